@@ -1,6 +1,7 @@
 """The actors, in the order in which they start. Those that receive come before those that send."""
 
 from actors import (
+    auditor,
     compression,
     consolidator,
     continuity,
@@ -35,6 +36,7 @@ DUTIES = (
     Duty("consolidator", consolidator.WORK | compression.WORK | continuity.WORK, _MODEL_LEASE_S),
     Duty("sender", {mail.Deliver: sender.deliver, **work.WORK}),
     Duty("lock_reviewer", lock_reviewer.WORK, _MODEL_LEASE_S),
+    Duty("auditor", auditor.WORK, _MODEL_LEASE_S),
     Duty("explorer", explorer.WORK | works.WORK, _RUN_LEASE_S),
     Duty("responder", responder.WORK, _MODEL_LEASE_S),
     Duty(

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from pydantic import ValidationError
 
-from actors import habits, replying, work
+from actors import auditor, bond, habits, replying, work
 from actors.mail import Appraise, Index
 from actors.posting import post
 from actors.scribe import Scribe
@@ -45,6 +45,8 @@ def receive(
                 _heed(world, heard[source.id])
                 _ask_for_appraisal(world, source)
                 habits.heed(source, reply, world)
+                auditor.heard(source, world)
+                bond.heard(source, world)
                 if reply:
                     work.heard(source, world)
                     _answer(world, source, heard[source.id])

@@ -1,6 +1,8 @@
 """The ticker works out each minute what is due, and queues it. It calls no model."""
 
 from actors import (
+    auditor,
+    bond,
     consolidator,
     continuity,
     embedder,
@@ -30,6 +32,7 @@ MODEL_ACTORS = {
     ModelRole.CONSOLIDATE: "consolidator",
     ModelRole.REVIEW: "lock_reviewer",
     ModelRole.EXPLORE: "explorer",
+    ModelRole.AUDIT: "auditor",
 }
 _UPKEEP = (
     work,
@@ -43,6 +46,8 @@ _UPKEEP = (
     consolidator,
     embedder,
     tiers,
+    auditor,
+    bond,
 )
 
 _EXPIRED = Phrase("过了该说的时候", "Its time has passed")

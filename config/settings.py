@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from config.agents import Agents
+from config.bond import Bond
 from config.channels import ChannelName, Channels
 from config.consolidation import Consolidation
 from config.continuity import Continuity
@@ -126,6 +127,7 @@ class Settings(Section):
     reach: Reach = Reach()
     agents: Agents = Agents()
     plans: Plans = Plans()
+    bond: Bond = Bond()
     safety: Safety = Safety()
     scope: Scope = Scope()
     web: Web = Web()

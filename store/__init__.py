@@ -5,12 +5,14 @@ from typing import Any
 
 from store.affect import Curves, Phases, Signals
 from store.appraisals import Appraisals, Understandings
+from store.bond import Bond
 from store.commands import Commands
 from store.concerns import Concerns
 from store.database import Database
 from store.desires import Desires
 from store.digests import Digests
 from store.explorations import Explorations
+from store.growth import Growth
 from store.habits import Habits
 from store.history import History
 from store.hosts import Hosts
@@ -26,6 +28,7 @@ from store.search import Search
 from store.segments import Segments
 from store.shares import Shares
 from store.sources import Sources
+from store.stances import Stances
 from store.tiers import Tiers
 from store.tombstones import Tombstones
 from store.usage import Usage
@@ -64,6 +67,9 @@ class Store:
         self.shares = Shares(db, history)
         self.works = Works(db, history)
         self.plans = Plans(db, history)
+        self.growth = Growth(db, history)
+        self.bond = Bond(db, history)
+        self.stances = Stances(db, history)
         self.search = Search(db)
         self.vectors = Vectors(db)
         self.jobs = Jobs(db)

@@ -50,6 +50,8 @@ COMMANDS = {
     "works": "List what Kin has made, or trace a file back to its making.",
     "plans": "List plans and their steps, or abandon one.",
     "methods": "List what has worked, and in which cases.",
+    "growth": "Show traits, predictions and changes with their evidence, or undo one.",
+    "bond": "Show the level, titles and shared moments.",
     "jobs": "List unfinished jobs, or retry them.",
     "doctor": "Check the settings, the home, the daemon and the model.",
     "mcp": "Serve Kin's tools to an MCP client over stdio.",

@@ -4,6 +4,7 @@ from typing import Any
 
 from kind.protocol import (
     archive,
+    bond,
     channels,
     context,
     continuity,
@@ -11,6 +12,7 @@ from kind.protocol import (
     daemon,
     erasure,
     explorations,
+    growth,
     habits,
     hosts,
     knowledge,
@@ -21,6 +23,7 @@ from kind.protocol import (
     plans,
     recall,
     shares,
+    stances,
     tasks,
     tiers,
     works,
@@ -50,6 +53,9 @@ METHODS: dict[str, Method[Any, Any]] = {
         shares,
         works,
         plans,
+        growth,
+        bond,
+        stances,
         mind,
     )
     for each in vars(module).values()

@@ -1,0 +1,1 @@
+"""Serves the methods for the expression intent and the current choice."""

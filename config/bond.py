@@ -1,0 +1,7 @@
+"""The `[bond]` table."""
+
+from config.values import Section
+
+
+class Bond(Section):
+    pass

@@ -1,0 +1,1 @@
+"""Methods for the expression intent and the current choice."""
