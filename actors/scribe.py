@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from actors import continuity
 from actors.world import World
@@ -172,6 +173,30 @@ class Scribe:
     def _unchanged(self, entry: Entry) -> None:
         if entry.revision in self._unread:
             raise Conflict(f"conflict: {entry.id} changed at revision {entry.revision}")
+
+
+def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
+    """Turns a live curve toward the baseline that growth now gives, in the caller's transaction.
+
+    The score still rests on the event that set it, so the revision keeps that event's evidence and
+    reason. A dimension that no event has moved has no curve: it simply rests at the new baseline.
+    """
+    store, configured = world.store, world.settings.affect
+    curve, grown = store.curves.find(dimension), store.growth.over(configured)
+    if curve is None or curve.follows(grown):
+        return
+    turned = affect.rebase(curve, grown, cause.now)
+    event = list(store.sources.by_ids(curve.evidence_ids).values())
+    store.curves.save(
+        turned.but(grown=not turned.follows(configured)),
+        replace(cause, action=affect.REBASE, reason=curve.reason, evidence=event),
+    )
+
+
+def follow_growth(world: World) -> None:
+    """Rebases each curve whose change has lapsed, its evidence being corrected or forgotten."""
+    for curve in world.store.curves.grown():
+        rebase(Dimension(curve.id), Cause(affect.REBASE, "", world.now()), world)
 
 
 def _restates(action: str, entry: Concern | Desire) -> bool:

@@ -20,6 +20,9 @@ class Curves(Ledger[Curve]):
         moved = {curve.id: curve for curve in self.all()}
         return {each: moved.get(each) or at_rest(each, affect, now) for each in Dimension}
 
+    def grown(self) -> list[Curve]:
+        return self._select(lambda: self._where(self.c.grown == 1))
+
 
 class Signals(Ledger[Signal]):
     name = "signal"

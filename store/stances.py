@@ -1,9 +1,23 @@
 """How Kin means to be present, and what it has chosen."""
 
-from store.database import Database
-from store.history import History
+from datetime import datetime
+
+from kind.mind.stances import Stance
+from store.ledger import Ledger
 
 
-class Stances:
-    def __init__(self, db: Database, history: History) -> None:
-        self._db = db
+class Stances(Ledger[Stance]):
+    name = "stance"
+    record = Stance
+    nested = ("dimensions", "rests_on")
+    prose = ("text",)
+    cumulative = False
+
+    def unexpired(self, now: datetime) -> list[Stance]:
+        """Those that are sound too, the intent first."""
+
+        def build(now: object) -> object:
+            live = self._where(self.c.expires_at > now, self.c.needs_review == 0)
+            return live.order_by(self.c.id.desc())
+
+        return self._select(build, now)

@@ -17,6 +17,7 @@ from kind.mind.records import Entry, Line, Record, Time
 from kind.mind.sources import Source, has_owner
 
 DRIVE_HALF_LIVES = 4
+REBASE = "rebase"  # the action of a revision that growth brings about
 # Silence must never raise these, or Kin would come to reproach its owner for it.
 NEEDS_THE_OWNER = (Dimension.GRIEVANCE, Dimension.POSSESSIVENESS, Dimension.REASSURANCE)
 
@@ -45,6 +46,8 @@ class Curve(Entry):
     baseline: float
     half_life_hours: PositiveFloat
     drive: Drive | None = None
+    grown: bool = False  # whether growth, and not the settings alone, gave the parameters
+    lag: float = 0  # how much of `start - baseline` is left from a former baseline
 
     def drive_at(self, now: datetime) -> Drive | None:
         return self.drive if self.drive and now < self.drive.lapses_at else None
@@ -55,6 +58,18 @@ class Curve(Entry):
             until = min(now, drive.lapses_at)
             start, since = fade(start, drive.target, until - since, drive.half_life_hours), until
         return fade(start, self.baseline, now - since, self.half_life_hours)
+
+    def lag_at(self, now: datetime) -> float:
+        return fade(self.lag, 0, now - self.at, self.half_life_hours)
+
+    def shift(self, now: datetime) -> float:
+        """How far events have moved the score. Catching up with a new baseline is no feeling."""
+        return abs(self.value(now) - self.baseline - self.lag_at(now))
+
+    def follows(self, affect: Affect) -> bool:
+        dimension = Dimension(self.id)
+        wanted = (affect.baseline(dimension), affect.half_life(dimension))
+        return (self.baseline, self.half_life_hours) == wanted
 
 
 def fade(start: float, target: float, elapsed: timedelta, half_life_hours: float) -> float:
@@ -97,6 +112,18 @@ def move(
         lapses_at = now + timedelta(minutes=motivation.half_life_minutes * DRIVE_HALF_LIVES)
         drive = Drive(target=motivation.target, half_life_hours=hours, lapses_at=lapses_at)
     return at_rest(dimension, affect, now).but(before=before, start=start, drive=drive)
+
+
+def rebase(curve: Curve, affect: Affect, now: datetime) -> Curve:
+    """The curve going on from its value now, under new parameters."""
+    rest, value = at_rest(Dimension(curve.id), affect, now), curve.value(now)
+    return rest.but(
+        before=value,
+        start=value,
+        drive=curve.drive_at(now),
+        lag=curve.lag_at(now) + curve.baseline - rest.baseline,
+        needs_review=curve.needs_review,
+    )
 
 
 def reaches(score: float, threshold: float) -> bool:

@@ -41,6 +41,7 @@ WORDLESS = {
     "ruling": "action condition",
     "share": "mode channel",
     "signal": "since until",
+    "stance": "dimensions rests_on",
     "summary": "basis",
     "understanding": "basis",
 }
