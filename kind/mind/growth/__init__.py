@@ -1,0 +1,1 @@
+"""How the personality may change: slowly, on evidence, and never on Kin's own word."""

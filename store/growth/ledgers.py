@@ -1,0 +1,119 @@
+"""The ledgers of growth. A trait is the root, so a correction reaches all that follows from it."""
+
+from types import MappingProxyType
+
+from config.dimensions import Dimension
+from kind.mind.growth.records import (
+    Change,
+    ChangeState,
+    Outcome,
+    Prediction,
+    Review,
+    Trait,
+    TraitState,
+)
+from store.ledger import E, Ledger
+from store.rows import COUNT, ROWID
+
+
+class Paged(Ledger[E]):
+    def page(self, offset: int, limit: int) -> list[E]:
+        """Newest first."""
+        return self._select(
+            lambda skip, n: self.table.select().order_by(ROWID.desc()).limit(n).offset(skip),
+            offset,
+            limit,
+        )
+
+    def count(self) -> int:
+        return int(self.db.scalar(lambda: self.table.select(COUNT)))
+
+
+class Traits(Paged[Trait]):
+    name = "trait"
+    record = Trait
+    prose = ("text",)
+
+    def sound(self, state: TraitState) -> list[Trait]:
+        def build(state: object) -> object:
+            return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
+
+        return self._select(build, state)
+
+    def alive(self) -> list[Trait]:
+        return [*self.sound(TraitState.ESTABLISHED), *self.sound(TraitState.HYPOTHESIS)]
+
+
+class Predictions(Ledger[Prediction]):
+    name = "prediction"
+    record = Prediction
+    prose = ("text",)
+    follows = MappingProxyType({"trait_id": "trait"})
+
+    def of(self, trait_id: str) -> list[Prediction]:
+        return self._select(
+            lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
+        )
+
+
+class Outcomes(Ledger[Outcome]):
+    name = "outcome"
+    record = Outcome
+    follows = MappingProxyType({"prediction_id": "prediction"})
+
+    def new_id(self) -> str:
+        return self.db.new_id("ocm")
+
+    def of(self, prediction_id: str) -> list[Outcome]:
+        return self._select(
+            lambda key: self._where(self.c.prediction_id == key).order_by(ROWID), prediction_id
+        )
+
+
+class Changes(Paged[Change]):
+    name = "growth_change"
+    record = Change
+    nested = ("lacks",)
+    follows = MappingProxyType({"trait_id": "trait", "outcome_id": "outcome"})
+
+    def new_id(self) -> str:
+        return self.db.new_id("chg")
+
+    def sound(self, state: ChangeState) -> list[Change]:
+        def build(state: object) -> object:
+            return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
+
+        return self._select(build, state)
+
+    def of(self, trait_id: str) -> list[Change]:
+        return self._select(
+            lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
+        )
+
+    def ever_applied(self, dimension: Dimension) -> list[Change]:
+        def build(dimension: object) -> object:
+            paid = self.c.outcome_id.is_null(False)
+            return self._where(self.c.dimension == dimension, paid).order_by(ROWID)
+
+        return self._select(build, dimension)
+
+
+class Reviews(Paged[Review]):
+    name = "growth_review"
+    record = Review
+    nested = ("refused",)
+    prose = ("refused",)
+    lasting = True
+
+    def new_id(self) -> str:
+        return self.db.new_id("aud")
+
+    def last(self) -> Review | None:
+        return next(iter(self.latest(1)), None)
+
+    def held_on(self, day: str) -> bool:
+        """True of a damaged row too."""
+        found = self.db.scalar(
+            lambda day: self.table.select(self.c.id).where(self.c.day == day), day
+        )
+        return found is not None
