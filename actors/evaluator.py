@@ -133,6 +133,9 @@ def _commit(mail: Commit, world: World) -> None:
     if advice := proposed.new_segment:
         with scribe.section("new_segment"):
             scribe.segment(advice)
+    for name, stance in proposed.given("expression_intent", "current_choice").items():
+        with scribe.section(name, *also):
+            scribe.stance(stance)
     _end_waits(subject, mail.read_revision, scribe, world)
 
     occasion = mail.asked.occasion if isinstance(mail.asked, Look) else Occasion.EXPERIENCE

@@ -6,6 +6,7 @@ from typing import Any
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from actors import reading
 from actors.meter import budget_is_spent, spend_today
 from actors.supervisor import Supervisor
 from actors.ticker import MODEL_ACTORS
@@ -22,7 +23,7 @@ class Gauges(Collector):
         queues = {name: store.jobs.queue(name, now) for name in posts}
         paused = store.marks.model_pauses.get().causes
         today = spend_today(store, settings, now)
-        curves = store.curves.current(settings.affect, now)
+        curves = reading.curves(self._world)
         yield _by(
             "actor",
             "kin_actor_up",

@@ -1,6 +1,6 @@
 """Reads the ledgers into the records that the rules and judges take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from actors import findings
@@ -8,16 +8,18 @@ from actors.mail import Appraise, Commit, Compose, Deliver, Reply
 from actors.recall import recall
 from actors.routing import route
 from actors.world import World
-from config.settings import Settings
+from config.dimensions import Dimension
+from config.settings import Affect, Settings
 from kind import memory_files
 from kind.judge.interface import Situation
-from kind.mind import contact, expression, habits, rhythm, signals, speech
+from kind.mind import contact, expression, habits, rhythm, signals, speech, stances
+from kind.mind.affect import Curve
 from kind.mind.contact import Circumstances
 from kind.mind.jobs import ALIVE, JobState
 from kind.mind.knowledge.facts import Fact
 from kind.mind.outbox import ACCEPTED, MessageKind
 from kind.mind.sources import Role, Source
-from kind.mind.state import Mind
+from kind.mind.state import Grown, Mind
 from store.conversation import LiveJobs
 
 _RECENT = 20
@@ -30,6 +32,15 @@ _PACING = timedelta(minutes=1)
 def preferences(world: World) -> Settings:
     """The settings, with what the owner has changed in chat."""
     return habits.over(world.settings, world.store.habits.all())
+
+
+def temperament(world: World) -> Affect:
+    """The baselines and half-lives as they have grown. Nothing reads them from the settings."""
+    return world.store.growth.over(world.settings.affect)
+
+
+def curves(world: World) -> dict[Dimension, Curve]:
+    return world.store.curves.current(temperament(world), world.now())
 
 
 def asked_for(world: World) -> dict[str, str]:
@@ -86,12 +97,43 @@ def mind(world: World) -> Mind:
         c = circumstances(world)
         desires = store.desires.live()
         linked = [concern_id for desire in desires for concern_id in desire.concern_ids]
+        traits = tuple(store.growth.established())
         return Mind(
             revision=store.revision(),
-            curves=store.curves.current(world.settings.affect, c.now),
+            curves=curves(world),
             concerns=tuple(store.concerns.in_mind(also=linked)),
             desires=tuple(desires),
             circumstances=c,
+            stances=tuple(_stances(world, c, [trait.id for trait in traits])),
+            traits=traits,
+            grown=tuple(_grown(world)),
+        )
+
+
+def _stances(world: World, c: Circumstances, traits: list[str]) -> Iterator[stances.Stance]:
+    for stance in world.store.stances.unexpired(c.now):
+        if not stances.outranked(stance, c.signals, world.settings) and all(
+            stances.stands(each.kind, world.store.ledgers[each.kind].find(each.id), traits, c.now)
+            for each in stance.rests_on
+        ):
+            yield stance
+
+
+def _grown(world: World) -> Iterator[Grown]:
+    changes = world.store.growth.in_force()
+    if not changes:
+        return
+    configured, grown = world.settings.affect, temperament(world)
+    for dimension in dict.fromkeys(change.dimension for change in changes):
+        own = [change for change in changes if change.dimension == dimension]
+        yield Grown(
+            dimension=dimension,
+            baseline=grown.baseline(dimension),
+            configured_baseline=configured.baseline(dimension),
+            half_life_hours=grown.half_life(dimension),
+            configured_half_life_hours=configured.half_life(dimension),
+            change_ids=tuple(change.id for change in own),
+            evidence_ids=tuple(dict.fromkeys(key for each in own for key in each.evidence_ids)),
         )
 
 
@@ -148,7 +190,7 @@ def situation(
         understandings = store.understandings.latest(_UNDERSTANDINGS)
         memories = [source for source, _ in found if source.id not in shown][:_MEMORIES]
         return Situation(
-            settings=world.settings,
+            settings=world.settings.model_copy(update={"affect": temperament(world)}),
             persona=world.config.persona,
             mind=state,
             hints=hints(world, state),

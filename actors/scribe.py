@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from actors import continuity
+from actors import continuity, reading
 from actors.world import World
 from config.dimensions import Dimension
 from config.language import Phrase
 from kind.errors import Conflict, Invalid, NotFound
-from kind.mind import affect, concerns, desires, requests, rhythm, signals, sources
+from kind.mind import affect, concerns, desires, requests, rhythm, signals, sources, stances
 from kind.mind.concerns import Concern
 from kind.mind.continuity import Advice, Segment
 from kind.mind.desires import Desire
@@ -17,6 +17,7 @@ from kind.mind.history import Cause
 from kind.mind.proposal import Meaning, Understanding
 from kind.mind.records import BLANK, Entry
 from kind.mind.sources import Source
+from kind.mind.stances import ChoiceMove, Ground, IntentMove, Stance
 
 _SETTLED = Phrase("这件事已经有了着落", "Its concern is settled")
 _RESTATED = Phrase("这件事更正过了", "Its concern has been corrected")
@@ -73,15 +74,13 @@ class Scribe:
         fresh: Sequence[Source],
     ) -> None:
         """`fresh` is the part of the evidence that may count as grounds."""
-        curves = self._store.curves
-        curve = curves.find(dimension) or affect.at_rest(
-            dimension, self._settings.affect, self._now
-        )
+        curves, grown = self._store.curves, reading.temperament(self._world)
+        curve = curves.find(dimension) or affect.at_rest(dimension, grown, self._now)
         self._unchanged(curve)
         used = self._store.history.already_cited(curves.name, dimension, [s.id for s in fresh])
         unused = [source for source in fresh if source.id not in used]
-        moved = affect.move(curve, value, motivation, unused, self._settings.affect, self._now)
-        curves.save(moved, cause)
+        moved = affect.move(curve, value, motivation, unused, grown, self._now)
+        curves.save(moved.but(grown=not moved.follows(self._settings.affect)), cause)
 
     def understanding(self, meaning: Meaning, evidence: Sequence[Source]) -> None:
         sources.verify_basis(meaning.basis, evidence)
@@ -157,6 +156,45 @@ class Scribe:
         cause = self.cause("open", advice.reason, self.evidence(advice.evidence_ids))
         return continuity.start_afresh(advice, cause, self._world)
 
+    def stance(self, move: IntentMove | ChoiceMove) -> Stance:
+        ledger, kind = self._store.stances, stances.kind_of(move)
+        evidence, current = self.evidence(move.evidence_ids), ledger.find(kind)
+        if current:
+            self._unchanged(current)
+        if not move.minutes:
+            if current is None or current.expires_at <= self._now:
+                raise Invalid(f"there is no {kind} to withdraw")
+            # Its words stay, so it must go on citing what they came from.
+            evidence += self._store.sources.by_ids(current.evidence_ids).values()
+            cause = self.cause("withdraw", move.reason, evidence)
+            return ledger.save(current.but(expires_at=self._now), cause)
+        grounds, beneath = self._grounds(move.rests_on if isinstance(move, ChoiceMove) else ())
+        stance = stances.state(move, grounds, self._now)
+        in_force = reading.circumstances(self._world).signals
+        if objection := stances.outranked(stance, in_force, self._settings):
+            raise Invalid(objection)
+        return ledger.save(stance, self.cause("state", move.reason, [*evidence, *beneath]))
+
+    def _grounds(self, ids: Sequence[str]) -> tuple[list[Ground], list[Source]]:
+        """A choice speaks of its grounds, so it cites their sources and is forgotten with them."""
+        store, grounds, beneath = self._store, [], []
+        traits = [trait.id for trait in store.growth.established()]
+        for key in dict.fromkeys(ids):
+            found = ((kind, store.ledgers[kind].find(key)) for kind in (*stances.GROUNDS, "trait"))
+            kind, entry = next((each for each in found if each[1]), ("", None))
+            if entry is None:
+                if store.sources.find(key) is None:
+                    raise NotFound(f"{key} is the id of nothing on which a choice can rest")
+                beneath += self.evidence([key])
+            elif stances.stands(kind, entry, traits, self._now):
+                grounds.append(Ground(kind=kind, id=key))
+                cited = store.sources.by_ids(entry.evidence_ids).values()
+                beneath += [source for source in cited if not source.replaced_by]
+            else:
+                fault = "under review" if entry.needs_review else "not current"
+                raise Invalid(f"{kind} {key} is {fault}")
+        return grounds, beneath
+
     def _clear(self, concern: Concern, evidence: Sequence[Source]) -> Concern:
         """A follow-up that was held for review gives way to one in the concern's new words."""
         ledger = self._store.desires
@@ -182,7 +220,7 @@ def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
     reason. A dimension that no event has moved has no curve: it simply rests at the new baseline.
     """
     store, configured = world.store, world.settings.affect
-    curve, grown = store.curves.find(dimension), store.growth.over(configured)
+    curve, grown = store.curves.find(dimension), reading.temperament(world)
     if curve is None or curve.follows(grown):
         return
     turned = affect.rebase(curve, grown, cause.now)

@@ -47,10 +47,14 @@ def state(request: p.StateRequest, daemon: Daemon) -> p.State:
                 each.but(intensity=round(each.intensity_at(now, settings.concerns), 4))
                 for each in concerns.values()
             ],
+            traits=list(mind.traits),
+            grown=list(mind.grown),
             rhythm=reading.current_rhythm(world),
             expression=p.Expression(
                 hints=reading.hints(world, mind),
                 suspended=sorted(expression.suspended(signals, settings)),
+                intent=mind.stance("intent"),
+                choice=mind.stance("choice"),
             ),
             signals=list(signals),
             understandings=store.understandings.latest(5),
@@ -99,7 +103,7 @@ def record(request: p.AffectRequest, daemon: Daemon) -> p.Recorded:
         revision = world.store.revision()
         return p.Recorded(revision=revision, moved=moved, refused=scribe.refused, queued=not asked)
 
-    return _once(request, event, p.Recorded, write, world, event.origin)
+    return once(request, event, p.Recorded, write, world, event.origin)
 
 
 @serves(p.DESIRE_MANAGE)
@@ -108,7 +112,7 @@ def manage_desire(request: p.DesireRequest, daemon: Daemon) -> p.DesireManaged:
         desire = scribe.desire(request.request)
         return p.DesireManaged(desire_id=desire.id, revision=desire.revision, state=desire.state)
 
-    return _once(request, request.request, p.DesireManaged, write, daemon.world)
+    return once(request, request.request, p.DesireManaged, write, daemon.world)
 
 
 @serves(p.CONCERN_MANAGE)
@@ -118,10 +122,10 @@ def manage_concern(request: p.ConcernRequest, daemon: Daemon) -> p.ConcernManage
         revision = daemon.world.store.revision()
         return p.ConcernManaged(concern_id=concern.id, revision=revision, state=concern.state)
 
-    return _once(request, request.request, p.ConcernManaged, write, daemon.world)
+    return once(request, request.request, p.ConcernManaged, write, daemon.world)
 
 
-def _once(
+def once(
     caller: p.Caller,
     command: p.Command,
     result: type[A],

@@ -1,6 +1,6 @@
 """Serves `why`: walks the evidence from any entry down to the words that it rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from actors import reading
@@ -13,11 +13,13 @@ from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
 from kind.errors import NotFound
 from kind.mind import outlook
-from kind.mind.affect import Curve
+from kind.mind.affect import REBASE, Curve
+from kind.mind.growth import records as growth
 from kind.mind.history import Change
 from kind.mind.jobs import ALIVE
 from kind.mind.outbox import Message, MessageKind
 from kind.mind.records import Entry
+from kind.mind.stances import Stance
 from kind.mind.words import fold
 from kind.protocol import mind as p
 from kind.protocol.memory import Said
@@ -35,6 +37,27 @@ _UNMOVED = Phrase(
     "{label} {baseline:g}：这是设定的基线，还没有事件改变过它",
     "{label} {baseline:g}: the configured baseline, which no event has moved",
 )
+_GROWN = Phrase(
+    "{label} {baseline:g}：这是成长改变过的基线，不是感受，还没有事件改变过它",
+    "{label} {baseline:g}: a baseline that growth has moved and no event has, so not a feeling",
+)
+_PARAMETERS = {
+    growth.Parameter.BASELINE: Phrase("{label}的基线 {move}", "baseline of {label} {move}"),
+    growth.Parameter.HALF_LIFE: Phrase("{label}的半衰期 {move}", "half-life of {label} {move}"),
+}
+_STATES: dict[str, Phrase] = {
+    growth.TraitState.HYPOTHESIS: Phrase("{text}（还是假设）", "{text} (still a hypothesis)"),
+    growth.TraitState.ESTABLISHED: Phrase("{text}（已确立）", "{text} (established)"),
+    growth.TraitState.REVOKED: Phrase("{text}（已撤销）", "{text} (revoked)"),
+    growth.ChangeState.PROPOSED: Phrase("{text}（等待复盘）", "{text} (awaits review)"),
+    growth.ChangeState.APPLIED: Phrase("{text}（生效中）", "{text} (in force)"),
+    growth.ChangeState.REFUSED: Phrase("{text}（没有通过）", "{text} (refused)"),
+    growth.ChangeState.REVERTED: Phrase("{text}（已还原）", "{text} (reverted)"),
+}
+_UNDER_REVIEW = Phrase("{text}（待复核）", "{text} (under review)")
+_PAST = Phrase("{text}（现在不作数）", "{text} (does not hold now)")
+_CONFIRMED = Phrase("预测应验了", "The prediction came true")
+_CONTRADICTED = Phrase("出现了反例", "A counterexample")
 
 
 @serves(p.WHY)
@@ -45,7 +68,8 @@ def why(request: p.WhyRequest, daemon: Daemon) -> p.Explanation:
         if request.subject is None:
             return _contact(world)
         if source := store.sources.find(request.subject):
-            steps = _steps(store.history.citing(source.id, _STEPS), world)
+            citing = store.history.citing(source.id, _STEPS)
+            steps = _steps([change for change in citing if change.action != REBASE], world)
             said = Said.of(source).model_dump(mode="json")
             return p.Explanation(
                 kind="source", id=source.id, summary=source.text, entry=said, steps=steps
@@ -71,7 +95,7 @@ def _find(subject: str, world: World) -> tuple[Ledger[Any], Entry]:
     store, wanted = world.store, fold(subject)
     for dimension in Dimension:
         if wanted in map(fold, (dimension, *DEFAULTS[dimension].label)):
-            return store.curves, store.curves.current(world.settings.affect, world.now())[dimension]
+            return store.curves, reading.curves(world)[dimension]
     if bubble := store.bubbles.find(subject):
         subject = bubble.message_id
     for ledger in store.ledgers.values():
@@ -79,7 +103,7 @@ def _find(subject: str, world: World) -> tuple[Ledger[Any], Entry]:
             return ledger, entry
     if concern := store.concerns.by_key(subject):
         return store.concerns, concern
-    searched: list[Ledger[Any]] = [store.concerns, store.desires, store.outbox]
+    searched: list[Ledger[Any]] = [store.concerns, store.desires, store.outbox, store.growth.traits]
     for ledger in [store.outbox] if subject == "last" else searched:
         for entry in reversed(ledger.latest(_SEARCHED)):
             text = f"{getattr(entry, 'topic', '')} {_summary(ledger, entry, world)}"
@@ -89,11 +113,12 @@ def _find(subject: str, world: World) -> tuple[Ledger[Any], Entry]:
 
 
 def _explain(ledger: Ledger[Any], entry: Entry, world: World) -> p.Explanation:
-    store, below = world.store, []
-    for column, name in ledger.follows.items():
-        named, parents = getattr(entry, column), store.ledgers[name]
-        ids = named if column in ledger.nested else [named or ""]
-        below += [_explain(parents, each, world) for each in filter(None, map(parents.find, ids))]
+    store = world.store
+    below = [
+        _explain(store.ledgers[name], parent, world)
+        for name, key in _foundations(ledger, entry, world)
+        if (parent := store.ledgers[name].find(key))
+    ]
     return p.Explanation(
         kind=ledger.name,
         id=entry.id,
@@ -104,18 +129,53 @@ def _explain(ledger: Ledger[Any], entry: Entry, world: World) -> p.Explanation:
     )
 
 
+def _foundations(ledger: Ledger[Any], entry: Entry, world: World) -> Iterator[tuple[str, str]]:
+    """The ledger and id of each entry that this one rests on."""
+    if isinstance(entry, Stance):
+        yield from ((each.kind, each.id) for each in entry.rests_on)
+    if isinstance(entry, Curve):
+        name, changes = world.store.growth.changes.name, world.store.growth.in_force()
+        yield from ((name, each.id) for each in changes if each.dimension == entry.id)
+    if isinstance(entry, growth.Change) and entry.outcome_id:
+        # Its trait stands at the foot of its check, and need not be told twice.
+        yield world.store.growth.outcomes.name, entry.outcome_id
+        return
+    for column, name in ledger.follows.items():
+        named = getattr(entry, column)
+        yield from ((name, key) for key in (named if column in ledger.nested else [named or ""]))
+
+
 def _summary(ledger: Ledger[Any], entry: Entry, world: World) -> str:
     language = world.settings.language
     if isinstance(entry, Curve):
         label = DEFAULTS[Dimension(entry.id)].label.say(language)
-        phrase = _MOVED if entry.revision else _UNMOVED
+        grown = entry.baseline != world.settings.affect.baseline(Dimension(entry.id))
+        phrase = _MOVED if entry.revision else _GROWN if grown else _UNMOVED
         return phrase.say(
             language, label=label, value=entry.value(world.now()), baseline=entry.baseline
         )
+    if isinstance(entry, growth.Trait | growth.Change):
+        text = entry.text if isinstance(entry, growth.Trait) else _step_of(entry, world)
+        phrase = _UNDER_REVIEW if entry.needs_review else _STATES[entry.state]
+        return phrase.say(language, text=text)
+    if isinstance(entry, growth.Outcome):
+        return (_CONFIRMED if entry.confirmed else _CONTRADICTED).say(language)
+    if isinstance(entry, Stance) and entry not in reading.mind(world).stances:
+        return _PAST.say(language, text=entry.text)
     if isinstance(entry, Message):
         return " / ".join(bubble.text for bubble in world.store.bubbles.of(entry.id))
     words = (getattr(entry, name) for name in ledger.prose if name not in ledger.nested)
     return str(next(filter(None, words), entry.reason))
+
+
+def _step_of(change: growth.Change, world: World) -> str:
+    language, is_baseline = world.settings.language, change.parameter is growth.Parameter.BASELINE
+    if change.before is None or change.after is None:
+        move = f"{change.step:+g}{'' if is_baseline else '%'}"
+    else:
+        move = f"{change.before:.4g} → {change.after:.4g}{'' if is_baseline else ' h'}"
+    label = DEFAULTS[change.dimension].label.say(language)
+    return _PARAMETERS[change.parameter].say(language, label=label, move=move)
 
 
 def _steps(changes: Sequence[Change], world: World) -> list[p.Step]:

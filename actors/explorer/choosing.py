@@ -120,7 +120,7 @@ def by_rules(world: World) -> bool:
 
 def is_curious(world: World) -> bool:
     now, settings = world.now(), world.settings
-    curve = world.store.curves.current(settings.affect, now)[Dimension.CURIOSITY]
+    curve = reading.curves(world)[Dimension.CURIOSITY]
     return affect.reaches(curve.value(now), settings.appraisal.threshold)
 
 

@@ -11,17 +11,19 @@ from typing import Any
 from config.dimensions import Dimension
 from config.settings import Settings
 from kind.judge.interface import Situation
-from kind.mind import contact, expression
+from kind.mind import contact, context, expression
 from kind.mind.concerns import Concern
 from kind.mind.desires import Desire
 from kind.mind.shares import Standing
 from kind.mind.sources import Source
+from kind.mind.stances import StanceKind
 
 _SUBJECT_CHARS = 8_000
 _BACKGROUND_CHARS = 600
 _CONCERNS = 12
 _DESIRES = 12
 _TELLINGS = 2
+_TRAITS = 12
 
 
 def render(situation: Situation, subject_name: str, **particulars: object) -> str:
@@ -34,6 +36,11 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
         "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
         "memory_files": s.memory_files,
         "habits": s.habits,
+        "established_traits": [
+            {"trait_id": each.id, "text": each.text, "evidence_ids": each.evidence_ids[-3:]}
+            for each in s.mind.traits[-_TRAITS:]
+        ],
+        "moved_by_growth": [move for each in s.mind.grown for move in context.grew(each)],
         "earlier_conversation": s.manifest,
         "conversation": _sources(s, earlier, _BACKGROUND_CHARS),
         "memories": _sources(s, s.memories, _BACKGROUND_CHARS),
@@ -51,6 +58,8 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
         "you_said_lately": s.said,
         "scores": {each: round(s.mind.score(each)) for each in Dimension},
         "hints": [hint.text for hint in s.hints],
+        "your_stated_intent": _stance(s, "intent"),
+        "your_stated_choice": _stance(s, "choice"),
         "do_not_express": sorted(expression.suspended(signals, settings)),
         "signals": {each.kind: _time(s, each.until) for each in signals},
         "rhythm": s.rhythm.phase,
@@ -106,6 +115,14 @@ def _concern(s: Situation, each: Concern) -> dict[str, Any]:
         "due_at": each.due_at and _time(s, each.due_at),
         "evidence_ids": each.evidence_ids[-3:],
     }
+
+
+def _stance(s: Situation, kind: StanceKind) -> dict[str, Any] | None:
+    stance = s.mind.stance(kind)
+    if stance is None:
+        return None
+    shown = {"text": stance.text, "until": _time(s, stance.expires_at)}
+    return shown | {"rests_on": [each.id for each in stance.rests_on]} if stance.rests_on else shown
 
 
 def _sources(s: Situation, sources: Iterable[Source], chars: int) -> list[dict[str, Any]]:

@@ -23,7 +23,7 @@ from kind.mind.state import Mind
 class Situation:
     """What a judge is shown. It may cite only the sources in here."""
 
-    settings: Settings
+    settings: Settings  # with the baselines and half-lives as they have grown
     persona: Persona
     mind: Mind
     hints: list[Hint]
@@ -49,7 +49,7 @@ class Situation:
     @property
     def citable(self) -> set[str]:
         shown = {source.id for source in (*self.subject, *self.recent, *self.memories)}
-        entries = (*self.mind.concerns, *self.mind.desires, *self.facts)
+        entries = (*self.mind.concerns, *self.mind.desires, *self.mind.traits, *self.facts)
         shown |= {each.finding.source_id for each in self.findings}
         return shown.union(*(entry.evidence_ids for entry in entries))
 

@@ -142,7 +142,10 @@ class ModelJudge:
             answer = self._client.ask(system, user, shape, parse, toolbox)
         except Filtered:
             unremembered = replace(situation, memories=[], facts=[], memory_files="", manifest=None)
-            bare = brief(replace(unremembered, recent=[], understandings=[], said=[], findings=[]))
+            mind = situation.mind.but(stances=(), traits=())
+            bare = brief(
+                replace(unremembered, mind=mind, recent=[], understandings=[], said=[], findings=[])
+            )
             if bare == user and not (toolbox and toolbox.calls):
                 raise
         else:

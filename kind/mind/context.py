@@ -2,21 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from config.dimensions import Dimension
 from config.settings import Settings
 from kind.mind import expression
 from kind.mind.digests import Digest
 from kind.mind.expression import Hint
 from kind.mind.knowledge.facts import Fact
 from kind.mind.sources import Role, Source
-from kind.mind.state import Mind
+from kind.mind.stances import Stance
+from kind.mind.state import Grown, Mind
 from kind.mind.words import count_tokens
 
 MAX_CONCERNS = 3
 MAX_SCORES = 5
+MAX_TRAITS = 3
 MAX_FACTS = 4  # for each memory
 _NAMED_OMISSIONS = 3
 
@@ -47,13 +50,14 @@ class Block(NamedTuple):
 
 
 def of_mind(mind: Mind, hints: Sequence[Hint], settings: Settings) -> Iterator[Item]:
-    """The state, hints and concerns, the most needed first."""
+    """The state, hints, concerns and growth, the most needed first."""
     now = mind.circumstances.now
     yield Item("now", f"now: {_local(now, settings)} {now.astimezone(settings.timezone):%A}")
     yield from (Item(hint.key, f"hint: {hint.text}") for hint in hints)
     hidden = expression.suspended(mind.circumstances.signals, settings)
+    yield from (_stance(stance, hidden, settings) for stance in mind.stances)
     shifts = {
-        dimension: abs(mind.score(dimension) - curve.baseline)
+        dimension: curve.shift(now)
         for dimension, curve in mind.curves.items()
         if dimension not in hidden and not curve.needs_review
     }
@@ -68,6 +72,38 @@ def of_mind(mind: Mind, hints: Sequence[Hint], settings: Settings) -> Iterator[I
         due = f", due {_local(concern.due_at, settings)}" if concern.due_at else ""
         label = f"{concern.basis}, {_local(concern.created_at, settings)}{due}"
         yield Item(concern.id, f"concern ({label}): {quote(concern.content)}", concern.evidence_ids)
+    if not mind.circumstances.danger:  # which calls for plainness, whatever Kin is like
+        yield from _growth(mind, hidden)
+
+
+def _stance(stance: Stance, hidden: Collection[Dimension], settings: Settings) -> Item:
+    notes = ["Kin's own statement", f"until {_local(stance.expires_at, settings)}"]
+    if stance.rests_on:
+        notes.append(f"rests on {' '.join(each.id for each in stance.rests_on)}")
+    if hidden:
+        notes.append(f"permits no {' or '.join(sorted(hidden))}")
+    line = f"{stance.id} ({', '.join(notes)}): {quote(stance.text)}"
+    return Item(stance.id, line, stance.evidence_ids[:3])
+
+
+def _growth(mind: Mind, hidden: Collection[Dimension]) -> Iterator[Item]:
+    for trait in sorted(mind.traits, key=lambda each: -len(each.evidence_ids))[:MAX_TRAITS]:
+        label = f"{trait.id}, from {len(trait.evidence_ids)} sources"
+        line = f"established trait ({label}): {quote(trait.text)}"
+        yield Item(trait.id, line, trait.evidence_ids[-3:])
+    moves = [move for each in mind.grown if each.dimension not in hidden for move in grew(each)]
+    if moves:
+        line = f"moved by growth (tendencies, not feelings): {', '.join(moves[-MAX_SCORES:])}"
+        yield Item("growth", line)
+
+
+def grew(grown: Grown) -> Iterator[str]:
+    for name, configured, now, unit in (
+        ("baseline", grown.configured_baseline, grown.baseline, ""),
+        ("half-life", grown.configured_half_life_hours, grown.half_life_hours, " h"),
+    ):
+        if now != configured:
+            yield f"{grown.dimension} {name} {configured:.3g} to {now:.3g}{unit}"
 
 
 def of_memories(

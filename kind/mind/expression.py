@@ -126,7 +126,7 @@ def hints(
     scores = {dimension: curve.value(now) for dimension, curve in curves.items()}
 
     def shift(pattern: Pattern) -> float:
-        return max(abs(scores[each] - curves[each].baseline) for each in pattern.dimensions)
+        return max(curves[each].shift(now) for each in pattern.dimensions)
 
     fitting = [
         pattern

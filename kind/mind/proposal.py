@@ -16,6 +16,7 @@ from kind.mind.continuity import Advice
 from kind.mind.desires import DesireMove
 from kind.mind.records import Basis, Cited, Confidence, Entry, Line, Name, Record, Time
 from kind.mind.signals import SignalMove
+from kind.mind.stances import ChoiceMove, IntentMove
 
 
 class Occasion(StrEnum):
@@ -70,6 +71,8 @@ class Proposal(Record):
     signals: tuple[SignalMove, ...] = ()
     concerns: tuple[ConcernMove, ...] = ()
     desires: tuple[DesireMove, ...] = ()
+    expression_intent: IntentMove | None = None
+    current_choice: ChoiceMove | None = None
     new_segment: Advice | None = None
     decision: Decision
     look_again_minutes: float | None = None

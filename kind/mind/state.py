@@ -7,7 +7,21 @@ from kind.mind.affect import Curve
 from kind.mind.concerns import Concern
 from kind.mind.contact import Circumstances
 from kind.mind.desires import Desire
+from kind.mind.growth.records import Trait
 from kind.mind.records import Record
+from kind.mind.stances import Stance, StanceKind
+
+
+class Grown(Record):
+    """A dimension whose parameters growth has changed. It is a tendency, and no feeling."""
+
+    dimension: Dimension
+    baseline: float
+    configured_baseline: float
+    half_life_hours: float
+    configured_half_life_hours: float
+    change_ids: tuple[str, ...]
+    evidence_ids: tuple[str, ...]
 
 
 class Mind(Record):
@@ -16,9 +30,15 @@ class Mind(Record):
     concerns: tuple[Concern, ...]
     desires: tuple[Desire, ...]
     circumstances: Circumstances
+    stances: tuple[Stance, ...] = ()  # those that may be shown now
+    traits: tuple[Trait, ...] = ()  # the established ones
+    grown: tuple[Grown, ...] = ()
 
     def score(self, dimension: Dimension) -> float:
         return self.curves[dimension].value(self.circumstances.now)
+
+    def stance(self, kind: StanceKind) -> Stance | None:
+        return next((each for each in self.stances if each.id == kind), None)
 
     def sayable(self, settings: Settings) -> list[Desire]:
         return contact.sayable(self.desires, self.concerns, self.circumstances, settings)

@@ -10,12 +10,15 @@ from kind.mind.affect import Driven, Motivation
 from kind.mind.concerns import Concern, ConcernMove, ConcernState
 from kind.mind.desires import Desire, DesireMove, DesireState
 from kind.mind.expression import Hint
+from kind.mind.growth.records import Trait
 from kind.mind.history import Change
 from kind.mind.outlook import Reason
 from kind.mind.proposal import Appraisal, Meaning, Understanding
 from kind.mind.records import Cited, Name, Record, Time
 from kind.mind.rhythm import PhaseMove, Rhythm
 from kind.mind.signals import Signal
+from kind.mind.stances import Stance
+from kind.mind.state import Grown
 from kind.protocol.memory import Hit, Query, Said
 from kind.protocol.method import Method, Request
 
@@ -61,6 +64,8 @@ class DimensionView(Record):
 class Expression(Record):
     hints: list[Hint]
     suspended: list[Dimension]
+    intent: Stance | None = Field(description="Kin's own statement of how it wants to be present.")
+    choice: Stance | None = Field(description="Kin's own statement of what it has chosen.")
 
 
 class State(Record):
@@ -71,7 +76,8 @@ class State(Record):
     dimensions: dict[Dimension, DimensionView]
     desires: list[Desire] = Field(description="The live ones, and the latest that have ended.")
     concerns: list[Concern] = Field(description="Likewise, each with its intensity as of now.")
-    traits: list[dict[str, Any]] = Field(default_factory=list)
+    traits: list[Trait] = Field(description="The established ones.")
+    grown: list[Grown] = Field(description="The baselines and half-lives that growth has moved.")
     rhythm: Rhythm
     expression: Expression
     signals: list[Signal]
@@ -85,7 +91,7 @@ STATE = Method(
     "state",
     StateRequest,
     State,
-    "Reads Kin's scores, concerns, desires, rhythm and hints on expression. It writes nothing.",
+    "Reads Kin's scores, concerns, desires, traits, rhythm and expression. It writes nothing.",
     tool="read_affective_state",
 )
 
@@ -172,7 +178,8 @@ class WhyRequest(Request):
     subject: Name | None = Field(
         None,
         description="A dimension's key or label; the id of an entry, a bubble or a source; "
-        "words from a concern, a desire or a sent message; or `last`, for Kin's last message.",
+        "words from a concern, a desire or a sent message; `intent` or `choice`; "
+        "or `last`, for Kin's last message.",
     )
 
 

@@ -14,6 +14,17 @@ _HEADINGS = (Phrase("", ""), Phrase("现在", "now"), Phrase("", ""), Phrase("�
 _CONCERNS = Phrase("放在心上的事", "Concerns")
 _DESIRES = Phrase("想做的事", "Desires")
 _HINTS = Phrase("说话的方式", "Manner")
+_STANCES = Phrase("Kin 自己的说法", "In Kin's own words")
+_STANCE_KINDS = {"intent": Phrase("想怎样相处", "intent"), "choice": Phrase("眼下的选择", "choice")}
+_UNTIL = Phrase("到 {at}", "until {at}")
+_TRAITS = Phrase("已经确立的性格", "Established traits")
+_GROWN = Phrase("成长带来的变化（是倾向，不是感受）", "Moved by growth (tendencies, not feelings)")
+_PARAMETERS = {
+    "baseline": Phrase("基线 {old:.3g} → {new:.3g}", "baseline {old:.3g} → {new:.3g}"),
+    "half_life_hours": Phrase(
+        "半衰期 {old:.3g} → {new:.3g} 小时", "half-life {old:.3g} → {new:.3g} h"
+    ),
+}
 _HISTORY = Phrase("最近的变化", "Latest changes")
 _RHYTHM = Phrase("作息：{phase}（{status}）", "Rhythm: {phase} ({status})")
 _PENDING = Phrase("还有些话没来得及细想。", "Some of what was said has yet to be weighed.")
@@ -59,6 +70,18 @@ def _render(state: Json, voice: Voice) -> Iterator[str]:
         _CONCERNS: rows(state["concerns"], "intensity", "due_at"),
         _DESIRES: rows(state["desires"], "strength", "expires_at"),
         _HINTS: [(hint["text"],) for hint in state["expression"]["hints"]],
+        _STANCES: [
+            (voice(kind), voice(_UNTIL, at=voice.time(each["expires_at"])), one_line(each["text"]))
+            for key, kind in _STANCE_KINDS.items()
+            if (each := state["expression"][key])
+        ],
+        _TRAITS: [(each["id"], one_line(each["text"], 80)) for each in state["traits"]],
+        _GROWN: [
+            (state["dimensions"][each["dimension"]]["label"], voice(phrase, old=old, new=each[key]))
+            for each in state["grown"]
+            for key, phrase in _PARAMETERS.items()
+            if (old := each[f"configured_{key}"]) != each[key]
+        ],
         _HISTORY: [
             (voice.time(each["recorded_at"]), each["entry_id"], each["action"], each["reason"])
             for each in state["history"]

@@ -17,6 +17,11 @@ _KINDS = {
     "concern": Phrase("心事：", "Concern: "),
     "understanding": Phrase("理解：", "Understanding: "),
     "appraisal": Phrase("评估：", "Appraisal: "),
+    "stance": Phrase("Kin 自己的说法：", "Kin's own statement: "),
+    "trait": Phrase("性格：", "Trait: "),
+    "prediction": Phrase("预测：", "Prediction: "),
+    "outcome": Phrase("检验：", "Check: "),
+    "growth_change": Phrase("成长：", "Growth: "),
 }
 _ACTIONS = {
     "create": Phrase("产生", "arose"),
@@ -34,6 +39,14 @@ _ACTIONS = {
     "review": Phrase("待复核", "put under review"),
     "correct": Phrase("更正", "corrected"),
     "forget": Phrase("依据被忘掉", "lost forgotten evidence"),
+    "state": Phrase("表明", "stated"),
+    "withdraw": Phrase("收回", "withdrawn"),
+}
+_REBASED = {
+    "baseline": Phrase("成长：基线改为 {value:.4g}", "growth: baseline now {value:.4g}"),
+    "half_life_hours": Phrase(
+        "成长：半衰期改为 {value:.4g} 小时", "growth: half-life now {value:.4g} h"
+    ),
 }
 _UNTIL = Phrase("（到 {at}）", " (until {at})")
 
@@ -96,13 +109,19 @@ def _effect(step: Json, voice: Voice) -> str:
 
 
 def _action(step: Json, known: Json, voice: Voice) -> str:
+    if step["action"] == "rebase":
+        changed = step["changed"]
+        return " · ".join(voice(_REBASED[k], value=changed[k]) for k in _REBASED if k in changed)
     if step["ledger"] == "dimension" and "start" in known:
         return movement(known) if "before" in known else f"→ {known['start']:.0f}"
     return _word(_ACTIONS, step["action"], voice, step["action"])
 
 
 def _step(step: Json, what: str, voice: Voice) -> str:
-    reason = f" · {one_line(step['reason'])}" if step["reason"] else ""
+    # A rebase only carries on the reason of the event before it.
+    reason = (
+        f" · {one_line(step['reason'])}" if step["reason"] and step["action"] != "rebase" else ""
+    )
     return f"{voice.time(step['recorded_at'])} {what}{reason} [{step['judge']}]"
 
 
