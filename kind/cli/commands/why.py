@@ -41,6 +41,14 @@ _ACTIONS = {
     "forget": Phrase("依据被忘掉", "lost forgotten evidence"),
     "state": Phrase("表明", "stated"),
     "withdraw": Phrase("收回", "withdrawn"),
+    "propose": Phrase("提出", "proposed"),
+    "register": Phrase("事先登记", "registered beforehand"),
+    "establish": Phrase("确立", "established"),
+    "demote": Phrase("退回假设", "a hypothesis again"),
+    "apply": Phrase("生效", "applied"),
+    "refuse": Phrase("没有通过", "refused"),
+    "revert": Phrase("还原", "reverted"),
+    "revoke": Phrase("撤销", "revoked"),
 }
 _REBASED = {
     "baseline": Phrase("成长：基线改为 {value:.4g}", "growth: baseline now {value:.4g}"),
