@@ -1,16 +1,10 @@
 """The auditor tests predictions and revises the personality."""
 
+from actors.auditor.reviewing import Audit, review, schedule
+from actors.auditor.revoking import Disown, disown, heard
 from actors.runner import Work
-from actors.world import World
 from kind.mind.jobs import Mail
-from kind.mind.sources import Source
 
-WORK: dict[type[Mail], Work] = {}
+__all__ = ["WORK", "heard", "schedule"]
 
-
-def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
-
-
-def heard(source: Source, world: World) -> None:
-    """A live message from the owner, in the transaction that saves it."""
+WORK: dict[type[Mail], Work] = {Audit: review, Disown: disown}

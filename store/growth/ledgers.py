@@ -90,6 +90,10 @@ class Changes(Paged[Change]):
             lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
         )
 
+    def undecided(self) -> list[Change]:
+        """Those under review too, so that they are refused and do not wait for ever."""
+        return self._select(lambda: self._where(self.c.state == "proposed").order_by(ROWID))
+
     def ever_applied(self, dimension: Dimension) -> list[Change]:
         def build(dimension: object) -> object:
             paid = self.c.outcome_id.is_null(False)

@@ -58,6 +58,8 @@ class FakeModel(Server):
             "reply": {"bubbles": ["嗯，我在"]},
             "consolidate": {"facts": []},
             "summarise": {"summary": "a summary"},
+            "audit": {},
+            "disown": {"trait_id": None},
             "compress": {"text": "short form"},
         }
 

@@ -1,0 +1,231 @@
+"""The daily review: the one place where a trait is established or a change applied."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any
+
+from pydantic import ValidationError
+
+from actors import reading
+from actors.auditor import dossier, proposing
+from actors.review import current
+from actors.scribe import Scribe, rebase
+from actors.world import World
+from config.language import Phrase
+from config.models import ModelRole
+from kind.errors import Invalid
+from kind.judge import audit
+from kind.judge.client import ModelAway, ModelClient, ModelError, ModelPaused
+from kind.judge.rules import RulesJudge
+from kind.mind import contact
+from kind.mind.growth import limits, steps
+from kind.mind.growth.experiences import SITTING_GAP
+from kind.mind.growth.records import (
+    Change,
+    ChangeDraft,
+    ChangeState,
+    HypothesisDraft,
+    OutcomeDraft,
+    PredictionDraft,
+    Review,
+    Submitted,
+    Trait,
+    TraitState,
+)
+from kind.mind.history import Cause
+from kind.mind.jobs import ALIVE, Job, JobState, Mail, Priority
+from kind.mind.knowledge.echoes import without_echoes
+from kind.mind.records import Record, describe
+from kind.mind.sources import Role, Source
+
+_MESSAGES = 120
+_RECEIPTS = 20
+_TRAITS = 20
+_GROUNDS = 8
+_WORTH_READING = 3  # messages of the owner's, unless a prediction or a trait awaits them
+
+_STANDS = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")
+_FALLS = Phrase("不再成立，退回假设", "It no longer stands, and is a hypothesis again")
+
+# In this order, so that a change may rest on an outcome of the same answer.
+_SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]] = [
+    ("outcomes", OutcomeDraft, proposing.outcome),
+    ("hypotheses", HypothesisDraft, proposing.hypothesis),
+    ("predictions", PredictionDraft, proposing.prediction),
+    ("changes", ChangeDraft, proposing.change),
+]
+
+
+class Audit(Mail):
+    actor = "auditor"
+    kind = "audit"
+
+    @property
+    def key(self) -> str:
+        return "audit"
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.BACKLOG
+
+
+def schedule(world: World) -> None:
+    """Queues what is due. The ticker calls it each minute, in its transaction."""
+    if _is_due(world) and not world.store.jobs.exist(Audit, states=(*ALIVE, JobState.QUARANTINED)):
+        world.tell(Audit())
+
+
+def review(mail: Audit, job: Job, world: World) -> None:
+    client, growth = world.model(ModelRole.AUDIT), world.store.growth
+    with world.store.read():
+        due = _is_due(world)
+        new = _unread(world) if due and client else []
+        heard_seq = growth.last_seq() if new or not client else _read_up_to(world)
+    if not due:
+        with world.finishing(job):
+            return
+    scribe_name, shown, ideas, failure = RulesJudge.name, set[str](), audit.Ideas(), []
+    if client and new:
+        scribe_name = f"model:{client.endpoint.name}"
+        try:
+            ideas, shown = _ask(client, new, world)
+        except (ModelAway, ModelPaused):
+            raise  # nothing was spent, so the job waits
+        except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
+            failure.append(f"model: {str(error)[:300]}")
+    with world.finishing(job):
+        now = world.now()
+        if _day_is_free(now, world):  # the clock or the zone may have changed during the call
+            scribe = Scribe(world, scribe_name, citable=shown)
+            _book(ideas, scribe, world)
+            _hold(now, heard_seq, [*failure, *scribe.refused], scribe_name, world)
+
+
+def _is_due(world: World) -> bool:
+    """It waits for a lull, so that one sitting's proposals are weighed together."""
+    now, submitted_at = world.now(), world.store.growth.submitted.get().at
+    by_model = world.endpoint(ModelRole.AUDIT) is not None
+    if not (submitted_at or by_model) or not _day_is_free(now, world):
+        return False
+    if submitted_at and abs(now - submitted_at) < SITTING_GAP:
+        return False
+    if not by_model:
+        return True
+    heard = world.store.sources.last_heard()
+    if heard and now - heard.recorded_at < SITTING_GAP:
+        return False
+    if not (submitted_at or (heard and heard.seq > _read_up_to(world) and _unread(world))):
+        return False
+    preferred = reading.preferences(world)
+    asleep = contact.quiet_until(now, preferred)
+    return not asleep and not contact.resting(reading.circumstances(world), preferred)
+
+
+def _day_is_free(now: datetime, world: World) -> bool:
+    reviews, zone = world.store.growth.reviews, world.settings.timezone
+    held = reviews.held_on(limits.local_day(now, zone))
+    return not held and limits.may_review(reviews.last(), now, zone)
+
+
+def _read_up_to(world: World) -> int:
+    last = world.store.growth.reviews.last()
+    return last.heard_seq if last else 0
+
+
+def _unread(world: World) -> list[Source]:
+    """The experience since a model last looked, if there is enough to be worth a call."""
+    store, since = world.store, _read_up_to(world)
+    arrivals = store.segments.arrivals
+    heard = arrivals.after(since, _WORTH_READING, Role.OWNER)
+    if len(heard) < (1 if store.growth.traits.alive() else _WORTH_READING):
+        return []
+    said = arrivals.after(since, _MESSAGES, Role.OWNER, Role.KIN)
+    return _showable([*said, *arrivals.after(since, _RECEIPTS, Role.RECEIPT)], world)
+
+
+def _showable(sources: Sequence[Source], world: World) -> list[Source]:
+    filtered = world.store.appraisals.skipped([source.id for source in sources])
+    kept = (s for s in sources if not (s.id in filtered or s.replaced_by or s.at > world.now()))
+    return without_echoes(sorted(kept, key=lambda s: s.at), world.config.persona)
+
+
+def _ask(client: ModelClient, new: Sequence[Source], world: World) -> tuple[audit.Ideas, set[str]]:
+    """What the model proposes, and the sources that it was shown."""
+    growth = world.store.growth
+    with world.store.read():
+        latest = sorted(growth.traits.alive(), key=lambda each: each.revision)[-_TRAITS:]
+        files = [_file(trait, world) for trait in latest]
+        revoked = [trait.text for trait in dossier.tombstones(world)[-_TRAITS:]]
+        affect = growth.over(world.settings.affect)
+    ideas = audit.review(client, new, files, revoked, affect, world.settings, world.now())
+    return ideas, {source.id for source in (*new, *(s for each in files for s in each.evidence))}
+
+
+def _file(trait: Trait, world: World) -> audit.File:
+    growth = world.store.growth
+    predictions = [each for each in growth.predictions.of(trait.id) if not each.needs_review]
+    tests = [(each, growth.outcomes.of(each.id)) for each in predictions[-_GROUNDS:]]
+    cited = [key for _, outcomes in tests for each in outcomes for key in each.evidence_ids]
+    evidence = _showable(current(world, [*trait.evidence_ids, *cited]), world)[-_GROUNDS:]
+    return audit.File(trait, evidence, tests, growth.changes.of(trait.id)[-_GROUNDS:])
+
+
+def _book(ideas: audit.Ideas, scribe: Scribe, world: World) -> None:
+    for name, shape, write in _SECTIONS:
+        given = getattr(ideas, name) or []
+        for draft in given[: audit.MAX_ITEMS] if isinstance(given, list) else [given]:
+            with scribe.section(name):
+                try:
+                    checked = shape.model_validate(draft)
+                except ValidationError as error:
+                    raise Invalid(describe(error)) from None
+                audit.verify_own(checked)
+                write(checked, scribe, world)
+
+
+def _hold(now: datetime, heard_seq: int, refused: list[str], judge: str, world: World) -> None:
+    growth, zone = world.store.growth, world.settings.timezone
+    held = Review(
+        id=growth.reviews.new_id(),
+        day=limits.local_day(now, zone),
+        timezone=zone.key,
+        at=now,
+        heard_seq=heard_seq,
+        refused=tuple(refused),
+    )
+    growth.reviews.save(held, Cause("review", "", now, judge=judge))
+    for trait in growth.traits.alive():
+        _weigh(trait, now, world)
+    for change in growth.changes.undecided():
+        _decide(change, held, world)
+    growth.submitted.set(Submitted())
+
+
+def _weigh(trait: Trait, now: datetime, world: World) -> None:
+    traits, language = world.store.growth.traits, world.settings.language
+    stands = not dossier.trait_lacks(trait, world)
+    if stands and trait.state is TraitState.HYPOTHESIS:
+        risen = trait.but(state=TraitState.ESTABLISHED, established_at=now)
+        traits.save(risen, Cause("establish", _STANDS.say(language), now))
+    elif not stands and trait.state is TraitState.ESTABLISHED:
+        fallen = trait.but(state=TraitState.HYPOTHESIS, established_at=None)
+        traits.save(fallen, Cause("demote", _FALLS.say(language), now))
+
+
+def _decide(change: Change, held: Review, world: World) -> None:
+    changes, case = world.store.growth.changes, dossier.case(change, held.id, world)
+    lacks, check = limits.change_lacks(case), limits.unspent_check(case)
+    change = change.but(review_id=held.id)
+    if lacks or check is None:
+        refused = change.but(state=ChangeState.REFUSED, lacks=lacks)
+        changes.save(refused, Cause("refuse", change.reason, held.at))
+        return
+    applied = change.but(
+        state=ChangeState.APPLIED,
+        outcome_id=check.outcome.id,
+        before=case.before,
+        after=steps.stepped(case.before, change),
+    )
+    cause = Cause("apply", change.reason, held.at, check.evidence)
+    changes.save(applied, cause)
+    rebase(change.dimension, cause, world)

@@ -1,0 +1,97 @@
+"""The owner's last word: a revert or a revocation takes hold at once, and erases nothing."""
+
+from dataclasses import replace
+
+from actors.scribe import rebase
+from actors.world import World
+from config.language import Phrase
+from config.models import ModelRole
+from kind.judge import audit
+from kind.judge.rules import RulesJudge
+from kind.mind.growth import denials
+from kind.mind.growth.records import Change, ChangeState, Lack, Trait, TraitState
+from kind.mind.history import Cause
+from kind.mind.jobs import Job, Mail, Priority
+from kind.mind.sources import Source
+
+_LEAD_UP = 6
+_DISOWNED = Phrase("你说这不是 Kin 的样子", "You said that this is not Kin")
+
+
+class Disown(Mail):
+    """Asks a model which trait the owner has denied. It is no review, so it waits for no day."""
+
+    actor = "auditor"
+    kind = "disown"
+
+    source_id: str
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.URGENT
+
+
+def heard(source: Source, world: World) -> None:
+    """A live message from the owner, in the transaction that saves it."""
+    if not denials.may_deny(source.text) or not (traits := _known_by(source, world)):
+        return
+    if world.endpoint(ModelRole.AUDIT):
+        world.tell(Disown(source_id=source.id))
+    elif trait := denials.meant(source, traits, _lead_up(source, world)):
+        revoke(trait, on_the_word(source, RulesJudge.name, world), world)
+
+
+def disown(mail: Disown, job: Job, world: World) -> None:
+    client = world.model(ModelRole.AUDIT, budgeted=False)  # a correction is no background work
+    with world.store.read():
+        source = world.store.sources.find(mail.source_id)
+        traits = _known_by(source, world) if source and not source.replaced_by else []
+        before = _lead_up(source, world) if source else []
+    if source is None or not traits:
+        with world.finishing(job):
+            return
+    if client:
+        judge = f"model:{client.endpoint.name}"
+        trait = audit.disowned(client, source, traits, before, world.settings)
+    else:
+        judge, trait = RulesJudge.name, denials.meant(source, traits, before)
+    with world.finishing(job):
+        if trait and (trait := world.store.growth.traits.find(trait.id)):
+            revoke(trait, on_the_word(source, judge, world), world)
+
+
+def on_the_word(source: Source, judge: str, world: World) -> Cause:
+    return Cause("revoke", _DISOWNED.say(world.settings.language), world.now(), [source], judge)
+
+
+def revoke(trait: Trait, cause: Cause, world: World) -> Trait:
+    """`cause` cites one source: the owner's words, or the record of their act."""
+    growth = world.store.growth
+    if trait.state is TraitState.REVOKED:
+        return trait
+    for change in reversed(growth.changes.of(trait.id)):
+        if change.state is ChangeState.APPLIED:
+            revert(change, replace(cause, action="revert"), world)
+        elif change.state is ChangeState.PROPOSED:
+            refused = change.but(state=ChangeState.REFUSED, lacks=(Lack.TRAIT,))
+            growth.changes.save(refused, replace(cause, action="refuse", evidence=()))
+    [said] = cause.evidence
+    revoked = trait.but(state=TraitState.REVOKED, revoked_at=cause.now, revoked_by_id=said.id)
+    return growth.traits.save(revoked, cause)
+
+
+def revert(change: Change, cause: Cause, world: World) -> Change:
+    reverted = change.but(state=ChangeState.REVERTED, reverted_at=cause.now)
+    reverted = world.store.growth.changes.save(reverted, cause)
+    rebase(change.dimension, cause, world)
+    return reverted
+
+
+def _known_by(source: Source, world: World) -> list[Trait]:
+    return [trait for trait in world.store.growth.traits.alive() if trait.created_at <= source.at]
+
+
+def _lead_up(source: Source, world: World) -> list[Source]:
+    said = world.store.sources.conversation(source.at, _LEAD_UP + 1)
+    filtered = world.store.appraisals.skipped([each.id for each in said])
+    return [each for each in said if each.id != source.id and each.id not in filtered]

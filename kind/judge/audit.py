@@ -1,0 +1,134 @@
+"""Asks a model what the day shows about Kin, and which trait the owner has denied."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from config.dimensions import Dimension
+from config.settings import Affect, Settings
+from kind.errors import Invalid
+from kind.judge.answers import BadAnswer
+from kind.judge.briefing import local
+from kind.judge.client import ModelClient
+from kind.judge.model import prompt
+from kind.mind.growth.records import Change, Outcome, Prediction, Trait
+from kind.mind.records import Record
+from kind.mind.sources import Source
+
+MAX_ITEMS = 10
+_CHARS = 600
+_PLACEHOLDER = re.compile("<[^<>]+>")
+
+
+class Ideas(BaseModel):
+    """Each is checked by itself later, so that a bad one does not cost the rest."""
+
+    outcomes: Any = None
+    hypotheses: Any = None
+    predictions: Any = None
+    changes: Any = None
+
+
+class Disowned(BaseModel):
+    trait_id: str | None
+
+
+class File(NamedTuple):
+    """A trait or hypothesis, with what the model needs to test it."""
+
+    trait: Trait
+    evidence: Sequence[Source]
+    tests: Sequence[tuple[Prediction, Sequence[Outcome]]]
+    changes: Sequence[Change]
+
+
+def review(
+    client: ModelClient,
+    new: Sequence[Source],
+    files: Sequence[File],
+    revoked: Sequence[str],
+    affect: Affect,
+    settings: Settings,
+    now: datetime,
+) -> Ideas:
+    told = {
+        "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
+        "dimensions": {
+            each: {"baseline": affect.baseline(each), "half_life_hours": affect.half_life(each)}
+            for each in Dimension
+        },
+        "revoked": revoked,
+        "traits": [_file(each, settings) for each in files],
+        "now": local(now, settings),
+        "new": _sources(new, settings),
+    }
+    return client.ask(prompt("audit"), _json(told), Ideas, Ideas.model_validate)
+
+
+def verify_own(draft: Record) -> None:
+    """The prompt's example is made of placeholders, so a copy of any part can be told."""
+    if any(isinstance(value, str) and _PLACEHOLDER.fullmatch(value) for _, value in draft):
+        raise Invalid("it copies the prompt's example")
+
+
+def disowned(
+    client: ModelClient,
+    said: Source,
+    traits: Sequence[Trait],
+    before: Sequence[Source],
+    settings: Settings,
+) -> Trait | None:
+    known = {trait.id: trait for trait in traits}
+
+    def parse(answer: object) -> Trait | None:
+        chosen = Disowned.model_validate(answer).trait_id
+        if chosen and chosen not in known:
+            raise BadAnswer("trait_id must be one of those in `traits`, or null")
+        return known.get(chosen or "")
+
+    told = {
+        "traits": [_trait(each, settings) for each in traits],
+        "conversation": _sources(before, settings),
+        "message": _sources([said], settings)[0],
+    }
+    return client.ask(prompt("disown"), _json(told), Disowned, parse)
+
+
+def _trait(trait: Trait, settings: Settings) -> dict[str, Any]:
+    since = local(trait.established_at or trait.created_at, settings)
+    return {"trait_id": trait.id, "text": trait.text, "state": trait.state, "since": since}
+
+
+def _file(file: File, settings: Settings) -> dict[str, Any]:
+    predictions = [
+        {
+            "prediction_id": prediction.id,
+            "text": prediction.text,
+            "registered_at": local(prediction.registered_at, settings),
+            "outcomes": [
+                o.given("confirmed", "evidence_ids") for o in outcomes if not o.needs_review
+            ],
+        }
+        for prediction, outcomes in file.tests
+    ]
+    shown = ("dimension", "parameter", "step", "state", "lacks", "evidence_ids")
+    return _trait(file.trait, settings) | {
+        "evidence": _sources(file.evidence, settings),
+        "predictions": predictions,
+        "changes": [change.given(*shown) for change in file.changes],
+    }
+
+
+def _sources(sources: Sequence[Source], settings: Settings) -> list[dict[str, Any]]:
+    return [
+        {"id": s.id, **s.author, "at": local(s.at, settings), "text": s.text[:_CHARS]}
+        for s in sources
+    ]
+
+
+def _json(told: dict[str, Any]) -> str:
+    return json.dumps(told, ensure_ascii=False)

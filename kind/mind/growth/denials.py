@@ -1,0 +1,135 @@
+"""Hears "that's not you" with no model, and tells which trait is meant, if that is plain.
+
+The same words are said of a photograph, or of a quiet evening by someone who misses the trait.
+So a cue must be a whole clause, and any sign of another reading leaves every trait alone.
+"""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from unicodedata import normalize
+
+from kind.errors import Invalid
+from kind.mind.growth.records import Trait, TraitState
+from kind.mind.habits import quotes
+from kind.mind.retelling import substance
+from kind.mind.sources import Role, Source
+
+_LONGEST = 400  # anything longer is more likely pasted than said
+_JUST_SAID = timedelta(hours=2)
+_NEWLY_ESTABLISHED = timedelta(days=7)
+_FRESH = timedelta(days=1)  # a model that may cite any message could find old words for anything
+
+_SIMPLIFIED = str.maketrans("這樣個種點麼對覺說沒纔’", "这样个种点么对觉说没才'")
+_CLAUSE = re.compile(r"[^.!?。,;:~、…\n]+\??")
+_BREAK = re.compile(r"(?<=[一-鿿]) +| but | - |—")
+
+_ISNT = "(?:'?s not| is not| isn'?t)"
+_ARENT = "you(?:'?re not| are not| aren'?t)"
+_REALLY = "(?:可|根本|真的?|才|并|一点儿?[都也]|完全|其实)*"
+_CUE = (
+    f"(?:that|this|it)(?:{_ISNT}|'?s (?:just|really|so) not) (?:really )?"
+    "(?:you|like you|who you are|how you are)"
+    f"|(?:that|this|it) doesn'?t sound like you|{_ARENT} (?:really )?like (?:that|this)"
+    f"|{_ARENT} that (?:kind|sort) of person"
+    f"|[这那](?:个|样)?{_REALLY}不(?:像是?|是)(?:真正的)?你(?:的性格|的风格)?"
+    f"|你{_REALLY}不是[这那](?:样|种)(?:的人|人|的)?"
+)
+# These name what they deny, so they count only where those words fit a trait.
+_NAMING = (
+    f"{_ARENT} (?:really )?(?:someone|the (?:kind|sort|type)(?: of person)?) (?:who|that|to) (.+)"
+    f"|{_ARENT} (?:really )?an? (.+) person|(.+){_ISNT} (?:really )?(?:you|who you are)"
+    f"|你{_REALLY}不是(?:一?个|那种)?(.+)的人|(.+?){_REALLY}不像你"
+)
+_LEAD = "(?:(?:no|nah|hey|honestly|actually|well|kin|i think|come on) |不对|我觉得|其实|说真的)*"
+_TAIL = "(?: at all| really|啊|呀|啦|哦|了)*"
+_IS_CUE, _IS_NAMING = (re.compile(f"{_LEAD}(?:{cue}){_TAIL}") for cue in (_CUE, _NAMING))
+_ASIDE = re.compile(f"{_LEAD}(?:no|nope|nah|wrong|hmm+|不|不对|不是|错了|嗯|哎)?")
+_MENTION = re.compile(f"{_CUE}|不像你|你{_REALLY}不是.+的人|not (?:really )?(?:like )?you\\b")
+
+_OTHER_READINGS = {
+    "negation": r"\b(?:not|never|no|stop(?:ped)?|\w+n't|dont|didnt)\b|[不没别]",
+    "a passing mood": r"\b(?:today|tonight|lately|usually|ok|okay|wrong|happened)\b"
+    "|今天|今晚|最近|平时|怎么|突然|居然|还好",
+    "hearsay": r"\b(?:he|she|they|if|when|translate)\b|[他她]|朋友|如果|要是|假如|翻译",
+    "a likeness": r"\b(?:photo|picture|avatar|drawing|voice)\b|照片|图|头像|画|声音",
+    "a jest": r"\b(?:kidding|lol|jk|(?:ha){2,})\b|哈哈|开玩笑的|逗你",
+}
+_OTHER_READING = re.compile("|".join(_OTHER_READINGS.values()))
+# Words that any sentence about a character may hold.
+_GENERAL = substance("kin owner tend like often always really say said think 喜欢 总是 经常 觉得")
+
+
+def may_deny(text: str) -> bool:
+    """Whether a message is worth showing to a model."""
+    text = _plain(text)
+    named = (_IS_NAMING.fullmatch(clause) for clause in _clauses(text))
+    return len(text) <= _LONGEST and bool(_MENTION.search(text) or any(named))
+
+
+def meant(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Trait | None:
+    """The trait that a message disowns. `before` is the conversation that led up to it."""
+    rest = _besides_the_cue(said.text)
+    if rest is None or _OTHER_READING.search(rest):
+        return None
+    traits = [trait for trait in traits if trait.created_at <= said.at]
+    if rest:
+        return _named(rest, traits)
+    if own := [s.text for s in before if s.role is Role.KIN and said.at - s.at <= _JUST_SAID]:
+        return _named(" ".join(own), traits)  # it answers what Kin has just said
+    since = {
+        trait.id: trait.established_at
+        for trait in traits
+        if trait.state is TraitState.ESTABLISHED and trait.established_at
+    }
+    newest = max(since.values(), default=None)
+    if newest is None or said.at - newest > _NEWLY_ESTABLISHED:
+        return None
+    return _only([trait for trait in traits if since.get(trait.id) == newest])
+
+
+def verify_words(trait: Trait, quote: str, source: Source, now: datetime) -> None:
+    """What a host's model must show before it may revoke a trait."""
+    if source.role is not Role.OWNER or source.historical:
+        raise Invalid("only the owner's own live words can revoke a trait")
+    if source.at < trait.created_at or now - source.at > _FRESH:
+        raise Invalid("that message is over a day old, or older than the trait: ask the owner")
+    if not quotes(quote, source):
+        raise Invalid("the quote is not in the owner's message")
+    if not (may_deny(quote) or _named(quote, [trait])):
+        raise Invalid("the quote says nothing about that trait: ask the owner to say it in full")
+
+
+def _besides_the_cue(text: str) -> str | None:
+    """The other words of a message that holds a cue."""
+    if len(text) > _LONGEST:
+        return None
+    rest, cued = [], False
+    for clause in _clauses(_plain(text)):
+        if _IS_CUE.fullmatch(clause):
+            cued = True
+        elif naming := _IS_NAMING.fullmatch(clause):
+            cued = True
+            rest += filter(None, naming.groups())
+        elif not _ASIDE.fullmatch(clause):
+            rest.append(clause)
+    return " ".join(rest) if cued else None
+
+
+def _named(text: str, traits: Sequence[Trait]) -> Trait | None:
+    words = {term for term in substance(text) - _GENERAL if len(term) > 1}
+    return _only([trait for trait in traits if words & substance(trait.text)])
+
+
+def _only(traits: Sequence[Trait]) -> Trait | None:
+    return traits[0] if len(traits) == 1 else None
+
+
+def _plain(text: str) -> str:
+    return normalize("NFKC", text).casefold().translate(_SIMPLIFIED)
+
+
+def _clauses(text: str) -> list[str]:
+    """Without emoji. A question mark or a quotation mark stays, and so spoils a cue."""
+    parts = (part for clause in _CLAUSE.findall(text) for part in _BREAK.split(clause))
+    return [" ".join(re.sub(r"[^\w'?\"“”「」>]", " ", part).split()) for part in parts]

@@ -1,0 +1,83 @@
+"""Evidence is booked per experience, not per mention."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum
+from itertools import pairwise
+
+from kind.mind.retelling import substance
+from kind.mind.sources import NOTES, Role, Source
+from kind.mind.words import fold
+
+# Fixed, so that no setting can cut one sitting into several.
+SITTING_GAP = timedelta(minutes=30)
+_SAME = 0.8  # the share of its terms that a repeat has in common with what it repeats
+_TELLING_TERMS = 4  # fewer could turn up in any longer text
+
+Experience = tuple[Source, ...]
+
+
+class EvidenceClass(StrEnum):
+    OWNER = "owner"
+    RECEIPT = "receipt"
+    OWN_ACCOUNT = "own_account"
+    OTHER = "other"  # documents, internal events and other people's words
+
+
+_CLASSES = {
+    Role.OWNER: EvidenceClass.OWNER,
+    Role.RECEIPT: EvidenceClass.RECEIPT,
+    Role.KIN: EvidenceClass.OWN_ACCOUNT,
+}
+
+
+def class_of(source: Source) -> EvidenceClass:
+    if source.other_name:
+        return EvidenceClass.OTHER
+    return _CLASSES.get(source.role, EvidenceClass.OTHER)
+
+
+def is_outside(source: Source) -> bool:
+    """Whether it supports a claim with something other than Kin's own word."""
+    return class_of(source) in (EvidenceClass.OWNER, EvidenceClass.RECEIPT)
+
+
+def is_lived(source: Source) -> bool:
+    """A note only sums up what happened, and a document or an internal event is no meeting."""
+    return class_of(source) is not EvidenceClass.OTHER and source.channel != NOTES
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two texts are the same words, give or take a few, or one quotes the other."""
+    fewer, more = sorted((substance(one), substance(other)), key=len)
+    measure = len(fewer) if len(fewer) >= _TELLING_TERMS else len(more)
+    return fold(one) == fold(other) or (bool(fewer) and len(fewer & more) >= _SAME * measure)
+
+
+def book(sources: Iterable[Source], talk: Sequence[datetime]) -> list[Experience]:
+    """The sittings that the sources fall in, oldest first.
+
+    `talk` is when the owner wrote in between, which joins the two ends of a long evening.
+    """
+    lived = sorted({s.id: s for s in sources if is_lived(s)}.values(), key=lambda s: (s.at, s.seq))
+    moments = sorted({*talk, *(source.at for source in lived)})
+    opening = {at: at for at in moments[:1]}
+    for earlier, later in pairwise(moments):
+        opening[later] = opening[earlier] if later - earlier <= SITTING_GAP else later
+    sittings: dict[datetime, list[Source]] = {}
+    for source in lived:
+        sittings.setdefault(opening[source.at], []).append(source)
+    return [tuple(sitting) for sitting in sittings.values()]
+
+
+def distinct(
+    cited: Sequence[Source], talk: Sequence[datetime], used: Sequence[Source] = ()
+) -> list[Experience]:
+    """What `cited` adds: no repeat of earlier words, and no sitting or words among the `used`."""
+    used_ids, heard, found = {source.id for source in used}, [s.text for s in used], []
+    for sitting in book([*cited, *used], talk):
+        new = tuple(s for s in sitting if not any(alike(s.text, earlier) for earlier in heard))
+        if new and used_ids.isdisjoint(source.id for source in sitting):
+            found.append(new)
+        heard += [source.text for source in sitting if source.id not in used_ids]
+    return found

@@ -1,0 +1,127 @@
+"""The fixed limits on growth. They take no setting, and ask nothing about who proposed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from kind.errors import Invalid
+from kind.mind.growth import steps
+from kind.mind.growth.experiences import Experience, alike, distinct, is_lived, is_outside
+from kind.mind.growth.records import Change, Lack, Outcome, Parameter, Prediction, Review
+from kind.mind.sources import Source
+
+EXPERIENCES = 2
+INTERACTIONS = 3
+MAX_POINTS = 2
+MAX_SHARE = 0.1
+_ROUNDING = 1e-8
+
+
+def local_day(at: datetime, zone: ZoneInfo) -> str:
+    return at.astimezone(zone).date().isoformat()
+
+
+def may_review(last: Review | None, now: datetime, zone: ZoneInfo) -> bool:
+    """It must be a later day both where the last review was held and where the owner is now."""
+    if last is None:
+        return True
+    latest = max(last.day, local_day(last.at, zone))
+    return local_day(now, zone) > latest and local_day(now, ZoneInfo(last.timezone)) > last.day
+
+
+def verify_outcome(
+    prediction: Prediction, confirmed: bool, evidence: Sequence[Source], grounds: Sequence[Source]
+) -> None:
+    """`grounds` is the evidence for the hypothesis, which cannot also be its test."""
+    known = [source.text for source in grounds if source.seq <= prediction.after_seq]
+    for source in evidence:
+        if source.historical:
+            raise Invalid(f"evidence {source.id} is imported history, which tests no prediction")
+        began = min(source.at, source.recorded_at)
+        if source.seq <= prediction.after_seq or began <= prediction.registered_at:
+            raise Invalid(f"evidence {source.id} is not later than the prediction")
+    if not confirmed:
+        if not any(map(is_lived, evidence)):
+            raise Invalid("a note, a document or an internal event is no counterexample")
+    elif not (outside := [source for source in evidence if is_outside(source)]):
+        raise Invalid("only the owner's words or a receipt can confirm a prediction")
+    elif all(any(alike(source.text, text) for text in known) for source in outside):
+        raise Invalid("that only repeats the evidence that the hypothesis came from")
+
+
+@dataclass(frozen=True)
+class Check:
+    """A prediction that was confirmed, and has met no counterexample."""
+
+    outcome: Outcome
+    evidence: Sequence[Source]
+
+
+def trait_lacks(experiences: Sequence[Experience], checks: int, refuted: int) -> tuple[Lack, ...]:
+    """What keeps a hypothesis from standing as a trait."""
+    return _unmet(
+        {
+            Lack.EXPERIENCES: len(experiences) >= EXPERIENCES,
+            Lack.SUPPORT: _interactions(experiences) > 0,
+            Lack.UNCONTRADICTED: refuted <= checks,
+        }
+    )
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that bears on one proposed change."""
+
+    change: Change
+    trait_stands: bool
+    evidence: Sequence[Source]
+    talk: Sequence[datetime]
+    checks: Sequence[Check]
+    spent: Sequence[Source]  # on earlier steps of this parameter, or on a revoked trait
+    spent_prediction_ids: frozenset[str]
+    before: float
+    alongside: Sequence[Change]  # the steps of this parameter that the same review has applied
+
+
+def unspent_check(case: Case) -> Check | None:
+    for check in case.checks:
+        new = distinct(check.evidence, case.talk, case.spent)
+        if check.outcome.prediction_id not in case.spent_prediction_ids and _interactions(new):
+            return check
+    return None
+
+
+def change_lacks(case: Case) -> tuple[Lack, ...]:
+    enough = _interactions(distinct(case.evidence, case.talk)) >= INTERACTIONS
+    unspent = _interactions(distinct(case.evidence, case.talk, case.spent)) >= INTERACTIONS
+    respent = (enough and not unspent) or (case.checks and not unspent_check(case))
+    after = steps.stepped(case.before, case.change)
+    return _unmet(
+        {
+            Lack.SOUND: not case.change.needs_review,
+            Lack.TRAIT: case.trait_stands,
+            Lack.INTERACTIONS: enough,
+            Lack.CHECK: bool(case.checks),
+            Lack.UNSPENT: not respent,
+            Lack.SMALL_STEP: _is_small(case, after),
+            Lack.IN_RANGE: case.change.parameter is Parameter.HALF_LIFE or 0 <= after <= 100,
+        }
+    )
+
+
+def _is_small(case: Case, after: float) -> bool:
+    """The steps of one review count together, whichever way each goes."""
+    moves = [(each.before or 0, each.after or 0) for each in case.alongside]
+    moves.append((case.before, after))
+    baseline = case.change.parameter is Parameter.BASELINE
+    allowed = MAX_POINTS if baseline else MAX_SHARE * moves[0][0]
+    return sum(abs(end - start) for start, end in moves) <= allowed + _ROUNDING
+
+
+def _interactions(experiences: Sequence[Experience]) -> int:
+    return sum(any(map(is_outside, experience)) for experience in experiences)
+
+
+def _unmet(conditions: dict[Lack, bool]) -> tuple[Lack, ...]:
+    return tuple(lack for lack, met in conditions.items() if not met)
