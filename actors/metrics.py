@@ -31,6 +31,10 @@ class Metrics:
             ["role", "kind"],
             registry=registry,
         )
+        self.bond_xp = Counter("kin_bond_xp", "XP earned, without imports.", registry=registry)
+        self.bond_moments = Counter(
+            "kin_bond_moments", "Shared moments, by kind.", ["kind"], registry=registry
+        )
 
     def count_call(self, call: ModelCall, result: str) -> None:
         self.model_calls.labels(call.role, result).inc()

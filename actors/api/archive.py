@@ -5,6 +5,7 @@ from pathlib import Path
 
 from actors import archive, consolidator, eraser, forgetting, intake, review
 from actors.api.registry import PATIENCE_S, serves
+from actors.bond import merging
 from actors.daemon import Daemon
 from actors.mail import Index, Tick
 from actors.world import World
@@ -55,6 +56,8 @@ def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
                 store.tombstones.add(theirs - set(store.sources.by_ids(theirs)))
                 if whole := not store.sources.count():
                     _take_all(other.store, world)
+                else:
+                    merging.take(other.store.bond.earned(), world)
                 tombstones.append(world.home.tombstones, store.tombstones.all())
             added = total if whole else _take_messages(other.store, world)
     return p.Imported(whole=whole, added=added, duplicates=total - added)
@@ -63,13 +66,14 @@ def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
 def _take_all(other: Store, world: World) -> None:
     store, home = world.store, world.home
     life, born_at = store.marks.life.get(), other.marks.life.get().born_at
-    forgotten = store.tombstones.all()
+    forgotten, earned = store.tombstones.all(), store.bond.earned()
     for page in _pages(store):
         for source in page:
             store.search.remove(source)
     store.jobs.overtake_running()
     export.replace_with(store.db, other.db)
     store.tombstones.add(forgotten)
+    merging.take(earned, world)  # a home without messages may still have had tasks and sessions
     store.marks.life.set(life.but(born_at=born_at or life.born_at))
     archive.close_the_past(world)
     for page in _pages(store):

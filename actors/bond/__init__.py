@@ -1,12 +1,14 @@
-"""Books what the two go through together."""
+"""Books what the two go through together, in the transaction of the event itself."""
 
+from actors.bond import sessions, working
+from actors.bond.sessions import heard
+from actors.bond.working import ended, stirred
 from actors.world import World
-from kind.mind.sources import Source
+
+__all__ = ["ended", "heard", "schedule", "stirred"]
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
-
-
-def heard(source: Source, world: World) -> None:
-    """A live message from the owner, in the transaction that saves it."""
+    """Books what is due. The ticker calls it each minute, in its transaction."""
+    working.accrue(world)
+    sessions.count_compactions(world)

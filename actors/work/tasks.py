@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import sha256
 
+from actors import bond
 from actors.mail import Reply, Tick
 from actors.work import evidence
 from actors.work.evidence import HOST
@@ -36,7 +37,8 @@ def open_task(
         return known
     request = evidence.cited_or_own(cited, f"task:open:{task_id}", role, title, world)
     cause = Cause("open", _ASSIGNED.say(world.settings.language), now, request, HOST)
-    return ledger.save(tasks.new(task_id, title, kind, world.settings.work, now), cause)
+    task = ledger.save(tasks.new(task_id, title, kind, world.settings.work, now), cause)
+    return bond.stirred(task, world)
 
 
 def close(task: Task, outcome: TaskState, version: int | None, world: World) -> Task:
@@ -52,7 +54,8 @@ def close(task: Task, outcome: TaskState, version: int | None, world: World) -> 
 def end(task: Task, state: TaskState, cause: Cause, world: World) -> Task:
     """Every task ends here."""
     world.tell(Tick())  # what the lock held back is weighed again
-    return world.store.work.tasks.save(tasks.closed(task, state, cause.now), cause)
+    task = world.store.work.tasks.save(tasks.closed(task, state, cause.now), cause)
+    return bond.ended(task, world)
 
 
 def revise(task: Task, name: str, title: str, request: Sequence[Source], world: World) -> Task:
@@ -68,7 +71,7 @@ def revise(task: Task, name: str, title: str, request: Sequence[Source], world: 
         at=now,
     )
     work.steps.save(step, cause)
-    return task
+    return bond.stirred(task, world)
 
 
 def step_id(task: Task, name: str) -> str:
@@ -111,7 +114,8 @@ def report(
     )
     work.steps.save(step, Cause("report", status or "", now, [source], HOST))
     # The task does not cite it, or forgetting one tool result would take the title too.
-    return work.tasks.save(tasks.after(task, step), Cause(kind, status or "", now, judge=HOST))
+    task = work.tasks.save(tasks.after(task, step), Cause(kind, status or "", now, judge=HOST))
+    return bond.stirred(task, world)
 
 
 def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
@@ -132,7 +136,8 @@ def settle_proposal(task: Task, world: World) -> None:
     ledger, language, now = world.store.work.tasks, world.settings.language, world.now()
     stands = ledger.proposal_stands(task.id) and not task.needs_review
     if stands and _was_answered(task, world):
-        ledger.save(task.but(state=TaskState.OPEN), Cause("open", _ANSWERED.say(language), now))
+        cause = Cause("open", _ANSWERED.say(language), now)
+        bond.stirred(ledger.save(task.but(state=TaskState.OPEN), cause), world)
     elif not stands or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
     else:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from kind.errors import Invalid
-from kind.importers import chatgpt, kin_jsonl, sillytavern, telegram, wechat
+from kind.importers import bond, chatgpt, kin_jsonl, sillytavern, telegram, wechat
 from kind.importers.items import Raw
 from kind.importers.streams import TextFile
 
@@ -38,4 +38,5 @@ def format_of(file: TextFile) -> Format:
         raise Invalid(file.not_text)
     if head.startswith("["):
         raise Invalid("a JSON list, but not ChatGPT's; write one message a line, with no brackets")
-    raise Invalid(f"the file is in none of these formats: {', '.join(f.NAME for f in FORMATS)}")
+    names = ", ".join([*(each.NAME for each in FORMATS), bond.NAME])
+    raise Invalid(f"the file is in none of these formats: {names}")

@@ -5,6 +5,7 @@ from argparse import ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import UTC
 from pathlib import Path
 from typing import TypeVar
 from zoneinfo import ZoneInfo
@@ -14,6 +15,7 @@ from kind.cli import archive
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Voice, one_line, say, say_json, warn
 from kind.client import Busy, Client, Invalid
+from kind.importers import bond
 from kind.importers.dates import ORDERS
 from kind.importers.items import Skipped
 from kind.importers.messages import messages
@@ -30,7 +32,7 @@ _NAMED_PER_CAUSE = 10
 
 def configure(parser: Parser) -> None:
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="a chat's export, or what `kin export` wrote")
+    add("file", metavar="FILE", type=Path, help="a chat, a bond, or what `kin export` wrote")
     add(
         "--owner",
         metavar="NAME",
@@ -43,8 +45,9 @@ def configure(parser: Parser) -> None:
     add("--dry-run", action="store_true", help="list the chats and speakers, and save nothing")
     parser.offer_json()
     parser.epilog = (
-        "Reads ChatGPT, SillyTavern, Telegram, WeChat CSV and Kin JSON Lines, told apart by their "
-        "content. A time with no zone is read in the home's. Imported messages can be recalled, "
+        "Reads ChatGPT, SillyTavern, Telegram, WeChat CSV, Kin JSON Lines and a bond's state.json, "
+        "told apart by their content. "
+        "A time with no zone is read in the home's. Imported messages can be recalled, "
         "and move no score. An import is safe to repeat. A faulty record is named and skipped, and "
         "the exit status is then 1."
     )
@@ -69,6 +72,8 @@ def run(options: Namespace) -> int:
                 raise Invalid("what `kin export` wrote has no dry run")
             return archive.import_export(options)
         file = TextFile(binary, options.encoding)
+        if bond.recognises(file.head()):
+            return _import_bond(file, options)
         reader = importers.format_of(file)
         found = survey(_with_progress(reader.read(file), "Reading"), choices)
         if options.dry_run:
@@ -87,6 +92,30 @@ def run(options: Namespace) -> int:
     else:
         say(*_summary(tally, found, zone), *_cost(estimate))
     return 1 if tally.skipped else 0
+
+
+def _import_bond(file: TextFile, options: Namespace) -> int:
+    if options.dry_run:
+        saved = bond.read(file, UTC, options.date_order)
+        if options.json:
+            say_json({"format": bond.NAME, "xp": saved.xp, "moments": len(saved.memory)})
+        else:
+            say(f"{bond.NAME}, {saved.xp:,} XP, {len(saved.memory):,} moments. Nothing was saved.")
+        return 0
+    with Client(options.home) as kin:
+        saved = bond.read(file, Voice(kin.call("status")).zone, options.date_order)
+        result = kin.call("bond.import", **saved.model_dump(mode="json"))
+    if options.json:
+        say_json(result)
+        return 0
+    standing = "level {level}, with {xp:,} XP".format(**result["bond"])
+    if result["changed"]:
+        say(f"The bond is at {standing}. Moments added: {result['moments_added']:,}.")
+    else:
+        say(f"The file adds nothing. The bond stays at {standing}.")
+    if dropped := result["dropped_titles"]:
+        say(one_line(f"Titles left out, as unknown or above this level: {', '.join(dropped)}."))
+    return 0
 
 
 def _with_progress(records: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:

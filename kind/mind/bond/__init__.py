@@ -1,0 +1,1 @@
+"""The bond only rises: it has no decay, no penalty and no needs."""

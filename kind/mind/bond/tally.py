@@ -1,0 +1,91 @@
+"""The bond's counts, and the level that follows from them."""
+
+from datetime import datetime, timedelta
+from math import isqrt
+from typing import Self
+
+from pydantic import NonNegativeInt
+
+from config.bond import Bond
+from kind.mind import tasks
+from kind.mind.records import Record, Time
+from kind.mind.tasks import Task
+
+TASK_XP, SESSION_XP, RETURN_XP = 10, 5, 2
+MAX_XP = 10**12
+MAX_COUNT = 2**53 - 1  # the largest that a page's JavaScript reads exactly
+HOUR_MS = 3_600_000
+
+_LONGEST_INCREMENT = timedelta(minutes=5)
+_NIGHT_ENDS = 5
+
+
+class Tally(Record):
+    xp: NonNegativeInt = 0
+    tasks_done: NonNegativeInt = 0
+    failures: NonNegativeInt = 0
+    sessions: NonNegativeInt = 0
+    active_ms: NonNegativeInt = 0
+    longest_task_ms: NonNegativeInt = 0
+    task_kinds: NonNegativeInt = 0
+    nights: NonNegativeInt = 0
+    host_tokens: NonNegativeInt = 0
+
+    @property
+    def level(self) -> int:
+        return level_of(self.xp)
+
+    def plus(self, **gains: int) -> Self:
+        return self.at_least(**{name: getattr(self, name) + gain for name, gain in gains.items()})
+
+    def at_least(self, **counts: int) -> Self:
+        """Every change passes through here, so no count falls or passes its cap."""
+        return self.but(
+            **{
+                name: min(max(getattr(self, name), count), MAX_XP if name == "xp" else MAX_COUNT)
+                for name, count in counts.items()
+            }
+        )
+
+
+class Dates(Record):
+    first_seen_at: Time | None = None
+    updated_at: Time | None = None
+    present_at: Time | None = None  # the last sign of the owner, in a host's session or Kin's own
+
+    def is_back(self, at: datetime, settings: Bond) -> bool:
+        away = timedelta(hours=settings.away_hours)
+        return self.present_at is None or at - self.present_at >= away
+
+
+class Stopwatch(Record):
+    """The active time of one open task."""
+
+    id: str
+    active_ms: NonNegativeInt = 0
+    read_at: Time | None = None  # None while the task stands still
+
+    def increment_ms(self, now: datetime) -> int:
+        """Bounded, since a machine that slept did no work."""
+        passed = min(now - (self.read_at or now), _LONGEST_INCREMENT)
+        return max(passed // timedelta(milliseconds=1), 0)
+
+
+def xp_for(level: int) -> int:
+    return 50 * level * (level - 1) // 2
+
+
+def level_of(xp: int) -> int:
+    """25·L·(L−1) ≤ xp is (2L−1)² ≤ 4·⌊xp/25⌋ + 1. Whole numbers keep each boundary exact."""
+    return (isqrt(4 * (xp // 25) + 1) + 1) // 2
+
+
+def is_night(local: datetime) -> bool:
+    return local.hour < _NIGHT_ENDS
+
+
+def runs(task: Task, settings: Bond, now: datetime) -> bool:
+    """A host may work on in silence after the lock has lapsed. Kin itself does not."""
+    under_way = task.locked or not tasks.is_kins_own(task)
+    silent = tasks.is_idle(task, settings.task_silence_hours, now)
+    return under_way and not silent and not task.needs_review
