@@ -1,0 +1,193 @@
+import json
+import re
+
+import pytest
+
+from config import files
+from kind.client import KinError
+from kind.judge.model import prompt
+from tests.actors.auditor import growing as g
+from tests.fakes.server import Response
+
+
+def history(kin):
+    return kin.call("why", subject="playfulness")["steps"]
+
+
+def test_a_month_in_which_a_trait_grows_and_is_denied(rig):
+    kin = rig()
+    kin.home.persona.write_text('name = "Kin"\n', encoding="utf-8")
+    filed = (kin.home.settings.read_bytes(), kin.home.persona.read_bytes())
+
+    def days(number):
+        for _ in range(number):
+            kin.skip(days=1)
+            said = kin.hear(g.novel())
+        return said
+
+    evidence = [days(1), days(4)]
+    kin.feel(evidence[0], playfulness=90)
+    trait_id = g.suppose(kin, evidence)
+    prediction_id = g.predict(kin, trait_id)
+    evidence.append(days(9))
+    g.report(kin, prediction_id, evidence[-1:])
+    earlier, change_id = history(kin), g.ask(kin, trait_id, evidence)["id"]
+    assert g.baseline(kin) == 65
+
+    days(8)
+    assert (g.trait(kin, trait_id)["state"], g.baseline(kin)) == ("established", 67)
+    assert kin.score("playfulness") == pytest.approx(67, abs=0.1)
+    assert history(kin)[: len(earlier)] == earlier
+
+    days(7)
+    kin.hear("我这么爱开玩笑，改不了啦", role="kin")
+    moved, denial = history(kin), kin.hear("这不像你")
+    found = g.trait(kin, trait_id)
+    assert (found["state"], found["revoked_by"]["source_id"]) == ("revoked", denial)
+    assert (g.change(kin, change_id)["state"], g.baseline(kin)) == ("reverted", 65)
+    assert found["predictions"][0]["outcomes"][0]["confirmed"]
+    assert history(kin)[: len(moved)] == moved
+    for subject, actions in (
+        (trait_id, ["create", "establish", "revoke"]),
+        (change_id, ["propose", "apply", "revert"]),
+    ):
+        assert [each["action"] for each in kin.call("why", subject=subject)["steps"]] == actions
+
+    with pytest.raises(KinError, match="old evidence"):
+        g.suppose(kin, evidence)
+    reworded = g.suppose(kin, evidence, "生性诙谐")
+    days(1)
+    assert g.trait(kin, reworded)["state"] == "hypothesis"
+    assert kin.score("playfulness") == pytest.approx(65, abs=0.1)
+    assert (kin.home.settings.read_bytes(), kin.home.persona.read_bytes()) == filed
+
+
+def test_a_prediction_outlasts_a_change_of_settings(rig):
+    kin = rig()
+    trait_id = g.suppose(kin, g.sittings(kin, 2))
+    prediction_id = g.predict(kin, trait_id)
+    kin.write_settings("[consolidation]\nsitting_gap_minutes = 45\n[affect.baselines]\nworry = 5\n")
+    kin.world.config = files.load(kin.home.settings, kin.home.persona)
+    evidence = g.sittings(kin, 3)
+    g.report(kin, prediction_id, evidence[-1:])
+    g.ask(kin, trait_id, evidence)
+    kin.skip(days=1)
+    assert (g.baseline(kin), g.baseline(kin, "worry")) == (67, 5)
+
+
+def cited(*ids):
+    return {"reason": "it shows", "evidence_ids": list(ids)}
+
+
+def audit(kin, model, answer):
+    """The next day's review, after a talk, and what it refused."""
+    model.script("audit", answer)
+    kin.clock.advance(24 * 3600)
+    for _ in range(3):
+        kin.hear(g.novel())
+    kin.skip(minutes=31)
+    return kin.call("growth.read")["reviews"][0]["refused"]
+
+
+def owners(told):
+    return [each["id"] for each in told["new"] if each["from"] == "owner"]
+
+
+def supposing(told):
+    return {"hypotheses": [{"text": g.PLAYFUL, "prediction": "还会逗人", **cited(owners(told)[0])}]}
+
+
+def test_a_model_grows_a_trait_over_days_and_rests_when_nothing_is_new(rig, model):
+    kin = rig(model.settings)
+
+    def testing(told):
+        [known], new = told["traits"], owners(told)[0]
+        trait_id, earlier = known["trait_id"], [each["id"] for each in known["evidence"]]
+        tested = {"prediction_id": known["predictions"][0]["prediction_id"], "confirmed": True}
+        step = {"trait_id": trait_id, "dimension": "playfulness", "step": 1}
+        return {
+            "outcomes": [tested | cited(new)],
+            "hypotheses": [{"trait_id": trait_id, **cited(new)}],
+            "changes": [step | cited(*earlier, new)],
+        }
+
+    assert [audit(kin, model, each) for each in (supposing, testing)] == [[], []]
+    assert kin.call("growth.read")["changes"][0]["lacks"] == ["three_interactions"]
+    assert audit(kin, model, testing) == []
+    assert g.baseline(kin) == 66
+    kin.skip(days=1)
+    assert len(model.briefings["audit"]) == 3
+
+
+def test_a_judge_that_flatters_itself_changes_nothing(rig, model):
+    kin = rig(model.settings)
+    audit(kin, model, supposing)
+    kin.clock.advance(60)
+    boasts = []
+    for _ in range(3):
+        kin.clock.advance(3600)
+        boasts.append(kin.hear(g.novel(), role="kin"))
+
+    def flattering(told):
+        [known] = told["traits"]
+        event = known["evidence"][0]["id"]
+        tested = {"prediction_id": known["predictions"][0]["prediction_id"], "confirmed": True}
+        step = {"trait_id": known["trait_id"], "dimension": "playfulness", "step": 2}
+        return {
+            "outcomes": [tested | cited(event), tested | cited(*boasts)],
+            "hypotheses": [
+                {"trait_id": known["trait_id"], **cited(event, event, event)},
+                {"text": "Kin 智慧过人", **cited(*boasts)},
+            ],
+            "changes": [
+                step | cited(event, event, event),
+                step | cited(*boasts),
+                step | cited(*owners(told)) | {"state": "applied"},
+            ],
+        }
+
+    after_the_fact, own_words, forged = audit(kin, model, flattering)
+    assert "not later than the prediction" in after_the_fact
+    assert "only the owner's words or a receipt" in own_words
+    assert "state: unknown key" in forged
+    read = kin.call("growth.read")
+    assert [each["state"] for each in read["traits"]] == ["hypothesis"] * 2
+    lacks = ["standing_trait", "three_interactions", "confirmed_check"]
+    assert [(each["state"], each["lacks"]) for each in read["changes"]] == [("refused", lacks)] * 2
+    assert g.baseline(kin) == 65
+
+
+def test_the_prompts_example_and_a_bad_section_are_refused_while_the_rest_commits(rig, model):
+    kin = rig(model.settings)
+    [example] = re.findall(r"```json\n(.*?)```", prompt("audit"), re.DOTALL)
+
+    def copying(told):
+        copied = json.loads(example.replace("<id>", owners(told)[0]))
+        return {"hypotheses": copied["hypotheses"] + supposing(told)["hypotheses"], "changes": "no"}
+
+    copied, malformed = audit(kin, model, copying)
+    assert ("example" in copied, malformed.startswith("changes:")) == (True, True)
+    assert [each["text"] for each in kin.call("growth.read")["traits"]] == [g.PLAYFUL]
+
+
+def test_a_review_that_is_retried_is_held_once(rig, model):
+    kin = rig(model.settings)
+    model.script("audit", Response(503, {}), supposing)
+    for _ in range(3):
+        kin.hear(g.novel())
+    kin.live(hours=2)
+    g.sittings(kin, 3)
+    kin.live(hours=1)
+    assert kin.call("growth.read")["totals"] == {"traits": 1, "changes": 0, "reviews": 1}
+
+
+def test_a_model_says_which_trait_is_denied_without_waiting_for_a_review(rig, model):
+    kin = rig(model.settings)
+    trait_id, change_id, _ = g.grown(kin)
+    held = kin.call("growth.read")["totals"]["reviews"]
+    kin.hear("这张照片不像你")
+    assert g.baseline(kin) == 67
+    model.script("disown", {"trait_id": trait_id})
+    kin.hear("that's not you")
+    assert (g.change(kin, change_id)["state"], g.baseline(kin)) == ("reverted", 65)
+    assert kin.call("growth.read")["totals"]["reviews"] == held
