@@ -9,13 +9,13 @@ from pydantic import ValidationError
 from actors import reading
 from actors.auditor import dossier, proposing
 from actors.review import current
-from actors.scribe import Scribe, rebase
+from actors.scribe import Scribe, follow_growth, rebase
 from actors.world import World
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Invalid
 from kind.judge import audit
-from kind.judge.client import ModelAway, ModelClient, ModelError, ModelPaused
+from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelPaused
 from kind.judge.rules import RulesJudge
 from kind.mind import contact
 from kind.mind.growth import limits, steps
@@ -71,6 +71,7 @@ class Audit(Mail):
 
 def schedule(world: World) -> None:
     """Queues what is due. The ticker calls it each minute, in its transaction."""
+    follow_growth(world)
     if _is_due(world) and not world.store.jobs.exist(Audit, states=(*ALIVE, JobState.QUARANTINED)):
         world.tell(Audit())
 
@@ -93,6 +94,8 @@ def review(mail: Audit, job: Job, world: World) -> None:
             raise  # nothing was spent, so the job waits
         except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
             failure.append(f"model: {str(error)[:300]}")
+            if not isinstance(error, Filtered):
+                heard_seq = _read_up_to(world)
     with world.finishing(job):
         now = world.now()
         if _day_is_free(now, world):  # the clock or the zone may have changed during the call

@@ -58,7 +58,7 @@ class FakeModel(Server):
             "reply": {"bubbles": ["嗯，我在"]},
             "consolidate": {"facts": []},
             "summarise": {"summary": "a summary"},
-            "audit": {},
+            "audit": {"hypotheses": []},
             "disown": {"trait_id": None},
             "compress": {"text": "short form"},
         }

@@ -191,3 +191,23 @@ def test_a_model_says_which_trait_is_denied_without_waiting_for_a_review(rig, mo
     kin.hear("that's not you")
     assert (g.change(kin, change_id)["state"], g.baseline(kin)) == ("reverted", 65)
     assert kin.call("growth.read")["totals"]["reviews"] == held
+
+
+def test_the_prompts_usual_answer_is_taken_and_an_unusable_one_loses_no_day(rig, model):
+    kin = rig(model.settings)
+    model.script("audit", "no JSON")
+    [failure] = audit(kin, model, "still none")
+    assert "no usable answer" in failure
+    assert audit(kin, model, re.search("usually `(.+?)`", prompt("audit"))[1]) == []
+    assert [len(owners(each)) for each in model.briefings["audit"]] == [3, 3, 6]
+
+
+def test_a_spent_budget_holds_the_review_back(rig, model):
+    kin = rig(model.settings + "[appraisal]\ndaily_tokens = 100\n")
+    g.sittings(kin, 3)
+    kin.skip(hours=1)
+    assert model.briefings["audit"] == []
+    kin.write_settings(model.settings)
+    kin.world.config = files.load(kin.home.settings, kin.home.persona)
+    kin.skip(minutes=1)
+    assert len(model.briefings["audit"]) == 1

@@ -104,7 +104,7 @@ def _besides_the_cue(text: str) -> str | None:
     """The other words of a message that holds a cue."""
     if len(text) > _LONGEST:
         return None
-    rest, cued = [], False
+    rest, cued = list[str](), False
     for clause in _clauses(_plain(text)):
         if _IS_CUE.fullmatch(clause):
             cued = True
