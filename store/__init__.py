@@ -79,7 +79,14 @@ class Store:
 
         self.mind_ledgers = [
             each.name
-            for each in (self.curves, self.signals, self.phases, self.concerns, self.desires)
+            for each in (
+                self.curves,
+                self.signals,
+                self.phases,
+                self.concerns,
+                self.desires,
+                self.stances,
+            )
         ]
 
     def revision(self) -> int:
