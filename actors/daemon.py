@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from datetime import datetime
 
 from actors import archive
@@ -27,12 +28,14 @@ _BEAT_S = 0.5
 
 
 class Daemon:
-    def __init__(self, world: World) -> None:
+    def __init__(
+        self, world: World, answer_page: Callable[[bytes, "Daemon"], bytes | None]
+    ) -> None:
         self.home, self.world = world.home, world
         self.simulated = isinstance(world.clock, SimulatedClock)
         self.supervisor = Supervisor(DUTIES, world)
         self.reloader = Reloader(world.home, world, self._reconfigured)
-        self.web = WebServer(world, self.supervisor)
+        self.web = WebServer(world, self.supervisor, lambda body: answer_page(body, self))
         self.listeners = Listeners(world)
         self.notifier = Notifier(world.environ)
         self._ticked_at: datetime | None = None

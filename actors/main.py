@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from actors import archive
 from actors.daemon import Daemon
-from actors.rpc import SocketServer
+from actors.rpc import SocketServer, answer_page
 from actors.world import World
 from config import files
 from kind import __version__
@@ -62,7 +62,7 @@ def serve(home: Home, clock: Clock) -> bool:
     """Runs until it is stopped, and says whether it is to start again."""
     with ExitStack() as running:
         running.enter_context(_lock(home))
-        daemon = Daemon(_open(home, clock))
+        daemon = Daemon(_open(home, clock), answer_page)
         for stop in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop, lambda *_: setattr(daemon, "stop_requested", True))
         signal.signal(signal.SIGHUP, lambda *_: setattr(daemon, "reload_requested", True))

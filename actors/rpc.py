@@ -4,6 +4,7 @@ import json
 import logging
 import socketserver
 import threading
+from collections.abc import Container
 from contextlib import suppress
 from math import inf
 from typing import Any, Self
@@ -12,6 +13,7 @@ from pydantic import ValidationError
 
 from actors.api import HANDLERS
 from actors.daemon import Daemon
+from actors.dashboard.offered import OFFERED
 from kind.errors import Interrupted, Invalid, KinError, NotRunning
 from kind.mind.records import describe
 from kind.protocol import METHODS
@@ -22,7 +24,7 @@ log = logging.getLogger(__name__)
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INTERNAL_ERROR = -32700, -32600, -32601, -32603
 
 
-def respond(line: bytes, daemon: Daemon) -> bytes | None:
+def respond(line: bytes, daemon: Daemon, offered: Container[str] = METHODS) -> bytes | None:
     """The answer to one line, or None for a notification."""
     try:
         request = json.loads(line.decode("utf-8-sig"), parse_constant=str)
@@ -35,13 +37,22 @@ def respond(line: bytes, daemon: Daemon) -> bytes | None:
         return _error(None, INVALID_REQUEST, "an id is a string or a finite number")
     if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
         return _error(call_id, INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
-    answer = _call(call_id, request["method"], request.get("params"), daemon)
+    if (name := request["method"]) in offered:
+        answer = _call(call_id, name, request.get("params"), daemon)
+    else:
+        answer = _error(call_id, NO_SUCH_METHOD, f"there is no method {name[:80]!r}")
     return answer if "id" in request else None
 
 
+def answer_page(body: bytes, daemon: Daemon) -> bytes | None:
+    """The same for the dashboard, on a thread that is only lent."""
+    try:
+        return respond(body, daemon, OFFERED)
+    finally:
+        daemon.world.store.db.disconnect()
+
+
 def _call(call_id: object, name: str, params: Any, daemon: Daemon) -> bytes:
-    if name not in METHODS:
-        return _error(call_id, NO_SUCH_METHOD, f"there is no method {name[:80]!r}")
     if not isinstance(params, dict | None):
         return _error(call_id, Invalid.code, "params are given by name, in an object")
     try:

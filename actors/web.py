@@ -1,4 +1,4 @@
-"""The HTTP server: /healthz and /metrics, and behind `web.token` the chat endpoint."""
+"""The HTTP server: /healthz and /metrics, and behind `web.token` the dashboard and chat."""
 
 import logging
 import socket
@@ -14,20 +14,22 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from actors.dashboard import routes as dashboard
 from actors.endpoint import routes
 from actors.gauges import Gauges
 from actors.supervisor import Supervisor
-from actors.web_token import TokenGuard, read_or_create
+from actors.web_token import Tickets, TokenGuard, read_or_create
 from actors.world import World
 
 log = logging.getLogger(__name__)
 
 
 class WebServer:
-    def __init__(self, world: World, supervisor: Supervisor) -> None:
+    def __init__(self, world: World, supervisor: Supervisor, respond: dashboard.Respond) -> None:
         self.url: str | None = None
         self.error: str | None = None
-        self._world, self._supervisor = world, supervisor
+        self.tickets = Tickets()
+        self._world, self._supervisor, self._respond = world, supervisor, respond
         self._running: tuple[uvicorn.Server, threading.Thread] | None = None
         world.metrics.registry.register(Gauges(world, supervisor))
 
@@ -47,10 +49,15 @@ class WebServer:
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         app = Starlette(
-            routes=[*public, *routes.of(self._world)],
+            routes=[*public, *routes.of(self._world), *dashboard.of(self._respond)],
             middleware=[
                 Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
-                Middleware(TokenGuard, token=token, public={each.path for each in public}),
+                Middleware(
+                    TokenGuard,
+                    token=token,
+                    tickets=self.tickets,
+                    public={each.path for each in public},
+                ),
             ],
             exception_handlers={HTTPException: routes.refused},
         )

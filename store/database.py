@@ -62,6 +62,7 @@ class Database:
         self._prepared = Prepared()
         self._committed = threading.Condition()
         self._commits = 0
+        self._opened = secrets.token_hex(4)
         self._after_commit: list[Callable[[], None]] = []
         pragmas = {
             "synchronous": "full",
@@ -165,6 +166,11 @@ class Database:
 
     def after_commit(self, announce: Callable[[], None]) -> None:
         self._after_commit.append(announce)
+
+    @property
+    def mark(self) -> str:
+        """Differs after each commit, and after a restart."""
+        return f"{self._opened}-{self._commits}"
 
     def wait_until(self, ready: Callable[[], object], timeout_s: float) -> bool:
         """Tests `ready` now and after each commit, until it holds or the time is up."""

@@ -10,22 +10,20 @@ from functools import partial
 
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from actors.endpoint.answering import answer
 from actors.endpoint.shapes import MIND, PLAIN, ChatRequest, Done, Failure
+from actors.web_body import json_body
 from actors.world import World
 from kind.errors import Interrupted, Invalid, KinError
 from kind.mind.records import describe
-from kind.protocol.method import MAX_LINE_BYTES
 
 log = logging.getLogger(__name__)
 
 Event = str | Done | Failure
-
-_TOO_LARGE = "the request is over the limit of 8 MiB"
 
 
 def of(world: World) -> list[Route]:
@@ -70,19 +68,8 @@ async def _complete(world: World, request: Request) -> Response:
 
 
 async def _read(request: Request) -> ChatRequest:
-    # A page elsewhere can post a form with the owner's cookie, but it cannot post JSON.
-    if not request.headers.get("Content-Type", "").lower().startswith("application/json"):
-        raise HTTPException(415, "send the request with Content-Type: application/json")
-    if int(request.headers.get("Content-Length", 0)) > MAX_LINE_BYTES:
-        raise HTTPException(413, _TOO_LARGE)
-    body = bytearray()
-    with suppress(ClientDisconnect):
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_LINE_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
     try:
-        return ChatRequest.model_validate_json(body)
+        return ChatRequest.model_validate_json(await json_body(request))
     except ValidationError as error:
         raise HTTPException(400, describe(error)) from None
 

@@ -1,19 +1,45 @@
 """Starts the daemon apart from the terminal, and waits until it says that it is ready."""
 
+import os
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from kind.cli.terminal import say
+from kind.client import Client, NotRunning
 from kind.errors import KinError
 from kind.home import Home
 
 _PATIENCE_S = 120  # a migration begins with a backup
 _POLL_S = 0.05
+
+
+def ensure_running(home: Home, tell: Callable[[str], None] = say) -> None:
+    """A first use also writes the files that `kin init` would."""
+    if not home.settings.exists():
+        from kind.cli.first_run import furnish  # brings in pydantic
+
+        for line in furnish(home):
+            tell(line)
+    try:
+        if not answers(home):
+            launch(home, os.environ)
+    except KinError:
+        if not answers(home):  # another command may have started one first
+            raise
+
+
+def answers(home: Home) -> bool:
+    try:
+        Client(home.path).close()
+    except NotRunning:
+        return False
+    return True
 
 
 def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subprocess.Popen[bytes]:

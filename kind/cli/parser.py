@@ -16,6 +16,7 @@ COMMANDS = {
     "init": "Write kin.toml and persona.toml, where they are missing.",
     "chat": "Talk with Kin. Starts the daemon if none runs.",
     "demo": "Watch a made-up week, played in a temporary home.",
+    "dashboard": "See Kin's mind in a browser. Starts the daemon if none runs.",
     "status": "Show the daemon's health, models, budget and queues.",
     "state": "Show Kin's scores, concerns and desires.",
     "recall": "Search what was said.",

@@ -10,6 +10,7 @@ from kind.protocol import (
     continuity,
     conversation,
     daemon,
+    dashboard,
     erasure,
     explorations,
     growth,
@@ -34,6 +35,7 @@ METHODS: dict[str, Method[Any, Any]] = {
     each.name: each
     for module in (
         daemon,
+        dashboard,
         memory,
         recall,
         context,

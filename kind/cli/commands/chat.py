@@ -1,17 +1,15 @@
 """`kin chat`: the local channel."""
 
 import io
-import os
 import sys
 from argparse import Namespace
 from contextlib import closing
 
 from config.language import Phrase
 from kind.cli.conversation import Conversation
-from kind.cli.launch import launch
+from kind.cli.launch import answers, ensure_running
 from kind.cli.parser import Parser
 from kind.cli.terminal import say
-from kind.client import Client, KinError, NotRunning
 from kind.home import Home
 
 _STAYS = Phrase(
@@ -31,11 +29,7 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     home = Home(options.home)
-    if not home.settings.exists():
-        from kind.cli.first_run import furnish  # brings in pydantic
-
-        say(*furnish(home))
-    _ensure_daemon(home)
+    ensure_running(home)
     conversation, all_saved = Conversation(home), True
     with closing(conversation.inbox):
         if sys.stdin.isatty():
@@ -44,23 +38,6 @@ def run(options: Namespace) -> int:
             # Bytes that are not UTF-8 reach the daemon, which refuses that line alone.
             lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="surrogateescape")
             all_saved = conversation.from_pipe(lines)
-    if _answers(home):
+    if answers(home):
         say(conversation.voice(_STAYS))
     return 0 if all_saved else 1
-
-
-def _ensure_daemon(home: Home) -> None:
-    try:
-        if not _answers(home):
-            launch(home, os.environ)
-    except KinError:
-        if not _answers(home):  # another chat may have started one first
-            raise
-
-
-def _answers(home: Home) -> bool:
-    try:
-        Client(home.path).close()
-    except NotRunning:
-        return False
-    return True

@@ -5,13 +5,14 @@ import signal
 import tempfile
 import tomllib
 from argparse import Namespace
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime, time, timedelta
 from importlib.resources import files
 from typing import get_args
 
 from config.language import Language, Phrase
 from config.models import DEEPSEEK_KEY
+from kind.cli.browser import open_dashboard
 from kind.cli.commands import why
 from kind.cli.commands.state import gauge
 from kind.cli.digest import digest
@@ -26,11 +27,13 @@ _STEP = timedelta(hours=1)
 _KEYS = (DEEPSEEK_KEY, "CREDENTIALS_DIRECTORY")
 
 _WEEKDAYS = Phrase("周一 周二 周三 周四 周五 周六 周日", "Mon Tue Wed Thu Fri Sat Sun")
+_UNTIL_STOPPED = Phrase("按 Ctrl-C 结束演示。", "Ctrl-C ends the demo.")
 _YOU = Phrase("你> {text}", "you> {text}")
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("--language", choices=get_args(Language), help="default: this machine's")
+    parser.add_argument("--dashboard", action="store_true", help="then show the week in a browser")
     parser.epilog = (
         "The real daemon runs on a simulated clock, with the rules judge. "
         "Your own home and your key are not used."
@@ -49,10 +52,16 @@ def run(options: Namespace) -> None:
         say(script["opening"][language])
         daemon = stage.enter_context(launch(home, environ, "--simulated-clock", script["start"]))
         stage.callback(daemon.kill)  # nothing in this home is worth a clean stop
-        week = _Week(stage.enter_context(Client(home.path)))
+        kin = stage.enter_context(Client(home.path))
+        week = _Week(kin)
         for scene in script["scenes"]:
             week.play(scene)
         say("", script["closing"][language])
+        if options.dashboard:
+            open_dashboard(kin)
+            say(_UNTIL_STOPPED.say(language))
+            with suppress(KeyboardInterrupt):
+                daemon.wait()
 
 
 class _Week:

@@ -1,0 +1,3 @@
+export function Figure() {
+  return null;
+}

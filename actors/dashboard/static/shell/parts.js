@@ -1,0 +1,124 @@
+// What every view is made of.
+
+import { address, why } from "./place.js";
+import { html, useLayoutEffect, useRef, useState } from "./ui.js";
+import { t, when, who } from "./words.js";
+
+export function Card({ title, aside, children, class: name = "" }) {
+  return html`<section class="card ${name}">
+    ${
+      title &&
+      html`<header>
+        <h2>${title}</h2>
+        ${aside}
+      </header>`
+    }
+    ${children}
+  </section>`;
+}
+
+/** Draws `children(data)` once a call has answered. The page is busy until every one has. */
+export function Loaded({ from: { data, error, loading }, children }) {
+  if (error) return html`<p class="fault" role="alert">${error}</p>`;
+  const busy = loading && html`<div class=${data ? "" : "loading"} aria-busy="true"></div>`;
+  return html`${busy}${data && children(data)}`;
+}
+
+/** Says what to do next. */
+export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
+
+/** `tone` is good, warn, bad or accent. */
+export const Tag = ({ tone = "", children }) => html`<span class="tag ${tone}">${children}</span>`;
+
+export const ReviewTag = ({ of }) =>
+  of.needs_review && html`<${Tag} tone="warn">${t("待复核", "Under review")}<//>`;
+
+/** Opens the evidence for a subject: a dimension's key, or any id. */
+export function Why({ subject, children, class: name = "" }) {
+  return html`<button class="why ${name}" aria-haspopup="dialog" onClick=${() => why(subject)}>
+    ${children ?? t("依据", "Evidence")}
+  </button>`;
+}
+
+/** A source, which leads to its place in the conversation. */
+export function Quote({ said }) {
+  return html`<blockquote class="quote ${said.role}">
+    <p class="said">${said.text}</p>
+    <a href=${address("memory", { source: said.source_id })}>${who(said)} · ${when(said.at)}</a>
+  </blockquote>`;
+}
+
+export function Tabs({ tabs, chosen, choose, label }) {
+  const tab = ([key, name]) =>
+    html`<button aria-pressed=${String(key) === String(chosen)} onClick=${() => choose(key)}>
+      ${name}
+    </button>`;
+  return html`<div class="tabs" role="group" aria-label=${label}>${tabs.map(tab)}</div>`;
+}
+
+/** Runs a write, one at a time. Gives `run(write)`, whether one is under way, and its fault. */
+export function useAction() {
+  const [state, setState] = useState({});
+  async function run(write) {
+    setState({ busy: true });
+    try {
+      await write();
+      setState({});
+    } catch (error) {
+      setState({ fault: html`<p class="fault" role="alert">${error.message}</p>` });
+    }
+  }
+  return { run, ...state };
+}
+
+export function Action({ does, children, class: name = "" }) {
+  const { run, busy, fault } = useAction();
+  return html`<button class="button ${name}" disabled=${busy} onClick=${() => run(does)}>
+      ${children}
+    </button>
+    ${fault}`;
+}
+
+/** It is open for as long as it is drawn. */
+export function Dialog({ title, close, children, class: name = "" }) {
+  const dialog = useRef();
+  useLayoutEffect(() => dialog.current.showModal(), []);
+  const outside = (event) => event.target === dialog.current && dialog.current.close();
+  return html`<dialog
+    ref=${dialog}
+    class=${name}
+    aria-label=${title}
+    onClose=${close}
+    onMouseDown=${outside}
+  >
+    <div class="sheet">
+      <header>
+        <h2>${title}</h2>
+        <button
+          class="icon"
+          aria-label=${t("关闭", "Close")}
+          onClick=${() => dialog.current.close()}
+        >
+          ×
+        </button>
+      </header>
+      ${children}
+    </div>
+  </dialog>`;
+}
+
+/** A button that asks first. `children` say what will happen, and are drawn only when it asks. */
+export function Confirm({ label, does, children, class: name = "" }) {
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  return html`<button class="button ${name}" onClick=${() => setAsking(true)}>${label}</button> ${
+      asking &&
+      html`<${Dialog} title=${label} close=${close}>
+        ${children}
+        <footer>
+          <button class="button" onClick=${close}>${t("取消", "Cancel")}</button>
+          <${Action} class="danger" does=${() => does().then(close)}>${label}<//>
+        </footer>
+      <//>`
+    }`;
+}

@@ -1,0 +1,3 @@
+export function Bond() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function Doings() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function Growth() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function Upkeep() {
+  return null;
+}
