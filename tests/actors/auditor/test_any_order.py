@@ -157,6 +157,7 @@ EARN = ("earn", [2], "baseline")
 @given(st.lists(moves, min_size=5, max_size=14))
 @example([("wait", 1), ("restart", ZONES[1]), EARN, ("wait", 1), ("wait", -30), EARN, ("wait", 1)])
 @example([("wait", 1), ("earn", [2, 1.5], "baseline"), ("again",)])
+@example([("suppose", "Kin 很安静", [0, 0, 0])])
 def test_the_limits_hold(story):
     live(story)
 
