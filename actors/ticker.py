@@ -18,7 +18,6 @@ from actors import (
 )
 from actors.mail import Appraise, Compose, Look, Tick
 from actors.meter import budget_is_spent
-from actors.scribe import follow_growth
 from actors.world import World
 from config.language import Phrase
 from config.models import ModelRole
@@ -64,7 +63,6 @@ def tick(mail: Tick, job: Job, world: World) -> None:
         _age_desires(world)
         concern_due = _raise_due_concerns(world)
         _unpark(world)
-        follow_growth(world)
         for upkeep in _UPKEEP:
             upkeep.schedule(world)
         mind = reading.mind(world)
