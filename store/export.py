@@ -80,7 +80,10 @@ def _create(header: dict[str, int], connection: sqlite3.Connection) -> None:
     if header["kin_export"] > FORMAT or version > len(scripts):
         raise Invalid("the export was written by a newer Kin: upgrade Kin to import it")
     steps = "\n".join(scripts[:version])
-    connection.executescript(f"{steps}\n{backups.CREATE_FILES}; PRAGMA user_version = {version:d}")
+    # In one transaction, or each statement would wait for the disk.
+    connection.executescript(
+        f"BEGIN;\n{steps}\n{backups.CREATE_FILES}; PRAGMA user_version = {version:d}; COMMIT"
+    )
 
 
 def _insert(

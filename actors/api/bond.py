@@ -26,7 +26,7 @@ def list_titles(_: Nothing, daemon: Daemon) -> p.TitleList:
                 id=key,
                 label=title.label.say(language),
                 held=key in held,
-                count=title.count,
+                count=title.measure,
                 reached=title.needs if key in held else title.reached(counts),
                 needs=title.needs,
                 look=title.look,

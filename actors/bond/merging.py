@@ -68,6 +68,7 @@ def _take_lines(lines: Sequence[str], at: datetime, world: World) -> int:
                     text=line,
                     at=at,
                     recorded_at=world.now(),
+                    speaker=_CHANNEL,
                     channel=_CHANNEL,
                     historical=True,
                 )

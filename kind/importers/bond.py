@@ -19,7 +19,8 @@ from kind.protocol.bond import SavedBond
 NAME = "Bond state.json"
 
 _MOST_CHARS = 1024 * 1024
-_FIRST_KEY = re.compile(r'\{\s*"(?:level|xp|stats|titles|memory|updatedAt)"\s*:')
+# Also after a comment or a code fence, so that the fault is named with its line.
+_FIRST_KEY = re.compile(r'(?:[/#`].*\n)*\{\s*"(?:level|xp|stats|titles|memory|updatedAt)"\s*:')
 
 
 def recognises(head: str) -> bool:

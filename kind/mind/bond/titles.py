@@ -9,12 +9,12 @@ from kind.mind.bond.tally import HOUR_MS, Tally
 
 class Title(NamedTuple):
     label: Phrase
-    count: str  # of a `Tally`
+    measure: str  # of a `Tally`
     needs: int
     look: str | None = None
 
     def reached(self, tally: Tally) -> int:
-        return min(int(getattr(tally, self.count)), self.needs)
+        return min(int(getattr(tally, self.measure)), self.needs)
 
 
 TITLES = {

@@ -85,7 +85,7 @@ class Life:
         self.kin.call("archive.import", name=staged.name)
 
 
-@settings(derandomize=True, deadline=None, max_examples=12, database=None)
+@settings(derandomize=True, deadline=None, max_examples=20, database=None)
 @given(st.lists(STEPS, min_size=8, max_size=20))
 def test_the_bond_only_rises_and_counts_each_event_once(steps):
     with tempfile.TemporaryDirectory(prefix="kin-") as folder:

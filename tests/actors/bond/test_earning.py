@@ -2,7 +2,10 @@ from datetime import timedelta
 
 import pytest
 
+from actors.work import tasks
+from kind.mind.history import Cause
 from kind.mind.links import Link
+from kind.mind.tasks import TaskState
 from tests.actors.bond.bonding import (
     EN,
     do_task,
@@ -156,6 +159,17 @@ def test_an_abandoned_task_stops_accruing_until_it_stirs(rig):
     kin.call("task.report", id="1", task_id=task["id"], kind="attempt", status="running", text="…")
     kin.skip(minutes=1)
     assert stats(kin)["activeMs"] == 16 * MINUTE_MS
+
+
+def test_a_dismissed_task_counts_only_once_its_host_overrules_that(rig):
+    kin = rig()
+    task = kin.store.work.tasks.get(open_task(kin)["id"])
+    cause = Cause("dismiss", "small talk", kin.now())
+    with kin.store.write():
+        tasks.end(task, TaskState.DISMISSED, cause, kin.world)
+    assert (xp(kin), memory(kin), kin.call("bond.figure")["state"]) == (0, [], "idle")
+    kin.call("task.close", id=task.id, outcome="completed")
+    assert xp(kin) == 10
 
 
 def test_tokens_are_a_figure_apart(rig, model):

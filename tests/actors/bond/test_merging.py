@@ -116,6 +116,7 @@ def test_xp_past_the_cap_is_capped(rig):
         ({"xp": 1, "titles": "helper"}, "titles: write a list"),
         ({"xp": 1, "memory": [{}]}, "memory: write a list of texts"),
         (b'{"level": 2,\n"xp": 6', "line 2, column 8: not JSON"),
+        (b'// my bond\n{"xp": 6}', "line 1, column 1: not JSON"),
         ({"xp": 1, "memory": ["x" * 2**20]}, "limited to 1 MiB"),
     ],
 )
