@@ -51,9 +51,11 @@ def note_read(world: World, source_id: str) -> None:
     A read does not wait for the write gate: it is better to miss the count.
     """
     store, now = world.store, world.now()
+    occasion = f"{day_start(now, world.settings)} {store.tiers.prompted_by(now)}"
+    if store.tiers.has(source_id, occasion):
+        return  # even an empty commit would have the dashboard read it again, for ever
     with suppress(Busy), store.write(patience_s=0.1):
         if store.sources.find(source_id):
-            occasion = f"{day_start(now, world.settings)} {store.tiers.prompted_by(now)}"
             store.tiers.add(Use(source_id=source_id, kind="read", at=now), occasion)
 
 

@@ -1,7 +1,10 @@
 """What the judges made of events."""
 
+import peewee
+
 from kind.mind.proposal import Appraisal, Understanding
 from store.ledger import Ledger
+from store.rows import ROWID
 
 
 class Appraisals(Ledger[Appraisal]):
@@ -20,3 +23,13 @@ class Understandings(Ledger[Understanding]):
     name = "understanding"
     record = Understanding
     prose = ("meaning", "topic")
+
+    def containing(self, words: list[str], limit: int) -> list[Understanding]:
+        """The latest with every one of the words, newest first."""
+
+        def build(words: object, limit: object) -> object:
+            lacks = "SELECT 1 FROM json_each(?) WHERE NOT instr(lower(meaning), lower(value))"
+            query = self._where(peewee.SQL(f"NOT EXISTS ({lacks})", [words]))
+            return query.order_by(ROWID.desc()).limit(limit)
+
+        return self._select(build, words, limit)

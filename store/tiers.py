@@ -34,13 +34,20 @@ class Tiers(Rows[Use]):
 
     def add(self, use: Use, occasion: str) -> bool:
         """Whether it is the memory's first use on that occasion."""
-        row = self._row(use) | {"occasion": sha256(occasion.encode()).hexdigest()[:16]}
+        row = self._row(use) | {"occasion": _digest(occasion)}
         names = tuple(row)
 
         def build(*values: object) -> object:
             return self.table.insert(**dict(zip(names, values, strict=True))).on_conflict_ignore()
 
         return self.db.run(build, *row.values()).rowcount > 0
+
+    def has(self, source_id: str, occasion: str) -> bool:
+        def build(source_id: object, occasion: object) -> object:
+            query = self.table.select(COUNT)
+            return query.where(self.c.source_id == source_id, self.c.occasion == occasion)
+
+        return bool(self.db.scalar(build, source_id, _digest(occasion)))
 
     def uses_of(self, source_ids: list[str]) -> dict[str, list[Use]]:
         def build(ids: object) -> object:
@@ -104,3 +111,7 @@ class Tiers(Rows[Use]):
             .where(day(change.recorded_at) - day(s.at) > _FRESH_DAYS)
             .distinct()
         )
+
+
+def _digest(occasion: str) -> str:
+    return sha256(occasion.encode()).hexdigest()[:16]

@@ -39,3 +39,11 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.Original:
         after=[Said.of(near[seq]) for seq in after if seq in near],
         replaced_by=source.replaced_by,
     )
+
+
+@serves(p.UNDERSTANDINGS)
+def list_understandings(request: p.UnderstandingsRequest, daemon: Daemon) -> p.UnderstandingList:
+    store, words = daemon.world.store, (request.query or "").split()
+    with store.read():
+        found = store.understandings.containing(words, request.limit)
+    return p.UnderstandingList(understandings=found)

@@ -1,12 +1,14 @@
 """Methods for talking with Kin, and for what it sends."""
 
+from datetime import date
 from typing import Annotated
 
 from pydantic import Field
 
 from kind.mind.contact import Pause
-from kind.mind.outbox import Bubble, Message, MessageKind
+from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.records import MessageText, Name, Record, Time
+from kind.mind.sources import Role
 from kind.protocol.memory import Added
 from kind.protocol.method import Method, Nothing, Request
 
@@ -53,6 +55,46 @@ class ShownRequest(Request):
 
 
 CHAT_SHOWN = Method("chat.shown", ShownRequest, Nothing, "Takes bubbles out of the local inbox.")
+
+
+class HistoryRequest(Request):
+    at: Time | None = Field(None, description="With `turn`, a line's place. Default: the end.")
+    turn: Annotated[int, Field(ge=0, lt=2**53)] = 0
+    day: Annotated[date, Field(ge=date(1900, 1, 1), le=date(2999, 12, 31))] | None = Field(
+        None, description="The start of this day, in place of `at`."
+    )
+    limit: Annotated[int, Field(ge=1, le=200)] = Field(50, description="Lines on each side.")
+
+
+class ChatLine(Record):
+    id: str
+    at: Time
+    turn: int = Field(description="Orders the lines of one instant.")
+    role: Role
+    speaker: str | None = None
+    text: str
+    channel: str | None = None
+    source_id: str | None = Field(None, description="Null for a notice, and until it is accepted.")
+    bubble_id: str | None = Field(None, description="Null unless Kin sent it itself.")
+    kind: MessageKind | None = None
+    state: BubbleState | None = None
+    read: bool = False
+    unshown: bool = Field(False, description="Whether it waits in the local inbox.")
+
+
+class History(Record):
+    lines: list[ChatLine]
+    earlier: bool
+    later: bool
+    writing: bool
+
+
+CHAT_HISTORY = Method(
+    "chat.history",
+    HistoryRequest,
+    History,
+    "The conversation around a place, on every channel, oldest first, with each bubble's receipt.",
+)
 
 
 class OutboxRequest(Request):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from kind.mind.proposal import Understanding
 from kind.mind.records import Name, Record, Time
 from kind.protocol.memory import Hit, Query, Said
 from kind.protocol.method import Method, Request
@@ -47,4 +48,21 @@ SOURCE_READ = Method(
     Original,
     "An original message, whole, with the conversation around it.",
     tool="read_source",
+)
+
+
+class UnderstandingsRequest(Request):
+    query: Query | None = Field(None, description="Only those that hold these words.")
+    limit: Annotated[int, Field(ge=1, le=1000)] = 20
+
+
+class UnderstandingList(Record):
+    understandings: list[Understanding]
+
+
+UNDERSTANDINGS = Method(
+    "understandings.list",
+    UnderstandingsRequest,
+    UnderstandingList,
+    "Lists what Kin took things to mean, the latest first.",
 )

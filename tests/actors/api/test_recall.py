@@ -2,6 +2,7 @@ import pytest
 
 from kind.errors import KinError
 from store import passages
+from tests.actors.dashboard.homes.memory import understand
 
 
 def say(kin, text, day="2026-01-10", role="owner", **fields):
@@ -96,3 +97,26 @@ def test_an_original_is_read_with_its_neighbours_in_the_order_of_time(rig):
     assert [s["text"] for s in (*read["before"], read["source"], *read["after"])] == [*"abcde"]
     with pytest.raises(KinError, match="no source has the id"):
         kin.call("source.read", source_id="src_0")
+
+
+def test_reading_an_original_again_writes_nothing(rig):
+    kin = rig()
+    source_id = kin.hear("年糕三岁了")
+    kin.call("source.read", source_id=source_id)
+    mark = kin.call("changes.wait")
+    kin.call("source.read", source_id=source_id)
+    assert kin.call("changes.wait") == mark
+
+
+def test_understandings_are_listed_latest_first_and_found_by_their_words(rig, model):
+    kin = rig(model.settings)
+    for meaning in ("Fond of Mochi", "100% tired", "Worried for Mochi"):
+        understand(kin, kin.hear(meaning), meaning)
+
+    def found(**asked):
+        listed = kin.call("understandings.list", **asked)["understandings"]
+        return [each["meaning"] for each in listed]
+
+    assert found(limit=2) == ["Worried for Mochi", "100% tired"]
+    assert found(query="mochi fond") == ["Fond of Mochi"]
+    assert found(query="%") == ["100% tired"]

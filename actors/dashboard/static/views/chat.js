@@ -1,3 +1,99 @@
+// The one conversation that every channel shares.
+
+import { useCall } from "../shell/api.js";
+import { Empty, Loaded } from "../shell/parts.js";
+import { html, useState } from "../shell/ui.js";
+import { home, t } from "../shell/words.js";
+import { Composer } from "./chat/composer.js";
+import { Lines } from "./chat/lines.js";
+import { useScroll } from "./chat/scroll.js";
+
+const LATEST = {};
+
+// It holds one stretch around a place, so years of talk cost no more than a day's.
 export function Chat() {
-  return null;
+  const [around, setAround] = useState(LATEST);
+  const history = useCall("chat.history", around);
+  const { lines = [], earlier, later, writing } = history.data ?? {};
+  const scroll = useScroll(history);
+
+  function toLatest() {
+    scroll.toFoot();
+    setAround(LATEST);
+  }
+  function toDay({ target }) {
+    if (!target.value || !target.validity.valid) return;
+    scroll.toDay();
+    setAround({ day: target.value });
+  }
+  function more({ at, turn }, label) {
+    function turnPage() {
+      scroll.stay();
+      setAround({ at, turn });
+    }
+    return html`<button class="button small more" onClick=${turnPage}>${label}</button>`;
+  }
+  function scrolled() {
+    // Back at the end it follows new messages, however many come.
+    if (scroll.note() && !later && !history.loading) setAround(LATEST);
+  }
+
+  return html`${!home.models.reply && html`<${NoModel} />`}
+    <section class="card chat">
+      ${
+        (earlier || later) &&
+        html`<header>
+          <label class="row soft">
+            ${t("跳到某天", "Go to a day")}
+            <input type="date" min="1900-01-01" max="2999-12-31" onChange=${toDay} />
+          </label>
+          ${
+            (later || scroll.away) &&
+            html`<button class="button small" onClick=${toLatest}>
+              ${t("回到最新", "Back to the latest")}
+            </button>`
+          }
+        </header>`
+      }
+      <div
+        class="thread"
+        role="log"
+        aria-label=${t("聊天记录", "Conversation")}
+        aria-live=${around === LATEST ? "polite" : "off"}
+        tabindex="0"
+        ref=${scroll.box}
+        onScroll=${scrolled}
+      >
+        ${earlier && lines.length > 0 && more(lines[0], t("更早的消息", "Earlier messages"))}
+        <${Loaded} from=${history}>
+          ${() =>
+            lines.length
+              ? html`<${Lines} lines=${lines} opened=${around.day} />`
+              : html`<${Empty}>
+                  ${t(
+                    `还没有聊过。在下面对 ${home.name} 说第一句话吧。`,
+                    `Nothing has been said yet. Write to ${home.name} below.`,
+                  )}
+                <//>`}
+        <//>
+        ${later && lines.length > 0 && more(lines.at(-1), t("之后的消息", "Later messages"))}
+        ${
+          writing &&
+          !later &&
+          html`<p class="writing" role="status">
+            ${t(`${home.name} 正在输入…`, `${home.name} is writing…`)}
+          </p>`
+        }
+      </div>
+      <${Composer} sent=${toLatest} />
+    </section>`;
+}
+
+function NoModel() {
+  return html`<p class="notice">
+    ${t(
+      `还没有设置模型，所以 ${home.name} 不会回话，但照样会记住、有感受、事后来问你。想聊天，请在 kin.toml 里写上 [model]。`,
+      `No model is set, so ${home.name} will not reply. It still remembers, feels and follows up. To talk, add [model] to kin.toml.`,
+    )}
+  </p>`;
 }

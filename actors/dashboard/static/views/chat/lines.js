@@ -1,0 +1,80 @@
+// The lines of the conversation, under their days.
+
+import { Tag, Why } from "../../shell/parts.js";
+import { address } from "../../shell/place.js";
+import { html } from "../../shell/ui.js";
+import { clock, day, home, t, who, word } from "../../shell/words.js";
+import { channelName } from "./channels.js";
+import { useShown } from "./shown.js";
+
+const RECEIPTS = {
+  unsent: ["等待发送", "Not sent yet"],
+  sending: ["发送中", "Sending"],
+  accepted: ["已送达", "Delivered"],
+  read: ["已读", "Read"],
+  unconfirmed: ["不确定是否送达", "May not have arrived"],
+  rejected: ["被拒收", "Refused"],
+  cancelled: ["已取消，没有发出", "Cancelled, never sent"],
+};
+const TONES = { unconfirmed: "warn", rejected: "bad", cancelled: "" };
+const UNASKED = { proactive: ["主动找你", "Wrote first"], reminder: ["提醒", "Reminder"] };
+
+/** `opened` is a date. The first day from then on is marked, to be scrolled to. */
+export function Lines({ lines, opened }) {
+  const calendar = new Intl.DateTimeFormat("sv", { timeZone: home.timezone }); // 2026-03-02
+  const dates = lines.map((line) => calendar.format(new Date(line.at)));
+  const first = dates.findIndex((date) => date >= opened);
+  const divider = (line, index) =>
+    html`<li key=${dates[index]} class="day ${index === first ? "opened" : ""}">
+      ${day(line.at)}
+    </li>`;
+  return html`<ol>
+    ${lines.flatMap((line, index) => [
+      ...(dates[index] === dates[index - 1] ? [] : [divider(line, index)]),
+      html`<${Line} key=${line.id} line=${line} />`,
+    ])}
+  </ol>`;
+}
+
+function Line({ line }) {
+  const bubble = useShown(line);
+  const isNotice = line.kind === "notice";
+  const time = clock(line.at);
+  return html`<li class="line ${isNotice ? "aside" : line.role}" data-state=${line.state}>
+    <small class=${line.speaker || isNotice ? "said" : "unseen"}
+      >${isNotice ? t("系统通知", "Notice") : who(line)}</small
+    >
+    <p class="said bubble" ref=${bubble}>${line.text}</p>
+    <small class="row">
+      ${
+        Object.hasOwn(UNASKED, line.kind) &&
+        html`<${Why} subject=${line.bubble_id} class="tag accent">${word(UNASKED, line.kind)}<//>`
+      }
+      ${
+        line.source_id
+          ? html`<a
+              href=${address("memory", { source: line.source_id })}
+              title=${t("在记忆里打开", "Open in Memory")}
+              >${time}</a
+            >`
+          : html`<span>${time}</span>`
+      }
+      ${line.channel && html`<span class="said">${channelName(line.channel)}</span>`}
+      ${line.state && html`<${Receipt} state=${line.read ? "read" : line.state} />`}
+      ${
+        line.role === "owner" &&
+        !home.models.reply &&
+        html`<${Why} subject=${line.source_id}>
+          ${t(`${home.name} 怎么想`, `What ${home.name} made of it`)}
+        <//>`
+      }
+    </small>
+  </li>`;
+}
+
+function Receipt({ state }) {
+  const text = word(RECEIPTS, state);
+  return state in TONES
+    ? html`<${Tag} tone=${TONES[state]}>${text}<//>`
+    : html`<span>${text}</span>`;
+}

@@ -1,0 +1,58 @@
+// Original messages: those that a search finds, or else the latest.
+
+import { useCall } from "../../shell/api.js";
+import { Empty, Loaded } from "../../shell/parts.js";
+import { address } from "../../shell/place.js";
+import { html } from "../../shell/ui.js";
+import { t, when, who } from "../../shell/words.js";
+import { look } from "./looking.js";
+import { useMore } from "./more.js";
+
+export function Messages({ query, deep }) {
+  return query ? html`<${Found} query=${query} deep=${deep} />` : html`<${Lately} />`;
+}
+
+function Found({ query, deep }) {
+  const { limit, more } = useMore();
+  const nothing = t(
+    "没有找到。换个说法，或者试试“深入回想”。",
+    "Nothing was found. Put it another way, or try recalling deeply.",
+  );
+  return html`<header>
+      <h2>${t("最相关的在前", "Best matches first")}</h2>
+      <label class="row soft">
+        <input type="checkbox" checked=${deep} onChange=${() => look({ deep: !deep })} />
+        ${t("深入回想（顺着线索多找一步）", "Recall deeply (follow the leads)")}
+      </label>
+    </header>
+    <${Loaded} from=${useCall("recall", { query, deep, limit })}>
+      ${({ hits }) => html`<${SaidList} said=${hits} empty=${nothing} />${more(hits)}`}
+    <//>`;
+}
+
+function Lately() {
+  const nothing = t(
+    "还没有记忆。去聊几句，或者用 kin import 导入以前的聊天记录。",
+    "Nothing is remembered yet. Have a chat, or bring in past ones with `kin import`.",
+  );
+  const remembered = (lines) => lines.filter((line) => line.source_id).reverse();
+  return html`<h2>${t("最近说过的", "Lately said")}</h2>
+    <${Loaded} from=${useCall("chat.history", { limit: 30 })}>
+      ${({ lines }) => html`<${SaidList} said=${remembered(lines)} empty=${nothing} />`}
+    <//>`;
+}
+
+export function SaidList({ said, empty }) {
+  if (!said.length) return empty && html`<${Empty}>${empty}<//>`;
+  return html`<ol class="sayings">
+    ${said.map(
+      (each) =>
+        html`<li key=${each.source_id}>
+          <a class=${each.role} href=${address("memory", { source: each.source_id })}>
+            <small><b class="said">${who(each)}</b> · ${when(each.at)}</small>
+            <span class="said">${each.text}</span>
+          </a>
+        </li>`,
+    )}
+  </ol>`;
+}
