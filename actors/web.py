@@ -49,7 +49,11 @@ class WebServer:
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         app = Starlette(
-            routes=[*public, *routes.of(self._world), *dashboard.of(self._respond)],
+            routes=[
+                *public,
+                *routes.of(self._world),
+                *dashboard.of(self._respond, self._world.home),
+            ],
             middleware=[
                 Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
                 Middleware(

@@ -15,6 +15,7 @@ from config.conversation import Conversation
 from config.dimensions import DEFAULTS, Dimension
 from config.embedding import Embedding
 from config.explore import Explore
+from config.figure import Figure
 from config.host import Host
 from config.language import Language
 from config.memory import Memory
@@ -128,6 +129,7 @@ class Settings(Section):
     agents: Agents = Agents()
     plans: Plans = Plans()
     bond: Bond = Bond()
+    figure: Figure = Figure()
     safety: Safety = Safety()
     scope: Scope = Scope()
     web: Web = Web()

@@ -9,12 +9,14 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from actors.dashboard import skins
 from actors.web_body import json_body
+from kind.home import Home
 
 Respond = Callable[[bytes], bytes | None]
 
@@ -34,18 +36,27 @@ _HEADERS = {
 }
 
 
-def of(respond: Respond) -> list[BaseRoute]:
+def of(respond: Respond, home: Home) -> list[BaseRoute]:
     strict = [Middleware(_Strict)]
     api = partial(_api, respond)
     return [
         Route("/", _page, middleware=strict),
         Route("/api", api, methods=["POST"], name="api", middleware=strict),
+        Route("/skins/{name}/{state}", partial(_skin, home), name="skin", middleware=strict),
         Mount("/static", StaticFiles(directory=_STATIC), middleware=strict),
     ]
 
 
 def _page(_: Request) -> Response:
     return Response((_STATIC / "index.html").read_bytes(), media_type="text/html")
+
+
+def _skin(home: Home, request: Request) -> Response:
+    path = skins.picture(request.path_params["name"], request.path_params["state"], home)
+    if path is None:
+        return Response(status_code=404)
+    # As an attachment, a stranger's SVG shows in <img> but never opens as a page of Kin's.
+    return FileResponse(path, media_type=skins.MEDIA_TYPES[path.suffix], filename=path.name)
 
 
 async def _api(respond: Respond, request: Request) -> Response:

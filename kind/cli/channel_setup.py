@@ -4,15 +4,14 @@ import io
 import os
 import sys
 from getpass import getpass
-from typing import Any
 
 import segno
 import tomlkit
-from tomlkit.items import InlineTable
 
 from config.channels import Platform, PlatformName
 from config.language import Language, Phrase
 from config.models import secret
+from kind import settings_file
 from kind.channels import BOTS, credentials, feishu_line, wechat_login
 from kind.channels.feishu import Feishu
 from kind.channels.telegram import Telegram
@@ -88,33 +87,12 @@ def _draw(link: str) -> None:
 
 
 def set_up(name: PlatformName, base_url: str, home: Home) -> None:
-    document, table, tail = _read(home), {"base_url": base_url}, ""
-    channels = document.get("channels", {})
-    if name in channels:
-        channels[name].update(table)
-    elif isinstance(channels, InlineTable):
-        channels[name] = table
-    else:  # at the end, since among dotted keys a heading would capture those after it
-        tail = f"\n[channels.{name}]\n{tomlkit.dumps(table)}"
-    _write(tomlkit.dumps(document) + tail, home)
+    settings_file.update(f"channels.{name}", {"base_url": base_url}, home)
 
 
 def write_order(order: list[str], home: Home, without: PlatformName | None = None) -> None:
-    document = _read(home)
+    document = settings_file.read(home)
     document.setdefault("contact", {})["channel"] = order if len(order) > 1 else order[0]
     if without:
         del document["channels"][without]
-    _write(tomlkit.dumps(document), home)
-
-
-def _read(home: Home) -> Any:
-    return tomlkit.parse(home.settings.read_text(encoding="utf-8-sig"))
-
-
-def _write(text: str, home: Home) -> None:
-    """The daemon never sees the file half-written."""
-    path = home.settings.resolve()
-    partial = path.with_name(f".{path.name}.partial")
-    partial.touch(mode=path.stat().st_mode & 0o777)
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    settings_file.write(tomlkit.dumps(document), home)
