@@ -22,6 +22,10 @@ class PlanLedger(Ledger[Plan]):
             lambda: self._where(self.c.state == "active", self.c.needs_review == 0).order_by(ROWID)
         )
 
+    def unfinished(self) -> list[Plan]:
+        """With those that are under review."""
+        return self._select(lambda: self._where(self.c.state == "active").order_by(ROWID))
+
 
 class PlanSteps(Ledger[PlanStep]):
     name = "plan_step"

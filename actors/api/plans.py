@@ -28,13 +28,9 @@ def create_plan(request: PlanDraft, daemon: Daemon) -> p.PlanView:
 
 @serves(p.PLAN_LIST)
 def list_plans(request: p.Browse, daemon: Daemon) -> p.PlanList:
-    world = daemon.world
+    world, ledger = daemon.world, daemon.world.store.plans.plans
     with world.store.read():
-        plans = [
-            each
-            for each in world.store.plans.plans.all()
-            if request.history or each.state == "active"
-        ]
+        plans = ledger.latest(request.limit) if request.history else ledger.unfinished()
         return p.PlanList(plans=[_plan(each, world) for each in plans[-request.limit :]])
 
 

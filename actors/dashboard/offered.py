@@ -36,6 +36,7 @@ OFFERED = frozenset(
         "reminder.list",
         "task.list",
         "work.list",
+        "work.read",
         # Growth and upkeep
         "growth.read",
         "growth.revert",

@@ -11,6 +11,7 @@ from kind.mind.shares import Share
 from kind.mind.sources import Source
 
 _NAME_CHARS = 80
+_NODE = "nod_"
 
 
 def add_findings(found: Sequence[Finding], world: World) -> None:
@@ -31,5 +32,9 @@ def add_share(share: Share, said: Source, world: World) -> None:
         editor.link(node, "told", finding, [said], label=share.mode)
 
 
+def finding_of(node_id: str, world: World) -> Finding | None:
+    return world.store.explorations.findings.find(node_id.removeprefix(_NODE))
+
+
 def _node_id(entry_id: str) -> str:
-    return f"nod_{entry_id}"
+    return _NODE + entry_id

@@ -6,9 +6,9 @@ from pydantic import Field, model_validator
 
 from kind.mind.knowledge.claims import Short
 from kind.mind.knowledge.facts import Fact
-from kind.mind.knowledge.graph import Edge, Edit, Node
+from kind.mind.knowledge.graph import Edge, EdgeKind, Edit, Node, NodeKind, Relation
 from kind.mind.knowledge.periods import Period
-from kind.mind.records import Name, Record
+from kind.mind.records import Name, Record, Time
 from kind.mind.sources import Role
 from kind.protocol.memory import Query, Said
 from kind.protocol.method import Method, Nothing, Request
@@ -103,6 +103,71 @@ GRAPH = Method(
     Neighbourhood,
     "Gives the people and events near a node, and their links. A name may match several people.",
     tool="read_graph",
+)
+
+
+class Spot(Record):
+    """A node, without the ids of its evidence, which for a close friend run to thousands."""
+
+    id: str
+    kind: NodeKind
+    name: str
+    note: str
+    first_at: Time
+    last_at: Time
+    told: bool | None = Field(description="Of a finding, whether the owner has heard it.")
+
+
+class Tie(Record):
+    """An edge, likewise."""
+
+    id: str
+    kind: EdgeKind
+    relation: Relation
+    from_id: str
+    to_id: str
+    label: str
+
+
+class NearRequest(Request):
+    id: Name | None = Field(None, description="Default: the latest event, and the latest findings.")
+    limit: Annotated[int, Field(ge=1, le=200)] = 16
+
+
+class Near(Record):
+    nodes: list[Spot] = Field(description="The nearest first. Empty if the node is gone.")
+    edges: list[Tie]
+    truncated: bool
+
+
+NEAR = Method("graph.near", NearRequest, Near, "Gives what lies within two links of one node.")
+
+
+class FindRequest(Request):
+    query: Query | None = Field(None, description="Default: the latest few of each kind.")
+
+
+class Found(Record):
+    nodes: list[Spot]
+
+
+FIND = Method("graph.find", FindRequest, Found, "Finds the latest 20 nodes with words in the name.")
+
+
+class GroundsRequest(Request):
+    id: Name = Field(description="A node or an edge.")
+
+
+class Grounds(Record):
+    summary: str | None
+    messages: list[Said]
+
+
+GROUNDS = Method(
+    "graph.grounds",
+    GroundsRequest,
+    Grounds,
+    "Gives the last few messages that a node or an edge rests on, and none if it is gone.",
 )
 
 _NEEDS = {

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
+from peewee import Case, fn
+
 from kind.mind.knowledge.graph import Edge, Edit, Member, Node, NodeKind, Part, Summary
 from store.knowledge.facts import Reviewed
 from store.prepared import among
@@ -20,6 +22,9 @@ class Parts(Reviewed[P]):
             lambda edit: self._where((self.c.made_by == edit) | (self.c.ended_by == edit)), edit_id
         )
 
+    def _sound(self) -> tuple[object, ...]:
+        return self.c.ended_by.is_null(), self.c.needs_review == 0
+
 
 class Nodes(Parts[Node]):
     name = "node"
@@ -35,6 +40,15 @@ class Nodes(Parts[Node]):
             return query.order_by(self.c.last_at.desc())
 
         return self.db.run(build, kinds).fetchall()
+
+    def recent(self, kind: NodeKind, limit: int) -> list[Node]:
+        """The sound ones of a kind, the latest first."""
+
+        def build(kind: object, limit: object) -> object:
+            query = self._where(self.c.kind == kind, *self._sound())
+            return query.order_by(self.c.last_at.desc(), ROWID.desc()).limit(limit)
+
+        return self._select(build, kind, limit)
 
     def sitting_during(self, start: datetime, end: datetime) -> Node | None:
         """The latest sitting that overlaps a span."""
@@ -59,6 +73,26 @@ class Edges(Parts[Edge]):
         def build(ids: object) -> object:
             touches = among(self.c.from_id, ids) | among(self.c.to_id, ids)
             return self._where(touches, self.c.ended_by.is_null()).order_by(ROWID)
+
+        return self._select(build, list(node_ids))
+
+    def neighbours(self, node_id: str, limit: int) -> list[str]:
+        """The far ends of a node's sound edges, the last linked first."""
+
+        def build(node_id: object, limit: object) -> object:
+            far = Case(None, [(self.c.from_id == node_id, self.c.to_id)], self.c.from_id)
+            touches = (self.c.from_id == node_id) | (self.c.to_id == node_id)
+            query = self.table.select(far).where(touches, *self._sound())
+            return query.group_by(far).order_by(fn.MAX(ROWID).desc()).limit(limit)
+
+        return [key for (key,) in self.db.run(build, node_id, limit)]
+
+    def between(self, node_ids: Iterable[str]) -> list[Edge]:
+        """The sound ones with both ends among these nodes."""
+
+        def build(ids: object) -> object:
+            ends = among(self.c.from_id, ids), among(self.c.to_id, ids)
+            return self._where(*ends, *self._sound()).order_by(ROWID)
 
         return self._select(build, list(node_ids))
 
@@ -99,6 +133,13 @@ class Members(Rows[Member]):
             lambda node_id: self._where(self.c.node_id == node_id, self.c.ended_by.is_null()),
             node_id,
         )
+
+    def last_of(self, node_id: str, limit: int) -> list[Member]:
+        def build(node_id: object, limit: object) -> object:
+            query = self._where(self.c.node_id == node_id, self.c.ended_by.is_null())
+            return query.order_by(ROWID.desc()).limit(limit)
+
+        return self._select(build, node_id, limit)
 
     def of_edit(self, edit_id: int) -> list[Member]:
         return self._select(

@@ -1,3 +1,165 @@
-export function Graph() {
-  return null;
+// The people, events and findings around one of them.
+
+import { useCall } from "../shell/api.js";
+import { Card, Empty, Loaded, Tag } from "../shell/parts.js";
+import { address } from "../shell/place.js";
+import { html, useLayoutEffect, useRef, useState } from "../shell/ui.js";
+import { home, t, word } from "../shell/words.js";
+import { footing, KINDS, Mark, Stroke, telling, Told } from "./graph/names.js";
+import { EdgePanel, NodePanel, Sentence } from "./graph/panel.js";
+import { Picture } from "./graph/picture.js";
+
+const MOST = 200;
+const narrow = matchMedia("(max-width: 760px)");
+/** How many nodes the picture can label without crowding. */
+const room = () => (narrow.matches ? 9 : 16);
+
+export function Graph({ params }) {
+  return html`<${Search} centre=${params.node} />
+    <${Around} key=${params.node} id=${params.node || null} />`;
+}
+
+function Search({ centre }) {
+  const [typed, setTyped] = useState("");
+  const query = typed.trim();
+  useLayoutEffect(() => setTyped(""), [centre]);
+  const found = useCall("graph.find", { query: query || null });
+  const start = (node) =>
+    html`<a key=${node.id} class="button small" href=${address("graph", { node: node.id })}>
+      <${Mark} ...${node} /><span class="said">${node.name}</span>
+    </a>`;
+  return html`<input
+      type="search"
+      maxlength="200"
+      aria-label=${t("找人、事或发现", "Find a person, event or finding")}
+      placeholder=${t("找人、事或发现", "Find a person, event or finding")}
+      value=${typed}
+      onInput=${(event) => setTyped(event.target.value)}
+    />
+    <${Loaded} from=${found}>
+      ${({ nodes }) =>
+        nodes.length
+          ? html`<div class="row graph-starts ${query ? "" : "lately"}">${nodes.map(start)}</div>`
+          : query &&
+            html`<${Empty}>${t("没找到，换个词试试。", "No match. Try another word.")}<//>`}
+    <//>`;
+}
+
+function Around({ id }) {
+  const [limit, setLimit] = useState(room);
+  const more = limit < MOST && (() => setLimit(Math.min(limit * 2, MOST)));
+  return html`<${Loaded} from=${useCall("graph.near", { id, limit })}>
+    ${(near) =>
+      near.nodes.length
+        ? html`<${Neighbourhood} ...${near} more=${near.truncated && more} />`
+        : html`<${Card}><${Nothing} gone=${id} /><//>`}
+  <//>`;
+}
+
+function Nothing({ gone }) {
+  if (gone) {
+    return html`<${Empty}>
+      ${t("它已经被忘掉或合并了。", "That has been forgotten or merged. ")}
+      <a href=${address("graph")}>${t("看看最近的事", "See the latest")}</a>
+    <//>`;
+  }
+  return html`<${Empty}>
+    ${t(
+      `这里还是空的。和 ${home.name} 聊聊身边的人和事，过一会儿它们就会在这里连起来。`,
+      `Nothing here yet. Tell ${home.name} about your days, and in a while they will join up here. `,
+    )}
+    <a href=${address("chat")}>${t("去聊天", "Go to the chat")}</a>
+  <//>`;
+}
+
+function Neighbourhood({ nodes, edges, more }) {
+  const [wanted, choose] = useState();
+  const side = useRef();
+  const edge = edges.find(({ id }) => id === wanted);
+  const node = nodes.find(({ id }) => id === wanted) ?? nodes[0];
+  const chosen = (edge ?? node).id;
+  const names = new Map(nodes.map(({ id, name }) => [id, name]));
+  const drawn = nodes.slice(0, room());
+  const isDrawn = (end) => drawn.some(({ id }) => id === end);
+
+  const entry = (id, content) =>
+    html`<li key=${id}>
+      <button
+        class="graph-entry"
+        aria-pressed=${id === chosen}
+        onClick=${() => {
+          choose(id);
+          side.current.scrollIntoView({ block: "nearest" });
+        }}
+      >
+        ${content}
+      </button>
+    </li>`;
+  const nodeEntry = (each) =>
+    entry(
+      each.id,
+      html`<${Mark} ...${each} /><span class="said grow">${each.name}</span>
+        ${each.told === null ? html`<small>${word(KINDS, each.kind)}</small>` : Told(each)}`,
+    );
+  const edgeEntry = (each) =>
+    entry(
+      each.id,
+      html`<${Stroke} kind=${each.kind} />
+        <span class="grow"><${Sentence} edge=${each} names=${names} /></span>
+        ${each.kind === "association" && html`<${Tag}>${footing(each.kind)}<//>`}`,
+    );
+
+  return html`<div class="graph">
+    <${Card}>
+      <${Picture}
+        nodes=${drawn}
+        edges=${edges.filter((each) => isDrawn(each.from_id) && isDrawn(each.to_id))}
+        chosen=${chosen}
+        choose=${choose}
+      />
+      <${Legend} nodes=${drawn} />
+    <//>
+    <aside ref=${side} aria-live="polite">
+      ${
+        edge
+          ? html`<${EdgePanel} edge=${edge} names=${names} />`
+          : html`<${NodePanel} node=${node} central=${node === nodes[0]} />`
+      }
+    </aside>
+    <div class="columns">
+      <${Card} title=${t("附近的人和事", "Nearby")}>
+        <ul>
+          ${nodes.map(nodeEntry)}
+        </ul>
+        ${more && html`<button class="button" onClick=${more}>${t("列出更多", "List more")}</button>`}
+      <//>
+      ${
+        edges.length > 0 &&
+        html`<${Card} title=${t("它们的关联", "How they are linked")}>
+          <ul>
+            ${edges.map(edgeEntry)}
+          </ul>
+        <//>`
+      }
+    </div>
+  </div>`;
+}
+
+function Legend({ nodes }) {
+  const kinds = Object.keys(KINDS).filter((kind) => nodes.some((node) => node.kind === kind));
+  const marks = (kind) =>
+    kind === "finding"
+      ? [true, false].map(
+          (told) =>
+            html`<li>
+              <${Mark} kind=${kind} told=${told} />${word(KINDS, kind)} · ${telling(told)}
+            </li>`,
+        )
+      : html`<li><${Mark} kind=${kind} />${word(KINDS, kind)}</li>`;
+  return html`<ul class="graph-legend" aria-label=${t("图例", "Legend")}>
+    ${["evidenced", "association"].map(
+      (kind) => html`<li><${Stroke} kind=${kind} />${footing(kind)}</li>`,
+    )}
+    ${kinds.map(marks)}
+  </ul>`;
 }

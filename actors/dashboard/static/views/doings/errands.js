@@ -1,0 +1,86 @@
+// What the owner has asked for: tasks and reminders.
+
+import { call, useCall } from "../../shell/api.js";
+import { Card, Confirm, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { html, useState } from "../../shell/ui.js";
+import { home, t, when } from "../../shell/words.js";
+import { Heading, useLatest } from "./parts.js";
+
+const SOONEST = 8;
+
+export function Tasks() {
+  const { limit, latest, earlier } = useLatest();
+  const task = (each) =>
+    html`<li key=${each.id}>
+      <${Heading} of=${each} text=${each.title}>
+        <${Tag} tone=${each.locked ? "accent" : ""}>
+          ${each.locked ? t("正在忙", "At work") : t("暂时搁着", "Idle")}
+        <//>
+      <//>
+      <small>${t("上次有动静：", "Last active: ")}${when(each.active_at)}</small>
+    </li>`;
+  const busy = t(
+    `忙完之前，${home.name} 不会主动找你闲聊。`,
+    `Until the work is done, ${home.name} starts no idle chat.`,
+  );
+  return html`<${Card} title=${t("手上的任务", "Open tasks")}>
+    <${Loaded} from=${useCall("task.list", { state: "open", limit })}>
+      ${({ tasks, lock_held }) =>
+        html`${lock_held && html`<p class="soft">${busy}</p>`}
+        ${
+          tasks.length
+            ? html`<ul class="list">
+                  ${latest(tasks).map(task)}
+                </ul>
+                ${earlier(tasks)}`
+            : html`<${Empty}>
+                ${t("手上没有任务。有事就在聊天里交代。", "No task is open. Hand one over in the chat.")}
+              <//>`
+        }`}
+    <//>
+  <//>`;
+}
+
+export function Reminders() {
+  const [count, setCount] = useState(SOONEST);
+  const later = html`<p>
+    <button class="button small" onClick=${() => setCount(count * 2)}>
+      ${t("更晚的", "Later ones")}
+    </button>
+  </p>`;
+  return html`<${Card} title=${t("提醒", "Reminders")}>
+    <${Loaded} from=${useCall("reminder.list")}>
+      ${({ reminders }) =>
+        reminders.length
+          ? html`<ul class="list">
+                ${reminders.slice(0, count).map(reminder)}
+              </ul>
+              ${reminders.length > count && later}`
+          : html`<${Empty}>
+              ${t(
+                "没有提醒。试试说“明天九点提醒我喂猫”。",
+                "No reminders. Try saying “remind me to feed the cat tomorrow at 9am”.",
+              )}
+            <//>`}
+    <//>
+  <//>`;
+}
+
+function reminder({ id, text, timing, warning, needs_review, repeat }) {
+  return html`<li key=${id}>
+    <${Heading} of=${{ id, needs_review }} text=${text}>
+      <${Confirm}
+        class="small"
+        label=${t("不用提醒了", "Remove reminder")}
+        does=${() => call("reminder.cancel", { id })}
+      >
+        <p class="said">${text}</p>
+        <p class="soft">
+          ${timing}${repeat && t("。以后的每一次都会取消。", ". Every repeat goes with it.")}
+        </p>
+      <//>
+    <//>
+    <small>${timing}</small>
+    ${warning && html`<small class="notice">${warning}</small>`}
+  </li>`;
+}
