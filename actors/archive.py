@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from actors import eraser, forgetting, sender
+from actors.bond import merging
 from actors.mail import Appraise, Compose, Deliver
 from actors.world import World
 from config.language import Phrase
@@ -18,6 +19,7 @@ from kind.mind.contact import Pause
 from kind.mind.history import Cause
 from kind.mind.outbox import MessageKind
 from store import Store, backups, disk, tombstones
+from store.bond import Earned
 from store.erasure import Erasure
 
 log = logging.getLogger(__name__)
@@ -61,13 +63,20 @@ def finish_restore(home: Home, now: datetime) -> None:
     """Before the database is opened. Until its last step, a crash only makes it begin again."""
     if not home.restoring.exists():
         return
+    earned = None
     if home.database.exists():
-        log.info("what the backup replaces is kept as %s", _set_aside(home, now))
+        kept = _set_aside(home, now)
+        log.info("what the backup replaces is kept as %s", kept)
+        earned = _earned_in(kept, home)
     with eraser.scratch(home) as copy:
         shutil.copyfile(home.restoring, copy)
         store = Store(copy)
         saved = backups.files_in(store.db) or {}
+        if earned:  # the bond only rises
+            with store.write():
+                merging.merge(earned, store.bond, now)
         store.db.disconnect()
+        disk.put_in_place(copy, home.restoring)
     for path in (home.settings, home.persona, home.memory):
         if path.name in saved:
             disk.write_whole(path, saved[path.name])
@@ -122,6 +131,21 @@ def _set_aside(home: Home, now: datetime) -> Path:
             if (part := Path(f"{home.database}{end}")).exists():
                 shutil.copyfile(part, f"{path}{end}")
         return path
+
+
+def _earned_in(replaced: Path, home: Home) -> Earned | None:
+    try:
+        backups.check(replaced)
+    except KinError as error:
+        log.warning("the bond is as the backup had it, since the other is unreadable: %s", error)
+        return None
+    with eraser.scratch(home) as copy:
+        shutil.copyfile(replaced, copy)
+        store = Store(copy)
+        try:
+            return store.bond.earned()
+        finally:
+            store.db.disconnect()
 
 
 def _unused(home: Home, name: str, now: datetime) -> Path:

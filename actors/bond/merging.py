@@ -16,14 +16,17 @@ from kind.mind.bond.moments import Moment, MomentKind
 from kind.mind.bond.tally import Dates, Tally
 from kind.mind.sources import Role, Source, source_id
 from kind.protocol import bond as p
-from store.bond import Earned, digest
+from store.bond import Bond, Earned, digest
 
 _CHANNEL = "state.json"
 
 
 def take(theirs: Earned, world: World) -> None:
+    merge(theirs, world.store.bond, world.now())
+
+
+def merge(theirs: Earned, bond: Bond, now: datetime) -> None:
     """It logs no moment: those levels and titles were reached at another time."""
-    bond = world.store.bond
     before, kept, dates = bond.tally(), bond.titles(), bond.dates.get()
     after = before.at_least(**dict(theirs.tally))
     held = titles.held(after, [*kept, *theirs.titles])
@@ -31,7 +34,7 @@ def take(theirs: Earned, world: World) -> None:
     bond.keep_titles(held)
     bond.keep_events(theirs.events)
     if after != before or held != titles.held(before, kept):
-        dates = dates.but(updated_at=world.now())
+        dates = dates.but(updated_at=now)
     seen = filter(None, (dates.first_seen_at, theirs.dates.first_seen_at))
     bond.dates.set(dates.but(first_seen_at=min(seen, default=None)))
 

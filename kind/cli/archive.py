@@ -37,7 +37,8 @@ def import_export(options: Namespace) -> int:
     else:
         say(
             f"Added {result['added']:,}, already there {result['duplicates']:,}.",
-            "This home has lived, so only the messages were taken. An empty home takes it all.",
+            "This home has lived, so only the messages and the bond's counts and titles were "
+            "taken. An empty home takes it all.",
         )
     return 0
 

@@ -25,7 +25,9 @@ class Written(Record):
 
 
 class Imported(Record):
-    whole: bool = Field(description="False if the home had lived, and took only the messages.")
+    whole: bool = Field(
+        description="False if the home had lived, and took only the messages and the bond's counts."
+    )
     added: int
     duplicates: int = Field(description="Messages that it had already.")
 
@@ -40,7 +42,8 @@ IMPORT = Method(
     "archive.import",
     Staged,
     Imported,
-    "Imports an export: whole if the home has no messages, and else its messages only.",
+    "Imports an export: whole if the home has no messages, and else only its messages and "
+    "the bond's counts and titles.",
 )
 BACKUP = Method(
     "archive.backup",

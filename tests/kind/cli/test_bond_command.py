@@ -31,3 +31,18 @@ def test_a_saved_bond_is_imported_shown_and_browsed(cli, daemon, tmp_path):
     ]
     assert cli("bond", "moments", "--before", "2")[1].strip() == "[09:00] hello"
     assert "1/20 tasks" in cli("bond", "titles")[1]
+
+
+def test_a_restore_lowers_nothing_and_counts_no_event_again(rig, cli):
+    kin = rig()
+    kin.call("session.start", id="first", source="startup")
+    kin.call("task.open", id="album", title="整理相册")
+    backup = kin.call("archive.backup")["path"]
+    for _ in range(2):
+        kin.call("session.start", id="second", source="startup")
+        kin.call("task.close", id="album", outcome="completed")
+        kin.close()
+        assert cli("restore", backup).status == 0
+        kin = rig()
+        bond = kin.call("bond")
+        assert (bond["xp"], bond["stats"]["sessions"], bond["titles"]) == (20, 2, ["first-task"])
