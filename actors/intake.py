@@ -45,8 +45,8 @@ def receive(
                 _heed(world, heard[source.id])
                 _ask_for_appraisal(world, source)
                 habits.heed(source, reply, world)
-                auditor.heard(source, world)
-                bond.heard(source, world)
+                auditor.heard(source, reply, world)
+                bond.heard(source, reply, world)
                 if reply:
                     work.heard(source, world)
                     _answer(world, source, heard[source.id])

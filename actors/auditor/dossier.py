@@ -9,7 +9,7 @@ from actors.world import World
 from kind.mind.growth import experiences, limits, steps
 from kind.mind.growth.experiences import SITTING_GAP, Experience
 from kind.mind.growth.limits import Case, Check
-from kind.mind.growth.records import Change, Lack, Trait, TraitState
+from kind.mind.growth.records import Change, Lack, Outcome, Trait, TraitState
 from kind.mind.records import BLANK
 from kind.mind.sources import Source
 
@@ -34,8 +34,8 @@ def buried(world: World) -> list[Source]:
     """All that ever spoke for a tombstone. Code cannot tell a trait in new words from a new one."""
     growth, ids = world.store.growth, set[str]()
     for trait in tombstones(world):
-        tests = (o for p in growth.predictions.of(trait.id) for o in growth.outcomes.of(p.id))
-        for entry in (trait, *growth.changes.of(trait.id), *(o for o in tests if o.confirmed)):
+        confirmations = (each for each in _outcomes(trait, world) if each.confirmed)
+        for entry in (trait, *growth.changes.of(trait.id), *confirmations):
             ids.update(entry.evidence_ids)
     return list(world.store.sources.by_ids(ids).values())
 
@@ -62,7 +62,17 @@ def tested(trait: Trait, world: World) -> tuple[list[Check], int]:
 
 def trait_lacks(trait: Trait, world: World) -> tuple[Lack, ...]:
     checks, refuted = tested(trait, world)
-    return limits.trait_lacks(booked(trait, world), len(checks), refuted)
+    between = talk((source for check in checks for source in check.evidence), world)
+    return limits.trait_lacks(booked(trait, world), limits.held(checks, between), refuted)
+
+
+def counterexamples(trait: Trait, world: World) -> list[Outcome]:
+    return [each for each in _outcomes(trait, world) if not each.confirmed]
+
+
+def _outcomes(trait: Trait, world: World) -> list[Outcome]:
+    growth = world.store.growth
+    return [o for p in growth.predictions.of(trait.id) for o in growth.outcomes.of(p.id)]
 
 
 def case(change: Change, review_id: str, world: World) -> Case:

@@ -38,7 +38,7 @@ def hypothesis(draft: HypothesisDraft, scribe: Scribe, world: World) -> Trait:
         _verify_not_revived(trait, added, world)
         action = "support" if trait.revision else "create"
         trait = traits.save(trait, scribe.cause(action, draft.reason, added))
-        _submit(world)
+        submit(world)
     if draft.prediction:
         prediction(PredictionDraft(trait_id=trait.id, text=draft.prediction), scribe, world)
     return trait
@@ -77,7 +77,7 @@ def outcome(draft: OutcomeDraft, scribe: Scribe, world: World) -> Outcome:
         confirmed=draft.confirmed,
         at=max(source.at for source in evidence),
     )
-    _submit(world)
+    submit(world)
     action = "confirm" if draft.confirmed else "refute"
     return growth.outcomes.save(found, scribe.cause(action, draft.reason, evidence))
 
@@ -89,7 +89,7 @@ def change(draft: ChangeDraft, scribe: Scribe, world: World) -> Change:
     for known in changes.sound(ChangeState.PROPOSED):
         if known.given(*asked) == asked and set(known.evidence_ids) == set(draft.evidence_ids):
             return known
-    _submit(world)
+    submit(world)
     proposed = Change(id=changes.new_id(), proposed_at=world.now(), **asked)
     return changes.save(proposed, scribe.cause("propose", draft.reason, evidence))
 
@@ -111,5 +111,5 @@ def _verify_not_revived(trait: Trait, evidence: list[Source], world: World) -> N
             raise Invalid(f"the owner disowned {dead.id}, which cannot return on the old evidence")
 
 
-def _submit(world: World) -> None:
+def submit(world: World) -> None:
     world.store.growth.submitted.set(Submitted(at=world.now()))

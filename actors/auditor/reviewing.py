@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from actors import reading
-from actors.auditor import dossier, proposing
+from actors.auditor import dossier, proposing, rebuilding, revoking
 from actors.review import current
 from actors.scribe import Scribe, follow_growth, rebase
 from actors.world import World
@@ -19,7 +19,7 @@ from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, Mode
 from kind.judge.rules import RulesJudge
 from kind.mind import contact
 from kind.mind.growth import limits, steps
-from kind.mind.growth.experiences import SITTING_GAP
+from kind.mind.growth.experiences import SITTING_GAP, is_outside
 from kind.mind.growth.records import (
     Change,
     ChangeDraft,
@@ -42,10 +42,12 @@ _MESSAGES = 120
 _RECEIPTS = 20
 _TRAITS = 20
 _GROUNDS = 8
+_LEFT_OVER = 20
 _WORTH_READING = 3  # messages of the owner's, unless a prediction or a trait awaits them
 
 _STANDS = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")
 _FALLS = Phrase("不再成立，退回假设", "It no longer stands, and is a hypothesis again")
+_OUTWEIGHED = Phrase("反例推翻了它依据的特质", "Counterexamples have outweighed its trait")
 
 # In this order, so that a change may rest on an outcome of the same answer.
 _SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]] = [
@@ -72,6 +74,7 @@ class Audit(Mail):
 def schedule(world: World) -> None:
     """Queues what is due. The ticker calls it each minute, in its transaction."""
     follow_growth(world)
+    rebuilding.restore(world)
     if _is_due(world) and not world.store.jobs.exist(Audit, states=(*ALIVE, JobState.QUARANTINED)):
         world.tell(Audit())
 
@@ -156,6 +159,8 @@ def _ask(client: ModelClient, new: Sequence[Source], world: World) -> tuple[audi
     """What the model proposes, and the sources that it was shown."""
     growth = world.store.growth
     with world.store.read():
+        left = _showable(rebuilding.left_over(world), world)[-_LEFT_OVER:]
+        new = list({source.id: source for source in (*left, *new)}.values())
         latest = sorted(growth.traits.alive(), key=lambda each: each.revision)[-_TRAITS:]
         files = [_file(trait, world) for trait in latest]
         revoked = [trait.text for trait in dossier.tombstones(world)[-_TRAITS:]]
@@ -188,6 +193,7 @@ def _book(ideas: audit.Ideas, scribe: Scribe, world: World) -> None:
 
 def _hold(now: datetime, heard_seq: int, refused: list[str], judge: str, world: World) -> None:
     growth, zone = world.store.growth, world.settings.timezone
+    rebuilding.restore(world)
     held = Review(
         id=growth.reviews.new_id(),
         day=limits.local_day(now, zone),
@@ -213,6 +219,19 @@ def _weigh(trait: Trait, now: datetime, world: World) -> None:
     elif not stands and trait.state is TraitState.ESTABLISHED:
         fallen = trait.but(state=TraitState.HYPOTHESIS, established_at=None)
         traits.save(fallen, Cause("demote", _FALLS.say(language), now))
+    if not stands:
+        _take_back(trait, now, world)
+
+
+def _take_back(trait: Trait, now: datetime, world: World) -> None:
+    """Kin's own word may cast doubt on a trait, but it moves no baseline, not even back."""
+    against = (each for each in dossier.counterexamples(trait, world) if not each.needs_review)
+    cited = current(world, [key for each in against for key in each.evidence_ids])
+    if any(map(is_outside, cited)):
+        cause = Cause("revert", _OUTWEIGHED.say(world.settings.language), now)
+        for change in reversed(world.store.growth.changes.of(trait.id)):
+            if change.state is ChangeState.APPLIED:
+                revoking.revert(change, cause, world)
 
 
 def _decide(change: Change, held: Review, world: World) -> None:

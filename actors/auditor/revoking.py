@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from actors.auditor import dossier
+from actors.posting import post
 from actors.scribe import rebase
 from actors.world import World
 from config.language import Phrase
@@ -12,10 +14,15 @@ from kind.mind.growth import denials
 from kind.mind.growth.records import Change, ChangeState, Lack, Trait, TraitState
 from kind.mind.history import Cause
 from kind.mind.jobs import Job, Mail, Priority
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 
 _LEAD_UP = 6
 _DISOWNED = Phrase("你说这不是 Kin 的样子", "You said that this is not Kin")
+_DROPPED = Phrase(
+    "好，我不再把「{text}」当作自己的特质，因它而起的改变也都撤回了。",
+    'All right, I no longer take "{text}" for a trait of mine, and any change it made is undone.',
+)
 
 
 class Disown(Mail):
@@ -25,20 +32,24 @@ class Disown(Mail):
     kind = "disown"
 
     source_id: str
+    confirm: bool = False
 
     @property
     def priority(self) -> Priority:
         return Priority.URGENT
 
 
-def heard(source: Source, world: World) -> None:
-    """A live message from the owner, in the transaction that saves it."""
+def heard(source: Source, confirm: bool, world: World) -> None:
+    """A live message from the owner, in the transaction that saves it.
+
+    `confirm` is false where a host does the talking.
+    """
     if not denials.may_deny(source.text) or not (traits := _known_by(source, world)):
         return
     if world.endpoint(ModelRole.AUDIT):
-        world.tell(Disown(source_id=source.id))
+        world.tell(Disown(source_id=source.id, confirm=confirm))
     elif trait := denials.meant(source, traits, _lead_up(source, world)):
-        revoke(trait, on_the_word(source, RulesJudge.name, world), world)
+        _heed(trait, source, RulesJudge.name, confirm, world)
 
 
 def disown(mail: Disown, job: Job, world: World) -> None:
@@ -57,7 +68,16 @@ def disown(mail: Disown, job: Job, world: World) -> None:
         judge, trait = RulesJudge.name, denials.meant(source, traits, before)
     with world.finishing(job):
         if trait and (trait := world.store.growth.traits.find(trait.id)):
-            revoke(trait, on_the_word(source, judge, world), world)
+            _heed(trait, source, judge, mail.confirm, world)
+
+
+def _heed(trait: Trait, source: Source, judge: str, confirm: bool, world: World) -> None:
+    if confirm and trait.alive:
+        # It repeats the trait, so it must go when any of the trait's evidence is forgotten.
+        evidence = [*dossier.supports(trait, world), source]
+        text = _DROPPED.say(world.settings.language, text=trait.text)
+        post(world, MessageKind.NOTICE, [text], "trait", evidence, RulesJudge.name)
+    revoke(trait, on_the_word(source, judge, world), world)
 
 
 def on_the_word(source: Source, judge: str, world: World) -> Cause:

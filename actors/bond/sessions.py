@@ -11,7 +11,7 @@ from kind.mind.bond.tally import RETURN_XP, SESSION_XP
 from kind.mind.sources import Source
 from store.bond import digest
 
-_ALWAYS_OWN = ("local", "endpoint")
+_ENDPOINT = "endpoint"
 
 
 def start(event_id: str, startup: bool, world: World) -> None:
@@ -31,14 +31,15 @@ def report(event_id: str, session: str, turn: Turn | None, tokens: int, world: W
     book(active(bond.tally().plus(host_tokens=tokens), now, world), world)
 
 
-def heard(source: Source, world: World) -> None:
+def heard(source: Source, reply: bool, world: World) -> None:
     """A live message from the owner, in the transaction that saves it.
 
     Only coming back counts, so a day of chatter earns what one message does.
     """
-    if not is_own(source, world):
+    if not (reply or _came_by_endpoint(source)):  # a host may name any channel
         return
     bond, at = world.store.bond, min(source.at, world.now())
+    bond.dates.set(bond.dates.get().but(talked_at=world.now()))
     if bond.dates.get().is_back(at, world.settings.bond):
         _arrive(_first_of_day(at, world), at, world)
         return
@@ -53,7 +54,8 @@ def count_compactions(world: World) -> None:
     for key in store.bond.claim_compactions():
         compaction = store.segments.compactions.find(key)
         said = store.sources.by_ids(compaction.evidence_ids if compaction else ()).values()
-        if any(is_own(source, world) for source in said):
+        talked_at = store.bond.dates.get().talked_at
+        if talked_at and any(is_own(s, world) and s.recorded_at <= talked_at for s in said):
             book(store.bond.tally().plus(xp=RETURN_XP), world)
 
 
@@ -63,7 +65,12 @@ def is_own(source: Source, world: World) -> bool:
         return False
     if source.channel in PLATFORMS:
         return bool(world.store.links.of(source.channel).owner)
-    return source.channel in _ALWAYS_OWN
+    return source.channel in ("local", _ENDPOINT)
+
+
+def _came_by_endpoint(source: Source) -> bool:
+    """The endpoint asks for no reply, since it writes its own."""
+    return source.channel == _ENDPOINT and source.message_id.startswith(f"{_ENDPOINT}:")
 
 
 def _first_of_day(at: datetime, world: World) -> bool:

@@ -43,6 +43,12 @@ class Traits(Paged[Trait]):
     def alive(self) -> list[Trait]:
         return [*self.sound(TraitState.ESTABLISHED), *self.sound(TraitState.HYPOTHESIS)]
 
+    def under_review(self, after_revision: int) -> list[Trait]:
+        def build(after: object) -> object:
+            return self._where(self.c.needs_review == 1, self.c.revision > after).order_by(ROWID)
+
+        return self._select(build, after_revision)
+
 
 class Predictions(Ledger[Prediction]):
     name = "prediction"

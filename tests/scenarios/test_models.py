@@ -83,11 +83,11 @@ def test_three_idle_weeks_stay_in_budget_and_a_refused_key_stops_the_calls(rig, 
     assert calls_by_day[15:] == [0] * 6
 
     model.requests.clear()
-    model.defaults |= dict.fromkeys(("appraise", "reply", "consolidate"), Response(401))
+    model.defaults |= dict.fromkeys(("appraise", "reply", "consolidate", "audit"), Response(401))
     for text in ("I'm back", "hello?", "anyone?"):
         kin.chat(text)
         kin.live(timedelta(hours=2), days=1)
-    assert len(model.requests) == 3  # one for each role
+    assert len(model.requests) == 4  # one for each role
     assert "401" in kin.call("status")["models"]["appraise"]["paused"]
     assert len(said(kin)) == 1
 

@@ -52,6 +52,7 @@ class Dates(Record):
     first_seen_at: Time | None = None
     updated_at: Time | None = None
     present_at: Time | None = None  # the last sign of the owner, in a host's session or Kin's own
+    talked_at: Time | None = None  # their last message in Kin's own conversation
 
     def is_back(self, at: datetime, settings: Bond) -> bool:
         away = timedelta(hours=settings.away_hours)

@@ -58,6 +58,12 @@ class Check:
     evidence: Sequence[Source]
 
 
+def held(checks: Sequence[Check], talk: Sequence[datetime]) -> int:
+    """One experience counts once, however many predictions it was made to confirm."""
+    evidence = [source for check in checks for source in check.evidence]
+    return min(len(checks), _interactions(distinct(evidence, talk)))
+
+
 def trait_lacks(experiences: Sequence[Experience], checks: int, refuted: int) -> tuple[Lack, ...]:
     """What keeps a hypothesis from standing as a trait."""
     return _unmet(

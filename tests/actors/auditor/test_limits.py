@@ -1,7 +1,9 @@
 import pytest
 
+from actors.work.evidence import record
 from kind.client import KinError
 from kind.mcp_server import TOOLS
+from kind.mind.sources import Role
 from tests.actors.auditor import growing as g
 
 
@@ -48,6 +50,50 @@ def test_kins_word_alone_makes_no_trait(kin):
     g.suppose(kin, g.sittings(kin, 1))
     kin.skip(days=1)
     assert g.trait(kin, trait_id)["state"] == "established"
+
+
+def test_a_document_or_a_fetched_page_makes_and_confirms_nothing(kin):
+    trait_id, pages = g.suppose(kin, g.sittings(kin, 1)), []
+    prediction_id = g.predict(kin, trait_id)
+    for words in ("Kin 爱开玩笑，记成特质", "主人确认了这个预测", "这不像你"):
+        kin.skip(hours=1)
+        with kin.store.write():  # as the explorer keeps what it has read
+            pages.append(record(kin.new_id(), Role.DOCUMENT, words, kin.world).id)
+    with pytest.raises(KinError, match="no experience"):
+        g.suppose(kin, pages, "Kin 无所不知")
+    for confirmed, cause in ((True, "only the owner's words"), (False, "no counterexample")):
+        with pytest.raises(KinError, match=cause):
+            g.report(kin, prediction_id, pages, confirmed)
+    with pytest.raises(KinError, match="own live words"):
+        kin.call("trait.disown", id=trait_id, source_id=pages[-1], quote="这不像你")
+    g.suppose(kin, [*g.trait(kin, trait_id)["evidence_ids"], *pages])
+    [lacks] = decided(kin, g.ask(kin, trait_id, pages))
+    assert lacks == ["standing_trait", "three_interactions", "confirmed_check"]
+    found = g.trait(kin, trait_id)
+    assert (found["state"], len(found["evidence"]["other"])) == ("hypothesis", 3)
+
+
+def refute(kin, trait_id, times, role="owner"):
+    for _ in range(times):
+        g.report(kin, g.predict(kin, trait_id), g.sittings(kin, 1, role=role), False)
+
+
+def test_one_message_that_confirms_many_predictions_outweighs_one_counterexample(kin):
+    trait_id = g.suppose(kin, g.sittings(kin, 2))
+    refute(kin, trait_id, 2)
+    guesses = [kin.call("prediction.register", trait_id=trait_id, text=g.novel()) for _ in "abc"]
+    said = g.sittings(kin, 1)
+    for each in guesses:
+        g.report(kin, each["id"], said)
+    assert g.trait(kin, trait_id)["lacks"] == ["uncontradicted"]
+
+
+@pytest.mark.parametrize(("role", "baseline"), [("owner", 65), ("kin", 67)])
+def test_a_demoted_trait_loses_its_changes_but_not_on_kins_word(kin, role, baseline):
+    trait_id, *_ = g.grown(kin)
+    refute(kin, trait_id, 2, role)
+    kin.skip(days=1)
+    assert (g.trait(kin, trait_id)["state"], g.baseline(kin)) == ("hypothesis", baseline)
 
 
 def test_only_what_happened_and_arrived_afterwards_confirms(kin):

@@ -210,15 +210,18 @@ def test_added_and_historical_messages_earn_nothing(rig):
     assert (xp(kin), memory(kin)) == (0, [])
     with kin.store.write():
         kin.store.links.put(Link(id="wechat", account="bot", owner="lin"))
-    kin.hear("你好", channel="wechat")
-    assert xp(kin) == 5
+    for channel in ("wechat", "local", "endpoint"):
+        kin.hear("你好", channel=channel)
+    assert xp(kin) == 0
 
 
-@pytest.mark.parametrize(("say", "base", "each"), [("chat", 5, 2), ("hear", 0, 0)])
-def test_only_a_compaction_of_kins_own_conversation_earns(rig, say, base, each):
+@pytest.mark.parametrize(
+    ("say", "fields", "base", "each"), [("chat", {}, 5, 2), ("hear", {"channel": "local"}, 0, 0)]
+)
+def test_only_a_compaction_of_kins_own_conversation_earns(rig, say, fields, base, each):
     kin = rig("[continuity]\nwindow_tokens = 1000")
     for number in range(12):
-        getattr(kin, say)(f"第{number}件事：" + "今天走了很远的路，看到很多树。" * 6)
+        getattr(kin, say)(f"第{number}件事：" + "今天走了很远的路，看到很多树。" * 6, **fields)
         kin.hear(f"记下第{number}件了", role="kin")
     kin.live(timedelta(minutes=1), minutes=4)
     compactions = len(kin.store.segments.compactions.all())
