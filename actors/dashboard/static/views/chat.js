@@ -50,7 +50,7 @@ export function Chat() {
           ${
             (later || scroll.away) &&
             html`<button class="button small" onClick=${toLatest}>
-              ${t("回到最新", "Back to the latest")}
+              ${t("回到最新", "Latest")}
             </button>`
           }
         </header>`

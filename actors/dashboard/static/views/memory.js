@@ -12,7 +12,7 @@ const SHELVES = {
   messages: [Messages, ["原话", "Messages"]],
   facts: [Facts, ["事实", "Facts"]],
   events: [Events, ["经历", "Events"]],
-  understandings: [Understandings, ["理解", "Understandings"]],
+  understandings: [Understandings, ["理解", "Meanings"]],
 };
 
 export function Memory({ params }) {
@@ -56,8 +56,8 @@ function Search() {
   }
   const hint =
     shelf === "messages"
-      ? t("一个词、一个问题，或“上周二”", "A word, a question, or “last Tuesday”")
-      : t("里面有的词", "Words that it holds");
+      ? t("一个词、一个问题，或“上周二”", "Words, or a date")
+      : t("输入关键词", "Keywords");
   return html`<form class="row" role="search" onSubmit=${submit}>
     <input
       class="grow"

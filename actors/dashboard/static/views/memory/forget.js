@@ -1,7 +1,7 @@
 // Shows what forgetting would erase and what it cannot, asks, and erases.
 
 import { call } from "../../shell/api.js";
-import { Action, Dialog, Loaded, Quote } from "../../shell/parts.js";
+import { Dialog, Loaded, Quote, useAction } from "../../shell/parts.js";
 import { address, go } from "../../shell/place.js";
 import { html, useLayoutEffect, useState } from "../../shell/ui.js";
 import { home, t } from "../../shell/words.js";
@@ -34,6 +34,7 @@ function Question({ ids, behind, close }) {
   // What is erased is what was shown, even if the fact gains evidence meanwhile.
   const [[source_id, ...also]] = useState(ids);
   const [preview, setPreview] = useState({ loading: true });
+  const { run, busy, fault } = useAction();
 
   // A dry run reads every message, so it is made once and not kept live.
   useLayoutEffect(() => {
@@ -62,11 +63,14 @@ function Question({ ids, behind, close }) {
       html`<p class="soft">${t("正在查看会牵连到什么…", "Finding what would go with it…")}</p>`
     }
     <${Loaded} from=${preview}>${(data) => html`<${Loss} ...${data} />`}<//>
+    ${fault}
     <footer>
-      <button class="button" onClick=${close}>${t("留着", "Keep it")}</button>
+      <button class="button" disabled=${busy} onClick=${close}>${t("留着", "Keep it")}</button>
       ${
         preview.data &&
-        html`<${Action} class="danger" does=${forget}>${t("永远忘掉", "Forget for good")}<//>`
+        html`<button class="button danger" disabled=${busy} onClick=${() => run(forget)}>
+          ${busy ? t("正在抹去…", "Erasing…") : t("永远忘掉", "Forget for good")}
+        </button>`
       }
     </footer>
   <//>`;
@@ -77,12 +81,12 @@ function Loss({ sources, deleted, blanked, memory_file, beyond_reach }) {
     deleted.length &&
       t(
         `${deleted.length} 条只靠它得出的记录随之删除`,
-        `Records that rest only on it, and go too: ${deleted.length}`,
+        `Records that go with it: ${deleted.length}`,
       ),
     blanked.length &&
       t(
         `${blanked.length} 条记录保留，但去掉文字`,
-        `Records that stay, without their words: ${blanked.length}`,
+        `Records that lose their words: ${blanked.length}`,
       ),
     memory_file && t("memory.md 里的相应段落也会删去", "Its paragraph leaves memory.md"),
   ];

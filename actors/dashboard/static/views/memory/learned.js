@@ -68,8 +68,8 @@ function Fact({ item: fact }) {
   const { id, text, state, since, until } = fact;
   const span = [
     since && t(`${period(since)}起`, `from ${period(since)}`),
-    until && t(`到${period(until)}`, `until ${period(until)}`),
-    t(`${day(fact.said_at)}说的`, `said: ${day(fact.said_at)}`),
+    until && t(`${period(until)}为止`, `until ${period(until)}`),
+    t(`${day(fact.said_at)}说的`, day(fact.said_at)),
   ];
   return html`<li>
     <p class="row">
