@@ -11,6 +11,8 @@ from zoneinfo import ZoneInfo
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
+from actors.auditor.reviewing import Audit
+from actors.mail import Tick
 from kind.client import KinError
 from kind.mind.sources import Role
 from tests.actors.auditor import growing as g
@@ -35,11 +37,19 @@ moves = st.one_of(
 )
 
 
+class Auditing(Rig):
+    """Only the actors that growth needs, since the rest would take most of the time."""
+
+    def settle(self):
+        while self.step(Tick.actor) or self.step(Audit.actor):
+            pass
+
+
 class Life:
     """Every message is sent at a time that the test knows, so it can count sittings by itself."""
 
     def __init__(self, path):
-        self.path, self.kin = path, Rig(path, at=START)
+        self.path, self.kin = path, Auditing(path, at=START)
         self.sources = g.sittings(self.kin, 2)
         self.traits, self.last = [g.suppose(self.kin, self.sources)], None
         self.prediction = g.predict(self.kin, self.traits[0])
@@ -97,7 +107,7 @@ class Life:
     def restart(self, zone):
         at, ids = self.kin.now().isoformat(), self.kin._ids
         self.kin.close()
-        self.kin = Rig(self.path, f'timezone = "{zone}"\n', at=at)
+        self.kin = Auditing(self.path, f'timezone = "{zone}"\n', at=at)
         self.kin._ids = ids
 
     def sittings(self, ids, *roles):
