@@ -17,7 +17,7 @@ _DEPTH = 2
 _FEW = 3
 _MATCHES = 20
 _MESSAGES = 4
-_STARTS = (NodeKind.PERSON, NodeKind.VOLUME, *EVENTS, NodeKind.FINDING, NodeKind.WORK)
+_STARTS = (NodeKind.PERSON, NodeKind.VOLUME, *EVENTS, NodeKind.FINDING)
 
 
 @serves(p.NEAR)
@@ -45,6 +45,7 @@ def find(request: p.FindRequest, daemon: Daemon) -> p.Found:
             found = list(islice(_sound(ids, world), _MATCHES))
         else:
             found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
+            found += nodes.recent(NodeKind.WORK, 1)  # the next would often be its last version
         return p.Found(nodes=[_spot(node, world) for node in found])
 
 

@@ -37,10 +37,12 @@ def test_associations_are_dashed_and_findings_say_whether_they_were_told(daemon,
 
 
 def test_labels_keep_apart_on_a_phone_and_stay_put_through_an_update(daemon, dashboard, model):
-    kin = daemon(model.settings)
+    kin = daemon('language = "en"\n' + model.settings + doings.settings(model))
+    doings.furnish(kin, model, "en")
     graph.furnish(kin, model, "en")
     page = dashboard(kin, "graph", viewport=PHONE)
     boxes = drawn(page, "cy.nodes().map(node => node.boundingBox({includeUnderlays: false}))")
+    assert len(boxes) == 9
     for n, a in enumerate(boxes):
         for b in boxes[:n]:
             assert a["x2"] < b["x1"] or b["x2"] < a["x1"] or a["y2"] < b["y1"] or b["y2"] < a["y1"]

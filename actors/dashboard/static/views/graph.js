@@ -7,14 +7,15 @@ import { html, useLayoutEffect, useRef, useState } from "../shell/ui.js";
 import { home, t, word } from "../shell/words.js";
 import { footing, KINDS, Mark, Stroke, telling, Told } from "./graph/names.js";
 import { EdgePanel, NodePanel, Sentence } from "./graph/panel.js";
-import { Picture } from "./graph/picture.js";
+import { library, narrow, Picture } from "./graph/picture.js";
 
 const MOST = 200;
-const narrow = matchMedia("(max-width: 760px)");
 /** How many nodes the picture can label without crowding. */
 const room = () => (narrow.matches ? 9 : 16);
 
 export function Graph({ params }) {
+  // It loads while the neighbourhood is read. If it cannot, the picture says so.
+  useLayoutEffect(() => void library().catch(() => {}), []);
   return html`<${Search} centre=${params.node} />
     <${Around} key=${params.node} id=${params.node || null} />`;
 }

@@ -22,8 +22,8 @@ export function Growth() {
       <${Turner} totals=${read.totals} offset=${offset} turn=${turn} />`;
   return html`<p class="soft">
       ${t(
-        `${home.name} 只会慢慢地变：每天最多回顾一次，一种感受平时的水平每次最多动 2 分，消退的快慢最多动 10%。每项改变都要有三次独立的互动和一个应验的预测，光靠自己说不算。这些限制谁也放宽不了，而你随时可以撤回。`,
-        `${home.name} changes slowly: at most one review a day, which moves a feeling's usual level by 2 points at most, and how fast it fades by 10%. Each change takes three separate interactions and a prediction that came true; its own word is not enough. Nothing can loosen these limits, and you can take any change back.`,
+        `${home.name} 只会慢慢地变：一天之内，一种感受平时的水平最多动 2 分，消退的快慢最多动 10%。每项改变都要有三次独立的互动和一个应验的预测。任何设置都放宽不了这些限制。`,
+        `${home.name} changes slowly: in a day, a feeling's usual level moves by 2 points at most, and its fading by 10%. Each change takes three separate interactions and a prediction that came true. No setting loosens these limits.`,
       )}
     </p>
     <${Loaded} from=${growth}>

@@ -66,6 +66,7 @@ def furnish(kin, model, language):
 
 
 def fill(kin, model, words):
+    model.defaults.setdefault("plan", {"plans": []})
     said = kin.hear(words["said"])
     _explore(kin, model, words, said)
     _make(kin, words, said)

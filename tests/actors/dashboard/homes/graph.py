@@ -34,7 +34,6 @@ def furnish(kin, model, language):
     said, names, (referred, hunch, summary) = WORDS[language]
     wang, note, lin, interview, practice, start, feeder, volume = names
     events = {"practice": practice, "start": start, "feeder": feeder, "interview": interview}
-    model.defaults["summarise"] = {"summary": summary}
     answer = citing_all(
         people=[{"id": "wang", "name": wang, "note": note}, {"id": "lin", "name": lin}],
         events=[{"id": key, "name": name} for key, name in events.items()],
@@ -48,4 +47,7 @@ def furnish(kin, model, language):
         ],
     )
     kin.skip(minutes=11)  # so that the answer is not spent on an earlier talk
-    return learn(kin, model, said, answer)
+    usual, model.defaults["summarise"] = model.defaults["summarise"], {"summary": summary}
+    source_id = learn(kin, model, said, answer)
+    model.defaults["summarise"] = usual
+    return source_id

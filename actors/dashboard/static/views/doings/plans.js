@@ -84,7 +84,7 @@ function Plan({ plan }) {
 function Step({ step }) {
   return html`<li>
     <div class="doing-head">
-      <p>${step.number}. <${Why} subject=${step.id} class="said">${step.content}<//></p>
+      <${Why} subject=${step.id}>${step.number}. <span class="said">${step.content}</span><//>
       <${State} table=${STATES} state=${step.state} />
     </div>
     <small>${[word(KINDS, step.kind), ...timing(step)].join(" · ")}</small>

@@ -10,18 +10,22 @@ import { places } from "./places.js";
 // Finding this id, Cytoscape adds no style element, which the page's policy would refuse.
 const STYLED = "__________cytoscape_stylesheet";
 
+export const narrow = matchMedia("(max-width: 760px)");
+export const library = () => import("../../vendor/cytoscape.js");
+
 export function Picture({ nodes, edges, chosen, choose }) {
   const box = useRef();
   const [cy, setCy] = useState();
   const [fault, setFault] = useState();
   const [width, setWidth] = useState();
   const shade = theme.use();
-  const shape = JSON.stringify([nodes, edges].map((parts) => parts.map(({ id }) => id)));
+  const parts = elements(nodes, edges, chosen);
+  const shape = parts.map(({ data }) => data.id).join();
 
   useLayoutEffect(() => {
     const watcher = new ResizeObserver(([seen]) => setWidth(seen.contentRect.width));
     watcher.observe(box.current);
-    const opening = import("../../vendor/cytoscape.js")
+    const opening = library()
       .then(({ default: cytoscape }) => box.current && open(cytoscape, box.current, choose))
       .then((opened) => (setCy(opened), opened), setFault);
     return () => {
@@ -30,7 +34,7 @@ export function Picture({ nodes, edges, chosen, choose }) {
     };
   }, []);
   useLayoutEffect(() => void cy?.style(styles()), [cy, shade]);
-  useLayoutEffect(() => void cy?.json({ elements: elements(nodes, edges, chosen) }));
+  useLayoutEffect(() => void cy?.json({ elements: parts }), [cy, JSON.stringify(parts)]);
   // Only another shape or width moves anything, so what the owner has dragged stays put.
   useLayoutEffect(() => {
     if (!cy) return;
@@ -123,7 +127,7 @@ function styles() {
       "target-arrow-shape": "vee",
     },
     "edge.association": { "line-style": "dashed", "line-dash-pattern": [5, 5] },
-    "edge.named, edge.chosen": { label: "data(label)" },
-    "edge.chosen": { ...stroke("--accent"), width: 2.5 },
+    "edge.named": { label: narrow.matches ? "" : "data(label)" },
+    "edge.chosen": { ...stroke("--accent"), width: 2.5, label: "data(label)" },
   }).map(([selector, style]) => ({ selector, style }));
 }

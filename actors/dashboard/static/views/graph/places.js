@@ -2,6 +2,7 @@
 
 const MARGIN = { x: 62, y: 40 };
 const LABEL = { x: 120, y: 52 }; // the room that a node takes with its name
+const GRID = 12;
 const INNER = 0.52;
 
 /** Each node's position in a box, by its id. The nodes come nearest first. */
@@ -37,19 +38,24 @@ export function places(nodes, edges, width, height) {
     leaves.forEach((leaf, n) => placed.set(leaf, at(slot + n, 1)));
     slot += size(leaves);
   }
-  return uncrowded(placed, height);
+  return uncrowded(placed, width, height);
 }
 
-/** Moves each node up or down to the nearest place where its label covers no other. */
-function uncrowded(placed, height) {
+/** Moves a node whose label would cover another to the nearest place that is free. */
+function uncrowded(placed, width, height) {
+  const stops = (from, to) =>
+    Array.from({ length: (to - from) / GRID + 1 }, (_, n) => from + n * GRID);
+  const apart = (a, b) => Math.abs(a.x - b.x) >= LABEL.x || Math.abs(a.y - b.y) >= LABEL.y;
+  let free = stops(MARGIN.x, width - MARGIN.x).flatMap((x) =>
+    stops(MARGIN.y / 2, height - MARGIN.y).map((y) => ({ x, y })),
+  );
   const settled = new Map();
-  const heights = Array.from({ length: height - 2 * MARGIN.y }, (_, n) => n + MARGIN.y / 2);
-  for (const [id, { x, y }] of placed) {
-    const column = [...settled.values()].filter((other) => Math.abs(other.x - x) < LABEL.x);
-    const [free = y] = heights
-      .filter((each) => column.every((other) => Math.abs(other.y - each) >= LABEL.y))
-      .sort((a, b) => Math.abs(a - y) - Math.abs(b - y));
-    settled.set(id, { x, y: free });
+  for (const [id, wanted] of placed) {
+    const away = ({ x, y }) => Math.hypot(x - wanted.x, y - wanted.y);
+    const fits = [...settled.values()].every((other) => apart(other, wanted));
+    const spot = fits || !free.length ? wanted : free.reduce((a, b) => (away(b) < away(a) ? b : a));
+    settled.set(id, spot);
+    free = free.filter((each) => apart(each, spot));
   }
   return settled;
 }
