@@ -9,6 +9,8 @@ from kind.mind.rhythm import StatedPhase
 from kind.mind.signals import Signal
 from store.ledger import Ledger
 
+_WHOLE = {"at", "before", "start", "baseline", "half_life_hours", "grown", "lag", "needs_review"}
+
 
 class Curves(Ledger[Curve]):
     name = "dimension"
@@ -19,6 +21,23 @@ class Curves(Ledger[Curve]):
     def current(self, affect: Affect, now: datetime) -> dict[Dimension, Curve]:
         moved = {curve.id: curve for curve in self.all()}
         return {each: moved.get(each) or at_rest(each, affect, now) for each in Dimension}
+
+    def course(self, dimension: Dimension, since: datetime) -> list[Curve]:
+        """The curve that held at a time, and each since, rebuilt from the fields that changed."""
+        if (present := self.find(dimension)) is None:
+            return []
+        if not (changes := self._history.since(self.name, dimension, since)):
+            return [present]
+        # What has not changed since is as it is now, which spares a walk through years.
+        touched = {field for change in changes for field in change.changed}
+        fields = present.model_dump(exclude=touched) | self._history.before(changes[0], touched)
+        states = [fields] if "at" in fields else []
+        for change in changes:
+            if change.changed.keys() >= _WHOLE:  # it begins afresh: what went before was forgotten
+                fields, states = {"id": dimension}, []
+            fields = fields | change.changed | change.given("revision", "reason")
+            states.append(fields)
+        return sorted(map(Curve.model_validate, states), key=lambda curve: curve.at)
 
     def grown(self) -> list[Curve]:
         return self._select(lambda: self._where(self.c.grown == 1))

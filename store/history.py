@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from typing import Any
 
 import peewee
@@ -52,6 +53,31 @@ class History(Rows[Change]):
             entry_id,
             limit,
         )
+
+    def since(self, ledger: str, entry_id: str, start: datetime) -> list[Change]:
+        """An entry's changes from a time on, oldest first and without their evidence."""
+
+        def build(ledger: object, entry_id: object, start: object) -> object:
+            mine = (self.c.ledger == ledger) & (self.c.entry_id == entry_id)
+            # Walking back along the index stops at the first older change.
+            older = self._latest(1, mine, self.c.recorded_at < start).select(self.c.revision)
+            query = self._where(mine, self.c.revision > peewee.fn.COALESCE(older, 0))
+            return query.order_by(self.c.revision)
+
+        return self._select(build, ledger, entry_id, start)
+
+    def before(self, change: Change, fields: Iterable[str]) -> dict[str, Any]:
+        """What those of an entry's fields that were set held before a change to it."""
+
+        def build(ledger: object, entry_id: object, revision: object, path: object) -> object:
+            mine = (self.c.ledger == ledger) & (self.c.entry_id == entry_id)
+            kind = peewee.fn.json_type(self.c.changed, path)
+            sets = peewee.Case(None, [(peewee.fn.json_valid(self.c.changed), kind)])
+            return self._latest(1, mine, self.c.revision < revision, sets.is_null(False))
+
+        place = (change.ledger, change.entry_id, change.revision)
+        found = {field: self._first(build, *place, f"$.{field}") for field in fields}
+        return {field: last.changed[field] for field, last in found.items() if last}
 
     def of_ledgers(self, ledgers: list[str], limit: int) -> list[Change]:
         return self._changes(

@@ -25,3 +25,10 @@ class Usage(Rows[ModelCall]):
             role: Spend(calls=calls, tokens=total, largest_call=largest)
             for role, calls, total, largest in self.db.run(by_role, start)
         }
+
+    def tokens_between(self, start: datetime, end: datetime) -> int:
+        def build(start: object, end: object) -> object:
+            query = self.table.select(fn.SUM(self.c.prompt_tokens + self.c.completion_tokens))
+            return query.where(self.c.at >= start, self.c.at < end)
+
+        return int(self.db.scalar(build, start, end) or 0)

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Collection
+from datetime import timedelta
+from itertools import pairwise
 
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
@@ -12,7 +14,7 @@ from kind import __version__
 from kind.clock import SimulatedClock
 from kind.errors import Busy, Invalid
 from kind.mind import budget, jobs
-from kind.mind.contact import Pause
+from kind.mind.contact import Pause, day_start
 from kind.mind.jobs import JobState
 from kind.protocol import daemon as p
 from kind.protocol.method import Nothing
@@ -59,6 +61,18 @@ def status(_: Nothing, daemon: Daemon) -> p.Status:
         pause=pause if (pause := store.marks.pause.get()).holds(now) else Pause(),
         web=daemon.web.url,
         web_error=daemon.web.error,
+    )
+
+
+@serves(p.USAGE_DAYS)
+def usage_by_day(request: p.UsageRequest, daemon: Daemon) -> p.UsageList:
+    usage, today = daemon.world.store.usage, day_start(daemon.world.now(), daemon.world.settings)
+    midnights = (today + timedelta(days=n) for n in range(1 - request.days, 2))
+    return p.UsageList(
+        days=[
+            p.DayUsage(start=start, tokens=usage.tokens_between(start, end))
+            for start, end in pairwise(midnights)
+        ]
     )
 
 

@@ -6,8 +6,11 @@ from actors import habits, reading
 from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
+from actors.mail import Tick
+from config.language import Phrase
 from kind.errors import Invalid
-from kind.mind.habits import Habit, HabitName, in_file, in_force
+from kind.mind.habits import Habit, HabitName, checked, in_file, in_force
+from kind.mind.history import Cause
 from kind.mind.sources import verify
 from kind.protocol import habits as p
 from kind.protocol.memory import Said
@@ -15,6 +18,7 @@ from kind.protocol.method import Nothing
 
 # A model that may cite any message could find old words for anything.
 _FRESH = timedelta(days=1)
+_BY_HAND = Phrase("你亲手改了这项设置", "You set this yourself")
 
 
 @serves(p.HABITS_LIST)
@@ -44,6 +48,21 @@ def change_habit(request: p.HabitRequest, daemon: Daemon) -> Habit:
         if world.now() - source.at > _FRESH:
             raise Invalid("that message is over a day old: ask the owner again")
         return habits.change(request.name, request.value, request.quote, source, HOST, world)
+
+
+@serves(p.HABITS_SET)
+def set_habit(request: p.SetRequest, daemon: Daemon) -> Habit:
+    world, name, value = daemon.world, request.name, checked(request.name, request.value)
+    ledger, settings, now = world.store.habits, world.settings, world.now()
+    with world.store.write(PATIENCE_S):
+        standing = in_force(ledger.all(), settings).get(name)
+        if standing and standing.value == value:  # so that one undo takes back a double click
+            return standing
+        filed = in_file(name, settings)
+        habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=filed, at=now)
+        world.tell(Tick())
+        cause = Cause("create", _BY_HAND.say(settings.language), now, judge="owner")
+        return ledger.save(habit, cause)
 
 
 @serves(p.HABITS_UNDO)

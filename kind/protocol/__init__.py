@@ -9,10 +9,12 @@ from kind.protocol import (
     context,
     continuity,
     conversation,
+    curves,
     daemon,
     dashboard,
     erasure,
     explorations,
+    figure,
     growth,
     habits,
     hosts,
@@ -57,8 +59,10 @@ METHODS: dict[str, Method[Any, Any]] = {
         plans,
         growth,
         bond,
+        figure,
         stances,
         mind,
+        curves,
     )
     for each in vars(module).values()
     if isinstance(each, Method)

@@ -52,6 +52,24 @@ class Status(Record):
 STATUS = Method("status", Nothing, Status, "The daemon's health, queues, models and spend.")
 
 
+class UsageRequest(Request):
+    days: Annotated[int, Field(ge=1, le=90)] = 14
+
+
+class DayUsage(Record):
+    start: Time
+    tokens: int
+
+
+class UsageList(Record):
+    days: list[DayUsage]
+
+
+USAGE_DAYS = Method(
+    "usage.days", UsageRequest, UsageList, "The tokens used on each recent day, oldest first."
+)
+
+
 class JobsRequest(Request):
     state: JobState | None = None
     limit: Annotated[int, Field(ge=1, le=1000)] = 100

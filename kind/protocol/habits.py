@@ -1,5 +1,7 @@
 """Methods for habits and preferences."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from kind.mind.habits import FORMS, Habit, HabitName
@@ -12,7 +14,7 @@ class HabitView(Record):
     name: HabitName
     value: str | None
     in_file: str | None
-    change: Habit | None = Field(description="The change in force, if the value came from chat.")
+    change: Habit | None = Field(description="The change in force, if the value is not the file's.")
     said: Said | None
 
 
@@ -45,6 +47,19 @@ HABITS_CHANGE = Method(
     Habit,
     "Changes a habit or contact preference, as the owner has asked in their own words.",
     tool="change_habit",
+)
+
+
+class SetRequest(Request):
+    name: Literal[HabitName.QUIET_HOURS, HabitName.DAILY_LIMIT, HabitName.WHILE_UNANSWERED]
+    value: Line = Field(description="As for `habits.change`.")
+
+
+HABITS_SET = Method(
+    "habits.set",
+    SetRequest,
+    Habit,
+    "Sets a contact preference as the owner's own act. It cites no words, so no model may call it.",
 )
 
 

@@ -1,0 +1,131 @@
+// Channels, queues and whatever needs a person.
+
+import { call, useCall } from "../../shell/api.js";
+import { Action, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { html } from "../../shell/ui.js";
+import { number, t, when, word } from "../../shell/words.js";
+
+const SHOWN = 20;
+const PLATFORMS = {
+  feishu: ["飞书", "Feishu"],
+  wechat: ["微信", "WeChat"],
+  telegram: ["Telegram", "Telegram"],
+};
+const ACTORS = {
+  indexer: ["收录消息", "Filing messages"],
+  embedder: ["按意思索引", "Indexing by meaning"],
+  consolidator: ["整理记忆", "Sorting memories"],
+  sender: ["发送消息", "Sending"],
+  lock_reviewer: ["检查任务", "Checking on tasks"],
+  auditor: ["自我复盘", "Looking at itself"],
+  explorer: ["探索和创作", "Exploring and making"],
+  responder: ["写消息", "Writing"],
+  evaluator: ["体会和思量", "Taking things in"],
+  ticker: ["看时间", "Keeping time"],
+};
+
+export function Channels() {
+  return html`<${Card} title=${t("聊天渠道", "Channels")}>
+    <${Loaded} from=${useCall("channel.list")}>
+      ${({ channels }) =>
+        channels.length
+          ? html`<ul class="list">
+              ${channels.map(channel)}
+            </ul>`
+          : html`<${Empty}
+              >${t("想在微信、飞书或 Telegram 上聊，运行 ", "To talk on WeChat, Feishu or Telegram, run ")}<code
+                >kin channel add</code
+              ><//
+            >`}
+    <//>
+  <//>`;
+}
+
+function channel({
+  name,
+  connected,
+  fault,
+  paired,
+  heard_at: heard,
+  sends_left: left,
+  shuts_at: shuts,
+}) {
+  const window = shuts
+    ? t(`${when(shuts)} 之前还能发 ${left} 条。`, `Messages left until ${when(shuts)}: ${left}.`)
+    : t("要等你先说一句，它才能再发。", "It can send again once you write.");
+  return html`<li key=${name}>
+    <p class="row">
+      <b class="grow">${word(PLATFORMS, name)}</b>
+      <${Tag} tone=${connected ? "good" : "bad"}
+        >${connected ? t("已连接", "Connected") : t("没连上", "Not connected")}<//
+      >
+    </p>
+    ${fault && html`<p class="said trouble">${fault}</p>`}
+    ${!paired && html`<small>${t("还不认识你。运行 ", "It does not know you yet. Run ")}<code>kin channel pair ${name}</code></small>`}
+    ${heard && html`<small>${t("上次收到消息：", "Last heard from you: ")}${when(heard)}</small>`}
+    ${paired && left !== null && html`<small>${window}</small>`}
+  </li>`;
+}
+
+export function Quarantine() {
+  const listed = useCall("jobs.list", { state: "quarantined", limit: SHOWN });
+  const item = ({ id, actor, attempts, created_at: created, error }) =>
+    html`<li key=${id}>
+      <div class="row">
+        <b class="grow">${word(ACTORS, actor)}</b>
+        <small>${when(created)} · ${t(`试了 ${attempts} 次`, `attempts: ${attempts}`)}</small>
+        <${Action} class="small" does=${() => call("jobs.retry", { id })}>${t("重试", "Retry")}<//>
+      </div>
+      <p class="said trouble">${error}</p>
+    </li>`;
+  const all =
+    listed.data?.jobs.length > 1 &&
+    html`<${Action} class="small" does=${() => call("jobs.retry")}
+      >${t("全部重试", "Retry all")}<//
+    >`;
+  return html`<${Card} title=${t("搁置的工作", "Work set aside")} aside=${all}>
+    <${Loaded} from=${listed}>
+      ${({ jobs }) =>
+        jobs.length
+          ? html`<ul class="list">
+              ${jobs.map(item)}
+            </ul>`
+          : html`<${Empty}
+              >${t("没有。反复失败的工作会留在这里，等你重试。", "None. Work that keeps failing waits here for you to retry.")}<//
+            >`}
+    <//>
+  <//>`;
+}
+
+export function Queues({ actors }) {
+  const row = ([name, { alive, restarts, queued, quarantined, age_s: age }]) => {
+    const minutes = number(age / 60);
+    return html`<li key=${name} class="row">
+      <span class="grow">${word(ACTORS, name)}</span>
+      ${restarts > 0 && html`<small>${t(`重启过 ${restarts} 次`, `restarts: ${restarts}`)}</small>`}
+      ${age >= 60 && html`<small>${t(`已等 ${minutes} 分钟`, `for ${minutes} min`)}</small>`}
+      ${!alive && html`<${Tag} tone="bad">${t("停了", "Stopped")}<//>`}
+      ${quarantined > 0 && html`<${Tag} tone="bad">${number(quarantined)} ${t("件搁置", "set aside")}<//>`}
+      ${queued > 0 ? html`<${Tag} tone="accent">${number(queued)} ${t("件待办", "to do")}<//>` : alive && html`<small>${t("空闲", "Idle")}</small>`}
+    </li>`;
+  };
+  return html`<${Card} title=${t("后台工作", "Background work")}>
+    <ul class="lines">
+      ${Object.entries(actors).map(row)}
+    </ul>
+  <//>`;
+}
+
+export const Damage = ({ rows }) =>
+  rows.length > 0 &&
+  html`<${Card}
+    title=${t("损坏的记录", "Damaged records")}
+    aside=${html`<${Tag} tone="bad">${rows.length}<//>`}
+  >
+    <p>
+      ${t("这些记录读不出来，已经跳过，其余照常。请运行 ", "These cannot be read and are left out; the rest goes on. Run ")}<code
+        >kin doctor</code
+      >
+    </p>
+    <p class="row">${rows.slice(0, SHOWN).map((row) => html`<code>${row}</code>`)}</p>
+  <//>`;

@@ -1,0 +1,90 @@
+// Which model does what, and what that has cost.
+
+import { call, useCall } from "../../shell/api.js";
+import { Action, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { html } from "../../shell/ui.js";
+import { day, number, t, word } from "../../shell/words.js";
+
+const ROLES = {
+  appraise: ["体会和思量", "Taking things in"],
+  reply: ["写消息", "Writing"],
+  consolidate: ["整理记忆", "Sorting memories"],
+  review: ["检查任务", "Checking on tasks"],
+  explore: ["探索和创作", "Exploring and making"],
+  audit: ["自我复盘", "Looking at itself"],
+};
+
+export function Models({ models }) {
+  const roles = Object.entries(models);
+  const row = ([role, model]) =>
+    html`<li key=${role} class="row">
+      <span class="grow">${word(ROLES, role)}</span>
+      <small class="said">${model?.name ?? t("不用模型", "No model")}</small>
+      ${model?.paused && html`<${Tag} tone="bad">${t("已暂停", "Paused")}<//>`}
+    </li>`;
+  const causes = [...new Set(roles.map(([, model]) => model?.paused).filter(Boolean))];
+  const resume =
+    causes.length > 0 &&
+    html`<${Action} class="small" does=${() => call("model.resume")}
+      >${t("再试试模型", "Try the models again")}<//
+    >`;
+  return html`<${Card} title=${t("模型", "Models")} aside=${resume}>
+    ${causes.map((cause) => html`<p class="said trouble">${cause}</p>`)}
+    ${
+      roles.some(([, model]) => model)
+        ? html`<ul class="lines">
+            ${roles.map(row)}
+          </ul>`
+        : html`<${Empty}
+            >${t("现在只靠内置规则。想用模型，就在 kin.toml 里填上 ", "Only the built-in rules are at work. To use a model, fill in kin.toml’s ")}<code
+              >[model]</code
+            ><//
+          >`
+    }
+  <//>`;
+}
+
+export function Tokens({ budget: { daily_tokens: limit, used_tokens: used, spent, roles } }) {
+  const row = ([role, { calls, tokens }]) =>
+    html`<li key=${role} class="row">
+      <span class="grow">${word(ROLES, role)}</span>
+      <small>${t(`${number(calls)} 次 ·`, `${number(calls)}× ·`)}</small>${number(tokens)}
+    </li>`;
+  const aside =
+    spent && html`<${Tag} tone="warn">${t("用完了，回复不受影响", "Spent; replies go on")}<//>`;
+  return html`<${Card} title=${t("今天的 token 用量", "Tokens today")} aside=${aside}>
+    <p><b class="total">${number(used)}</b> <span class="soft">/ ${number(limit)}</span></p>
+    <div class="meter" aria-hidden="true">
+      <i style=${{ width: `${used && Math.min(100, (100 * used) / limit)}%` }}></i>
+    </div>
+    ${
+      used > 0 &&
+      html`<ul class="lines">
+        ${Object.entries(roles).map(row)}
+      </ul>`
+    }
+    <${Loaded} from=${useCall("usage.days")}>${({ days }) => recent(days)}<//>
+  <//>`;
+}
+
+function recent(days) {
+  const most = Math.max(...days.map((each) => each.tokens));
+  if (!most) return null;
+  const bar = ({ start, tokens }) => {
+    const name = `${day(start)} · ${number(tokens)}`;
+    return html`<i
+      role="img"
+      aria-label=${name}
+      title=${name}
+      style=${{ height: `${(100 * tokens) / most}%` }}
+    ></i>`;
+  };
+  return html`<div>
+    <div class="days">${days.map(bar)}</div>
+    <p class="ends">
+      <small>${day(days[0].start)}</small>
+      <small>${t("最多一天", "Busiest day")} ${number(most)}</small>
+      <small>${day(days.at(-1).start)}</small>
+    </p>
+  </div>`;
+}

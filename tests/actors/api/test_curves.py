@@ -1,0 +1,90 @@
+"""Curves drawn from history read as the scores did at the time."""
+
+from datetime import datetime
+
+import pytest
+
+from kind.client import KinError
+
+
+def drawn(kin, dimension, days=1):
+    history = kin.call("affect.history", days=days, dimensions=[dimension])
+    [series] = history["series"]
+    points = zip(series["values"], series["baselines"], strict=True)
+    return dict(zip(map(datetime.fromisoformat, history["times"]), points, strict=True))
+
+
+def test_each_point_is_what_the_score_was_then(rig):
+    kin, seen = rig(), {}
+    drive = {"initiative": {"target": 90, "half_life_minutes": 60}}
+    for value, motivations in [(70, None), (20, drive), (20, None), (60, drive), (45, None)]:
+        kin.feel(initiative=value, motivations=motivations)
+        for _ in range(3):
+            seen[kin.now()] = kin.score("initiative")
+            kin.clock.advance(3 * 3600)
+    points = drawn(kin, "initiative")
+    inside = {at: score for at, score in seen.items() if at in points}
+    assert len(inside) == 8
+    assert {at: points[at][0] for at in inside} == pytest.approx(inside, abs=0.01)
+
+
+def test_a_step_is_sharp_and_nothing_is_drawn_before_the_first(rig):
+    kin = rig()
+    said = kin.hear("有点担心", historical=True)
+    kin.feel(said, worry=70)
+    kin.clock.advance(12 * 3600)
+    values = [value for value, _ in drawn(kin, "worry").values()]
+    assert values[:120] == [None] * 120
+    assert (values[120], values[121], values[-1]) == (10, 70, 40)
+    [event] = kin.call("affect.history")["events"]
+    assert event["said"]["source_id"] == said
+    assert event["moves"] == [{"dimension": "worry", "before": 10, "after": 70}]
+
+
+def test_a_rise_and_a_fall_in_one_instant_are_both_drawn(rig):
+    kin = rig()
+    kin.feel(initiative=90)
+    kin.feel(initiative=20)
+    assert [value for value, _ in drawn(kin, "initiative").values()][-4:] == [35, 90, 90, 20]
+
+
+def test_earlier_history_keeps_the_baseline_that_it_had(rig):
+    kin = rig()
+    kin.feel(worry=70)
+    kin.clock.advance(12 * 3600)
+    then = kin.now()
+    kin.clock.advance(18 * 3600)
+    kin.write_settings("[affect.baselines]\nworry = 30")
+    kin.daemon.reloader.reload()
+    kin.feel(worry=50)
+    points = drawn(kin, "worry")
+    assert (points[then], points[kin.now()]) == ((40, 10), (50, 30))
+
+
+def test_those_that_moved_most_are_drawn_and_the_points_are_bounded(rig):
+    kin = rig()
+    kin.feel(focus=61, care=90, worry=90)
+    for n in range(70):
+        kin.clock.advance(61)
+        kin.feel(mood=10 + 80 * (n % 2))
+    history = kin.call("affect.history")
+    assert [each["dimension"] for each in history["series"]] == ["mood", "worry", "care"]
+    assert len(history["events"]) == 60
+    assert len(history["times"]) <= 361
+    with pytest.raises(KinError, match="days"):
+        kin.call("affect.history", days=400)
+
+
+def test_a_forgotten_event_leaves_the_curve(rig):
+    kin = rig()
+    said = kin.hear("有个秘密", historical=True)
+    kin.feel(
+        said, initiative=90, motivations={"initiative": {"target": 99, "half_life_minutes": 180}}
+    )
+    kin.call("source.forget", source_id=said)
+    assert kin.call("affect.history")["series"] == []
+    kin.clock.advance(3600)
+    kin.feel(initiative=55)
+    kin.clock.advance(2 * 3600)
+    values = [value for value, _ in drawn(kin, "initiative").values() if value]
+    assert (max(values), values[-1]) == (55, 45)
