@@ -1,0 +1,35 @@
+"""What every benchmark needs: a home, a stopwatch and a row of the report."""
+
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from statistics import median, quantiles
+
+from tests.harness import Process
+
+
+def report(work, figure, target="", holds=None):
+    verdict = {None: "", True: "holds", False: "MISSED"}[holds]
+    print(f"| {work} | {figure} | {target} | {verdict} |", flush=True)
+    return holds is not False
+
+
+def latency(work, seconds, target_ms):
+    p50, p95 = 1000 * median(seconds), 1000 * quantiles(seconds, n=20)[-1]
+    return report(work, f"p95 {p95:.1f} ms (p50 {p50:.1f})", f"≤ {target_ms} ms", p95 <= target_ms)
+
+
+@contextmanager
+def home(settings=""):
+    with (
+        tempfile.TemporaryDirectory(prefix="kin-") as folder,
+        closing(Process(Path(folder, "home"), f'timezone = "UTC"\n{settings}')) as kin,
+    ):
+        yield kin
+
+
+def timed(kin, method, **params):
+    started = time.perf_counter()
+    result = kin.call(method, **params)
+    return time.perf_counter() - started, result
