@@ -5,26 +5,22 @@ It knows the ledgers only by what they declare (see `Ledger`), so a new one need
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from kind.mind.history import Cause
 from kind.mind.outbox import ACCEPTED, CANCELLED, UNSENT
 from kind.mind.records import BLANK
 from kind.mind.sources import Role, Source, source_id
-from kind.mind.wording import Wording
 from store import schema
-from store.database import Database, stamp
+from store.database import Database
 from store.ledger import Ledger
+from store.quotations import Key, Quotations
 
 if TYPE_CHECKING:
     from store import Store
-
-Key = tuple[str, str]  # a ledger's name, and an entry's id
-Test = Callable[[str], bool]
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # Complaints kept outside the ledgers, which may repeat what they complain of, and their blanks.
@@ -47,39 +43,33 @@ class Erasure:
     def __init__(self, store: "Store", source_ids: Collection[str]) -> None:
         self._store, self._db = store, store.db
         self._ids = store.sources.with_earlier_versions(source_ids)
-        asked = store.sources.by_ids(self._ids).values()
-        self._since = min((stamp(source.recorded_at) for source in asked), default="")
-        self.asked = list(asked)
-        wording = Wording(source.text for source in asked)
-        self._said_at = min((stamp(source.at) for source in asked), default="")
-        others = self._rows("SELECT id, text FROM source WHERE role = ?", Role.OWNER)
-        select = "SELECT id, text FROM source WHERE role = ? AND at < ?"
-        earlier = self._rows(select, Role.KIN, self._said_at)
-        if all(source.role is Role.KIN for source in asked):
-            others, earlier = others + earlier, []  # Kin's turns of phrase are no quotations
-        self.repeated_in = [
-            key for key, text in others if key not in self._ids and wording.discount(str(text))
-        ]
-        self.repeated_in += [key for key, text in earlier if wording.is_quoted_in(str(text))]
-        self.quotes: Test = cache(wording.is_quoted_in)
-        self.echoes: Test = cache(wording.is_echoed_in)
+        self.asked = list(store.sources.by_ids(self._ids).values())
+        self._quotations = [Quotations(store, self.asked)]
+        self.repeated_in = self._quotations[0].repeated_in
+
+    def quotes(self, text: str) -> bool:
+        return any(each.wording.is_quoted_in(text) for each in self._quotations)
+
+    def echoes(self, text: str) -> bool:
+        return any(each.wording.is_echoed_in(text) for each in self._quotations)
 
     def survey(self) -> Survey:
         """An answer gives its question away, so a finding that is touched is forgotten whole."""
         survey = self._survey()
         while found := self._findings(survey.deleted | survey.blanked) - self._ids:
-            answers = Erasure(self._store, found)
+            answers = list(self._store.sources.by_ids(found).values())
+            self._quotations.append(Quotations(self._store, answers, self._quotations[-1]))
             self._ids |= found
-            self._since = min(self._since, answers._since)
-            self._said_at = min(self._said_at, answers._said_at)
-            self.quotes = _either(self.quotes, answers.quotes)
-            self.echoes = _either(self.echoes, answers.echoes)
             survey = self._survey()
         return survey
 
+    def echoing_changes(self) -> set[int]:
+        """Slow the first time, as a survey is."""
+        return set[int]().union(*(each.changes() for each in self._quotations))
+
     def _survey(self) -> Survey:
-        ids = self._ids | self._quoting_sources()
-        tainted = set(self._quoting_entries())
+        ids = self._ids.union(self._echoing_answers(), *(q.sources() for q in self._quotations))
+        tainted = set[Key]().union(*(each.entries() for each in self._quotations))
         while True:
             touched = self._store.history.entries_citing(ids) | tainted
             touched |= self._store.history.resting_on(touched)
@@ -104,28 +94,11 @@ class Erasure:
             self._blank(store.ledgers[name], key, survey.ids, now)
         self._delete(survey, now)
 
-    def _quoting_sources(self) -> set[str]:
-        """Kin's messages since, and paragraphs of memory files, that quote it without citing it."""
-        select = "SELECT id, text FROM source WHERE role = ? OR (role = ? AND at >= ?)"
-        rows = self._rows(select, Role.DOCUMENT, Role.KIN, self._said_at)
-        found = {key for key, text in rows if self.quotes(text)}
+    def _echoing_answers(self) -> Iterator[str]:
         for source in self.asked:
             if source.role is Role.OWNER:
                 answers = self._store.sources.answers_to(source)
-                found.update(answer.id for answer in answers if self.echoes(answer.text))
-        return found
-
-    def _quoting_entries(self) -> Iterator[Key]:
-        for name, ledger in self._store.ledgers.items():
-            for column in ledger.prose:
-                select = f'SELECT id, "{column}" FROM "{name}" WHERE "{column}" IS NOT NULL'
-                yield from ((name, key) for key, text in self._rows(select) if self.quotes(text))
-        select = (
-            "SELECT message_id, group_concat(text, ' ') FROM bubble WHERE message_id IN "
-            "(SELECT id FROM message WHERE created_at >= ?) GROUP BY message_id"
-        )
-        outbox = self._store.outbox.name
-        yield from ((outbox, k) for k, text in self._rows(select, self._since) if self.quotes(text))
+                yield from (answer.id for answer in answers if self.echoes(answer.text))
 
     def _said(self, entries: set[Key]) -> set[str]:
         messages = [key for name, key in entries if name == self._store.outbox.name]
@@ -157,17 +130,17 @@ class Erasure:
         return bool(cited) and cited <= ids and not self._store.ledgers[name].lasting
 
     def _blank_echoes(self) -> None:
-        """A judge's remarks, and old revisions, may hold the words without citing them."""
-        select = "SELECT revision, ledger, reason, changed FROM change WHERE recorded_at >= ?"
-        for revision, name, reason, changed in self._rows(select, self._since):
-            if self.echoes(reason) or self.quotes(changed):
-                self._blank_change(self._store.ledgers[name], revision, changed)
-        for key, result in self._rows("SELECT id, result FROM command"):
+        select = f"SELECT revision, ledger, changed FROM change WHERE revision {_AMONG}"
+        for revision, name, changed in self._rows(select, self.echoing_changes()):
+            self._blank_change(self._store.ledgers[name], revision, changed)
+        select = "SELECT id, result FROM command WHERE instr(result, 'refused')"
+        for key, result in self._rows(select):
             if self.echoes(result) and "refused" in (answer := _parsed(result)):
                 result = json.dumps(answer | {"refused": [BLANK] * len(answer["refused"])})
                 self._db.execute("UPDATE command SET result = ? WHERE id = ?", result, key)
         for table, column, blank in _REMARKS:
-            for key, text in self._rows(f"SELECT id, {column} FROM {table} WHERE {column} NOTNULL"):
+            select = f"SELECT id, {column} FROM {table} WHERE {column} != ?"
+            for key, text in self._rows(select, blank):
                 if self.echoes(text):
                     self._db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", blank, key)
 
@@ -221,7 +194,7 @@ class Erasure:
         self._db.execute(update, BLANK, revision)
 
     def _delete(self, survey: Survey, now: datetime) -> None:
-        linked = [name for name in self._store.ledgers if schema.references(self._db, name)]
+        linked = [name for name in self._store.ledgers if schema.cascades(self._db, name)]
         before = self._keys(linked)
         desires = [key for name, key in survey.deleted if name == self._store.desires.name]
         self._rows(f"UPDATE message SET desire_id = NULL WHERE desire_id {_AMONG}", desires)
@@ -249,15 +222,13 @@ class Erasure:
             self._rows(f"DELETE {changes}", name, keys)
 
     def _keys(self, names: list[str]) -> set[Key]:
-        return {(name, key) for name in names for (key,) in self._rows(f'SELECT id FROM "{name}"')}
+        return {
+            (name, key) for name in names for key in self._db.column(f'SELECT id FROM "{name}"')
+        }
 
     def _rows(self, sql: str, *params: object) -> list[Any]:
         given = (json.dumps(list(p)) if isinstance(p, list | set) else p for p in params)
         return self._db.execute(sql, *given).fetchall()
-
-
-def _either(one: Test, other: Test) -> Test:
-    return lambda text: one(text) or other(text)
 
 
 def _blanks(db: Database, ledger: Ledger[Any], key: str) -> dict[str, str | None]:

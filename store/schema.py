@@ -7,6 +7,8 @@ from store.database import Database
 
 # Made from the sources, and made again after an import. So is every full-text table.
 DERIVED = frozenset({"search_text", "vector"})
+# Kept by triggers, as the rows come in.
+COUNTED = frozenset({"tally"})
 # Work under way, and the pairing with this home's bots. Neither means anything in another home.
 TRANSIENT = frozenset({"job", "link"})
 
@@ -24,7 +26,7 @@ def kept_tables(connection: sqlite3.Connection, schema: str = "main") -> list[st
         "AND name NOT LIKE 'sqlite%' ORDER BY name"
     )
     names = [name for (name,) in connection.execute(select, (schema,))]
-    return [name for name in names if name not in DERIVED | TRANSIENT]
+    return [name for name in names if name not in DERIVED | COUNTED | TRANSIENT]
 
 
 def columns(db: Database, table: str) -> dict[str, Column]:
@@ -40,3 +42,9 @@ def columns(db: Database, table: str) -> dict[str, Column]:
 def references(db: Database, table: str) -> dict[str, str]:
     """The table that each of a table's foreign keys points to, by column."""
     return dict(db.execute('SELECT "from", "table" FROM pragma_foreign_key_list(?)', table))
+
+
+def cascades(db: Database, table: str) -> bool:
+    """Whether a table's rows may go with a row of another."""
+    select = "SELECT 1 FROM pragma_foreign_key_list(?) WHERE on_delete = 'CASCADE'"
+    return bool(db.execute(select, table).fetchall())

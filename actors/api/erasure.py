@@ -19,6 +19,7 @@ from kind.mind.records import BLANK, Basis, Entry
 from kind.mind.sources import Role, Source, source_id
 from kind.protocol import erasure as p
 from kind.protocol.memory import MAX_BATCH, Said
+from store import tombstones
 from store.erasure import Erasure, Survey
 from store.ledger import Ledger
 
@@ -33,9 +34,14 @@ def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
     with store.read():
         if unknown := ids - set(store.search.existing(list(ids))) - store.tombstones.among(ids):
             raise NotFound(f"no source has the id {min(unknown)}")
+    if not request.dry_run:
+        _hide(ids, world)
+    with store.read():
         # Reading every message takes a while, and no writer should wait for that.
         erasure = Erasure(store, ids)
         survey = erasure.survey()
+        if not request.dry_run:
+            erasure.echoing_changes()
         in_memory = forgetting.cleaned_memory(erasure, world) is not None
         beyond = list(dict.fromkeys(_beyond_reach(erasure, survey, world)))
     if not request.dry_run:
@@ -52,6 +58,15 @@ def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
         memory_file=in_memory,
         beyond_reach=beyond,
     )
+
+
+def _hide(ids: set[str], world: World) -> None:
+    """Out of recall ahead of the survey. After a crash, the next start goes on from the file."""
+    store = world.store
+    with store.write(PATIENCE_S):
+        tombstones.append(world.home.tombstones, ids)
+        for source in store.sources.by_ids(ids).values():
+            store.search.remove(source)
 
 
 @serves(p.SOURCE_PREVIEW)

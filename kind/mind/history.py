@@ -11,6 +11,7 @@ from kind.mind.sources import Source
 
 # The judge named on changes that follow from the rules alone, such as an expiry.
 DAEMON = "daemon"
+RULES = "rules"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from kind.cli import main
 from kind.client import KinError
 from kind.judge.briefing import render
 from kind.mind.history import Cause
+from kind.mind.sources import source_id
 from tests.fakes.model import WAIT, call
 from tests.fakes.server import Response
 from tests.fakes.webhook import ACCEPT
@@ -276,6 +277,30 @@ def test_forgetting_a_question_takes_every_telling_as_its_preview_says(kept):
     kept.settle()
     assert (done["deleted"], done["blanked"]) == (preview["deleted"], preview["blanked"])
     assert [w for w in (*FOUND, words) if w.encode() in kept.home.database.read_bytes()] == []
+
+
+@pytest.mark.parametrize("position", [0, 1])
+def test_forgetting_one_template_bubble_leaves_the_other_findings_to_be_told(rig, finds, position):
+    kin = rig(finds(*FOUND))
+    explore(kin)
+    kin.live(hours=2, minutes=30)
+    first, second = sorted(kin.messages(), key=lambda each: each["created_at"])
+    kin.call("source.forget", source_id=source_id(first["bubbles"][position]["id"]))
+    kin.live(hours=6)
+    said = texts(kin)
+    assert [sum(each in text for text in said) for each in FOUND] == [0, 1, 1]
+    assert second["bubbles"][0]["text"] in said
+    assert told(kin) == FOUND
+
+
+def test_forgetting_a_telling_names_the_finding_and_leaves_it(kept, model):
+    model.script("reply", {"bubbles": [HEARTS]})
+    kept.chat("查到什么了")
+    [reply] = kept.messages("reply")
+    went = kept.call("source.forget", source_id=source_id(reply["bubbles"][0]["id"]))
+    finding = standings(kept)[HEARTS]["finding"]
+    assert {"kind": "source", "name": finding["source_id"]} in went["beyond_reach"]
+    assert told(kept) == [HEARTS]
 
 
 def test_an_opening_line_that_arrives_alone_tells_nothing(rig, finds, webhook):

@@ -10,6 +10,7 @@ from kind.judge.rules.reading import Passage
 from kind.mind import affect, contact
 from kind.mind.concerns import ConcernMove
 from kind.mind.desires import Desire, DesireKind
+from kind.mind.history import RULES
 from kind.mind.proposal import Decision, DriveMove, MeaningMove, Occasion, Proposal, ScoreMove
 from kind.mind.records import Basis
 from kind.mind.sources import Role
@@ -22,7 +23,7 @@ _MAX_CITED = 100
 
 
 class RulesJudge:
-    name = "rules"
+    name = RULES
 
     def appraise(self, situation: Situation, occasion: Occasion) -> Proposed:
         if occasion is Occasion.MESSAGE_SENT:

@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from kind.client import KinError
 from kind.protocol import METHODS
 from store import tombstones
+from store.erasure import Erasure
 from tests.scenarios.steps import draft_only, sent_times, states, texts, urge
 from tests.scenarios.test_forgetting import SECRET, holders
 
@@ -253,6 +256,36 @@ def test_a_quotation_that_stays_between_two_forgettings_is_named(rig):
     second = kin.hear(SECRET)
     forget(kin, first)
     assert {"kind": "source", "name": quotation} in forget(kin, second)["beyond_reach"]
+
+
+def test_it_is_out_of_recall_during_the_survey_and_what_quotes_it_meanwhile_goes(
+    rig, home, monkeypatch
+):
+    kin, recalled = rig(), []
+    source_id = kin.hear(SECRET)
+    other = kin.hear("周末想去爬黄山")
+
+    def meanwhile():
+        recalled.extend(kin.call("recall", query="鼋头渚")["hits"])
+        kin.call("message.add", id="late", role="kin", text=f"你说过：{SECRET}")
+        kin.want(SECRET, other)
+        kin.call("affect.record", event=kin._command(other) | remark)
+        kin.store.db.disconnect()
+
+    def survey_and_be_overtaken(erasure):
+        found = echoing_changes(erasure)
+        monkeypatch.undo()
+        with ThreadPoolExecutor() as writer:
+            writer.submit(meanwhile).result()
+        return found
+
+    remark, echoing_changes = {"values": {"care": 90}, "reason": "鼋头渚"}, Erasure.echoing_changes
+    monkeypatch.setattr(Erasure, "echoing_changes", survey_and_be_overtaken)
+    forget(kin, source_id)
+    kin.settle()
+    assert recalled == []
+    assert kin.score("care") == 90
+    assert holders(home) == []
 
 
 def test_a_backup_made_before_the_erasing_has_run_holds_nothing(rig, home):
