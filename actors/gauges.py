@@ -13,6 +13,23 @@ from actors.ticker import MODEL_ACTORS
 from actors.world import World
 
 
+# Each with its help and its labels.
+GAUGES = {
+    "kin_actor_up": ("Whether the actor is alive and not wedged.", ["actor"]),
+    "kin_queue_depth": ("Jobs that are waiting or running.", ["actor"]),
+    "kin_queue_age_seconds": ("How long the oldest due job has waited.", ["actor"]),
+    "kin_queue_quarantined": ("Jobs set aside after repeated failure.", ["actor"]),
+    "kin_model_paused": (
+        "Whether the role's model is paused by a refused key or an empty balance.",
+        ["role"],
+    ),
+    "kin_bubbles": ("Bubbles, by state.", ["state"]),
+    "kin_dimension": ("The score of each dimension, from 0 to 100.", ["dimension"]),
+    "kin_budget_used_tokens": ("Tokens used this local day.", []),
+    "kin_budget_spent": ("Whether background work is paused by the daily budget.", []),
+}
+
+
 class Gauges(Collector):
     def __init__(self, world: World, supervisor: Supervisor) -> None:
         self._world, self._supervisor = world, supervisor
@@ -24,42 +41,28 @@ class Gauges(Collector):
         paused = store.marks.model_pauses.get().causes
         today = spend_today(store, settings, now)
         curves = reading.curves(self._world)
-        yield _by(
-            "actor",
-            "kin_actor_up",
-            "Whether the actor is alive and not wedged.",
-            {name: post.alive for name, post in posts.items()},
-        )
-        for name, field, meaning in (
-            ("kin_queue_depth", "queued", "Jobs that are waiting or running."),
-            ("kin_queue_age_seconds", "age_s", "How long the oldest due job has waited."),
-            ("kin_queue_quarantined", "quarantined", "Jobs set aside after repeated failure."),
+        yield _by("kin_actor_up", {name: post.alive for name, post in posts.items()})
+        for name, field in (
+            ("kin_queue_depth", "queued"),
+            ("kin_queue_age_seconds", "age_s"),
+            ("kin_queue_quarantined", "quarantined"),
         ):
-            yield _by("actor", name, meaning, {a: getattr(q, field) for a, q in queues.items()})
-        yield _by(
-            "role",
-            "kin_model_paused",
-            "Whether the role's model is paused by a refused key or an empty balance.",
-            {role: role in paused for role in MODEL_ACTORS},
-        )
-        yield _by("state", "kin_bubbles", "Bubbles, by state.", store.bubbles.count_by_state())
-        yield _by(
-            "dimension",
-            "kin_dimension",
-            "The score of each dimension, from 0 to 100.",
-            {dimension: curve.value(now) for dimension, curve in curves.items()},
-        )
-        used = sum(spend.tokens for spend in today.values())
-        yield GaugeMetricFamily("kin_budget_used_tokens", "Tokens used this local day.", used)
-        yield GaugeMetricFamily(
-            "kin_budget_spent",
-            "Whether background work is paused by the daily budget.",
-            budget_is_spent(store, settings, now),
-        )
+            yield _by(name, {actor: getattr(queue, field) for actor, queue in queues.items()})
+        yield _by("kin_model_paused", {role: role in paused for role in MODEL_ACTORS})
+        yield _by("kin_bubbles", store.bubbles.count_by_state())
+        yield _by("kin_dimension", {name: curve.value(now) for name, curve in curves.items()})
+        yield _single("kin_budget_used_tokens", sum(spend.tokens for spend in today.values()))
+        yield _single("kin_budget_spent", budget_is_spent(store, settings, now))
 
 
-def _by(label: str, name: str, meaning: str, values: Mapping[Any, float]) -> Metric:
-    gauge = GaugeMetricFamily(name, meaning, labels=[label])
+def _by(name: str, values: Mapping[Any, float]) -> Metric:
+    meaning, labels = GAUGES[name]
+    gauge = GaugeMetricFamily(name, meaning, labels=labels)
     for key, value in values.items():
         gauge.add_metric([str(key)], value)
     return gauge
+
+
+def _single(name: str, value: float) -> Metric:
+    meaning, _ = GAUGES[name]
+    return GaugeMetricFamily(name, meaning, value)

@@ -10,7 +10,10 @@ class Metrics:
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
         self.jobs = Counter(
-            "kin_jobs", "Job runs, by how they ended.", ["actor", "result"], registry=registry
+            "kin_jobs",
+            "Job runs, by result: done, failed, quarantined, postponed, parked or interrupted.",
+            ["actor", "result"],
+            registry=registry,
         )
         self.job_seconds = Histogram(
             "kin_job_duration_seconds",
@@ -23,11 +26,14 @@ class Metrics:
             "kin_actor_restarts", "Restarts of a dead actor.", ["actor"], registry=registry
         )
         self.model_calls = Counter(
-            "kin_model_calls", "Model calls, by result.", ["role", "result"], registry=registry
+            "kin_model_calls",
+            "Model calls, by result: ok, malformed, unreachable, abandoned or http_ and a status.",
+            ["role", "result"],
+            registry=registry,
         )
         self.model_tokens = Counter(
             "kin_model_tokens",
-            "Model tokens. Cached tokens are part of the prompt's.",
+            "Model tokens, by kind: prompt, cached (which are part of prompt) or completion.",
             ["role", "kind"],
             registry=registry,
         )

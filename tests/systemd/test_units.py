@@ -1,5 +1,6 @@
 """The units, metrics and alert rules, checked by the programs that will read them."""
 
+import json
 import os
 import re
 import shutil
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import httpx
 import pytest
+
+from actors import metrics_reference
 
 FOLDER = Path(__file__).parents[2] / "systemd"
 
@@ -30,6 +33,17 @@ def test_the_template_unit_is_hardened():
     assert float(re.search(r"exposure level for \S+ ([\d.]+)", report)[1]) <= 3.0
 
 
+def test_the_manuals_drop_in_lifts_what_stops_the_agents(tmp_path):
+    manual = (FOLDER.parent / "docs/operating.md").read_text(encoding="utf-8")
+    unit = Path(shutil.copy(FOLDER / "kin@.service", tmp_path))
+    (tmp_path / "kin@.service.d").mkdir()
+    (tmp_path / "kin@.service.d/override.conf").write_text(manual.split("```ini")[1].split("`")[0])
+    report = run("systemd-analyze", "security", "--offline=true", "--json=short", unit)
+    allowed = {each["name"] for each in json.loads(report) if each["set"] is False}
+    assert {"MemoryDenyWriteExecute=", "RestrictNamespaces=~user"} <= allowed
+    assert "SystemCallFilter=~@mount" in allowed and "ProtectHome=" not in allowed
+
+
 def test_promtool_accepts_the_rules():
     run("promtool", "check", "rules", FOLDER / "kin.rules.yml")
 
@@ -47,7 +61,12 @@ def test_metrics_are_valid_documented_and_free_of_what_was_said(daemon, model, p
     assert 'kin_dimension{dimension="mood"} 65.0' in page
     served = set(re.findall(r"^# TYPE (\w+)", page, re.MULTILINE))
     alerted = set(re.findall(r"\bkin_\w+", (FOLDER / "kin.rules.yml").read_text()))
-    manual = (pytestconfig.rootpath / "docs/operating.md").read_text(encoding="utf-8")
+    manual = (pytestconfig.rootpath / "docs/metrics.md").read_text(encoding="utf-8")
     assert alerted <= served
     assert served == set(re.findall(r"^\| `(kin_\w+)`", manual, re.MULTILINE))
     run("promtool", "check", "metrics", input=page)
+
+
+def test_the_reference_of_metrics_is_current(pytestconfig):
+    written = (pytestconfig.rootpath / "docs/metrics.md").read_text(encoding="utf-8")
+    assert written == metrics_reference.page(), "run `make docs`"
