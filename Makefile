@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 BENCH := .venv/bench
 
-.PHONY: run test lint format docs bench
+.PHONY: run test lint format docs fixture bench
 
 run: $(READY)
 	@$(BIN)/kin chat
@@ -24,6 +24,11 @@ format: $(READY)
 docs: $(READY)
 	$(BIN)/python -m kind.protocol.reference > docs/socket.md
 	$(BIN)/python -m kind.cli.reference > docs/cli.md
+	$(BIN)/python -m actors.metrics_reference > docs/metrics.md
+
+# Stores a home of this version, which every later one must open.
+fixture: $(READY)
+	$(BIN)/python -m tests.stored.making
 
 bench: $(READY) $(BENCH)/.ready
 	$(BIN)/python -m tests.bench "$(or $(DATA),$(error Name the folder of data: make bench DATA=folder))" --python $(BENCH)/bin/python $(ARGS)

@@ -80,11 +80,16 @@ class Models(ModelChoice):
             inherited |= {"name": None, "api_key_env": None, "dialect": None}
         return ModelChoice(**inherited | own.model_dump(exclude_none=True))
 
+    def key_name(self, role: ModelRole) -> str | None:
+        choice = self._choice(role)
+        usual = DEEPSEEK_KEY if _is_deepseek(choice.base_url or DEEPSEEK_URL) else None
+        return choice.api_key_env or usual
+
     def endpoint(self, role: ModelRole, environ: Mapping[str, str]) -> Endpoint | None:
         """The model for a role, or None where the rules judge serves."""
         choice = self._choice(role)
         base_url = choice.base_url or DEEPSEEK_URL
-        key_name = choice.api_key_env or (DEEPSEEK_KEY if _is_deepseek(base_url) else None)
+        key_name = self.key_name(role)
         key = secret(key_name, environ) if key_name else None
         if not choice.chosen and key is None:
             return None

@@ -1,4 +1,4 @@
-"""Starts the daemon apart from the terminal, and waits until it says that it is ready."""
+"""Starts the daemon apart from the terminal and waits until it is ready, or stops it."""
 
 import os
 import socket
@@ -10,12 +10,16 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+import filelock
+
+from kind.cli import unit
 from kind.cli.terminal import say
 from kind.client import Client, NotRunning
 from kind.errors import KinError
 from kind.home import Home
 
 _PATIENCE_S = 120  # a migration begins with a backup
+_STOP_PATIENCE_S = 20
 _POLL_S = 0.05
 
 
@@ -26,8 +30,12 @@ def ensure_running(home: Home, tell: Callable[[str], None] = say) -> None:
 
         for line in furnish(home):
             tell(line)
+    if answers(home):
+        return
     try:
-        if not answers(home):
+        if unit.serves(home):
+            unit.start()
+        else:
             launch(home, os.environ)
     except KinError:
         if not answers(home):  # another command may have started one first
@@ -40,6 +48,18 @@ def answers(home: Home) -> bool:
     except NotRunning:
         return False
     return True
+
+
+def stop(home: Home) -> None:
+    """Returns once another daemon could start."""
+    with Client(home.path) as kin:
+        pid = kin.call("status")["pid"]
+        kin.call("daemon.stop")
+    try:
+        with filelock.FileLock(home.lock, timeout=_STOP_PATIENCE_S, mode=0o600):
+            return
+    except filelock.Timeout:
+        raise KinError(f"the daemon (pid {pid}) still runs after {_STOP_PATIENCE_S} s") from None
 
 
 def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subprocess.Popen[bytes]:

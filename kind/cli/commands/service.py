@@ -1,0 +1,136 @@
+"""`kin service`: has systemd keep the daemon running."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+
+from config.models import ModelRole, secret
+from kind.channels import credentials
+from kind.cli import launch, unit
+from kind.cli.first_run import furnish, settings_of
+from kind.cli.parser import Parser
+from kind.cli.terminal import plain, say
+from kind.errors import KinError
+from kind.home import Home
+
+_PROXIES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY")
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument(
+        "action",
+        choices=("install", "uninstall", "print"),
+        help="set up and start the user unit, stop and remove it, or only show its text",
+    )
+    parser.add_argument(
+        "--keep-keys",
+        action="store_true",
+        help="without asking, save this shell's model keys in the home's credentials/ (mode 0600)",
+    )
+    parser.epilog = (
+        "`install` takes over from a daemon that `kin chat` started. Run it again after moving "
+        "Kin, or naming another key in kin.toml. `uninstall` leaves the home as it is."
+    )
+
+
+def run(options: Namespace) -> None:
+    home = Home(options.home)
+    if options.action == "print":
+        say(unit.text(home, _key_names(home)).rstrip())
+    elif options.action == "install":
+        _install(home, options.keep_keys)
+    else:
+        _uninstall(home)
+
+
+def _install(home: Home, keep_keys: bool) -> None:
+    if cause := unit.why_no_manager():
+        raise KinError(
+            f"no systemd answers for this user, so nothing was changed ({cause}). Where there is "
+            "one, log in as this user directly, without su or sudo. Elsewhere `kin chat` leaves "
+            "Kin running until the next restart, and any supervisor, such as launchd or Docker, "
+            "can run `kin-daemon --home DIR`"
+        )
+    _refuse_another_unit(home)
+    names = _key_names(home)
+    text = unit.text(home, names)
+    if not home.settings.exists():
+        say(*furnish(home))
+    for name in names:
+        say(_carry_key(name, home, keep_keys))
+    unit.path().parent.mkdir(parents=True, exist_ok=True)
+    unit.path().write_text(text, encoding="utf-8")
+    say(f"Wrote {unit.path()}.")
+    unit.systemctl("daemon-reload")
+    unit.systemctl("enable", unit.NAME)
+    unit.systemctl("stop", unit.NAME)  # an earlier install may be running
+    if launch.answers(home):
+        launch.stop(home)
+        say("Stopped the daemon that was running outside systemd.")
+    unit.start()
+    say(*_advice())
+
+
+def _uninstall(home: Home) -> None:
+    _refuse_another_unit(home)
+    if not unit.path().exists():
+        say("No unit is installed.")
+        return
+    managed = not unit.why_no_manager()
+    if managed:
+        unit.systemctl("disable", "--now", unit.NAME)
+    unit.path().unlink()
+    if managed:
+        unit.systemctl("daemon-reload")
+    stopped = "Kin has stopped" if managed else "systemd did not answer, so it stopped nothing"
+    say(f"Removed {unit.path()}. {stopped}. All in {home.path} stays, saved keys too.")
+
+
+def _refuse_another_unit(home: Home) -> None:
+    if unit.path().exists() and not unit.serves(home):
+        raise KinError(
+            f"{unit.path()} was not installed for {home.path}, and is left as it is. Run "
+            "`kin service uninstall` with the --home that it names, or remove it yourself"
+        )
+
+
+def _key_names(home: Home) -> list[str]:
+    settings = settings_of(home)
+    names = {settings.model.key_name(role) for role in ModelRole}
+    if settings.embedding:
+        names.add(settings.embedding.api_key_env)
+    return sorted(filter(None, names))
+
+
+def _carry_key(name: str, home: Home, agreed: bool) -> str:
+    """A service sees none of the shell's variables."""
+    file, kept, given = home.credentials / name, credentials.find(name, home, {}), None
+    if key := secret(name, os.environ):
+        given = key.get_secret_value()
+    if given and given != kept and (agreed or _agrees(f"Save {name} in {file}, for the service?")):
+        credentials.keep(name, given, home)
+        return f"Saved {name} in {file}, which only you can read."
+    if kept:
+        return f"The service reads {name} from {file}."
+    return (
+        f"The service has no {name}, so it cannot use that model. To give it one, set the "
+        "variable and run `kin service install --keep-keys`."
+    )
+
+
+def _agrees(question: str) -> bool:
+    if not sys.stdin.isatty():
+        return False
+    print(plain(question), end=" [y/N] ", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _advice() -> Iterator[str]:
+    yield f"Kin now runs under systemd, and starts when you log in. Its log: `{unit.JOURNAL}`."
+    yield "To have it start at boot and outlast your logout, run `loginctl enable-linger` once."
+    if proxies := sorted(name for name in os.environ if name.upper() in _PROXIES):
+        yield (
+            f"The service does not see this shell's {', '.join(proxies)}. If Kin needs a proxy, "
+            "add it as Environment= under [Service] with `systemctl --user edit kin`."
+        )
