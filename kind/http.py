@@ -6,6 +6,7 @@ lines for minutes.
 
 import asyncio
 import ipaddress
+import socket
 import ssl
 import threading
 import time
@@ -13,8 +14,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Future, wait
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from functools import cache
-from typing import TypeVar
+from functools import cache, partial
+from typing import Any, TypeVar
 
 import httpx
 
@@ -96,8 +97,19 @@ def get_at(
 
 
 def wait_for(look_up: Callable[[], T], deadline: float, interrupted: Callable[[], bool]) -> T:
+    outcome = _aside(look_up)
+    while not wait([outcome], _POLL_S).done:
+        if interrupted():
+            raise Interrupted
+        if time.monotonic() > deadline:
+            raise NotSent("its name was not resolved in time")
+    return outcome.result()
+
+
+def _aside(look_up: Callable[[], T]) -> Future[T]:
     """A look-up of a name cannot be cancelled, so it gets a thread that can be left behind."""
     outcome = Future[T]()
+    outcome.set_running_or_notify_cancel()
 
     def work() -> None:
         try:
@@ -106,12 +118,14 @@ def wait_for(look_up: Callable[[], T], deadline: float, interrupted: Callable[[]
             outcome.set_exception(error)
 
     threading.Thread(target=work, name="look-up", daemon=True).start()
-    while not wait([outcome], _POLL_S).done:
-        if interrupted():
-            raise Interrupted
-        if time.monotonic() > deadline:
-            raise NotSent("its name was not resolved in time")
-    return outcome.result()
+    return outcome
+
+
+class _Loop(asyncio.SelectorEventLoop):
+    """The stock loop does not close until its look-ups have ended, whatever the deadline."""
+
+    async def getaddrinfo(self, *args: Any, **options: Any) -> Any:
+        return await asyncio.wrap_future(_aside(partial(socket.getaddrinfo, *args, **options)))
 
 
 def _watched(
@@ -129,7 +143,8 @@ def _watched(
 
     # Only the class of an error is passed on: its text may hold the address, and so a secret.
     try:
-        return asyncio.run(watch())
+        with asyncio.Runner(loop_factory=_Loop) as runner:
+            return runner.run(watch())
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
         raise NotSent(f"cannot connect ({type(error).__name__})") from None
     except TimeoutError:
