@@ -24,9 +24,17 @@ MAX_BURST = 30
 
 
 def receive(
-    world: World, sources: Sequence[Source], *, reply: bool = False, patience_s: float | None = None
+    world: World,
+    sources: Sequence[Source],
+    *,
+    reply: bool = False,
+    relayed: bool = False,
+    patience_s: float | None = None,
 ) -> list[Source]:
-    """Saves sources, and gives back those that were new."""
+    """Saves sources, and gives back those that were new.
+
+    `reply` asks for Kin's answer. What is `relayed` is said to Kin too, but the caller answers it.
+    """
     first = {source.id: source for source in reversed(sources)}  # of an id, only it is saved
     # Read first, since a long text would hold up every other writer.
     heard = {
@@ -46,7 +54,8 @@ def receive(
                 _ask_for_appraisal(world, source)
                 habits.heed(source, reply, world)
                 auditor.heard(source, reply, world)
-                bond.heard(source, reply, world)
+                if reply or relayed:
+                    bond.heard(source, world)
                 if reply:
                     work.heard(source, world)
                     _answer(world, source, heard[source.id])

@@ -31,13 +31,11 @@ def report(event_id: str, session: str, turn: Turn | None, tokens: int, world: W
     book(active(bond.tally().plus(host_tokens=tokens), now, world), world)
 
 
-def heard(source: Source, reply: bool, world: World) -> None:
-    """A live message from the owner, in the transaction that saves it.
+def heard(source: Source, world: World) -> None:
+    """The owner has spoken to Kin itself. Called in the transaction that saves the message.
 
     Only coming back counts, so a day of chatter earns what one message does.
     """
-    if not (reply or _came_by_endpoint(source)):  # a host may name any channel
-        return
     bond, at = world.store.bond, min(source.at, world.now())
     bond.dates.set(bond.dates.get().but(talked_at=world.now()))
     if bond.dates.get().is_back(at, world.settings.bond):
@@ -66,11 +64,6 @@ def is_own(source: Source, world: World) -> bool:
     if source.channel in PLATFORMS:
         return bool(world.store.links.of(source.channel).owner)
     return source.channel in ("local", _ENDPOINT)
-
-
-def _came_by_endpoint(source: Source) -> bool:
-    """The endpoint asks for no reply, since it writes its own."""
-    return source.channel == _ENDPOINT and source.message_id.startswith(f"{_ENDPOINT}:")
 
 
 def _first_of_day(at: datetime, world: World) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import count
 
 from actors import intake, replacing
 from actors.world import World
@@ -18,6 +19,7 @@ CHANNEL = "endpoint"
 
 # Two chats may open with the same words. Only this soon is it the first one, asked again.
 _SAME_OPENING = timedelta(minutes=10)
+_ERRANDS_FOLLOW = timedelta(minutes=2)
 _PATIENCE_S = 20
 
 
@@ -35,6 +37,8 @@ def hear(lines: Sequence[Line], world: World) -> Asked:
     prompts = any(line.role == "system" for line in lines)
     asked = Asked()
     with world.store.write(_PATIENCE_S):
+        if _is_about_the_last_turn(spots, world):
+            return Asked(errand=True)
         last_known = max((n for n, spot in enumerate(spots) if _known(spot, world)), default=0)
         for spot in spots[last_known:]:
             if turn := _known(spot, world):
@@ -56,6 +60,15 @@ def keep_reply(turn_id: str, text: str, world: World) -> None:
     with world.store.write(_PATIENCE_S):
         if turn := world.store.hosts.turns.find(turn_id):  # else it was forgotten meanwhile
             _stand(turn, text, world)
+
+
+def _is_about_the_last_turn(spots: Sequence[Spot], world: World) -> bool:
+    """However an errand is worded, it must show the exchange that it is about."""
+    for turn in world.store.hosts.turns.latest(1):
+        asked, reply = world.store.sources.get(turn.id), replacing.standing(turn.reply_id, world)
+        if reply and world.now() - reply.recorded_at <= _ERRANDS_FOLLOW:
+            return any(spot.transcribes(asked.text, reply.text) for spot in spots)
+    return False
 
 
 def _known(spot: Spot, world: World) -> Turn | None:
@@ -107,7 +120,7 @@ def _save(spot: Spot, world: World) -> str | None:
     source = _source(message_id, Role.OWNER, spot.text, world)
     _follow_the_client(spot, world)
     edited = _edited(spot, world)
-    if not intake.receive(world, [source]):
+    if not intake.receive(world, [source], relayed=True):
         return None
     if edited:
         replacing.replace(world.store.sources.get(edited.id), source, world)
@@ -153,9 +166,9 @@ def _follow_the_client(spot: Spot, world: World) -> None:
 
 def _stand(turn: Turn, text: str, world: World) -> None:
     old = replacing.standing(turn.reply_id, world)
-    if not _stands(turn, text, world):
+    if not _stands(turn, text, world) and (message_id := _reply_id(turn, text, world)):
         kept = text.strip().encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
-        reply = _source(f"{CHANNEL}:{world.store.db.new_id('reply')}", Role.KIN, kept, world)
+        reply = _source(message_id, Role.KIN, kept, world)
         # It stands where the first version stood, unless that answered words since edited.
         at = max(old.at, world.store.sources.get(turn.id).at) if old else reply.at
         intake.receive(world, [reply.but(at=at)])
@@ -163,6 +176,14 @@ def _stand(turn: Turn, text: str, world: World) -> None:
             replacing.replace(old, reply, world)
         turn = turn.but(reply_id=reply.id)
     world.store.hosts.turns.put(turn.but(unfinished=False))
+
+
+def _reply_id(turn: Turn, text: str, world: World) -> str | None:
+    """It follows from the words, so that a tombstone knows them again. None if one does."""
+    stem = f"{CHANNEL}:{transcript.reply_digest(turn.id, text)}"
+    names = (f"{stem}:{n}" for n in count())  # the owner may go back to a version many times
+    free = next(name for name in names if world.store.sources.find(source_id(name)) is None)
+    return None if world.store.tombstones.among([source_id(free)]) else free
 
 
 def _source(message_id: str, role: Role, text: str, world: World) -> Source:

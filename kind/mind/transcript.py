@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 
 _OPENING_CHARS = 400  # an errand says what it is at its start
 _COMPARED_CHARS = 1000
+_QUOTED_CHARS = 30
 _ALIKE = 0.6
 _LONGEST_RUN = 20
 
@@ -37,6 +38,7 @@ _ERRAND = re.compile(
     r"|Write your next reply (?:from the point of view of|as) )"
 )
 _QUOTED_HISTORY = re.compile(r"^<chat_history>$", re.MULTILINE)
+_SPEAKER = r"""\w["'*]{0,2}[:：>\]][\s"'*]{0,4}"""
 _DUMPED_HISTORY = re.compile(r'\s*\[\s*\{\s*"role"\s*:')
 _CONTINUE = re.compile(r"\s*\[Continue (?:your last|the following|the story)")
 # Brackets alone prove nothing: owners type [微笑] and [leans closer].
@@ -99,6 +101,13 @@ class Spot:
     def asks_to_continue(self) -> bool:
         return any(line.role != "assistant" and _CONTINUE.match(line.text) for line in self.after)
 
+    def transcribes(self, asked: str, reply: str) -> bool:
+        """Whether it stands alone, and sets out that exchange under its speakers' names."""
+        openings = (each.strip().partition("\n")[0][:_QUOTED_CHARS] for each in (asked, reply))
+        return self.opens_chat and all(
+            re.search(_SPEAKER + re.escape(each), self.text) for each in openings
+        )
+
     def previous(self) -> tuple["Spot", str] | None:
         """The message before this one, and the reply to it as the client shows it now."""
         asked = [n for n, line in enumerate(self.before) if line.role == "user"]
@@ -157,6 +166,11 @@ def typed(text: str) -> str:
 
 def same_words(one: str, other: str) -> bool:
     return "".join(one.split()) == "".join(other.split())
+
+
+def reply_digest(turn_id: str, text: str) -> str:
+    """The same for replies to one turn that have the same words."""
+    return _digest([turn_id, "".join(text.split())])
 
 
 def is_edit(old: str, new: str) -> bool:

@@ -192,3 +192,36 @@ def test_continuing_a_forgotten_reply_does_not_bring_it_back(app, upstream, nudg
     assert app.say("讲个秘密", "芝麻开门", *nudge) == "，记住了"
     app.say("讲个秘密", "芝麻开门，记住了", *nudge)
     assert app.remembered() == ["owner: 讲个秘密"]
+
+
+@pytest.mark.parametrize("shown", ["芝麻开门", "芝麻关门"])
+def test_swiping_back_to_a_forgotten_reply_does_not_bring_it_back(app, upstream, shown):
+    upstream.script += ["芝麻开门", "芝麻关门", "不告诉你"]
+    app.say("讲个秘密")
+    app.say("讲个秘密")
+    app.kin.call("source.forget", source_id=app.kin.store.sources.page(0, 100)[-1].id)
+    app.kin.settle()
+    app.say("讲个秘密")
+    app.say("讲个秘密", shown, "好")
+    assert app.remembered() == ["owner: 讲个秘密", "kin: 不告诉你", "owner: 好", "kin: 回复4"]
+
+
+@pytest.mark.parametrize(
+    "errand",
+    [
+        "Name this:\nUser: 在吗\nAssistant: 回复1",
+        "起个名字。\n用户：在吗\n助手：回复1",
+        "Tag it. <user>在吗</user><assistant>回复1</assistant>",
+        'Label {"q": "在吗", "a": "回复1"}',
+    ],
+)
+def test_an_errand_in_any_words_is_known_by_the_exchange_that_it_quotes(app, errand):
+    app.say("在吗")
+    app.say(errand)
+    app.say("我问在吗，你说回复1")
+    assert app.remembered() == [
+        "owner: 在吗",
+        "kin: 回复1",
+        "owner: 我问在吗，你说回复1",
+        "kin: 回复3",
+    ]
