@@ -167,13 +167,15 @@ def situation(
     world: World, subject: Sequence[Source], recent: Sequence[Source] | None = None
 ) -> Situation:
     store, now = world.store, world.now()
+    query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
+    at_hand = len(subject) + (_RECENT if recent is None else len(recent))
+    # Outside the snapshot, which must not stay open while an embedding server thinks.
+    found = recall(world, query, _MEMORIES + at_hand)
     with store.read():
         state = mind(world)
         if recent is None:
             recent = store.sources.conversation(now, _RECENT)
         shown = {source.id for source in (*subject, *recent)}
-        query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
-        found = recall(world, query, _MEMORIES + len(shown))
         # Shown again as background, a filtered message would get every later call filtered.
         filtered = store.appraisals.skipped([*shown, *(source.id for source, _ in found)])
         recent = [source for source in recent if source.id not in filtered]

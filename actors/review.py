@@ -26,13 +26,10 @@ def sound(
 
     So a judge meets a correction with a clean slate, and states the matter afresh.
     """
-    with world.store.read():
-        situation = reading.situation(world, subject, recent)
-        mind = situation.mind
-        cited = {key for entry in (*mind.concerns, *mind.desires) for key in entry.evidence_ids}
-        replaced = {
-            key for key, each in world.store.sources.by_ids(cited).items() if each.replaced_by
-        }
+    situation = reading.situation(world, subject, recent)
+    mind = situation.mind
+    cited = {key for entry in (*mind.concerns, *mind.desires) for key in entry.evidence_ids}
+    replaced = {key for key, each in world.store.sources.by_ids(cited).items() if each.replaced_by}
 
     def shown(entries: Sequence[E]) -> tuple[E, ...]:
         return tuple(

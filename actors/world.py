@@ -32,6 +32,7 @@ class World:
     metrics: Metrics = field(default_factory=Metrics)
     random: Random = field(default_factory=Random)
     stopping: threading.Event = field(default_factory=threading.Event)
+    host_wrote: threading.Event = field(default_factory=threading.Event)  # since the last `settle`
 
     @property
     def settings(self) -> Settings:

@@ -31,6 +31,7 @@ def state(request: p.StateRequest, daemon: Daemon) -> p.State:
     world = daemon.world
     store, settings = world.store, world.settings
     _check_scope(request.scope, settings)
+    memories = hits(world, request.query, 10) if request.query else []  # it may wait on a server
     with store.read():
         mind = reading.mind(world)
         now, signals = mind.circumstances.now, mind.circumstances.signals
@@ -60,7 +61,7 @@ def state(request: p.StateRequest, daemon: Daemon) -> p.State:
             understandings=store.understandings.latest(5),
             last_appraisal=next(iter(store.appraisals.latest(1)), None),
             history=store.history.of_ledgers(store.mind_ledgers, request.history),
-            memories=hits(world, request.query, 10) if request.query else [],
+            memories=memories,
         )
 
 
@@ -160,6 +161,7 @@ def once(
             id=command.command_id, fingerprint=fingerprint, result=answer.model_dump_json()
         )
         world.store.commands.add(done)
+        world.host_wrote.set()
         return answer
 
 

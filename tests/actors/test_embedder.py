@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from config import files
+from kind import http
 from tests.fakes.embeddings import FakeEmbeddings
 from tests.fakes.server import TRICKLE, Response
 
@@ -121,3 +122,18 @@ def test_a_server_must_name_its_model(rig):
 def test_the_daemon_starts_without_numpy():
     check = "import sys, actors.main, actors.rpc; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_no_snapshot_is_open_while_a_query_is_embedded(rig, endpoint, monkeypatch):
+    kin, request, inside = start(rig, endpoint.settings(more=PATIENT)), http.request, []
+
+    def watched(*args, **options):
+        inside.append(kin.store.db.sql.in_transaction())
+        return request(*args, **options)
+
+    monkeypatch.setattr(http, "request", watched)
+    kin.hear("my kitten")
+    kin.call("state", query="latte")
+    kin.call("context", query="jog")
+    assert len(inside) >= 3
+    assert not any(inside)
