@@ -22,6 +22,7 @@ from kind.mind.jobs import Job, JobState, Mail
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import NOTES, Role, Source, shown_once
+from store.segments import Weighed
 
 _SUMMARIES = 3
 _IMPORTED = 20  # so that a first chat goes on from where an imported one stopped
@@ -165,8 +166,18 @@ def schedule(world: World) -> None:
     here = place(world)
     if spoilt := next((each for each in here.compactions if each.needs_review), None):
         ask_for(Recompact(compaction_id=spoilt.id), world)
+    segments, settings = world.store.segments, world.settings.continuity
+    window = Weighed(
+        last_seq=segments.arrivals.last_seq(),
+        through_seq=here.through_seq,
+        limits=(settings.window_tokens, settings.compact_at_percent),
+    )
+    if window == segments.weighed.get():
+        return
     if _due(Compact(), here, uncompacted(here, world), world):
         ask_for(Compact(), world)
+    else:
+        segments.weighed.set(window)
 
 
 def ask_for(mail: Compact | Recompact, world: World) -> None:

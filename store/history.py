@@ -85,11 +85,10 @@ class History(Rows[Change]):
         )
 
     def last_revision(self, ledgers: list[str]) -> int:
-        def build(ledgers: object) -> object:
-            query = self._latest(1, among(unindexed(self.c.ledger), ledgers))
-            return query.select(self.c.revision)
-
-        return int(self.db.scalar(build, ledgers) or 0)
+        select = (
+            "SELECT max((SELECT max(revision) FROM change WHERE ledger = value)) FROM json_each(?)"
+        )
+        return int(self.db.execute(select, json.dumps(ledgers)).fetchone()[0] or 0)
 
     def cited_for(self, action: str, source_ids: list[str]) -> set[str]:
         """Those of the sources that some change with this action cites."""

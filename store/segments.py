@@ -1,11 +1,23 @@
 """The segments of the one conversation, their compactions, and who took in a manifest."""
 
+import peewee
+
 from kind.mind.continuity import Compaction, Handover, Segment
+from kind.mind.records import Record
 from kind.mind.sources import Role, Source
 from store.database import Database
 from store.history import History
 from store.ledger import Ledger
+from store.marks import Mark
 from store.rows import ROWID, Rows
+
+
+class Weighed(Record):
+    """What the window last had room with. Until that changes, it need not be weighed again."""
+
+    last_seq: int = 0
+    through_seq: int = 0
+    limits: tuple[int, ...] = ()
 
 
 class Compactions(Ledger[Compaction]):
@@ -55,6 +67,9 @@ class Arrivals(Rows[Source]):
         found = (each for role in roles for each in self._select(build, role, seq, limit))
         return sorted(found, key=lambda each: each.seq)[-limit:]
 
+    def last_seq(self) -> int:
+        return int(self.db.scalar(lambda: self.table.select(peewee.fn.MAX(self.c.seq))) or 0)
+
 
 class Segments(Ledger[Segment]):
     name = "segment"
@@ -66,6 +81,7 @@ class Segments(Ledger[Segment]):
         self.compactions = Compactions(db, history)
         self.handovers = Handovers(db)
         self.arrivals = Arrivals(db)
+        self.weighed = Mark(db, "weighed", Weighed)
 
     def current(self) -> Segment | None:
         """None until the conversation is first compacted or handed over."""

@@ -11,7 +11,7 @@ from kind.mind.sources import NOTES, Role, Source, shown_once
 from store.database import Database, unstamp
 from store.marks import Heard, Mark
 from store.prepared import among
-from store.rows import COUNT, Rows, unindexed
+from store.rows import Rows, unindexed
 
 SPOKEN = (Role.OWNER, Role.KIN)
 _LONGEST_ANSWER = 20
@@ -137,4 +137,5 @@ class Sources(Rows[Source]):
         return [at for (stored,) in self.db.run(build, since, now) if (at := unstamp(stored))]
 
     def count(self) -> int:
-        return int(self.db.scalar(lambda: self.table.select(COUNT).where(self.c.role.in_(SPOKEN))))
+        """Of messages, which triggers keep."""
+        return int(self.db.scalar(lambda: peewee.Table("tally").bind(self.db.sql).select()))

@@ -95,6 +95,7 @@ def test_no_query_of_the_living_loop_scans_a_table_that_grows(rig):
     assert len(queries) > 50
     # These hold what stands now, or a row for each habit that the owner has changed.
     small = [f'FROM "{name}"' for name in ("dimension", "signal", "job", "offer", "habit")]
+    small += ['FROM "stance"', 'FROM "tally"', "UPDATE tally"]  # two rows, and one
     small.append("search_config")
     for query in queries:
         plan = [row[-1] for row in connection.execute(f"EXPLAIN QUERY PLAN {query}")]
