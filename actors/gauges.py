@@ -12,7 +12,6 @@ from actors.supervisor import Supervisor
 from actors.ticker import MODEL_ACTORS
 from actors.world import World
 
-
 # Each with its help and its labels.
 GAUGES = {
     "kin_actor_up": ("Whether the actor is alive and not wedged.", ["actor"]),
