@@ -54,8 +54,10 @@ COMMANDS = {
     "growth": "Show traits, predictions and changes with their evidence, or undo one.",
     "bond": "Show the level, titles and shared moments.",
     "jobs": "List unfinished jobs, or retry them.",
+    "reindex": "Rebuild the search index from the messages.",
     "doctor": "Check the settings, the home, the daemon and the model.",
     "mcp": "Serve Kin's tools to an MCP client over stdio.",
+    "service": "Have systemd keep Kin running, as a user unit.",
     "stop": "Stop the daemon.",
 }
 
