@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections.abc import Callable
+from functools import cache
 from http import HTTPStatus
 from typing import Any, Protocol, TypeVar
 
@@ -212,7 +213,7 @@ class ModelClient:
             "response_format": {"type": "json_object"},
         }
         if endpoint.dialect == "json_schema":
-            schema = {"name": shape.__name__, "schema": _grammar(shape.model_json_schema())}
+            schema = {"name": shape.__name__, "schema": _schema(shape)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return body | self._effort()
 
@@ -253,9 +254,15 @@ class ModelClient:
 
 
 def _spec(offer: Offer) -> dict[str, object]:
-    parameters = _grammar(offer.arguments.model_json_schema())
+    parameters = _schema(offer.arguments)
     function = {"name": offer.name, "description": offer.description, "parameters": parameters}
     return {"type": "function", "function": function}
+
+
+@cache
+def _schema(shape: type[BaseModel]) -> Any:
+    """A proposal's takes longer to build than all the rest of an appraisal."""
+    return _grammar(shape.model_json_schema())
 
 
 def _grammar(schema: Any) -> Any:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -48,6 +49,8 @@ class Silence(Entry):
     at: Time
 
 
+# The gate reads the habits in force several times a tick, and a validator is slow to build.
+@cache
 def _switch(text: str) -> bool:
     return TypeAdapter(bool).validate_python(text)
 
@@ -60,6 +63,7 @@ def _count(text: str) -> int | None:
     return count
 
 
+@cache
 def _hours(text: str) -> object:
     return TypeAdapter(QuietHours).validate_python("" if text.casefold() == NONE else text)
 
