@@ -12,13 +12,14 @@ from actors.bond import merging
 from actors.mail import Appraise, Compose, Deliver
 from actors.world import World
 from config.language import Phrase
+from kind import disk
 from kind.errors import Invalid, KinError
 from kind.home import Home
 from kind.mind import desires, reminders
 from kind.mind.contact import Pause
 from kind.mind.history import Cause
 from kind.mind.outbox import MessageKind
-from store import Store, backups, disk, tombstones
+from store import Store, backups, tombstones
 from store.bond import Earned
 from store.erasure import Erasure
 
@@ -37,6 +38,7 @@ def back_up(home: Home, name: str, now: datetime) -> Path:
     path = _unused(home, name, now)
     with eraser.scratch(home) as copy:
         backups.write(home.database, copy, read_files(home.settings, home.persona, home.memory))
+        backups.check(copy)  # or the owner would learn of its damage only when it is needed
         if backups.has_job(copy, eraser.Rewrite.kind):  # its index still has forgotten terms
             store = Store(copy)
             try:
@@ -55,8 +57,9 @@ def stage_restore(backup: Path, home: Home) -> None:
             backups.check(copy)
         except KinError as error:
             raise Invalid(f"nothing was restored, since {error}") from None
-        backups.write(copy, home.restoring.with_suffix(".partial"), {})
-        disk.put_in_place(home.restoring.with_suffix(".partial"), home.restoring)
+        with eraser.scratch(home) as ready:
+            backups.write(copy, ready, {})
+            disk.put_in_place(ready, home.restoring)
 
 
 def finish_restore(home: Home, now: datetime) -> None:
@@ -126,7 +129,7 @@ def _set_aside(home: Home, now: datetime) -> Path:
     try:
         return back_up(home, "before-restore", now)
     except Invalid:  # a damaged database is why many a backup is restored
-        path = _unused(home, "damaged", now)
+        path = _unused(home, eraser.DAMAGED_COPY, now)
         for end in ("", "-wal"):
             if (part := Path(f"{home.database}{end}")).exists():
                 shutil.copyfile(part, f"{path}{end}")

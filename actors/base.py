@@ -2,14 +2,19 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import TracebackType
 
 import pykka
 
-from actors.runner import Duty, run_next
+from actors.runner import Duty, put_off_running, run_next
 from actors.world import World
+from kind.errors import NoRoom
 from kind.mind.jobs import JobState
+
+_ROOM_POLL_S = 1
 
 
 @dataclass
@@ -36,7 +41,7 @@ class QueueActor(pykka.ThreadingActor):
 
     def on_start(self) -> None:
         """In the actor's thread. Whatever was running belonged to an actor that died."""
-        with self._world.store.write():
+        with self._outlasting_a_full_disk(), self._world.store.write():
             self._world.store.jobs.requeue(self._duty.name, JobState.RUNNING)
 
     def on_receive(self, message: object) -> None:
@@ -44,10 +49,24 @@ class QueueActor(pykka.ThreadingActor):
         try:
             while not self._world.stopping.is_set():
                 self._pulse.lease_ends = time.monotonic() + self._duty.lease_s
-                if not run_next(self._duty, self._world):
-                    break
+                with self._outlasting_a_full_disk():
+                    if not run_next(self._duty, self._world):
+                        break
         finally:
             self._pulse.lease_ends = None
+
+    @contextmanager
+    def _outlasting_a_full_disk(self) -> Iterator[None]:
+        """No restart would help, so the actor waits, and is not taken to be wedged."""
+        try:
+            with self._world.store.db.watching():
+                yield
+        except NoRoom as error:
+            self._pulse.lease_ends = None
+            while not self._world.stopping.wait(_ROOM_POLL_S):
+                with suppress(NoRoom):
+                    put_off_running(self._duty, str(error), self._world)
+                    return
 
     def on_stop(self) -> None:
         self._world.store.db.disconnect()

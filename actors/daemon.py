@@ -3,9 +3,10 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 
-from actors import archive
+from actors import archive, repair
 from actors.duties import DUTIES
 from actors.listeners import Listeners
 from actors.mail import Tick
@@ -17,7 +18,7 @@ from actors.web import WebServer
 from actors.world import World
 from config.files import Config
 from kind.clock import SimulatedClock
-from kind.errors import Busy, KinError
+from kind.errors import Busy, KinError, NoRoom
 from kind.mind.jobs import JobState
 from store.marks import Life, ModelPauses
 
@@ -53,6 +54,7 @@ class Daemon:
             born_at = life.born_at or world.now()
             world.store.marks.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
             self.resume_models()
+            self._set_strays_aside()
 
     def start(self) -> None:
         self.open_home()
@@ -78,6 +80,9 @@ class Daemon:
         if self.supervisor.check() and self.notifier.watchdog_s:
             self.notifier.send("WATCHDOG=1")
         self._tick()
+        if repair.is_due(self.world):
+            with suppress(Busy, NoRoom), self.world.store.write(_BEAT_S):  # or at the next beat
+                self.world.tell(repair.Mend())
         self.supervisor.wake_due()
 
     def stop(self) -> None:
@@ -105,11 +110,16 @@ class Daemon:
         try:
             with self.world.store.write(_BEAT_S):
                 self.world.tell(Tick())
+                self._set_strays_aside()
         except Busy:
             return  # the next beat tries again
         except KinError as error:
             log.error("no tick this minute: %s", error)
         self._ticked_at = minute
+
+    def _set_strays_aside(self) -> None:
+        actors = {kind.kind: duty.name for duty in DUTIES for kind in duty.work}
+        self.world.store.jobs.set_strays_aside(actors, Tick.actor, self.world.now())
 
     def _reconfigured(self, old: Config) -> None:
         settings = self.world.settings

@@ -13,6 +13,7 @@ from actors import (
     lock_reviewer,
     mail,
     plans,
+    repair,
     responder,
     sender,
     sharing,
@@ -31,7 +32,11 @@ _BULK_LEASE_S = 1800
 _RUN_LEASE_S = 20 * 60 + 300
 
 DUTIES = (
-    Duty("indexer", {mail.Index: indexer.index, **eraser.WORK, **tiers.WORK}, _BULK_LEASE_S),
+    Duty(
+        "indexer",
+        {mail.Index: indexer.index, **eraser.WORK, **repair.WORK, **tiers.WORK},
+        _BULK_LEASE_S,
+    ),
     Duty("embedder", embedder.WORK, _BULK_LEASE_S),
     Duty("consolidator", consolidator.WORK | compression.WORK | continuity.WORK, _MODEL_LEASE_S),
     Duty("sender", {mail.Deliver: sender.deliver, **work.WORK}),

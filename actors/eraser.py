@@ -10,16 +10,18 @@ from actors import forgetting
 from actors.explorer import folders
 from actors.runner import Work, postpone
 from actors.world import World
-from kind.errors import Busy, KinError
+from kind import disk
+from kind.errors import Busy, Damaged, Invalid, KinError
 from kind.home import Home
 from kind.mind.explorations import Exploration
 from kind.mind.jobs import Job, Mail
 from kind.mind.records import BLANK
-from store import Store, backups, disk
+from store import Store, backups, faults
 from store.erasure import Erasure
 
 # Each try waits a quarter of a second for readers to leave.
 _TRIES = 8
+DAMAGED_COPY = "damaged"  # how the name begins of a damaged database that a restore replaced
 
 
 class _Step(Mail):
@@ -74,17 +76,26 @@ def empty_log(mail: EmptyLog, job: Job, world: World) -> None:
 
 
 def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
-    forgotten = world.store.tombstones.all()
+    forgotten, damaged = world.store.tombstones.all(), []
     with world.store.db.copying:
         shutil.rmtree(world.home.staging, ignore_errors=True)
         for path in copies(world.home):
-            if is_readable(path) and backups.holds_any(path, forgotten):
-                with opened_copy(path, world) as (copy, other):
-                    forget_in_copy(forgotten, other)
-                    scrub(other.store)
-                    disk.put_in_place(copy, path)
+            try:
+                _clean_backup(path, forgotten, world)
+            except (Damaged, Invalid):  # it must not keep the others from being cleaned
+                damaged.append(str(path))
+    if damaged:
+        raise KinError(f"forgotten text may remain in a damaged copy; delete {', '.join(damaged)}")
     with world.store.write():
         world.store.jobs.finish(job)
+
+
+def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
+    if is_readable(path) and backups.holds_any(path, forgotten):
+        with faults.named(), opened_copy(path, world) as (copy, other):
+            forget_in_copy(forgotten, other)
+            scrub(other.store)
+            disk.put_in_place(copy, path)
 
 
 def clean_runs(mail: CleanRuns, job: Job, world: World) -> None:
@@ -126,7 +137,7 @@ def is_readable(path: Path) -> bool:
         backups.check(path, thoroughly=False)
     except KinError:
         return False
-    return True
+    return not path.name.startswith(f"{DAMAGED_COPY}-")
 
 
 @contextmanager

@@ -7,12 +7,12 @@ from contextlib import suppress
 from actors import consolidator
 from actors.mail import Appraise, Commit, Tick
 from actors.world import World
-from kind import memory_files
+from kind import disk, memory_files
 from kind.mind.concerns import OPEN
 from kind.mind.jobs import Job
 from kind.mind.sources import Role
 from kind.mind.words import fold
-from store import disk, tombstones
+from store import tombstones
 from store.erasure import Erasure, Survey
 
 

@@ -23,7 +23,7 @@ from kind.clock import Clock, SimulatedClock
 from kind.errors import KinError
 from kind.home import Home
 from kind.mind.records import Time, describe
-from store import Store
+from store import Store, faults
 
 log = logging.getLogger("kin")
 
@@ -49,11 +49,12 @@ def main() -> None:
     home, clock = Home(options.home), SimulatedClock(start) if start else Clock()
     os.umask(0o077)
     try:
-        home.create()
-        if options.restore:
-            restore(options.restore, home, clock)
-        elif serve(home, clock):
-            _start_afresh(home, clock)
+        with faults.named():
+            home.create()
+            if options.restore:
+                restore(options.restore, home, clock)
+            elif serve(home, clock):
+                _start_afresh(home, clock)
     except (KinError, files.ConfigError, OSError) as error:
         sys.exit(f"kin-daemon: {error}")
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from actors import embedder
 from actors.world import World
+from kind.errors import Damaged
 from kind.mind.ranking import query as queries
 from kind.mind.ranking import threads
 from kind.mind.ranking.forms import needle
@@ -26,6 +27,16 @@ def recall(
     world: World, query: str, limit: int, *, as_of: datetime | None = None, deep: bool = False
 ) -> list[tuple[Source, float]]:
     """Sources with their scores, best first. With `as_of`, it is as if asked at that time."""
+    try:
+        with world.store.db.watching():
+            return _recall(world, query, limit, as_of, deep)
+    except Damaged:  # the conversation goes on while the index is rebuilt
+        return []
+
+
+def _recall(
+    world: World, query: str, limit: int, as_of: datetime | None, deep: bool
+) -> list[tuple[Source, float]]:
     store = world.store
     asked = queries.read(query, (as_of or world.now()).astimezone(world.settings.timezone))
     near, similarities = _by_meaning(world, query)

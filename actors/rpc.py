@@ -14,7 +14,8 @@ from pydantic import ValidationError
 from actors.api import HANDLERS
 from actors.daemon import Daemon
 from actors.dashboard.offered import OFFERED
-from kind.errors import Interrupted, Invalid, KinError, NotRunning
+from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning
+from kind.limits import TOO_MANY_VALUES, has_too_many_values
 from kind.mind.records import describe
 from kind.protocol import METHODS
 from kind.protocol.method import MAX_LINE_BYTES
@@ -22,10 +23,14 @@ from kind.protocol.method import MAX_LINE_BYTES
 log = logging.getLogger(__name__)
 
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INTERNAL_ERROR = -32700, -32600, -32601, -32603
+# Each holds a thread and up to three files, of the 1,024 that a process is usually allowed.
+MAX_CONNECTIONS = 128
 
 
 def respond(line: bytes, daemon: Daemon, offered: Container[str] = METHODS) -> bytes | None:
     """The answer to one line, or None for a notification."""
+    if has_too_many_values(line):
+        return _error(None, INVALID_REQUEST, f"the line is {TOO_MANY_VALUES}")
     try:
         request = json.loads(line.decode("utf-8-sig"), parse_constant=str)
     except (RecursionError, ValueError) as error:
@@ -60,7 +65,8 @@ def _call(call_id: object, name: str, params: Any, daemon: Daemon) -> bytes:
     except ValidationError as error:
         return _error(call_id, Invalid.code, describe(error))
     try:
-        result = HANDLERS[name](request, daemon).model_dump_json()
+        with daemon.world.store.db.watching():
+            result = HANDLERS[name](request, daemon).model_dump_json()
     except KinError as error:
         return _error(call_id, error.code, str(error))
     except Interrupted:
@@ -104,6 +110,7 @@ class SocketServer(socketserver.ThreadingUnixStreamServer):
 
     def __init__(self, daemon: Daemon) -> None:
         self.daemon = daemon
+        self._open: set[object] = set()
         self._path = daemon.home.socket
         self._path.unlink(missing_ok=True)  # the home's lock is held, so no daemon owns it
         try:
@@ -111,6 +118,19 @@ class SocketServer(socketserver.ThreadingUnixStreamServer):
         except OSError as error:
             raise KinError(f"cannot listen on {self._path}: {error}") from None
         self._path.chmod(0o600)
+
+    def verify_request(self, request: Any, client_address: object) -> bool:
+        if len(self._open) < MAX_CONNECTIONS:
+            self._open.add(request)
+            return True
+        crowded = f"the limit of {MAX_CONNECTIONS} connections is reached; close some"
+        with suppress(OSError):
+            request.sendall(_error(None, Busy.code, crowded))
+        return False
+
+    def shutdown_request(self, request: Any) -> None:
+        self._open.discard(request)
+        super().shutdown_request(request)
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.5,), name="socket", daemon=True).start()

@@ -10,13 +10,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from actors.world import World
-from kind.errors import Interrupted, KinError
+from kind.errors import Interrupted, KinError, NoRoom
 from kind.judge.client import ModelAway, ModelError, ModelPaused
 from kind.mind import jobs
 from kind.mind.jobs import Job, JobState, Mail
 from kind.mind.records import describe
 
 log = logging.getLogger(__name__)
+
+_ALL_RUNNING = 1000
 
 Work = Callable[[Any, Job, World], None]
 
@@ -57,6 +59,14 @@ def run_next(duty: Duty, world: World) -> bool:
     return True
 
 
+def put_off_running(duty: Duty, why: str, world: World) -> None:
+    """For the job whose fate could not be stored."""
+    with world.store.write():
+        for job in world.store.jobs.listed(JobState.RUNNING, _ALL_RUNNING):
+            if job.actor == duty.name:
+                world.store.jobs.update(postpone(job, why, 0, world))
+
+
 def postpone(job: Job, why: str, at_least_s: float, world: World) -> Job:
     at_least = timedelta(seconds=at_least_s)
     return jobs.postponed(job, why, at_least, world.random.random(), world.now())
@@ -65,13 +75,16 @@ def postpone(job: Job, why: str, at_least_s: float, world: World) -> Job:
 def _run(duty: Duty, job: Job, world: World) -> str:
     try:
         kind = {each.kind: each for each in duty.work}[job.kind]
-        duty.work[kind](kind.model_validate_json(job.payload), job, world)
+        with world.store.db.watching():
+            duty.work[kind](kind.model_validate_json(job.payload), job, world)
     except Interrupted:
         result, after = "interrupted", jobs.released(job, JobState.QUEUED)
     except ModelPaused as error:
         result, after = "parked", jobs.released(job, JobState.PARKED).but(error=str(error))
     except ModelAway as error:
         result, after = "postponed", postpone(job, str(error), error.retry_after_s, world)
+    except NoRoom as error:
+        result, after = "postponed", postpone(job, str(error), 0, world)
     except Exception as error:
         after = jobs.failed(job, _cause(error), world.random.random(), world.now())
         result = "quarantined" if after.state is JobState.QUARANTINED else "failed"

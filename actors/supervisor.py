@@ -12,6 +12,7 @@ from actors.base import Pulse, QueueActor
 from actors.runner import Duty
 from actors.world import World
 from kind.errors import KinError
+from store import faults
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +94,10 @@ class Supervisor:
             if now - post.started > STEADY_S:
                 post.restarts_in_a_row = 0
             if post.restarts_in_a_row >= MAX_RESTARTS:
-                raise KinError(f"the {post.duty.name} keeps dying, and restarts do not help")
+                damage = f": {faults.DAMAGED}" * self._world.store.db.suspect.is_set()
+                raise KinError(
+                    f"the {post.duty.name} keeps dying, and restarts do not help{damage}"
+                )
             post.restart_at = now + 2**post.restarts_in_a_row - 1
         if now >= post.restart_at:
             log.error("restarting the %s", post.duty.name)

@@ -11,7 +11,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from actors.endpoint.shapes import Failure
-from store import disk
+from kind import disk
 
 COOKIE = "kin_token"
 TICKET_S = 300

@@ -8,14 +8,25 @@ with Client() as kin:
 import json
 import os
 import socket
+from contextlib import suppress
 from typing import Any, Self
 
-from kind.errors import Busy, Conflict, Invalid, KinError, NotFound, NotRunning
+from kind.errors import Busy, Conflict, Damaged, Invalid, KinError, NoRoom, NotFound, NotRunning
 from kind.home import Home
 
-__all__ = ["Busy", "Client", "Conflict", "Invalid", "KinError", "NotFound", "NotRunning"]
+__all__ = [
+    "Busy",
+    "Client",
+    "Conflict",
+    "Damaged",
+    "Invalid",
+    "KinError",
+    "NoRoom",
+    "NotFound",
+    "NotRunning",
+]
 
-_ERRORS = {error.code: error for error in (Busy, Conflict, Invalid, NotFound)}
+_ERRORS = {error.code: error for error in (Busy, Conflict, Damaged, Invalid, NoRoom, NotFound)}
 
 
 class Client:
@@ -40,8 +51,9 @@ class Client:
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         line = json.dumps(request, ensure_ascii=False) + "\n"
         try:
-            # A lone surrogate travels as its JSON escape, for the daemon to name.
-            self._socket.sendall(line.encode(errors="backslashreplace"))
+            with suppress(BrokenPipeError):  # a daemon that turns a client away says why first
+                # A lone surrogate travels as its JSON escape, for the daemon to name.
+                self._socket.sendall(line.encode(errors="backslashreplace"))
             answer = self._lines.readline()
         except (OSError, ValueError) as error:
             self.close()  # a late answer must not be taken for the next call's

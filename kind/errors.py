@@ -35,5 +35,17 @@ class NotRunning(KinError):
     code = -32004
 
 
+class NoRoom(KinError):
+    """The disk is full or failing. Once it is not, the same request may be sent again."""
+
+    code = -32005
+
+
+class Damaged(KinError):
+    """The request met damage in the database."""
+
+    code = -32006
+
+
 class Interrupted(Exception):
     """Work was abandoned on request: the daemon is stopping, or the owner wrote."""

@@ -6,6 +6,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
+from kind import disk
 from kind.home import Home
 
 
@@ -14,12 +15,7 @@ def read(home: Home) -> Any:
 
 
 def write(text: str, home: Home) -> None:
-    """The daemon never sees the file half-written."""
-    path = home.settings.resolve()
-    partial = path.with_name(f".{path.name}.partial")
-    partial.touch(mode=path.stat().st_mode & 0o777)
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    disk.write_whole(home.settings, text.encode())
 
 
 def update(heading: str, values: Mapping[str, object], home: Home) -> None:

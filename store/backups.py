@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from json import dumps
 from pathlib import Path
 
-from kind.errors import Invalid, KinError
-from store import migrations
+from kind.errors import Invalid, KinError, NoRoom
+from store import faults, migrations
 from store.database import Database
 
 FILES = "home_file"
@@ -78,6 +78,8 @@ def _opened(path: Path, *, at_rest: bool = False) -> Iterator[sqlite3.Connection
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
             yield connection
     except sqlite3.OperationalError as error:
+        if isinstance(fault := faults.meaning(error), NoRoom):
+            raise fault from None
         raise KinError(f"the database could not be copied or read: {error}") from None
     except sqlite3.DatabaseError as error:
         raise Invalid(f"it is damaged: {error}") from None

@@ -15,8 +15,8 @@ from typing import Any
 
 import peewee
 
-from kind.errors import Busy, Interrupted, KinError
-from store import migrations
+from kind.errors import Busy, Damaged, Interrupted, KinError, NoRoom
+from store import faults, migrations
 from store.gate import FairGate
 from store.prepared import Build, Prepared
 
@@ -56,6 +56,9 @@ class Database:
         self.path = path
         self.token_hex: Callable[[int], str] = secrets.token_hex
         self.damaged: set[str] = set()
+        self.full = False  # from a write that found no room until one that did
+        self.suspect = threading.Event()  # a query has met damage, wherever it lies
+        self.ruined = False  # it lies in what cannot be made again
         self.closing = threading.Event()
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
         self._gate = FairGate()
@@ -79,7 +82,10 @@ class Database:
         except sqlite3.Error as error:
             if _is_locked(error):
                 raise Busy(LOCKED) from None
-            raise KinError(f"{path} cannot be opened: {error}") from None
+            fault = faults.meaning(error)
+            if isinstance(fault, Damaged):
+                raise Damaged(f"{path} is damaged ({error}); {faults.RESTORE}") from None
+            raise fault or KinError(f"{path} cannot be opened: {error}") from None
         path.chmod(0o600)  # a copy put back by hand may have come with a wider mode
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
@@ -114,6 +120,21 @@ class Database:
             log.error("%s is damaged, and is left out", label)
             self.damaged.add(label)
 
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Names a full disk or damage, and remembers it."""
+        try:
+            with faults.named():
+                yield
+        except NoRoom:
+            if not self.full:
+                log.error(faults.NO_ROOM)
+            self.full = True
+            raise
+        except Damaged:
+            self.suspect.set()
+            raise
+
     def new_id(self, prefix: str) -> str:
         return f"{prefix}_{self.token_hex(6)}"
 
@@ -138,8 +159,11 @@ class Database:
             raise Busy(LOCKED)
         try:
             announcements = self._after_commit = list[Callable[[], None]]()
+            changes = self.sql.connection().total_changes
             with self._begin(deadline):
                 yield
+            if self.sql.connection().total_changes != changes:
+                self.full = False
         finally:
             self._gate.leave()
         for announce in announcements:
@@ -153,7 +177,7 @@ class Database:
         began = False
         while not began:
             try:
-                with self.sql.atomic("IMMEDIATE"):
+                with self.watching(), self.sql.atomic("IMMEDIATE"):
                     began = True
                     yield
             except (peewee.OperationalError, sqlite3.OperationalError) as error:
@@ -199,7 +223,8 @@ class Database:
         """Runs what cannot be part of a transaction, in a writer's turn."""
         self._gate.enter(None)
         try:
-            return self.execute(sql).fetchall()
+            with self.watching():
+                return self.execute(sql).fetchall()
         except sqlite3.OperationalError as error:
             raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None
         finally:

@@ -1,6 +1,6 @@
 """The durable queues, one for each actor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -69,6 +69,17 @@ class Jobs(Rows[Job]):
         times = {"created_at": now, "due_at": now}
         error = "its row was damaged"
         self._update({"id": job_id, "state": QUARANTINED, "error": error} | counts | times)
+
+    def set_strays_aside(self, actors: Mapping[str, str], stand_in: str, now: datetime) -> None:
+        """The same for rows that no actor would ever look at. `actors` is by kind of mail."""
+
+        def build(actors: object, states: object) -> object:
+            known = among(self.c.actor, actors) & among(self.c.state, states)
+            return self.table.select(self.c.id, self.c.kind).where(~known)
+
+        for job_id, kind in self.db.run(build, set(actors.values()), list(JobState)).fetchall():
+            self._update({"id": job_id, "actor": actors.get(kind, stand_in)})
+            self.set_aside(job_id, now)
 
     def update(self, job: Job) -> None:
         self._update(self._row(job))

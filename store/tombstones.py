@@ -6,8 +6,8 @@ from pathlib import Path
 
 import peewee
 
+from kind.disk import sync
 from store.database import Database
-from store.disk import sync
 from store.prepared import among
 
 _ID = re.compile(r"src_[0-9a-f]{16}")

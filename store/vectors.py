@@ -10,7 +10,9 @@ import threading
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 
+from kind.errors import Damaged
 from kind.mind.records import Record
+from store import faults
 from store.database import Database
 from store.marks import Mark
 
@@ -39,6 +41,12 @@ class Vectors:
         self.progress = Mark(db, "vectors", Progress)
         self._signs = _Signs(0, 0)
         self._lock = threading.Lock()
+
+    def start_afresh(self) -> None:
+        """For a table that has been emptied."""
+        self.progress.set(Progress())
+        with self._lock:
+            self._signs = _Signs(0, 0)
 
     def after(self, seq: int, limit: int) -> list[int]:
         """The next sources that should have a vector."""
@@ -80,10 +88,12 @@ class Vectors:
 
         select = (
             "SELECT seq, halves FROM json_each(?) j CROSS JOIN vector ON seq = j.value "
-            "WHERE space = ? AND length(halves) = ?"
+            "WHERE space = ? AND length(halves) = ? AND typeof(halves) = 'blob'"
         )
         rows = dict(self._db.execute(select, json.dumps(list(seqs)), space, 2 * len(vector)))
         matrix = np.frombuffer(b"".join(rows.values()), "<f2").reshape(-1, len(vector))
+        if not np.isfinite(matrix).all():
+            raise Damaged(faults.DAMAGED)
         unit = np.asarray(vector) / (np.linalg.norm(vector) or 1)
         # Not `@`, which wakes a pool of threads for a small sum.
         return dict(zip(rows, np.einsum("ij,j", matrix.astype(float), unit).tolist(), strict=True))
@@ -91,12 +101,14 @@ class Vectors:
     def _caught_up(self, space: int, dimensions: int) -> _Signs:
         if self._signs.shape != (space, dimensions):
             self._signs = _Signs(space, dimensions)
-        signs = self._signs
+        signs, width = self._signs, len(_signs_of([0] * dimensions))
         select = (
             "SELECT id, seq, signs FROM vector WHERE id > ? AND space = ? AND length(halves) = ? "
             "ORDER BY id"
         )
         for row_id, seq, bits in self._db.execute(select, signs.last_id, space, 2 * dimensions):
+            if not isinstance(bits, bytes) or len(bits) != width:
+                raise Damaged(faults.DAMAGED)
             signs.last_id = row_id
             signs.seqs.append(seq)
             signs.bits += bits

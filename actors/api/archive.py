@@ -11,14 +11,14 @@ from actors.mail import Index, Tick
 from actors.world import World
 from config import files
 from config.language import Phrase
-from kind import memory_files
-from kind.errors import KinError, NotFound
+from kind import disk, memory_files
+from kind.errors import Damaged, Invalid, NotFound
 from kind.home import Home
 from kind.mind.history import Cause
 from kind.mind.sources import Role, Source
 from kind.protocol import archive as p
 from kind.protocol.method import Nothing
-from store import Store, backups, disk, export, tombstones
+from store import Store, backups, export, faults, tombstones
 from store.sources import SPOKEN
 
 _PAGE = 100
@@ -35,9 +35,9 @@ def write_export(_: Nothing, daemon: Daemon) -> p.Written:
                 file.writelines(
                     export.lines(store.db, archive.read_files(home.persona, home.memory))
                 )
-        except OSError as error:
+        except Exception:
             path.unlink()
-            raise KinError(f"the export could not be written: {error}") from None
+            raise
     return p.Written(path=str(path))
 
 
@@ -137,7 +137,10 @@ def _pages(store: Store) -> Iterator[list[Source]]:
 @serves(p.BACKUP)
 def back_up(_: Nothing, daemon: Daemon) -> p.Written:
     with daemon.world.store.db.copying:
-        return p.Written(path=str(archive.back_up(daemon.home, "kin", daemon.world.now())))
+        try:
+            return p.Written(path=str(archive.back_up(daemon.home, "kin", daemon.world.now())))
+        except Invalid:
+            raise Damaged(f"no backup was made, since {faults.DAMAGED}") from None
 
 
 @serves(p.RESTORE)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from itertools import pairwise
 
+from actors import repair
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.mail import Tick
@@ -18,6 +19,7 @@ from kind.mind.contact import Pause, day_start
 from kind.mind.jobs import JobState
 from kind.protocol import daemon as p
 from kind.protocol.method import Nothing
+from store import integrity
 
 _ALL = 100_000
 
@@ -46,6 +48,7 @@ def status(_: Nothing, daemon: Daemon) -> p.Status:
         sources=store.sources.count(),
         settings_error=daemon.reloader.error,
         damaged=sorted(store.db.damaged),
+        store_faults=list(repair.troubles(world)),
         models={
             role: p.ModelStatus(name=each.name, provider=each.provider, paused=paused.get(role))
             if each
@@ -109,7 +112,13 @@ def settle(request: p.SettleRequest, daemon: Daemon) -> p.Settled:
     known = daemon.supervisor.posts
     if unknown := set(request.actors or ()) - set(known):
         raise Invalid(f"no actor is called {min(unknown)}; there are {', '.join(known)}")
-    _settle(request.actors or known, request.timeout_s, daemon)
+    world, actors = daemon.world, request.actors or known
+    # A host's writes wait for a tick, so that Kin does not act on the first of several.
+    if Tick.actor in actors and world.host_wrote.is_set():
+        with world.store.write(PATIENCE_S):
+            world.host_wrote.clear()
+            world.tell(Tick())
+    _settle(actors, request.timeout_s, daemon)
     return p.Settled(settled=True)
 
 
@@ -124,6 +133,19 @@ def advance(request: p.AdvanceRequest, daemon: Daemon) -> p.Now:
     daemon.supervisor.wake_due()
     _settle([Tick.actor], PATIENCE_S, daemon)
     return p.Now(now=world.now())
+
+
+@serves(p.DATABASE_CHECK)
+def check_database(_: Nothing, daemon: Daemon) -> p.Examined:
+    damaged = integrity.damaged_parts(daemon.world.store.db)
+    return p.Examined.model_validate({"damaged": sorted(damaged)})
+
+
+@serves(p.INDEX_REBUILD)
+def rebuild_index(request: p.RebuildRequest, daemon: Daemon) -> Nothing:
+    with daemon.world.store.write(PATIENCE_S):
+        daemon.world.tell(repair.Mend(vectors=request.vectors))
+    return Nothing()
 
 
 @serves(p.DAEMON_STOP)

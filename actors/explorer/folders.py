@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from kind import disk
 from kind.executors.contract import Result
 from kind.home import Home
-from store import disk
 
 
 def workdir(run_id: str, home: Home) -> Path:

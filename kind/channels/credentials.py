@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from config.models import secret
+from kind import disk
 from kind.channels.bot import Fault
 from kind.home import Home
 
@@ -28,7 +29,5 @@ def checked(name: str, value: str | None, shape: str) -> str:
 
 def keep(name: str, value: str, home: Home) -> None:
     home.credentials.mkdir(mode=0o700, exist_ok=True)
-    partial = home.credentials / f".{name}.partial"
-    partial.touch(mode=0o600)
-    partial.write_text(f"{value}\n", encoding="utf-8")
-    partial.replace(home.credentials / name)
+    disk.write_whole(home.credentials / name, f"{value}\n".encode())
+    (home.credentials / name).chmod(0o600)

@@ -56,6 +56,7 @@ def examine(home: Home) -> Iterator[Check]:
     else:
         yield Check("daemon", "ok", f"version {status['version']}, pid {status['pid']}")
         yield from (Check("daemon", "fail", fault) for fault in faults(status))
+        yield from _database(home)
     if settings:
         yield from _models(settings, status)
         yield from _agents(settings, home, status)
@@ -82,6 +83,22 @@ def _home(home: Home) -> Iterator[Check]:
             f"its path is {length} bytes, and over {_MAX_SOCKET_PATH} is too long; move the home"
         )
         yield Check("socket", "fail", advice)
+
+
+def _database(home: Home) -> Iterator[Check]:
+    try:
+        with Client(home.path, timeout_s=None) as kin:  # it reads the whole file
+            damaged = kin.call("database.check")["damaged"]
+    except KinError as error:
+        yield Check("database", "fail", str(error))
+        return
+    if "records" in damaged:
+        yield Check("database", "fail", "kin.db is damaged; see `kin restore --help`")
+    elif damaged:
+        parts = " and ".join(damaged)
+        yield Check("index", "fail", f"the search index is damaged ({parts}); run `kin reindex`")
+    else:
+        yield Check("database", "ok", "its records and its search index are sound")
 
 
 def _channel(view: Json) -> Check:

@@ -11,6 +11,7 @@ import tzlocal
 from config import files
 from config.language import Language, Phrase
 from config.settings import Settings
+from kind import disk
 from kind.errors import Invalid
 from kind.home import Home
 
@@ -74,9 +75,7 @@ def _is_zone(name: str) -> bool:
 
 
 def _write_new(path: Path, text: str) -> bool:
-    try:
-        path.touch(mode=0o600, exist_ok=False)
-    except FileExistsError:
+    if path.exists():
         return False
-    path.write_text(text, encoding="utf-8")
+    disk.write_whole(path, text.encode())
     return True

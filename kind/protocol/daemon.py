@@ -1,6 +1,6 @@
 """Methods about the daemon itself."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -42,6 +42,7 @@ class Status(Record):
     sources: int
     settings_error: str | None
     damaged: list[str] = Field(description="Rows that could not be read, and were left out.")
+    store_faults: list[str] = Field(description="A full disk, or damage and its repair.")
     models: dict[str, ModelStatus | None] = Field(description="By role; null where rules serve.")
     budget: BudgetStatus
     pause: Pause
@@ -137,6 +138,29 @@ class Now(Record):
 
 CLOCK_ADVANCE = Method(
     "clock.advance", AdvanceRequest, Now, "Moves a simulated clock on, and runs one tick."
+)
+
+
+class Examined(Record):
+    damaged: list[Literal["words", "vectors", "records"]] = Field(
+        description="`index.rebuild` mends the words and the vectors; records need a backup."
+    )
+
+
+DATABASE_CHECK = Method(
+    "database.check", Nothing, Examined, "Reads all of the database for damage. Changes nothing."
+)
+
+
+class RebuildRequest(Request):
+    vectors: bool = Field(False, description="Compute them again even if they seem sound.")
+
+
+INDEX_REBUILD = Method(
+    "index.rebuild",
+    RebuildRequest,
+    Nothing,
+    "Begins to make the search index again from the sources. `status` says so until it is done.",
 )
 
 DAEMON_STOP = Method("daemon.stop", Nothing, Nothing, "Stops the daemon, as SIGTERM does.")

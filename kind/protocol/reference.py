@@ -37,7 +37,14 @@ def page() -> str:
         return _table(defs[name], heading, defs, linked)
 
     lines = [_INTRODUCTION, "| Error code | Meaning |", "|---|---|"]
-    for error in (errors.Invalid, errors.NotFound, errors.Conflict, errors.Busy):
+    for error in (
+        errors.Invalid,
+        errors.NotFound,
+        errors.Conflict,
+        errors.Busy,
+        errors.NoRoom,
+        errors.Damaged,
+    ):
         lines.append(f"| {error.code} | {error.__doc__} |")
     for method in methods:
         tool = f" Over MCP: `{method.tool}`." if method.tool else ""

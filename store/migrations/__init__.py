@@ -8,6 +8,7 @@ from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
+from kind import disk
 from kind.errors import KinError
 
 _ALWAYS_THERE = {"source", "evidence"}
@@ -48,6 +49,12 @@ def migrate(path: Path, patience_s: float) -> None:
 
 
 def _back_up(connection: sqlite3.Connection, path: Path) -> None:
-    path.touch(mode=0o600)
-    with closing(sqlite3.connect(path)) as copy:
-        connection.backup(copy)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(partial)) as copy:
+            connection.backup(copy)
+        disk.put_in_place(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -4,13 +4,13 @@ from argparse import Namespace
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import tomlkit
 
 from config import files
 from config.language import Phrase
 from config.persona import Persona
+from kind import disk
 from kind.cli.first_run import machine_language, settings_of
 from kind.cli.parser import Parser
 from kind.cli.terminal import one_line, say, say_json
@@ -66,9 +66,6 @@ def _replace(path: Path, content: bytes) -> Path | None:
     if path.exists() and (former := path.read_bytes()) != content:
         copies = (path.with_name(f"persona.{n}.toml.bak") for n in count(1))
         kept = next(each for each in copies if not each.exists())
-        kept.touch(mode=0o600)
-        kept.write_bytes(former)
-    with NamedTemporaryFile(dir=path.parent, delete=False) as new:
-        new.write(content)
-    Path(new.name).replace(path)
+        disk.write_whole(kept, former)
+    disk.write_whole(path, content)
     return kept

@@ -16,7 +16,7 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> None:
     with Client(options.home) as kin:
-        status = kin.call("status")
+        status, channels = kin.call("status"), kin.call("channel.list")["channels"]
     if options.json:
         say_json(status)
         return
@@ -27,6 +27,7 @@ def run(options: Namespace) -> None:
     say(
         f"Kin {status['version']} is running in {kin.home.path} (pid {status['pid']})",
         *(f"! {one_line(fault)}" for fault in faults(status)),
+        *(one_line(f"! {each['name']}: {each['fault']}") for each in channels if each["fault"]),
         "",
         *table(_facts(status, Voice(status))),
         "",
@@ -35,6 +36,7 @@ def run(options: Namespace) -> None:
 
 
 def faults(status: Json) -> Iterator[str]:
+    yield from status["store_faults"]
     if status["settings_error"]:
         yield f"{status['settings_error']} (the last good settings stand)"
     if status["web_error"]:

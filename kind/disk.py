@@ -1,4 +1,4 @@
-"""Writes that a crash leaves whole or not at all."""
+"""Writes that a crash or a full disk leaves whole or not at all."""
 
 import os
 import shutil
@@ -24,8 +24,11 @@ def write_whole(path: Path, content: bytes) -> None:
     """A link is followed, so that the file which the owner keeps elsewhere is the one written."""
     path = path.resolve()
     partial = path.with_name(f".{path.name}.partial")
-    partial.touch(mode=0o600)
-    partial.write_bytes(content)
-    if path.exists():
-        shutil.copymode(path, partial)
-    put_in_place(partial, path)
+    try:
+        partial.touch(mode=0o600)
+        partial.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, partial)
+        put_in_place(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,98 @@
+"""When a query has met damage: finds where it lies, and rebuilds what comes from the sources."""
+
+import logging
+from collections.abc import Iterator
+
+from actors import embedder, eraser
+from actors.consolidator import facts
+from actors.runner import Work
+from actors.world import World
+from kind.mind.jobs import ALIVE, Job, Mail, Priority
+from kind.mind.ranking.forms import form_of
+from store import faults, integrity
+from store.integrity import Part
+
+log = logging.getLogger(__name__)
+
+RUINED = f"kin.db is damaged beyond its search index; {faults.RESTORE}"
+_REBUILDING = "the search index is being rebuilt, and recall is incomplete until then"
+_PAGE = 100
+
+
+class Mend(Mail):
+    actor = "indexer"
+    kind = "mend"
+
+    vectors: bool = False  # even if they seem sound
+
+    @property
+    def key(self) -> str:
+        return str(self.vectors)
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.URGENT
+
+
+class Refill(Mail):
+    actor = "indexer"
+    kind = "refill"
+
+    after_seq: int = 0
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.BACKLOG
+
+
+def mend(mail: Mend, job: Job, world: World) -> None:
+    store, db = world.store, world.store.db
+    damaged = integrity.damaged_parts(db)
+    if Part.RECORDS in damaged:
+        log.error(RUINED)
+        with world.finishing(job):
+            db.ruined = True
+        return
+    # Some damage to the words shows only in a query. They cost nothing to make again.
+    parts = {Part.WORDS, *damaged, *[Part.VECTORS] * mail.vectors}
+    log.warning("rebuilding the search index: %s", " and ".join(sorted(parts)))
+    with world.finishing(job):
+        integrity.discard(db, parts)
+        if Part.VECTORS in parts:
+            store.vectors.start_afresh()
+            store.jobs.overtake_running()  # a sweep would note progress that is now lost
+            embedder.schedule(world)
+        world.tell(eraser.Rewrite())
+        world.tell(Refill())
+        db.after_commit(db.suspect.clear)
+
+
+def refill(mail: Refill, job: Job, world: World) -> None:
+    store = world.store
+    page = store.sources.page(mail.after_seq, _PAGE)
+    forms = [(source, form_of(source.text)) for source in page]
+    with world.finishing(job):
+        store.search.add(forms)
+        known = store.knowledge.facts_from([source.id for source in page])
+        facts.set_keys({key for fact in known for key in fact.evidence_ids}, world)
+        if page:
+            world.tell(Refill(after_seq=page[-1].seq))
+
+
+def is_due(world: World) -> bool:
+    db = world.store.db
+    return db.suspect.is_set() and not db.ruined and not world.store.jobs.exist(Mend, states=ALIVE)
+
+
+def troubles(world: World) -> Iterator[str]:
+    """What the owner should know of the database."""
+    db = world.store.db
+    if db.full:
+        yield faults.NO_ROOM
+    if db.ruined:
+        yield RUINED
+    elif db.suspect.is_set() or world.store.jobs.exist(Mend, Refill, states=ALIVE):
+        yield _REBUILDING
+
+
+WORK: dict[type[Mail], Work] = {Mend: mend, Refill: refill}

@@ -1,0 +1,53 @@
+"""What an error of SQLite's or the disk's means for the owner."""
+
+import errno
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import peewee
+
+from kind.errors import Damaged, KinError, NoRoom
+
+NO_ROOM = "the disk is full, or cannot be written to; make room, and try again"
+RESTORE = "put a backup in place with `kin restore FILE`"
+DAMAGED = (
+    "kin.db is damaged. If that is only its search index, Kin rebuilds it by itself; "
+    f"if `kin doctor` finds more, {RESTORE}"
+)
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_MEANINGS: dict[int, tuple[type[KinError], str]] = {
+    sqlite3.SQLITE_FULL: (NoRoom, NO_ROOM),
+    sqlite3.SQLITE_IOERR: (NoRoom, NO_ROOM),  # which is how it reports a quota
+    sqlite3.SQLITE_CORRUPT: (Damaged, DAMAGED),
+    sqlite3.SQLITE_NOTADB: (Damaged, DAMAGED),
+}
+# FTS5 reports some of its damage as plain errors.
+_OF_THE_INDEX = re.compile(r"invalid fts5|vtable constructor|no such (fts5 )?table: (main.)?search")
+
+
+def meaning(error: BaseException | None) -> KinError | None:
+    """SQLite may end a transaction itself. The rollback then fails too, and hides the cause."""
+    while error:
+        if isinstance(error, OSError) and error.errno in _FULL:
+            return NoRoom(NO_ROOM)
+        if isinstance(error, sqlite3.Error):
+            if known := _MEANINGS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                return known[0](known[1])
+            if _OF_THE_INDEX.match(str(error)):
+                return Damaged(DAMAGED)
+        error = error.__context__
+    return None
+
+
+@contextmanager
+def named() -> Iterator[None]:
+    """Raises a full disk as `NoRoom`, and a damaged file as `Damaged`."""
+    try:
+        yield
+    except (OSError, sqlite3.Error, peewee.PeeweeException) as error:
+        if fault := meaning(error):
+            raise fault from error
+        raise
