@@ -30,6 +30,9 @@ docs: $(READY)
 fixture: $(READY)
 	$(BIN)/python -m tests.stored.making
 
+chaos: $(READY)
+	KIN_CHAOS=full KIN_CHAOS_SEED=$(SEED) $(BIN)/pytest -q -s --timeout 3600 tests/chaos
+
 bench: $(READY) $(BENCH)/.ready
 	$(BIN)/python -m tests.bench "$(or $(DATA),$(error Name the folder of data: make bench DATA=folder))" --python $(BENCH)/bin/python $(ARGS)
 

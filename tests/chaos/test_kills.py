@@ -1,0 +1,113 @@
+"""`kill -9` at seeded moments, under load and during start-up."""
+
+import re
+import signal
+import subprocess
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
+from tests.chaos.load import Load
+from tests.harness import BIN, PATIENCE_S
+
+_MOST_ACTS = 25
+_BACKUPS_KEPT = 2
+
+
+def live_and_die(kin, load, acts, then_s):
+    """A life is counted in acts, so that a slow machine tests as much as a quick one."""
+    acknowledged, killed = threading.Semaphore(0), threading.Event()
+    with ThreadPoolExecutor(len(load.clients)) as pool:
+        clients = [pool.submit(load.keep_up, act, acknowledged, killed) for act in load.clients]
+        served = all(acknowledged.acquire(timeout=PATIENCE_S) for _ in range(acts))
+        with suppress(subprocess.TimeoutExpired):
+            kin.process.wait(then_s)
+        status = kin.stop(signal.SIGKILL)
+        killed.set()
+    assert status == -signal.SIGKILL, kin.home.log.read_text()
+    for client in clients:
+        client.result()
+    assert served
+
+
+def die_starting(kin, load, after_s):
+    clock = ["--simulated-clock", load.now.isoformat()]
+    with kin.home.log.open("a") as log:
+        program = [BIN / "kin-daemon", "--home", kin.home.path, *clock]
+        process = subprocess.Popen(program, env=kin.environ, stderr=log)
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(after_s)
+    process.kill()
+    assert process.wait() == -signal.SIGKILL, kin.home.log.read_text()
+
+
+def check_and_thin_backups(load):
+    """Even one that was never acknowledged is whole. Few stay, since a forget rewrites them all."""
+    assert all(path.exists() for path in load.backups)
+    load.backups = load.backups[-_BACKUPS_KEPT:]
+    for path in set(load.home.backups.glob("*")) - set(load.backups):
+        assert_sound(path)
+        path.unlink()
+
+
+def words_in(data):
+    return {each.decode() for each in re.findall(rb"w\d{6}x", data)}
+
+
+@pytest.mark.timeout(3600)
+def test_kills_lose_nothing_repeat_nothing_and_revive_nothing(daemon, model, webhook, size, seed):
+    model.defaults["reply"] = {"bubbles": ["嗯", "我在"]}
+    model.defaults["review"] = {"verdict": "keep", "version": 1, "reason": "not yet"}
+    kin, random = daemon(model.settings + webhook.as_channel), Random(seed)
+    load, start_s, early = Load(kin.home, seed, kin.now()), 0, 0
+    for act in (load.chat, load.back_up, load.forget, load.remind):  # however short the lives are
+        act(kin.client)
+    for number in range(size.kills):
+        if number % 4 == 2:
+            die_starting(kin, load, random.uniform(0.6, 1) * start_s)  # before that, it imports
+            early += 1
+            continue
+        if number:
+            began = time.monotonic()
+            kin.start(load.now.isoformat())
+            start_s = time.monotonic() - began
+        live_and_die(kin, load, random.randrange(_MOST_ACTS), random.uniform(0, 0.1))
+        check_and_thin_backups(load)
+
+    kin.start(load.now.isoformat())
+    # A job that is under way at five kills is taken to have caused them.
+    blamed = drain(kin)
+    assert {job["error"] for job in blamed} <= {"it never finished"}
+    kin.call("jobs.retry")
+    assert drain(kin) == []
+    assert_unharmed(kin)
+    assert kin.call("database.check") == {"damaged": []}
+
+    database = kin.home.database
+    kept = dict(rows(database, "SELECT message_id, text FROM source WHERE role = 'owner'"))
+    assert [word for word in load.said if kept.get(word) != word] == []
+    assert [word for word in kept if word not in found(kin, kept[word])] == []
+    states = {key: kin.call("task.read", id=key)["state"] for key in load.tasks}
+    assert {states[key] for key in load.closed} <= {"completed"}
+
+    assert [key for key, n in Counter(b["id"] for b in webhook.delivered).items() if n > 1] == []
+    reminded = Counter(word for text in webhook.texts for word in words_in(text.encode()))
+    assert {reminded[word] for word in load.reminders} == {1}
+
+    kin.stop()
+    for path in (database, *kin.home.backups.glob("*")):
+        assert_sound(path)
+    for path in filter(lambda each: each.is_file(), kin.home.path.rglob("*")):
+        assert words_in(path.read_bytes()) & load.forgotten == set(), path
+    print(
+        f"{size.kills} kills, {early} in start-up; acknowledged {dict(load.counts)};",
+        f"{len(kept)} messages kept, {len(load.forgotten)} forgotten;",
+        f"{len(webhook.delivered)} bubbles, {webhook.methods.count('GET')} asked after;",
+        f"{len(blamed)} jobs needed a retry",
+    )
