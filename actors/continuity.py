@@ -239,8 +239,10 @@ def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
     said, settings = without_echoes(stretch, world.config.persona), world.settings
     if said and (client := world.model(ModelRole.CONSOLIDATE)):
         digests = world.store.digests.of_sources([each.id for each in said])
+        stories = world.store.knowledge.stories_within(said)
         with suppress(Filtered):
-            return judge.summarise(client, said, digests, settings), f"model:{client.endpoint.name}"
+            summary = judge.summarise(client, said, digests, stories, settings)
+            return summary, f"model:{client.endpoint.name}"
     return judge.quote(said, settings), RulesJudge.name
 
 

@@ -7,7 +7,7 @@ from kind.mind import retelling, shares
 from kind.mind.desires import IN_PROGRESS, Desire, DesireKind
 from kind.mind.explorations import Finding
 from kind.mind.shares import Share, Standing, Telling
-from kind.mind.sources import Source
+from kind.mind.sources import Role, Source
 
 COMPARED = 500  # the latest findings, against which words are matched
 _LATEST = 6
@@ -74,19 +74,29 @@ def prints(world: World) -> list[retelling.Print]:
 
 def in_view(desires: Sequence[Desire], shown: Sequence[Source], world: World) -> list[Standing]:
     """For a judge: the latest, a result that is being told, and any whose source it sees."""
-    store, ledger = world.store, world.store.explorations.findings
+    ledger = world.store.explorations.findings
     if not (found := ledger.latest(_LATEST)):
         return []
     for desire in desires:
         drafting = desire.kind is DesireKind.CONTACT and desire.state is IN_PROGRESS
         if drafting and desire.exploration_id:
             found = ledger.of(desire.exploration_id) + found
-    documents = {source.id for source in shown}
-    citing = sorted(store.history.entries_citing(documents))
-    cited = (ledger.find(key) for name, key in citing if name == ledger.name)
-    found += [each for each in cited if each and each.source_id in documents]
-    filtered = store.appraisals.skipped([each.source_id for each in found])
+    found += _kept_as(shown, world)
+    filtered = world.store.appraisals.skipped([each.source_id for each in found])
     return sound({f.id: f for f in found if f.source_id not in filtered}.values(), world)
+
+
+def told_among(sources: Sequence[Source], world: World) -> dict[str, bool]:
+    """For each source that is a finding, whether the owner has heard it."""
+    return {each.finding.source_id: each.told for each in sound(_kept_as(sources, world), world)}
+
+
+def _kept_as(sources: Sequence[Source], world: World) -> list[Finding]:
+    ledger = world.store.explorations.findings
+    documents = {source.id for source in sources if source.role is Role.DOCUMENT}
+    citing = sorted(world.store.history.entries_citing(documents)) if documents else ()
+    cited = (ledger.find(key) for name, key in citing if name == ledger.name)
+    return [each for each in cited if each and each.source_id in documents]
 
 
 def _with_receipt(share: Share, finding: Finding, world: World) -> Telling | None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from actors import compression, reading, tiers
+from actors import compression, findings, reading, tiers
 from actors.api.registry import serves
 from actors.daemon import Daemon
 from actors.recall import recall
@@ -32,9 +32,10 @@ def build_context(request: p.ContextRequest, daemon: Daemon) -> p.Context:
         memories = sorted(tiers.cooled(world, found), key=lambda source: source.id in given)
         digests = store.digests.of_sources([source.id for source in memories])
         facts = reading.facts(world, memories)
+        told = findings.told_among(memories, world)
     items = [
         *context.of_mind(mind, reading.hints(world, mind), settings),
-        *context.of_memories(memories, facts, digests, settings),
+        *context.of_memories(memories, facts, digests, told, settings),
     ]
     block = context.pack(items, getattr(settings.context, request.purpose))
     missed = set(block.omitted) - given

@@ -1,6 +1,6 @@
 """Serves the methods for facts, events, volumes and the graph."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import islice
 from math import ceil
@@ -35,7 +35,7 @@ def list_facts(request: p.FactsRequest, daemon: Daemon) -> p.FactList:
 
     states = TRUE_ONCE if request.as_of else get_args(FactState) if request.history else ["current"]
     with world.store.read():
-        ids = [key for key, text, _ in ledger.texts(states) if _holds(text, request.query)]
+        ids = (key for key, text, _ in ledger.texts(states) if _holds(text, request.query))
         found = filter(wanted, filter(None, map(ledger.find, ids)))
         return p.FactList(facts=list(islice(found, request.limit)))
 
@@ -44,9 +44,8 @@ def list_facts(request: p.FactsRequest, daemon: Daemon) -> p.FactList:
 def list_events(request: p.EventsRequest, daemon: Daemon) -> p.StoryList:
     world, knowledge = daemon.world, daemon.world.store.knowledge
     with world.store.read():
-        told = knowledge.summaries.texts() if request.query else {}
-        names = knowledge.nodes.names([NodeKind.VOLUME] if request.volumes else EVENTS)
-        ids = [key for key, name in names if _holds(f"{name} {told.get(key, '')}", request.query)]
+        told = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
+        ids = (key for key, text in told if _holds(text, request.query))
         found = islice(_sound(ids, world), request.limit)
         return p.StoryList(events=[_story(node, world) for node in found])
 
@@ -161,7 +160,7 @@ def _holds(text: str, query: str | None) -> bool:
     return not query or all(word in fold(text) for word in fold(query).split())
 
 
-def _sound(node_ids: Sequence[str], world: World) -> Iterator[Node]:
+def _sound(node_ids: Iterable[str], world: World) -> Iterator[Node]:
     found = map(world.store.knowledge.nodes.find, node_ids)
     return (node for node in found if node and node.sound)
 

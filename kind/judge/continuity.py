@@ -11,7 +11,7 @@ from kind.judge.model import Spoken, prompt
 from kind.mind.continuity import MESSAGE_CHARS, SUMMARY_TOKENS
 from kind.mind.digests import Digest
 from kind.mind.knowledge import events
-from kind.mind.sources import Source
+from kind.mind.sources import Role, Source
 from kind.mind.words import count_tokens
 
 
@@ -30,16 +30,28 @@ def summarise(
     client: ModelClient,
     stretch: Sequence[Source],
     digests: Mapping[str, Digest],
+    stories: Sequence[tuple[str, Sequence[Source]]],
     settings: Settings,
 ) -> str:
+    """An event's summary stands in for the owner's part in it. Kin's stays, for its promises."""
+    reused, covered = dict[str, str](), set[str]()
+    for summary, messages in stories:
+        owners = [each for each in messages if each.role is Role.OWNER and each.id not in covered]
+        if len(summary) < sum(len(each.text) for each in owners):
+            reused[owners[0].id] = summary
+            covered.update(each.id for each in owners)
+
     def shown(source: Source) -> dict[str, str]:
         at = source.at.astimezone(settings.timezone).isoformat(timespec="minutes")
+        if source.id in reused:
+            return {"from": source.role, "at": at, "story": reused[source.id]}
         digest = digests.get(source.id)
         if digest and digest.text and not digest.needs_review:
             return {"from": source.role, "at": at, "digest": digest.text}
         return {"from": source.role, "at": at, "text": source.text[:MESSAGE_CHARS]}
 
-    briefing = json.dumps({"messages": list(map(shown, stretch))}, ensure_ascii=False)
+    left = [shown(each) for each in stretch if each.id in reused or each.id not in covered]
+    briefing = json.dumps({"messages": left}, ensure_ascii=False)
     return client.ask(prompt("compact"), briefing, Compacted, Compacted.model_validate).summary
 
 

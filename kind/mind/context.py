@@ -110,6 +110,7 @@ def of_memories(
     memories: Sequence[Source],
     facts: Sequence[Fact],
     digests: Mapping[str, Digest],
+    told: Mapping[str, bool],
     settings: Settings,
 ) -> Iterator[Item]:
     """Facts go before their message, so that old words are not read without "no longer so"."""
@@ -122,6 +123,8 @@ def of_memories(
             yield _fact(fact, settings)
         who = quote(source.other_name) if source.other_name else source.role
         said = _SPEAKERS.get(source.role, f"{who} said")
+        if source.id in told:
+            said = f"Kin found, {'already told' if told[source.id] else 'not yet told'}"
         digest, short = digests.get(source.id), None
         if digest and digest.text and not digest.needs_review:
             short = f"{said} ({at}; a model's digest of {source.id}): {quote(digest.text)}"

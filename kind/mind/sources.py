@@ -83,7 +83,8 @@ def shown_once(conversation: Sequence[Source]) -> list[Source]:
     words = {s.id: fold(s.text).replace(" ", "") for s in conversation if s.role is Role.KIN}
 
     def beside(whole: Source, others: Iterable[Source]) -> list[str]:
-        near = takewhile(lambda s: s.id in words and abs(s.at - whole.at) <= _ONE_REPLY, others)
+        own = takewhile(lambda s: s.id in words and s.speaker == whole.speaker, others)
+        near = takewhile(lambda s: abs(s.at - whole.at) <= _ONE_REPLY, own)
         return [words[source.id] for source in near]
 
     kept: list[Source] = []

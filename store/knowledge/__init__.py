@@ -1,8 +1,10 @@
 """What consolidation makes of the sources: facts, events, volumes and the graph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from kind.mind.knowledge.events import basis
 from kind.mind.knowledge.facts import Fact
+from kind.mind.knowledge.graph import NodeKind
 from kind.mind.sources import Source
 from store.database import Database
 from store.history import History
@@ -40,6 +42,17 @@ class Knowledge:
     def messages_of(self, node_id: str) -> list[Source]:
         """A node's members, oldest first, with its correction in place of any that has one."""
         return self.as_corrected(member.source_id for member in self.members.of(node_id))
+
+    def stories_within(self, stretch: Sequence[Source]) -> list[tuple[str, list[Source]]]:
+        """The current summary and the messages of each event that lies wholly among these."""
+        ids, found = {source.id for source in stretch}, []
+        for node in self.nodes.by_ids(self.members.nodes_of(list(ids))):
+            if node.kind is NodeKind.EVENT and node.sound:
+                summary, messages = self.summaries.of(node.id), self.messages_of(node.id)
+                current = summary and summary.basis == basis(messages) and not summary.needs_review
+                if summary and current and ids.issuperset(each.id for each in messages):
+                    found.append((summary.text, messages))
+        return found
 
     def as_corrected(self, source_ids: Iterable[str]) -> list[Source]:
         found: dict[str, Source] = {}

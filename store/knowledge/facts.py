@@ -1,6 +1,6 @@
 """The ledger of facts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from peewee import fn
@@ -65,7 +65,7 @@ class Facts(Reviewed[Fact]):
             lambda: self._where(self.c.replaced_by.is_null(), self.c.state.in_(replaced))
         )
 
-    def texts(self, states: Iterable[str]) -> list[tuple[str, str, bool]]:
+    def texts(self, states: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
         """The id, text and `lasting` of each, newest first: enough to choose among thousands."""
 
         def build(states: object) -> object:
@@ -73,7 +73,7 @@ class Facts(Reviewed[Fact]):
             query = query.where(among(self.c.state, states))
             return query.order_by(self.c.said_at.desc(), ROWID.desc())
 
-        return self.db.run(build, list(states)).fetchall()
+        return self.db.run(build, list(states))
 
 
 def _bare(text: object) -> object:

@@ -1,6 +1,7 @@
 """The graph: nodes, edges and summaries are ledgers, while members and edits hold no text."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TypeVar
 
@@ -40,6 +41,16 @@ class Nodes(Parts[Node]):
             return query.order_by(self.c.last_at.desc())
 
         return self.db.run(build, kinds).fetchall()
+
+    def with_summaries(self, kinds: Sequence[NodeKind]) -> Iterator[tuple[str, str]]:
+        """As `names`, each with its sound summary, and read only as far as the caller goes."""
+        select = (
+            "SELECT node.id, name || ' ' || coalesce(text, '') FROM node "
+            "LEFT JOIN summary ON node_id = node.id AND NOT summary.needs_review "
+            "WHERE kind IN (SELECT value FROM json_each(?)) AND ended_by IS NULL "
+            "ORDER BY last_at DESC"
+        )
+        return self.db.execute(select, json.dumps(list(kinds)))
 
     def recent(self, kind: NodeKind, limit: int) -> list[Node]:
         """The sound ones of a kind, the latest first."""
@@ -109,14 +120,6 @@ class Summaries(Reviewed[Summary]):
     def of(self, node_id: str) -> Summary | None:
         return self._first(lambda node_id: self._where(self.c.node_id == node_id), node_id)
 
-    def texts(self) -> dict[str, str]:
-        """Each sound summary, by its node."""
-
-        def build() -> object:
-            return self.table.select(self.c.node_id, self.c.text).where(self.c.needs_review == 0)
-
-        return dict(self.db.run(build).fetchall())
-
 
 class Members(Rows[Member]):
     name = "member"
@@ -140,6 +143,12 @@ class Members(Rows[Member]):
             return query.order_by(ROWID.desc()).limit(limit)
 
         return self._select(build, node_id, limit)
+
+    def nodes_of(self, source_ids: list[str]) -> set[str]:
+        def build(ids: object) -> object:
+            return self._where(among(self.c.source_id, ids), self.c.ended_by.is_null())
+
+        return {member.node_id for member in self._select(build, source_ids)}
 
     def of_edit(self, edit_id: int) -> list[Member]:
         return self._select(

@@ -7,6 +7,7 @@ import pytest
 from actors import continuity
 from kind.client import KinError
 from kind.mind.continuity import weigh
+from tests.fakes.claims import citing_all, learn, stories
 from tests.fakes.model import WAIT, completion
 from tests.fakes.proposals import cited, concern
 from tests.fakes.server import Response
@@ -231,3 +232,19 @@ def test_a_judges_advice_is_checked_like_a_hosts(modelled, model):
     modelled.hear("你又忘了")
     modelled.skip(minutes=3)
     assert [s["fault"] for s in modelled.call("segment.list")["segments"]] == [None, "omission"]
+
+
+@pytest.mark.parametrize("stale", [False, True])
+def test_an_events_summary_is_reused_while_it_is_current(modelled, model, stale):
+    learn(modelled, model, PLAN, citing_all(events=[{"id": "trip", "name": "大理"}]))
+    if stale:
+        model.defaults["summarise"] = Response(500)
+        [story] = stories(modelled)
+        learn(modelled, model, "改成五月", citing_all(events=[{"id": story["id"]}]))
+    talk(modelled)
+    modelled.skip(minutes=1)
+    first, *rest = model.briefings["compact"][0]["messages"]
+    assert (first.get("story"), first.get("text")) == (
+        (None, PLAN) if stale else ("a summary", None)
+    )
+    assert "回答0" in [each["text"] for each in rest]

@@ -9,6 +9,7 @@ from io import BytesIO
 
 import pytest
 
+from kind.cli import main
 from tests.fakes.model import call
 from tests.scenarios.test_forgetting import holders
 
@@ -142,3 +143,13 @@ def test_a_second_work_for_the_same_remark_is_a_new_version_and_no_repeat(rig, w
         plan(kin)
         kin.live(hours=2)
     assert [(w["version"], w["delivery"]) for w in works(kin)] == [(1, "accepted"), (2, "accepted")]
+
+
+def test_a_creations_notes_are_not_counted_as_untold(daemon, capsys):
+    notes = """print('{"findings": [{"text": "two recipes"}]}'); raise SystemExit"""
+    kin = daemon('language = "en"\n' + maker(ZIP + notes))
+    plan(kin)
+    assert kin.call("exploration.list")["explorations"][0]["findings"]
+    main(["explorations", "--home", str(kin.home.path)])
+    shown = capsys.readouterr().out
+    assert ("finished" in shown, "told" in shown) == (True, False)

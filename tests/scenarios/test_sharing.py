@@ -359,3 +359,11 @@ def test_forgetting_a_finding_takes_every_telling_of_it(kept, model):
     assert BLOOD in everything
     assert HEARTS not in everything
     assert "Three hearts" not in everything
+
+
+def test_a_hosts_context_says_which_findings_are_told(kept):
+    kept.hear(HEARTS, role="kin")
+    lines = kept.call("context", query="章鱼", purpose="work")["text"].splitlines()
+    marks = [next(x for x in lines if each in x and "Kin found" in x) for each in FOUND]
+    assert ["already told" in each for each in marks] == [True, False, False]
+    assert ["not yet told" in each for each in marks] == [False, True, True]

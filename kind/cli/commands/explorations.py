@@ -70,7 +70,7 @@ def _render(shown: Json, voice: Voice) -> Iterator[str]:
 
 
 def _row(shown: Json, voice: Voice) -> tuple[str, ...]:
-    told = [each["shared"] for each in shown["findings"]]
+    told = [each["shared"] for each in shown["findings"] if shown["kind"] == "explore"]
     return (
         shown["id"],
         voice.time(shown["started_at"]),

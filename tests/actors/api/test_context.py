@@ -96,3 +96,12 @@ def test_memory_files_stand_outside_the_budget(rig, tmp_path):
 def test_a_relative_workspace_is_refused(rig):
     with pytest.raises(KinError, match="workspace: give the folder's whole path"):
         rig().call("context", query="", workspace="garden")
+
+
+def test_two_people_who_say_the_same_are_both_shown(rig):
+    kin = rig()
+    for speaker in ("小林", "老王"):
+        kin.hear("生日快乐", role="kin", speaker=speaker, historical=True)
+    assert [each["text"] for each in kin.call("context", query="生日")["recent"]] == [
+        "生日快乐"
+    ] * 2
