@@ -29,7 +29,7 @@ _EXECUTORS: dict[ExecutorName, Callable[[World], Executor]] = {
 }
 _TEXTS = {
     "no_executor": Phrase(
-        "「{topic}」没有可用的执行器：{detail}", "{topic} has no executor to run it: {detail}"
+        "「{topic}」还做不了：没有设置好能做它的工具", "{topic} waits: nothing is set up to do it"
     ),
     "yields_to_task": Phrase("「{topic}」等你的任务结束", "{topic} waits for your task to end"),
     "rests": Phrase("「{topic}」等你回来再说", "{topic} rests until you write"),
@@ -63,7 +63,7 @@ def for_desire(desire: Desire, world: World) -> Choice | Reason:
     kind: RunKind = "create" if desire.kind is DesireKind.CREATE else "explore"
     choice = _first(kind, desire.exploration_target or "knowledge", world)
     if isinstance(choice, str):
-        return _reason("no_executor", desire, world, choice)
+        return _unequipped(desire, choice, world)
     if world.store.work.lock_held():
         return _reason("yields_to_task", desire, world)
     if contact.resting(reading.circumstances(world), world.settings):
@@ -75,13 +75,13 @@ def for_task(task: Task, world: World) -> Choice | Reason:
     settings = world.settings.explore
     # Unless the owner has set up more, the model's reply is all the work that a task gets.
     if not (settings.command or "executors" in settings.model_fields_set):
-        return _reason("no_executor", task, world, "explore.executors is not set")
+        return _unequipped(task, "explore.executors is not set", world)
     choice = _first("create", "knowledge", world)
     if (task.kind or "").casefold() == "research":
         research = _first("explore", "knowledge", world)
         choice = research if isinstance(research, Choice) else choice
     if isinstance(choice, str):
-        return _reason("no_executor", task, world, choice)
+        return _unequipped(task, choice, world)
     return _model_wait(task, world) or choice
 
 
@@ -170,6 +170,10 @@ def _weekly_wait(desire: Desire, world: World) -> Reason | None:
         return None
     until = starts[-most] + explorations.WEEK if most else None
     return _reason("weekly_limit", desire, world, most, until)
+
+
+def _unequipped(asker: Desire | Task, lacks: str, world: World) -> Reason:
+    return _reason("no_executor", asker, world).but(detail=lacks)
 
 
 def _reason(

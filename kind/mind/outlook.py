@@ -17,7 +17,7 @@ _TEXTS = {
         "Kin chose not to answer your last message: {reason}",
     ),
     "no_desire": Phrase("现在没有想说的事", "there is nothing that Kin wants to say"),
-    "follow_up_ahead": Phrase("等「{topic}」结束后会问一问", "Kin will ask after: {topic}"),
+    "follow_up_ahead": Phrase("等「{topic}」结束后会问一问", "Kin will ask about: {topic}"),
     "desire_waits": Phrase("「{topic}」在等：{reason}", "{topic} is waiting: {reason}"),
     "needs_review": Phrase("「{topic}」的依据需要复核", "the evidence for {topic} needs review"),
     "below_threshold": Phrase(
@@ -33,6 +33,7 @@ class Reason(Record):
     text: str
     about: str | None = None
     until: Time | None = None
+    detail: str | None = None  # in the terms of kin.toml, and so not translated
 
 
 def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:

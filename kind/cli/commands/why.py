@@ -57,6 +57,7 @@ _REBASED = {
     ),
 }
 _UNTIL = Phrase("（到 {at}）", " (until {at})")
+_AFTER = Phrase("（{at} 之后）", " (after {at})")
 
 
 class Node(NamedTuple):
@@ -86,8 +87,10 @@ def render(explanation: Json, voice: Voice) -> Iterator[str]:
 
 
 def reason_text(reason: Json, voice: Voice) -> str:
-    until = voice(_UNTIL, at=voice.time(reason["until"])) if reason["until"] else ""
-    return one_line(reason["text"]) + until
+    ending = _AFTER if reason["code"] == "follow_up_ahead" else _UNTIL
+    until = voice(ending, at=voice.time(reason["until"])) if reason["until"] else ""
+    detail = f" [{one_line(reason['detail'])}]" if reason["detail"] else ""
+    return one_line(reason["text"]) + until + detail
 
 
 def _node(explanation: Json, voice: Voice, quoted: set[str]) -> Node:

@@ -67,8 +67,9 @@ def test_without_an_executor_the_desire_waits_and_why_says_what_is_missing(rig, 
     desire = wonder(kin)
     kin.skip(minutes=1)
     [reason] = [each for each in kin.call("why")["reasons"] if each["about"] == desire]
-    assert "needs a model" in reason["text"]
-    assert "no-such-one is not found" in reason["text"]
+    assert "needs a model" in reason["detail"]
+    assert "no-such-one is not found" in reason["detail"]
+    assert "no-such-one" not in reason["text"]
     assert kin.desire(desire)["state"] == "wanted"
     reconfigure(kin, explorer.settings.replace('["command"]', '["builtin", "command"]'))
     kin.skip(minutes=1)
