@@ -83,6 +83,7 @@ class _Week:
             sent = kin.call("chat.send", id=self._now.isoformat(), text=words["say"])
             say(voice(_YOU, text=words["say"]))
             say(*(f"  · {line}" for line in digest(kin.call, sent["source_id"], voice)))
+            self._listen()
         if "scores" in scene:
             dimensions = kin.call("state")["dimensions"]
             say(*(f"  {row}" for row in table(gauge(dimensions[key]) for key in scene["scores"])))
@@ -98,11 +99,14 @@ class _Week:
             next_hour = self._now.replace(minute=0) + _STEP
             seconds = (min(next_hour, end) - self._now).total_seconds()
             self._now = self._voice.local(self._kin.call("clock.advance", seconds=seconds)["now"])
-            self._kin.call("settle")
-            if bubbles := self._kin.call("chat.inbox")["bubbles"]:
-                self._heading()
-                say(*(f"{self._voice.name}: {bubble['text']}" for bubble in bubbles))
-                self._kin.call("chat.shown", ids=[bubble["id"] for bubble in bubbles])
+            self._listen()
+
+    def _listen(self) -> None:
+        self._kin.call("settle")
+        if bubbles := self._kin.call("chat.inbox")["bubbles"]:
+            self._heading()
+            say(*(f"{self._voice.name}: {bubble['text']}" for bubble in bubbles))
+            self._kin.call("chat.shown", ids=[bubble["id"] for bubble in bubbles])
 
     def _heading(self) -> None:
         if self._headed != self._now:

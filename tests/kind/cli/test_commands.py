@@ -78,7 +78,7 @@ def test_a_follow_up_can_be_read_from_every_side(cli, daemon):
     source_id = kin.chat(SAID)
     quote = f"2026-03-02 12:00 you: “{SAID}”"
 
-    assert "Kin will ask after: interview (until 2026-03-03 17:00)" in cli("why").out
+    assert "Kin will ask about: interview (after 2026-03-03 17:00)" in cli("why").out
     assert quote in cli("why", "worry").out
     assert "worry 10 → 50" in cli("why", source_id).out
     assert "active  70  2026-03-03 17:00" in cli("state", "--history", 5).out
@@ -143,6 +143,8 @@ def test_the_demo_plays_a_week_without_the_key_or_the_home(program, home):
     assert out.count("Kin: 面试怎么样？") == 1
     assert "09:00 ──\nKin: 你之前说" in out
     assert "放下了：面试" in out
+    assert "分数没有变化\nKin: 好，明天 20:00 提醒你" in out
+    assert "等「手术」结束后会问一问（2026-03-10" in out
     assert list(home.parent.iterdir()) == []
 
 
