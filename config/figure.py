@@ -19,7 +19,7 @@ class Figure(Section):
     shown: bool = True
     size: Size = 88
     # Shares of the free room, so that a place suits a window of any size.
-    across: Percent = 100
+    across: Percent = 0
     up: Percent = 0
     wander: bool = True
     skin: SkinName = DEFAULT_SKIN

@@ -8,7 +8,9 @@ from actors.api.registry import serves
 from actors.daemon import Daemon
 from actors.sharing.graph import finding_of
 from actors.world import World
+from kind.mind.knowledge.events import quoted
 from kind.mind.knowledge.graph import EVENTS, Node, NodeKind
+from kind.mind.sources import Role
 from kind.mind.words import fold
 from kind.protocol import knowledge as p
 from kind.protocol.memory import Said
@@ -17,6 +19,7 @@ _DEPTH = 2
 _FEW = 3
 _MATCHES = 20
 _MESSAGES = 4
+_OPENING_CHARS = 60
 _STARTS = (NodeKind.PERSON, NodeKind.VOLUME, *EVENTS, NodeKind.FINDING)
 
 
@@ -59,10 +62,13 @@ def grounds(request: p.GroundsRequest, daemon: Daemon) -> p.Grounds:
             return p.Grounds(summary=None, messages=[])
         members = knowledge.members.last_of(part.id, _MESSAGES)
         cited = [each.source_id for each in members] or part.evidence_ids[-_MESSAGES:]
-        summary = knowledge.summaries.of(part.id)
+        sources, summary = knowledge.as_corrected(cited), knowledge.summaries.of(part.id)
+        lines = summary.text.split("\n") if summary and not summary.needs_review else []
+        # A summary by rules is made of quotations, which the messages would repeat.
+        repeated = quoted(sources, daemon.world.settings).split("\n")
         return p.Grounds(
-            summary=summary.text if summary and not summary.needs_review else None,
-            messages=[Said.of(source) for source in knowledge.as_corrected(cited)],
+            summary="\n".join(line for line in lines if line not in repeated) or None,
+            messages=[Said.of(source) for source in sources],
         )
 
 
@@ -96,4 +102,15 @@ def _sound(node_ids: Iterable[str], world: World) -> Iterator[Node]:
 def _spot(node: Node, world: World) -> p.Spot:
     finding = finding_of(node.id, world) if node.kind is NodeKind.FINDING else None
     told = findings.standing(finding, world).told if finding else None
-    return p.Spot(**node.model_dump(include=set(p.Spot.model_fields)), told=told)
+    opening = _opening(node, world) if node.kind is NodeKind.SITTING else None
+    return p.Spot(**node.model_dump(include=set(p.Spot.model_fields)), told=told, opening=opening)
+
+
+def _opening(sitting: Node, world: World) -> str | None:
+    """The owner's, if they are among the first."""
+    first = world.store.knowledge.as_corrected(sitting.evidence_ids[:_MESSAGES])
+    said = min(first, key=lambda each: (each.role is not Role.OWNER, each.at), default=None)
+    if said is None:
+        return None
+    text = " ".join(said.text.split())
+    return text if len(text) <= _OPENING_CHARS else f"{text[:_OPENING_CHARS]}…"

@@ -39,7 +39,7 @@ _ACTS = {
 @serves(p.GROWTH_READ)
 def read_growth(request: p.Page, daemon: Daemon) -> p.GrowthView:
     world, growth = daemon.world, daemon.world.store.growth
-    page = (request.offset, request.limit)
+    page = (request.offset, request.limit, request.standing_first)
     with world.store.read():
         return p.GrowthView(
             traits=[_trait(each, world) for each in growth.traits.page(*page)],

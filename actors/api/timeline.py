@@ -62,6 +62,7 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
     if bubble and (message := store.outbox.find(bubble.message_id)):
         here = message.channel == "local" and bubble.state is ACCEPTED
         fields |= {
+            "message_id": message.id,
             "kind": message.kind,
             "channel": message.channel,
             "state": bubble.state,

@@ -76,6 +76,7 @@ class ChatLine(Record):
     channel: str | None = None
     source_id: str | None = Field(None, description="Null for a notice, and until it is accepted.")
     bubble_id: str | None = Field(None, description="Null unless Kin sent it itself.")
+    message_id: str | None = Field(None, description="The bubbles of one message share it.")
     kind: MessageKind | None = None
     state: BubbleState | None = None
     read: bool = False

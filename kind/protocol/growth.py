@@ -66,6 +66,7 @@ class GrowthView(Record):
 class Page(Request):
     limit: Annotated[int, Field(ge=1, le=200)] = 20
     offset: Annotated[int, Field(ge=0, le=10**9)] = 0
+    standing_first: bool = Field(False, description="Puts what has not ended before what has.")
 
 
 class Which(Request):

@@ -116,6 +116,7 @@ class Spot(Record):
     first_at: Time
     last_at: Time
     told: bool | None = Field(description="Of a finding, whether the owner has heard it.")
+    opening: str | None = Field(description="Of a sitting, the words that it began with.")
 
 
 class Tie(Record):

@@ -1,6 +1,7 @@
 """The ledgers of growth. A trait is the root, so a correction reaches all that follows from it."""
 
 from types import MappingProxyType
+from typing import ClassVar
 
 from config.dimensions import Dimension
 from kind.mind.growth.records import (
@@ -17,13 +18,17 @@ from store.rows import COUNT, ROWID
 
 
 class Paged(Ledger[E]):
-    def page(self, offset: int, limit: int) -> list[E]:
+    standing: ClassVar[tuple[str, ...]] = ()  # the states that have not ended, the firmest first
+
+    def page(self, offset: int, limit: int, standing_first: bool = False) -> list[E]:
         """Newest first."""
-        return self._select(
-            lambda skip, n: self.table.select().order_by(ROWID.desc()).limit(n).offset(skip),
-            offset,
-            limit,
-        )
+        standing = self.standing if standing_first else ()
+
+        def build(skip: object, n: object) -> object:
+            ranks = [(self.c.state == state).desc() for state in standing]
+            return self.table.select().order_by(*ranks, ROWID.desc()).limit(n).offset(skip)
+
+        return self._select(build, offset, limit)
 
     def count(self) -> int:
         return int(self.db.scalar(lambda: self.table.select(COUNT)))
@@ -32,6 +37,7 @@ class Paged(Ledger[E]):
 class Traits(Paged[Trait]):
     name = "trait"
     record = Trait
+    standing = (TraitState.ESTABLISHED, TraitState.HYPOTHESIS)
     prose = ("text",)
 
     def sound(self, state: TraitState) -> list[Trait]:
@@ -79,6 +85,7 @@ class Outcomes(Ledger[Outcome]):
 class Changes(Paged[Change]):
     name = "growth_change"
     record = Change
+    standing = (ChangeState.APPLIED, ChangeState.PROPOSED)
     nested = ("lacks",)
     follows = MappingProxyType({"trait_id": "trait", "outcome_id": "outcome"})
 

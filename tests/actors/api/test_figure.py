@@ -32,8 +32,8 @@ def test_a_change_is_written_to_the_settings_and_all_else_stays(rig, text):
     kin.home.settings.write_bytes(text.encode())
     before = files.load_settings(kin.home.settings)
     kin.call("figure.change", size=120, wander=False)
-    answer = kin.call("figure.change", across=0, skin="pebble")
-    changes = {"size": 120, "wander": False, "across": 0, "skin": "pebble"}
+    answer = kin.call("figure.change", across=40, skin="pebble")
+    changes = {"size": 120, "wander": False, "across": 40, "skin": "pebble"}
     figure = before.figure.model_copy(update=changes)
     assert files.load_settings(kin.home.settings) == before.model_copy(update={"figure": figure})
     assert answer["settings"] == figure.model_dump()

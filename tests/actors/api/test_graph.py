@@ -27,3 +27,15 @@ def test_what_is_retracted_is_neither_reached_nor_quoted(rig, model):
     kin.call("graph.edit", action="retract", id=lin["id"])
     assert names(kin.call("graph.near", id=lin["id"])) == []
     assert "小林" not in names(kin.call("graph.find"))
+
+
+def test_a_sitting_goes_by_its_first_words_and_quotes_none_twice(rig):
+    kin = rig()
+    kin.hear("早", role="kin")
+    kin.hear("我领养了\n一只橘猫")
+    kin.hear("它叫年糕")
+    kin.skip(days=1)
+    sitting = kin.call("graph.near")["nodes"][0]
+    assert sitting["opening"] == "我领养了 一只橘猫"
+    grounds = kin.call("graph.grounds", id=sitting["id"])
+    assert (grounds["summary"], len(grounds["messages"])) == (None, 3)

@@ -1,5 +1,6 @@
 """The conversation, and the box in which the owner writes."""
 
+import re
 from datetime import timedelta
 
 from playwright.sync_api import expect
@@ -134,3 +135,16 @@ def test_a_bubble_is_shown_only_on_screen_in_a_visible_tab(daemon, dashboard, mo
     page.evaluate(HIDE, False)
     expect(reply).to_contain_text("已读")
     assert kin.call("chat.inbox")["bubbles"] == []
+
+
+def test_a_message_of_two_bubbles_is_marked_once_and_its_evidence_has_no_codes(daemon, dashboard):
+    kin = daemon()
+    kin.hear("今天下午三点面试，好紧张")
+    kin.live(timedelta(hours=2), hours=12)
+    page = dashboard(kin, "chat")
+    expect(page.locator(".line.kin")).to_have_count(2)
+    expect(page.get_by_role("button", name="主动找你")).to_have_count(1)
+    show(page, "now")
+    page.locator(".gauge", has_text="主动值").click()
+    expect(page.get_by_role("dialog")).to_contain_text("发出了一条消息")
+    expect(page.get_by_role("dialog")).not_to_contain_text(re.compile("[a-z]_[a-z]"))

@@ -23,7 +23,7 @@ def test_the_owner_sees_what_kin_is_about_and_calls_things_off(daemon, dashboard
     kin = daemon(model.settings + doings.settings(model))
     doings.furnish(kin, model, "zh")
     page = dashboard(kin, "doings")
-    told, untold = page.locator(".doing-findings > li").all()
+    told, untold = page.locator(".inset").all()
     expect(told).to_contain_text("讲过了")
     expect(told.get_by_role("link")).to_have_attribute("href", doings.SOURCE)
     expect(untold).to_contain_text("还没讲")

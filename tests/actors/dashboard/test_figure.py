@@ -114,15 +114,21 @@ def test_it_wanders_unless_motion_is_reduced_and_at_rest_nothing_moves(daemon, d
     page.clock.fast_forward(90_000)
     shows(page, "walk")
     page.evaluate("Promise.all(document.getAnimations().map((each) => each.finish()))")
-    page.clock.run_for(5000)
+    page.clock.run_for(3000)
     shows(page, "idle")
-    assert box(page)["left"] < home["left"]
+    assert home["right"] < box(page)["right"] <= box(page, "main header")["left"]
     assert box(page)["bottom"] == home["bottom"]
+    page.clock.run_for(4000)
+    shows(page, "walk")
+    page.evaluate("Promise.all(document.getAnimations().map((each) => each.finish()))")
+    page.clock.run_for(3000)
+    shows(page, "idle")
+    assert box(page) == home
     page.evaluate("Promise.all(document.getAnimations().map((each) => each.finished))")
 
 
 def test_a_drag_stays_in_the_window_and_is_kept(daemon, dashboard):
-    kin = daemon(EN)
+    kin = daemon(f"{EN}[figure]\nacross = 100")
     page = dashboard(kin, "bond")
     page.locator(".figure-body").hover()
     page.mouse.down()
@@ -150,7 +156,8 @@ def test_a_finger_taps_and_drags_it_but_not_onto_the_bar(daemon, dashboard):
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     shows(page, "drag")
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    expect(page.get_by_label("Left to right")).to_have_value("0")
+    expect(page.get_by_label("Left to right")).to_have_value("1")
+    assert box(page)["left"] < 20 < start["left"]
     assert box(page)["bottom"] <= box(page, "body > nav")["top"]
 
 

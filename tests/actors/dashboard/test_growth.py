@@ -54,3 +54,15 @@ def test_a_revoked_trait_stays_as_history_and_its_markup_as_text(daemon, dashboa
 def test_every_condition_has_plain_words():
     script = files("actors.dashboard").joinpath("static/views/growth/grounds.js").read_text("utf-8")
     assert [lack for lack in Lack if f"  {lack}: [" not in script] == []
+
+
+def test_what_is_in_force_can_be_read_first(rig):
+    kin = rig()
+    growth.furnish(kin, None, "zh")
+
+    def first(**order):
+        page = kin.call("growth.read", limit=1, **order)
+        return page["traits"][0]["state"], page["changes"][0]["state"]
+
+    assert first() == ("hypothesis", "refused")
+    assert first(standing_first=True) == ("established", "applied")

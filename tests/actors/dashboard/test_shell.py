@@ -1,8 +1,11 @@
 """The frame that every view stands in."""
 
+from importlib.resources import files
+
 import pytest
 from playwright.sync_api import expect
 
+from kind.mind.proposal import Occasion
 from tests.browser import DESKTOP, MARKUP, PHONE, VIEWS, show
 
 
@@ -16,8 +19,10 @@ def test_a_browser_without_the_token_is_told_what_to_do(browser, daemon):
 @pytest.mark.parametrize(("language", "viewport"), [("zh", DESKTOP), ("en", PHONE)])
 def test_every_view_of_an_empty_home_fits_and_says_something(daemon, dashboard, language, viewport):
     page = dashboard(daemon(f'language = "{language}"'), viewport=viewport)
+    header = page.locator("main > header").bounding_box()
     for view in VIEWS:
         show(page, view)
+        assert page.locator("main > header").bounding_box() == header, view
         expect(page.locator("main .empty").first).to_be_visible()
         expect(page.get_by_role("alert")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"], view
@@ -48,3 +53,10 @@ def test_the_page_says_when_kin_is_gone_and_goes_on_when_it_is_back(daemon, dash
     kin.start(now.isoformat())
     expect(page.locator("h1")).to_have_text("Now")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_every_ledger_and_occasion_has_plain_words(rig):
+    shell = files("actors.dashboard") / "static/shell"
+    for script, keys in (("terms.js", rig().world.store.ledgers), ("words.js", Occasion)):
+        text = (shell / script).read_text("utf-8")
+        assert [key for key in keys if f"  {key}: [" not in text] == []

@@ -3,10 +3,10 @@
 import { call, useCall } from "../shell/api.js";
 import { useAction } from "../shell/parts.js";
 import { place } from "../shell/place.js";
-import { html, useEffect, useLayoutEffect, useRef, useState } from "../shell/ui.js";
+import { html, narrow, useEffect, useLayoutEffect, useRef, useState } from "../shell/ui.js";
 import { home, t, word } from "../shell/words.js";
 import { Drawing } from "./drawing.js";
-import { narrow, useDrag, useWander } from "./moving.js";
+import { useDrag, useWander } from "./moving.js";
 import { useCurrent, useStir, useStretch } from "./timing.js";
 
 const STATES = {
@@ -29,6 +29,9 @@ const STATES = {
 // Where it sits during a chat, clear of the composer and the newest messages.
 const BY_THE_HEADING = { across: 22, up: 100 };
 const UNDER_THE_RAIL = { across: 0, up: 0 };
+// A phone has no rail, and there the ends of lines are emptier than their starts.
+const BY_THE_THUMB = { across: 100, up: 0 };
+const isRailed = ({ across, up }) => across === 0 && up === 0;
 
 export function Figure() {
   const { data: told } = useCall("bond.figure");
@@ -50,16 +53,17 @@ function Creature({ told, settings, skin, look }) {
   function drop(where) {
     close();
     if (seat) return;
-    setDropped(where);
-    run(() => call("figure.change", where));
+    const kept = narrow.get() && isRailed(where) ? { across: 1, up: 0 } : where;
+    setDropped(kept);
+    run(() => call("figure.change", kept));
   }
   const [held, handlers] = useDrag(figure, { drop, tap: toggle });
 
-  const rest = seat ?? dropped ?? settings;
+  const rest = seat ?? dropped ?? (narrow.get() && isRailed(settings) ? BY_THE_THUMB : settings);
   const stretching = useStretch(mood);
   const roams = settings.wander && !seat && !held && rest.up === 0;
   const free = roams && mood === "idle" && !open && !stretching;
-  const { walk, across = rest.across } = useWander(figure, free, roams && saved);
+  const { walk, across = rest.across } = useWander(figure, free, roams && saved, rest.across);
   const at = held ?? { across, up: rest.up };
   const state = (held && "drag") || (stretching && "wake") || (walk && "walk") || mood;
   const stir = useStir();
@@ -76,7 +80,7 @@ function Creature({ told, settings, skin, look }) {
   return html`<aside class="figure-stage" aria-label=${t("小伙伴", "The figure")}>
     <div
       ref=${figure}
-      class="figure ${seat ? "seated" : ""} ${at.up > 50 ? "high" : ""}"
+      class="figure ${seat ? "seated" : ""} ${isRailed(rest) ? "railed" : ""} ${at.up > 50 ? "high" : ""}"
       style=${style}
       ...${watchers}
     >

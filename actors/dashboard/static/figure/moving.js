@@ -1,21 +1,14 @@
 // Dragging and wandering. A place is `across` and `up`, in hundredths of the stage's free room.
 
-import { shared, useLayoutEffect, useRef, useState } from "../shell/ui.js";
+import { media, useLayoutEffect, useRef, useState } from "../shell/ui.js";
 
 const SLACK_PX = 6; // a press that moves less is a tap
 const FOOT = 4; // dropped lower than this, it lands
 const REST_MS = 40_000;
-const STROLL_MS = 5000;
-const STROLL_PX = 160;
+const LINGER_MS = 4000;
+const STROLL_MS = 3000;
+const STROLL_PX = 76; // from its first place, this keeps it under the rail
 
-function media(query) {
-  const list = matchMedia(query);
-  const matches = shared(list.matches);
-  list.addEventListener("change", () => matches.set(list.matches));
-  return matches;
-}
-
-export const narrow = media("(max-width: 760px)");
 const still = media("(prefers-reduced-motion: reduce)");
 
 const within = (percent) => Math.min(Math.max(percent, 0), 100);
@@ -68,8 +61,11 @@ export function useDrag(figure, { drop, tap }) {
   return [held, handlers];
 }
 
-/** Strolls while it is `free`, and gives where it has got to. With no `home`, or a new one, it is back. */
-export function useWander(figure, free, home) {
+/**
+ * Strolls from `rest` and back while it is `free`, and gives where it has got to.
+ * With no `home`, or a new one, it is back at once.
+ */
+export function useWander(figure, free, home, rest) {
   const [stroll, setStroll] = useState({});
   const allowed = !still.use() && free;
   useLayoutEffect(() => setStroll({}), [home]);
@@ -80,16 +76,18 @@ export function useWander(figure, free, home) {
       if (home && stroll.walk) setStroll({ across: here() });
       return;
     }
+    const isOut = stroll.across !== undefined;
     function setOut() {
       if (document.hidden) return setStroll({ ...stroll });
       const from = here();
+      if (isOut) return setStroll({ walk: { way: from > rest ? -1 : 1, ms: STROLL_MS } });
       const way = Math.random() * 100 < from ? -1 : 1; // so never into the edge
       const { across } = measure(figure.current)(way * STROLL_PX, 0);
       setStroll({ across, walk: { way, ms: STROLL_MS } });
     }
     const timer = stroll.walk
       ? setTimeout(() => setStroll({ across: stroll.across }), STROLL_MS)
-      : setTimeout(setOut, REST_MS * (1 + Math.random()));
+      : setTimeout(setOut, isOut ? LINGER_MS : REST_MS * (1 + Math.random()));
     return () => clearTimeout(timer);
   }, [allowed, stroll]);
   return home ? stroll : {};

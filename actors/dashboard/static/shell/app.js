@@ -81,7 +81,9 @@ function App() {
           ${icon(MOON)}
         </button>
       </header>
-      <${Notice} fault=${status.settings_error} />
+      <${Notice}
+        fault=${[status.settings_error, ...status.store_faults].filter(Boolean).join("\n")}
+      />
       <${Contained} key=${chosen}><${View} params=${params} /><//>
     </main>
     <${Contained}><${Figure} /><//>
@@ -100,7 +102,7 @@ function Notice({ fault }) {
       "The token has changed. Run `kin dashboard` again.",
     ),
   }[link.use()];
-  return text && html`<p class="notice" role="alert">${text}</p>`;
+  return text && html`<p class="notice said" role="alert">${text}</p>`;
 }
 
 /** A fault in one part leaves the rest of the page standing. */

@@ -2,7 +2,7 @@
 
 import { address, why } from "./place.js";
 import { html, useLayoutEffect, useRef, useState } from "./ui.js";
-import { t, when, who } from "./words.js";
+import { t, when, who, word, wording } from "./words.js";
 
 export function Card({ title, aside, children, class: name = "" }) {
   return html`<section class="card ${name}">
@@ -36,14 +36,25 @@ export const ReviewTag = ({ of }) =>
 /** Opens the evidence for a subject: a dimension's key, or any id. */
 export function Why({ subject, children, class: name = "" }) {
   return html`<button class="why ${name}" aria-haspopup="dialog" onClick=${() => why(subject)}>
-    ${children ?? t("依据", "Evidence")}
+    ${children}
   </button>`;
 }
+
+/** From a table of `state: [zh, en, tone]`. */
+export const State = ({ table, state }) =>
+  html`<${Tag} tone=${table[state]?.[2]}>${word(table, state)}<//>`;
+
+/** A record's words, which open its evidence, and then its tags and buttons. */
+export const Heading = ({ of, text, children }) =>
+  html`<div class="head">
+    <h3><${Why} subject=${of.id} class="said">${text}<//></h3>
+    <${ReviewTag} of=${of} />${children}
+  </div>`;
 
 /** A source, which leads to its place in the conversation. */
 export function Quote({ said }) {
   return html`<blockquote class="quote ${said.role}">
-    <p class="said">${said.text}</p>
+    <p class="said">${wording(said)}</p>
     <a href=${address("memory", { source: said.source_id })}>${who(said)} · ${when(said.at)}</a>
   </blockquote>`;
 }

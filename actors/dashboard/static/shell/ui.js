@@ -2,8 +2,7 @@
 
 export const html = htm.bind(preact.h);
 export const { render } = preact;
-export const { useEffect, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } =
-  preactHooks;
+export const { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } = preactHooks;
 
 /** A value that several components follow. */
 export function shared(value) {
@@ -23,4 +22,25 @@ export function shared(value) {
       return value;
     },
   };
+}
+
+/** Whether a media query holds. */
+export function media(query) {
+  const list = matchMedia(query);
+  const matches = shared(list.matches);
+  list.addEventListener("change", () => matches.set(list.matches));
+  return matches;
+}
+
+export const narrow = media("(max-width: 760px)");
+
+/** The width of the element in a ref, once it is known. */
+export function useWidth(box) {
+  const [width, setWidth] = useState();
+  useLayoutEffect(() => {
+    const watcher = new ResizeObserver(([seen]) => setWidth(seen.contentRect.width));
+    watcher.observe(box.current);
+    return () => watcher.disconnect();
+  }, []);
+  return width;
 }

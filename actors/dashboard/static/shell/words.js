@@ -5,8 +5,9 @@ export const home = { language: navigator.language.startsWith("zh") ? "zh" : "en
 
 export const t = (zh, en) => (home.language === "zh" ? zh : en);
 
-/** From a table of `key: [zh, en]`. A key that it lacks is shown as it is. */
-export const word = (table, key) => (Object.hasOwn(table, key) ? t(...table[key]) : key);
+/** From a table of `key: [zh, en]`. */
+export const word = (table, key, otherwise = key) =>
+  Object.hasOwn(table, key) ? t(...table[key]) : otherwise;
 
 export const locale = () => t("zh-CN", "en-GB");
 export const number = (value) => Math.round(value).toLocaleString(locale());
@@ -32,6 +33,26 @@ export function day(at) {
 
 export const when = (at) => `${day(at)} ${clock(at)}`;
 
+export const days = (first, last) => [...new Set([day(first), day(last)])].join(" – ");
+
+export function duration(ms) {
+  const [hours, minutes] = [Math.floor(ms / 3_600_000), Math.floor(ms / 60_000) % 60];
+  const long = hours > 0 && t(`${number(hours)} 小时`, `${number(hours)} h`);
+  const short = (minutes > 0 || !long) && t(`${minutes} 分钟`, `${minutes} min`);
+  return [long, short].filter(Boolean).join(" ");
+}
+
+const CHANNELS = {
+  feishu: ["飞书", "Feishu"],
+  host: ["接入的应用", "Connected app"],
+  local: ["本机", "This computer"],
+  telegram: ["Telegram", "Telegram"],
+  webhook: ["Webhook", "Webhook"],
+  wechat: ["微信", "WeChat"],
+};
+
+export const channelName = (channel) => word(CHANNELS, channel);
+
 const ROLES = {
   owner: ["你", "You"],
   receipt: ["回执", "Receipt"],
@@ -44,3 +65,19 @@ export function who({ role, speaker }) {
   const name = role === "kin" ? home.name : word(ROLES, role);
   return speaker && speaker !== name ? `${name} (${speaker})` : name;
 }
+
+const OCCASIONS = {
+  concern_due: ["一件心事到了时候", "Something on its mind fell due"],
+  drive_crossed: ["一股劲头攒够了", "An urge grew strong enough"],
+  experience: ["经历了一件事", "Something happened"],
+  finding_to_tell: ["有个发现想告诉你", "It had a finding to tell you"],
+  free_to_explore: ["有空去探索了", "It became free to explore"],
+  free_to_write: ["可以找你说话了", "It became free to write"],
+  memory_file_edited: ["记忆文件被改动了", "A memory file was edited"],
+  message_sent: ["发出了一条消息", "It sent a message"],
+  plan_step_due: ["计划里的一步到了时候", "A step of a plan fell due"],
+  quiet_look: ["安静时自己想了想", "It thought things over in a quiet spell"],
+};
+
+/** A source's text. An internal event's is often a code. */
+export const wording = ({ role, text }) => (role === "internal" ? word(OCCASIONS, text) : text);

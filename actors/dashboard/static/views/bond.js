@@ -3,9 +3,9 @@
 import { useCall } from "../shell/api.js";
 import { Card, Loaded } from "../shell/parts.js";
 import { html } from "../shell/ui.js";
-import { day, number, t } from "../shell/words.js";
+import { day, duration, number, t } from "../shell/words.js";
 import { Moments } from "./bond/moments.js";
-import { duration, Titles } from "./bond/titles.js";
+import { Titles } from "./bond/titles.js";
 import { Wardrobe } from "./bond/wardrobe.js";
 
 export function Bond() {

@@ -1,17 +1,18 @@
 // The people, events and findings around one of them.
 
 import { useCall } from "../shell/api.js";
+import { useMore } from "../shell/paging.js";
 import { Card, Empty, Loaded, Tag } from "../shell/parts.js";
 import { address } from "../shell/place.js";
-import { html, useLayoutEffect, useRef, useState } from "../shell/ui.js";
+import { html, narrow, useLayoutEffect, useRef, useState } from "../shell/ui.js";
 import { home, t, word } from "../shell/words.js";
-import { footing, KINDS, Mark, Stroke, telling, Told } from "./graph/names.js";
+import { footing, KINDS, Mark, Stroke, telling, title, Told } from "./graph/names.js";
 import { EdgePanel, NodePanel, Sentence } from "./graph/panel.js";
-import { library, narrow, Picture } from "./graph/picture.js";
+import { library, Picture } from "./graph/picture.js";
 
 const MOST = 200;
 /** How many nodes the picture can label without crowding. */
-const room = () => (narrow.matches ? 9 : 16);
+const room = () => (narrow.get() ? 9 : 16);
 
 export function Graph({ params }) {
   // It loads while the neighbourhood is read. If it cannot, the picture says so.
@@ -27,7 +28,7 @@ function Search({ centre }) {
   const found = useCall("graph.find", { query: query || null });
   const start = (node) =>
     html`<a key=${node.id} class="button small" href=${address("graph", { node: node.id })}>
-      <${Mark} ...${node} /><span class="said">${node.name}</span>
+      <${Mark} ...${node} /><span class="said">${title(node)}</span>
     </a>`;
   return html`<input
       type="search"
@@ -42,17 +43,21 @@ function Search({ centre }) {
         nodes.length
           ? html`<div class="row graph-starts ${query ? "" : "lately"}">${nodes.map(start)}</div>`
           : query &&
-            html`<${Empty}>${t("没找到，换个词试试。", "No match. Try another word.")}<//>`}
+            html`<${Empty}
+              >${t("没有叫这个名字的。要找说过的话，", "Nothing has that name. For words that were said, ")}<a
+                href=${address("memory")}
+                >${t("去记忆里搜", "search Memory")}</a
+              ><//
+            >`}
     <//>`;
 }
 
 function Around({ id }) {
-  const [limit, setLimit] = useState(room);
-  const more = limit < MOST && (() => setLimit(Math.min(limit * 2, MOST)));
+  const { limit, more } = useMore(room(), MOST);
   return html`<${Loaded} from=${useCall("graph.near", { id, limit })}>
     ${(near) =>
       near.nodes.length
-        ? html`<${Neighbourhood} ...${near} more=${near.truncated && more} />`
+        ? html`<${Neighbourhood} ...${near} more=${more(near.truncated)} />`
         : html`<${Card}><${Nothing} gone=${id} /><//>`}
   <//>`;
 }
@@ -79,7 +84,7 @@ function Neighbourhood({ nodes, edges, more }) {
   const edge = edges.find(({ id }) => id === wanted);
   const node = nodes.find(({ id }) => id === wanted) ?? nodes[0];
   const chosen = (edge ?? node).id;
-  const names = new Map(nodes.map(({ id, name }) => [id, name]));
+  const names = new Map(nodes.map((each) => [each.id, title(each)]));
   const drawn = nodes.slice(0, room());
   const isDrawn = (end) => drawn.some(({ id }) => id === end);
 
@@ -99,7 +104,7 @@ function Neighbourhood({ nodes, edges, more }) {
   const nodeEntry = (each) =>
     entry(
       each.id,
-      html`<${Mark} ...${each} /><span class="said grow">${each.name}</span>
+      html`<${Mark} ...${each} /><span class="said grow">${title(each)}</span>
         ${each.told === null ? html`<small>${word(KINDS, each.kind)}</small>` : Told(each)}`,
     );
   const edgeEntry = (each) =>
@@ -132,7 +137,7 @@ function Neighbourhood({ nodes, edges, more }) {
         <ul>
           ${nodes.map(nodeEntry)}
         </ul>
-        ${more && html`<button class="button" onClick=${more}>${t("列出更多", "List more")}</button>`}
+        ${more}
       <//>
       ${
         edges.length > 0 &&

@@ -1,6 +1,7 @@
 // What Kin takes itself to be, on what evidence, and what has changed for it.
 
 import { useCall } from "../shell/api.js";
+import { Turner } from "../shell/paging.js";
 import { Card, Empty, Loaded, Why } from "../shell/parts.js";
 import { html, useState } from "../shell/ui.js";
 import { home, t, when } from "../shell/words.js";
@@ -11,15 +12,18 @@ const PAGE = 20;
 
 export function Growth() {
   const [offset, setOffset] = useState(0);
-  const growth = useCall("growth.read", { limit: PAGE, offset });
+  const growth = useCall("growth.read", { limit: PAGE, offset, standing_first: true });
   const state = useCall("state");
-  const turn = (by) => {
+  const turn = (by) => () => {
     setOffset(offset + by * PAGE);
     scrollTo(0, 0);
   };
   const page = (read, { dimensions }) =>
     html`<${Page} ...${read} dimensions=${dimensions} first=${!offset} />
-      <${Turner} totals=${read.totals} offset=${offset} turn=${turn} />`;
+      <${Turner}
+        newer=${offset > 0 && turn(-1)}
+        older=${Math.max(read.totals.traits, read.totals.changes) > offset + PAGE && turn(1)}
+      />`;
   return html`<p class="soft">
       ${t(
         `${home.name} 只会慢慢地变：一天之内，一种感受平时的水平最多动 2 分，消退的快慢最多动 10%。每项改变都要有三次独立的互动和一个应验的预测。任何设置都放宽不了这些限制。`,
@@ -67,15 +71,7 @@ function Page({ traits, changes, reviews, totals, dimensions, first }) {
         <//>
       </div>
     </div>
-    ${
-      first &&
-      reviews.length > 0 &&
-      html`<small>
-        <${Why} subject=${reviews[0].id}
-          >${t("上次回顾：", "Last review: ")}${when(reviews[0].at)}<//
-        >
-      </small>`
-    }`;
+    ${first && reviews.length > 0 && html`<${LastReview} ...${reviews[0]} />`}`;
 }
 
 /** With nothing on it, it is drawn only if it has something to say. */
@@ -88,15 +84,15 @@ function Shelf({ title, empty, children }) {
   <//>`;
 }
 
-function Turner({ totals, offset, turn }) {
-  const last = Math.max(totals.traits, totals.changes) <= offset + PAGE;
-  if (last && !offset) return null;
-  return html`<div class="row">
-    <button class="button" disabled=${!offset} onClick=${() => turn(-1)}>
-      ${t("更新的", "Newer")}
-    </button>
-    <button class="button" disabled=${last} onClick=${() => turn(1)}>
-      ${t("更早的", "Earlier")}
-    </button>
-  </div>`;
+function LastReview({ id, at, refused }) {
+  return html`<small>
+      <${Why} subject=${id} class="link">${t("上次回顾：", "Last review: ")}${when(at)}<//>
+    </small>
+    ${
+      refused.length > 0 &&
+      html`<details class="fold">
+        <summary>${t("那次没有采纳的", "What it turned down")} · ${refused.length}</summary>
+        ${refused.map((text) => html`<p class="said soft">${text}</p>`)}
+      </details>`
+    }`;
 }

@@ -1,6 +1,7 @@
 // Shared moments, a page at a time.
 
 import { useCall } from "../../shell/api.js";
+import { Turner } from "../../shell/paging.js";
 import { Card, Empty, Loaded, Why } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
 import { day, number, t } from "../../shell/words.js";
@@ -11,10 +12,7 @@ export function Moments() {
   const [trail, setTrail] = useState([]); // where each page after the first began
   const page = useCall("bond.moments", { limit: PAGE, before: trail.at(-1) ?? null });
   const { total, next } = page.data ?? {};
-  const turn = (label, to) =>
-    html`<button class="button small" disabled=${!to} onClick=${() => page.loading || setTrail(to)}>
-      ${label}
-    </button>`;
+  const turn = (to) => () => page.loading || setTrail(to);
   const aside =
     total > 0 && html`<small>${t(`共 ${number(total)} 个`, `${number(total)} in all`)}</small>`;
   return html`<${Card}
@@ -23,13 +21,10 @@ export function Moments() {
     aside=${aside}
   >
     <${Loaded} from=${page}>${list}<//>
-    ${
-      (total > PAGE || trail.length > 0) &&
-      html`<div class="row">
-        ${turn(t("较近的", "Newer"), trail.length > 0 && trail.slice(0, -1))}
-        ${turn(t("更早的", "Older"), next && [...trail, next])}
-      </div>`
-    }
+    <${Turner}
+      newer=${trail.length > 0 && turn(trail.slice(0, -1))}
+      older=${next && turn([...trail, next])}
+    />
   <//>`;
 }
 

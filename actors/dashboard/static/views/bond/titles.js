@@ -2,14 +2,7 @@
 
 import { Card, Tag } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
-import { number, t } from "../../shell/words.js";
-
-export function duration(ms) {
-  const [hours, minutes] = [Math.floor(ms / 3_600_000), Math.floor(ms / 60_000) % 60];
-  const long = hours > 0 && t(`${number(hours)} 小时`, `${number(hours)} h`);
-  const short = (minutes > 0 || !long) && t(`${minutes} 分钟`, `${minutes} min`);
-  return [long, short].filter(Boolean).join(" ");
-}
+import { duration, number, t } from "../../shell/words.js";
 
 const GOALS = {
   tasks_done: (n) => t(`完成 ${n} 个任务`, n === "1" ? "Finish a task" : `Finish ${n} tasks`),

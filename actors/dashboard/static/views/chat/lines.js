@@ -3,8 +3,7 @@
 import { Tag, Why } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
-import { clock, day, home, t, who, word } from "../../shell/words.js";
-import { channelName } from "./channels.js";
+import { channelName, clock, day, home, t, who, word } from "../../shell/words.js";
 import { useShown } from "./shown.js";
 
 const RECEIPTS = {
@@ -31,12 +30,12 @@ export function Lines({ lines, opened }) {
   return html`<ol>
     ${lines.flatMap((line, index) => [
       ...(dates[index] === dates[index - 1] ? [] : [divider(line, index)]),
-      html`<${Line} key=${line.id} line=${line} />`,
+      html`<${Line} key=${line.id} line=${line} next=${lines[index + 1]} />`,
     ])}
   </ol>`;
 }
 
-function Line({ line }) {
+function Line({ line, next }) {
   const bubble = useShown(line);
   const isNotice = line.kind === "notice";
   const time = clock(line.at);
@@ -48,6 +47,7 @@ function Line({ line }) {
     <small class="row">
       ${
         Object.hasOwn(UNASKED, line.kind) &&
+        next?.message_id !== line.message_id &&
         html`<${Why} subject=${line.bubble_id} class="tag accent">${word(UNASKED, line.kind)}<//>`
       }
       ${

@@ -1,10 +1,10 @@
 // What the owner has asked for: tasks and reminders.
 
 import { call, useCall } from "../../shell/api.js";
-import { Card, Confirm, Empty, Loaded, Tag } from "../../shell/parts.js";
-import { html, useState } from "../../shell/ui.js";
+import { useLatest, useMore } from "../../shell/paging.js";
+import { Card, Confirm, Empty, Heading, Loaded, Tag } from "../../shell/parts.js";
+import { html } from "../../shell/ui.js";
 import { home, t, when } from "../../shell/words.js";
-import { Heading, useLatest } from "./parts.js";
 
 const SOONEST = 8;
 
@@ -42,20 +42,15 @@ export function Tasks() {
 }
 
 export function Reminders() {
-  const [count, setCount] = useState(SOONEST);
-  const later = html`<p>
-    <button class="button small" onClick=${() => setCount(count * 2)}>
-      ${t("更晚的", "Later ones")}
-    </button>
-  </p>`;
+  const { limit, more } = useMore(SOONEST, Infinity);
   return html`<${Card} title=${t("提醒", "Reminders")}>
     <${Loaded} from=${useCall("reminder.list")}>
       ${({ reminders }) =>
         reminders.length
           ? html`<ul class="list">
-                ${reminders.slice(0, count).map(reminder)}
+                ${reminders.slice(0, limit).map(reminder)}
               </ul>
-              ${reminders.length > count && later}`
+              ${more(reminders.length > limit)}`
           : html`<${Empty}>
               ${t(
                 "没有提醒。试试说“明天九点提醒我喂猫”。",

@@ -1,9 +1,19 @@
 import { call, useCall } from "../../shell/api.js";
-import { Card, Confirm, Empty, Loaded, ReviewTag, Tag, Why } from "../../shell/parts.js";
+import { useLatest } from "../../shell/paging.js";
+import {
+  Card,
+  Confirm,
+  Empty,
+  Heading,
+  Loaded,
+  ReviewTag,
+  State,
+  Tag,
+  Why,
+} from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { home, t, when, word } from "../../shell/words.js";
 import { Told } from "../graph/names.js";
-import { Heading, State, useLatest } from "./parts.js";
 
 const STATES = {
   running: ["进行中", "Under way", "accent"],
@@ -77,7 +87,7 @@ function Run({ run }) {
       }
     <//>
     <small>${facts.filter(Boolean).join(" · ")}</small>
-    <ul class="doing-findings">
+    <ul>
       ${run.findings.map(finding)}
     </ul>
     <${Loose} title=${t("还想知道：", "Still open: ")} lines=${run.open_questions} />
@@ -96,8 +106,8 @@ function Finding({ finding, tellable }) {
       <${Source} text=${text} />
       ${finding.unverified.includes(text) && html`<${Tag} tone="warn">${t("未核实", "Unverified")}<//>`}
     </small>`;
-  return html`<li>
-    <div class="doing-head">
+  return html`<li class="inset">
+    <div class="head">
       <p><${Why} subject=${finding.id} class="said">${finding.text}<//></p>
       <${ReviewTag} of=${finding} />${tellable && html`<${Told} told=${finding.shared} />`}
     </div>

@@ -1,8 +1,8 @@
 import { call, useCall } from "../../shell/api.js";
-import { Card, Confirm, Empty, Loaded, Why } from "../../shell/parts.js";
+import { useLatest } from "../../shell/paging.js";
+import { Card, Confirm, Empty, Heading, Loaded, State, Why } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { home, t, when, word } from "../../shell/words.js";
-import { Heading, State, useLatest } from "./parts.js";
 
 const STATES = {
   active: ["进行中", "Under way", "accent"],
@@ -83,7 +83,7 @@ function Plan({ plan }) {
 
 function Step({ step }) {
   return html`<li>
-    <div class="doing-head">
+    <div class="head">
       <${Why} subject=${step.id}>${step.number}. <span class="said">${step.content}</span><//>
       <${State} table=${STATES} state=${step.state} />
     </div>

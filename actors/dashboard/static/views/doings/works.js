@@ -1,8 +1,8 @@
 import { useCall } from "../../shell/api.js";
-import { Card, Empty, Loaded, Why } from "../../shell/parts.js";
+import { useLatest } from "../../shell/paging.js";
+import { Card, Empty, Heading, Loaded, State, Why } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
-import { home, number, t, when, word } from "../../shell/words.js";
-import { Heading, State, useLatest } from "./parts.js";
+import { channelName, home, number, t, when, word } from "../../shell/words.js";
 
 const DELIVERIES = {
   accepted: ["已发给你", "Sent to you", "good"],
@@ -11,13 +11,6 @@ const DELIVERIES = {
   failed: ["没发出去", "Could not be sent", "bad"],
   sending: ["正在发", "Sending", "accent"],
   not_sent: ["还没发", "Not sent"],
-};
-const CHANNELS = {
-  local: ["本机聊天", "Local chat"],
-  wechat: ["微信", "WeChat"],
-  feishu: ["飞书", "Feishu"],
-  telegram: ["Telegram", "Telegram"],
-  webhook: ["Webhook", "Webhook"],
 };
 
 export function Works() {
@@ -87,7 +80,7 @@ function File({ work }) {
   const delivery = (each) =>
     html`<small key=${each.id}>
       <${Why} subject=${each.id}>
-        ${word(DELIVERIES, each.state)} · ${word(CHANNELS, each.channel)} · ${when(each.at)}
+        ${word(DELIVERIES, each.state)} · ${channelName(each.channel)} · ${when(each.at)}
       <//>
     </small>`;
   return html`<small>

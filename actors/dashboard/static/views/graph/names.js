@@ -2,7 +2,7 @@
 
 import { Tag } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
-import { t, word } from "../../shell/words.js";
+import { day, t, word } from "../../shell/words.js";
 
 export const KINDS = {
   person: ["人物", "Person"],
@@ -43,6 +43,9 @@ const TELLINGS = {
   repeat: ["又讲了一遍", "once again"],
 };
 
+/** A talk has no name but its time, so it goes by its day and its first words. */
+export const title = ({ name, opening, first_at }) =>
+  opening ? `${day(first_at)} · ${opening}` : name;
 export const relation = (edge) => word(RELATIONS, edge.relation);
 export const remark = (edge) =>
   edge.relation === "told" ? word(TELLINGS, edge.label) : edge.label;

@@ -4,17 +4,16 @@ import { useCall } from "../../shell/api.js";
 import { Card, Loaded, Quote, Tag, Why } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
-import { day, home, t, word } from "../../shell/words.js";
+import { days, home, t, when, word } from "../../shell/words.js";
 import { footing, KINDS, relation, remark, Told } from "./names.js";
 
 export function NodePanel({ node, central }) {
-  const span = [...new Set([node.first_at, node.last_at].map(day))].join(" – ");
   return html`<${Card} class="graph-panel">
     <p class="row">
       <${Tag} tone="accent">${word(KINDS, node.kind)}<//><${Told} told=${node.told} />
-      <small>${span}</small>
+      ${!node.opening && html`<small>${days(node.first_at, node.last_at)}</small>`}
     </p>
-    <h2 class="said">${node.name}</h2>
+    <h2 class="said">${node.opening ? when(node.first_at) : node.name}</h2>
     ${node.note && html`<p class="said soft">${node.note}</p>`}
     ${
       !central &&
@@ -58,5 +57,5 @@ function Grounds({ id }) {
         html`${summary && html`<p class="said">${summary}</p>`}
         ${messages.map((said) => html`<${Quote} key=${said.source_id} said=${said} />`)}`}
     <//>
-    <${Why} subject=${id} class="soft">${t("全部依据", "All the evidence")}<//>`;
+    <${Why} subject=${id} class="link">${t("全部依据", "All the evidence")}<//>`;
 }

@@ -2,36 +2,31 @@
 
 import { go } from "../../shell/place.js";
 import { colour, theme } from "../../shell/theme.js";
-import { html, useLayoutEffect, useRef, useState } from "../../shell/ui.js";
+import { html, narrow, useLayoutEffect, useRef, useState, useWidth } from "../../shell/ui.js";
 import { t } from "../../shell/words.js";
-import { LOOKS, relation, telling } from "./names.js";
+import { LETTER_PX, wrapped } from "./labels.js";
+import { LOOKS, relation, telling, title } from "./names.js";
 import { places } from "./places.js";
 
 // Finding this id, Cytoscape adds no style element, which the page's policy would refuse.
 const STYLED = "__________cytoscape_stylesheet";
 
-export const narrow = matchMedia("(max-width: 760px)");
 export const library = () => import("../../vendor/cytoscape.js");
 
 export function Picture({ nodes, edges, chosen, choose }) {
   const box = useRef();
   const [cy, setCy] = useState();
   const [fault, setFault] = useState();
-  const [width, setWidth] = useState();
+  const width = useWidth(box);
   const shade = theme.use();
   const parts = elements(nodes, edges, chosen);
   const shape = parts.map(({ data }) => data.id).join();
 
   useLayoutEffect(() => {
-    const watcher = new ResizeObserver(([seen]) => setWidth(seen.contentRect.width));
-    watcher.observe(box.current);
     const opening = library()
       .then(({ default: cytoscape }) => box.current && open(cytoscape, box.current, choose))
       .then((opened) => (setCy(opened), opened), setFault);
-    return () => {
-      watcher.disconnect();
-      opening.then((opened) => opened?.destroy());
-    };
+    return () => opening.then((opened) => opened?.destroy());
   }, []);
   useLayoutEffect(() => void cy?.style(styles()), [cy, shade]);
   useLayoutEffect(() => void cy?.json({ elements: parts }), [cy, JSON.stringify(parts)]);
@@ -71,10 +66,14 @@ function elements(nodes, edges, chosen) {
   const classes = (id, ...others) =>
     [id === chosen && "chosen", ...others].filter(Boolean).join(" ");
   return [
-    ...nodes.map(({ id, kind, name, told }, n) => ({
-      data: { id, label: told === null ? name : `${telling(told)} · ${name}` },
-      classes: classes(id, kind, n === 0 && "centre", told === false && "untold"),
-    })),
+    ...nodes.map((node, n) => {
+      const { id, kind, told } = node;
+      const label = told === null ? title(node) : `${telling(told)} · ${title(node)}`;
+      return {
+        data: { id, label, lines: wrapped(label) },
+        classes: classes(id, kind, n === 0 && "centre", told === false && "untold"),
+      };
+    }),
     ...edges.map((edge) => ({
       data: { id: edge.id, source: edge.from_id, target: edge.to_id, label: relation(edge) },
       classes: classes(edge.id, edge.kind, [edge.from_id, edge.to_id].includes(chosen) && "named"),
@@ -99,13 +98,13 @@ function styles() {
       ...lettering,
       width: 20,
       height: 20,
-      label: "data(label)",
+      label: "data(lines)",
       color: colour("--ink"),
-      "font-size": 13,
+      "font-size": LETTER_PX,
+      "line-height": 1.15,
       "text-valign": "bottom",
       "text-margin-y": 6,
-      "text-wrap": "ellipsis",
-      "text-max-width": 116,
+      "text-wrap": "wrap",
       "text-events": "yes",
     },
     ...Object.fromEntries(kinds),
@@ -127,7 +126,7 @@ function styles() {
       "target-arrow-shape": "vee",
     },
     "edge.association": { "line-style": "dashed", "line-dash-pattern": [5, 5] },
-    "edge.named": { label: narrow.matches ? "" : "data(label)" },
+    "edge.named": { label: narrow.get() ? "" : "data(label)" },
     "edge.chosen": { ...stroke("--accent"), width: 2.5, label: "data(label)" },
   }).map(([selector, style]) => ({ selector, style }));
 }

@@ -1,7 +1,7 @@
 // Lays a neighbourhood out in rings. The same one always lands in the same places.
 
-const MARGIN = { x: 62, y: 40 };
-const LABEL = { x: 120, y: 52 }; // the room that a node takes with its name
+const MARGIN = { x: 62, y: 52 };
+const LABEL = { x: 124, y: 68 }; // the room that a node takes with its name
 const GRID = 12;
 const INNER = 0.52;
 

@@ -1,8 +1,7 @@
 import { call } from "../../shell/api.js";
-import { Confirm, Why } from "../../shell/parts.js";
+import { Confirm, Heading, State, Why } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { day, locale, t } from "../../shell/words.js";
-import { Heading, State } from "../doings/parts.js";
 import { Grounds, Lacks } from "./grounds.js";
 
 const STATES = {

@@ -47,7 +47,7 @@ export function Grounds({ of }) {
       ${sources.slice(-QUOTED).map((said) => html`<${Quote} key=${said.source_id} said=${said} />`)}
       ${
         sources.length > QUOTED &&
-        html`<p><${Why} subject=${of.id} class="soft">${t("更多依据", "More evidence")}<//></p>`
+        html`<p><${Why} subject=${of.id} class="link">${t("更多依据", "More evidence")}<//></p>`
       }
     </details>`;
   return Object.entries(of.evidence).map(fold);

@@ -1,8 +1,7 @@
 import { call } from "../../shell/api.js";
-import { Confirm, Quote, ReviewTag, Tag, Why } from "../../shell/parts.js";
+import { Confirm, Heading, Quote, ReviewTag, State, Tag, Why } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { day, home, t } from "../../shell/words.js";
-import { Heading, State } from "../doings/parts.js";
 import { Grounds, Lacks } from "./grounds.js";
 
 const STATES = {
@@ -51,7 +50,7 @@ function Revoke({ trait }) {
 function Prediction({ prediction }) {
   const outcome = (each) =>
     html`<div key=${each.id}>
-      <p class="doing-head">
+      <p class="head">
         <${Why} subject=${each.id} class="said soft">${each.reason}<//>
         <${ReviewTag} of=${each} />
         <${Tag} tone=${each.confirmed ? "good" : "bad"}>
@@ -60,9 +59,9 @@ function Prediction({ prediction }) {
       </p>
       <${Grounds} of=${each} />
     </div>`;
-  return html`<div class="growth-prediction">
+  return html`<div class="inset">
     <small>${t("预测", "Prediction")} · ${day(prediction.registered_at)}</small>
-    <p class="doing-head">
+    <p class="head">
       <${Why} subject=${prediction.id} class="said">${prediction.text}<//>
       ${!prediction.outcomes.length && html`<${Tag}>${t("等着看", "Not yet tested")}<//>`}
     </p>

@@ -4,8 +4,7 @@ import { call } from "../../shell/api.js";
 import { Dialog, Loaded, Quote, useAction } from "../../shell/parts.js";
 import { address, go } from "../../shell/place.js";
 import { html, useLayoutEffect, useState } from "../../shell/ui.js";
-import { home, t } from "../../shell/words.js";
-import { channelName } from "../chat/channels.js";
+import { channelName, home, t } from "../../shell/words.js";
 import { look, looking } from "./looking.js";
 
 const COPIES = {

@@ -1,13 +1,13 @@
 // What Kin has drawn from the messages: facts, events and understandings.
 
 import { useCall } from "../../shell/api.js";
+import { useFound } from "../../shell/paging.js";
 import { Empty, Loaded, ReviewTag, Tag, Why } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
-import { day, home, locale, t, word } from "../../shell/words.js";
+import { day, days, home, locale, t, word } from "../../shell/words.js";
 import { Correct } from "./correct.js";
 import { Forget } from "./forget.js";
 import { SaidList } from "./messages.js";
-import { useMore } from "./more.js";
 
 const ENDED = {
   superseded: ["过去如此", "Once true"],
@@ -22,7 +22,7 @@ const BASES = {
 
 /** `read(limit)` is a hook that asks for the list, and `field` names the list in its answer. */
 function Shelf({ read, field, Item, query, empty }) {
-  const { limit, more } = useMore();
+  const { limit, more } = useFound();
   const nothing = query
     ? t("没有找到。试试少写几个词。", "Nothing was found. Try fewer words.")
     : empty;
@@ -113,7 +113,6 @@ export function Events({ query }) {
 function Event({ item: event }) {
   const [open, setOpen] = useState(false);
   const told = useCall("events.read", open ? { id: event.id } : null);
-  const days = new Set([day(event.first_at), day(event.last_at)]);
   const count = event.source_ids.length;
   return html`<li>
     <h3 class="row">
@@ -122,7 +121,7 @@ function Event({ item: event }) {
     </h3>
     ${event.summary && html`<p class="said">${event.summary}</p>`}
     <div class="row">
-      <small class="grow">${[...days].join(" – ")}</small>
+      <small class="grow">${days(event.first_at, event.last_at)}</small>
       <button class="button small" aria-expanded=${open} onClick=${() => setOpen(!open)}>
         ${t(`${count} 条原话`, count === 1 ? "1 message" : `${count} messages`)}
       </button>

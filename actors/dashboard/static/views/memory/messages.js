@@ -1,19 +1,19 @@
 // Original messages: those that a search finds, or else the latest.
 
 import { useCall } from "../../shell/api.js";
+import { useFound } from "../../shell/paging.js";
 import { Empty, Loaded } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
-import { t, when, who } from "../../shell/words.js";
+import { t, when, who, wording } from "../../shell/words.js";
 import { look } from "./looking.js";
-import { useMore } from "./more.js";
 
 export function Messages({ query, deep }) {
   return query ? html`<${Found} query=${query} deep=${deep} />` : html`<${Lately} />`;
 }
 
 function Found({ query, deep }) {
-  const { limit, more } = useMore();
+  const { limit, more } = useFound();
   const nothing = t(
     "没有找到。换个说法，或者试试“深入回想”。",
     "Nothing was found. Put it another way, or try recalling deeply.",
@@ -50,7 +50,7 @@ export function SaidList({ said, empty }) {
         html`<li key=${each.source_id}>
           <a class=${each.role} href=${address("memory", { source: each.source_id })}>
             <small><b class="said">${who(each)}</b> · ${when(each.at)}</small>
-            <span class="said">${each.text}</span>
+            <span class="said">${wording(each)}</span>
           </a>
         </li>`,
     )}

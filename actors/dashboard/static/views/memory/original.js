@@ -4,7 +4,7 @@ import { useCall } from "../../shell/api.js";
 import { Card, Empty, Loaded, Tag, Why } from "../../shell/parts.js";
 import { address, go } from "../../shell/place.js";
 import { html, useLayoutEffect, useRef } from "../../shell/ui.js";
-import { home, t, when, who } from "../../shell/words.js";
+import { home, t, when, who, wording } from "../../shell/words.js";
 import { Correct } from "./correct.js";
 import { Forget } from "./forget.js";
 import { SaidList } from "./messages.js";
@@ -33,7 +33,7 @@ function Chosen({ said, correction }) {
   useLayoutEffect(() => void element.current.scrollIntoView({ block: "nearest" }), []);
   return html`<article class="chosen" ref=${element}>
     <small><b class="said">${who(said)}</b> · ${when(said.at)}</small>
-    <p class="said">${said.text}</p>
+    <p class="said">${wording(said)}</p>
     ${
       correction &&
       html`<p class="row soft">

@@ -38,9 +38,10 @@ export const Concerns = ({ concerns }) =>
     title=${t("心事", "On its mind")}
     entries=${concerns}
     weight=${(concern) => concern.intensity}
-    detail=${({ owner_request: request, due_at: due, fell_due: asked }) => [
+    detail=${({ owner_request: request, due_at: due, fell_due: asked, needs_review: doubted }) => [
       due &&
         !asked &&
+        !doubted &&
         html`<small>${t(`${when(due)} 之后会问问`, `Will ask after ${when(due)}`)}</small>`,
       request &&
         html`<p class="row">

@@ -2,7 +2,7 @@
 
 import { why } from "../../shell/place.js";
 import { colour, theme } from "../../shell/theme.js";
-import { html, useEffect, useLayoutEffect, useRef, useState } from "../../shell/ui.js";
+import { html, useEffect, useLayoutEffect, useRef, useState, useWidth } from "../../shell/ui.js";
 import { clock, day, home, number, when } from "../../shell/words.js";
 
 const HEIGHT = 290;
@@ -16,16 +16,11 @@ const subjectOf = (event) => (spoken(event) ? event.said.source_id : event.moves
 export function Plot({ history, label }) {
   const frame = useRef();
   const [library, setLibrary] = useState();
-  const [width, setWidth] = useState();
+  const width = useWidth(frame);
   const [chart, setChart] = useState();
   const shade = theme.use();
 
-  useEffect(() => {
-    import("../../vendor/uplot.js").then(setLibrary);
-    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
-    observer.observe(frame.current);
-    return () => observer.disconnect();
-  }, []);
+  useEffect(() => void import("../../vendor/uplot.js").then(setLibrary), []);
 
   useLayoutEffect(() => {
     if (!library || !width) return;

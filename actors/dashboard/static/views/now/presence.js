@@ -19,11 +19,14 @@ const PHASES = {
   recovering: ["正在缓过来", "Coming round"],
 };
 
+const ending = (code, at) =>
+  code === "follow_up_ahead" ? t(`${at} 之后`, `after ${at}`) : t(`等到 ${at}`, `until ${at}`);
+
 export function Outlook({ from, pending }) {
-  const reason = ({ text, about, until }) =>
-    html`<li>
+  const reason = ({ code, text, detail, about, until }) =>
+    html`<li title=${detail}>
       ${about ? html`<${Why} class="said" subject=${about}>${text}<//>` : html`<span class="said">${text}</span>`}
-      ${until && html`<small>${t("等到", "until")} ${when(until)}</small>`}
+      ${until && html`<small>${ending(code, when(until))}</small>`}
     </li>`;
   return html`<${Card} class="outlook">
     <${Loaded} from=${from}>
@@ -34,7 +37,7 @@ export function Outlook({ from, pending }) {
           </ul>
           <p class="row">
             ${pending && html`<${Tag} tone="warn">${t("还有些事没来得及细想", "Still has things to take in")}<//>`}
-            ${appraisal && html`<small><${Why} subject=${appraisal.id}>${t("上一次是怎么想的", "What it last weighed")}<//></small>`}
+            ${appraisal && html`<small><${Why} subject=${appraisal.id} class="link">${t("上一次是怎么想的", "What it last weighed")}<//></small>`}
           </p>`}
     <//>
   <//>`;

@@ -44,17 +44,12 @@ export function Pause({ pause: { paused, until } }) {
       <${Action} does=${forHours(2)}>${t("停两小时", "For two hours")}<//>
       <${Action} does=${forHours(24)}>${t("停一天", "For a day")}<//>
     </div>
-    <form class="row" onSubmit=${submit}>
-      <label class="row"
-        >${t("停到", "Until")}<input
-          name="until"
-          type="datetime-local"
-          max="2999-01-01T00:00"
-          required
-      /></label>
+    <form class="row until" onSubmit=${submit}>
+      <label for="until">${t("停到", "Until")}</label>
+      <input id="until" name="until" type="datetime-local" max="2999-01-01T00:00" required />
       <button class="button" disabled=${busy}>${t("确定", "Set")}</button>
-      ${fault}
     </form>
+    ${fault}
   <//>`;
 }
 

@@ -3,26 +3,10 @@
 import { call, useCall } from "../../shell/api.js";
 import { Action, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
-import { number, t, when, word } from "../../shell/words.js";
+import { channelName, duration, number, t, when } from "../../shell/words.js";
+import { duty } from "./duties.js";
 
 const SHOWN = 20;
-const PLATFORMS = {
-  feishu: ["飞书", "Feishu"],
-  wechat: ["微信", "WeChat"],
-  telegram: ["Telegram", "Telegram"],
-};
-const ACTORS = {
-  indexer: ["收录消息", "Filing messages"],
-  embedder: ["按意思索引", "Indexing by meaning"],
-  consolidator: ["整理记忆", "Sorting memories"],
-  sender: ["发送消息", "Sending"],
-  lock_reviewer: ["检查任务", "Checking on tasks"],
-  auditor: ["自我复盘", "Looking at itself"],
-  explorer: ["探索和创作", "Exploring and making"],
-  responder: ["写消息", "Writing"],
-  evaluator: ["体会和思量", "Taking things in"],
-  ticker: ["看时间", "Keeping time"],
-};
 
 export function Channels() {
   return html`<${Card} title=${t("聊天渠道", "Channels")}>
@@ -55,13 +39,13 @@ function channel({
     : t("要等你先说一句，它才能再发。", "It can send again once you write.");
   return html`<li key=${name}>
     <p class="row">
-      <b class="grow">${word(PLATFORMS, name)}</b>
+      <b class="grow">${channelName(name)}</b>
       <${Tag} tone=${connected ? "good" : "bad"}
         >${connected ? t("已连接", "Connected") : t("没连上", "Not connected")}<//
       >
     </p>
     ${fault && html`<p class="said trouble">${fault}</p>`}
-    ${!paired && html`<small>${t("还不认识你。运行 ", "It does not know you yet. Run ")}<code>kin channel pair ${name}</code></small>`}
+    ${connected && !paired && html`<small>${t("还不认识你。运行 ", "It does not know you yet. Run ")}<code>kin channel pair ${name}</code></small>`}
     ${heard && html`<small>${t("上次收到消息：", "Last heard from you: ")}${when(heard)}</small>`}
     ${paired && left !== null && html`<small>${window}</small>`}
   </li>`;
@@ -72,7 +56,7 @@ export function Quarantine() {
   const item = ({ id, actor, attempts, created_at: created, error }) =>
     html`<li key=${id}>
       <div class="row">
-        <b class="grow">${word(ACTORS, actor)}</b>
+        <b class="grow">${duty(actor)}</b>
         <small>${when(created)} · ${t(`试了 ${attempts} 次`, `attempts: ${attempts}`)}</small>
         <${Action} class="small" does=${() => call("jobs.retry", { id })}>${t("重试", "Retry")}<//>
       </div>
@@ -99,11 +83,11 @@ export function Quarantine() {
 
 export function Queues({ actors }) {
   const row = ([name, { alive, restarts, queued, quarantined, age_s: age }]) => {
-    const minutes = number(age / 60);
+    const waited = duration(age * 1000);
     return html`<li key=${name} class="row">
-      <span class="grow">${word(ACTORS, name)}</span>
+      <span class="grow">${duty(name)}</span>
       ${restarts > 0 && html`<small>${t(`重启过 ${restarts} 次`, `restarts: ${restarts}`)}</small>`}
-      ${age >= 60 && html`<small>${t(`已等 ${minutes} 分钟`, `for ${minutes} min`)}</small>`}
+      ${age >= 60 && html`<small>${t(`已等 ${waited}`, `for ${waited}`)}</small>`}
       ${!alive && html`<${Tag} tone="bad">${t("停了", "Stopped")}<//>`}
       ${quarantined > 0 && html`<${Tag} tone="bad">${number(quarantined)} ${t("件搁置", "set aside")}<//>`}
       ${queued > 0 ? html`<${Tag} tone="accent">${number(queued)} ${t("件待办", "to do")}<//>` : alive && html`<small>${t("空闲", "Idle")}</small>`}

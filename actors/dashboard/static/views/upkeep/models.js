@@ -3,22 +3,14 @@
 import { call, useCall } from "../../shell/api.js";
 import { Action, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
-import { day, number, t, word } from "../../shell/words.js";
-
-const ROLES = {
-  appraise: ["体会和思量", "Taking things in"],
-  reply: ["写消息", "Writing"],
-  consolidate: ["整理记忆", "Sorting memories"],
-  review: ["检查任务", "Checking on tasks"],
-  explore: ["探索和创作", "Exploring and making"],
-  audit: ["自我复盘", "Looking at itself"],
-};
+import { day, number, t } from "../../shell/words.js";
+import { duty } from "./duties.js";
 
 export function Models({ models }) {
   const roles = Object.entries(models);
   const row = ([role, model]) =>
     html`<li key=${role} class="row">
-      <span class="grow">${word(ROLES, role)}</span>
+      <span class="grow">${duty(role)}</span>
       <small class="said">${model?.name ?? t("不用模型", "No model")}</small>
       ${model?.paused && html`<${Tag} tone="bad">${t("已暂停", "Paused")}<//>`}
     </li>`;
@@ -47,16 +39,15 @@ export function Models({ models }) {
 export function Tokens({ budget: { daily_tokens: limit, used_tokens: used, spent, roles } }) {
   const row = ([role, { calls, tokens }]) =>
     html`<li key=${role} class="row">
-      <span class="grow">${word(ROLES, role)}</span>
+      <span class="grow">${duty(role)}</span>
       <small>${t(`${number(calls)} 次 ·`, `${number(calls)}× ·`)}</small>${number(tokens)}
     </li>`;
+  const title = t("今天的 token 用量", "Tokens today");
   const aside =
     spent && html`<${Tag} tone="warn">${t("用完了，回复不受影响", "Spent; replies go on")}<//>`;
-  return html`<${Card} title=${t("今天的 token 用量", "Tokens today")} aside=${aside}>
+  return html`<${Card} title=${title} aside=${aside}>
     <p><b class="total">${number(used)}</b> <span class="soft">/ ${number(limit)}</span></p>
-    <div class="meter" aria-hidden="true">
-      <i style=${{ width: `${used && Math.min(100, (100 * used) / limit)}%` }}></i>
-    </div>
+    <progress aria-label=${title} max=${limit} value=${used}></progress>
     ${
       used > 0 &&
       html`<ul class="lines">
