@@ -71,7 +71,7 @@ def _closing(desire: Desire, quote: str | None) -> str:
         return "offer_grave" if grave else "offer" if quote else "offer_unquoted"
     if grave:
         return "ask_grave"
-    return f"ask_{tone}" if tone else "ask"
+    return f"ask_{tone or 'general'}"
 
 
 def _quote(owners: Sequence[Source], concerns: Sequence[Concern], desire: Desire) -> str | None:

@@ -84,7 +84,7 @@ class Event(Cue):
     hours: float = 2
     kind: ConcernKind = ConcernKind.CARE
     intensity: float = 60
-    tone: Literal["plain", "journey", "treat", "grave", "mourning"] = "plain"
+    tone: Literal["plain", "general", "journey", "treat", "grave", "mourning"] = "plain"
     # Ways of telling the outcome that do not name the event.
     outcome: Cue | None = None
     under_way: Cue | None = None

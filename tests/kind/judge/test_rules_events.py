@@ -58,6 +58,18 @@ I'm studying for my exam on Friday | exam | 03-06 19:00
 Can you help me with my interview tomorrow? | interview | 03-05 19:00
 Grandpa's funeral is on March 9th | funeral | 03-09 19:00
 I'm watching a movie | movie | 03-04 12:30
+周五要带猫去打疫苗 | 打疫苗 | 03-06 19:00
+后天下午两点科三，怕挂 | 科三 | 03-06 16:30
+明天要跟老板谈加薪 | 谈加薪 | 03-05 19:00
+周五论文就要交了 | 论文就要交了 | 03-06 19:00
+明天出成绩，睡不着 | 出成绩 | 03-05 19:00
+周日去爬山 | 爬山 | 03-08 19:00
+后天去领证 | 领证 | 03-06 19:00
+My essay is due on Friday | essay is due | 03-06 19:00
+I'm flying to Tokyo on Saturday | flying to | 03-07 19:00
+I'm meeting her parents on Sunday | meeting her parents | 03-08 19:00
+Starting my new job next Monday | starting my new job | 03-09 19:00
+We're viewing a flat on Friday | viewing a flat | 03-06 19:00
 """
 
 NOT_COMING = """
@@ -92,6 +104,12 @@ if I have an interview tomorrow I'll panic
 do you have an exam on Friday?
 good luck with your interview tomorrow
 I'm studying for my exam tonight
+今天去爬了山
+上周去上海出差了
+明天不去爬山了
+今天的成绩出来了
+I went hiking on Sunday
+I have therapy every Friday
 """
 
 
