@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from actors import host, reading, review
+from actors import follow_ups, host, reading, review
 from actors.explorer import deciding
 from actors.mail import Appraise, Commit, Compose, Look, Tick
 from actors.routing import route
@@ -21,6 +21,7 @@ from kind.mind.proposal import Appraisal, Decision, Occasion, Proposal
 from kind.mind.sources import Role, Source, has_owner, source_id
 
 MAX_CONFLICTS = 2
+_IDLE = (Occasion.QUIET_LOOK, Occasion.FREE_TO_WRITE)
 
 _HEARD = Phrase("对方说话了", "The owner has written")
 
@@ -66,6 +67,8 @@ def _consult(
         with world.finishing(job):
             _skip(subject, occasion, Scribe(world, judge.name), str(error), world)
         return
+    by_rules = judge.name == RulesJudge.name
+    overlooked = () if by_rules else follow_ups.overlooked(situation, proposed.proposal)
     with world.finishing(job):
         if isinstance(asked, Look):
             world.store.sources.add(subject[0])
@@ -78,6 +81,7 @@ def _consult(
                 subject_ids=tuple(source.id for source in subject),
                 citable_ids=frozenset(situation.citable),
                 sayable_ids=frozenset(each.id for each in situation.mind.sayable(world.settings)),
+                overlooked=overlooked,
             )
         )
 
@@ -124,6 +128,9 @@ def _commit(mail: Commit, world: World) -> None:
     for concern in proposed.concerns:
         with scribe.section("concern", *also):
             scribe.concern(concern)
+    for concern in mail.overlooked:
+        with scribe.section("concern", *also):
+            Scribe(world, RulesJudge.name, read_revision=mail.read_revision).concern(concern)
     made = []
     for desire in proposed.desires:
         with scribe.section("desire", *also):
@@ -139,7 +146,10 @@ def _commit(mail: Commit, world: World) -> None:
     _end_waits(subject, mail.read_revision, scribe, world)
 
     occasion = mail.asked.occasion if isinstance(mail.asked, Look) else Occasion.EXPERIENCE
-    decision, done = proposed.decision, proposed.decision.but(action="wait")
+    decision = proposed.decision
+    if decision.action != "speak" and occasion in _IDLE:
+        decision = follow_ups.overdue(mail.sayable_ids, world) or decision
+    done = decision.but(action="wait")
     with scribe.section("decision"):
         if decision.action == "speak":
             if occasion is Occasion.MESSAGE_SENT:

@@ -1,6 +1,7 @@
 """All that actors say to each other."""
 
 from kind.judge.interface import Proposed
+from kind.mind.concerns import ConcernMove
 from kind.mind.jobs import Mail, Priority
 from kind.mind.proposal import Occasion
 
@@ -67,6 +68,7 @@ class Commit(Mail):
     subject_ids: tuple[str, ...]
     citable_ids: frozenset[str]
     sayable_ids: frozenset[str]
+    overlooked: tuple[ConcernMove, ...] = ()  # what the rules add to a model's proposal
 
     @property
     def priority(self) -> Priority:
