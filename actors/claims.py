@@ -6,7 +6,7 @@ told that they may go, so those of a host that dies are never offered to another
 
 from datetime import timedelta
 
-from actors import host, responder, review, sender
+from actors import host, lines, responder, review, sender
 from actors.posting import came_to_nothing, post
 from actors.sharing import telling
 from actors.world import World
@@ -38,6 +38,10 @@ def claim(lease_s: float, world: World) -> Claim | None:
         elif hold := _hold_on(waiting, world):
             host.close(waiting, hold, world)
         else:
+            bubbles = store.bubbles.of(waiting.id)
+            texts = lines.wording(waiting, bubbles, world)
+            if not outbox.begun(bubbles) and texts != [bubble.text for bubble in bubbles]:
+                store.bubbles.replace(waiting.id, texts)
             return _renew(new.but(message_id=waiting.id), world)
     return None
 

@@ -5,7 +5,7 @@ This is what waits for a host, and what becomes of it if none comes. `claims` is
 
 from datetime import timedelta
 
-from actors import reading, routing, sender
+from actors import lines, reading, routing, sender
 from actors.mail import Compose, Deliver, Tick
 from actors.posting import came_to_nothing
 from actors.world import World
@@ -57,7 +57,7 @@ def unclaimed(world: World) -> list[Message | Offer]:
         message
         for kind in (MessageKind.REMINDER, MessageKind.PROACTIVE)
         for message in store.outbox.pending(kind)
-        if message.channel == "host"
+        if message.channel == "host" and not lines.asleep_until(message, world)
     ]
     waiting += (each for each in store.hosts.offers.all() if not each.passed_on)
     return [each for each in waiting if each.id not in taken]

@@ -13,10 +13,10 @@ from kind.channels.channel import Channel
 from kind.channels.local import Local
 from kind.channels.webhook import Webhook
 from kind.clock import SimulatedClock
-from kind.mind import links, pacing, receipts
+from kind.mind import links, pacing, receipts, reminders
 from kind.mind.jobs import Job
 from kind.mind.links import Link
-from kind.mind.outbox import ANSWERS, Bubble, Message
+from kind.mind.outbox import ANSWERS, Bubble, Message, MessageKind
 from kind.mind.receipts import Fate, Receipt
 
 
@@ -41,7 +41,7 @@ def clear_at(
     if message.channel == "local":
         return None
     link = _link(message.channel, world)
-    waits = [link.limited_until if link else None, _asleep_until(message, world)]
+    waits = [link.limited_until if link else None, asleep_until(message, world)]
     if not isinstance(world.clock, SimulatedClock):
         waits.append(pacing.typed_by(bubble, bubbles))
     return max((until for until in waits if until and until > world.now()), default=None)
@@ -49,7 +49,7 @@ def clear_at(
 
 def may_repeat(message: Message, bubble: Bubble, world: World) -> bool:
     repeatable = receipts.may_repeat(bubble, message.channel, world.now())
-    return repeatable and not _asleep_until(message, world)
+    return repeatable and not asleep_until(message, world)
 
 
 def count_send(name: ChannelName, world: World) -> None:
@@ -73,13 +73,35 @@ def note(name: ChannelName, receipt: Receipt, world: World, *, counted: bool) ->
     world.store.links.put(link.but(limited_until=now + gap))
 
 
-def _asleep_until(message: Message, world: World) -> datetime | None:
+def asleep_until(message: Message, world: World) -> datetime | None:
+    """When something that was asked for, and is late, may go without waking the owner."""
+    if message.kind is MessageKind.REMINDER:
+        return reminder_waits_until(message.created_at, message.channel, world)
     if message.kind not in ANSWERS or reading.circumstances(world).danger:
         return None
-    heard, link = world.store.sources.last_heard(), _link(message.channel, world)
-    times = (heard.at if heard else None, link.heard_at if link else None)
-    heard_at = max(filter(None, times), default=None)
+    heard_at = _heard_at(message.channel, world)
     return pacing.asleep_until(heard_at, world.now(), reading.preferences(world))
+
+
+def reminder_waits_until(due_at: datetime, name: ChannelName, world: World) -> datetime | None:
+    if name == "local":  # it makes no sound
+        return None
+    settings = reading.preferences(world)
+    return pacing.reminder_waits_until(due_at, _heard_at(name, world), world.now(), settings)
+
+
+def wording(message: Message, bubbles: Sequence[Bubble], world: World) -> list[str]:
+    """The texts of a message that has not begun, as they must read now."""
+    texts, zone = [bubble.text for bubble in bubbles], world.settings.timezone
+    if message.kind is MessageKind.REMINDER:
+        return [reminders.held_up(text, message.created_at, zone, world.now()) for text in texts]
+    return texts
+
+
+def _heard_at(name: ChannelName, world: World) -> datetime | None:
+    heard, link = world.store.sources.last_heard(), _link(name, world)
+    times = (heard.at if heard else None, link.heard_at if link else None)
+    return max(filter(None, times), default=None)
 
 
 def _link(name: ChannelName, world: World) -> Link | None:

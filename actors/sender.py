@@ -11,6 +11,7 @@ from actors import intake, lines, parcels, reading, routing
 from actors.mail import Deliver, Look, Tick
 from actors.posting import came_to_nothing
 from actors.runner import postpone
+from actors.work import reminders
 from actors.works import deliveries
 from actors.world import World
 from config.channels import ChannelName
@@ -109,7 +110,8 @@ def _ready(
             again = jobs.released(job, JobState.QUEUED)
             store.jobs.update(again.but(due_at=world.now() + _LOOK_AGAIN, error=shut))
         return False
-    fitted = fit(parcels.worded(message, texts, world), message.channel, room)
+    worded = parcels.worded(message, lines.wording(message, bubbles, world), world)
+    fitted = fit(worded, message.channel, room)
     if not begun and fitted != texts:
         store.bubbles.replace(message.id, fitted)
     elif (until := lines.clear_at(message, bubble, bubbles, job, world)) is None:
@@ -202,6 +204,8 @@ def close(message: Message, bubbles: Sequence[Bubble], hold: Hold | None, world:
     reason = ending.say(language) + (f": {contact.REASONS[hold].say(language)}" if hold else "")
     sent_at = max((bubble.sent_at for bubble in bubbles if bubble.sent_at), default=None)
     store.outbox.save(message.but(state=state, sent_at=sent_at), Cause(state, reason, world.now()))
+    if message.kind is MessageKind.REMINDER and state in reminders.MISSED:
+        reminders.note_missed(message, world)
     if message.work_id:
         deliveries.closed(message.but(state=state), store.bubbles.of(message.id), world)
     if message.desire_id is None:

@@ -27,5 +27,6 @@ def schedule(world: World) -> None:
 
 def heard(source: Source, world: World) -> None:
     """The owner wrote in Kin's own conversation. Called in the transaction that saves it."""
+    reminders.tell_of_missed(source, world)
     if world.endpoint(ModelRole.REPLY) is None:
         cues.answer(source, world)

@@ -1,25 +1,34 @@
-"""Sets, cancels and fires reminders. No hold applies to them, and no model is asked."""
+"""Sets, cancels and fires reminders. The contact gate does not apply, and no model is asked."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
-from actors import routing
-from actors.posting import post
+from actors import lines, routing
+from actors.posting import clear_notice, post
 from actors.world import World
 from config.language import Phrase
 from kind.errors import Invalid
 from kind.mind import reminders
 from kind.mind.history import Cause
 from kind.mind.jobs import Job, Mail, Priority
-from kind.mind.outbox import MessageKind
+from kind.mind.outbox import Message, MessageKind, MessageState
 from kind.mind.reminders import Reminder, ReminderState, Repeat
 from kind.mind.sources import Source
+from store.marks import Notices
+
+MISSED = (MessageState.UNCONFIRMED, MessageState.REJECTED)
 
 _CHANGES_CHECKED = 10
+_MISSED_TOPIC = "missed_reminder"
+_MISSED_TOLD = 3
 
 _ASKED = Phrase("你要的提醒", "You asked to be reminded")
 _CANCELLED = Phrase("不用提醒了", "It is no longer wanted")
 _DUE = Phrase("到时间了", "Its time has come")
+_MAYBE_MISSED = Phrase(
+    "{when} 的提醒可能没送到：「{text}」",
+    "A reminder sent {when} may not have reached you: “{text}”",
+)
 _OUT_OF_REACH = Phrase(
     "如果你一直不说话，{when} 之后我就发不了消息了。在提醒之前再跟我说句话，它才能准时送到。",
     "If you stay silent, I cannot write to you after {when}. "
@@ -95,8 +104,32 @@ def fire(mail: Fire, job: Job, world: World) -> None:
         reminder, now = store.work.reminders.find(mail.reminder_id), world.now()
         if reminder is None or reminder not in store.work.reminders.due(now):
             return
+        channel = routing.route(world, MessageKind.REMINDER) or world.settings.contact.channel[0]
+        if lines.reminder_waits_until(reminders.last_due(reminder, zone, now), channel, world):
+            return  # it is still due, so each tick asks again
         after = reminders.passed(reminder, zone, now).but(fired=reminder.fired + 1)
         store.work.reminders.save(after, Cause("fire", _DUE.say(language), now))
         evidence = list(store.sources.by_ids(reminder.evidence_ids).values())
         bubble = reminders.bubble(reminder, zone, language, now)
         post(world, MessageKind.REMINDER, [bubble], _ASKED.say(language), evidence)
+
+
+def note_missed(message: Message, world: World) -> None:
+    """What may have arrived is not sent again, so the owner is told of it when they next write."""
+    mark = world.store.marks.notices
+    about = mark.get().about
+    missed = [*about.get(_MISSED_TOPIC, "").split(), message.id][-_MISSED_TOLD:]
+    mark.set(Notices(about=about | {_MISSED_TOPIC: " ".join(dict.fromkeys(missed))}))
+
+
+def tell_of_missed(source: Source, world: World) -> None:
+    store, zone, language = world.store, world.settings.timezone, world.settings.language
+    for key in store.marks.notices.get().about.get(_MISSED_TOPIC, "").split():
+        message = store.outbox.find(key)
+        if message and message.state in MISSED and not message.needs_review:
+            when = reminders.moment(message.created_at, zone, language, world.now())
+            said = " ".join(bubble.text for bubble in store.bubbles.of(key))
+            notice = _MAYBE_MISSED.say(language, when=when, text=said)
+            evidence = [*store.sources.by_ids(message.evidence_ids).values(), source]
+            post(world, MessageKind.NOTICE, [notice], _MISSED_TOPIC, evidence)
+    clear_notice(world, _MISSED_TOPIC)

@@ -27,3 +27,12 @@ def asleep_until(heard_at: datetime | None, now: datetime, settings: Settings) -
     if heard_at and now - heard_at <= _STILL_AWAKE:
         return None
     return contact.quiet_until(now, settings)
+
+
+def reminder_waits_until(
+    due_at: datetime, heard_at: datetime | None, now: datetime, settings: Settings
+) -> datetime | None:
+    """A late reminder goes in quiet hours only if it was asked for in or just before these."""
+    if contact.quiet_until(due_at, settings) == contact.quiet_until(now, settings):
+        return None
+    return asleep_until(max(due_at, heard_at or due_at), now, settings)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from itertools import count
+from typing import get_args
 from zoneinfo import ZoneInfo
 
 from config.language import Language, Phrase
@@ -85,14 +86,26 @@ def passed(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
     if reminder.repeat is None:
         return reminder.but(state=ReminderState.DONE)
     # Half a day on, so that a change of zone cannot bring the same round again.
-    last = _last_due(reminder, zone, now)
+    last = last_due(reminder, zone, now)
     return reminder.but(due_at=_next(reminder, zone, max(now, last + timedelta(hours=12))))
 
 
 def bubble(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime) -> str:
-    due_at = _last_due(reminder, zone, now)
+    due_at = last_due(reminder, zone, now)
     phrase = _LATE if now - due_at > LATE_AFTER else _ON_TIME
     return phrase.say(language, text=reminder.text, when=moment(due_at, zone, language, now))
+
+
+def held_up(text: str, fired_at: datetime, zone: ZoneInfo, now: datetime) -> str:
+    """A bubble that fired on time, and could not be sent then, must not say that it is time."""
+    if now - fired_at <= LATE_AFTER:
+        return text
+    for language in get_args(Language):
+        if text.startswith(opening := _ON_TIME.say(language, text="")):
+            local = fired_at.astimezone(zone)  # by its date, since it may wait for days yet
+            when = _AT.say(language, day=_DATE.say(language, at=local), at=local)
+            return _LATE.say(language, when=when, text=text.removeprefix(opening))
+    return text
 
 
 def duplicate(reminder: Reminder, ahead: Iterable[Reminder]) -> Reminder | None:
@@ -141,7 +154,7 @@ def timing(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime
     return _AT.say(language, day=every, at=wall)
 
 
-def _last_due(reminder: Reminder, zone: ZoneInfo, now: datetime) -> datetime:
+def last_due(reminder: Reminder, zone: ZoneInfo, now: datetime) -> datetime:
     last = reminder.due_at
     if reminder.repeat:
         for at in _times(reminder, zone, last + timedelta(hours=12)):

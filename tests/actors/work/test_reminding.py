@@ -5,7 +5,7 @@ import pytest
 from kind.client import KinError
 from kind.mind.links import Link
 from tests.fakes.model import call, calls
-from tests.fakes.server import DROP
+from tests.fakes.server import DROP, Response
 from tests.scenarios.steps import at, texts
 
 
@@ -154,3 +154,66 @@ def test_a_day_that_does_not_exist_goes_back_to_the_model(rig, model):
     kin.chat("二月三十号提醒我吃药")
     assert "day" in str(model.briefings["reply"][-1]["tool_results"])
     assert (texts(kin, "reply"), ahead(kin)) == (["嗯，我在"], [])
+
+
+@pytest.mark.parametrize(
+    ("due", "woken", "waits"),
+    [
+        ("02 18:00", "03 02:00", True),
+        ("03 03:00", "04 02:00", True),
+        ("02 23:50", "03 00:20", False),
+        ("03 03:00", "03 06:00", False),
+    ],
+)
+def test_a_late_one_goes_at_night_only_if_it_was_for_that_night(rig, webhook, due, woken, waits):
+    kin = rig(webhook.as_channel)
+    remind(kin, due)
+    kin.skip(seconds=(at(woken) - kin.now()).total_seconds())
+    assert len(webhook.texts) == (not waits)
+    kin.skip(hours=7)
+    [text] = webhook.texts
+    assert text.startswith("这条提醒迟到了")
+
+
+def test_a_late_one_need_not_wait_for_an_owner_who_is_up(rig, webhook):
+    kin = rig(webhook.as_channel)
+    remind(kin, "02 18:00")
+    kin.skip(hours=14)
+    kin.hear("睡不着")
+    kin.skip(minutes=1)
+    assert len(webhook.texts) == 1
+
+
+def test_one_held_up_by_an_outage_waits_for_the_morning_and_says_so(rig, webhook):
+    kin = rig(webhook.as_channel)
+    remind(kin, "02 18:00")
+    webhook.posts.append(Response(429))
+    kin.skip(hours=6)
+    kin.skip(hours=8)
+    assert webhook.texts == []
+    kin.skip(hours=7)
+    assert webhook.texts == ["这条提醒迟到了，原定2026年3月2日 18:00：吃药"]
+
+
+def test_a_host_that_comes_back_at_night_gets_it_in_the_morning(rig):
+    kin = rig('language = "en"\n[contact]\nchannel = "host"')
+    remind(kin, "02 18:00", "pills")
+    kin.skip(hours=6)
+    kin.skip(hours=8)
+    assert kin.call("contact.claim", wait_s=0)["claim"] is None
+    kin.skip(hours=7)
+    assert kin.call("contact.claim", wait_s=0)["claim"]["bubbles"] == [
+        "This reminder is late. It was due on 2026-03-02 at 18:00: pills"
+    ]
+
+
+def test_the_owner_learns_once_of_one_that_may_not_have_arrived(rig, webhook):
+    kin = rig(webhook.as_channel)
+    remind(kin, "02 18:00")
+    webhook.posts.append(Response(500))
+    webhook.gets.append(Response(405))
+    kin.live(hours=7)
+    assert (webhook.methods, kin.messages("notice")) == (["POST", "GET"], [])
+    kin.chat("在吗")
+    kin.chat("在吗")
+    assert texts(kin, "notice") == ["今天 18:00 的提醒可能没送到：「到点啦：吃药」"]
