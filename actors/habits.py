@@ -1,12 +1,14 @@
 """Changes a habit or a contact preference, on the owner's word. Callers hold the transaction."""
 
+from actors import reading
 from actors.mail import Tick
 from actors.posting import post
 from actors.world import World
 from config.language import Phrase
+from config.models import ModelRole
 from kind.errors import Conflict, Invalid, NotFound
 from kind.judge.rules import RulesJudge
-from kind.mind import contact_cues, habits
+from kind.mind import contact_cues, habits, preference_cues
 from kind.mind.contact import Pause
 from kind.mind.habits import Habit, HabitName
 from kind.mind.history import Cause
@@ -19,6 +21,14 @@ _PAUSED = Phrase(
 )
 _PAUSED_UNTIL = Phrase("好，{at} 之前我不主动找你。", "All right, I won't write first until {at}.")
 _RESUMED = Phrase("好，我又可以主动找你了。", "All right, I may write first again.")
+_PREFERRED = {
+    HabitName.QUIET_HOURS: Phrase(
+        "好，以后 {value} 我不主动找你。", "All right, my quiet hours are now {value}."
+    ),
+    HabitName.DAILY_LIMIT: Phrase(
+        "好，我每天最多主动找你 {value} 次。", "All right, my daily limit is now {value}."
+    ),
+}
 _UNDONE = Phrase("你撤销了这项改动", "You undid this change")
 
 
@@ -34,7 +44,23 @@ def change(
 
 
 def heed(source: Source, confirm: bool, world: World) -> None:
-    """A request to stop, or to go on, takes hold as the message is saved, under either judge."""
+    """What the owner asks of contact takes hold as the message is saved."""
+    _heed_pause(source, confirm, world)
+    if not (confirm and world.endpoint(ModelRole.REPLY)):  # a model that replies has a tool for it
+        _heed_preferences(source, confirm, world)
+
+
+def _heed_preferences(source: Source, confirm: bool, world: World) -> None:
+    cues = {cue.name: cue for cue in preference_cues.read(source.text, reading.preferences(world))}
+    for name, value, words in cues.values():
+        if not _overtaken(name, source, world):
+            _save(name, value, words, source, RulesJudge.name, world)
+            if confirm:
+                text = _PREFERRED[name].say("en" if words.isascii() else "zh", value=value)
+                post(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
+
+
+def _heed_pause(source: Source, confirm: bool, world: World) -> None:
     zone, now = world.settings.timezone, world.now()
     cue = contact_cues.read(source.text, source.at.astimezone(zone))
     if cue is None or (cue.until and cue.until <= now):

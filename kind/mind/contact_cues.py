@@ -5,6 +5,7 @@ messaging me"), a condition or a remark about someone else is no cue, with no li
 """
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 from unicodedata import normalize
@@ -13,14 +14,14 @@ from config.language import Language
 
 _LONGEST = 400  # anything longer is more likely pasted than said
 _SIMPLIFIED = str.maketrans(
-    "別給發訊聯繫絡煩動請後這復繼續暫個時鐘週說現’",
-    "别给发讯联系络烦动请后这复继续暂个时钟周说现'",
+    "別給發訊聯繫絡煩動請後這復繼續暫個時鐘週說現點條擾兩’",
+    "别给发讯联系络烦动请后这复继续暂个时钟周说现点条扰两'",
 )
 _QUOTED = re.compile(
     r'“[^”]*”|「[^」]*」|『[^』]*』|"[^"]*"|`[^`]*`|(?<!\w)\'.*?\'(?!\w)|^>.*', re.M
 )
 _SENTENCE = re.compile(r"[^.!?。\n]+[?]?")
-_BREAK = re.compile(r"[,;:~、…]|(?<=[一-鿿]) +| but | - ")
+_BREAK = re.compile(r"[,;~、…]|:(?![0-5]\d)|(?<=[一-鿿]) +| but | - ")
 _HEARSAY = re.compile(
     r"[他她][^,:]*?(?:说|讲|回|发|问)|(?:说|讲|写道?|发来)[了的]?(?:一句)?$|如果|要是|假如|翻译"
     r"|\b(?:said|says|told|tell (?:him|her|them)|wrote|texted|replied|like|if|when|translate)\b"
@@ -71,9 +72,13 @@ _GO_ON = (
     f"|{_VERB} again|resume (?:contact|your messages)"
     f"|(?:又?可以|继续|恢复)(?:继续|再|重新)?(?:主动)?{_ME}|恢复(?:主动)?联系"
 )
-_IS_STOP, _IS_NOT_NOW, _IS_GO_ON = (
-    re.compile(f"{_LEAD}(?:{cue}){_TAIL}") for cue in (_STOP, _NOT_NOW, _GO_ON)
-)
+
+
+def politely(cue: str) -> re.Pattern[str]:
+    return re.compile(f"{_LEAD}(?:{cue}){_TAIL}")
+
+
+_IS_STOP, _IS_NOT_NOW, _IS_GO_ON = map(politely, (_STOP, _NOT_NOW, _GO_ON))
 
 
 class ContactCue(NamedTuple):
@@ -85,16 +90,23 @@ class ContactCue(NamedTuple):
 
 def read(text: str, local: datetime) -> ContactCue | None:
     """What a message said at that local time asks for. Its last cue stands."""
-    if len(text) > _LONGEST:
-        return None
-    text = _QUOTED.sub("“”", normalize("NFKC", text).casefold().translate(_SIMPLIFIED))
     found = None
-    for sentence in _SENTENCE.findall(text):
+    for clause in clauses(text):
+        found = _cue(clause, _bare(clause) == _bare(_plain(text)), local) or found
+    return found
+
+
+def clauses(text: str) -> Iterator[str]:
+    """Those in which the owner speaks for themselves."""
+    for sentence in _SENTENCE.findall(_plain(text)) if len(text) <= _LONGEST else ():
         for clause in map(str.strip, _BREAK.split(sentence)):
             if _HEARSAY.search(_INSISTING.sub("", clause)):
                 break
-            found = _cue(clause, _bare(clause) == _bare(text), local) or found
-    return found
+            yield clause
+
+
+def _plain(text: str) -> str:
+    return _QUOTED.sub("“”", normalize("NFKC", text).casefold().translate(_SIMPLIFIED))
 
 
 def _cue(clause: str, alone: bool, local: datetime) -> ContactCue | None:

@@ -144,3 +144,11 @@ def test_the_model_is_told_what_to_explore(rig, model):
     change(kin, "explore_topics", "天文", "多研究研究天文")
     kin.chat("在吗")
     assert model.briefings["reply"][-1]["habits"] == {"explore_topics": "天文"}
+
+
+def test_with_no_model_quiet_hours_and_a_limit_are_set_in_chat(rig):
+    kin = rig()
+    kin.chat("晚上十点以后别找我，每天最多给我发两条")
+    asked = {each["name"]: each["value"] for each in kin.call("habits.list")["habits"]}
+    assert (asked["quiet_hours"], asked["daily_limit"]) == ("22:00-09:00", "2")
+    assert len(kin.messages("notice")) == 2
