@@ -45,3 +45,13 @@ def test_settle_waits_for_running_work_and_not_for_a_backoff(daemon, model):
 def test_an_unknown_job_cannot_be_retried(rig):
     with pytest.raises(KinError, match="no job has the id 99"):
         rig().call("jobs.retry", id=99)
+
+
+def test_what_a_host_has_written_is_acted_on_by_the_time_that_all_is_settled(daemon):
+    kin = daemon()
+    evidence = kin.hear("最近在学做面包", historical=True)
+    kin.want("面包", evidence)
+    kin.feel(evidence, initiative=95)
+    assert (kin.score("initiative"), kin.messages()) == (95, [])
+    kin.settle()
+    assert [each["state"] for each in kin.messages()] == ["accepted"]
