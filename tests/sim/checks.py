@@ -12,7 +12,8 @@ EXERCISED = (
     "checked: acknowledged records",
     "checked: reminders that came",
     "checked: deliveries",
-    "checked: deliveries in doubt",
+    "checked: answered messages",
+    "reconciles",
     "checked: unasked bubbles",
     "checked: desires held by quiet hours",
     "checked: desires held by a lock",
@@ -54,6 +55,7 @@ class Checks:
 
     def ended(self):
         self._still_there(self._records.kept)
+        self._all_answered()
         self._nothing_owed()
         self.ledgers.sweep()
 
@@ -64,6 +66,17 @@ class Checks:
             if found != [(kept[table, key, column],)]:
                 raise Violation("lost", f"the {table} {key} was acknowledged, and is now {found}")
             self._counts["checked: acknowledged records"] += 1
+
+    def _all_answered(self):
+        """By a reply, or by a notice that says why there will be none."""
+        cited = self.rows(
+            "SELECT source_id FROM message JOIN change ON ledger = 'message' AND entry_id = "
+            "message.id JOIN evidence ON evidence.revision = change.revision WHERE kind = 'reply' "
+            "OR (kind = 'notice' AND change.reason = 'filtered')"
+        )
+        if owed := self._records.questions - {key for (key,) in cited}:
+            raise Violation("lost", f"these messages were never answered: {sorted(owed)}")
+        self._counts["checked: answered messages"] += len(self._records.questions)
 
     def _nothing_owed(self):
         """Only a platform that refuses a bubble, or cannot say what became of it, may lose it."""

@@ -15,6 +15,7 @@ from tests.sim import words
 from tests.sim.setting import QUIET_HOURS
 
 _CHAT = {"chat": 12, "event": 3, "outcome": 1, "remind": 1, "leave": 1, "habit": 0.1, "disown": 0.2}
+_KEEN_SITTINGS = 12  # the first come close together, so that a short life is a full one
 
 
 def call(method, /, **params):
@@ -39,12 +40,12 @@ class Owner:
         self._ids = (f"sim-{number}" for number in count(1))
         self._next_key = next(self._ids)
         self._lately = []  # the ids of their last messages
-        self._away = False
+        self.away = False
 
     def pursuits(self):
         every_days = {
-            self._assign: 5,
-            self._set_reminder: 5,
+            self._assign: 8,
+            self._set_reminder: 8,
             self._pause: 25,
             self._move_quiet_hours: 40,
             self._correct: 12,
@@ -56,9 +57,9 @@ class Owner:
         return [self._talk(), *(self._every(days, act) for act, days in every_days.items())]
 
     def _every(self, days, act):
-        yield self._about(days=min(days, 8) / 2)  # so that a short life has some of everything
+        yield self._about(days=min(days, 8) / 4)  # so that a short life has some of everything
         while True:
-            if not self._away:
+            if not self.away:
                 yield from act()
             yield self._about(days=days)
 
@@ -67,15 +68,16 @@ class Owner:
         if self._setting.channel == "telegram":
             yield lambda process: self._text(process, "0", process.doorway.invite().code)
         for sitting in count():
-            for _ in range(random.choice((1, 1, 1, 2, 2, 5))):
+            for _ in range(random.choice((1, 1, 1, 1, 1, 2, 4))):
                 yield from self._say(random.choices(list(_CHAT), list(_CHAT.values()))[0])
                 yield self._about(seconds=random.choice((4, 20, 200)))
-            if sitting > 12 and random.random() < 0.04:
-                self._away = True
+            keen = sitting < _KEEN_SITTINGS
+            if not keen and random.random() < 0.07:
+                self.away = True
                 self._records.counts["silences"] += 1
-                yield self._about(days=random.choice((3, 3, 8, 30)))
-                self._away = False
-            yield self._about(hours=9)
+                yield self._about(days=random.choice((3, 8, 30, 60)))
+                self.away = False
+            yield self._about(hours=6 if keen else random.choice((6, 24, 48)))
             while self._hour() < 8 and random.random() < 0.8:
                 yield self._about(hours=5)
 
@@ -93,6 +95,8 @@ class Owner:
         else:
             yield call("chat.send", id=key, text=text)
         self._records.said(source_id(key), text)
+        if way >= 0.25 and self._setting.model:
+            self._records.questions.add(source_id(key))
         self._lately = [*self._lately[-30:], source_id(key)]
 
     def _text(self, process, key, text):
@@ -145,6 +149,7 @@ class Owner:
         if self._lately:
             text = words.line("correct", self._setting.language, self._random)
             key, subject = next(self._ids), self._random.choice(self._lately)
+            self._records.questions.discard(subject)
             if done := (yield attempt("source.correct", id=key, subject=subject, text=text)):
                 self._records.said(done["source_id"], text)
                 self._records.counts["corrections"] += 1

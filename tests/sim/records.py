@@ -19,6 +19,7 @@ class Records:
         self.kept = {}  # by table, id and column: what Kin has acknowledged
         self.unchecked = []  # those of them that have not been looked for since a restart
         self.forgotten = set()
+        self.questions = set()  # the messages that are owed an answer
         self.reminders = {}  # by text: when it is due, or None if it repeats
         self.locks = {}  # by a task's title: its last sign of life
         self.released = set()  # the titles of the tasks that the judge has called complete
@@ -43,3 +44,4 @@ class Records:
 
     def let_go(self, key):
         self.kept.pop(("source", key, "text"), None)
+        self.questions.discard(key)

@@ -26,7 +26,8 @@ _JOBS_AT_A_STRETCH = 2000
 _DRAIN_WITHIN = timedelta(days=7)
 _LONGEST_DOWNTIME = timedelta(hours=6)
 # The daemon ticks each minute. Ticks that are far apart find the same things due, only later.
-_TICK_MINUTES = (1, 10, 45, 120, 180, 300)
+_TICK_MINUTES = (1, 20, 120, 300, 600, 900)
+_AWAY_SLOWER = 5
 
 
 class Failure(AssertionError):
@@ -69,7 +70,7 @@ class Run:
         self.checks = Checks(self._home.database, setting, self.clock, self.records)
         channel = Channel(random("channel"), self)
         self._hosts = {MODEL: Judge(random("judge"), self), WEBHOOK: channel, TELEGRAM: channel}
-        owner = Owner(random("owner"), setting, self.clock, self.records)
+        self._owner = owner = Owner(random("owner"), setting, self.clock, self.records)
         self._agenda = [(setting.start, *each) for each in enumerate(owner.pursuits())]
         self._asking = None  # the owner's pursuit, and its request that is not yet acknowledged
         self._showing = []  # the bubbles that the terminal has shown, and has yet to say so
@@ -121,14 +122,15 @@ class Run:
     def _skip_ahead(self):
         """To the next job, the owner's next act or the next tick, whichever is first."""
         now = self.clock.now()
-        tick_at = now + timedelta(minutes=self._random.choice(_TICK_MINUTES))
+        gap = timedelta(minutes=self._random.choice(_TICK_MINUTES))
+        tick_at = now + gap * (_AWAY_SLOWER if self._owner.away and self._agenda else 1)
         [(due_at,)] = self.checks.rows("SELECT min(due_at) FROM job WHERE state = 'queued'")
         job_at = datetime.fromisoformat(due_at) if due_at else tick_at
         then = min(tick_at, job_at, self._agenda[0][0] if self._agenda else tick_at)
         self._pass(max((then - now).total_seconds(), 0))
         self.faults.jump_the_clock()
         self._pass(0)
-        if then == tick_at or self._random.random() < 0.2:
+        if then == tick_at or self._random.random() < 0.1:
             self.process.tick()
 
     def _pass(self, seconds):
@@ -182,13 +184,14 @@ class Run:
 
     def meanwhile(self, seconds):
         """A job is out at the model or the platform, and the rest of the world goes on."""
-        if self._agenda and self._random.random() < 0.05:  # the owner could not have timed it worse
+        if self._agenda and not self._owner.away and self._random.random() < 0.05:
+            # The owner's next act could not have been timed worse.
             self._agenda[0] = (min(self.clock.now(), self._agenda[0][0]), *self._agenda[0][1:])
         self._pass(round(seconds))
         self.faults.jump_the_clock()
         self._pass(0)
         self._owner_acts()
-        if self._random.random() < 0.1:
+        if self._random.random() < 0.05:
             self.process.tick()
         for _ in range(self._random.choice((0, 0, 1, 5))):
             self.records.counts["jobs run during another"] += bool(self._work())
