@@ -3,13 +3,17 @@ BIN := .venv/bin
 READY := .venv/.ready
 BENCH := .venv/bench
 
-.PHONY: run test lint format docs fixture bench
+.PHONY: run test soak chaos lint format docs fixture bench
 
 run: $(READY)
 	@$(BIN)/kin chat
 
 test: lint
 	$(BIN)/pytest -q -n 2
+
+# Twenty-four lives, which come to more than ten years.
+soak: $(READY)
+	$(BIN)/python -m tests.sim --soak 24 --days 153 $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
