@@ -11,12 +11,13 @@ from kind.mind.ranking import threads
 from kind.mind.ranking.forms import needle
 from kind.mind.ranking.query import Query
 from kind.mind.ranking.scores import REACH, TOLD_WITHIN, Ranking, rarity
-from kind.mind.sources import Source
+from kind.mind.sources import Source, shown_once, with_a_part
 from store import Store
 from store.passages import Seqs
 
 _CANDIDATES = 60
 _LEADERS = 20
+_BUBBLES = 12  # of one reply, at most
 _ROUGHLY_NEAR = 400
 _EVER = datetime(1900, 1, 1, tzinfo=UTC)
 
@@ -46,7 +47,18 @@ def _recall(
             scores = _follow(store, asked, scores, limit, as_of)
         best = sorted(scores, key=lambda seq: -scores[seq])[:limit]
         sources = store.sources.by_seqs(best)
-    return [(sources[seq], scores[seq]) for seq in best if seq in sources]
+        twice = _stored_twice(store, list(sources.values()))
+    return [(sources[seq], scores[seq]) for seq in best if seq in sources and seq not in twice]
+
+
+def _stored_twice(store: Store, hits: list[Source]) -> set[int]:
+    """The whole replies among the hits, where one of their bubbles is a hit too."""
+    twice = set[int]()
+    for whole in with_a_part(hits):
+        near = store.sources.by_seqs(range(whole.seq - _BUBBLES, whole.seq + _BUBBLES + 1))
+        if whole not in shown_once([near[seq] for seq in sorted(near)]):
+            twice.add(whole.seq)
+    return twice
 
 
 def _by_meaning(world: World, text: str) -> tuple[list[int], Similarities]:

@@ -62,6 +62,7 @@ class Database:
         self.closing = threading.Event()
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
         self._gate = FairGate()
+        self.upkeep = self._gate.upkeep
         self._prepared = Prepared()
         self._committed = threading.Condition()
         self._commits = 0
@@ -223,7 +224,7 @@ class Database:
         """Runs what cannot be part of a transaction, in a writer's turn."""
         self._gate.enter(None)
         try:
-            with self.watching():
+            with self.watching(), self.upkeep():
                 return self.execute(sql).fetchall()
         except sqlite3.OperationalError as error:
             raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None

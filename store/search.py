@@ -42,7 +42,7 @@ class Search:
     def compact(self) -> None:
         """Rewrites the index, so that no page keeps a term that was removed."""
         execute = self._db.execute
-        with self._db.write():
+        with self._db.write(), self._db.upkeep():
             rows = execute("SELECT * FROM search_text LIMIT ?", _REBUILT_BELOW).fetchall()
             if len(rows) < _REBUILT_BELOW:
                 execute("INSERT INTO search (search) VALUES ('delete-all')")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 from hashlib import sha256
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from kind.errors import Invalid, NotFound
 from kind.mind.records import Basis, Record, Time
@@ -94,6 +94,14 @@ def shown_once(conversation: Sequence[Source]) -> list[Source]:
         if words.get(source.id) not in (*before, *after):
             kept.append(source)
     return kept
+
+
+def with_a_part(sources: Iterable[Source]) -> list[Source]:
+    """Kin's messages that hold the text of the one next to them in time, among these."""
+    kins = sorted((s for s in sources if s.role is Role.KIN), key=lambda s: (s.at, s.seq))
+    pairs = [pair for pair in pairwise(kins) if pair[1].at - pair[0].at <= _ONE_REPLY]
+    both_ways = (*pairs, *(pair[::-1] for pair in pairs))
+    return [whole for part, whole in both_ways if part.text in whole.text]
 
 
 def last_exchanges(conversation: Sequence[Source], count: int) -> list[Source]:

@@ -31,6 +31,16 @@ def test_writers_pass_the_gate_in_the_order_they_came():
     assert passed == [0, 1, 2, 3, 4, "the batch again"]
 
 
+@pytest.mark.parametrize(("patience_s", "admitted"), [(20, True), (0.1, False)])
+def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(patience_s, admitted):
+    gate, timeouts = FairGate(), [False, False, True]
+    gate._turn.wait_for = lambda *_: timeouts.pop(0)
+    with gate.upkeep():
+        assert gate.enter(patience_s) is admitted
+    timeouts[:] = [False, True]
+    assert not gate.enter(patience_s)
+
+
 def test_a_write_that_runs_out_of_patience_says_why_and_frees_the_gate(rig):
     kin = rig()
     with closing(sqlite3.connect(kin.home.database)) as other:

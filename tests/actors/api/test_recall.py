@@ -120,3 +120,19 @@ def test_understandings_are_listed_latest_first_and_found_by_their_words(rig, mo
     assert found(limit=2) == ["Worried for Mochi", "100% tired"]
     assert found(query="mochi fond") == ["Fond of Mochi"]
     assert found(query="%") == ["100% tired"]
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        (["好呀", "灯塔见", "好呀，灯塔见"], ["灯塔见"]),
+        (["好呀，灯塔见", "好呀", "灯塔见"], ["灯塔见"]),
+        (["灯塔见", "灯塔见，别迟到"], ["灯塔见", "灯塔见，别迟到"]),
+    ],
+)
+def test_a_reply_stored_as_bubbles_and_as_a_whole_is_recalled_once(rig, said, shown):
+    kin = rig()
+    for text in said:
+        kin.hear(text, role="kin")
+    hits = [hit["text"] for hit in kin.call("recall", query="灯塔")["hits"]]
+    assert sorted(text for text in hits if "灯塔" in text) == shown
