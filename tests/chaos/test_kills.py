@@ -1,50 +1,54 @@
 """`kill -9` at seeded moments, under load and during start-up."""
 
 import re
-import signal
-import subprocess
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing
 from random import Random
 
-import pytest
-
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
+from tests.chaos.forks import Forks
 from tests.chaos.load import Load
-from tests.harness import BIN, PATIENCE_S
+from tests.harness import PATIENCE_S
 
 _MOST_ACTS = 25
 _BACKUPS_KEPT = 2
 
 
-def live_and_die(kin, load, acts, then_s):
+def live_and_die(forks, load, acts, then_s):
     """A life is counted in acts, so that a slow machine tests as much as a quick one."""
     acknowledged, killed = threading.Semaphore(0), threading.Event()
     with ThreadPoolExecutor(len(load.clients)) as pool:
         clients = [pool.submit(load.keep_up, act, acknowledged, killed) for act in load.clients]
-        served = all(acknowledged.acquire(timeout=PATIENCE_S) for _ in range(acts))
-        with suppress(subprocess.TimeoutExpired):
-            kin.process.wait(then_s)
-        status = kin.stop(signal.SIGKILL)
-        killed.set()
-    assert status == -signal.SIGKILL, kin.home.log.read_text()
+        try:
+            served = all(acknowledged.acquire(timeout=PATIENCE_S) for _ in range(acts))
+            killed.wait(then_s)
+            forks.kill()
+        finally:
+            killed.set()
     for client in clients:
         client.result()
     assert served
 
 
-def die_starting(kin, load, after_s):
-    clock = ["--simulated-clock", load.now.isoformat()]
-    with kin.home.log.open("a") as log:
-        program = [BIN / "kin-daemon", "--home", kin.home.path, *clock]
-        process = subprocess.Popen(program, env=kin.environ, stderr=log)
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(after_s)
-    process.kill()
-    assert process.wait() == -signal.SIGKILL, kin.home.log.read_text()
+def kill_repeatedly(forks, load, kills, random):
+    """Gives the number of kills that came before the daemon was ready."""
+    start_s, early = 0, 0
+    for number in range(kills):
+        forks.start(load.now)
+        if number % 4 == 2:
+            ready = forks.is_ready(random.uniform(0, start_s))
+            forks.kill()
+            early += not (ready or forks.is_ready(0))
+            continue
+        began = time.monotonic()
+        assert forks.is_ready(), load.home.log.read_text()
+        start_s = time.monotonic() - began
+        live_and_die(forks, load, random.randrange(_MOST_ACTS), random.uniform(0, 0.1))
+        check_and_thin_backups(load)
+    return early
 
 
 def check_and_thin_backups(load):
@@ -60,25 +64,16 @@ def words_in(data):
     return {each.decode() for each in re.findall(rb"w\d{6}x", data)}
 
 
-@pytest.mark.timeout(3600)
 def test_kills_lose_nothing_repeat_nothing_and_revive_nothing(daemon, model, webhook, size, seed):
     model.defaults["reply"] = {"bubbles": ["嗯", "我在"]}
     model.defaults["review"] = {"verdict": "keep", "version": 1, "reason": "not yet"}
-    kin, random = daemon(model.settings + webhook.as_channel), Random(seed)
-    load, start_s, early = Load(kin.home, seed, kin.now()), 0, 0
+    kin = daemon(model.settings + webhook.as_channel)
+    load = Load(kin.home, seed, kin.now())
     for act in (load.chat, load.back_up, load.forget, load.remind):  # however short the lives are
         act(kin.client)
-    for number in range(size.kills):
-        if number % 4 == 2:
-            die_starting(kin, load, random.uniform(0.6, 1) * start_s)  # before that, it imports
-            early += 1
-            continue
-        if number:
-            began = time.monotonic()
-            kin.start(load.now.isoformat())
-            start_s = time.monotonic() - began
-        live_and_die(kin, load, random.randrange(_MOST_ACTS), random.uniform(0, 0.1))
-        check_and_thin_backups(load)
+    kin.stop()
+    with closing(Forks(kin.home, kin.environ)) as forks:
+        early = kill_repeatedly(forks, load, size.kills, Random(seed))
 
     kin.start(load.now.isoformat())
     # A job that is under way at five kills is taken to have caused them.
