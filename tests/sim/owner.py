@@ -44,7 +44,7 @@ class Owner:
 
     def pursuits(self):
         every_days = {
-            self._assign: 8,
+            self._assign: 10,
             self._set_reminder: 8,
             self._pause: 25,
             self._move_quiet_hours: 40,
@@ -57,7 +57,7 @@ class Owner:
         return [self._talk(), *(self._every(days, act) for act, days in every_days.items())]
 
     def _every(self, days, act):
-        yield self._about(days=min(days, 8) / 4)  # so that a short life has some of everything
+        yield self._about(days=min(days, 30) / 15)  # so that a short life has some of everything
         while True:
             if not self.away:
                 yield from act()
@@ -109,13 +109,15 @@ class Owner:
         yield call("task.open", id=key, title=title)
         self._records.acknowledged("task", key, "title", title)
         locks[title] = began
+        yield from self._say("event")  # which gives Kin something to hold back
         for _ in range(self._random.randrange(3)):
             yield self._about(hours=2)
             step = {"kind": self._random.choice(("tool_result", "delivery")), "status": "succeeded"}
             began, report = self._clock.now(), next(self._ids)
             yield call("task.report", id=report, task_id=key, text=f"Log {report}", **step)
             locks[title] = began
-        yield self._about(hours=4)
+        yield from self._say("chat")
+        yield self._about(hours=6)
         if self._random.random() < 0.85:  # or the host never comes back to it
             locks.pop(title, None)
             yield attempt(

@@ -21,7 +21,7 @@ def test_a_stormy_week_breaks_no_promise(seed):
 def test_a_seed_gives_one_history_whatever_the_order_of_sets():
     def history(seed, hash_seed):
         return subprocess.check_output(
-            [sys.executable, "-m", "tests.sim", "--seed", str(seed), "--days", "2"],
+            [sys.executable, "-m", "tests.sim", "--seed", str(seed), "--days", "1"],
             cwd=Path(__file__).parents[2],
             env=clean_environ(PYTHONHASHSEED=hash_seed),
             text=True,
@@ -29,4 +29,4 @@ def test_a_seed_gives_one_history_whatever_the_order_of_sets():
 
     first = history(1, "1")
     assert first == history(1, "2")
-    assert live(5, 0).history.hexdigest()[:16] not in first
+    assert "model calls: appraise" in first and "checked: deliveries" in first

@@ -38,7 +38,10 @@ def only(monkeypatch):
 
 
 def test_words_that_are_wiped_at_start_up_are_missed(monkeypatch, only):
+    on_start = QueueActor.on_start
+
     def tidy(actor):
+        on_start(actor)
         with actor._world.store.write():
             actor._world.store.db.execute("UPDATE source SET text = '-' WHERE role = 'owner'")
 
