@@ -6,9 +6,10 @@ from pydantic import Field
 
 from config.values import Section
 
+MAX_NAME = 100
 MAX_PROSE = 20_000
 
-Name = Annotated[str, Field(max_length=100)]
+Name = Annotated[str, Field(max_length=MAX_NAME)]
 Prose = Annotated[str, Field(max_length=MAX_PROSE)]
 
 

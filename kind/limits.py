@@ -1,8 +1,9 @@
-"""A bound on JSON that its length does not give: parsed, `[],` takes twenty times its size."""
+"""Bounds on what is read. Length alone is none: parsed, `[],` takes twenty times its size."""
 
 import re
 from itertools import islice
 
+MAX_RECORD = 64 * 1024 * 1024
 MAX_PIECES = 200_000
 TOO_MANY_VALUES = "past the limit of about 100,000 values"
 

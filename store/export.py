@@ -7,14 +7,27 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from kind.errors import Invalid
-from store import backups, migrations, schema
+from kind.errors import Invalid, NoRoom
+from kind.limits import MAX_RECORD, has_too_many_values
+from store import backups, faults, migrations, schema
 from store.database import Database
 
 FORMAT = 1
+
+_MISREAD = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    StopIteration,
+    TypeError,
+    ValueError,
+    sqlite3.Error,
+)
 
 
 def lines(db: Database, files: Mapping[str, bytes]) -> Iterator[str]:
@@ -33,7 +46,7 @@ def build(export: Path, database: Path) -> None:
         export.open(encoding="utf-8-sig", errors="surrogateescape") as file,
         closing(sqlite3.connect(database)) as connection,
     ):
-        numbered = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+        numbered = _numbered(file)
         number, count = 1, 0
         try:
             _create(json.loads(next(numbered)[1]), connection)
@@ -45,9 +58,19 @@ def build(export: Path, database: Path) -> None:
                     return
                 _insert(record["table"], record["row"], known, connection)
                 count += 1
-        except (AttributeError, LookupError, TypeError, ValueError, StopIteration, sqlite3.Error):
+        except _MISREAD as error:
+            if isinstance(fault := faults.meaning(error), NoRoom):
+                raise fault from None
             raise Invalid(f"line {number} of the export is damaged") from None
     raise Invalid("the export is cut short: its last line is missing")
+
+
+def _numbered(file: IO[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(iter(partial(file.readline, MAX_RECORD + 1), ""), 1):
+        if len(line) > MAX_RECORD or has_too_many_values(line.encode(errors="replace")):
+            raise Invalid(f"line {number} of the export is larger than any that Kin writes")
+        if line.strip():
+            yield number, line
 
 
 def replace_with(db: Database, other: Database) -> None:

@@ -1,5 +1,6 @@
 """A bond's `state.json`: what the `bond` method gives, saved as a file."""
 
+import io
 import json
 import math
 import re
@@ -61,12 +62,13 @@ def read(file: TextFile, zone: tzinfo, date_order: str | None) -> SavedBond:
 
 
 def _parsed(file: TextFile) -> dict[str, Any]:
-    text = ""
+    text = io.StringIO()
     for line in file.lines():
-        if len(text := text + line) > _MOST_CHARS:
+        text.write(line)
+        if text.tell() > _MOST_CHARS:
             raise Invalid("a bond's state.json is limited to 1 MiB")
     try:
-        return dict(json.loads(text))
+        return dict(json.loads(text.getvalue()))
     except json.JSONDecodeError as error:
         raise Invalid(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
     except (RecursionError, ValueError):

@@ -9,15 +9,18 @@ from typing import IO, Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
-from config.persona import MAX_PROSE, Persona
+from config.persona import MAX_NAME, MAX_PROSE, Persona
 from kind.errors import Invalid
+from kind.limits import TOO_MANY_VALUES, has_too_many_values
 from kind.mind.records import describe
 
 MAX_BYTES = 64 * 1024 * 1024
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _CHUNKS = (b"ccv3", b"chara")  # the first that is there wins
-_MACRO = re.compile(r"\{\{\s*(char|user|original|//[^{}]*)\s*\}\}|<(bot|char|user)>", re.IGNORECASE)
+_MACRO = re.compile(
+    r"\{\{\s*(char|user|original|//[^{}]*+)\s*\}\}|<(bot|char|user)>", re.IGNORECASE
+)
 _UNUSED = ("post_history_instructions", "alternate_greetings", "group_only_greetings", "assets")
 
 Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
@@ -61,7 +64,10 @@ def read_card(file: IO[bytes]) -> Card:
     if len(content) > MAX_BYTES:
         raise Invalid("the card is larger than the limit of 64 MiB")
     try:
-        root: Any = json.loads(_embedded(content) if content.startswith(_PNG) else content)
+        content = _embedded(content) if content.startswith(_PNG) else content
+        if has_too_many_values(content):
+            raise Invalid(f"the card is {TOO_MANY_VALUES}")
+        root: Any = json.loads(content)
     except UnicodeError:
         raise Invalid("the card is neither a PNG nor UTF-8 text; save it as UTF-8") from None
     except (RecursionError, ValueError) as error:
@@ -96,12 +102,17 @@ def persona_of(card: Card, owner_name: str, nameless: str) -> tuple[Persona, lis
         raise Invalid("the card has no name")
     left_out = [f"{key} (Kin has no use for it)" for key in _UNUSED if getattr(card, key, None)]
     character = card.nickname or card.name
+    if len(character) > MAX_NAME:  # each macro would repeat it
+        raise Invalid(f"the card's name is past {MAX_NAME} characters")
     names = {"char": character, "bot": character, "user": owner_name or nameless}
+
+    def name_for(found: re.Match[str]) -> str:
+        return names.get((found[1] or found[2]).lower(), "")
 
     def joined(pieces: list[Piece]) -> str:
         prose = ""
         for field, heading, written in pieces:
-            text = _MACRO.sub(lambda found: names.get((found[1] or found[2]).lower(), ""), written)
+            text = _MACRO.sub(name_for, written, count=MAX_PROSE)  # no more could fit
             text = re.sub(r"(?im)^(<START>|@@.*)$\n?", "", text.replace("\r\n", "\n")).strip()
             longer = f"{prose}\n\n{heading}{text}".strip() if text else prose
             if len(longer) <= MAX_PROSE:

@@ -3,8 +3,9 @@
 import re
 import zlib
 from collections.abc import Iterator
+from os import SEEK_END
 from typing import Any, Literal
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from kind.errors import Invalid
 from kind.importers.items import LeftOut, Raw, Skipped, Spoken, flag, name_of
@@ -30,10 +31,10 @@ def read(file: TextFile) -> Iterator[Raw]:
         return
     try:
         with ZipFile(file.binary) as archive:
-            for member in _members(archive):
+            for member in _members(archive, file.binary.seek(0, SEEK_END)):
                 with archive.open(member) as binary:
                     yield from _conversations(TextFile(binary), f"{member.filename}, ")
-    except (BadZipFile, EOFError, RuntimeError, zlib.error) as error:
+    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error) as error:
         raise Invalid(f"the ZIP is damaged, cut short or locked ({error})") from None
 
 
@@ -41,14 +42,17 @@ def _is_zip(head: str) -> bool:
     return head.startswith("PK\x03\x04")
 
 
-def _members(archive: ZipFile) -> list[ZipInfo]:
+def _members(archive: ZipFile, size: int) -> list[ZipInfo]:
     members = [each for each in archive.infolist() if _MEMBER.fullmatch(each.filename)]
     if "xl/workbook.xml" in archive.namelist():
         raise Invalid('this is an Excel workbook; save it as "CSV UTF-8" and import that')
     if not members:
         raise Invalid("the ZIP has no conversations.json; unpack it, and import the chat's file")
     unpacked = sum(each.file_size for each in members)
-    packed = sum(each.compress_size for each in members)
+    packed = min(sum(each.compress_size for each in members), size)  # the ZIP may lie
+    if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in members):
+        # zipfile bounds what one read unpacks for these two alone.
+        raise Invalid("the ZIP is packed in an unusual way; unpack it, and import the chat's file")
     if unpacked > min(_MAX_UNPACKED, max(_SMALL, packed * _MAX_RATIO)):
         raise Invalid("the ZIP unpacks past the limit of 8 GiB or 200 times its size")
     return sorted(members, key=lambda each: each.filename)

@@ -14,9 +14,9 @@ import ijson  # type: ignore[import-untyped]
 
 from kind.errors import Invalid
 from kind.importers.items import Skipped
+from kind.limits import MAX_RECORD, TOO_MANY_VALUES, has_too_many_values
 from kind.protocol.method import MAX_LINE_BYTES
 
-MAX_RECORD = 64 * 1024 * 1024
 NOT_TEXT = (
     "not {} text; save it as UTF-8, or name its encoding, such as `--encoding gbk` "
     "for a file that Excel or WPS saved on Chinese Windows"
@@ -24,6 +24,7 @@ NOT_TEXT = (
 
 _HEAD = 64 * 1024
 _PIECE = 1024 * 1024
+_MOST_VALUES = 2_000_000
 _TOO_LONG = "one record is longer than the limit of 64 MiB"
 _DEPTH = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 # Half of an emoji, left by a program that cut it. Sound escapes match, to be passed over.
@@ -84,7 +85,9 @@ class TextFile:
         if len(line) > MAX_LINE_BYTES:
             return "longer than the limit of 8 MiB"
         try:
-            value = json.loads(line.strip().encode())
+            if has_too_many_values(encoded := line.strip().encode()):
+                return TOO_MANY_VALUES
+            value = json.loads(encoded)
         except UnicodeError:
             return self.not_text
         except json.JSONDecodeError as error:
@@ -101,7 +104,7 @@ class TextFile:
             except ijson.JSONError as error:
                 cause = str(error).partition("\n")[0]
                 raise Invalid(f"the JSON is damaged or cut short ({cause}); export again") from None
-            except (RecursionError, ArithmeticError):
+            except (RecursionError, ArithmeticError, SystemError):  # ijson's, for a long integer
                 raise Invalid("the JSON is nested too deeply, or holds too long a number") from None
 
 
@@ -110,17 +113,17 @@ class _Walk:
 
     def __init__(self, text: IO[str], paths: Collection[str]) -> None:
         self._text, self._paths = text, paths
-        self._held, self._ahead = 0, ""
+        self._held, self._built, self._ahead = 0, 0, ""
         self._events: Events = ijson.basic_parse(self, buf_size=_PIECE)
 
     def read(self, size: int) -> bytes:
-        """Up to a quotation mark, so that no escape is cut in two."""
+        """Up to a mark that no escape holds. ijson keeps all the events of one read at once."""
         pieces, self._ahead = [self._ahead], ""
         while piece := self._text.read(size):
             self._held += len(piece.encode())
             if self._held > MAX_RECORD:
                 raise Invalid(_TOO_LONG)
-            if end := piece.rfind('"') + 1:
+            if end := max(map(piece.rfind, '",[]')) + 1:
                 pieces.append(piece[:end])
                 self._ahead = piece[end:]
                 break
@@ -132,7 +135,7 @@ class _Walk:
             yield from self._visit(event, value, "", ())
 
     def _visit(self, event: str, value: Any, path: str, at: tuple[int, ...]) -> Iterator[Part]:
-        self._held = 0
+        self._held = self._built = 0
         if path[1:] in self._paths:
             yield Part(path[1:], at, self._build(event, value))
         elif not any(f".{each}".startswith(f"{path}.") for each in self._paths):
@@ -153,6 +156,9 @@ class _Walk:
                         return
 
     def _build(self, event: str, value: Any) -> Any:
+        self._built += 1
+        if self._built > _MOST_VALUES:
+            raise Invalid(f"one record is past the limit of {_MOST_VALUES:,} values")
         if event == "start_map":
             table = {}
             for key in self._keys():

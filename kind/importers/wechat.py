@@ -59,7 +59,9 @@ def _names(cells: list[str]) -> list[str]:
 def _rows(file: TextFile) -> Iterator[tuple[str, Row] | Skipped]:
     csv.field_size_limit(MAX_LINE_BYTES)
     separator = _separator(file.head()) or ","
-    reader = csv.reader(file.lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        _bounded(file.lines()), delimiter=separator, skipinitialspace=True, strict=True
+    )
     header: list[str] = []
     names: list[str] = []
     number = 0
@@ -78,6 +80,14 @@ def _rows(file: TextFile) -> Iterator[tuple[str, Row] | Skipped]:
     except csv.Error as error:
         cause = f"a quotation mark is unmatched, or a cell is past 8 MiB ({error})"
         raise Invalid(f"row {number + 1}: {cause}") from None
+
+
+def _bounded(lines: Iterator[str]) -> Iterator[str]:
+    """A line of nothing but separators would take many times its size, as cells."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise Invalid(f"line {number} is longer than the limit of 8 MiB")
+        yield line
 
 
 def _columns(header: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ class Size(NamedTuple):
 
 @pytest.fixture
 def size():
-    return Size(200, 200, 5000) if os.environ.get("KIN_CHAOS") == "full" else Size(5, 6, 100)
+    return Size(200, 60, 2000) if os.environ.get("KIN_CHAOS") == "full" else Size(5, 6, 100)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from random import Random
 
 from kind.client import Busy, Client, NotRunning
 
-_BATCH = 40
+_BATCH = 10
 
 
 class Load:

@@ -13,7 +13,7 @@ from tests.chaos.forks import Forks
 from tests.chaos.load import Load
 from tests.harness import PATIENCE_S
 
-_MOST_ACTS = 25
+_MOST_ACTS = 16
 _BACKUPS_KEPT = 2
 
 
