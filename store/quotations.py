@@ -1,14 +1,17 @@
 """Finds where the words of some sources turn up in the tables, whether or not they are cited.
 
-The first look reads every text, and belongs in a reader. Each later one reads only what has been
+The first look reads much, and belongs in a reader. Each later one reads only what has been
 written since, so the transaction that erases keeps no other writer waiting.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from kind.errors import Damaged
 from kind.mind.history import DAEMON, RULES
+from kind.mind.ranking.forms import form_of
 from kind.mind.sources import Role, Source
 from kind.mind.wording import Wording
 from store.database import stamp
@@ -17,10 +20,18 @@ if TYPE_CHECKING:
     from store import Store
 
 Key = tuple[str, str]  # a ledger's name, and an entry's id
+Row = tuple[str, str]  # an id, and its text
 
 _TEMPLATED = """
     SELECT bubble.id FROM bubble JOIN change ON ledger = 'message' AND entry_id = message_id
     WHERE bubble.id IN (SELECT value FROM json_each(?)) AND action = 'draft' AND judge IN (?, ?)"""
+
+_HOLDING = """
+    SELECT id, text FROM search
+    CROSS JOIN search_text ON search_text.seq = search.rowid
+    CROSS JOIN source ON source.seq = search.rowid
+    WHERE search MATCH ?3 AND instr(replace(words, ' ', ''), ?4) AND ({among})"""
+_MOST_LOOKUPS = 200  # past this, it is quicker to read everything once
 
 
 class Quotations:
@@ -50,15 +61,37 @@ class Quotations:
         others, earlier = "+role = 'owner'", "+role = 'kin' AND +at < ?1"
         if kins := all(source.role is Role.KIN for source in asked):
             # Neither Kin's turns of phrase nor what it had read are quotations of it.
-            others += f" OR {earlier} OR +role = 'document' AND seq < ?2"
-        bounds = (self._said_at, min((each.seq for each in asked), default=0)) if kins else ()
-        for key, text in self._db.execute(f"SELECT id, text FROM source WHERE {others}", *bounds):
-            if key not in ids and wording.discount(str(text)):
-                self.repeated_in.append(key)
+            others += f" OR {earlier} OR +role = 'document' AND source.seq < ?2"
+        bounds = self._said_at, min((each.seq for each in asked), default=0)
+        rows = self._sharing(wording, others, bounds)
+        named = [key for key, text in rows if key not in ids and wording.discount(str(text))]
         if not kins:
-            rows = self._db.execute(f"SELECT id, text FROM source WHERE {earlier}", self._said_at)
-            self.repeated_in += [key for key, text in rows if wording.is_quoted_in(str(text))]
+            rows = self._sharing(wording, earlier, bounds)
+            named += [key for key, text in rows if wording.is_quoted_in(str(text))]
+        self.repeated_in = list(dict.fromkeys(named))
         return wording if own else Wording(())
+
+    def _sharing(self, wording: Wording, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
+        """Sources that stay and may share some wording. Only these are left to the index."""
+        rest = "TRUE"
+        if len(wording.clues) <= _MOST_LOOKUPS:
+            with suppress(Damaged), self._db.watching():
+                for clue in sorted(wording.clues):
+                    yield from self._holding(clue, among, bounds)
+                for term in sorted(wording.particular_terms):
+                    for row in self._holding(term, among, bounds):
+                        if term not in wording.particular_terms:
+                            break
+                        yield row
+                rest = "seq NOT IN (SELECT seq FROM search_text)"
+        # Each bound must be named, whether or not `among` has a use for it.
+        select = f"SELECT id, text FROM source WHERE ({among}) AND ?2 NOTNULL AND {rest}"
+        yield from self._db.execute(select, *bounds)
+
+    def _holding(self, words: str, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
+        terms = form_of(words).split()
+        match = " AND ".join(f'"{term}"' for term in terms)
+        return self._db.execute(_HOLDING.format(among=among), *bounds, match, "".join(terms))
 
     def sources(self) -> set[str]:
         """Kin's messages since, and paragraphs of memory files."""

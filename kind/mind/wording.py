@@ -30,15 +30,15 @@ class Wording:
         self._short = {_spaced(units) for units in cut if _WHOLE <= _size(units) < _PASSAGE}
         self._phrases = self._short.union(*map(_phrases, cut))
         self._terms = set[str]().union(*map(_terms, cut))
-        self._particular_phrases, self._particular_terms = set(self._phrases), set(self._terms)
-        self._clues = {whole.strip() for whole in self._short}.union(*map(_clues, cut))
+        self._particular_phrases, self.particular_terms = set(self._phrases), set(self._terms)
+        self.clues = {whole.strip() for whole in self._short}.union(*map(_clues, cut))
         self._sieve, self._read_closely = self._new_sieve(), 0
 
     def discount(self, text: str) -> bool:
         """Sets aside what a text that stays also says, and tells whether that is a quotation."""
         phrases, terms = self._shared(text)
         self._particular_phrases -= phrases
-        self._particular_terms -= terms
+        self.particular_terms -= terms
         return bool(phrases)
 
     def is_quoted_in(self, text: str) -> bool:
@@ -54,7 +54,7 @@ class Wording:
     def is_echoed_in(self, text: str) -> bool:
         """One particular word is enough, for text that was written with the message in view."""
         phrases, terms = self._shared(text)
-        return bool(phrases & self._particular_phrases or terms & self._particular_terms)
+        return bool(phrases & self._particular_phrases or terms & self.particular_terms)
 
     def _shared(self, text: str) -> tuple[set[str], set[str]]:
         phrases, terms = set[str](), set[str]()
@@ -76,7 +76,7 @@ class Wording:
 
         Forgetting reads every text in the home, and this is many times quicker than cutting one up.
         """
-        clues = self._clues | self._particular_terms
+        clues = self.clues | self.particular_terms
         if len(clues) > _MOST_CLUES:
             return re.compile("")
         spelt = (map(re.escape, map(_decomposed, clue.split())) for clue in sorted(clues))
@@ -114,12 +114,13 @@ def _size(units: Sequence[str]) -> int:
 
 def _phrases(units: Sequence[str]) -> Iterator[str]:
     """Each code, such as a telephone number, and each shortest run that makes a passage."""
+    sizes = [_size([unit]) for unit in units]
     for start, unit in enumerate(units):
         if len(unit) >= _CODE_LENGTH and not unit.isalpha():
             yield _spaced([unit])
         size = 0
         for end in range(start, len(units)):
-            size += _size([units[end]])
+            size += sizes[end]
             if size >= _PASSAGE:
                 if not COMMON.issuperset(passage := units[start : end + 1]):
                     yield _spaced(passage)

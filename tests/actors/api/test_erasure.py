@@ -288,6 +288,19 @@ def test_it_is_out_of_recall_during_the_survey_and_what_quotes_it_meanwhile_goes
     assert holders(home) == []
 
 
+@pytest.mark.parametrize("indexed", [True, False])
+def test_wording_that_stays_is_spared_whether_or_not_it_is_indexed_yet(rig, indexed):
+    kin = rig()
+    source_id = kin.hear("周三去协和做活检 with the running nurses")
+    stays = "周三，去协和做活检。With the Running nurses"
+    other = kin.call("message.add", id="other", role="owner", text=stays)["source_id"]
+    kin.call("message.add", id="answer", role="kin", text=stays)
+    if indexed:
+        kin.settle()
+    assert {"kind": "source", "name": other} in forget(kin, source_id)["beyond_reach"]
+    assert said(kin) == [stays, stays]
+
+
 def test_a_backup_made_before_the_erasing_has_run_holds_nothing(rig, home):
     kin = rig()
     forget(kin, kin.hear(SECRET))
