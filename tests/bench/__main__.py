@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import data, pages, recall, speed
+from tests.bench import cost, data, pages, recall, speed
 
 ROWS = {
     "words": recall.words_rows,
@@ -17,6 +17,7 @@ ROWS = {
     "start": speed.start_rows,
     "idle": speed.idle_rows,
     "dashboard": pages.dashboard_rows,
+    "cost": cost.cost_rows,
 }
 
 
@@ -26,6 +27,7 @@ def main():
     parser.add_argument("--python", default=".venv/bench/bin/python", help="the benchmark's own")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--keep", type=Path, help="a folder in which large homes last between runs")
+    parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, in place of DeepSeek's")
     options = parser.parse_args()
     if not data.locomo(options.data):
         parser.error(f"{options.data} has no locomo/*.json: see docs/measurements.md")
