@@ -19,7 +19,8 @@ _INTRODUCTION = """\
 
 `kin.sock` in the home speaks JSON-RPC 2.0: one UTF-8 object on each line, any number of calls on
 a connection. Params go by name, and an unknown one is refused. A time is ISO 8601 with a zone.
-A line may be 8 MiB, and a message's text 256 KiB. [Hosts](hosts.md) shows the methods in use.
+A line may be 8 MiB with about 100,000 values, and a message's text 256 KiB. At most 128
+connections may be open. [Hosts](hosts.md) shows the methods in use.
 
 In the tables, `?` marks what may be left out of a request.
 """
