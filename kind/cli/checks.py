@@ -148,7 +148,8 @@ def _models(settings: Settings, status: Json | None) -> Iterator[Check]:
     elif not endpoints:
         yield Check("model", "note", "none, so rules serve; set DEEPSEEK_API_KEY or [model]")
     elif served is False and not settings.model.chosen and not settings.model.roles:
-        yield Check("model", "fail", "the daemon started without this key; `kin stop`, `kin chat`")
+        mend = "`kin stop`, `kin chat`, or under systemd `kin service install --keep-keys`"
+        yield Check("model", "fail", f"the daemon started without this key; {mend}")
     for endpoint in endpoints.values():
         if endpoint.api_key_env and not endpoint.api_key:
             unset = f"{endpoint.api_key_env} is not set in this shell"

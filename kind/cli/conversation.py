@@ -28,9 +28,9 @@ _NO_MODEL = Phrase(
 )
 _KEY_UNSEEN = Phrase(
     "这个终端里有 DEEPSEEK_API_KEY，但后台的 Kin 启动时没有拿到它，所以还不会聊天。"
-    "先运行 `kin stop`，再运行 `kin chat`（用 systemd 的话，把密钥交给服务）。",
+    "先运行 `kin stop`，再运行 `kin chat`（用 systemd 的话：`kin service install --keep-keys`）。",
     "This shell has DEEPSEEK_API_KEY, but the daemon started without it, so Kin will not converse. "
-    "Run `kin stop`, then `kin chat` (under systemd, give the key to the unit).",
+    "Run `kin stop`, then `kin chat` (under systemd, `kin service install --keep-keys`).",
 )
 _MODEL_PAUSED = Phrase(
     "模型已暂停：{cause}。解决之后运行 `kin resume`。",

@@ -23,7 +23,10 @@ def path() -> Path:
 
 def serves(home: Home) -> bool:
     """Whether the installed unit, if there is one, runs this home's daemon."""
-    return path().is_file() and os.fsencode(f" {_home_option(home)}\n") in path().read_bytes()
+    return (
+        os.access(path(), os.R_OK)
+        and os.fsencode(f" {_home_option(home)}\n") in path().read_bytes()
+    )
 
 
 def text(home: Home, key_names: Sequence[str]) -> str:
