@@ -41,9 +41,10 @@ def clear_at(
     if message.channel == "local":
         return None
     link = _link(message.channel, world)
-    waits = [link.limited_until if link else None, asleep_until(message, world)]
+    pauses = [link.limited_until if link else None]
     if not isinstance(world.clock, SimulatedClock):
-        waits.append(pacing.typed_by(bubble, bubbles))
+        pauses.append(pacing.typed_by(bubble, bubbles))
+    waits = [pacing.pause_ends(pauses, world.now()), asleep_until(message, world)]
     return max((until for until in waits if until and until > world.now()), default=None)
 
 

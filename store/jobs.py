@@ -27,7 +27,9 @@ class Jobs(Rows[Job]):
 
     def put(self, mail: Mail, now: datetime, due_at: datetime | None = None) -> None:
         """Queues mail, unless mail with its key is waiting already."""
-        if mail.key is not None and self.waiting(type(mail), mail.key):
+        if mail.key is not None and (same := self.waiting(type(mail), mail.key)):
+            if same.created_at > now:  # the clock was set back, and it would wait as long again
+                self.update(same.but(created_at=now, due_at=due_at or now))
             return
         job = Job(
             id=0,

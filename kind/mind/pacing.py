@@ -12,6 +12,7 @@ from kind.mind.words import count_tokens
 SEND_GAP = timedelta(seconds=1)
 
 _TYPING_S, _TOKEN_S, _LONGEST_S = 0.8, 0.12, 4
+_LONGEST_PAUSE = timedelta(hours=1)
 _STILL_AWAKE = timedelta(hours=1)
 
 
@@ -20,6 +21,11 @@ def typed_by(bubble: Bubble, bubbles: Sequence[Bubble]) -> datetime | None:
     earlier = [each.sent_at for each in bubbles if each.sent_at and each.id != bubble.id]
     typing = timedelta(seconds=min(_TYPING_S + _TOKEN_S * count_tokens(bubble.text), _LONGEST_S))
     return max(earlier) + typing if earlier else None
+
+
+def pause_ends(pauses: Sequence[datetime | None], now: datetime) -> datetime | None:
+    """One that ends far ahead is left from before the clock was set back, and holds nothing up."""
+    return max((end for end in pauses if end and end <= now + _LONGEST_PAUSE), default=None)
 
 
 def asleep_until(heard_at: datetime | None, now: datetime, settings: Settings) -> datetime | None:

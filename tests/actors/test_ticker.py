@@ -46,3 +46,12 @@ def test_one_message_is_in_flight_at_a_time(rig, model, webhook):
         kin.want(topic)
     kin.live(hours=2.5)
     assert [each["state"] for each in kin.messages()] == ["pending"]
+
+
+def test_a_tick_from_before_the_clock_was_set_back_holds_up_no_other(rig):
+    kin = rig()
+    kin.tick(days=2)
+    kin.clock.advance(-2 * 86_400)
+    kin.call("reminder.set", id="tea", text="喝茶", at="2026-03-02T13:00:00+08:00")
+    kin.skip(hours=1)
+    assert len(kin.messages("reminder")) == 1

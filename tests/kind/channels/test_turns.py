@@ -150,3 +150,13 @@ def test_forgetting_a_picture_leaves_no_trace_of_it(phones):
     kept = b"".join(each.read_bytes() for each in kin.home.path.rglob("*") if each.is_file())
     assert b"a passport" not in kept
     assert sha256(b"a passport").hexdigest().encode() not in kept
+
+
+def test_a_clock_that_is_set_back_does_not_silence_a_channel(phones):
+    kin, fake = phones("telegram")
+    reply(kin, "一")
+    kin.settle()
+    kin.clock.advance(-2 * 3600)
+    reply(kin, "二")
+    kin.settle()
+    assert fake.texts == ["一", "二"]
