@@ -1,8 +1,9 @@
 """A host that sends what Kin wants to say. Set `contact.channel = "host"`, and leave it running."""
 
+import time
 from uuid import uuid4
 
-from kind.client import Client
+from kind.client import Client, NotRunning
 
 
 def your_model(intent: dict, too_close_to: str | None = None) -> list[str]:
@@ -37,7 +38,11 @@ def deliver(kin: Client, intent: dict) -> None:
         answer = recheck([])  # the owner may have written meanwhile
 
 
-with Client() as kin:
-    while True:
-        if intent := kin.call("contact.claim", wait_s=60)["claim"]:
-            deliver(kin, intent)
+while True:
+    try:
+        with Client() as kin:
+            while True:
+                if intent := kin.call("contact.claim", wait_s=60)["claim"]:
+                    deliver(kin, intent)
+    except NotRunning:  # Kin is restarting. What was left unsettled is never offered again.
+        time.sleep(2)

@@ -220,7 +220,7 @@ def test_one_of_many_hosts_wins_and_its_claim_outlives_a_crash(daemon):
     assert [accept(kin, each)["message_state"] for each in bubbles] == ["pending", "accepted"]
 
 
-def test_the_example_host_waits_for_an_intent_and_sends_it(daemon):
+def test_the_example_host_sends_an_intent_and_outlasts_a_restart(daemon):
     kin = daemon(HOST)
     example = Path(__file__).parents[2] / "docs/examples/host_that_writes_first.py"
     environ = clean_environ(KIN_HOME=str(kin.home.path))
@@ -232,6 +232,10 @@ def test_the_example_host_waits_for_an_intent_and_sends_it(daemon):
             kin.feel(initiative=95)
             kin.skip(minutes=1)
             sent = [running.stdout.readline() for _ in range(2)]
+            kin.restart()
+            kin.call("reminder.set", id="r", text="pills", at=kin.now().isoformat())
+            kin.skip(minutes=1)
+            assert b"pills" in running.stdout.readline()
         finally:
             running.terminate()
     assert sent == [b"I was thinking about bread\n", b"How is it going?\n"]
