@@ -16,21 +16,29 @@ _UNDONE = Phrase("已撤销：{name} = {value}", "Undone: {name} = {value}")
 
 def configure(parser: Parser) -> None:
     parser.add_argument(
-        "action", nargs="?", choices=("show", "undo"), default="show", help="default: show"
+        "action", nargs="?", choices=("show", "set", "undo"), default="show", help="default: show"
     )
     parser.add_argument(
-        "name", metavar="NAME", nargs="?", help="the habit to undo; default: the last one changed"
+        "name", metavar="NAME", nargs="?", help="the habit; for undo, by default the last changed"
+    )
+    parser.add_argument(
+        "value",
+        metavar="VALUE",
+        nargs="?",
+        help="with set: such as 22:30-07:00, 3, none, on or off",
     )
     parser.offer_json()
 
 
 def run(options: Namespace) -> None:
-    if options.action == "undo":
+    if options.action == "set" and options.value:
+        show(options, "habits.set", _set, name=options.name, value=options.value)
+    elif options.action == "undo" and not options.value:
         show(options, "habits.undo", _undone, name=options.name)
-    elif options.name:
-        raise Invalid("a name goes with `kin habits undo`")
-    else:
+    elif options.action == "show" and not options.name:
         show(options, "habits.list", _render)
+    else:
+        raise Invalid("use `kin habits set NAME VALUE`, or `kin habits undo [NAME]`")
 
 
 def _render(listed: Json, voice: Voice) -> Iterator[str]:
@@ -41,10 +49,17 @@ def _render(listed: Json, voice: Voice) -> Iterator[str]:
 
 
 def _origin(habit: Json, voice: Voice) -> str:
-    if not habit["said"]:
+    said, change = habit["said"], habit["change"]
+    if not change:
         return ""
     in_file = voice(_IN_FILE, value=habit["in_file"]) if habit["in_file"] else ""
-    return voice.quote(habit["said"], _EXCERPT) + in_file
+    if said:
+        return voice.quote(said, _EXCERPT) + in_file
+    return f"{voice.time(change['at'])} {one_line(change['reason'], _EXCERPT)}{in_file}"
+
+
+def _set(habit: Json, _: Voice) -> list[str]:
+    return [f"{habit['name']} = {habit['value']}"]
 
 
 def _undone(habit: Json, voice: Voice) -> list[str]:
