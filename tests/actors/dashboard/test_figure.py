@@ -116,7 +116,7 @@ def test_it_wanders_unless_motion_is_reduced_and_at_rest_nothing_moves(daemon, d
     page.evaluate("Promise.all(document.getAnimations().map((each) => each.finish()))")
     page.clock.run_for(3000)
     shows(page, "idle")
-    assert home["right"] < box(page)["right"] <= box(page, "main header")["left"]
+    assert home["right"] < box(page)["right"] <= box(page, "main > header")["left"]
     assert box(page)["bottom"] == home["bottom"]
     page.clock.run_for(4000)
     shows(page, "walk")
