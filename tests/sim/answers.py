@@ -111,7 +111,7 @@ class Answers:
                 answer["outcomes"].append(outcome | {"confirmed": self._chance(0.85)})
             elif self._chance(0.2):
                 answer["predictions"].append(about | {"text": self._novel()})
-            for _ in range(random.choice((0, 0, 1, 2))):
+            for _ in range(random.choice((0, 0, 0, 0, 1, 2))):
                 parameter, most = random.choice(
                     (("baseline", 2), ("baseline", 2), ("half_life", 10))
                 )

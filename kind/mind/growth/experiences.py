@@ -76,8 +76,9 @@ def distinct(
     """What `cited` adds: no repeat of earlier words, and no sitting or words among the `used`."""
     used_ids, heard, found = {source.id for source in used}, [s.text for s in used], []
     for sitting in book([*cited, *used], talk):
-        new = tuple(s for s in sitting if not any(alike(s.text, earlier) for earlier in heard))
-        if new and used_ids.isdisjoint(source.id for source in sitting):
+        # The used pile up over the years, so they are never compared with each other.
+        fresh = sitting if used_ids.isdisjoint(source.id for source in sitting) else ()
+        if new := tuple(s for s in fresh if not any(alike(s.text, earlier) for earlier in heard)):
             found.append(new)
         heard += [source.text for source in sitting if source.id not in used_ids]
     return found

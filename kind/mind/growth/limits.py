@@ -92,8 +92,8 @@ class Case:
 
 def unspent_check(case: Case) -> Check | None:
     for check in case.checks:
-        new = distinct(check.evidence, case.talk, case.spent)
-        if check.outcome.prediction_id not in case.spent_prediction_ids and _interactions(new):
+        spent = check.outcome.prediction_id in case.spent_prediction_ids
+        if not spent and _interactions(distinct(check.evidence, case.talk, case.spent)):
             return check
     return None
 
