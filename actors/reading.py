@@ -31,7 +31,7 @@ _PACING = timedelta(minutes=1)
 
 def preferences(world: World) -> Settings:
     """The settings, with what the owner has changed in chat."""
-    return habits.over(world.settings, world.store.habits.all())
+    return habits.over(world.settings, world.store.habits.standing())
 
 
 def temperament(world: World) -> Affect:
@@ -45,7 +45,7 @@ def curves(world: World) -> dict[Dimension, Curve]:
 
 def asked_for(world: World) -> dict[str, str]:
     """The habits that the owner has set. A pause is as it stands, however it began."""
-    changes = habits.in_force(world.store.habits.all(), world.settings)
+    changes = habits.in_force(world.store.habits.standing(), world.settings)
     asked = {str(name): habit.value for name, habit in changes.items()}
     asked.pop(habits.HabitName.CONTACT, None)
     if (pause := world.store.marks.pause.get()).holds(world.now()):
@@ -70,7 +70,7 @@ def circumstances(world: World) -> Circumstances:
         sent_today=store.outbox.count_since(contact.day_start(now, settings)),
         listening=store.jobs.exist(Appraise, Commit, Reply, states=ALIVE, due_by=soon),
         in_flight=_in_flight(world),
-        habits=tuple(store.habits.all()),
+        habits=tuple(store.habits.standing()),
         silence=silences.find(silences.id_for(heard)) if heard else None,
         locked=store.work.lock_held(),
         reachable=route(world) is not None,
@@ -91,23 +91,26 @@ def _in_flight(world: World) -> bool:
     )
 
 
-def mind(world: World) -> Mind:
+def bare_mind(world: World) -> Mind:
+    """Without what only colours Kin's words, for the tick, which reads it each minute."""
     store = world.store
     with store.read():
-        c = circumstances(world)
         desires = store.desires.live()
         linked = [concern_id for desire in desires for concern_id in desire.concern_ids]
-        traits = tuple(store.growth.established())
         return Mind(
             revision=store.revision(),
             curves=curves(world),
             concerns=tuple(store.concerns.in_mind(also=linked)),
             desires=tuple(desires),
-            circumstances=c,
-            stances=tuple(_stances(world, c, [trait.id for trait in traits])),
-            traits=traits,
-            grown=tuple(_grown(world)),
+            circumstances=circumstances(world),
         )
+
+
+def mind(world: World) -> Mind:
+    with world.store.read():
+        bare, traits = bare_mind(world), tuple(world.store.growth.established())
+        stated = _stances(world, bare.circumstances, [trait.id for trait in traits])
+        return bare.but(stances=tuple(stated), traits=traits, grown=tuple(_grown(world)))
 
 
 def _stances(world: World, c: Circumstances, traits: list[str]) -> Iterator[stances.Stance]:

@@ -233,8 +233,10 @@ def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
 
 def follow_growth(world: World) -> None:
     """Rebases each curve whose change has lapsed, its evidence being corrected or forgotten."""
-    for curve in world.store.curves.grown():
-        rebase(Dimension(curve.id), Cause(affect.REBASE, "", world.now()), world)
+    if curves := world.store.curves.grown():
+        grown = reading.temperament(world)
+        for curve in (each for each in curves if not each.follows(grown)):
+            rebase(Dimension(curve.id), Cause(affect.REBASE, "", world.now()), world)
 
 
 def _restates(action: str, entry: Concern | Desire) -> bool:

@@ -65,7 +65,7 @@ def tick(mail: Tick, job: Job, world: World) -> None:
         _unpark(world)
         for upkeep in _UPKEEP:
             upkeep.schedule(world)
-        mind = reading.mind(world)
+        mind = reading.bare_mind(world)
         seen = store.marks.attention.get()
         noticed, occasion = attention.notice(seen, mind, settings)
         if noticed != seen:

@@ -1,5 +1,7 @@
 """Habits and preferences that the owner changed in chat, and the silences that they allowed."""
 
+from peewee import fn
+
 from kind.mind.habits import Habit, HabitName, Silence
 from kind.mind.sources import Source
 from store.database import Database
@@ -31,3 +33,13 @@ class Habits(Ledger[Habit]):
 
     def all(self) -> list[Habit]:
         return self._select(lambda: self.table.select().order_by(ROWID))
+
+    def standing(self) -> list[Habit]:
+        """The last of each habit's changes that still count, since years bring hundreds."""
+
+        def build() -> object:
+            counts = (self.c.undone == 0, self.c.needs_review == 0)
+            last = self.table.select(fn.MAX(self.c.at)).where(*counts).group_by(self.c.name)
+            return self._where(*counts, self.c.at.in_(last)).order_by(ROWID)
+
+        return self._select(build)

@@ -27,7 +27,7 @@ class Growth:
 
     def over(self, affect: Affect) -> Affect:
         """The settings' baselines and half-lives, with the changes in force laid over them."""
-        return steps.over(affect, self.in_force())
+        return steps.over(affect, self.changes.steps_in_force())
 
     def last_seq(self) -> int:
         """The place of the last source to arrive."""

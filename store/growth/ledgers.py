@@ -1,5 +1,6 @@
 """The ledgers of growth. A trait is the root, so a correction reaches all that follows from it."""
 
+from collections.abc import Iterator
 from types import MappingProxyType
 from typing import ClassVar
 
@@ -8,11 +9,13 @@ from kind.mind.growth.records import (
     Change,
     ChangeState,
     Outcome,
+    Parameter,
     Prediction,
     Review,
     Trait,
     TraitState,
 )
+from kind.mind.growth.steps import Step
 from store.ledger import E, Ledger
 from store.rows import COUNT, ROWID
 
@@ -97,6 +100,20 @@ class Changes(Paged[Change]):
             return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
 
         return self._select(build, state)
+
+    def steps_in_force(self) -> Iterator[Step]:
+        """Without their records and evidence, since every reading of a score needs them all."""
+
+        def build() -> object:
+            c = self.c
+            query = self.table.select(c.id, c.dimension, c.parameter, c.step)
+            return query.where(c.state == ChangeState.APPLIED, c.needs_review == 0).order_by(ROWID)
+
+        for key, dimension, parameter, step in self.db.run(build).fetchall():
+            try:
+                yield Step(Dimension(dimension), Parameter(parameter), float(step))
+            except (TypeError, ValueError):
+                self.db.report_damage(f"{self.name} {key}")
 
     def of(self, trait_id: str) -> list[Change]:
         return self._select(

@@ -1,10 +1,19 @@
 """Changes lie over the settings as steps, so any one can be taken back and the rest still hold."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from config.dimensions import Dimension
 from config.settings import Affect
 from kind.mind.growth.records import Change, Parameter
+
+
+class Step(NamedTuple):
+    """As much of a change as it takes to apply it."""
+
+    dimension: Dimension
+    parameter: Parameter
+    step: float
 
 
 def value(affect: Affect, dimension: Dimension, parameter: Parameter) -> float:
@@ -12,17 +21,19 @@ def value(affect: Affect, dimension: Dimension, parameter: Parameter) -> float:
     return read(dimension)
 
 
-def stepped(before: float, change: Change) -> float:
+def stepped(before: float, change: Change | Step) -> float:
     size = change.step if change.parameter is Parameter.BASELINE else before * change.step / 100
     return round(before + size, 9)
 
 
-def over(affect: Affect, changes: Iterable[Change]) -> Affect:
-    for change in changes:
-        after = stepped(value(affect, change.dimension, change.parameter), change)
-        if change.parameter is Parameter.BASELINE:
-            update = {"baselines": affect.baselines | {change.dimension: min(max(after, 0), 100)}}
+def over(affect: Affect, taken: Iterable[Step]) -> Affect:
+    grown = affect.model_copy(
+        update={"baselines": {**affect.baselines}, "half_life_hours": {**affect.half_life_hours}}
+    )
+    for each in taken:
+        after = stepped(value(grown, each.dimension, each.parameter), each)
+        if each.parameter is Parameter.BASELINE:
+            grown.baselines[each.dimension] = min(max(after, 0), 100)
         else:
-            update = {"half_life_hours": affect.half_life_hours | {change.dimension: after}}
-        affect = affect.model_copy(update=update)
-    return affect
+            grown.half_life_hours[each.dimension] = after
+    return grown
