@@ -24,7 +24,7 @@ GAUGES = {
     ),
     "kin_bubbles": ("Bubbles, by state.", ["state"]),
     "kin_dimension": ("The score of each dimension, from 0 to 100.", ["dimension"]),
-    "kin_budget_used_tokens": ("Tokens used this local day. Ten cached ones count as one.", []),
+    "kin_budget_used_tokens": ("Tokens used this local day.", []),
     "kin_budget_spent": ("Whether background work is paused by the daily budget.", []),
 }
 

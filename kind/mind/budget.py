@@ -5,10 +5,6 @@ from collections.abc import Collection
 from config.models import ModelRole
 from kind.mind.records import Record, Time
 
-# A token from the provider's cache counts for a tenth. At DeepSeek it costs a fiftieth, and most
-# of a day's tokens are cached: at full weight, a cheap day of talk would spend the budget.
-CACHED_PER_TOKEN = 10
-
 
 class ModelCall(Record):
     at: Time

@@ -96,13 +96,3 @@ def test_three_idle_weeks_stay_in_budget_and_a_refused_key_stops_the_calls(rig, 
     kin.live(timedelta(hours=12), days=2)
     assert "here" in said(kin)
     assert not kin.call("state")["pending"]
-
-
-@pytest.mark.parametrize(("cached", "counted"), [(0, 1000), (900, 190), (5000, 109)])
-def test_ten_cached_tokens_count_as_one_against_the_budget(rig, model, cached, counted):
-    answer = completion('{"bubbles": ["here"]}', tokens=1000)
-    answer.body["usage"]["prompt_cache_hit_tokens"] = cached
-    model.script("reply", answer)
-    kin = rig(model.settings)
-    kin.chat("hello")
-    assert kin.call("status")["budget"]["roles"]["reply"]["tokens"] == counted

@@ -20,7 +20,7 @@ def provider():
 
 @pytest.fixture
 def kin(rig, provider):
-    budget = "[appraisal]\ndaily_tokens = 1500\n"
+    budget = "[appraisal]\ndaily_tokens = 2000\n"
     return rig(provider.settings() + budget, environ={"EXPLORE_KEY": KEY})
 
 
@@ -46,7 +46,7 @@ def test_calls_are_counted_by_role_and_stop_at_the_budget(kin, provider):
     assert [each.status_code for each in answers] == [200, 200, 402]
     assert "response.completed" in answers[0].text
     assert gateway.fault == "today's token budget is spent"
-    assert spent(kin) == {"explore": (2, 2 * 570)}  # 500 new, 200 cached and 50 written
+    assert spent(kin) == {"explore": (2, 1500)}
 
 
 def test_the_owners_limits_replace_what_the_client_asks_for(kin, provider):
