@@ -23,7 +23,6 @@ from kind.clock import Clock
 from kind.errors import Interrupted
 
 MAX_RESPONSE_BYTES = 8 * 1024 * 1024
-_MAX_STREAM_BYTES = 4 * MAX_RESPONSE_BYTES  # every token comes in an envelope of its own
 _POLL_S = 0.1
 _CONNECT_S = 10
 _LONGEST_WAIT_S = 3600
@@ -45,30 +44,25 @@ def request(
     *,
     deadline_s: float,
     json: object = None,
+    form: Mapping[str, str | None] | None = None,
+    files: Mapping[str, tuple[str, bytes, str]] | None = None,
     headers: Mapping[str, str] | None = None,
     interrupted: Callable[[], bool] = lambda: False,
     max_bytes: int = MAX_RESPONSE_BYTES,
+    on_event: Callable[[bytes], None] | None = None,
 ) -> httpx.Response:
-    return _watched(
-        lambda: _exchange(method, url, json, headers, max_bytes), deadline_s, interrupted
-    )
+    """`on_event` is handed the data of each server-sent event. Any other answer comes whole."""
 
+    async def exchange() -> httpx.Response:
+        async with (
+            _client(url) as client,
+            client.stream(
+                method, url, json=json, data=form, files=files, headers=headers
+            ) as answer,
+        ):
+            return await _whole(answer, max_bytes, on_event)
 
-def post_for_events(
-    url: str,
-    take: Callable[[bytes], None],
-    *,
-    deadline_s: float,
-    json: object,
-    headers: Mapping[str, str],
-    interrupted: Callable[[], bool],
-) -> httpx.Response:
-    """Hands `take` the data of each server-sent event. Any other answer comes back whole."""
-    return _watched(
-        lambda: _exchange("POST", url, json, headers, _MAX_STREAM_BYTES, take),
-        deadline_s,
-        interrupted,
-    )
+    return _watched(exchange, deadline_s, interrupted)
 
 
 def get_at(
@@ -179,23 +173,8 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-async def _exchange(
-    method: str,
-    url: str,
-    json: object,
-    headers: Mapping[str, str] | None,
-    max_bytes: int,
-    take: Callable[[bytes], None] | None = None,
-) -> httpx.Response:
-    async with (
-        _client(url) as client,
-        client.stream(method, url, json=json, headers=headers) as response,
-    ):
-        return await _whole(response, max_bytes, take)
-
-
 async def _whole(
-    response: httpx.Response, max_bytes: int, take: Callable[[bytes], None] | None = None
+    response: httpx.Response, max_bytes: int, on_event: Callable[[bytes], None] | None = None
 ) -> httpx.Response:
     events = response.is_success and "event-stream" in response.headers.get("Content-Type", "")
     body, size = bytearray(), 0
@@ -203,11 +182,11 @@ async def _whole(
         body += chunk
         if (size := size + len(chunk)) > max_bytes:
             raise NoAnswer(f"the answer is larger than {max_bytes >> 20} MiB")
-        if take and events and b"\n" in chunk:
+        if on_event and events and b"\n" in chunk:
             *lines, body = body.split(b"\n")
             for line in lines:
                 if line.startswith(b"data:"):
-                    take(bytes(line.removeprefix(b"data:").strip()))
+                    on_event(bytes(line.removeprefix(b"data:").strip()))
     decoded = [pair for pair in response.headers.raw if pair[0].lower() != b"content-encoding"]
     return httpx.Response(response.status_code, headers=decoded, content=bytes(body))
 

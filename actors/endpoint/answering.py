@@ -8,10 +8,9 @@ from actors.endpoint import turns
 from actors.endpoint.shapes import ChatRequest, Done, Failure
 from actors.world import World
 from config.models import ModelRole
-from kind.judge import briefing
+from kind.judge import briefing, relay
 from kind.judge.client import Filtered, ModelAway, ModelError, ModelPaused, Tokens
 from kind.judge.model import system_prompt
-from kind.judge.relay import Relay
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind import transcript
 from kind.mind.signals import SignalKind
@@ -80,11 +79,11 @@ def _ask(
             system += f"\n\n# From the app\n\n{conversation.pop(0)['content']}"
         conversation.insert(0, {"role": "system", "content": system})
     try:
-        heard = Relay.of(client).converse(conversation, request.options, say)
+        heard = relay.converse(client, conversation, request.options, say)
     except ModelError as error:
         status, code = _FAILURES.get(type(error), (502, "model_failed"))
         return Failure(status, code, str(error), retry=isinstance(error, ModelAway))
-    return Done(heard.finish_reason or "stop", heard.usage or Tokens())
+    return Done(heard.finish_reason or "stop", heard.bill.tokens)
 
 
 def _conversation(request: ChatRequest) -> list[dict[str, object]]:

@@ -8,7 +8,7 @@ from itertools import count
 from actors import intake, replacing
 from actors.world import World
 from kind.errors import Invalid
-from kind.judge.relay import without_reasoning
+from kind.judge.reasoning import without_reasoning
 from kind.mind import transcript
 from kind.mind.records import MAX_TEXT_BYTES
 from kind.mind.sources import Role, Source, source_id

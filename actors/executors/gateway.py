@@ -13,10 +13,10 @@ from typing import Any
 from actors.world import World
 from config.models import ModelRole
 from kind.errors import Interrupted
+from kind.executors import responses
 from kind.executors.briefs import has_web, json_object
 from kind.executors.contract import Run, RunFailed
-from kind.executors.responses import Responses
-from kind.judge.client import ModelAway, ModelError, ModelFault, ModelPaused
+from kind.judge.client import ModelAway, ModelClient, ModelError, ModelFault, ModelPaused
 
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
 _POLL_S = 0.05
@@ -27,7 +27,7 @@ _LOCAL_TOOLS = ("function", "custom", "namespace")
 class Gateway(HTTPServer):
     """It serves one call at a time, so each is counted before the next meets the budget."""
 
-    def __init__(self, model: Responses, *, web: bool) -> None:
+    def __init__(self, model: ModelClient, *, web: bool) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.token = secrets.token_urlsafe(32)
@@ -43,7 +43,7 @@ def open_gateway(world: World, run: Run) -> Iterator[Gateway]:
     client = world.model(ModelRole.EXPLORE, give_up=closing.is_set)
     if client is None:
         raise RunFailed("the explore role has no model")
-    with Gateway(Responses.of(client), web=has_web(run)) as gateway:
+    with Gateway(client, web=has_web(run)) as gateway:
         thread = threading.Thread(target=_serve, args=(world, gateway), name="gateway", daemon=True)
         thread.start()
         try:
@@ -103,7 +103,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _forward(self, body: dict[str, Any]) -> None:
         try:
-            self.server.model.stream(body, self._send_event)
+            responses.stream(self.server.model, body, self._send_event)
         except ModelError as error:
             self.server.fault = str(error)
             passing = isinstance(error, ModelAway | ModelFault)

@@ -21,6 +21,7 @@ log = getLogger(__name__)
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 DOWNLOAD_S = 60
+UPLOAD_S = 60  # with the calls around it, this fits the sender's lease
 # What reading JSON of an unexpected shape may raise.
 MISSHAPEN = (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError)
 
@@ -110,6 +111,16 @@ def request(method: str, url: str, **how: Any) -> httpx.Response:
         raise Fault(str(error)) from None
     except http.NoAnswer as error:
         raise Fault(str(error), Fate.UNCERTAIN) from None
+
+
+def upload(
+    url: str,
+    form: Mapping[str, str | None],
+    files: Mapping[str, File],
+    headers: Mapping[str, str] | None = None,
+) -> httpx.Response:
+    parts = {key: (f.name, f.data, "application/octet-stream") for key, f in files.items()}
+    return request("POST", url, form=form, files=parts, headers=headers, deadline_s=UPLOAD_S)
 
 
 def download(url: str, stopped: Stopped, headers: Mapping[str, str] | None = None) -> bytes:

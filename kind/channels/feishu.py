@@ -14,7 +14,6 @@ import httpx
 from config.channels import Platform
 from kind.channels import bot, feishu_line
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.channels.upload import upload
 from kind.mind.links import Link
 from kind.mind.outbox import Bubble
 from kind.mind.receipts import Fate
@@ -58,7 +57,7 @@ class Feishu(Bot):
         url = f"{self._url}/open-apis/im/v1/files"
         fields = {"file_type": "stream", "file_name": file.name}
         try:
-            kept = self._call(lambda headers: upload(url, fields, {"file": file}, headers))
+            kept = self._call(lambda headers: bot.upload(url, fields, {"file": file}, headers))
         except Fault as fault:
             if fault.fate is Fate.UNCERTAIN:  # an upload alone shows the owner nothing
                 fault.fate = Fate.UNREACHABLE

@@ -11,7 +11,6 @@ import httpx
 from config.channels import Platform
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.channels.upload import upload
 from kind.mind.links import Link
 from kind.mind.outbox import Bubble
 from kind.mind.receipts import Fate
@@ -55,7 +54,8 @@ class Telegram(Bot):
 
     def send_file(self, bubble: Bubble, file: File, link: Link) -> str:
         url = f"{self._url}/bot{self._token}/sendDocument"
-        return bot.platform_id(_result(upload(url, {"chat_id": link.owner}, {"document": file})))
+        answer = bot.upload(url, {"chat_id": link.owner}, {"document": file})
+        return bot.platform_id(_result(answer))
 
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
         wait_s = 0  # the first answer comes at once, and shows that the line works

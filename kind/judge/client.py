@@ -3,18 +3,20 @@
 import json
 import math
 import time
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, Protocol, TypeVar
 
 import httpx
-from pydantic import BaseModel, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from config.models import Endpoint
 from kind import http
+from kind.judge import schemas
 from kind.judge.answers import BadAnswer, read_answer
-from kind.judge.toolbox import Offer, Toolbox
+from kind.judge.toolbox import Toolbox
 from kind.mind.words import count_tokens
 
 REPAIRS = 1
@@ -22,6 +24,7 @@ REPAIRS = 1
 T = TypeVar("T")
 Turns = list[dict[str, Any]]
 
+_MAX_STREAM_BYTES = 4 * http.MAX_RESPONSE_BYTES  # every token comes in an envelope of its own
 _COME_BACK_LATER = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 _LOCKED_OUT = {401: "the key was refused", 402: "the account has no balance"}
 _PROBE = [
@@ -64,6 +67,27 @@ class Tokens(BaseModel):
     completion_tokens: NonNegativeInt = 0
 
 
+@dataclass
+class Bill:
+    """What one call costs: a guess from what was asked and written, until the server says."""
+
+    asked: object
+    written: list[str] = field(default_factory=list)
+    usage: Tokens | None = None
+    result: str = "abandoned"
+
+    def take(self, usage: Tokens | None) -> None:
+        if usage and usage.prompt_tokens:  # some servers report zeros
+            self.usage = usage
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.usage or Tokens(
+            prompt_tokens=count_tokens(json.dumps(self.asked, ensure_ascii=False)),
+            completion_tokens=count_tokens("".join(self.written)),
+        )
+
+
 class Meter(Protocol):
     def admit(self) -> None:
         """Raises `ModelPaused` if no call may be made now."""
@@ -96,7 +120,7 @@ class _Choice(BaseModel):
 
 
 class _Completion(BaseModel):
-    choices: list[_Choice]
+    choices: list[_Choice] = Field(min_length=1)
     usage: Tokens | None = None
 
 
@@ -138,11 +162,59 @@ class ModelClient:
         except ModelFault as error:
             raise ModelAway(str(error)) from None
 
+    @contextmanager
+    def post(
+        self,
+        path: str,
+        body: Mapping[str, object],
+        bill: Bill,
+        on_event: Callable[[bytes], None] | None = None,
+        deadline: float = math.inf,
+    ) -> Iterator[httpx.Response]:
+        """Gives a successful response to be read, and meters the bill however the call ends."""
+        self._meter.admit()
+        endpoint, headers = self.endpoint, self._headers()
+        try:
+            response = http.request(
+                "POST",
+                f"{endpoint.base_url}/{path}",
+                json=body,
+                headers=headers,
+                deadline_s=min(endpoint.deadline_seconds, max(deadline - time.monotonic(), 0)),
+                interrupted=self._interrupted,
+                max_bytes=_MAX_STREAM_BYTES if on_event else http.MAX_RESPONSE_BYTES,
+                on_event=on_event,
+            )
+            if not response.is_success:
+                bill.result, bill.usage = f"http_{response.status_code}", Tokens()
+                # A stream's tools are its client's, and Kin could not go on without them.
+                raise self._failure(response, with_tools="tools" in body and not on_event)
+            yield response
+        except http.NotSent as error:
+            bill.result, bill.usage = "unreachable", Tokens()
+            raise ModelAway(f"{endpoint.provider}: {error}") from None
+        except http.NoAnswer as error:
+            raise ModelFault(f"{endpoint.provider}: {error}") from None
+        except ValidationError:
+            bill.result = "malformed"
+            raise ModelFault(f"{endpoint.provider} did not answer with a completion") from None
+        finally:
+            self._meter.record(bill.result, bill.tokens)
+
+    def effort(self) -> dict[str, object]:
+        """The fields of a chat request that say how hard to think."""
+        endpoint, body = self.endpoint, dict[str, object]()
+        if endpoint.dialect == "deepseek":
+            body["thinking"] = {"type": "disabled" if endpoint.effort == "none" else "enabled"}
+        if endpoint.effort and (endpoint.dialect, endpoint.effort) != ("deepseek", "none"):
+            body["reasoning_effort"] = endpoint.effort
+        return body
+
     def _use_tools(self, turns: Turns, shape: type[BaseModel], toolbox: Toolbox) -> _Choice | None:
         """Adds calls and their results to `turns`. None if the answer has yet to be asked for."""
         while toolbox.is_open:
             toolbox.rounds -= 1
-            body = self._body(turns, shape) | {"tools": list(map(_spec, toolbox.offers.values()))}
+            body = self._body(turns, shape) | {"tools": [o.spec for o in toolbox.offers.values()]}
             if self.endpoint.dialect != "deepseek":
                 del body["response_format"]  # a local server's grammar leaves no room for a call
             try:
@@ -163,41 +235,12 @@ class ModelClient:
         return None
 
     def _complete(self, body: dict[str, object], deadline: float = math.inf) -> _Choice:
-        self._meter.admit()
-        endpoint = self.endpoint
-        headers = self._headers()
-        # What a call costs when it is cut short, or when the server does not say.
-        guess = Tokens(prompt_tokens=count_tokens(json.dumps(body["messages"], ensure_ascii=False)))
-        result, tokens = "abandoned", guess
-        try:
-            response = http.request(
-                "POST",
-                f"{endpoint.base_url}/chat/completions",
-                json=body,
-                headers=headers,
-                deadline_s=min(endpoint.deadline_seconds, max(deadline - time.monotonic(), 0)),
-                interrupted=self._interrupted,
-            )
-            if not response.is_success:
-                result, tokens = f"http_{response.status_code}", Tokens()
-                raise self._failure(response, with_tools="tools" in body)
-            result = "malformed"
+        endpoint, bill = self.endpoint, Bill(body["messages"])
+        with self.post("chat/completions", body, bill, deadline=deadline) as response:
             completion = _Completion.model_validate_json(response.content)
             choice = completion.choices[0]
-            written = count_tokens(choice.message.content or "")
-            result = "ok"
-            tokens = guess.model_copy(update={"completion_tokens": written})
-            if completion.usage and completion.usage.prompt_tokens:  # some servers report zeros
-                tokens = completion.usage
-        except http.NotSent as error:
-            result, tokens = "unreachable", Tokens()
-            raise ModelAway(f"{endpoint.provider}: {error}") from None
-        except http.NoAnswer as error:
-            raise ModelFault(f"{endpoint.provider}: {error}") from None
-        except (IndexError, ValidationError):
-            raise ModelFault(f"{endpoint.provider} did not answer with a completion") from None
-        finally:
-            self._meter.record(result, tokens)
+            bill.result, bill.written = "ok", [choice.message.content or ""]
+            bill.take(completion.usage)
         if choice.finish_reason == "content_filter":
             raise Filtered(f"{endpoint.provider} filtered the content")
         if choice.finish_reason in ("insufficient_system_resource", "aborted"):
@@ -213,17 +256,9 @@ class ModelClient:
             "response_format": {"type": "json_object"},
         }
         if endpoint.dialect == "json_schema":
-            schema = {"name": shape.__name__, "schema": _schema(shape)}
+            schema = {"name": shape.__name__, "schema": schemas.of_answer(shape)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        return body | self._effort()
-
-    def _effort(self) -> dict[str, object]:
-        endpoint, body = self.endpoint, dict[str, object]()
-        if endpoint.dialect == "deepseek":
-            body["thinking"] = {"type": "disabled" if endpoint.effort == "none" else "enabled"}
-        if endpoint.effort and (endpoint.dialect, endpoint.effort) != ("deepseek", "none"):
-            body["reasoning_effort"] = endpoint.effort
-        return body
+        return body | self.effort()
 
     def _headers(self) -> dict[str, str]:
         key = self.endpoint.api_key.get_secret_value() if self.endpoint.api_key else ""
@@ -251,22 +286,3 @@ class ModelClient:
         if with_tools and ("tool" in body or "function" in body):  # servers agree on no status
             return ToolsRefused(cause)
         return ModelFault(cause) if response.is_server_error else ModelError(cause)
-
-
-def _spec(offer: Offer) -> dict[str, object]:
-    parameters = _schema(offer.arguments)
-    function = {"name": offer.name, "description": offer.description, "parameters": parameters}
-    return {"type": "function", "function": function}
-
-
-@cache
-def _schema(shape: type[BaseModel]) -> Any:
-    """A proposal's takes longer to build than all the rest of an appraisal."""
-    return _grammar(shape.model_json_schema())
-
-
-def _grammar(schema: Any) -> Any:
-    """The schema without upper bounds, which local servers unroll into too large a grammar."""
-    if isinstance(schema, dict):
-        return {k: _grammar(v) for k, v in schema.items() if k not in ("maxLength", "maxItems")}
-    return [_grammar(each) for each in schema] if isinstance(schema, list) else schema

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel, JsonValue, ValidationError
 
 from kind.errors import KinError
+from kind.judge import schemas
 from kind.mind.records import describe
 
 MAX_CALLS = 12
@@ -22,6 +23,12 @@ class Offer:
     description: str
     arguments: type[BaseModel]
     run: Callable[[Any], JsonValue]
+
+    @property
+    def spec(self) -> dict[str, object]:
+        parameters = schemas.of_arguments(self.arguments)
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
 
 
 class Toolbox:

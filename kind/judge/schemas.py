@@ -1,0 +1,50 @@
+"""JSON schemas as a model is shown them. What it then writes is checked by the whole shape."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+Schema = dict[str, Any]
+
+# Local servers unroll these into too large a grammar.
+_UPPER_BOUNDS = ("maxLength", "maxItems")
+_OBVIOUS = (("minLength", 1), ("pattern", r"\S"), ("default", ""), ("default", []))
+
+
+@cache  # a proposal's takes longer to build than all the rest of an appraisal
+def of_answer(shape: type[BaseModel]) -> Schema:
+    return _rewritten(shape.model_json_schema(), _unbounded)
+
+
+@cache
+def of_arguments(shape: type[BaseModel]) -> Schema:
+    """Every reply pays for every tool's, so it holds only what the model could not guess."""
+    return _rewritten(shape.model_json_schema(), _lean)
+
+
+def _unbounded(schema: Schema) -> Schema:
+    return {key: value for key, value in schema.items() if key not in _UPPER_BOUNDS}
+
+
+def _lean(schema: Schema) -> Schema:
+    match schema:
+        # To send null for these is to leave them out.
+        case {"anyOf": [given, {"type": "null"}], "default": None, **rest}:
+            schema = given | rest
+    kept = _unbounded(schema).items()
+    return {key: value for key, value in kept if key != "title" and (key, value) not in _OBVIOUS}
+
+
+def _rewritten(schema: Schema, rewrite: Callable[[Schema], Schema]) -> Schema:
+    def within(key: str, value: Any) -> Any:
+        if key in ("properties", "$defs"):  # their keys are names, and a field may be a `title`
+            return {name: _rewritten(each, rewrite) for name, each in value.items()}
+        if key in ("anyOf", "oneOf", "prefixItems"):
+            return [_rewritten(each, rewrite) for each in value]
+        if key in ("items", "additionalProperties") and isinstance(value, dict):
+            return _rewritten(value, rewrite)
+        return value
+
+    return rewrite({key: within(key, value) for key, value in schema.items()})
