@@ -20,7 +20,6 @@ from kind.mind.knowledge.facts import Fact
 from kind.mind.outbox import ACCEPTED, MessageKind
 from kind.mind.sources import Role, Source
 from kind.mind.state import Grown, Mind
-from store.conversation import LiveJobs
 
 _RECENT = 20
 _MEMORIES = 6
@@ -82,7 +81,7 @@ def _in_flight(world: World) -> bool:
     store, soon = world.store, world.now() + _PACING
     if store.jobs.exist(Compose, states=ALIVE) or store.hosts.in_flight():
         return True
-    deliveries = LiveJobs(store.db).of(Deliver)
+    deliveries = store.live_jobs.of(Deliver)
     unasked = store.outbox.pending(MessageKind.PROACTIVE) if deliveries else []
     return any(
         (job.state is not JobState.PARKED and job.error is None and job.due_at <= soon)

@@ -19,7 +19,6 @@ from kind.mind.outbox import MessageKind
 from kind.mind.records import Line, Name
 from kind.mind.sources import Role, Source
 from kind.protocol.habits import HabitChange
-from store.conversation import Doings
 
 _FOUND = 8
 _PAGE_CHARS = 4_000
@@ -84,7 +83,7 @@ def _read(arguments: Read, asked: Source, world: World) -> JsonValue:
 
 
 def _check(arguments: Check, asked: Source, world: World) -> JsonValue:
-    store, doings = world.store, Doings(world.store.db)
+    store, doings = world.store, world.store.doings
     with store.read():
         if arguments.what == "said":
             return _shown(doings.said(arguments.words, _FOUND), world)

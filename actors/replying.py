@@ -24,7 +24,6 @@ from kind.mind.history import Cause
 from kind.mind.jobs import Job, JobState
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
-from store.conversation import LiveJobs
 
 # After this many waits, the whole prompt is not paid for again until a probe is answered.
 _WAITS_BEFORE_PROBING = 2
@@ -151,7 +150,7 @@ def _may_share(mail: Reply, failures: int) -> bool:
 
 def _waiting(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
     """The replies owed on the same channel, with their messages."""
-    for job in LiveJobs(world.store.db).of(Reply):
+    for job in world.store.live_jobs.of(Reply):
         with suppress(ValidationError):  # it will fail in its own turn
             mail = Reply.model_validate_json(job.payload)
             if job.state is not JobState.RUNNING and _may_share(mail, job.attempts):

@@ -15,14 +15,12 @@ from kind.errors import Interrupted
 from kind.judge.client import Filtered, ModelError
 from kind.judge.interface import Draft
 from kind.judge.model import ModelJudge
-from kind.judge.rules import RulesJudge, drafts
 from kind.mind import contact, desires, speech
 from kind.mind.desires import Desire
 from kind.mind.history import Cause
 from kind.mind.jobs import MAX_ATTEMPTS, Job, Mail
 from kind.mind.outbox import Message, MessageKind
 from kind.mind.sources import Source
-from store.conversation import Doings
 
 _SHORTEST_WAIT_MINUTES = 10
 _EVIDENCE_SHOWN = 10
@@ -49,8 +47,7 @@ def compose(mail: Compose, job: Job, world: World) -> None:
     window = continuity.window(world)
     situation = replace(review.sound(world, evidence, window.messages), manifest=window.manifest)
     try:
-        template = drafts.of_result(situation, desire) if isinstance(judge, RulesJudge) else None
-        draft = template or judge.draft(situation, desire, repeated)
+        draft = judge.draft(situation, desire, repeated)
     except Filtered as error:
         draft = Draft(action="withdraw", reason=str(error))
     except ModelError as error:
@@ -146,9 +143,7 @@ def said_lately(desire: Desire, world: World) -> dict[str, str]:
         since = max(since, desire.created_at)  # asking after an event repeats nothing before it
     sent = world.store.outbox.sent_since(since)
     unasked = {each.id: each.gist for each in sent if not _asks_after_another(each, desire, world)}
-    return unasked | speech.utterances(
-        Doings(world.store.db).replies_since(since, _REPLIES_COMPARED)
-    )
+    return unasked | speech.utterances(world.store.doings.replies_since(since, _REPLIES_COMPARED))
 
 
 def _asks_after_another(message: Message, desire: Desire, world: World) -> bool:

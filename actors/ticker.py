@@ -59,7 +59,7 @@ _MISSED = Phrase("已经过去太久，不再追问", "Too long ago to ask about
 
 def tick(mail: Tick, job: Job, world: World) -> None:
     store, settings = world.store, world.settings
-    with world.finishing(job):
+    with world.finishing(job), store.db.reuse.round():
         _age_desires(world)
         concern_due = _raise_due_concerns(world)
         _unpark(world)
@@ -112,7 +112,9 @@ def _make_way_for(follow_up: desires.Desire, world: World) -> None:
 
 def _unpark(world: World) -> None:
     store = world.store
-    if budget_is_spent(store, world.settings, world.now()):
+    if not store.jobs.listed(JobState.PARKED, 1) or budget_is_spent(
+        store, world.settings, world.now()
+    ):
         return
     paused = store.marks.model_pauses.get().causes
     for role, actor in MODEL_ACTORS.items():

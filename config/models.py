@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, PositiveInt, SecretStr, model_validator
 
-from config.values import Section, Span, Url
+from config.values import KeyName, Section, Span, Url
 
 DEEPSEEK_URL = "https://api.deepseek.com"
 DEEPSEEK_MODEL = "deepseek-flash"
@@ -33,8 +34,7 @@ _LOW_EFFORT = (ModelRole.CONSOLIDATE, ModelRole.REPLY)
 class ModelChoice(Section):
     base_url: Url | None = None
     name: str | None = None
-    # The shape catches a key pasted in place of its variable's name.
-    api_key_env: Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")] | None = None
+    api_key_env: KeyName | None = None
     dialect: Dialect | None = None
     effort: Effort | None = None
     max_tokens: PositiveInt | None = None
@@ -67,10 +67,14 @@ class Models(ModelChoice):
 
     @model_validator(mode="after")
     def _other_servers_name_their_model(self) -> Self:
-        for choice in map(self._choice, ModelRole):
+        for choice in self.choices.values():
             if choice.base_url and not _is_deepseek(choice.base_url) and not choice.name:
                 raise ValueError("a base_url other than DeepSeek's needs the model's name")
         return self
+
+    @cached_property
+    def choices(self) -> dict[ModelRole, ModelChoice]:
+        return {role: self._choice(role) for role in ModelRole}
 
     def _choice(self, role: ModelRole) -> ModelChoice:
         own = self.roles.get(role, ModelChoice())
@@ -81,13 +85,13 @@ class Models(ModelChoice):
         return ModelChoice(**inherited | own.model_dump(exclude_none=True))
 
     def key_name(self, role: ModelRole) -> str | None:
-        choice = self._choice(role)
+        choice = self.choices[role]
         usual = DEEPSEEK_KEY if _is_deepseek(choice.base_url or DEEPSEEK_URL) else None
         return choice.api_key_env or usual
 
     def endpoint(self, role: ModelRole, environ: Mapping[str, str]) -> Endpoint | None:
         """The model for a role, or None where the rules judge serves."""
-        choice = self._choice(role)
+        choice = self.choices[role]
         base_url = choice.base_url or DEEPSEEK_URL
         key_name = self.key_name(role)
         key = secret(key_name, environ) if key_name else None

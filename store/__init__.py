@@ -8,6 +8,7 @@ from store.appraisals import Appraisals, Understandings
 from store.bond import Bond
 from store.commands import Commands
 from store.concerns import Concerns
+from store.conversation import Doings, LiveJobs
 from store.database import Database
 from store.desires import Desires
 from store.digests import Digests
@@ -30,6 +31,7 @@ from store.shares import Shares
 from store.sources import Sources
 from store.stances import Stances
 from store.tiers import Tiers
+from store.timeline import Timeline
 from store.tombstones import Tombstones
 from store.usage import Usage
 from store.vectors import Vectors
@@ -73,6 +75,9 @@ class Store:
         self.search = Search(db)
         self.vectors = Vectors(db)
         self.jobs = Jobs(db)
+        self.live_jobs = LiveJobs(db)
+        self.doings = Doings(db)
+        self.timeline = Timeline(db, self.sources)
         self.commands = Commands(db)
         self.usage = Usage(db)
         self.marks = Marks(db)

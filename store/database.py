@@ -19,6 +19,7 @@ from kind.errors import Busy, Damaged, Interrupted, KinError, NoRoom
 from store import faults, migrations
 from store.gate import FairGate
 from store.prepared import Build, Prepared
+from store.reuse import Reuse
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,8 @@ class Database:
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
         self._gate = FairGate()
         self.upkeep = self._gate.upkeep
-        self._prepared = Prepared()
+        self.prepared = Prepared()
+        self.reuse = Reuse()
         self._committed = threading.Condition()
         self._commits = 0
         self._opened = secrets.token_hex(4)
@@ -91,6 +93,7 @@ class Database:
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
         """For what peewee cannot say, such as full-text search."""
+        self.reuse.before(sql)
         cursor: sqlite3.Cursor = self.sql.cursor()
         return cursor.execute(sql, params)
 
@@ -109,7 +112,7 @@ class Database:
 
     def run(self, build: Build, *args: object) -> sqlite3.Cursor:
         """Runs the peewee query that `build` makes of its arguments."""
-        sql, params = self._prepared.bind(build, args)
+        sql, params = self.prepared.bind(build, args)
         return self.execute(sql, *params)
 
     def scalar(self, build: Build, *args: object) -> Any:

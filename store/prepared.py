@@ -28,6 +28,9 @@ class Prepared:
     def __init__(self) -> None:
         self._built: dict[object, tuple[str, list[object]]] = {}
 
+    def __len__(self) -> int:
+        return len(self._built)
+
     def bind(self, build: Build, args: tuple[object, ...]) -> tuple[str, list[object]]:
         # What the function closes over is part of the query, and so of the key.
         key = (build.__code__, *(cell.cell_contents for cell in build.__closure__ or ()))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kind.mind.outbox import ACCEPTED, Bubble, BubbleState, MessageKind
 from kind.mind.records import BLANK
 from kind.mind.sources import NOTES, Source
-from store.database import unstamp
+from store.database import Database, unstamp
 from store.outbox import Bubbles
 from store.prepared import among
 from store.sources import SPOKEN, Sources
@@ -52,6 +52,10 @@ class Entry(NamedTuple):
 
 
 class Timeline(Bubbles):
+    def __init__(self, db: Database, sources: Sources) -> None:
+        super().__init__(db)
+        self._sources = sources
+
     def before(self, place: Place, limit: int) -> list[Entry]:
         """Oldest first."""
         return self._nearest(place, limit, "<", "DESC")[-limit:]
@@ -65,7 +69,7 @@ class Timeline(Bubbles):
             return {key: Place(at, turn) for stored, turn, key in rows if (at := unstamp(stored))}
 
         spoken, loose = places(_SPOKEN, *SPOKEN, NOTES), places(_UNREMEMBERED, BLANK)
-        sources = Sources(self.db).by_ids(spoken).values()
+        sources = self._sources.by_ids(spoken).values()
         ids = [*loose, *(source.message_id for source in sources)]
         found = self._select(lambda ids: self._where(among(self.c.id, ids)), ids)
         bubbles = {bubble.id: bubble for bubble in found}

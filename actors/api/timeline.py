@@ -13,8 +13,7 @@ from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Role, shown_once
 from kind.protocol import conversation as p
 from store import Store
-from store.conversation import LiveJobs
-from store.timeline import Entry, Place, Timeline
+from store.timeline import Entry, Place
 
 _END = Place(datetime.max.replace(tzinfo=UTC), 0)
 # Read past each edge, since a whole reply is known only by the bubbles beside it.
@@ -25,7 +24,7 @@ _MARGIN = 20
 def history(request: p.HistoryRequest, daemon: Daemon) -> p.History:
     world, limit = daemon.world, request.limit
     store, place, reach = world.store, _place(request, world), 2 * limit + _MARGIN
-    timeline = Timeline(store.db)
+    timeline = store.timeline
     with store.read():
         before, after = timeline.before(place, reach), timeline.onwards(place, reach)
         twice = _said_twice([*before, *after])
@@ -79,6 +78,6 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
 
 def _is_writing(store: Store) -> bool:
     """A reply that waits out a fault is owed, but nobody is writing it."""
-    replies = LiveJobs(store.db).of(Reply)
+    replies = store.live_jobs.of(Reply)
     owed = any(job.state is JobState.QUEUED and job.error is None for job in replies)
     return owed or store.jobs.exist(Reply, Compose, states=[JobState.RUNNING])

@@ -27,7 +27,8 @@ class Growth:
 
     def over(self, affect: Affect) -> Affect:
         """The settings' baselines and half-lives, with the changes in force laid over them."""
-        return steps.over(affect, self.changes.steps_in_force())
+        key = (steps.over, affect.model_dump_json())
+        return self._db.reuse.of(key, lambda: steps.over(affect, self.changes.steps_in_force()))
 
     def last_seq(self) -> int:
         """The place of the last source to arrive."""

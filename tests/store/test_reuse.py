@@ -1,0 +1,52 @@
+"""What is kept between ticks is never out of date, and does not pile up."""
+
+from contextlib import suppress
+
+import pytest
+
+from kind.mind.contact import Pause
+from store.reuse import Reuse
+
+
+@pytest.fixture
+def kin(rig):
+    return rig()
+
+
+def paused(store):
+    with store.write(), store.db.reuse.round():
+        return store.marks.pause.get().paused
+
+
+def test_a_round_reuses_the_last_one_s_reads_and_no_older_ones():
+    reuse, reads = Reuse(), []
+    for key in "aaba":
+        with reuse.round():
+            reuse.of(key, lambda key=key: reads.append(key))
+    assert reads == ["a", "b", "a"]
+
+
+def test_a_write_between_rounds_is_seen(kin):
+    assert not paused(kin.store)
+    kin.call("contact.pause")
+    assert paused(kin.store)
+
+
+def test_a_write_that_is_rolled_back_leaves_nothing(kin):
+    store = kin.store
+    with suppress(LookupError), store.write(), store.db.reuse.round():
+        assert not store.marks.pause.get().paused
+        store.marks.pause.set(Pause(paused=True))
+        assert store.marks.pause.get().paused
+        raise LookupError
+    assert not paused(store)
+
+
+def test_living_on_prepares_no_more_queries(rig, model):
+    kin, prepared = rig(model.settings), []
+    for _ in range(4):
+        kin.chat("你好")
+        kin.live(hours=1)
+        kin.call("chat.history")
+        prepared.append(len(kin.store.db.prepared))
+    assert prepared[-1] == prepared[-2]
