@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import cost, data, pages, recall, speed
+from tests.bench import ageing, cost, data, pages, recall, speed
 
 ROWS = {
     "words": recall.words_rows,
@@ -16,6 +16,7 @@ ROWS = {
     "context": speed.context_rows,
     "start": speed.start_rows,
     "idle": speed.idle_rows,
+    "tick": ageing.tick_rows,
     "dashboard": pages.dashboard_rows,
     "cost": cost.cost_rows,
 }

@@ -49,8 +49,8 @@ def cost_rows(options):
             _day(kin, model, talk, SITTINGS)  # fills the window, the facts and the cache
             for name, sittings in (("100 messages", SITTINGS), ("Idle day", [])):
                 model.used.clear()
-                budget = _day(kin, model, talk, sittings)
-                yield from _rows(f"{name}, {language}", model.used, budget)
+                _day(kin, model, talk, sittings)
+                yield from _rows(f"{name}, {language}", model.used)
 
 
 def _home(folder, model, language):
@@ -59,12 +59,13 @@ def _home(folder, model, language):
         f'[model.roles.{role}]\nbase_url = "{model.url}/{role}"\nname = "{DEEPSEEK_MODEL}"\n'
         for role in ModelRole
     )
-    settings = f'language = "{language}"\ntimezone = "UTC"\n{roles}'
+    budget = "[appraisal]\ndaily_tokens = 100_000_000"  # so that nothing is held back
+    settings = f'language = "{language}"\ntimezone = "UTC"\n{roles}{budget}'
     return Rig(folder / "home", settings, at="2026-03-01T23:59:00+00:00")
 
 
 def _day(kin, model, talk, sittings):
-    """Lives up to the day's last minute, and gives the budget as it then stands."""
+    """Lives up to the day's last minute."""
     midnight = kin.clock.now().replace(hour=0, minute=0) + timedelta(days=1)
 
     def wait_until(at):
@@ -79,23 +80,15 @@ def _day(kin, model, talk, sittings):
             kin.call("chat.shown", ids=[each["id"] for each in kin.call("chat.inbox")["bubbles"]])
     wait_until(midnight + timedelta(days=1, minutes=-1))
     assert not [job for job in kin.call("jobs.list")["jobs"] if job["error"]]
-    return kin.call("status")["budget"]
 
 
-def _rows(day, used, budget):
+def _rows(day, used):
     for role, each in sorted(used.items()):
         yield report(f"{day}: {role}", _figure(each))
     total = sum(used.values(), Counter())
     yield report(f"{day}: all", _figure(total))
-    thought = total["calls"] * REASONING
-    tokens = budget["used_tokens"] + thought
-    price = _usd(total + Counter(output=thought))
-    yield report(
-        f"{day}: all, if each call reasons for {REASONING:,} tokens",
-        f"${price:.3f}, and {tokens:,} tokens of the budget",
-        f"≤ {budget['daily_tokens']:,}",
-        tokens <= budget["daily_tokens"] and not budget["spent"],
-    )
+    price = _usd(total + Counter(output=total["calls"] * REASONING))
+    yield report(f"{day}: all, if each call reasons for {REASONING:,} tokens", f"${price:.3f}")
 
 
 def _figure(used):

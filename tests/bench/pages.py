@@ -4,16 +4,23 @@ import shutil
 import time
 from statistics import median
 
+from tests.bench.ageing import aged_home
 from tests.bench.measuring import report
 from tests.bench.speed import LARGE, large_home
 from tests.browser import VIEWS, chromium, ready
+from tests.harness import Process
 
 
 def dashboard_rows(options):
-    with large_home(options, "zh", LARGE) as kin, chromium(shutil.which("chromium")) as browser:
-        times = {view: median(_load(browser, kin, view) for _ in range(3)) for view in VIEWS}
-    figure = ", ".join(f"{view} {seconds:.2f}" for view, seconds in times.items())
-    yield report(f"Dashboard views at {LARGE:,}, s", figure, "≤ 1 s", max(times.values()) <= 1)
+    homes = {
+        f"at {LARGE:,}": large_home(options, "zh", LARGE),
+        "after ten simulated years": aged_home(options, Process),
+    }
+    for name, home in homes.items():
+        with home as kin, chromium(shutil.which("chromium")) as browser:
+            times = {view: median(_load(browser, kin, view) for _ in range(3)) for view in VIEWS}
+        figure = ", ".join(f"{view} {seconds:.2f}" for view, seconds in times.items())
+        yield report(f"Dashboard views {name}, s", figure, "≤ 1 s", max(times.values()) <= 1)
 
 
 def _load(browser, kin, view):
