@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, FiniteFloat, SecretStr, ValidationError
 from config.embedding import Embedding
 from kind import http
 from kind.errors import KinError
+from kind.extras import how_to_add
 from kind.judge.client import ModelAway, ModelError
 
 Vector = Sequence[float]
@@ -53,7 +54,7 @@ class Embedder:
             from fastembed import TextEmbedding
         except ImportError:
             raise KinError(
-                "local vectors need `pip install 'kin-mind[embed]'`; or set embedding.base_url"
+                f"local vectors need fastembed: {how_to_add('embed')}; or set embedding.base_url"
             ) from None
         try:
             self._model = TextEmbedding(self._settings.name, cache_dir=str(self._models))

@@ -21,6 +21,7 @@ from typing import IO, Any
 
 from kind.channels.bot import Fault, Json, Stopped
 from kind.errors import Interrupted
+from kind.extras import how_to_add
 
 _EVENTS = ("im.message.receive_v1", "im.message.message_read_v1")
 _CONNECT_S = 120  # the SDK's own first request has no deadline
@@ -29,7 +30,7 @@ _LOOK_UP_S = 0.1
 
 def check_installed() -> None:
     if find_spec("lark_oapi") is None:
-        raise Fault("Feishu needs its SDK: pip install 'kin-mind[feishu]'")
+        raise Fault(f"Feishu needs its SDK: {how_to_add('feishu')}")
 
 
 def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None, None]:

@@ -110,7 +110,7 @@ def test_a_missing_extra_is_one_failed_job_that_names_it(rig, monkeypatch):
     kin = start(rig, "[embedding]\n")
     kin.live(hours=6)
     (job,) = kin.call("jobs.list")["jobs"]
-    assert job["state"] == "quarantined" and "kin-mind[embed]" in job["error"]
+    assert job["state"] == "quarantined" and "'.[embed]'" in job["error"]
     assert found(kin, "猫") == ["我家的猫"]
 
 

@@ -11,8 +11,9 @@ from kind.errors import Interrupted, Invalid
 from kind.executors.builtin import extract
 from kind.executors.contract import Halt, Run
 from kind.executors.process import Ended, run_process
+from kind.extras import how_to_add
 
-INSTALL = "install the explore extra: pip install 'kin-mind[explore]'"
+INSTALL = how_to_add("explore")
 
 _PART_CHARS = 8_000
 _PROGRAM_S = 60
