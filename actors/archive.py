@@ -2,12 +2,13 @@
 
 import logging
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from actors import eraser, forgetting, sender
+from actors import eraser, forgetting, parcels, sender
 from actors.bond import merging
 from actors.mail import Appraise, Compose, Deliver
 from actors.world import World
@@ -19,7 +20,7 @@ from kind.mind import desires, reminders
 from kind.mind.contact import Pause
 from kind.mind.history import Cause
 from kind.mind.outbox import MessageKind
-from store import Store, backups, tombstones
+from store import Store, backups, tombstones, work_copies
 from store.bond import Earned
 from store.erasure import Erasure
 
@@ -45,8 +46,23 @@ def back_up(home: Home, name: str, now: datetime) -> Path:
                 eraser.scrub(store)
             finally:
                 store.db.disconnect()
+        if folders := [each.name for each in home.works.glob("wor_*")]:
+            _add_works(copy, folders, home)
         disk.put_in_place(copy, path)
     return path
+
+
+def _add_works(copy: Path, ids: list[str], home: Home) -> None:
+    store = Store(copy)
+    made = store.works.made
+    try:
+        with store.write():
+            for work in filter(None, map(made.find, made.remembered(ids))):
+                with suppress(FileNotFoundError):  # forgotten a moment ago, or moved by the owner
+                    work_copies.put(store.db, work.id, home.works / work.id / work.name)
+        store.db.execute("PRAGMA journal_mode = DELETE").fetchall()
+    finally:
+        store.db.disconnect()
 
 
 def stage_restore(backup: Path, home: Home) -> None:
@@ -102,6 +118,17 @@ def recover(world: World) -> None:
         if missed := tombstones.read(home.tombstones) - store.tombstones.all():
             forgetting.from_home(Erasure(store, missed), world)
             eraser.begin(world)
+        _put_works_back(world)
+
+
+def _put_works_back(world: World) -> None:
+    made = world.store.works.made
+    for work_id, content in work_copies.take_all(world.store.db):
+        if made.remembered([work_id]) and (work := made.find(work_id)):
+            path = parcels.path_of(work, world)
+            if path.resolve().parent.parent == world.home.works.resolve():
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                disk.write_whole(path, content)
 
 
 def close_the_past(world: World) -> None:

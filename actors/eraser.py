@@ -16,7 +16,7 @@ from kind.home import Home
 from kind.mind.explorations import Exploration
 from kind.mind.jobs import Job, Mail
 from kind.mind.records import BLANK
-from store import Store, backups, faults
+from store import Store, backups, faults, work_copies
 from store.erasure import Erasure
 
 # Each try waits a quarter of a second for readers to leave.
@@ -172,6 +172,9 @@ def forget_in_copy(forgotten: set[str], world: World) -> None:
             if memory := (backups.files_in(store.db) or {}).get(name):
                 cleaned = forgetting.without_paragraphs(memory, erasure)
                 backups.set_file(store.db, name, cleaned)
+            held = work_copies.ids(store.db)
+            for work_id in set(held) - store.works.made.remembered(held):
+                work_copies.remove(store.db, work_id)
         store.tombstones.add(forgotten)
 
 

@@ -49,7 +49,7 @@ BACKUP = Method(
     "archive.backup",
     Nothing,
     Written,
-    "Copies the database, settings, persona and memory.md into one file in `backups`.",
+    "Copies the database, settings, persona, memory.md and works into one file in `backups`.",
 )
 RESTORE = Method(
     "archive.restore",

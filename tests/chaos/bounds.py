@@ -4,11 +4,18 @@ import os
 import resource
 from pathlib import Path
 
-MEMORY_CAP = 512 * 1024**2
+_MEMORY_CAP = 512 * 1024**2
+_STACK_BYTES = 8 * 1024**2
+_OWN_THREADS = 20
 
 
-def cap_memory(pid, most=MEMORY_CAP):
+def cap_memory(pid, most=_MEMORY_CAP):
     resource.prlimit(pid, resource.RLIMIT_DATA, (most, most))
+
+
+def cap_daemon(pid, connections=0):
+    """Each thread's stack counts against the cap, though it is hardly touched."""
+    cap_memory(pid, _MEMORY_CAP + (_OWN_THREADS + connections) * _STACK_BYTES)
 
 
 def cap_files(pid, most):

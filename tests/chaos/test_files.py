@@ -18,7 +18,7 @@ from kind.importers import bond
 from kind.importers.cards import persona_of, read_card
 from kind.importers.streams import TextFile
 from tests.chaos.aftermath import assert_sound, assert_unharmed
-from tests.chaos.bounds import MEMORY_CAP, cap_memory
+from tests.chaos.bounds import cap_daemon
 from tests.chaos.mutation import spoil_bytes, spoil_value
 from tests.kind.importers import samples
 from tests.kind.importers.samples import chat, conversation, post, turn
@@ -118,7 +118,7 @@ def test_a_spoilt_export_is_taken_or_refused_with_a_cause(daemon, size, seed):
     kin.chat("今天下午三点面试，好紧张")
     export = Path(kin.call("archive.export")["path"])
     records = [json.loads(line) for line in export.read_bytes().splitlines()]
-    cap_memory(kin.process.pid, 2 * MEMORY_CAP)
+    cap_daemon(kin.process.pid)
     header = as_json(records[0]) + b"\n"
     past_limits = [b"[" * 100_000, b"x" * (70 * MIB), b"[%s]" % (b"{}," * 10 * MIB)]
     files = [spoilt(records, as_lines, random) for _ in range(size.files // 20)]

@@ -67,6 +67,7 @@ def words_in(data):
 def test_kills_lose_nothing_repeat_nothing_and_revive_nothing(daemon, model, webhook, size, seed):
     model.defaults["reply"] = {"bubbles": ["嗯", "我在"]}
     model.defaults["review"] = {"verdict": "keep", "version": 1, "reason": "not yet"}
+    model.defaults["compact"] = {"summary": "they talked"}
     kin = daemon(model.settings + webhook.as_channel)
     load = Load(kin.home, seed, kin.now())
     for act in (load.chat, load.back_up, load.forget, load.remind):  # however short the lives are

@@ -13,18 +13,16 @@ from kind.client import Busy, Client
 from kind.protocol import METHODS
 from kind.protocol.method import MAX_LINE_BYTES
 from tests.chaos.aftermath import assert_sound, assert_unharmed
-from tests.chaos.bounds import MEMORY_CAP, cap_memory, cpu_s
+from tests.chaos.bounds import cap_daemon, cpu_s
 from tests.chaos.mutation import spoil_bytes
 from tests.chaos.requests import Requests
 from tests.harness import PATIENCE_S
-
-_STACK_BYTES = 8 * 1024**2  # for each thread: counted against the cap, though hardly touched
 
 
 @pytest.fixture
 def kin(daemon):
     kin = daemon()
-    cap_memory(kin.process.pid, MEMORY_CAP + 20 * _STACK_BYTES)
+    cap_daemon(kin.process.pid)
     return kin
 
 
@@ -111,7 +109,7 @@ def test_spoilt_bytes_and_input_past_the_limits_harm_nothing(kin, size, seed):
 
 def test_idle_connections_past_the_limit_are_turned_away(daemon):
     kin = daemon()
-    cap_memory(kin.process.pid, MEMORY_CAP + (20 + MAX_CONNECTIONS) * _STACK_BYTES)
+    cap_daemon(kin.process.pid, MAX_CONNECTIONS)
     with ExitStack() as idle:
         for _ in range(MAX_CONNECTIONS - 1):
             idle.enter_context(Client(kin.home.path)).call("reminder.list")

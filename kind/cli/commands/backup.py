@@ -15,8 +15,8 @@ def configure(parser: Parser) -> None:
     )
     parser.offer_json()
     parser.epilog = (
-        "It holds the database, kin.toml, persona.toml and memory.md. Forgetting reaches the "
-        "backups in the home, and no others."
+        "It holds the database, kin.toml, persona.toml, memory.md and the works. Forgetting "
+        "reaches the backups in the home, and no others."
     )
 
 

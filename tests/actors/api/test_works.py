@@ -1,8 +1,10 @@
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
-from actors import manifest
+from actors import archive, manifest
 from kind.client import KinError
 from kind.protocol import works as p
 from tests.fakes.model import call
@@ -29,6 +31,25 @@ def test_a_hosts_work_and_its_delivery_are_recorded_once(rig, register):
     [item] = manifest.read([], kin.world).works
     assert (item.kind, item.status) == ("work_by_host", "delivery_accepted")
     assert p.WORK_DELIVERED.tool is None
+
+
+def test_a_backup_holds_the_files_of_works_until_they_are_forgotten(rig, register):
+    kin = rig()
+    asked = kin.hear("帮我写一份体检总结", historical=True)
+    kept, _ = register(kin, "stays"), register(kin, "private-results", evidence_ids=[asked])
+    backup = Path(kin.call("archive.backup")["path"])
+    shutil.copyfile(backup, elsewhere := kin.home.path.with_name("elsewhere.db"))
+    assert b"private-results" in backup.read_bytes()
+    kin.call("source.forget", source_id=asked)
+    kin.settle()
+    assert b"private-results" not in backup.read_bytes()
+
+    kin.close()
+    shutil.rmtree(kin.home.works)
+    archive.stage_restore(elsewhere, kin.home)
+    archive.finish_restore(kin.home, kin.clock.now())
+    files = rig(None).home.works.glob("*/*")
+    assert [(path.parent.name, path.read_text()) for path in files] == [(kept["id"], "stays")]
 
 
 def test_versions_follow_each_other_in_the_graph(rig, register):
