@@ -40,7 +40,7 @@ class Owner:
         self._ids = (f"sim-{number}" for number in count(1))
         self._next_key = next(self._ids)
         self._lately = []  # the ids of their last messages
-        self.away = False
+        self.away = self.done = False
 
     def pursuits(self):
         every_days = {
@@ -55,6 +55,14 @@ class Owner:
         if not self._setting.model:
             every_days[self._propose_growth] = 10
         return [self._talk(), *(self._every(days, act) for act, days in every_days.items())]
+
+    def last_word(self):
+        """Kin rests while they are long away, so a queue can drain only once they are back."""
+        self.away = False
+        yield from self._say("chat")
+        self.done = True
+        while True:
+            yield timedelta(days=365)
 
     def _every(self, days, act):
         yield self._about(days=min(days, 30) / 15)  # so that a short life has some of everything

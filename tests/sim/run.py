@@ -81,10 +81,13 @@ class Run:
         while self.clock.now() < end or self._asking:
             self._step()
         counts["days"] = span.days
-        self.faults.stop()
-        self._step()
+        self._agenda = [(self.clock.now(), 0, self._owner.last_word())]
+        while not self._owner.done:
+            self._step()
         self._agenda.clear()
+        self.faults.stop()
         counts["checked: jobs drained"] += self.checks.rows("SELECT count(*) FROM job")[0][0]
+        self._step()
         self.process.call("model.resume")
         self.process.call("jobs.retry")
         give_up_at = self.clock.now() + _DRAIN_WITHIN
@@ -123,7 +126,7 @@ class Run:
         """To the next job, the owner's next act or the next tick, whichever is first."""
         now = self.clock.now()
         gap = timedelta(minutes=self._random.choice(_TICK_MINUTES))
-        tick_at = now + gap * (_AWAY_SLOWER if self._owner.away and self._agenda else 1)
+        tick_at = now + gap * (_AWAY_SLOWER if self._owner.away else 1)
         [(due_at,)] = self.checks.rows("SELECT min(due_at) FROM job WHERE state = 'queued'")
         job_at = datetime.fromisoformat(due_at) if due_at else tick_at
         then = min(tick_at, job_at, self._agenda[0][0] if self._agenda else tick_at)
