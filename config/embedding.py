@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from config.values import Section, Span, Url
+from config.values import KeyName, Section, Span, Url
 
 LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -12,8 +12,7 @@ LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 class Embedding(Section):
     base_url: Url | None = None
     name: Annotated[str, Field(min_length=1)] = LOCAL_MODEL
-    # The shape catches a key pasted in place of its variable's name.
-    api_key_env: Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")] | None = None
+    api_key_env: KeyName | None = None
     deadline_seconds: Annotated[Span, Field(le=60)] = 1
 
     @model_validator(mode="after")

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Language = Literal["zh", "en"]
+NAMES: dict[Language, str] = {"zh": "Chinese", "en": "English"}  # as a prompt calls them
 
 
 class Phrase(NamedTuple):

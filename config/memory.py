@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, NonNegativeInt
+from pydantic import AfterValidator, NonNegativeInt
 
-from config.values import Section
+from config.values import Folders, Section
 
 
 def _inside(folder: str) -> str:
@@ -14,21 +14,8 @@ def _inside(folder: str) -> str:
     return folder
 
 
-def _whole(folder: Path) -> Path:
-    try:
-        folder = folder.expanduser()
-    except RuntimeError as error:
-        raise ValueError(str(error)) from None
-    if not folder.is_absolute():
-        raise ValueError('write the whole path, such as "~/projects/garden"')
-    return folder
-
-
 class Memory(Section):
     folder: Annotated[str, AfterValidator(_inside)] = ".astrid"
-    workspaces: Annotated[
-        tuple[Annotated[Path, AfterValidator(_whole)], ...],
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-    ] = ()
+    workspaces: Folders = ()
     daily_digests: NonNegativeInt = 50
     tiers: Literal["off", "trial", "on"] = "trial"

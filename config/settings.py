@@ -1,39 +1,42 @@
-"""kin.toml. Every key has a default, so an empty home works."""
+"""kin.toml. Every key has a default, so an empty home works.
+
+A table that needs types or rules of its own has its own module.
+"""
 
 from datetime import time
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from config.agents import Agents
 from config.bond import Bond
 from config.channels import ChannelName, Channels
-from config.consolidation import Consolidation
-from config.continuity import Continuity
-from config.conversation import Conversation
 from config.dimensions import DEFAULTS, Dimension
 from config.embedding import Embedding
 from config.explore import Explore
 from config.figure import Figure
-from config.host import Host
 from config.language import Language
 from config.memory import Memory
 from config.models import Models
-from config.plans import Plans
 from config.reach import Reach
-from config.values import Address, Hours, Listen, QuietHours, Score, Section, Span, Zone
-from config.work import Work
+from config.values import (
+    ONE_OR_MORE,
+    Address,
+    Hours,
+    Listen,
+    QuietHours,
+    Score,
+    Section,
+    Span,
+    Zone,
+)
 
 Budget = Annotated[int, Field(ge=200)]
 
 
 class Contact(Section):
-    channel: Annotated[
-        tuple[ChannelName, ...],
-        BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-        Field(min_length=1),
-    ] = ("local",)
+    channel: Annotated[tuple[ChannelName, ...], ONE_OR_MORE, Field(min_length=1)] = ("local",)
     quiet_hours: QuietHours = Hours(time(0), time(9))
     daily_limit: NonNegativeInt | None = None
     while_unanswered: bool = True
@@ -86,6 +89,52 @@ class ContextBudgets(Section):
 
 class Recall(Section):
     deep: bool = True
+
+
+class Consolidation(Section):
+    events: bool = True
+    volumes: bool = True
+    sitting_gap_minutes: Span = 30
+    # The part of the daily token budget that imported history may use.
+    history_share: Annotated[float, Field(gt=0, le=1)] = 0.5
+
+
+class Conversation(Section):
+    silence: bool = False
+    merge_bursts: bool = False
+    burst_gap_seconds: Span = 6
+    burst_limit_seconds: Span = 60
+    overdue_minutes: Span = 5
+    tool_rounds: Annotated[int, Field(ge=0, le=10)] = 4
+    tool_seconds: Annotated[Span, Field(le=300)] = 90
+
+
+class Continuity(Section):
+    window_tokens: Annotated[int, Field(ge=1_000, le=100_000)] = 8_000
+    compact_at_percent: Annotated[int, Field(ge=40, le=95)] = 65
+
+    def is_full(self, used_tokens: int, window_tokens: int) -> bool:
+        return 100 * used_tokens >= self.compact_at_percent * window_tokens
+
+
+class Work(Section):
+    review_minutes: Span = 20
+    # With rules, a lock ends after this long with no activity. So does a step that is running.
+    idle_hours: Span = 2
+    # The same for a lock that a model keeps, or cannot review.
+    abandoned_hours: Span = 72
+
+
+class Host(Section):
+    unclaimed_minutes: Span = 15
+
+
+class Plans(Section):
+    look: bool = True  # whether a model looks, once a day at most, for something worth planning
+    look_after_messages: PositiveInt = 6
+    max_active: PositiveInt = 10
+    # How long a step whose window has no end stays open, from its first review.
+    open_days: Span = 14
 
 
 class Safety(Section):

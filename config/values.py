@@ -2,11 +2,12 @@
 
 import re
 from datetime import time
+from pathlib import Path
 from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
 
 class Section(BaseModel):
@@ -71,6 +72,22 @@ def _url(value: str) -> str:
     return value.strip().rstrip("/")
 
 
+def _folder(path: Path) -> Path:
+    try:
+        path = path.expanduser()
+    except RuntimeError:
+        raise ValueError("no user has that home folder") from None
+    if not path.is_absolute() or "\0" in str(path):
+        raise ValueError('write the whole path, such as "~/Documents"')
+    return path
+
+
+ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+Folders = Annotated[tuple[Annotated[Path, AfterValidator(_folder)], ...], ONE_OR_MORE]
+Command = tuple[Annotated[str, Field(pattern=r"^[^\x00]*$")], ...]
+# The shape catches a key pasted in place of its variable's name.
+KeyName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
 QuietHours = Annotated[Hours | None, PlainValidator(_hours)]
 Zone = Annotated[ZoneInfo, PlainValidator(_zone)]
 Listen = Annotated[Address, PlainValidator(_address)]

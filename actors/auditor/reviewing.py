@@ -16,6 +16,7 @@ from config.models import ModelRole
 from kind.errors import Invalid
 from kind.judge import audit
 from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelPaused
+from kind.judge.prompts import refuse_placeholders
 from kind.judge.rules import RulesJudge
 from kind.mind import contact
 from kind.mind.growth import limits, steps
@@ -187,7 +188,7 @@ def _book(ideas: audit.Ideas, scribe: Scribe, world: World) -> None:
                     checked = shape.model_validate(draft)
                 except ValidationError as error:
                     raise Invalid(describe(error)) from None
-                audit.verify_own(checked)
+                refuse_placeholders(checked)
                 write(checked, scribe, world)
 
 

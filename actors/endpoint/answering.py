@@ -10,7 +10,7 @@ from actors.world import World
 from config.models import ModelRole
 from kind.judge import briefing, relay
 from kind.judge.client import Filtered, ModelAway, ModelError, ModelPaused, Tokens
-from kind.judge.model import system_prompt
+from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind import transcript
 from kind.mind.signals import SignalKind

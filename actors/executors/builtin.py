@@ -31,7 +31,7 @@ from kind.executors.builtin.web import Web
 from kind.executors.builtin.workshop import Workshop
 from kind.executors.contract import Executor, Result, Run, RunFailed
 from kind.judge.briefing import quoted
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.judge.toolbox import Offer, Toolbox
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind

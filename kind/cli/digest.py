@@ -75,14 +75,7 @@ def movement(curve: Json) -> str:
 def _related(call: Call, source: Json, concerns: list[Json]) -> Json | None:
     """The best earlier message that shares a telling word; one on the same concern wins."""
     said, cited = source["summary"], {each for one in concerns for each in one["evidence_ids"]}
-    # Search also matches on one Chinese character, which is too little to call a connection.
-    telling = {
-        term
-        for term in words.terms(said)
-        if len(term) > 1
-        and term not in words.COMMON
-        and (term.isascii() or words.COMMON.isdisjoint(term))
-    }
+    telling = words.topic_terms(said)
     earlier = [
         hit
         for hit in call("recall", query=said, limit=10)["hits"]

@@ -1,13 +1,14 @@
-"""Finds the one JSON object in what a model wrote."""
+"""Finds the one JSON object in what a model wrote, with none of its reasoning."""
 
 import json
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import AfterValidator, StringConstraints, ValidationError
 
 from kind.mind.records import describe
+from kind.mind.words import count_tokens
 
 T = TypeVar("T")
 
@@ -19,6 +20,28 @@ _OBJECT = re.compile(r'\{\s*"')
 
 class BadAnswer(Exception):
     """Says what was wrong, and never repeats what was written."""
+
+
+def _spoken(text: str) -> str:
+    if REASONING_TAG.search(text):
+        raise ValueError("holds reasoning")
+    return text
+
+
+Spoken = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000),
+    AfterValidator(_spoken),
+]
+
+
+def within_tokens(limit: int) -> AfterValidator:
+    def check(text: str) -> str:
+        if count_tokens(text) > limit:
+            raise ValueError("is too long")
+        return text
+
+    return AfterValidator(check)
 
 
 def read_answer(content: str, parse: Callable[[Any], T]) -> T:

@@ -1,27 +1,24 @@
 """Asks a model what the day shows about Kin, and which trait the owner has denied."""
 
 import json
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from config import language
 from config.dimensions import Dimension
 from config.settings import Affect, Settings
-from kind.errors import Invalid
 from kind.judge.answers import BadAnswer
 from kind.judge.briefing import local
 from kind.judge.client import ModelClient
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.mind.growth.records import Change, Outcome, Prediction, Trait
-from kind.mind.records import Record
 from kind.mind.sources import Source
 
 MAX_ITEMS = 10
 _CHARS = 600
-_PLACEHOLDER = re.compile("<[^<>]+>")
 
 
 class Ideas(BaseModel):
@@ -56,7 +53,7 @@ def review(
     now: datetime,
 ) -> Ideas:
     told = {
-        "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
+        "owner_language": language.NAMES[settings.language],
         "dimensions": {
             each: {"baseline": affect.baseline(each), "half_life_hours": affect.half_life(each)}
             for each in Dimension
@@ -67,12 +64,6 @@ def review(
         "new": _sources(new, settings),
     }
     return client.ask(prompt("audit"), _json(told), Ideas, Ideas.model_validate)
-
-
-def verify_own(draft: Record) -> None:
-    """The prompt's example is made of placeholders, so a copy of any part can be told."""
-    if any(isinstance(value, str) and _PLACEHOLDER.fullmatch(value) for _, value in draft):
-        raise Invalid("it copies the prompt's example")
 
 
 def disowned(

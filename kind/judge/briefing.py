@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
+from config import language
 from config.dimensions import Dimension
 from config.settings import Settings
 from kind.judge.interface import Situation
@@ -33,7 +34,7 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
     signals = s.mind.circumstances.signals
     strongest = sorted(s.mind.desires, key=lambda each: -each.strength)
     briefing = {
-        "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
+        "owner_language": language.NAMES[settings.language],
         "memory_files": s.memory_files,
         "habits": s.habits,
         "established_traits": [

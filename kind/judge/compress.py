@@ -1,25 +1,19 @@
 """Asks a model for the short form of one message."""
 
 import json
+from typing import Annotated
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel
 
+from kind.judge.answers import Spoken, within_tokens
 from kind.judge.client import ModelClient
-from kind.judge.model import Spoken, prompt
+from kind.judge.prompts import prompt
 from kind.mind.digests import MAX_TOKENS
 from kind.mind.sources import Source
-from kind.mind.words import count_tokens
 
 
 class Compressed(BaseModel):
-    text: Spoken
-
-    @field_validator("text")
-    @classmethod
-    def _is_short(cls, text: str) -> str:
-        if count_tokens(text) > MAX_TOKENS:
-            raise ValueError("is too long")
-        return text
+    text: Annotated[Spoken, within_tokens(MAX_TOKENS)]
 
 
 def compress(client: ModelClient, source: Source) -> str:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from kind.judge.answers import BadAnswer
 from kind.judge.client import ModelClient
+from kind.judge.prompts import prompt
 from kind.mind.knowledge.batches import MESSAGE_CHARS
 from kind.mind.knowledge.claims import Claims, Retelling
 from kind.mind.knowledge.facts import Fact
@@ -59,7 +59,7 @@ class Archivist:
             earlier=[self._said(source, _BACKGROUND_CHARS) for source in batch.earlier],
             new=[self._said(source, MESSAGE_CHARS) for source in batch.new],
         )
-        return self._client.ask(_prompt("consolidate"), briefing, Claims, _salvage)
+        return self._client.ask(prompt("consolidate"), briefing, Claims, _salvage)
 
     def retell(
         self, name: str, so_far: str, messages: Sequence[Source], correcting: Collection[str]
@@ -71,7 +71,7 @@ class Archivist:
             for source in messages
         ]
         briefing = _briefing(name=name, so_far=so_far, messages=said)
-        return self._client.ask(_prompt("summarise"), briefing, Retelling, Retelling.model_validate)
+        return self._client.ask(prompt("summarise"), briefing, Retelling, Retelling.model_validate)
 
     def _said(self, source: Source, chars: int) -> dict[str, Any]:
         at = f"{source.at.astimezone(self._zone):%Y-%m-%d %H:%M %a}"
@@ -108,7 +108,3 @@ def _salvage(answer: dict[str, Any]) -> Answer:
             except ValidationError as error:
                 malformed.append(describe(error).replace(f"{section}.0", section))
     return Answer(Claims(**kept), tuple(malformed))
-
-
-def _prompt(name: str) -> str:
-    return (files("kind.judge") / "prompts" / f"{name}.md").read_text(encoding="utf-8")

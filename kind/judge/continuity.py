@@ -2,28 +2,23 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Annotated
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel
 
 from config.settings import Settings
+from kind.judge.answers import Spoken, within_tokens
+from kind.judge.briefing import local
 from kind.judge.client import ModelClient
-from kind.judge.model import Spoken, prompt
+from kind.judge.prompts import prompt
 from kind.mind.continuity import MESSAGE_CHARS, SUMMARY_TOKENS
 from kind.mind.digests import Digest
 from kind.mind.knowledge import events
 from kind.mind.sources import Role, Source
-from kind.mind.words import count_tokens
 
 
 class Compacted(BaseModel):
-    summary: Spoken
-
-    @field_validator("summary")
-    @classmethod
-    def _is_short(cls, summary: str) -> str:
-        if count_tokens(summary) > SUMMARY_TOKENS:
-            raise ValueError("is too long")
-        return summary
+    summary: Annotated[Spoken, within_tokens(SUMMARY_TOKENS)]
 
 
 def summarise(
@@ -42,7 +37,7 @@ def summarise(
             covered.update(each.id for each in owners)
 
     def shown(source: Source) -> dict[str, str]:
-        at = source.at.astimezone(settings.timezone).isoformat(timespec="minutes")
+        at = local(source.at, settings)
         if source.id in reused:
             return {"from": source.role, "at": at, "story": reused[source.id]}
         digest = digests.get(source.id)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from config.language import Language, Phrase
 from kind import work_files
 from kind.judge.client import ModelClient
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.mind.explorations import Exploration
 from kind.mind.records import Line
 from kind.work_files import File

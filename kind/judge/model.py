@@ -1,51 +1,33 @@
 """The model judge: prompts in, checked shapes out."""
 
-import json
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
-    StringConstraints,
     ValidationError,
     model_validator,
 )
 
 from config.dimensions import Dimension
 from kind.judge import briefing
-from kind.judge.answers import REASONING_TAG, BadAnswer
+from kind.judge.answers import Spoken
 from kind.judge.client import Filtered, ModelClient
 from kind.judge.interface import Draft, Proposed, Situation
+from kind.judge.prompts import refuse_example_bubbles, system_prompt
 from kind.judge.toolbox import Toolbox
 from kind.mind.desires import Desire
 from kind.mind.proposal import Occasion, Proposal
 from kind.mind.records import Line, describe
 from kind.mind.shares import Mention
-from kind.mind.words import fold
 
 _MAX_ITEMS = 20
 
 T = TypeVar("T")
-
-
-def _spoken(text: str) -> str:
-    if REASONING_TAG.search(text):
-        raise ValueError("holds reasoning")
-    return text
-
-
-Spoken = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000),
-    AfterValidator(_spoken),
-]
 
 
 class Reply(BaseModel):
@@ -122,7 +104,7 @@ class ModelJudge:
 
         def parse(answer: object) -> ReplyOrSilence:
             said = shape_now().model_validate(answer)
-            _check_not_copied(said.bubbles)
+            refuse_example_bubbles(said.bubbles)
             return ReplyOrSilence(**dict(said))
 
         return self._ask(system, situation, brief, shape_now(), parse, toolbox)
@@ -158,20 +140,8 @@ class ModelJudge:
 
 def _drafted(answer: object) -> Drafted:
     draft = Drafted.model_validate(answer)
-    _check_not_copied(draft.bubbles)
+    refuse_example_bubbles(draft.bubbles)
     return draft
-
-
-def _check_not_copied(bubbles: Sequence[str]) -> None:
-    """A weak model may hand back a prompt's example, whatever it was asked."""
-    if bubbles and fold(" ".join(bubbles)) in _examples():
-        raise BadAnswer("it copied the example, so write your own words for this conversation")
-
-
-@cache
-def _examples() -> set[str]:
-    found = re.findall(r"```json\n(.*?)```", prompt("reply") + prompt("draft"), re.DOTALL)
-    return {fold(" ".join(json.loads(each).get("bubbles", ()))) for each in found}
 
 
 def _salvage(answer: dict[str, Any]) -> Proposed:
@@ -191,17 +161,3 @@ def _salvage(answer: dict[str, Any]) -> Proposed:
                 value = getattr(parsed, section)
                 kept[section] = kept[section] + value if many else value
     return Proposed(proposal=Proposal(**kept), malformed=tuple(malformed[:_MAX_ITEMS]))
-
-
-def system_prompt(situation: Situation, *tasks: str) -> str:
-    persona = situation.persona
-    who = [f"# Who you are\nYour name is {persona.name}.", persona.character, persona.voice]
-    if persona.owner_name:
-        who.append(f"The owner likes to be called {persona.owner_name}.")
-    parts = [prompt("ground"), *who, *map(prompt, tasks)]
-    return "\n\n".join(part.strip() for part in parts if part.strip())
-
-
-@cache
-def prompt(name: str) -> str:
-    return (files("kind.judge") / "prompts" / f"{name}.md").read_text(encoding="utf-8")

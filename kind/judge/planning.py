@@ -9,7 +9,7 @@ from config.settings import Settings
 from kind.judge import briefing
 from kind.judge.client import ModelClient
 from kind.judge.interface import Situation
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.mind.plans import Occasion, Plan, PlanStep, Verdict
 
 _Drafts = Annotated[list[dict[str, Any]], Field(max_length=10)]

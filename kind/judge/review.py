@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from config.settings import Settings
+from kind.judge.briefing import local
 from kind.judge.client import ModelClient
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.mind.records import Line
 from kind.mind.sources import Source
 from kind.mind.tasks import Step, StepKind, Task
@@ -53,12 +54,9 @@ def review(client: ModelClient, case: Case, settings: Settings, now: datetime) -
 
 
 def _briefing(case: Case, settings: Settings, now: datetime) -> dict[str, object]:
-    def local(at: datetime) -> str:
-        return at.astimezone(settings.timezone).isoformat(timespec="minutes")
-
     def said(source: Source, limit: int = _TEXT_CHARS) -> dict[str, object]:
-        text = _clip(source.text, limit)
-        return {"id": source.id, "from": source.role, "at": local(source.at), "text": text}
+        at, text = local(source.at, settings), _clip(source.text, limit)
+        return {"id": source.id, "from": source.role, "at": at, "text": text}
 
     task = case.task
     steps = [
@@ -73,7 +71,7 @@ def _briefing(case: Case, settings: Settings, now: datetime) -> dict[str, object
         if step.source_id in case.reports
     ]
     return {
-        "now": local(now),
+        "now": local(now, settings),
         "language": settings.language,
         "task": {"title": _clip(task.title, _TEXT_CHARS), "version": task.version},
         # The first asks for the work, and the last is its latest change.

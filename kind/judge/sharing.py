@@ -3,7 +3,7 @@
 from kind.judge import briefing
 from kind.judge.client import ModelClient
 from kind.judge.interface import Situation
-from kind.judge.model import system_prompt
+from kind.judge.prompts import system_prompt
 from kind.mind.explorations import Exploration
 from kind.mind.shares import Choice
 

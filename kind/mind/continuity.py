@@ -12,7 +12,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from config.continuity import Continuity
+from config.settings import Continuity
 from kind.errors import Invalid
 from kind.mind.records import Cited, Entry, Record, Time
 from kind.mind.sources import Role, Source, last_exchanges

@@ -8,7 +8,7 @@ from pydantic import Field
 from kind.errors import Invalid
 from kind.mind.records import Cited, Entry, Line, Name, Record, Time
 from kind.mind.sources import Role, Source
-from kind.mind.words import COMMON, fold, terms
+from kind.mind.words import fold, topic_terms
 
 CASES_TO_PROVE = 2
 
@@ -86,12 +86,6 @@ def same_occasion(
 
 def applying(question: str, methods: Sequence[KnownMethod]) -> list[KnownMethod]:
     """Those that share words with a question, the closest first."""
-    asked = _words(question)
-    shared = {m.id: len(asked & _words(f"{m.title} {m.applies_when}")) for m in methods}
+    asked = topic_terms(question)
+    shared = {m.id: len(asked & topic_terms(f"{m.title} {m.applies_when}")) for m in methods}
     return sorted((m for m in methods if shared[m.id]), key=lambda m: -shared[m.id])
-
-
-def _words(text: str) -> set[str]:
-    """One Chinese character, or a pair with a particle in it, says too little."""
-    longer = {term for term in terms(text) if len(term) > 1} - COMMON
-    return {term for term in longer if term.isascii() or COMMON.isdisjoint(term)}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from config.conversation import Conversation
+from config.settings import Conversation
 from kind.mind.jobs import Job
 from kind.mind.signals import Signal, SignalKind
 from kind.mind.sources import Source

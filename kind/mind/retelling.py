@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kind.mind.explorations import Finding
-from kind.mind.words import COMMON, terms
+from kind.mind.words import telling_terms
 
 _STEM = 5
 _MOST, _NEARLY_ALL = 0.55, 0.75
@@ -25,9 +25,7 @@ class Print(NamedTuple):
 
 def substance(text: str) -> frozenset[str]:
     return frozenset(
-        term.removesuffix("s")[:_STEM] if term.isalpha() else term
-        for term in terms(text)
-        if term not in COMMON and (term.isascii() or COMMON.isdisjoint(term))
+        term.removesuffix("s")[:_STEM] if term.isalpha() else term for term in telling_terms(text)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from kind.mind.sources import Source
-from kind.mind.words import COMMON, count_tokens, terms
+from kind.mind.words import count_tokens, telling_terms
 
 MAX_BUBBLES = 4
 RECENT = timedelta(hours=48)
@@ -67,9 +67,4 @@ def utterances(bubbles: Iterable[Source]) -> dict[str, str]:
 
 
 def _substance(text: str) -> set[str]:
-    found = terms(_PHRASING.sub(" ", text.casefold()))
-    return {
-        term.removesuffix("s")
-        for term in found
-        if term not in COMMON and (term.isascii() or COMMON.isdisjoint(term))
-    }
+    return {term.removesuffix("s") for term in telling_terms(_PHRASING.sub(" ", text.casefold()))}

@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from config.work import Work
+from config.settings import Work
 from kind.errors import Conflict, Invalid
 from kind.mind.records import Entry, Time
 

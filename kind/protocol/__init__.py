@@ -1,69 +1,44 @@
 """The socket's methods. Each is declared once, for the server, the MCP tools and the manual."""
 
+from importlib import import_module
 from typing import Any
 
-from kind.protocol import (
-    archive,
-    bond,
-    channels,
-    context,
-    continuity,
-    conversation,
-    curves,
-    daemon,
-    dashboard,
-    erasure,
-    explorations,
-    figure,
-    growth,
-    habits,
-    hosts,
-    knowledge,
-    memory,
-    memory_files,
-    mind,
-    observations,
-    plans,
-    recall,
-    shares,
-    stances,
-    tasks,
-    tiers,
-    works,
-)
 from kind.protocol.method import Method
+
+# In the manual's order.
+_MODULES = (
+    "daemon",
+    "dashboard",
+    "memory",
+    "recall",
+    "context",
+    "memory_files",
+    "knowledge",
+    "tiers",
+    "erasure",
+    "archive",
+    "conversation",
+    "channels",
+    "habits",
+    "continuity",
+    "hosts",
+    "tasks",
+    "explorations",
+    "observations",
+    "shares",
+    "works",
+    "plans",
+    "growth",
+    "bond",
+    "figure",
+    "stances",
+    "mind",
+    "curves",
+)
 
 METHODS: dict[str, Method[Any, Any]] = {
     each.name: each
-    for module in (
-        daemon,
-        dashboard,
-        memory,
-        recall,
-        context,
-        memory_files,
-        knowledge,
-        tiers,
-        erasure,
-        archive,
-        conversation,
-        channels,
-        habits,
-        continuity,
-        hosts,
-        tasks,
-        explorations,
-        observations,
-        shares,
-        works,
-        plans,
-        growth,
-        bond,
-        figure,
-        stances,
-        mind,
-        curves,
-    )
-    for each in vars(module).values()
+    for name in _MODULES
+    for each in vars(import_module(f"{__name__}.{name}")).values()
     if isinstance(each, Method)
 }

@@ -7,7 +7,7 @@ from actors import intake, reading
 from actors.api.memory import as_source
 from actors.mail import Deliver
 from actors.runner import postpone
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.protocol.memory import NewMessage
 from tests.fakes.model import call, calls
 from tests.scenarios.steps import texts

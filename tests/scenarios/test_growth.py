@@ -5,7 +5,7 @@ import pytest
 
 from config import files
 from kind.client import KinError
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from tests.actors.auditor import growing as g
 from tests.fakes.server import Response
 

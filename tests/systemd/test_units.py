@@ -1,7 +1,6 @@
 """The units, metrics and alert rules, checked by the programs that will read them."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,14 +10,13 @@ import httpx
 import pytest
 
 from actors import metrics_reference
+from tests.programs import need
 
 FOLDER = Path(__file__).parents[2] / "systemd"
 
 
 def run(program, *arguments, **options):
-    if not shutil.which(program) and not os.environ.get("KIN_TEST_NO_SKIPS"):
-        pytest.skip(f"{program} is not installed")
-    done = subprocess.run([program, *arguments], capture_output=True, text=True, **options)
+    done = subprocess.run([need(program), *arguments], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -45,6 +45,8 @@ class RulesJudge:
         return Proposed(proposal=proposal)
 
     def draft(self, situation: Situation, desire: Desire, repeated: str | None) -> Draft:
+        if finding := drafts.of_result(situation, desire):
+            return finding
         if repeated is not None:
             reason = tables.say("no_other_words", situation.settings.language)
             return Draft(action="withdraw", reason=reason)

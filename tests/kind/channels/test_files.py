@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from kind import http
 from tests.fakes.phones import put
-from tests.fakes.server import DROP
+from tests.fakes.server import DROP, Response
 from tests.fakes.webhook import Arrives
 
 NAME, DATA = "食谱 v1.bin", b"\x00\xff\r\n--flour\r\n"
@@ -49,6 +50,13 @@ def test_a_file_whose_answer_was_lost_does_not_arrive_twice(phones, register, na
     work = send(kin, register(kin))
     assert arrived(name, fake) == [(NAME, DATA)]
     assert work["delivery"] == ("unconfirmed" if name == "telegram" else "accepted")
+
+
+def test_an_uploads_answer_is_bounded_as_any_other(phones, register):
+    kin, fake = phones("telegram")
+    huge = {"ok": True, "result": {"message_id": 7}, "padding": "x" * http.MAX_RESPONSE_BYTES}
+    fake.posts.append(Response(body=huge))
+    assert send(kin, register(kin))["delivery"] == "unconfirmed"
 
 
 def test_a_channel_that_takes_no_files_gives_way_to_one_that_does(phones, register):

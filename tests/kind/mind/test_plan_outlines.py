@@ -4,7 +4,7 @@ import re
 import pytest
 from pydantic import ValidationError
 
-from kind.judge.model import prompt
+from kind.judge.prompts import prompt
 from kind.mind.methods import MethodDraft, UseDraft
 from kind.mind.plans import Outline, PlanDraft, Verdict
 
