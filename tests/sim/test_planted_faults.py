@@ -79,7 +79,9 @@ def test_an_entry_that_is_saved_without_its_evidence_is_caught(monkeypatch):
 
 def test_growth_that_is_not_earned_is_caught(monkeypatch):
     monkeypatch.setattr(limits, "change_lacks", lambda _: ())
-    assert caught(model=False) == "growth"
+    monkeypatch.setattr(limits, "trait_lacks", lambda *_: ())
+    monkeypatch.setattr(limits, "may_review", lambda *_: True)
+    assert caught() == "growth"
 
 
 def test_a_meter_that_admits_every_call_is_caught(monkeypatch):
