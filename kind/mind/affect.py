@@ -3,7 +3,7 @@
 An event stores a curve. Reading a score evaluates the curve, and writes nothing.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -21,7 +21,6 @@ REBASE = "rebase"  # the action of a revision that growth brings about
 # Silence must never raise these, or Kin would come to reproach its owner for it.
 NEEDS_THE_OWNER = (Dimension.GRIEVANCE, Dimension.POSSESSIVENESS, Dimension.REASSURANCE)
 
-Scores = Mapping[Dimension, float]
 Driven = Literal[Dimension.INITIATIVE, Dimension.CURIOSITY]
 
 

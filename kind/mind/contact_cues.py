@@ -8,15 +8,11 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
-from unicodedata import normalize
 
 from config.language import Language
+from kind.mind.ranking.forms import plain
 
 _LONGEST = 400  # anything longer is more likely pasted than said
-_SIMPLIFIED = str.maketrans(
-    "別給發訊聯繫絡煩動請後這復繼續暫個時鐘週說現點條擾兩’",
-    "别给发讯联系络烦动请后这复继续暂个时钟周说现点条扰两'",
-)
 _QUOTED = re.compile(
     r'“[^”]*”|「[^」]*」|『[^』]*』|"[^"]*"|`[^`]*`|(?<!\w)\'.*?\'(?!\w)|^>.*', re.M
 )
@@ -106,7 +102,7 @@ def clauses(text: str) -> Iterator[str]:
 
 
 def _plain(text: str) -> str:
-    return _QUOTED.sub("“”", normalize("NFKC", text).casefold().translate(_SIMPLIFIED))
+    return _QUOTED.sub("“”", plain(text).replace("’", "'"))
 
 
 def _cue(clause: str, alone: bool, local: datetime) -> ContactCue | None:

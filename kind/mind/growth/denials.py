@@ -7,11 +7,11 @@ So a cue must be a whole clause, and any sign of another reading leaves every tr
 import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from unicodedata import normalize
 
 from kind.errors import Invalid
 from kind.mind.growth.records import Trait, TraitState
 from kind.mind.habits import quotes
+from kind.mind.ranking.forms import plain
 from kind.mind.retelling import substance
 from kind.mind.sources import Role, Source
 
@@ -20,7 +20,6 @@ _JUST_SAID = timedelta(hours=2)
 _NEWLY_ESTABLISHED = timedelta(days=7)
 _FRESH = timedelta(days=1)  # a model that may cite any message could find old words for anything
 
-_SIMPLIFIED = str.maketrans("這樣個種點麼對覺說沒纔’", "这样个种点么对觉说没才'")
 _CLAUSE = re.compile(r"[^.!?。,;:~、…\n]+\??")
 _BREAK = re.compile(r"(?<=[一-鿿]) +| but | - |—")
 
@@ -117,8 +116,8 @@ def _besides_the_cue(text: str) -> str | None:
 
 
 def _named(text: str, traits: Sequence[Trait]) -> Trait | None:
-    words = {term for term in substance(text) - _GENERAL if len(term) > 1}
-    return _only([trait for trait in traits if words & substance(trait.text)])
+    words = {term for term in substance(plain(text)) - _GENERAL if len(term) > 1}
+    return _only([trait for trait in traits if words & substance(plain(trait.text))])
 
 
 def _only(traits: Sequence[Trait]) -> Trait | None:
@@ -126,7 +125,7 @@ def _only(traits: Sequence[Trait]) -> Trait | None:
 
 
 def _plain(text: str) -> str:
-    return normalize("NFKC", text).casefold().translate(_SIMPLIFIED)
+    return plain(text).replace("’", "'")
 
 
 def _clauses(text: str) -> list[str]:

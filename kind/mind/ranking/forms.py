@@ -52,8 +52,10 @@ def _converter() -> OpenCC:
 _SIMPLIFIED = _Simplified({ord("著"): "着", ord("妳"): "你"})
 
 
-def simplified(text: str) -> str:
-    return re.sub(f"[{HAN}]+", lambda han: han[0].translate(_SIMPLIFIED), text)
+def plain(text: str) -> str:
+    """Narrow, lower-case and simplified, with its punctuation, for patterns to be matched in."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return re.sub(f"[{HAN}]+", lambda han: han[0].translate(_SIMPLIFIED), folded)
 
 
 def form_of(text: str) -> str:

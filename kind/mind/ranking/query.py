@@ -1,13 +1,12 @@
 """What a query asks for: its terms, its dates, and whose words."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
 from typing import NamedTuple
 
 from kind.mind.ranking import periods
-from kind.mind.ranking.forms import form_of, is_han, needle, simplified, terms_of
+from kind.mind.ranking.forms import form_of, is_han, needle, plain, terms_of
 from kind.mind.sources import Role
 from kind.mind.words import COMMON, runs
 
@@ -62,7 +61,7 @@ def read(text: str, now: datetime) -> Query:
     """`now` is in the home's zone. Of a long text, the start and the end are read."""
     if len(text) > _MAX_CHARACTERS:
         text = f"{text[: _MAX_CHARACTERS // 2]} {text[-_MAX_CHARACTERS // 2 :]}"
-    text = " ".join(simplified(unicodedata.normalize("NFKC", text).casefold()).split())
+    text = " ".join(plain(text).split())
     form = form_of(text)
     days, undated = periods.read(text, now.date())
     terms = terms_of(form_of(_ASKING.sub(" ", undated)))

@@ -31,6 +31,7 @@ TRAITS = [*OLD, trait("new", "Kin 容易吃醋", 1)]
         ("No, that’s not you.", "new"),
         ("you aren't like that at all", "new"),
         ("老开玩笑，这不像你", "jokes"),
+        ("妳不是一個愛開玩笑的人", "jokes"),
         ("你不是一个爱开玩笑的人", "jokes"),
         ("All those puns? That's not you", "puns"),
         ("you're not someone who makes puns", "puns"),
@@ -50,6 +51,7 @@ def test_a_denial_names_its_trait(text, expected):
         "这不是你的错",
         "我没说这不像你",
         "他说，这不像你",
+        "聲音怪怪的，老開玩笑，這不像你",
         "“这不像你”",
         "这张照片不像你",
         "你今天都不开玩笑，这不像你",
@@ -65,6 +67,12 @@ def test_a_denial_names_its_trait(text, expected):
 )
 def test_an_everyday_or_ambiguous_remark_revokes_nothing(text):
     assert meant(said(text), TRAITS, []) is None
+
+
+def test_a_trait_in_traditional_characters_is_named_in_either_script():
+    traits = [*OLD, trait("care", "Kin 愛嘮叨", 30)]
+    assert meant(said("愛嘮叨，這不像你"), traits, []).id == "care"
+    assert meant(said("爱唠叨，这不像你"), traits, []).id == "care"
 
 
 def test_a_bare_denial_answers_what_kin_has_just_said():
