@@ -6,7 +6,7 @@ told that they may go, so those of a host that dies are never offered to another
 
 from datetime import timedelta
 
-from actors import host, lines, responder, review, sender
+from actors import host, lines, responder, sender
 from actors.posting import came_to_nothing, post
 from actors.sharing import telling
 from actors.world import World
@@ -118,7 +118,7 @@ def _recheck_draft(request: RecheckRequest, held: Claim, offered: Offer, world: 
         earlier = responder.said_before(gist, touches, desire, world)
         if earlier is None:
             fields = {"desire_id": desire.id, "heard_seq": offered.heard_seq, "gist": gist}
-            evidence = review.current(world, desire.evidence_ids[-EVIDENCE_SHOWN:])
+            evidence = world.store.sources.current(desire.evidence_ids[-EVIDENCE_SHOWN:])
             evidence = [*telling.grounds(touches, world), *evidence]
             kind, why = MessageKind.PROACTIVE, request.reason or ""
             message = post(

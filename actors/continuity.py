@@ -88,7 +88,8 @@ def window(world: World) -> Window:
         messages = uncompacted(here, world)
         if not here.through_seq:
             latest = world.store.sources.conversation(world.now(), _IMPORTED)
-            messages += manifest.unfiltered([each for each in latest if each.historical], world)
+            imported = [each for each in latest if each.historical]
+            messages += world.store.appraisals.unfiltered(imported)
         messages.sort(key=lambda each: (each.at, each.seq))
         shown = continuity.newest(messages, world.settings.continuity.window_tokens)
         whole = not here.through_seq and len(shown) == len(messages)
@@ -135,9 +136,9 @@ def uncompacted(here: Place, world: World) -> list[Source]:
     """The live messages since the window's start, in the order of arrival."""
     tokens, now = _WINDOWS_READ * world.settings.continuity.window_tokens, world.now()
     limit = continuity.most_messages(tokens)
-    arrived = world.store.segments.arrivals.after(here.through_seq, limit, Role.OWNER, Role.KIN)
+    arrived = world.store.sources.arrived_after(here.through_seq, limit, Role.OWNER, Role.KIN)
     said = [s for s in arrived if s.channel != NOTES and not s.replaced_by and s.at <= now]
-    return manifest.unfiltered(shown_once(continuity.newest(said, tokens)), world)
+    return world.store.appraisals.unfiltered(shown_once(continuity.newest(said, tokens)))
 
 
 def current_segment(world: World) -> Segment:
@@ -168,7 +169,7 @@ def schedule(world: World) -> None:
         ask_for(Recompact(compaction_id=spoilt.id), world)
     segments, settings = world.store.segments, world.settings.continuity
     window = Weighed(
-        last_seq=segments.arrivals.last_seq(),
+        last_seq=world.store.sources.last_seq(),
         through_seq=here.through_seq,
         limits=(settings.window_tokens, settings.compact_at_percent),
     )
@@ -212,7 +213,7 @@ def compact(mail: Compact, job: Job, world: World) -> None:
             segment_id=current_segment(world).id,
             at=now,
             through_seq=stretch[-1].seq,
-            seen_seq=world.store.knowledge.backlog.last_seq(),
+            seen_seq=world.store.sources.last_seq(),
             for_host=mail.for_host,
             summary=summary,
         )
@@ -247,8 +248,7 @@ def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
 
 
 def _still_stand(stretch: Sequence[Source], world: World) -> None:
-    found = world.store.sources.by_ids(each.id for each in stretch).values()
-    if sum(not each.replaced_by for each in found) < len(stretch):
+    if len(world.store.sources.current(each.id for each in stretch)) < len(stretch):
         raise Interrupted  # one was corrected or forgotten meanwhile, so summarise afresh
 
 

@@ -29,7 +29,7 @@ _HEARD = Phrase("对方说话了", "The owner has written")
 def appraise(mail: Appraise, job: Job, world: World) -> None:
     if not world.store.sources.by_ids(mail.source_ids):
         raise NotFound("none of its sources can be read")
-    if subject := review.current(world, mail.source_ids):
+    if subject := world.store.sources.current(mail.source_ids):
         _consult(mail, subject, Occasion.EXPERIENCE, job, world)
     else:
         with world.store.write():
@@ -114,7 +114,7 @@ def _commit(mail: Commit, world: World) -> None:
     store, proposed = world.store, mail.proposed.proposal
     scribe = Scribe(world, mail.judge, read_revision=mail.read_revision, citable=mail.citable_ids)
     scribe.refused += mail.proposed.malformed
-    subject = list(store.sources.by_ids(mail.subject_ids).values())
+    subject = store.sources.named(mail.subject_ids)
     # A row that keeps changing costs its own section in the end, and not the whole appraisal.
     also = (Conflict,) if mail.asked.conflicts >= MAX_CONFLICTS else ()
 
@@ -171,7 +171,7 @@ def _commit(mail: Commit, world: World) -> None:
     reason = decision.reason if done == decision else scribe.refused[-1]
     # The reason speaks of the desire that it acts on, so it must be forgotten along with it.
     chosen = store.desires.find(done.desire_id or "")
-    grounds = [*subject, *store.sources.by_ids(chosen.evidence_ids if chosen else ()).values()]
+    grounds = [*subject, *store.sources.named(chosen.evidence_ids if chosen else ())]
     store.appraisals.save(appraisal, scribe.cause("appraise", reason, grounds))
     _attend(mail, moved, made, world)
 

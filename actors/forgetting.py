@@ -92,7 +92,7 @@ def _appraise_what_is_left(survey: Survey, world: World) -> None:
         concern = store.concerns.find(key) if name == store.concerns.name else None
         if concern and concern.state in OPEN and not concern.fell_due:
             left.update(concern.evidence_ids)
-    sources = store.sources.by_ids(left).values()
+    sources = store.sources.named(left)
     if live := tuple(s.id for s in sources if s.role is Role.OWNER and not s.historical):
         world.tell(Appraise(source_ids=live))
 

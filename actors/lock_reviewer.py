@@ -4,7 +4,6 @@ Each minute's check calls no model. A judge may propose a release, and code veri
 """
 
 from actors import reading
-from actors.review import current
 from actors.runner import Work
 from actors.work.tasks import end
 from actors.world import World
@@ -85,12 +84,11 @@ def _is_due(task: Task, world: World) -> bool:
 def _case(task: Task, world: World) -> judge.Case:
     store, steps = world.store, world.store.work.steps.of_version(task)
     recent = store.sources.conversation(world.now(), judge.CHAT_SHOWN)
-    filtered = store.appraisals.skipped([source.id for source in recent])
-    chat = [each for each in recent if each.at >= task.asked_at and each.id not in filtered]
+    chat = store.appraisals.unfiltered([each for each in recent if each.at >= task.asked_at])
     delivered = (each.id for each in chat if tasks.is_kins_own(task) and _landed(each, world))
     return judge.Case(
         task=task,
-        request=current(world, task.evidence_ids),
+        request=world.store.sources.current(task.evidence_ids),
         steps=steps,
         reports=store.sources.by_ids(step.source_id for step in judge.shown(steps)),
         chat=chat,
@@ -129,7 +127,7 @@ def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, wo
     state, receipts = TaskState.DISMISSED, []
     if verdict.verdict == "complete":
         tasks.verify_receipts(verdict.receipt_ids, case.steps, case.landed)
-        state, receipts = TaskState.COMPLETED, current(world, verdict.receipt_ids)
+        state, receipts = TaskState.COMPLETED, world.store.sources.current(verdict.receipt_ids)
     end(task, state, Cause(verdict.verdict, verdict.reason, world.now(), receipts, name), world)
 
 

@@ -19,7 +19,8 @@ _WORKS, _TITLE_CHARS = 5, 120
 
 def read(compactions: Sequence[Compaction], world: World) -> Manifest:
     with world.store.read():
-        conversation = unfiltered(world.store.sources.conversation(world.now(), _LOOK_BACK), world)
+        latest = world.store.sources.conversation(world.now(), _LOOK_BACK)
+        conversation = world.store.appraisals.unfiltered(latest)
         exchanges = continuity.kept(conversation, world.settings.continuity)
         return Manifest(
             summaries=list(_summaries(compactions, world)),
@@ -30,12 +31,6 @@ def read(compactions: Sequence[Compaction], world: World) -> Manifest:
             findings=list(_findings(world)),
             works=_works(world),
         )
-
-
-def unfiltered(messages: Sequence[Source], world: World) -> list[Source]:
-    """Shown again, a message that the provider filtered would get every later call filtered."""
-    filtered = world.store.appraisals.skipped([each.id for each in messages])
-    return [each for each in messages if each.id not in filtered]
 
 
 def _summaries(compactions: Sequence[Compaction], world: World) -> Iterator[Item]:
@@ -96,7 +91,7 @@ def _bubbles(world: World) -> Iterator[Item]:
 
 def _receipts(world: World) -> Iterator[Item]:
     consolidated = world.store.knowledge.backlog.progress.get().live
-    for each in world.store.segments.arrivals.after(consolidated, _PER_SECTION, Role.RECEIPT):
+    for each in world.store.sources.arrived_after(consolidated, _PER_SECTION, Role.RECEIPT):
         if not each.replaced_by:
             yield _said(each, each.role, _BRIEF_CHARS)
 

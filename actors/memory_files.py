@@ -79,7 +79,7 @@ def _retire(world: World, source_ids: list[str]) -> None:
     sources.add(edit)
     paragraphs.set_replaced(sources, source_ids, edit.id)
     cause = Cause("review", _REMOVED.say(world.settings.language), world.now())
-    for source in sources.by_ids(source_ids).values():
+    for source in sources.named(source_ids):
         review.spread(review.resting_on(source, world), cause, world)
 
 

@@ -81,7 +81,7 @@ def _in_flight(world: World) -> bool:
     store, soon = world.store, world.now() + _PACING
     if store.jobs.exist(Compose, states=ALIVE) or store.hosts.in_flight():
         return True
-    deliveries = store.live_jobs.of(Deliver)
+    deliveries = store.jobs.alive(Deliver)
     unasked = store.outbox.pending(MessageKind.PROACTIVE) if deliveries else []
     return any(
         (job.state is not JobState.PARKED and job.error is None and job.due_at <= soon)

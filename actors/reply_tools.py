@@ -83,13 +83,13 @@ def _read(arguments: Read, asked: Source, world: World) -> JsonValue:
 
 
 def _check(arguments: Check, asked: Source, world: World) -> JsonValue:
-    store, doings = world.store, world.store.doings
+    store = world.store
     with store.read():
         if arguments.what == "said":
-            return _shown(doings.said(arguments.words, _FOUND), world)
+            return _shown(store.sources.said_by_kin(arguments.words, _FOUND), world)
         if arguments.what == "done":
             return {
-                "verified_by_a_host": _shown(doings.receipts(_FOUND), world),
+                "verified_by_a_host": _shown(store.sources.receipts(_FOUND), world),
                 "not_done_yet": [task.title for task in store.work.open_tasks()[-_FOUND:]],
             }
         return [
@@ -123,9 +123,8 @@ def _change(arguments: HabitChange, asked: Source, world: World) -> JsonValue:
 
 
 def _shown(sources: Sequence[Source], world: World) -> JsonValue:
-    filtered = world.store.appraisals.skipped([source.id for source in sources])
-    sound = (each for each in sources if each.id not in filtered and not each.replaced_by)
-    return [quoted(source, world.settings) for source in sound]
+    unfiltered = world.store.appraisals.unfiltered(sources)
+    return [quoted(source, world.settings) for source in unfiltered if not source.replaced_by]
 
 
 _TOOLS = (

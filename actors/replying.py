@@ -124,7 +124,7 @@ def reply(mail: Reply, job: Job, world: World) -> None:
 def _gather(mail: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
     """Folds into this job those that it may answer too. Also says whether any is overdue."""
     settings, now = reading.preferences(world).conversation, world.now()
-    asked = review.current(world, mail.source_ids)
+    asked = world.store.sources.current(mail.source_ids)
     if not asked:
         return [], False
     late = replies.overdue(job, asked, settings, now)
@@ -150,11 +150,11 @@ def _may_share(mail: Reply, failures: int) -> bool:
 
 def _waiting(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
     """The replies owed on the same channel, with their messages."""
-    for job in world.store.live_jobs.of(Reply):
+    for job in world.store.jobs.alive(Reply):
         with suppress(ValidationError):  # it will fail in its own turn
             mail = Reply.model_validate_json(job.payload)
             if job.state is not JobState.RUNNING and _may_share(mail, job.attempts):
-                asked = review.current(world, mail.source_ids)
+                asked = world.store.sources.current(mail.source_ids)
                 if asked and asked[-1].channel == like.channel:
                     yield job, asked
 

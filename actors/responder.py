@@ -35,7 +35,7 @@ def compose(mail: Compose, job: Job, world: World) -> None:
         if _called_off(mail, job, world):
             return
     desire = store.desires.get(mail.desire_id)
-    evidence = review.current(world, desire.evidence_ids[-_EVIDENCE_SHOWN:])
+    evidence = world.store.sources.current(desire.evidence_ids[-_EVIDENCE_SHOWN:])
 
     def owner_wrote() -> bool:
         heard = store.sources.last_heard()
@@ -143,7 +143,7 @@ def said_lately(desire: Desire, world: World) -> dict[str, str]:
         since = max(since, desire.created_at)  # asking after an event repeats nothing before it
     sent = world.store.outbox.sent_since(since)
     unasked = {each.id: each.gist for each in sent if not _asks_after_another(each, desire, world)}
-    return unasked | speech.utterances(world.store.doings.replies_since(since, _REPLIES_COMPARED))
+    return unasked | speech.utterances(world.store.sources.replies_since(since, _REPLIES_COMPARED))
 
 
 def _asks_after_another(message: Message, desire: Desire, world: World) -> bool:

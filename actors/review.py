@@ -1,6 +1,6 @@
 """Corrections: what rests on wrong words goes under review, and Kin does not act on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -12,11 +12,6 @@ from kind.mind.records import Entry
 from kind.mind.sources import Source
 
 E = TypeVar("E", bound=Entry)
-
-
-def current(world: World, source_ids: Iterable[str]) -> list[Source]:
-    found = world.store.sources.by_ids(source_ids).values()
-    return [source for source in found if not source.replaced_by]
 
 
 def sound(
@@ -59,7 +54,7 @@ def spread(entries: set[tuple[str, str]], cause: Cause, world: World) -> set[tup
         ledger = store.ledgers[name]
         if entry := ledger.find(key):
             if not entry.needs_review:
-                grounds = list(store.sources.by_ids(entry.evidence_ids).values())
+                grounds = store.sources.named(entry.evidence_ids)
                 entry = ledger.put_under_review(entry, cause, grounds)
             marked.add((name, key))
     return marked

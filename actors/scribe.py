@@ -117,8 +117,8 @@ class Scribe:
         else:
             concern = concerns.create(ledger.id_for(move.key or ""), move, self._now)
         if answered := concerns.needs_answer(existing, concern):
-            earlier = self._store.sources.by_ids(existing.evidence_ids if existing else ())
-            requests.verify_answer(evidence, [s for s in earlier.values() if not s.replaced_by])
+            earlier = self._store.sources.current(existing.evidence_ids if existing else ())
+            requests.verify_answer(evidence, earlier)
         action = "merge" if existing and move.action == "create" else move.action
         if concern.needs_review and _restates(move.action, concern):
             concern = self._clear(concern, evidence)
@@ -165,7 +165,7 @@ class Scribe:
             if current is None or current.expires_at <= self._now:
                 raise Invalid(f"there is no {kind} to withdraw")
             # Its words stay, so it must go on citing what they came from.
-            evidence += self._store.sources.by_ids(current.evidence_ids).values()
+            evidence += self._store.sources.named(current.evidence_ids)
             cause = self.cause("withdraw", move.reason, evidence)
             return ledger.save(current.but(expires_at=self._now), cause)
         grounds, beneath = self._grounds(move.rests_on if isinstance(move, ChoiceMove) else ())
@@ -188,8 +188,7 @@ class Scribe:
                 beneath += self.evidence([key])
             elif stances.stands(kind, entry, traits, self._now):
                 grounds.append(Ground(kind=kind, id=key))
-                cited = store.sources.by_ids(entry.evidence_ids).values()
-                beneath += [source for source in cited if not source.replaced_by]
+                beneath += store.sources.current(entry.evidence_ids)
             else:
                 fault = "under review" if entry.needs_review else "not current"
                 raise Invalid(f"{kind} {key} is {fault}")
@@ -224,7 +223,7 @@ def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
     if curve is None or curve.follows(grown):
         return
     turned = affect.rebase(curve, grown, cause.now)
-    event = list(store.sources.by_ids(curve.evidence_ids).values())
+    event = store.sources.named(curve.evidence_ids)
     store.curves.save(
         turned.but(grown=not turned.follows(configured)),
         replace(cause, action=affect.REBASE, reason=curve.reason, evidence=event),

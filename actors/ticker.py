@@ -95,7 +95,7 @@ def _raise_due_concerns(world: World) -> bool:
         store.concerns.save(concern.but(fell_due=True), Cause("fall_due", reason, now))
         if desire:
             _make_way_for(desire, world)
-            evidence = list(store.sources.by_ids(concern.evidence_ids).values())
+            evidence = store.sources.named(concern.evidence_ids)
             store.desires.save(desire, Cause("create", reason, now, evidence))
             raised = True
     return raised

@@ -8,7 +8,6 @@ from store.appraisals import Appraisals, Understandings
 from store.bond import Bond
 from store.commands import Commands
 from store.concerns import Concerns
-from store.conversation import Doings, LiveJobs
 from store.database import Database
 from store.desires import Desires
 from store.digests import Digests
@@ -75,8 +74,6 @@ class Store:
         self.search = Search(db)
         self.vectors = Vectors(db)
         self.jobs = Jobs(db)
-        self.live_jobs = LiveJobs(db)
-        self.doings = Doings(db)
         self.timeline = Timeline(db, self.sources)
         self.commands = Commands(db)
         self.usage = Usage(db)

@@ -1,8 +1,11 @@
 """What the judges made of events."""
 
+from collections.abc import Sequence
+
 import peewee
 
 from kind.mind.proposal import Appraisal, Understanding
+from kind.mind.sources import Source
 from store.ledger import Ledger
 from store.rows import ROWID
 
@@ -17,6 +20,11 @@ class Appraisals(Ledger[Appraisal]):
     def skipped(self, source_ids: list[str]) -> set[str]:
         """Those that a provider's content filter refused."""
         return self._history.cited_for(self.SKIP, source_ids)
+
+    def unfiltered(self, sources: Sequence[Source]) -> list[Source]:
+        """Shown again, a source that the provider filtered would get every later call filtered."""
+        skipped = self.skipped([source.id for source in sources])
+        return [source for source in sources if source.id not in skipped]
 
 
 class Understandings(Ledger[Understanding]):

@@ -43,7 +43,7 @@ class Erasure:
     def __init__(self, store: "Store", source_ids: Collection[str]) -> None:
         self._store, self._db = store, store.db
         self._ids = store.sources.with_earlier_versions(source_ids)
-        self.asked = list(store.sources.by_ids(self._ids).values())
+        self.asked = store.sources.named(self._ids)
         self._quotations = [Quotations(store, self.asked)]
         self.repeated_in = self._quotations[0].repeated_in
 
@@ -57,7 +57,7 @@ class Erasure:
         """An answer gives its question away, so a finding that is touched is forgotten whole."""
         survey = self._survey()
         while found := self._findings(survey.deleted | survey.blanked) - self._ids:
-            answers = list(self._store.sources.by_ids(found).values())
+            answers = self._store.sources.named(found)
             self._quotations.append(Quotations(self._store, answers, self._quotations[-1]))
             self._ids |= found
             survey = self._survey()
@@ -177,9 +177,9 @@ class Erasure:
             )
             self._db.execute(update, value, key)
         if entry := ledger.find(key):
-            left = self._store.sources.by_ids(set(entry.evidence_ids) - ids).values()
+            left = self._store.sources.named(set(entry.evidence_ids) - ids)
             if ledger.cumulative or any(source.role is not Role.INTERNAL for source in left):
-                ledger.put_under_review(entry, Cause("forget", "", now), list(left))
+                ledger.put_under_review(entry, Cause("forget", "", now), left)
             else:
                 self._remove(ledger.name, key, now)
 

@@ -7,7 +7,7 @@ from typing import Any
 import peewee
 
 from kind.errors import Interrupted
-from kind.mind.jobs import Job, JobState, Mail, Priority, Queue
+from kind.mind.jobs import ALIVE, Job, JobState, Mail, Priority, Queue
 from store.database import Database, unstamp
 from store.prepared import among
 from store.rows import COUNT, Rows, is_time
@@ -54,6 +54,14 @@ class Jobs(Rows[Job]):
             )
 
         return self._first(build, kind.kind, key)
+
+    def alive(self, kind: type[Mail]) -> list[Job]:
+        """Oldest first."""
+
+        def build(kind: object) -> object:
+            return self._where(self.c.kind == kind, self.c.state.in_(ALIVE)).order_by(self.c.id)
+
+        return self._select(build, kind.kind)
 
     def next_due(self, actor: str, now: datetime) -> int | None:
         """The id of the job whose turn it is, whether or not its row can be read."""

@@ -1,10 +1,7 @@
 """The segments of the one conversation, their compactions, and who took in a manifest."""
 
-import peewee
-
 from kind.mind.continuity import Compaction, Handover, Segment
 from kind.mind.records import Record
-from kind.mind.sources import Role, Source
 from store.database import Database
 from store.history import History
 from store.ledger import Ledger
@@ -51,26 +48,6 @@ class Handovers(Rows[Handover]):
         return self._select(build, segment_id, compaction_id)
 
 
-class Arrivals(Rows[Source]):
-    """Live sources in the order of arrival, in which a message that came late is still new."""
-
-    name = "source"
-    record = Source
-
-    def after(self, seq: int, limit: int, *roles: Role) -> list[Source]:
-        """The latest. A query for each role reads its index in order, past any import."""
-
-        def build(role: object, seq: object, limit: object) -> object:
-            query = self._where(self.c.role == role, self.c.historical == 0, self.c.seq > seq)
-            return query.order_by(self.c.seq.desc()).limit(limit)
-
-        found = (each for role in roles for each in self._select(build, role, seq, limit))
-        return sorted(found, key=lambda each: each.seq)[-limit:]
-
-    def last_seq(self) -> int:
-        return int(self.db.scalar(lambda: self.table.select(peewee.fn.MAX(self.c.seq))) or 0)
-
-
 class Segments(Ledger[Segment]):
     name = "segment"
     record = Segment
@@ -80,7 +57,6 @@ class Segments(Ledger[Segment]):
         super().__init__(db, history)
         self.compactions = Compactions(db, history)
         self.handovers = Handovers(db)
-        self.arrivals = Arrivals(db)
         self.weighed = Mark(db, "weighed", Weighed)
 
     def current(self) -> Segment | None:

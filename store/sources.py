@@ -96,17 +96,38 @@ class Sources(Rows[Source]):
         if heard := self.last_heard():
             self._heard.set(Heard(source=heard.but(text="", message_id="", speaker=None)))
 
-    def by_ids(self, ids: Iterable[str]) -> dict[str, Source]:
+    def named(self, ids: Iterable[str]) -> list[Source]:
         """Those that exist, oldest first."""
-        found = self._select(
+        return self._select(
             lambda ids: self._where(among(self.c.id, ids)).order_by(self.c.at, self.c.seq),
             list(ids),
         )
-        return {source.id: source for source in found}
+
+    def current(self, ids: Iterable[str]) -> list[Source]:
+        """The same, without those that have been corrected or replaced."""
+        return [source for source in self.named(ids) if not source.replaced_by]
+
+    def by_ids(self, ids: Iterable[str]) -> dict[str, Source]:
+        return {source.id: source for source in self.named(ids)}
 
     def by_seqs(self, seqs: Iterable[int]) -> dict[int, Source]:
         found = self._select(lambda seqs: self._where(among(self.c.seq, seqs)), list(seqs))
         return {source.seq: source for source in found}
+
+    def last_seq(self) -> int:
+        """The place of the last source to arrive."""
+        return int(self.db.scalar(lambda: self.table.select(peewee.fn.MAX(self.c.seq))) or 0)
+
+    def arrived_after(self, seq: int, limit: int, *roles: Role) -> list[Source]:
+        """The latest live sources in the order of arrival, in which a late one is still new."""
+
+        # A query for each role reads its index in order, past any import.
+        def build(role: object, seq: object, limit: object) -> object:
+            query = self._where(self.c.role == role, self.c.historical == 0, self.c.seq > seq)
+            return query.order_by(self.c.seq.desc()).limit(limit)
+
+        found = (each for role in roles for each in self._select(build, role, seq, limit))
+        return sorted(found, key=lambda each: each.seq)[-limit:]
 
     def last_heard(self) -> Source | None:
         """The owner's last live message to arrive, or the one before it if that is damaged."""
@@ -122,12 +143,36 @@ class Sources(Rows[Source]):
         """The latest messages, oldest first."""
 
         def build(now: object, limit: object) -> object:
-            spoken = self._where(unindexed(self.c.role).in_(SPOKEN), self.c.at <= now)
-            said = peewee.Expression(self.c.channel, "IS NOT", NOTES)
-            current = spoken.where(said, self.c.replaced_by.is_null())
-            return current.order_by(self.c.at.desc(), self.c.seq.desc()).limit(limit)
+            spoken = unindexed(self.c.role).in_(SPOKEN)
+            return self._newest(limit, spoken, self.c.at <= now, self._is_no_note())
 
         return shown_once(self._select(build, now, limit)[::-1])
+
+    def said_by_kin(self, words: str, limit: int) -> list[Source]:
+        """The latest that hold the words, oldest first."""
+
+        def build(words: object, limit: object) -> object:
+            holds = peewee.fn.instr(peewee.fn.lower(self.c.text), peewee.fn.lower(words)) > 0
+            return self._newest(limit, self.c.role == Role.KIN, holds, self._is_no_note())
+
+        return self._select(build, words, limit)[::-1]
+
+    def replies_since(self, since: datetime, limit: int) -> list[Source]:
+        """Kin's live words, through a host too, but for those of its unasked messages."""
+
+        def build(since: object, limit: object) -> object:
+            asked_for = peewee.SQL(
+                "NOT EXISTS (SELECT 1 FROM bubble JOIN message ON message.id = bubble.message_id "
+                "WHERE bubble.id = t1.message_id AND message.kind = 'proactive')"
+            )
+            live = (self.c.at >= since, self.c.historical == 0, self._is_no_note())
+            return self._newest(limit, *live, unindexed(self.c.role) == Role.KIN, asked_for)
+
+        return self._select(build, since, limit)[::-1]
+
+    def receipts(self, limit: int) -> list[Source]:
+        """The latest, oldest first."""
+        return self._select(lambda n: self._newest(n, self.c.role == Role.RECEIPT), limit)[::-1]
 
     def owner_times(self, since: datetime, now: datetime) -> list[datetime]:
         def build(since: object, now: object) -> object:
@@ -139,3 +184,10 @@ class Sources(Rows[Source]):
     def count(self) -> int:
         """Of messages, which triggers keep."""
         return int(self.db.scalar(lambda: peewee.Table("tally").bind(self.db.sql).select()))
+
+    def _newest(self, limit: object, *conditions: object) -> object:
+        current = self._where(*conditions, self.c.replaced_by.is_null())
+        return current.order_by(self.c.at.desc(), self.c.seq.desc()).limit(limit)
+
+    def _is_no_note(self) -> object:
+        return peewee.Expression(self.c.channel, "IS NOT", NOTES)

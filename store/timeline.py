@@ -69,7 +69,7 @@ class Timeline(Bubbles):
             return {key: Place(at, turn) for stored, turn, key in rows if (at := unstamp(stored))}
 
         spoken, loose = places(_SPOKEN, *SPOKEN, NOTES), places(_UNREMEMBERED, BLANK)
-        sources = self._sources.by_ids(spoken).values()
+        sources = self._sources.named(spoken)
         ids = [*loose, *(source.message_id for source in sources)]
         found = self._select(lambda ids: self._where(among(self.c.id, ids)), ids)
         bubbles = {bubble.id: bubble for bubble in found}

@@ -76,7 +76,7 @@ def _events(curves: Sequence[Curve], store: Store) -> list[p.Event]:
 
 
 def _said(evidence: Sequence[str], store: Store) -> Said | None:
-    sources = store.sources.by_ids(evidence).values()
+    sources = store.sources.named(evidence)
     source = max(sources, key=lambda each: (each.role is Role.OWNER, each.at), default=None)
     if source is None:
         return None

@@ -65,7 +65,7 @@ def _hide(ids: set[str], world: World) -> None:
     store = world.store
     with store.write(PATIENCE_S):
         tombstones.append(world.home.tombstones, ids)
-        for source in store.sources.by_ids(ids).values():
+        for source in store.sources.named(ids):
             store.search.remove(source)
 
 

@@ -169,5 +169,5 @@ def _change(change: Change, world: World) -> p.ChangeView:
 
 
 def _evidence(ids: Iterable[str], world: World) -> p.Evidence:
-    sources = world.store.sources.by_ids(ids).values()
+    sources = world.store.sources.named(ids)
     return {kind: [Said.of(s) for s in sources if class_of(s) is kind] for kind in EvidenceClass}

@@ -32,7 +32,7 @@ def list_habits(_: Nothing, daemon: Daemon) -> p.HabitList:
             value = asked.get(name, "on" if name is HabitName.CONTACT else filed)
             if change and change.value != value:  # a pause that has ended, or was set by command
                 change = None
-            sources = store.sources.by_ids(change.evidence_ids if change else ()).values()
+            sources = store.sources.named(change.evidence_ids if change else ())
             said = next(map(Said.of, sources), None)
             views.append(
                 p.HabitView(name=name, value=value, in_file=filed, change=change, said=said)

@@ -2,7 +2,7 @@
 
 import time
 
-from actors import claims, host, review
+from actors import claims, host
 from actors.api.context import build_context
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
@@ -54,7 +54,7 @@ def _intent(won: Claim, daemon: Daemon) -> p.Intent:
         lapses_at=won.lapses_at,
         kind=message.kind if message else MessageKind.PROACTIVE,
         desire=desire,
-        evidence=[Said.of(source) for source in review.current(daemon.world, cited)],
+        evidence=[Said.of(source) for source in store.sources.current(cited)],
         context=build_context(ContextRequest(query=query, purpose="proactive"), daemon),
         bubbles=bubbles,
     )

@@ -78,6 +78,6 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
 
 def _is_writing(store: Store) -> bool:
     """A reply that waits out a fault is owed, but nobody is writing it."""
-    replies = store.live_jobs.of(Reply)
+    replies = store.jobs.alive(Reply)
     owed = any(job.state is JobState.QUEUED and job.error is None for job in replies)
     return owed or store.jobs.exist(Reply, Compose, states=[JobState.RUNNING])

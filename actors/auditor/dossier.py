@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from actors.review import current
 from actors.world import World
 from kind.mind.growth import experiences, limits, steps
 from kind.mind.growth.experiences import SITTING_GAP, Experience
@@ -17,7 +16,7 @@ _LONGEST_SITTING = timedelta(days=1)
 
 
 def supports(trait: Trait, world: World) -> list[Source]:
-    return current(world, set(trait.evidence_ids) - {trait.revoked_by_id or ""})
+    return world.store.sources.current(set(trait.evidence_ids) - {trait.revoked_by_id or ""})
 
 
 def tombstones(world: World) -> list[Trait]:
@@ -37,7 +36,7 @@ def buried(world: World) -> list[Source]:
         confirmations = (each for each in _outcomes(trait, world) if each.confirmed)
         for entry in (trait, *growth.changes.of(trait.id), *confirmations):
             ids.update(entry.evidence_ids)
-    return list(world.store.sources.by_ids(ids).values())
+    return world.store.sources.named(ids)
 
 
 def booked(trait: Trait, world: World) -> list[Experience]:
@@ -56,7 +55,7 @@ def tested(trait: Trait, world: World) -> tuple[list[Check], int]:
         if not all(each.confirmed for each in outcomes):
             refuted += 1
         elif outcomes:
-            checks.append(Check(outcomes[0], current(world, outcomes[0].evidence_ids)))
+            checks.append(Check(outcomes[0], world.store.sources.current(outcomes[0].evidence_ids)))
     return checks, refuted
 
 
@@ -80,9 +79,9 @@ def case(change: Change, review_id: str, world: World) -> Case:
     trait = growth.traits.get(change.trait_id)
     earlier = growth.changes.ever_applied(change.dimension)
     earlier = [each for each in earlier if each.parameter is change.parameter]
-    paid = store.sources.by_ids(key for each in earlier for key in each.evidence_ids)
+    paid = store.sources.named(key for each in earlier for key in each.evidence_ids)
     outcomes = filter(None, (growth.outcomes.find(each.outcome_id or "") for each in earlier))
-    evidence, spent = current(world, change.evidence_ids), [*paid.values(), *buried(world)]
+    evidence, spent = store.sources.current(change.evidence_ids), [*paid, *buried(world)]
     checks, _ = tested(trait, world)
     return Case(
         change=change,

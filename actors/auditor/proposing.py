@@ -55,7 +55,7 @@ def prediction(draft: PredictionDraft, scribe: Scribe, world: World) -> Predicti
         trait_id=trait.id,
         text=draft.text,
         registered_at=world.now(),
-        after_seq=growth.last_seq(),
+        after_seq=world.store.sources.last_seq(),
     )
     return growth.predictions.save(registered, scribe.cause("register", "", ()))
 

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from actors import reading
 from actors.auditor import dossier, proposing, rebuilding, revoking
-from actors.review import current
 from actors.scribe import Scribe, follow_growth, rebase
 from actors.world import World
 from config.language import Phrase
@@ -81,11 +80,11 @@ def schedule(world: World) -> None:
 
 
 def review(mail: Audit, job: Job, world: World) -> None:
-    client, growth = world.model(ModelRole.AUDIT), world.store.growth
+    client = world.model(ModelRole.AUDIT)
     with world.store.read():
         due = _is_due(world)
         new = _unread(world) if due and client else []
-        heard_seq = growth.last_seq() if new or not client else _read_up_to(world)
+        heard_seq = world.store.sources.last_seq() if new or not client else _read_up_to(world)
     if not due:
         with world.finishing(job):
             return
@@ -142,17 +141,16 @@ def _read_up_to(world: World) -> int:
 def _unread(world: World) -> list[Source]:
     """The experience since a model last looked, if there is enough to be worth a call."""
     store, since = world.store, _read_up_to(world)
-    arrivals = store.segments.arrivals
-    heard = arrivals.after(since, _WORTH_READING, Role.OWNER)
+    heard = store.sources.arrived_after(since, _WORTH_READING, Role.OWNER)
     if len(heard) < (1 if store.growth.traits.alive() else _WORTH_READING):
         return []
-    said = arrivals.after(since, _MESSAGES, Role.OWNER, Role.KIN)
-    return _showable([*said, *arrivals.after(since, _RECEIPTS, Role.RECEIPT)], world)
+    said = store.sources.arrived_after(since, _MESSAGES, Role.OWNER, Role.KIN)
+    return _showable([*said, *store.sources.arrived_after(since, _RECEIPTS, Role.RECEIPT)], world)
 
 
 def _showable(sources: Sequence[Source], world: World) -> list[Source]:
-    filtered = world.store.appraisals.skipped([source.id for source in sources])
-    kept = (s for s in sources if not (s.id in filtered or s.replaced_by or s.at > world.now()))
+    unfiltered = world.store.appraisals.unfiltered(sources)
+    kept = (each for each in unfiltered if not each.replaced_by and each.at <= world.now())
     return without_echoes(sorted(kept, key=lambda s: s.at), world.config.persona)
 
 
@@ -175,7 +173,8 @@ def _file(trait: Trait, world: World) -> audit.File:
     predictions = [each for each in growth.predictions.of(trait.id) if not each.needs_review]
     tests = [(each, growth.outcomes.of(each.id)) for each in predictions[-_GROUNDS:]]
     cited = [key for _, outcomes in tests for each in outcomes for key in each.evidence_ids]
-    evidence = _showable(current(world, [*trait.evidence_ids, *cited]), world)[-_GROUNDS:]
+    grounds = world.store.sources.current([*trait.evidence_ids, *cited])
+    evidence = _showable(grounds, world)[-_GROUNDS:]
     return audit.File(trait, evidence, tests, growth.changes.of(trait.id)[-_GROUNDS:])
 
 
@@ -227,7 +226,7 @@ def _weigh(trait: Trait, now: datetime, world: World) -> None:
 def _take_back(trait: Trait, now: datetime, world: World) -> None:
     """Kin's own word may cast doubt on a trait, but it moves no baseline, not even back."""
     against = (each for each in dossier.counterexamples(trait, world) if not each.needs_review)
-    cited = current(world, [key for each in against for key in each.evidence_ids])
+    cited = world.store.sources.current([key for each in against for key in each.evidence_ids])
     if any(map(is_outside, cited)):
         cause = Cause("revert", _OUTWEIGHED.say(world.settings.language), now)
         for change in reversed(world.store.growth.changes.of(trait.id)):

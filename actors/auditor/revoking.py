@@ -113,5 +113,4 @@ def _known_by(source: Source, world: World) -> list[Trait]:
 
 def _lead_up(source: Source, world: World) -> list[Source]:
     said = world.store.sources.conversation(source.at, _LEAD_UP + 1)
-    filtered = world.store.appraisals.skipped([each.id for each in said])
-    return [each for each in said if each.id != source.id and each.id not in filtered]
+    return world.store.appraisals.unfiltered([each for each in said if each.id != source.id])

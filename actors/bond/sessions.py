@@ -51,7 +51,7 @@ def count_compactions(world: World) -> None:
     store = world.store
     for key in store.bond.claim_compactions():
         compaction = store.segments.compactions.find(key)
-        said = store.sources.by_ids(compaction.evidence_ids if compaction else ()).values()
+        said = store.sources.named(compaction.evidence_ids if compaction else ())
         talked_at = store.bond.dates.get().talked_at
         if talked_at and any(is_own(s, world) and s.recorded_at <= talked_at for s in said):
             book(store.bond.tally().plus(xp=RETURN_XP), world)

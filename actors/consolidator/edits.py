@@ -10,7 +10,6 @@ from actors.world import World
 from kind.errors import Conflict, Invalid, NotFound
 from kind.mind.history import Cause
 from kind.mind.knowledge.graph import EVENTS, Edge, Edit, Member, Node, Part
-from kind.mind.sources import Source
 from store.knowledge.graph import Parts
 
 
@@ -37,7 +36,9 @@ def split(node_id: str, source_ids: Collection[str], name: str, judge: str, worl
         raise Invalid(f"{min(strangers)} is not one of the messages of {node.id}")
     if len(leaving) == len(members):
         raise Invalid("a split must leave at least one message behind")
-    new = _take(editor.blank(node.kind, name, _said(source_ids, world)), leaving, editor, world)
+    new = _take(
+        editor.blank(node.kind, name, world.store.sources.named(source_ids)), leaving, editor, world
+    )
     for member in leaving:
         knowledge.members.end(member, editor.edit.id)
     edges = knowledge.edges.touching([node.id])
@@ -100,7 +101,7 @@ def _check_nothing_rests_on(edit: Edit, parts: Sequence[Member | Part], world: W
 def _take(node: Node, members: Sequence[Member], editor: Editor, world: World) -> Node:
     for corrects in (False, True):
         ids = [member.source_id for member in members if member.corrects is corrects]
-        node = editor.grow(node, _said(ids, world), corrects)
+        node = editor.grow(node, world.store.sources.named(ids), corrects)
     editor.summarise(node)
     return node
 
@@ -110,11 +111,7 @@ def _move(edges: Sequence[Edge], old: Node, new: Node, editor: Editor, world: Wo
         editor.end(world.store.knowledge.edges, edge)
         moved = edge.moved(old.id, new.id)
         if moved.from_id != moved.to_id:
-            editor.add_edge(moved, _said(edge.evidence_ids, world))
-
-
-def _said(source_ids: Collection[str], world: World) -> list[Source]:
-    return list(world.store.sources.by_ids(source_ids).values())
+            editor.add_edge(moved, world.store.sources.named(edge.evidence_ids))
 
 
 def _standing(node_id: str, world: World) -> Node:

@@ -74,7 +74,7 @@ def arrange(line: str, world: World) -> None:
     store, ledger = world.store, world.store.knowledge.facts
     known = {fact.id: fact for fact in ledger.of_line(line)}
     last_said = {
-        fact.id: facts.last_said(fact, store.sources.by_ids(fact.evidence_ids).values())
+        fact.id: facts.last_said(fact, store.sources.named(fact.evidence_ids))
         for fact in known.values()
     }
     for fact in facts.arrange(list(known.values()), last_said, world.settings.timezone):

@@ -61,7 +61,7 @@ def begin(world: World) -> None:
     """The owner asks for all that is imported so far to be consolidated."""
     backlog = world.store.knowledge.backlog
     if world.endpoint(ROLE):
-        agreed = {"agreed": backlog.last_seq(), "agreed_at": world.now()}
+        agreed = {"agreed": world.store.sources.last_seq(), "agreed_at": world.now()}
         backlog.progress.set(backlog.progress.get().but(**agreed))
     world.tell(Gather(historical=True))
     world.tell(Gather())
@@ -101,7 +101,7 @@ def _waiting(world: World, historical: bool) -> Sequence[Waiting]:
 
 
 def _is_due(waiting: Sequence[Waiting], world: World) -> bool:
-    ends = world.store.sources.by_ids([waiting[0].id, waiting[-1].id]).values()
+    ends = world.store.sources.named([waiting[0].id, waiting[-1].id])
     times = [source.recorded_at for source in ends]
     return not times or batches.is_due(min(times), max(times), world.now())
 

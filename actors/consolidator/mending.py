@@ -61,7 +61,7 @@ def _read_corrections(fact: Fact, world: World) -> None:
 
 def _mend_edge(edge: Edge, editor: Editor, cause: Cause, world: World) -> None:
     edges = world.store.knowledge.edges
-    evidence = world.store.sources.by_ids(edge.evidence_ids).values()
+    evidence = world.store.sources.named(edge.evidence_ids)
     still_bound = edge.relation == "part_of" and any(source.replaced_by for source in evidence)
     if edge.label == BLANK or still_bound:
         edges.save(edge.but(label="", needs_review=False), cause)

@@ -29,11 +29,12 @@ def consolidate(mail: Consolidate, job: Job, world: World) -> None:
             sources = [] if mail.facts_only else _ready(mail, world)
             _go_on(mail, sittings.file(sources, world), world)
         return
-    if mail.historical and not intake.may_be_sent(_standing(mail.source_ids, world), world):
+    current = world.store.sources.current
+    if mail.historical and not intake.may_be_sent(current(mail.source_ids), world):
         with world.finishing(job):  # cut for the rules, before a model was set up
             return
     with world.store.read():
-        sources, now = _standing(mail.source_ids, world), world.now()
+        sources, now = current(mail.source_ids), world.now()
         batch = _batch([source for source in sources if source.at <= now], world)
     try:
         batch, answer = _ask(archivist, batch)
@@ -52,13 +53,8 @@ def consolidate(mail: Consolidate, job: Job, world: World) -> None:
         _go_on(mail, (), world)
 
 
-def _standing(source_ids: Sequence[str], world: World) -> list[Source]:
-    found = world.store.sources.by_ids(source_ids).values()
-    return [source for source in found if not source.replaced_by]
-
-
 def _ready(mail: Consolidate, world: World) -> list[Source]:
-    sources, now = _standing(mail.source_ids, world), world.now()
+    sources, now = world.store.sources.current(mail.source_ids), world.now()
     _defer([source for source in sources if source.at > now], mail, world)
     return [source for source in sources if source.at <= now]
 
@@ -108,7 +104,7 @@ def _batch(sources: Sequence[Source], world: World) -> Batch:
         return Batch(new)
     first = min(new, key=lambda source: source.seq)
     before = knowledge.backlog.before(first.seq, first.historical, _EARLIER)
-    earlier = without_echoes(_standing([each.id for each in before], world), persona)
+    earlier = without_echoes(world.store.sources.current([each.id for each in before]), persona)
     earlier = earlier if intake.may_be_sent(earlier, world) else []
     wanted = {term for source in new for term in words.terms(source.text)} - words.COMMON
     return Batch(new, earlier, _facts(wanted, world), _nodes(wanted, world))
@@ -142,7 +138,7 @@ def _unchanged(batch: Batch, world: World) -> bool:
     shown = {source.id for source in (*batch.new, *batch.earlier)}
     knowledge = world.store.knowledge
     return (
-        len(_standing(list(shown), world)) == len(shown)
+        len(world.store.sources.current(shown)) == len(shown)
         and all(knowledge.facts.find(fact.id) == fact for fact in batch.facts)
         and all(knowledge.nodes.find(node.id) == node for node in batch.nodes)
     )

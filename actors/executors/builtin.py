@@ -141,9 +141,9 @@ class Builtin:
     def _recall(self) -> Offer:
         def search(asked: Recall) -> JsonValue:
             found = [source for source, _ in recall(self.world, asked.query, 3 * _RECALLED)]
-            filtered = self.world.store.appraisals.skipped([source.id for source in found])
+            found = self.world.store.appraisals.unfiltered(found)
             # Documents are left out: they may carry what an earlier run read in a file or a page.
-            spoken = [s for s in found if s.role in (Role.OWNER, Role.KIN) and s.id not in filtered]
+            spoken = [source for source in found if source.role in (Role.OWNER, Role.KIN)]
             return [quoted(source, self.world.settings) for source in spoken[:_RECALLED]]
 
         return Offer("recall", "Searches past conversation with the owner.", Recall, search)
@@ -171,7 +171,7 @@ class Builtin:
                 version=next_version(last, digest),
                 at=now,
             )
-            evidence = list(store.sources.by_ids(exploration.evidence_ids).values())
+            evidence = store.sources.named(exploration.evidence_ids)
             store.observations.save(
                 observation, Cause("observe", "read for a question", now, evidence)
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from actors import review, sharing, works
+from actors import sharing, works
 from actors.explorer import folders
 from actors.mail import Appraise, Tick
 from actors.posting import post
@@ -123,7 +123,7 @@ def _settle_task(run: Exploration, sequel: Sequel, world: World) -> None:
         if run.halt != "cancelled":
             language, times = world.settings.language, explorations.MAX_FAULTS
             bubbles = [_GAVE_UP.say(language, title=task.title, times=times)]
-            request = review.current(world, task.evidence_ids)
+            request = world.store.sources.current(task.evidence_ids)
             post(world, MessageKind.NOTICE, bubbles, run.reason, request)
 
 

@@ -5,7 +5,7 @@ import logging
 import time
 from datetime import timedelta
 
-from actors import plans, reading, review
+from actors import plans, reading
 from actors.explorer import choosing, ending, folders
 from actors.explorer.choosing import Choice
 from actors.explorer.mail import Pursue
@@ -143,7 +143,7 @@ def _begin(mail: Pursue, world: World) -> tuple[Exploration, Choice, str] | None
         started_at=world.now(),
     )
     said = _BEGUN.say(world.settings.language, executor=choice.name)
-    evidence = review.current(world, asker.evidence_ids)
+    evidence = world.store.sources.current(asker.evidence_ids)
     run = store.explorations.runs.save(run, Cause("start", said, world.now(), evidence))
     if isinstance(asker, Task):
         step = f"{run.id}:start"
@@ -158,7 +158,7 @@ def _begin(mail: Pursue, world: World) -> tuple[Exploration, Choice, str] | None
 def _context(asker: Desire | Task, world: World) -> str:
     """One JSON object, so that whatever anyone said stays quoted."""
     settings, store = world.settings, world.store.explorations
-    evidence = sorted(review.current(world, asker.evidence_ids), key=lambda each: each.at)
+    evidence = sorted(world.store.sources.current(asker.evidence_ids), key=lambda each: each.at)
     context: dict[str, object] = {
         "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
         "now": briefing.local(world.now(), settings),

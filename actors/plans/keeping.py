@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from actors.review import current
 from actors.scribe import Scribe
 from actors.world import World
 from config.language import Phrase
@@ -80,7 +79,7 @@ def drop(step: PlanStep, cause: Cause, world: World) -> None:
 
 
 def execute(step: PlanStep, plan: Plan, reason: str, scribe: Scribe, world: World) -> None:
-    grounds = tuple(source.id for source in current(world, step.evidence_ids))
+    grounds = tuple(source.id for source in world.store.sources.current(step.evidence_ids))
     closes_at = step.closes_at
     if not grounds or closes_at is None:
         raise Invalid(_GONE.say(world.settings.language))

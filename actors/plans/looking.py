@@ -125,5 +125,4 @@ def _new_talk(world: World) -> list[Source]:
     since = store.plans.planning.get().heard_seq
     recent = store.sources.conversation(world.now(), _MESSAGES)
     new = [source for source in recent if source.seq > since and not source.historical]
-    filtered = store.appraisals.skipped([source.id for source in new])
-    return [source for source in new if source.id not in filtered]
+    return store.appraisals.unfiltered(new)

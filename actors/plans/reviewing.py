@@ -3,7 +3,7 @@
 from actors import reading
 from actors.mail import Tick
 from actors.plans import keeping
-from actors.review import current, sound
+from actors.review import sound
 from actors.scribe import Scribe
 from actors.work.evidence import record
 from actors.world import World
@@ -88,7 +88,7 @@ def _ask(
 ) -> Verdict:
     store, settings = world.store, world.settings
     filtered = store.appraisals.skipped(list(plan.evidence_ids))
-    situation = sound(world, current(world, set(plan.evidence_ids) - filtered))
+    situation = sound(world, world.store.sources.current(set(plan.evidence_ids) - filtered))
     shown = planning.shown(plan, store.plans.steps.of(plan.id), settings)
     try:
         return planning.review(client, situation, shown, step.number, occasion)

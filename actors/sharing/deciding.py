@@ -56,7 +56,7 @@ def decide(mail: Decide, job: Job, world: World) -> None:
             ruling = offering.offer_next(ruling, ruling.condition, seconds, choice.reason, world)
             world.tell(Tick())
         cited = [*result.evidence_ids, *(each.finding.source_id for each in found)]
-        evidence = review.current(world, cited)
+        evidence = world.store.sources.current(cited)
         rulings.save(ruling, Cause(choice.action, choice.reason, world.now(), evidence, name))
 
 
@@ -75,7 +75,7 @@ def _choose(result: Exploration, found: Sequence[Standing], world: World) -> tup
     if client is None:
         return Choice(action="share", reason=_UNTOLD.say(language)), RulesJudge.name
     own = {each.finding.source_id for each in found}
-    grounds = review.current(world, (key for key in result.evidence_ids if key not in own))
+    grounds = world.store.sources.current(key for key in result.evidence_ids if key not in own)
     situation = replace(review.sound(world, grounds), findings=list(found))
     try:
         choice = judge.decide(client, situation, result)

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from actors import findings, reading, review
+from actors import findings, reading
 from actors.scribe import Scribe
 from actors.world import World
 from config.dimensions import Dimension
@@ -53,7 +53,7 @@ def offer_next(
             desire = desires.wait(desire, condition, seconds, now)
         asked = store.explorations.runs.get(ruling.exploration_id).evidence_ids
         own = {each.source_id for each in found}
-        evidence = review.current(world, [*(k for k in asked if k not in own), finding.source_id])
+        evidence = store.sources.current({*asked} - own | {finding.source_id})
         store.desires.save(desire, Cause("create", reason, now, evidence))
         return ruling.but(desire_id=desire.id, offered=place + 1)
     return ruling.but(desire_id=None)
@@ -133,7 +133,8 @@ def _urge(desire: Desire, world: World) -> None:
         recorded_at=now,
     )
     world.store.sources.add(event)
-    scribe, evidence = Scribe(world, RulesJudge.name), review.current(world, desire.evidence_ids)
+    scribe = Scribe(world, RulesJudge.name)
+    evidence = world.store.sources.current(desire.evidence_ids)
     reason = _URGE.say(settings.language, topic=desire.topic)
     cause = scribe.cause("move", reason, [*evidence, event])
     scribe.score(Dimension.INITIATIVE, min(threshold + _PAST_THRESHOLD, 100), None, cause, [event])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import takewhile
 
-from actors import findings, review
+from actors import findings
 from actors.sharing import graph, offering
 from actors.world import World
 from config.language import Phrase
@@ -80,7 +80,7 @@ def repeated(touches: Sequence[Touch]) -> Finding | None:
 
 def grounds(touches: Sequence[Touch], world: World) -> list[Source]:
     """For a message to cite, so that forgetting a finding reaches every wording of it."""
-    return review.current(world, (each.standing.finding.source_id for each in touches))
+    return world.store.sources.current(each.standing.finding.source_id for each in touches)
 
 
 def posted(message: Message, touches: Sequence[Touch], world: World) -> None:

@@ -109,7 +109,7 @@ def fire(mail: Fire, job: Job, world: World) -> None:
             return  # it is still due, so each tick asks again
         after = reminders.passed(reminder, zone, now).but(fired=reminder.fired + 1)
         store.work.reminders.save(after, Cause("fire", _DUE.say(language), now))
-        evidence = list(store.sources.by_ids(reminder.evidence_ids).values())
+        evidence = store.sources.named(reminder.evidence_ids)
         bubble = reminders.bubble(reminder, zone, language, now)
         post(world, MessageKind.REMINDER, [bubble], _ASKED.say(language), evidence)
 
@@ -130,6 +130,6 @@ def tell_of_missed(source: Source, world: World) -> None:
             when = reminders.moment(message.created_at, zone, language, world.now())
             said = " ".join(bubble.text for bubble in store.bubbles.of(key))
             notice = _MAYBE_MISSED.say(language, when=when, text=said)
-            evidence = [*store.sources.by_ids(message.evidence_ids).values(), source]
+            evidence = [*store.sources.named(message.evidence_ids), source]
             post(world, MessageKind.NOTICE, [notice], _MISSED_TOPIC, evidence)
     clear_notice(world, _MISSED_TOPIC)

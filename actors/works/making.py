@@ -106,7 +106,7 @@ def _cause(
     creation: Exploration, said: str, verdict: Verdict, world: World, judge: str = DAEMON
 ) -> Cause:
     receipt = evidence.record(f"work:{creation.id}", Role.RECEIPT, said, world)
-    grounds = world.store.sources.by_ids(creation.evidence_ids).values()
+    grounds = world.store.sources.named(creation.evidence_ids)
     return Cause("make", verdict.reason, world.now(), [receipt, *grounds], judge)
 
 
@@ -154,4 +154,4 @@ def _report(
 
 
 def _request(task: Task, world: World) -> Sequence[Source]:
-    return sorted(world.store.sources.by_ids(task.evidence_ids).values(), key=lambda s: s.seq)
+    return sorted(world.store.sources.named(task.evidence_ids), key=lambda s: s.seq)

@@ -29,7 +29,3 @@ class Growth:
         """The settings' baselines and half-lives, with the changes in force laid over them."""
         key = (steps.over, affect.model_dump_json())
         return self._db.reuse.of(key, lambda: steps.over(affect, self.changes.steps_in_force()))
-
-    def last_seq(self) -> int:
-        """The place of the last source to arrive."""
-        return int(self._db.execute("SELECT coalesce(max(seq), 0) FROM source").fetchone()[0])

@@ -56,7 +56,7 @@ class Knowledge:
 
     def as_corrected(self, source_ids: Iterable[str]) -> list[Source]:
         found: dict[str, Source] = {}
-        for source in self._sources.by_ids(source_ids).values():
+        for source in self._sources.named(source_ids):
             standing = self.as_corrected([source.replaced_by]) if source.replaced_by else [source]
             found |= {each.id: each for each in standing}
         return list(found.values())

@@ -57,9 +57,6 @@ class Backlog:
             moved[name] = max(done, min([progress.live, *unread]))
         self.progress.set(progress.but(**moved))
 
-    def last_seq(self) -> int:
-        return int(self._db.scalar(lambda: self._table.select(fn.MAX(self._c.seq))) or 0)
-
     def _of(self, role: object, historical: object) -> Any:
         query = self._table.select(self._c.seq, self._c.id, fn.LENGTH(self._c.text))
         return query.where(self._c.role == role, self._c.historical == historical)
