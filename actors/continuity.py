@@ -118,7 +118,7 @@ def taken_in(shown: Window, world: World) -> None:
         handover = handing_over(shown.place, segment, world, to_host=False)
         before = handovers.taken_in(segment.id, last.id if last else None)
         if all(each.to_host for each in before):
-            handovers.save(handover.but(taken_in_at=world.now()))
+            handovers.put(handover.but(taken_in_at=world.now()))
     schedule(world)
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import peewee
-
 from kind.mind.proposal import Appraisal, Understanding
 from kind.mind.sources import Source
 from store.ledger import Ledger
+from store.prepared import holds_all
 from store.rows import ROWID
 
 
@@ -36,8 +35,6 @@ class Understandings(Ledger[Understanding]):
         """The latest with every one of the words, newest first."""
 
         def build(words: object, limit: object) -> object:
-            lacks = "SELECT 1 FROM json_each(?) WHERE NOT instr(lower(meaning), lower(value))"
-            query = self._where(peewee.SQL(f"NOT EXISTS ({lacks})", [words]))
-            return query.order_by(ROWID.desc()).limit(limit)
+            return self._where(holds_all("meaning", words)).order_by(ROWID.desc()).limit(limit)
 
         return self._select(build, words, limit)

@@ -11,9 +11,8 @@ from kind.mind.bond.moments import Moment
 from kind.mind.bond.tally import Dates, Stopwatch, Tally
 from kind.mind.tasks import TaskState
 from store.database import Database
-from store.history import History
 from store.marks import Mark
-from store.rows import COUNT, Rows
+from store.rows import Register, Rows
 
 _COMPACTIONS_CHECKED = 5  # each minute, which is far more than a minute can hold
 
@@ -40,23 +39,13 @@ class Moments(Rows[Moment]):
         edge = (before.at, before.id) if before else ("3000", 0)
         return self._select(build, limit, *edge)
 
-    def count(self) -> int:
-        return int(self.db.scalar(lambda: self.table.select(COUNT)))
 
-
-class Stopwatches(Rows[Stopwatch]):
+class Stopwatches(Register[Stopwatch]):
     name = "stopwatch"
     record = Stopwatch
 
     def running(self) -> list[Stopwatch]:
         return self._select(lambda: self._where(self.c.read_at > ""))
-
-    def put(self, watch: Stopwatch) -> None:
-        if not self._update(self._row(watch)):
-            self._insert(self._row(watch))
-
-    def drop(self, task_id: str) -> None:
-        self.db.run(lambda key: self.table.delete().where(self.c.id == key), task_id)
 
 
 class Earned(NamedTuple):
@@ -69,7 +58,7 @@ class Earned(NamedTuple):
 
 
 class Bond:
-    def __init__(self, db: Database, history: History) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
         self.moments = Moments(db)
         self.stopwatches = Stopwatches(db)

@@ -7,8 +7,8 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import contextmanager
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -20,25 +20,13 @@ from store import faults, migrations
 from store.gate import FairGate
 from store.prepared import Build, Prepared
 from store.reuse import Reuse
+from store.times import stamp
 
 log = logging.getLogger(__name__)
 
 LOCKED = "kin.db is locked by another process; nothing was written"
 _START_PATIENCE_S = 5
 _ROWS_AT_ONCE = 250
-
-
-def stamp(at: datetime) -> str:
-    """A time as it is stored: UTC and of fixed width, so that text order is time order."""
-    return at.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
-
-
-def unstamp(stored: Any) -> datetime | None:
-    """A stored time, or None if it is missing or damaged."""
-    with suppress(TypeError, ValueError):
-        if (at := datetime.fromisoformat(stored)).tzinfo:
-            return at
-    return None
 
 
 sqlite3.register_adapter(datetime, stamp)

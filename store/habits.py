@@ -31,9 +31,6 @@ class Habits(Ledger[Habit]):
         """One message changes a habit once, however often it is answered."""
         return f"{source.id.replace('src_', 'hab_')}_{name}"
 
-    def all(self) -> list[Habit]:
-        return self._select(lambda: self.table.select().order_by(ROWID))
-
     def standing(self) -> list[Habit]:
         """The last of each habit's changes that still count, since years bring hundreds."""
 

@@ -1,16 +1,11 @@
 """Intents that wait for a host, and what chat clients have sent before."""
 
-from typing import TypeVar
-
 import peewee
 
 from kind.mind.outbox import MessageKind, MessageState
 from kind.mind.records import Record, Time
 from store.database import Database
-from store.history import History
-from store.rows import ROWID, Rows, unindexed
-
-R = TypeVar("R", bound=Record)
+from store.rows import ROWID, Register, unindexed
 
 _NAMESAKES = 50
 
@@ -45,24 +40,12 @@ class Turn(Record):
     unfinished: bool = False  # its latest reply was begun, and never ended
 
 
-class _Kept(Rows[R]):
-    def put(self, record: R) -> None:
-        if not self._update(row := self._row(record)):
-            self._insert(row)
-
-
-class Offers(_Kept[Offer]):
+class Offers(Register[Offer]):
     name = "offer"
     record = Offer
 
-    def all(self) -> list[Offer]:
-        return self._select(lambda: self.table.select().order_by(ROWID))
 
-    def drop(self, offer_id: str) -> None:
-        self.db.run(lambda key: self.table.delete().where(self.c.id == key), offer_id)
-
-
-class Claims(_Kept[Claim]):
+class Claims(Register[Claim]):
     name = "claim"
     record = Claim
 
@@ -70,7 +53,7 @@ class Claims(_Kept[Claim]):
         return self._select(lambda: self._where(self.c.held == 1))
 
 
-class Turns(_Kept[Turn]):
+class Turns(Register[Turn]):
     name = "chat_turn"
     record = Turn
 
@@ -84,7 +67,7 @@ class Turns(_Kept[Turn]):
 
 
 class Hosts:
-    def __init__(self, db: Database, history: History) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
         self.offers, self.claims, self.turns = Offers(db), Claims(db), Turns(db)
 

@@ -8,9 +8,10 @@ import peewee
 
 from kind.errors import Interrupted
 from kind.mind.jobs import ALIVE, Job, JobState, Mail, Priority, Queue
-from store.database import Database, unstamp
+from store.database import Database
 from store.prepared import among
-from store.rows import COUNT, Rows, is_time
+from store.rows import COUNT, Rows
+from store.times import is_time, unstamp
 
 QUEUED, RUNNING, PARKED, QUARANTINED = JobState
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -102,14 +103,11 @@ class Jobs(Rows[Job]):
         self.drop(job)
 
     def drop(self, job: Job) -> None:
-        self.db.run(lambda job_id: self.table.delete().where(self.c.id == job_id), job.id)
+        self._delete(job.id)
 
     def overtake_running(self) -> None:
         running = self.db.run(lambda: self.table.select(self.c.id).where(self.c.state == RUNNING))
         self.overtaken.update(job_id for (job_id,) in running)
-
-    def all(self) -> list[Job]:
-        return self._select(lambda: self.table.select())
 
     def requeue(self, actor: str, state: JobState) -> int:
         """Returns an actor's running or parked jobs to its queue."""

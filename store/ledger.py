@@ -18,6 +18,7 @@ _BOOKKEEPING = ("id", "revision", "reason", "judge", "evidence_ids")
 
 
 class Ledger(Rows[E]):
+    id_prefix: ClassVar[str] = ""  # where the first three letters of the name will not do
     # Whether an entry rests on all that it ever cited, or on its last change alone.
     cumulative: ClassVar[bool] = True
     # The columns, besides `reason`, that may hold or paraphrase what a source said.
@@ -34,10 +35,7 @@ class Ledger(Rows[E]):
         history.ledgers[self.name] = self
 
     def new_id(self) -> str:
-        return self.db.new_id(self.name[:3])
-
-    def all(self) -> list[E]:
-        return self._select(lambda: self.table.select())
+        return self.db.new_id(self.id_prefix or self.name[:3])
 
     def save(self, entry: E, cause: Cause) -> E:
         """The only way to write an entry, so that none changes without a cause on record."""
@@ -51,9 +49,7 @@ class Ledger(Rows[E]):
         }
         revision = self._history.append(self.name, entry.id, changed, cause)
         saved = entry.but(revision=revision, reason=cause.reason, judge=cause.judge)
-        row = self._row(saved, "evidence_ids")
-        if not self._update(row):
-            self._insert(row)
+        self._upsert(self._row(saved, "evidence_ids"))
         kept = entry.evidence_ids if self.cumulative else ()
         cited = (*kept, *(source.id for source in cause.evidence))
         return saved.but(evidence_ids=tuple(dict.fromkeys(cited)))

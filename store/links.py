@@ -2,21 +2,12 @@
 
 from config.channels import PlatformName
 from kind.mind.links import Link
-from store.database import Database
-from store.history import History
-from store.rows import Rows
+from store.rows import Register
 
 
-class Links(Rows[Link]):
+class Links(Register[Link]):
     name = "link"
     record = Link
 
-    def __init__(self, db: Database, history: History) -> None:
-        super().__init__(db)
-
     def of(self, platform: PlatformName) -> Link:
         return self.find(platform) or Link(id=platform)
-
-    def put(self, link: Link) -> None:
-        if not self._update(row := self._row(link)):
-            self._insert(row)

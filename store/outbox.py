@@ -20,10 +20,10 @@ from kind.mind.outbox import (
     MessageKind,
     MessageState,
 )
-from store.database import unstamp
 from store.ledger import Ledger
 from store.prepared import among
-from store.rows import COUNT, ROWID, Rows, is_time
+from store.rows import COUNT, ROWID, Rows
+from store.times import is_time, unstamp
 
 _JOB = peewee.Table("job")
 
@@ -31,12 +31,10 @@ _JOB = peewee.Table("job")
 class Outbox(Ledger[Message]):
     name = "message"
     record = Message
+    id_prefix = "msg"
     prose = ("gist",)
     lasting = True
     follows = MappingProxyType({"desire_id": "desire", "work_id": "work"})
-
-    def new_id(self) -> str:
-        return self.db.new_id("msg")
 
     def pending(self, kind: MessageKind) -> list[Message]:
         found = self._select(

@@ -30,12 +30,10 @@ class PlanLedger(Ledger[Plan]):
 class PlanSteps(Ledger[PlanStep]):
     name = "plan_step"
     record = PlanStep
+    id_prefix = "pst"
     nested = ("after",)
     prose = ("content", "completion")
     follows = MappingProxyType({"plan_id": "plan"})
-
-    def new_id(self) -> str:
-        return self.db.new_id("pst")
 
     def of(self, plan_id: str) -> list[PlanStep]:
         return self._select(
@@ -61,11 +59,9 @@ class Methods(Ledger[KnownMethod]):
 class MethodUses(Ledger[MethodUse]):
     name = "method_use"
     record = MethodUse
+    id_prefix = "use"
     prose = ("occasion",)
     follows = MappingProxyType({"method_id": "method"})
-
-    def new_id(self) -> str:
-        return self.db.new_id("use")
 
     def of(self, method_id: str) -> list[MethodUse]:
         return self._select(

@@ -24,6 +24,12 @@ def among(column: Any, values: object) -> Any:
     return column.in_(peewee.SQL("(SELECT value FROM json_each(?))", [values]))
 
 
+def holds_all(column: str, words: object) -> Any:
+    """Whether a column has each of `words`, which is such an argument too, letter for letter."""
+    lacks = f"SELECT 1 FROM json_each(?) WHERE NOT instr(lower({column}), lower(value))"
+    return peewee.SQL(f"NOT EXISTS ({lacks})", [words])
+
+
 class Prepared:
     def __init__(self) -> None:
         self._built: dict[object, tuple[str, list[object]]] = {}

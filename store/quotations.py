@@ -14,7 +14,7 @@ from kind.mind.history import DAEMON, RULES
 from kind.mind.ranking.forms import form_of
 from kind.mind.sources import Role, Source
 from kind.mind.wording import Wording
-from store.database import stamp
+from store.times import stamp
 
 if TYPE_CHECKING:
     from store import Store

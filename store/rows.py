@@ -22,12 +22,6 @@ def unindexed(column: Any) -> Any:
     return column.concat(peewee.SQL("''"))
 
 
-def is_time(column: Any) -> Any:
-    """False for a damaged time, which as text might sort after every real one."""
-    shaped = peewee.Expression(column, "GLOB", "[12]???-??-??T??:??:??.??????Z")
-    return shaped & peewee.fn.julianday(column).is_null(False)
-
-
 class Rows(Generic[R]):
     name: ClassVar[str]
     record: type[R]
@@ -49,9 +43,18 @@ class Rows(Generic[R]):
 
     def latest(self, limit: int) -> list[R]:
         """The last rows to be created, oldest first."""
-        return self._select(lambda n: self.table.select().order_by(ROWID.desc()).limit(n), limit)[
-            ::-1
-        ]
+        newest = self._select(lambda n: self.table.select().order_by(ROWID.desc()).limit(n), limit)
+        return newest[::-1]
+
+    def last(self) -> R | None:
+        return next(iter(self.latest(1)), None)
+
+    def all(self) -> list[R]:
+        """In the order of creation."""
+        return self._select(lambda: self.table.select().order_by(ROWID))
+
+    def count(self) -> int:
+        return int(self.db.scalar(lambda: self.table.select(COUNT)))
 
     def _where(self, *conditions: Any) -> Any:
         return self.table.select().where(*conditions)
@@ -102,9 +105,26 @@ class Rows(Generic[R]):
         self.db.damaged.discard(f"{self.name} {row['id']}")
         return self.db.run(update, *row.values()).rowcount > 0
 
+    def _upsert(self, row: dict[str, Any]) -> None:
+        if not self._update(row):
+            self._insert(row)
+
+    def _delete(self, row_id: str | int) -> None:
+        self.db.run(lambda key: self.table.delete().where(self.c.id == key), row_id)
+
     def _row(self, record: R, *without: str) -> dict[str, Any]:
         return {
             name: to_json(value).decode() if name in self.nested and value is not None else value
             for name, value in vars(record).items()
             if name not in without
         }
+
+
+class Register(Rows[R]):
+    """Bookkeeping that holds no words and needs no history, so a row is simply overwritten."""
+
+    def put(self, record: R) -> None:
+        self._upsert(self._row(record))
+
+    def drop(self, row_id: str) -> None:
+        self._delete(row_id)

@@ -39,11 +39,6 @@ def columns(db: Database, table: str) -> dict[str, Column]:
     return {name: Column(kind, not needed, name in unique) for name, kind, needed in described}
 
 
-def references(db: Database, table: str) -> dict[str, str]:
-    """The table that each of a table's foreign keys points to, by column."""
-    return dict(db.execute('SELECT "from", "table" FROM pragma_foreign_key_list(?)', table))
-
-
 def cascades(db: Database, table: str) -> bool:
     """Whether a table's rows may go with a row of another."""
     select = "SELECT 1 FROM pragma_foreign_key_list(?) WHERE on_delete = 'CASCADE'"

@@ -6,7 +6,7 @@ from store.database import Database
 from store.history import History
 from store.ledger import Ledger
 from store.marks import Mark
-from store.rows import ROWID, Rows
+from store.rows import ROWID, Register
 
 
 class Weighed(Record):
@@ -32,13 +32,9 @@ class Compactions(Ledger[Compaction]):
         return self._select(build, segment_id, limit)[::-1]
 
 
-class Handovers(Rows[Handover]):
+class Handovers(Register[Handover]):
     name = "handover"
     record = Handover
-
-    def save(self, handover: Handover) -> None:
-        if not self._update(self._row(handover)):
-            self._insert(self._row(handover))
 
     def taken_in(self, segment_id: str, compaction_id: str | None) -> list[Handover]:
         def build(segment_id: object, compaction_id: object) -> object:
@@ -61,4 +57,4 @@ class Segments(Ledger[Segment]):
 
     def current(self) -> Segment | None:
         """None until the conversation is first compacted or handed over."""
-        return next(iter(self.latest(1)), None)
+        return self.last()

@@ -8,10 +8,11 @@ from itertools import takewhile
 import peewee
 
 from kind.mind.sources import NOTES, Role, Source, shown_once
-from store.database import Database, unstamp
+from store.database import Database
 from store.marks import Heard, Mark
-from store.prepared import among
+from store.prepared import among, holds_all
 from store.rows import Rows, unindexed
+from store.times import unstamp
 
 SPOKEN = (Role.OWNER, Role.KIN)
 _LONGEST_ANSWER = 20
@@ -63,10 +64,7 @@ class Sources(Rows[Source]):
         """Those with every one of the words, letter for letter, corrected ones included."""
 
         def build(words: object, limit: object) -> object:
-            lacks = "SELECT 1 FROM json_each(?) WHERE NOT instr(lower(text), lower(value))"
-            query = self._where(
-                self.c.role != Role.INTERNAL, peewee.SQL(f"NOT EXISTS ({lacks})", [words])
-            )
+            query = self._where(self.c.role != Role.INTERNAL, holds_all("text", words))
             return query.order_by(self.c.seq).limit(limit)
 
         return self._select(build, words, limit)

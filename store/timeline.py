@@ -6,10 +6,11 @@ from typing import NamedTuple
 from kind.mind.outbox import ACCEPTED, Bubble, BubbleState, MessageKind
 from kind.mind.records import BLANK
 from kind.mind.sources import NOTES, Source
-from store.database import Database, unstamp
+from store.database import Database
 from store.outbox import Bubbles
 from store.prepared import among
 from store.sources import SPOKEN, Sources
+from store.times import unstamp
 
 # Within one instant a bubble that is no source stands after every source.
 _AFTER_SOURCES = 2**40

@@ -28,7 +28,7 @@ def hand_over(request: Nothing, daemon: Daemon) -> p.Handed:
     with world.store.write(PATIENCE_S):
         segment, here = continuity.current_segment(world), continuity.place(world)
         handover = continuity.handing_over(here, segment, world, to_host=True)
-        world.store.segments.handovers.save(handover)
+        world.store.segments.handovers.put(handover)
         return p.Handed(
             manifest_id=handover.id,
             segment_id=segment.id,
@@ -44,7 +44,7 @@ def acknowledge(request: p.AcknowledgeRequest, daemon: Daemon) -> Handover:
     with world.store.write(PATIENCE_S):
         handover = handovers.get(request.manifest_id)
         handover = handover.but(taken_in_at=handover.taken_in_at or world.now())
-        handovers.save(handover)
+        handovers.put(handover)
         return handover
 
 

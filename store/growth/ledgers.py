@@ -17,7 +17,7 @@ from kind.mind.growth.records import (
 )
 from kind.mind.growth.steps import Step
 from store.ledger import E, Ledger
-from store.rows import COUNT, ROWID
+from store.rows import ROWID
 
 
 class Paged(Ledger[E]):
@@ -32,9 +32,6 @@ class Paged(Ledger[E]):
             return self.table.select().order_by(*ranks, ROWID.desc()).limit(n).offset(skip)
 
         return self._select(build, offset, limit)
-
-    def count(self) -> int:
-        return int(self.db.scalar(lambda: self.table.select(COUNT)))
 
 
 class Traits(Paged[Trait]):
@@ -74,10 +71,8 @@ class Predictions(Ledger[Prediction]):
 class Outcomes(Ledger[Outcome]):
     name = "outcome"
     record = Outcome
+    id_prefix = "ocm"
     follows = MappingProxyType({"prediction_id": "prediction"})
-
-    def new_id(self) -> str:
-        return self.db.new_id("ocm")
 
     def of(self, prediction_id: str) -> list[Outcome]:
         return self._select(
@@ -88,12 +83,10 @@ class Outcomes(Ledger[Outcome]):
 class Changes(Paged[Change]):
     name = "growth_change"
     record = Change
+    id_prefix = "chg"
     standing = (ChangeState.APPLIED, ChangeState.PROPOSED)
     nested = ("lacks",)
     follows = MappingProxyType({"trait_id": "trait", "outcome_id": "outcome"})
-
-    def new_id(self) -> str:
-        return self.db.new_id("chg")
 
     def sound(self, state: ChangeState) -> list[Change]:
         def build(state: object) -> object:
@@ -135,15 +128,10 @@ class Changes(Paged[Change]):
 class Reviews(Paged[Review]):
     name = "growth_review"
     record = Review
+    id_prefix = "aud"
     nested = ("refused",)
     prose = ("refused",)
     lasting = True
-
-    def new_id(self) -> str:
-        return self.db.new_id("aud")
-
-    def last(self) -> Review | None:
-        return next(iter(self.latest(1)), None)
 
     def held_on(self, day: str) -> bool:
         """True of a damaged row too."""

@@ -104,7 +104,7 @@ def test_no_reference_stands_in_the_way_of_forgetting(store):
     for table in {*tables(store), *schema.DERIVED} - FOLLOWED:
         assert {rule for (rule,) in store.db.execute(select, table)} <= {"CASCADE", "SET NULL"}
     for table in schema.DERIVED:
-        assert "source" in schema.references(store.db, table).values()
+        assert "source" in store.db.column('SELECT "table" FROM pragma_foreign_key_list(?)', table)
 
 
 def test_every_entry_is_explained_and_exported(rig):

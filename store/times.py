@@ -1,0 +1,26 @@
+"""Times as they are stored, and how a damaged one is told from a real one."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import peewee
+
+
+def stamp(at: datetime) -> str:
+    """A time as it is stored: UTC and of fixed width, so that text order is time order."""
+    return at.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def unstamp(stored: Any) -> datetime | None:
+    """A stored time, or None if it is missing or damaged."""
+    with suppress(TypeError, ValueError):
+        if (at := datetime.fromisoformat(stored)).tzinfo:
+            return at
+    return None
+
+
+def is_time(column: Any) -> Any:
+    """False for a damaged time, which as text might sort after every real one."""
+    shaped = peewee.Expression(column, "GLOB", "[12]???-??-??T??:??:??.??????Z")
+    return shaped & peewee.fn.julianday(column).is_null(False)
