@@ -18,7 +18,7 @@ import peewee
 from kind.errors import Busy, Damaged, Interrupted, KinError, NoRoom
 from store import faults, migrations
 from store.gate import FairGate
-from store.prepared import Build, Prepared
+from store.prepared import Build, Prepared, bound
 from store.reuse import Reuse
 from store.times import stamp
 
@@ -84,6 +84,10 @@ class Database:
         self.reuse.before(sql)
         cursor: sqlite3.Cursor = self.sql.cursor()
         return cursor.execute(sql, params)
+
+    def rows(self, sql: str, *params: object) -> list[Any]:
+        """The same, run to its end. An argument may be a collection."""
+        return self.execute(sql, *map(bound, params)).fetchall()
 
     def insert_all(self, into: str, rows: Sequence[Sequence[object]]) -> None:
         """Many rows to a statement. Each statement gives up the GIL, and must wait to regain it."""

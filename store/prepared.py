@@ -13,6 +13,8 @@ import peewee
 
 Build = Callable[..., Any]
 
+AMONG = "IN (SELECT value FROM json_each(?))"  # for plain SQL, with a collection as its argument
+
 
 @dataclass(frozen=True)
 class _Slot:
@@ -43,8 +45,9 @@ class Prepared:
         if key not in self._built:
             self._built[key] = build(*map(_Slot, range(len(args)))).sql()
         sql, params = self._built[key]
-        return sql, [_value(args[p.index]) if type(p) is _Slot else p for p in params]
+        return sql, [bound(args[p.index]) if type(p) is _Slot else p for p in params]
 
 
-def _value(arg: object) -> object:
+def bound(arg: object) -> object:
+    """An argument as SQLite takes it: a collection goes as JSON."""
     return json.dumps(list(arg)) if isinstance(arg, list | tuple | set | frozenset) else arg
