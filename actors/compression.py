@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import ClassVar
 
 from actors.runner import Work
 from actors.world import World
@@ -23,12 +24,9 @@ _FILTERED = Phrase("模型服务商不处理这条消息", "The model's provider
 class Compress(Mail):
     actor = "consolidator"
     kind = "compress"
+    priority: ClassVar = Priority.BACKLOG
 
     digest_id: str
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG
 
 
 def ask_for(world: World, omitted: Sequence[Source]) -> None:

@@ -18,7 +18,7 @@ from kind.judge.rules import RulesJudge
 from kind.mind import continuity
 from kind.mind.continuity import Advice, Compaction, Handover, Item, Segment
 from kind.mind.history import Cause
-from kind.mind.jobs import Job, JobState, Mail
+from kind.mind.jobs import Job, Mail
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import NOTES, Role, Source, shown_once
@@ -163,10 +163,9 @@ def start_afresh(advice: Advice, cause: Cause, world: World) -> Segment:
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     here = place(world)
     if spoilt := next((each for each in here.compactions if each.needs_review), None):
-        ask_for(Recompact(compaction_id=spoilt.id), world)
+        world.tell_once(Recompact(compaction_id=spoilt.id))
     segments, settings = world.store.segments, world.settings.continuity
     window = Weighed(
         last_seq=world.store.sources.last_seq(),
@@ -176,15 +175,9 @@ def schedule(world: World) -> None:
     if window == segments.weighed.get():
         return
     if _due(Compact(), here, uncompacted(here, world), world):
-        ask_for(Compact(), world)
+        world.tell_once(Compact())
     else:
         segments.weighed.set(window)
-
-
-def ask_for(mail: Compact | Recompact, world: World) -> None:
-    """A quarantined job counts too, so that a summary which keeps failing cannot keep costing."""
-    if not world.store.jobs.exist(type(mail), states=list(JobState)):
-        world.tell(mail)
 
 
 def _due(mail: Compact, here: Place, messages: Sequence[Source], world: World) -> list[Source]:

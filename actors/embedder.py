@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import ClassVar
 
 from actors.runner import Work
 from actors.world import World
@@ -33,13 +34,10 @@ class Embed(Mail):
 
     actor = "embedder"
     kind = "embed"
+    priority: ClassVar = Priority.URGENT
 
     space: int
     seqs: tuple[int, ...]
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT
 
 
 def current(world: World) -> Embedder | None:

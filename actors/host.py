@@ -31,7 +31,6 @@ def offer(desire: Desire, heard_seq: int, world: World) -> None:
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     offers = world.store.hosts.offers
     end_lapsed(world)
     patience = timedelta(minutes=world.settings.host.unclaimed_minutes)

@@ -35,7 +35,6 @@ class Review(Mail):
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     ledger, settings, now = world.store.work.tasks, world.settings, world.now()
     for task in ledger.holding_lock():
         judged = world.endpoint(ModelRole.REVIEW) is not None
@@ -44,7 +43,7 @@ def schedule(world: World) -> None:
             reason = _IDLE.say(settings.language, hours=hours)
             ledger.save(task.but(locked=False), Cause("release", reason, now))
         elif judged and _is_due(task, world):
-            world.tell(Review(task_id=task.id))
+            world.tell_once(Review(task_id=task.id))
 
 
 def review(mail: Review, job: Job, world: World) -> None:

@@ -1,5 +1,7 @@
 """All that actors say to each other."""
 
+from typing import ClassVar
+
 from kind.judge.interface import Proposed
 from kind.mind.concerns import ConcernMove
 from kind.mind.jobs import Mail, Priority
@@ -9,10 +11,7 @@ from kind.mind.proposal import Occasion
 class Tick(Mail):
     actor = "ticker"
     kind = "tick"
-
-    @property
-    def key(self) -> str:
-        return "tick"
+    key: ClassVar = "tick"
 
 
 class Index(Mail):
@@ -42,6 +41,7 @@ class Look(Mail):
 
     actor = "evaluator"
     kind = "look"
+    priority: ClassVar = Priority.BACKLOG
 
     occasion: Occasion
     conflicts: int = 0
@@ -50,16 +50,13 @@ class Look(Mail):
     def key(self) -> str:
         return self.occasion
 
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG
-
 
 class Commit(Mail):
     """A judge's proposal, kept durably so that a crash does not pay for it twice."""
 
     actor = "evaluator"
     kind = "commit"
+    priority: ClassVar = Priority.URGENT
 
     asked: Appraise | Look
     proposed: Proposed
@@ -70,21 +67,14 @@ class Commit(Mail):
     sayable_ids: frozenset[str]
     overlooked: tuple[ConcernMove, ...] = ()  # what the rules add to a model's proposal
 
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT
-
 
 class Reply(Mail):
     actor = "responder"
     kind = "reply"
+    priority: ClassVar = Priority.URGENT
 
     source_ids: tuple[str, ...]  # oldest first
     alone: bool = False  # never to be answered together with others
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT
 
 
 class Compose(Mail):

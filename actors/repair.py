@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from typing import ClassVar
 
 from actors import embedder, eraser
 from actors.consolidator import facts
@@ -22,6 +23,7 @@ _PAGE = 100
 class Mend(Mail):
     actor = "indexer"
     kind = "mend"
+    priority: ClassVar = Priority.URGENT
 
     vectors: bool = False  # even if they seem sound
 
@@ -29,20 +31,13 @@ class Mend(Mail):
     def key(self) -> str:
         return str(self.vectors)
 
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT
-
 
 class Refill(Mail):
     actor = "indexer"
     kind = "refill"
+    priority: ClassVar = Priority.BACKLOG
 
     after_seq: int = 0
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG
 
 
 def mend(mail: Mend, job: Job, world: World) -> None:

@@ -34,6 +34,7 @@ MODEL_ACTORS = {
     ModelRole.EXPLORE: "explorer",
     ModelRole.AUDIT: "auditor",
 }
+# Each has a `schedule`, which queues or does what is due in the tick's transaction.
 _UPKEEP = (
     work,
     lock_reviewer,

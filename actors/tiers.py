@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import ClassVar
 
 from actors.recall import recall
 from actors.runner import Work
@@ -26,14 +27,8 @@ _USES_REPLAYED = 50  # the indexer runs the replay, and new messages wait behind
 class ReplayQueries(Mail):
     actor = "indexer"
     kind = "replay_queries"
-
-    @property
-    def key(self) -> str:
-        return self.kind
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG
+    key: ClassVar = kind
+    priority: ClassVar = Priority.BACKLOG
 
 
 def cooled(world: World, matches: Sequence[Source]) -> list[Source]:

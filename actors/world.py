@@ -75,6 +75,14 @@ class World:
         """Queues mail in the caller's transaction."""
         self.store.jobs.put(mail, self.now(), due_at)
 
+    def tell_once(self, mail: Mail) -> None:
+        """For work that stays due until it is done, and so is asked for again each minute.
+
+        A quarantined job counts too, or one that keeps failing would keep costing model calls.
+        """
+        if not self.store.jobs.holds(mail):
+            self.tell(mail)
+
     @contextmanager
     def finishing(self, job: Job) -> Iterator[None]:
         """The transaction that stores a job's result, and ends the job with it."""

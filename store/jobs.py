@@ -49,12 +49,18 @@ class Jobs(Rows[Job]):
         """The newest job of a kind that has yet to run."""
 
         def build(kind: object, key: object) -> object:
-            query = self._where(self.c.kind == kind, peewee.Expression(self.c.key, "IS", key))
-            return (
-                query.where(self.c.state.in_((QUEUED, PARKED))).order_by(self.c.id.desc()).limit(1)
-            )
+            query = self._where(self._is(kind, key), self.c.state.in_((QUEUED, PARKED)))
+            return query.order_by(self.c.id.desc()).limit(1)
 
         return self._first(build, kind.kind, key)
+
+    def holds(self, mail: Mail) -> bool:
+        """Whether there is a job of its kind and key, in any state."""
+
+        def build(kind: object, key: object) -> object:
+            return self.table.select(self.c.id).where(self._is(kind, key)).limit(1)
+
+        return self.db.scalar(build, mail.kind, mail.key) is not None
 
     def alive(self, kind: type[Mail]) -> list[Job]:
         """Oldest first."""
@@ -121,7 +127,10 @@ class Jobs(Rows[Job]):
         return count
 
     def exist(
-        self, *kinds: type[Mail], states: Sequence[JobState], due_by: datetime = _NEVER
+        self,
+        *kinds: type[Mail],
+        states: Sequence[JobState] = tuple(JobState),
+        due_by: datetime = _NEVER,
     ) -> bool:
         def build(kinds: object, states: object, due_by: object) -> object:
             query = self.table.select(self.c.id).where(among(self.c.kind, kinds))
@@ -159,6 +168,9 @@ class Jobs(Rows[Job]):
             return query.order_by(self.c.state != QUARANTINED, self.c.id).limit(limit)
 
         return self._select(build, [state] if state else list(JobState), limit)
+
+    def _is(self, kind: object, key: object) -> Any:
+        return (self.c.kind == kind) & peewee.Expression(self.c.key, "IS", key)
 
     def _due(self, now: object) -> Any:
         """A job whose time is damaged is due at once, or it would wait unseen for ever."""

@@ -18,7 +18,7 @@ def report(request: p.FillRequest, daemon: Daemon) -> p.Fill:
     full = world.settings.continuity.is_full(request.used_tokens, request.window_tokens)
     with world.store.write(PATIENCE_S):
         if full:
-            continuity.ask_for(Compact(for_host=True), world)
+            world.tell_once(Compact(for_host=True))
         return p.Fill(segment_id=continuity.current_segment(world).id, compact=full)
 
 

@@ -17,7 +17,6 @@ from config.settings import Settings
 from kind.errors import Conflict, Invalid
 from kind.mind import expression
 from kind.mind.affect import Curve, Motivation
-from kind.mind.jobs import JobState
 from kind.protocol import mind as p
 from kind.protocol.method import A
 from store.commands import Command
@@ -40,7 +39,7 @@ def state(request: p.StateRequest, daemon: Daemon) -> p.State:
         return p.State(
             revision=mind.revision,
             as_of=now,
-            pending=store.jobs.exist(Appraise, Commit, states=list(JobState)),
+            pending=store.jobs.exist(Appraise, Commit),
             scope=p.Scope(**dict(settings.scope)),
             dimensions={key: _view(curve, settings, now) for key, curve in mind.curves.items()},
             desires=list(desires.values()),

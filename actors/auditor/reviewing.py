@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
@@ -33,7 +33,7 @@ from kind.mind.growth.records import (
     TraitState,
 )
 from kind.mind.history import Cause
-from kind.mind.jobs import ALIVE, Job, JobState, Mail, Priority
+from kind.mind.jobs import Job, Mail, Priority
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.records import Record, describe
 from kind.mind.sources import Role, Source
@@ -61,22 +61,15 @@ _SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]
 class Audit(Mail):
     actor = "auditor"
     kind = "audit"
-
-    @property
-    def key(self) -> str:
-        return "audit"
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG
+    key: ClassVar = "audit"
+    priority: ClassVar = Priority.BACKLOG
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     follow_growth(world)
     rebuilding.restore(world)
-    if _is_due(world) and not world.store.jobs.exist(Audit, states=(*ALIVE, JobState.QUARANTINED)):
-        world.tell(Audit())
+    if _is_due(world):
+        world.tell_once(Audit())
 
 
 def review(mail: Audit, job: Job, world: World) -> None:

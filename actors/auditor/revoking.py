@@ -1,6 +1,7 @@
 """The owner's last word: a revert or a revocation takes hold at once, and erases nothing."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from actors.auditor import dossier
 from actors.posting import post
@@ -30,13 +31,10 @@ class Disown(Mail):
 
     actor = "auditor"
     kind = "disown"
+    priority: ClassVar = Priority.URGENT
 
     source_id: str
     confirm: bool = False
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT
 
 
 def heard(source: Source, confirm: bool, world: World) -> None:

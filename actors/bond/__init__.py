@@ -9,6 +9,5 @@ __all__ = ["ended", "heard", "schedule", "stirred"]
 
 
 def schedule(world: World) -> None:
-    """Books what is due. The ticker calls it each minute, in its transaction."""
     working.accrue(world)
     sessions.count_compactions(world)

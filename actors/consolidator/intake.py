@@ -42,7 +42,6 @@ def may_be_sent(sources: Sequence[Source], world: World) -> bool:
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     jobs, by_rules = world.store.jobs, world.endpoint(ROLE) is None
     if not by_rules and _budget_is_needed(world):
         return

@@ -13,7 +13,6 @@ from kind.mind.proposal import Decision, Occasion
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     for task in choosing.due_tasks(world):
         if isinstance(choosing.for_task(task, world), choosing.Choice):
             _tell_unless_stuck(Pursue(task_id=task.id), world)
@@ -49,7 +48,7 @@ def weighed(made: Collection[str], world: World) -> frozenset[str]:
 
 
 def _is_idle(world: World) -> bool:
-    return not world.store.jobs.exist(Pursue, states=list(JobState))
+    return not world.store.jobs.exist(Pursue)
 
 
 def _tell_unless_stuck(mail: Pursue, world: World) -> None:

@@ -16,6 +16,5 @@ WORK: dict[type[Mail], Work] = {
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     reviewing.schedule(world)
     looking.schedule(world)

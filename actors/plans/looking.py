@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
@@ -35,19 +35,13 @@ _KNOWN = 10
 class PlanAhead(Mail):
     actor = "evaluator"
     kind = "plan_ahead"
-
-    @property
-    def key(self) -> str:
-        return "plan"
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG
+    key: ClassVar = "plan"
+    priority: ClassVar = Priority.BACKLOG
 
 
 def schedule(world: World) -> None:
     if _is_due(world):
-        world.tell(PlanAhead())
+        world.tell_once(PlanAhead())
 
 
 def look(mail: PlanAhead, job: Job, world: World) -> None:

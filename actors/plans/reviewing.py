@@ -44,7 +44,7 @@ def schedule(world: World) -> None:
         steps = keeping.settle(plan, world)
         for step in steps:
             if plans.occasion(step, steps, world.now()) and not _resting(world):
-                world.tell(ReviewStep(step_id=step.id))
+                world.tell_once(ReviewStep(step_id=step.id))
 
 
 def review(mail: ReviewStep, job: Job, world: World) -> None:

@@ -12,7 +12,6 @@ WORK: dict[type[Mail], Work] = {deciding.Decide: deciding.decide}
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     for ruling in world.store.shares.rulings.under_way():
         offering.carry_on(ruling, world)
 

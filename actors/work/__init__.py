@@ -17,7 +17,6 @@ WORK: dict[type[Mail], Work] = {reminders.Fire: reminders.fire}
 
 
 def schedule(world: World) -> None:
-    """Queues what is due. The ticker calls it each minute, in its transaction."""
     work = world.store.work
     for reminder in work.reminders.due(world.now()):
         world.tell(reminders.Fire(reminder_id=reminder.id))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import ClassVar
 
 from actors import lines, routing
 from actors.posting import clear_notice, post
@@ -39,16 +40,13 @@ _OUT_OF_REACH = Phrase(
 class Fire(Mail):
     actor = "sender"
     kind = "fire"
+    priority: ClassVar = Priority.URGENT
 
     reminder_id: str
 
     @property
     def key(self) -> str:
         return self.reminder_id
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT
 
 
 def draft(

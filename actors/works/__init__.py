@@ -13,5 +13,4 @@ WORK: dict[type[Mail], Work] = {making.Inspect: making.inspect}
 
 
 def schedule(world: World) -> None:
-    """Does what is due. The ticker calls it each minute, in its transaction."""
     shelf.sweep(world)

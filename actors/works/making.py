@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import ClassVar
 
 from actors import posting
 from actors.work import evidence, tasks
@@ -33,13 +34,10 @@ _SORRY = Phrase("你交代的事没有做成。{reason}", "What you asked for is
 class Inspect(Mail):
     actor = "explorer"
     kind = "inspect"
+    priority: ClassVar = Priority.URGENT  # ahead of the next run, which may take twenty minutes
 
     exploration_id: str
     folder: str  # under the home's runs
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.URGENT  # ahead of the next run, which may take twenty minutes
 
 
 def created(creation: Exploration, workdir: Path, world: World) -> None:
