@@ -6,22 +6,19 @@ told that they may go, so those of a host that dies are never offered to another
 
 from datetime import timedelta
 
-from actors import host, lines, responder, sender
-from actors.posting import came_to_nothing, post
-from actors.sharing import telling
+from actors import drafting, host, lines, sender
+from actors.posting import came_to_nothing
 from actors.world import World
 from config.language import Phrase
 from kind.errors import Conflict, Invalid
 from kind.judge.interface import Draft
 from kind.mind import contact, outbox
 from kind.mind.contact import Hold
-from kind.mind.desires import Desire
-from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
+from kind.mind.outbox import Bubble, BubbleState, Message
 from kind.protocol.hosts import RecheckRequest, Settled, SettleRequest, Verdict
 from store.hosts import Claim, Offer
 
 JUDGE = "host"
-EVIDENCE_SHOWN = 10
 
 _OVER = Phrase("这次认领已经结束或过期", "The claim has ended or lapsed")
 
@@ -101,7 +98,7 @@ def _stopped(hold: Hold, message_id: str | None, world: World) -> Verdict:
 
 
 def _recheck_draft(request: RecheckRequest, held: Claim, offered: Offer, world: World) -> Verdict:
-    store, language = world.store, world.settings.language
+    store, draft = world.store, _draft(request)
     if request.action == "send" and not request.bubbles:
         raise Invalid("bubbles: this intent is not written yet, so send needs them")
     if hold := host.called_off(offered, world):
@@ -110,34 +107,26 @@ def _recheck_draft(request: RecheckRequest, held: Claim, offered: Offer, world: 
     if desire.revision != held.desire_revision:  # it is on offer again, as it now reads
         store.hosts.claims.put(held.but(held=False))
         return _stopped(Hold.DESIRE_CHANGED, None, world)
-    if request.action == "send":
-        gist = " ".join(request.bubbles)
-        for mention in request.findings:  # a wrong id is refused, or its finding would stay untold
+    if draft.action == "send":
+        for mention in draft.findings:  # a wrong id is refused, or its finding would stay untold
             store.explorations.findings.get(mention.finding_id)
-        touches = telling.touched(request.bubbles, request.findings, world, desire)
-        earlier = responder.said_before(gist, touches, desire, world)
-        if earlier is None:
-            fields = {"desire_id": desire.id, "heard_seq": offered.heard_seq, "gist": gist}
-            evidence = world.store.sources.current(desire.evidence_ids[-EVIDENCE_SHOWN:])
-            evidence = [*telling.grounds(touches, world), *evidence]
-            kind, why = MessageKind.PROACTIVE, request.reason or ""
-            message = post(
-                world, kind, request.bubbles, why, evidence, JUDGE, channel="host", **fields
-            )
-            telling.posted(message, touches, world)
+        shown = drafting.evidence(desire, world)
+        posted = drafting.post_if_new(
+            draft, desire, offered.heard_seq, shown, JUDGE, world, for_host=True
+        )
+        if isinstance(posted, Message):
             store.hosts.offers.drop(offered.id)
-            store.hosts.claims.put(held.but(message_id=message.id))
-            return _let_go(message, world)
+            store.hosts.claims.put(held.but(message_id=posted.id))
+            return _let_go(posted, world)
+        draft = drafting.repetitive(world)
         if not offered.redrafted:
             store.hosts.offers.put(offered.but(redrafted=True))
-            why = responder.REPEAT.say(language)
-            return Verdict(verdict="redraft", reason=why, too_close_to=earlier[1])
-        request = request.but(action="withdraw", reason=responder.REPEAT.say(language))
+            return Verdict(verdict="redraft", reason=draft.reason, too_close_to=posted.text)
     store.hosts.offers.drop(offered.id)
     store.hosts.claims.put(held.but(held=False))
-    _hold_back(request, desire, world)
+    drafting.hold_back(draft, desire, JUDGE, world)
     came_to_nothing(world)
-    return Verdict(verdict="stop", reason=request.reason or "")
+    return Verdict(verdict="stop", reason=draft.reason)
 
 
 def _recheck_message(request: RecheckRequest, message: Message, world: World) -> Verdict:
@@ -152,15 +141,15 @@ def _recheck_message(request: RecheckRequest, message: Message, world: World) ->
     if message.desire_id is None:
         raise Invalid(f"a reminder was asked for, so it cannot {request.action}")
     if not any(each.state in (outbox.ACCEPTED, outbox.UNCONFIRMED) for each in bubbles):
-        _hold_back(request, world.store.desires.get(message.desire_id), world)
+        desire = world.store.desires.get(message.desire_id)
+        drafting.hold_back(_draft(request), desire, JUDGE, world)
     host.close(message, None, world)
     came_to_nothing(world)
     return Verdict(verdict="stop", reason=request.reason or "", message_id=message.id)
 
 
-def _hold_back(request: RecheckRequest, desire: Desire, world: World) -> None:
-    draft = Draft(**request.given("action", "reason", "wait_minutes"))
-    responder.hold_back(draft, desire, JUDGE, world)
+def _draft(request: RecheckRequest) -> Draft:
+    return Draft(**request.given("action", "bubbles", "findings", "reason", "wait_minutes"))
 
 
 def _let_go(message: Message, world: World) -> Verdict:

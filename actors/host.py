@@ -5,14 +5,14 @@ This is what waits for a host, and what becomes of it if none comes. `claims` is
 
 from datetime import timedelta
 
-from actors import lines, reading, routing, sender
-from actors.mail import Compose, Deliver, Tick
+from actors import drafting, lines, routing, sender
+from actors.mail import Compose, Deliver
 from actors.posting import came_to_nothing
 from actors.world import World
 from config.channels import ChannelName
 from config.language import Phrase
 from kind.clock import Clock
-from kind.mind import contact, desires, outbox
+from kind.mind import desires, outbox
 from kind.mind.contact import Hold
 from kind.mind.desires import Desire
 from kind.mind.history import Cause
@@ -80,12 +80,9 @@ def end_lapsed(world: World) -> None:
 
 
 def called_off(offered: Offer, world: World) -> Hold | None:
-    """Takes back an offer that may no longer go. The desire will be weighed again."""
-    desire, mind = world.store.desires.get(offered.id), reading.mind(world)
-    c = mind.circumstances
-    if hold := contact.recheck(desire, mind.concerns, offered.heard_seq, c, world.settings):
-        _take_back(desire, contact.REASONS[hold], world)
-        world.tell(Tick())
+    """Withdraws an offer that may no longer go."""
+    if hold := drafting.called_off(offered.id, offered.heard_seq, world):
+        _withdraw(offered, world)
     return hold
 
 
@@ -105,14 +102,11 @@ def is_open(message: Message) -> bool:
     return message.state is MessageState.PENDING and message.channel == "host"
 
 
-def _take_back(desire: Desire, why: Phrase, world: World) -> None:
-    world.store.hosts.offers.drop(desire.id)
+def _withdraw(offered: Offer, world: World) -> None:
+    world.store.hosts.offers.drop(offered.id)
     for claim in world.store.hosts.claims.held():
-        if claim.desire_id == desire.id:
+        if claim.desire_id == offered.id:
             world.store.hosts.claims.put(claim.but(held=False))
-    if desire.state is desires.IN_PROGRESS:
-        cause = Cause("resume", why.say(world.settings.language), world.now())
-        world.store.desires.save(desires.step(desire, "resume"), cause)
 
 
 def _next_channel(kind: MessageKind, world: World) -> ChannelName | None:
@@ -126,7 +120,8 @@ def _pass_on_offer(offered: Offer, world: World) -> None:
         world.store.hosts.offers.put(offered.but(passed_on=True))
         world.tell(Compose(desire_id=offered.id, heard_seq=offered.heard_seq))
     else:
-        _take_back(world.store.desires.get(offered.id), _UNCLAIMED, world)
+        _withdraw(offered, world)
+        drafting.take_back(world.store.desires.get(offered.id), _UNCLAIMED, world)
         came_to_nothing(world)
 
 

@@ -15,6 +15,7 @@ from kind.judge.interface import Situation
 from kind.mind import contact, expression, habits, rhythm, signals, speech, stances
 from kind.mind.affect import Curve
 from kind.mind.contact import Circumstances
+from kind.mind.desires import Desire
 from kind.mind.jobs import ALIVE, JobState
 from kind.mind.knowledge.facts import Fact
 from kind.mind.outbox import ACCEPTED, MessageKind
@@ -110,6 +111,12 @@ def mind(world: World) -> Mind:
         bare, traits = bare_mind(world), tuple(world.store.growth.established())
         stated = _stances(world, bare.circumstances, [trait.id for trait in traits])
         return bare.but(stances=tuple(stated), traits=traits, grown=tuple(_grown(world)))
+
+
+def hold_on(desire: Desire, heard_seq: int, world: World) -> contact.Hold | None:
+    """What stops a message that was approved when the owner had last written at `heard_seq`."""
+    state = bare_mind(world)
+    return contact.recheck(desire, state.concerns, heard_seq, state.circumstances, world.settings)
 
 
 def _stances(world: World, c: Circumstances, traits: list[str]) -> Iterator[stances.Stance]:

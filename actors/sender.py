@@ -125,14 +125,13 @@ def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> Hold |
         return Hold.DESIRE_ENDED
     if message.desire_id is None:
         return None  # it was asked for
-    desire, mind = world.store.desires.get(message.desire_id), reading.mind(world)
-    c = mind.circumstances
-    hold = contact.recheck(desire, mind.concerns, message.heard_seq, c, world.settings)
+    desire = world.store.desires.get(message.desire_id)
+    hold = reading.hold_on(desire, message.heard_seq, world)
     if hold or outbox.begun(bubbles):
         return hold
     if desire.revision > message.revision:
         return Hold.DESIRE_CHANGED
-    return Hold.STALE if c.now - message.created_at > contact.DRAFT_KEEPS else None
+    return Hold.STALE if world.now() - message.created_at > contact.DRAFT_KEEPS else None
 
 
 def _lapses(message: Message, begun: bool, world: World) -> bool:

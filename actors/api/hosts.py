@@ -2,7 +2,7 @@
 
 import time
 
-from actors import claims, host
+from actors import claims, drafting, host
 from actors.api.context import build_context
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
@@ -46,7 +46,7 @@ def _intent(won: Claim, daemon: Daemon) -> p.Intent:
     message = store.outbox.find(won.message_id or "")
     desire = store.desires.find((message.desire_id if message else won.desire_id) or "")
     entry = desire or message
-    cited = entry.evidence_ids[-claims.EVIDENCE_SHOWN :] if entry else ()
+    cited = drafting.evidence(entry, daemon.world) if entry else []
     bubbles = [bubble.text for bubble in store.bubbles.of(won.message_id or "")]
     query = f"{desire.topic} {desire.content}" if desire else " ".join(bubbles)
     return p.Intent(
@@ -54,7 +54,7 @@ def _intent(won: Claim, daemon: Daemon) -> p.Intent:
         lapses_at=won.lapses_at,
         kind=message.kind if message else MessageKind.PROACTIVE,
         desire=desire,
-        evidence=[Said.of(source) for source in store.sources.current(cited)],
+        evidence=[Said.of(source) for source in cited],
         context=build_context(ContextRequest(query=query, purpose="proactive"), daemon),
         bubbles=bubbles,
     )
