@@ -2,9 +2,9 @@
 
 from actors import (
     auditor,
+    compaction,
     compression,
     consolidator,
-    continuity,
     embedder,
     eraser,
     evaluator,
@@ -38,7 +38,7 @@ DUTIES = (
         _BULK_LEASE_S,
     ),
     Duty("embedder", embedder.WORK, _BULK_LEASE_S),
-    Duty("consolidator", consolidator.WORK | compression.WORK | continuity.WORK, _MODEL_LEASE_S),
+    Duty("consolidator", consolidator.WORK | compression.WORK | compaction.WORK, _MODEL_LEASE_S),
     Duty("sender", {mail.Deliver: sender.deliver, **work.WORK}),
     Duty("lock_reviewer", lock_reviewer.WORK, _MODEL_LEASE_S),
     Duty("auditor", auditor.WORK, _MODEL_LEASE_S),

@@ -32,8 +32,8 @@ def appraise(mail: Appraise, job: Job, world: World) -> None:
     if subject := world.store.sources.current(mail.source_ids):
         _consult(mail, subject, Occasion.EXPERIENCE, job, world)
     else:
-        with world.store.write():
-            world.store.jobs.finish(job)
+        with world.finishing(job):
+            return
 
 
 def look(mail: Look, job: Job, world: World) -> None:

@@ -91,6 +91,13 @@ def _in_flight(world: World) -> bool:
     )
 
 
+def is_up(world: World) -> bool:
+    """Whether Kin may think unprompted: it is neither in its quiet hours nor resting."""
+    preferred = preferences(world)
+    asleep = contact.quiet_until(world.now(), preferred)
+    return not asleep and not contact.resting(circumstances(world), preferred)
+
+
 def bare_mind(world: World) -> Mind:
     """Without what only colours Kin's words, for the tick, which reads it each minute."""
     store = world.store

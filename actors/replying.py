@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from actors import continuity, reading, reply_tools, review
+from actors import compaction, continuity, reading, reply_tools, review
 from actors.mail import Reply
 from actors.meter import budget_is_spent
 from actors.posting import clear_notice, notify_once, post
@@ -118,6 +118,7 @@ def reply(mail: Reply, job: Job, world: World) -> None:
         _store(answer, asked, judge.name, world)
         if judge.saw_background:
             continuity.taken_in(window, world)
+            compaction.schedule(world)
         _model_is_back(asked[-1], world)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from actors import continuity, drafting, replying, review
+from actors import compaction, continuity, drafting, replying, review
 from actors.mail import Compose, Reply
 from actors.posting import came_to_nothing
 from actors.runner import Work
@@ -53,6 +53,7 @@ def compose(mail: Compose, job: Job, world: World) -> None:
         store.jobs.finish(job)
         if isinstance(judge, ModelJudge) and judge.saw_background:
             continuity.taken_in(window, world)
+            compaction.schedule(world)
         _act_on(draft, desire, evidence, judge.name, mail, world)
 
 

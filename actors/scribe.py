@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from typing import TypeVar
+
+from pydantic import ValidationError
 
 from actors import continuity, reading
 from actors.world import World
@@ -15,9 +17,11 @@ from kind.mind.continuity import Advice, Segment
 from kind.mind.desires import Desire
 from kind.mind.history import Cause
 from kind.mind.proposal import Meaning, Understanding
-from kind.mind.records import BLANK, Entry
+from kind.mind.records import BLANK, Entry, Record, describe
 from kind.mind.sources import Source
 from kind.mind.stances import ChoiceMove, Ground, IntentMove, Stance
+
+R = TypeVar("R", bound=Record)
 
 _SETTLED = Phrase("这件事已经有了着落", "Its concern is settled")
 _RESTATED = Phrase("这件事更正过了", "Its concern has been corrected")
@@ -212,30 +216,12 @@ class Scribe:
             raise Conflict(f"conflict: {entry.id} changed at revision {entry.revision}")
 
 
-def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
-    """Turns a live curve toward the baseline that growth now gives, in the caller's transaction.
-
-    The score still rests on the event that set it, so the revision keeps that event's evidence and
-    reason. A dimension that no event has moved has no curve: it simply rests at the new baseline.
-    """
-    store, configured = world.store, world.settings.affect
-    curve, grown = store.curves.find(dimension), reading.temperament(world)
-    if curve is None or curve.follows(grown):
-        return
-    turned = affect.rebase(curve, grown, cause.now)
-    event = store.sources.named(curve.evidence_ids)
-    store.curves.save(
-        turned.but(grown=not turned.follows(configured)),
-        replace(cause, action=affect.REBASE, reason=curve.reason, evidence=event),
-    )
-
-
-def follow_growth(world: World) -> None:
-    """Rebases each curve whose change has lapsed, its evidence being corrected or forgotten."""
-    if curves := world.store.curves.grown():
-        grown = reading.temperament(world)
-        for curve in (each for each in curves if not each.follows(grown)):
-            rebase(Dimension(curve.id), Cause(affect.REBASE, "", world.now()), world)
+def checked(shape: type[R], draft: object) -> R:
+    """One item of a model's answer, for a `section` to refuse if it is malformed."""
+    try:
+        return shape.model_validate(draft)
+    except ValidationError as error:
+        raise Invalid(describe(error)) from None
 
 
 def _restates(action: str, entry: Concern | Desire) -> bool:

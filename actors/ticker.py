@@ -3,8 +3,8 @@
 from actors import (
     auditor,
     bond,
+    compaction,
     consolidator,
-    continuity,
     embedder,
     explorer,
     host,
@@ -43,7 +43,7 @@ _UPKEEP = (
     explorer,
     sharing,
     works,
-    continuity,
+    compaction,
     consolidator,
     embedder,
     tiers,

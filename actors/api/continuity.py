@@ -3,7 +3,7 @@
 from actors import continuity, manifest
 from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
-from actors.continuity import Compact, Recompact
+from actors.compaction import Compact, Recompact
 from actors.daemon import Daemon
 from actors.scribe import Scribe
 from kind.mind.continuity import Handover, Segment, weigh

@@ -1,41 +1,31 @@
-"""The daily review: the one place where a trait is established or a change applied."""
+"""The daily review: when it is due, and what a model is shown and may propose for it."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, ClassVar
 
-from pydantic import ValidationError
-
 from actors import reading
-from actors.auditor import dossier, proposing, rebuilding, revoking
-from actors.scribe import Scribe, follow_growth, rebase
+from actors.auditor import dossier, proposing, rebuilding, weighing
+from actors.auditor.rebasing import follow_growth
+from actors.scribe import Scribe, checked
 from actors.world import World
-from config.language import Phrase
 from config.models import ModelRole
-from kind.errors import Invalid
 from kind.judge import audit
 from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelPaused
 from kind.judge.prompts import refuse_placeholders
 from kind.judge.rules import RulesJudge
-from kind.mind import contact
-from kind.mind.growth import limits, steps
-from kind.mind.growth.experiences import SITTING_GAP, is_outside
+from kind.mind.growth import limits
+from kind.mind.growth.experiences import SITTING_GAP
 from kind.mind.growth.records import (
-    Change,
     ChangeDraft,
-    ChangeState,
     HypothesisDraft,
     OutcomeDraft,
     PredictionDraft,
-    Review,
-    Submitted,
     Trait,
-    TraitState,
 )
-from kind.mind.history import Cause
 from kind.mind.jobs import Job, Mail, Priority
 from kind.mind.knowledge.echoes import without_echoes
-from kind.mind.records import Record, describe
+from kind.mind.records import Record
 from kind.mind.sources import Role, Source
 
 _MESSAGES = 120
@@ -44,10 +34,6 @@ _TRAITS = 20
 _GROUNDS = 8
 _LEFT_OVER = 20
 _WORTH_READING = 3  # messages of the owner's, unless a prediction or a trait awaits them
-
-_STANDS = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")
-_FALLS = Phrase("不再成立，退回假设", "It no longer stands, and is a hypothesis again")
-_OUTWEIGHED = Phrase("反例推翻了它依据的特质", "Counterexamples have outweighed its trait")
 
 # In this order, so that a change may rest on an outcome of the same answer.
 _SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]] = [
@@ -97,7 +83,7 @@ def review(mail: Audit, job: Job, world: World) -> None:
         if _day_is_free(now, world):  # the clock or the zone may have changed during the call
             scribe = Scribe(world, scribe_name, citable=shown)
             _book(ideas, scribe, world)
-            _hold(now, heard_seq, [*failure, *scribe.refused], scribe_name, world)
+            weighing.hold_review(now, heard_seq, [*failure, *scribe.refused], scribe_name, world)
 
 
 def _is_due(world: World) -> bool:
@@ -115,9 +101,7 @@ def _is_due(world: World) -> bool:
         return False
     if not (submitted_at or (heard and heard.seq > _read_up_to(world) and _unread(world))):
         return False
-    preferred = reading.preferences(world)
-    asleep = contact.quiet_until(now, preferred)
-    return not asleep and not contact.resting(reading.circumstances(world), preferred)
+    return reading.is_up(world)
 
 
 def _day_is_free(now: datetime, world: World) -> bool:
@@ -176,71 +160,6 @@ def _book(ideas: audit.Ideas, scribe: Scribe, world: World) -> None:
         given = getattr(ideas, name) or []
         for draft in given[: audit.MAX_ITEMS] if isinstance(given, list) else [given]:
             with scribe.section(name):
-                try:
-                    checked = shape.model_validate(draft)
-                except ValidationError as error:
-                    raise Invalid(describe(error)) from None
-                refuse_placeholders(checked)
-                write(checked, scribe, world)
-
-
-def _hold(now: datetime, heard_seq: int, refused: list[str], judge: str, world: World) -> None:
-    growth, zone = world.store.growth, world.settings.timezone
-    rebuilding.restore(world)
-    held = Review(
-        id=growth.reviews.new_id(),
-        day=limits.local_day(now, zone),
-        timezone=zone.key,
-        at=now,
-        heard_seq=heard_seq,
-        refused=tuple(refused),
-    )
-    growth.reviews.save(held, Cause("review", "", now, judge=judge))
-    for trait in growth.traits.alive():
-        _weigh(trait, now, world)
-    for change in growth.changes.undecided():
-        _decide(change, held, world)
-    growth.submitted.set(Submitted())
-
-
-def _weigh(trait: Trait, now: datetime, world: World) -> None:
-    traits, language = world.store.growth.traits, world.settings.language
-    stands = not dossier.trait_lacks(trait, world)
-    if stands and trait.state is TraitState.HYPOTHESIS:
-        risen = trait.but(state=TraitState.ESTABLISHED, established_at=now)
-        traits.save(risen, Cause("establish", _STANDS.say(language), now))
-    elif not stands and trait.state is TraitState.ESTABLISHED:
-        fallen = trait.but(state=TraitState.HYPOTHESIS, established_at=None)
-        traits.save(fallen, Cause("demote", _FALLS.say(language), now))
-    if not stands:
-        _take_back(trait, now, world)
-
-
-def _take_back(trait: Trait, now: datetime, world: World) -> None:
-    """Kin's own word may cast doubt on a trait, but it moves no baseline, not even back."""
-    against = (each for each in dossier.counterexamples(trait, world) if not each.needs_review)
-    cited = world.store.sources.current([key for each in against for key in each.evidence_ids])
-    if any(map(is_outside, cited)):
-        cause = Cause("revert", _OUTWEIGHED.say(world.settings.language), now)
-        for change in reversed(world.store.growth.changes.of(trait.id)):
-            if change.state is ChangeState.APPLIED:
-                revoking.revert(change, cause, world)
-
-
-def _decide(change: Change, held: Review, world: World) -> None:
-    changes, case = world.store.growth.changes, dossier.case(change, held.id, world)
-    lacks, check = limits.change_lacks(case), limits.unspent_check(case)
-    change = change.but(review_id=held.id)
-    if lacks or check is None:
-        refused = change.but(state=ChangeState.REFUSED, lacks=lacks)
-        changes.save(refused, Cause("refuse", change.reason, held.at))
-        return
-    applied = change.but(
-        state=ChangeState.APPLIED,
-        outcome_id=check.outcome.id,
-        before=case.before,
-        after=steps.stepped(case.before, change),
-    )
-    cause = Cause("apply", change.reason, held.at, check.evidence)
-    changes.save(applied, cause)
-    rebase(change.dimension, cause, world)
+                item = checked(shape, draft)
+                refuse_placeholders(item)
+                write(item, scribe, world)

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import ClassVar
 
 from actors.auditor import dossier
+from actors.auditor.rebasing import rebase
 from actors.posting import post
-from actors.scribe import rebase
 from actors.world import World
 from config.language import Phrase
 from config.models import ModelRole

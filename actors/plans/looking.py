@@ -5,22 +5,19 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, ClassVar
 
-from pydantic import ValidationError
-
 from actors import reading
 from actors.plans import keeping, methods
 from actors.review import sound
-from actors.scribe import Scribe
+from actors.scribe import Scribe, checked
 from actors.world import World
 from config.models import ModelRole
-from kind.errors import Conflict, Invalid
+from kind.errors import Conflict
 from kind.judge import planning
 from kind.judge.client import ModelAway, ModelError, ModelPaused
-from kind.mind import contact
 from kind.mind.jobs import Job, Mail, Priority
 from kind.mind.methods import MethodDraft, UseDraft
 from kind.mind.plans import PlanDraft
-from kind.mind.records import Record, describe
+from kind.mind.records import Record
 from kind.mind.sources import Role, Source
 
 log = logging.getLogger(__name__)
@@ -82,11 +79,7 @@ def _commit(ideas: planning.Ideas, scribe: Scribe, world: World) -> None:
     for name, drafts, shape, write in sections:
         for draft in drafts:
             with scribe.section(name, Conflict):
-                try:
-                    checked = shape.model_validate(draft)
-                except ValidationError as error:
-                    raise Invalid(describe(error)) from None
-                write(checked, scribe, world)
+                write(checked(shape, draft), scribe, world)
     for refusal in scribe.refused:
         log.warning("the planning look's %s", refusal)
 
@@ -102,9 +95,7 @@ def _is_due(world: World) -> bool:
         return False
     if sum(s.role is Role.OWNER for s in _new_talk(world)) < settings.plans.look_after_messages:
         return False
-    preferred = reading.preferences(world)
-    asleep = contact.quiet_until(now, preferred)
-    return not asleep and not contact.resting(reading.circumstances(world), preferred)
+    return reading.is_up(world)
 
 
 def _has_executor(world: World) -> bool:
