@@ -14,7 +14,7 @@ from actors.notify import Notifier
 from actors.reloader import Reloader
 from actors.supervisor import Supervisor
 from actors.ticker import MODEL_ACTORS
-from actors.web import WebServer
+from actors.web.server import WebServer
 from actors.world import World
 from config.files import Config
 from kind.clock import SimulatedClock

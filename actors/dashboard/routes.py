@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from actors.dashboard import skins
-from actors.web_body import json_body
+from actors.web.body import json_body
 from kind.home import Home
 
 Respond = Callable[[bytes], bytes | None]

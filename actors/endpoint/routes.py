@@ -16,7 +16,7 @@ from starlette.routing import Route
 
 from actors.endpoint.answering import answer
 from actors.endpoint.shapes import MIND, PLAIN, ChatRequest, Done, Failure
-from actors.web_body import json_body
+from actors.web.body import json_body
 from actors.world import World
 from kind.errors import Interrupted, Invalid, KinError
 from kind.mind.records import describe

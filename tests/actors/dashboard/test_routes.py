@@ -9,8 +9,8 @@ from importlib.resources import files
 import httpx
 import pytest
 
-from actors import web_token
 from actors.dashboard.offered import OFFERED
+from actors.web import guard
 from kind.protocol import METHODS
 from tests.harness import BIN, clean_environ
 
@@ -53,8 +53,8 @@ def test_a_ticket_lets_one_browser_in_and_is_not_the_token(kin, web):
 
 
 def test_a_ticket_lapses(monkeypatch):
-    tickets = web_token.Tickets()
-    monkeypatch.setattr(web_token, "TICKET_S", 0)
+    tickets = guard.Tickets()
+    monkeypatch.setattr(guard, "TICKET_S", 0)
     assert not tickets.redeem(tickets.issue())
 
 

@@ -18,7 +18,7 @@ from actors.dashboard import routes as dashboard
 from actors.endpoint import routes
 from actors.gauges import Gauges
 from actors.supervisor import Supervisor
-from actors.web_token import Tickets, TokenGuard, read_or_create
+from actors.web.guard import Tickets, TokenGuard, read_or_create
 from actors.world import World
 
 log = logging.getLogger(__name__)
