@@ -114,7 +114,7 @@ def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
         stories = world.store.knowledge.stories_within(said)
         with suppress(Filtered):
             summary = judge.summarise(client, said, digests, stories, settings)
-            return summary, f"model:{client.endpoint.name}"
+            return summary, client.endpoint.author
     return judge.quote(said, settings), RulesJudge.name
 
 

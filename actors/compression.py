@@ -63,13 +63,13 @@ def compress(mail: Compress, job: Job, world: World) -> None:
             return
     digest, source = asked
     try:
-        text, reason, author = judge.compress(client, source), _TOO_LONG, client.endpoint.name
+        text, reason, author = judge.compress(client, source), _TOO_LONG, client.endpoint.author
     except Filtered:
-        text, reason, author = None, _FILTERED, None
+        text, reason, author = None, _FILTERED, DAEMON
     with world.finishing(job):
         if _asked(mail, world):
-            why, name = reason.say(world.settings.language), f"model:{author}" if author else DAEMON
-            cause = Cause("compress", why, world.now(), [source], name)
+            why = reason.say(world.settings.language)
+            cause = Cause("compress", why, world.now(), [source], author)
             world.store.digests.save(digest.but(text=text), cause)
 
 

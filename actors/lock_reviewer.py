@@ -63,7 +63,7 @@ def review(mail: Review, job: Job, world: World) -> None:
         verdict = error  # it may have been paid for, so the next try is the next review
     with world.finishing(job):
         if (task := ledger.find(mail.task_id)) and _holds(task):
-            _act_on(verdict, task, case, f"model:{client.endpoint.name}", world)
+            _act_on(verdict, task, case, client.endpoint.author, world)
 
 
 def _holds(task: Task) -> bool:

@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
 
 from actors import findings, habits, plans, work, works
 from actors.recall import recall
-from actors.tool import Tool
+from actors.tool import Tool, author
 from actors.world import World
-from config.models import ModelRole
 from kind.errors import NotFound
 from kind.judge.briefing import finding, local, quoted
 from kind.judge.toolbox import Offer, Toolbox
@@ -115,10 +114,8 @@ def _found(arguments: Found, asked: Source, world: World) -> JsonValue:
 
 
 def _change(arguments: HabitChange, asked: Source, world: World) -> JsonValue:
-    endpoint = world.endpoint(ModelRole.REPLY)
-    judge = f"model:{endpoint.name}" if endpoint else "model"
     with world.store.write():
-        habit = habits.change(**dict(arguments), source=asked, judge=judge, world=world)
+        habit = habits.change(**dict(arguments), source=asked, judge=author(world), world=world)
     return {habit.name: habit.value}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, JsonValue
 
 from actors.world import World
+from config.models import ModelRole
 from kind.mind.sources import Source
 
 
@@ -20,3 +21,9 @@ class Tool:
     description: str
     arguments: type[BaseModel]
     run: Callable[[Any, Source, World], JsonValue]
+
+
+def author(world: World) -> str:
+    """The judge of what a tool changes."""
+    endpoint = world.endpoint(ModelRole.REPLY)
+    return endpoint.author if endpoint else "model"

@@ -61,6 +61,11 @@ class Endpoint(Section):
     def provider(self) -> str:
         return urlsplit(self.base_url).hostname or ""
 
+    @property
+    def author(self) -> str:
+        """How the history names it, as the judge of a change."""
+        return f"model:{self.name}"
+
 
 class Models(ModelChoice):
     roles: dict[ModelRole, ModelChoice] = Field(default_factory=dict)

@@ -69,7 +69,7 @@ def review(mail: Audit, job: Job, world: World) -> None:
             return
     scribe_name, shown, ideas, failure = RulesJudge.name, set[str](), audit.Ideas(), []
     if client and new:
-        scribe_name = f"model:{client.endpoint.name}"
+        scribe_name = client.endpoint.author
         try:
             ideas, shown = _ask(client, new, world)
         except (ModelAway, ModelPaused):

@@ -60,7 +60,7 @@ def disown(mail: Disown, job: Job, world: World) -> None:
         with world.finishing(job):
             return
     if client:
-        judge = f"model:{client.endpoint.name}"
+        judge = client.endpoint.author
         trait = audit.disowned(client, source, traits, before, world.settings)
     else:
         judge, trait = RulesJudge.name, denials.meant(source, traits, before)

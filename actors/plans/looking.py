@@ -66,7 +66,7 @@ def look(mail: PlanAhead, job: Job, world: World) -> None:
     with world.finishing(job):
         heard_seq = max((source.seq for source in new), default=seen.heard_seq)
         store.planning.set(seen.but(looked_at=world.now(), heard_seq=heard_seq))
-        scribe = Scribe(world, f"model:{client.endpoint.name}", citable=set(situation.citable))
+        scribe = Scribe(world, client.endpoint.author, citable=set(situation.citable))
         _commit(ideas, scribe, world)
 
 

@@ -57,7 +57,7 @@ def review(mail: ReviewStep, job: Job, world: World) -> None:
     verdict = _ask(client, *owed, world) if client else _by_rules(owed[-1], world)
     with world.finishing(job):
         if _owed(mail.step_id, world) == owed:  # else it changed while the model was thinking
-            scribe = Scribe(world, f"model:{client.endpoint.name}" if client else RulesJudge.name)
+            scribe = Scribe(world, client.endpoint.author if client else RulesJudge.name)
             _act_on(verdict, *owed, scribe, world)
             keeping.settle(owed[0], world)
             world.tell(Tick())  # so that a new desire or request is noticed at once

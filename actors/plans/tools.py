@@ -6,9 +6,8 @@ from pydantic import BaseModel, Field, JsonValue
 
 from actors.plans import keeping, methods
 from actors.scribe import Scribe
-from actors.tool import Tool
+from actors.tool import Tool, author
 from actors.world import World
-from config.models import ModelRole
 from kind.judge import planning
 from kind.mind.methods import MethodDraft, Recipe, Trial, UseDraft
 from kind.mind.plans import Outline, Plan, PlanDraft
@@ -89,8 +88,7 @@ def _citing(source: Source, arguments: Because) -> dict[str, Any]:
 
 
 def _scribe(world: World) -> Scribe:
-    endpoint = world.endpoint(ModelRole.REPLY)
-    return Scribe(world, f"model:{endpoint.name}" if endpoint else "model")
+    return Scribe(world, author(world))
 
 
 def _told(plan: Plan, world: World) -> JsonValue:

@@ -81,4 +81,4 @@ def _choose(result: Exploration, found: Sequence[Standing], world: World) -> tup
         choice = judge.decide(client, situation, result)
     except Filtered as error:
         choice = Choice(action="keep", reason=str(error))
-    return choice, f"model:{client.endpoint.name}"
+    return choice, client.endpoint.author

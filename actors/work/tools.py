@@ -5,10 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, JsonValue, model_validator
 
-from actors.tool import Tool
+from actors.tool import Tool, author
 from actors.work import reminders, tasks
 from actors.world import World
-from config.models import ModelRole
 from kind.mind.records import Line, Name
 from kind.mind.reminders import Reminder, Repeat, duplicate, timing, twin
 from kind.mind.sources import Source
@@ -91,13 +90,13 @@ def set_reminder(arguments: Remind, source: Source, world: World) -> JsonValue:
             return _told(earlier, world) | {"note": _ALREADY}
         # One whose time passed while the model was away is still owed, and fires late.
         reminders.verify_ahead(reminder, source.at, world)
-        return _told(reminders.add(reminder, [source], _judge(world), world), world)
+        return _told(reminders.add(reminder, [source], author(world), world), world)
 
 
 def cancel_reminder(arguments: Cancel, source: Source, world: World) -> JsonValue:
     with world.store.write():
         reminder = world.store.work.reminders.get(arguments.id)
-        after = reminders.cancel(reminder, source, _judge(world), world, once=arguments.next_only)
+        after = reminders.cancel(reminder, source, author(world), world, once=arguments.next_only)
         return _told(after, world)
 
 
@@ -109,11 +108,6 @@ def list_work(_: Nothing, source: Source, world: World) -> JsonValue:
             "tasks": [{"task_id": task.id, "title": task.title} for task in work.open_tasks()],
             "reminders": [_told(each, world) for each in ahead[:_LISTED]],
         }
-
-
-def _judge(world: World) -> str:
-    endpoint = world.endpoint(ModelRole.REPLY)
-    return f"model:{endpoint.name}" if endpoint else "model"
 
 
 def _told(reminder: Reminder, world: World) -> dict[str, JsonValue]:

@@ -96,7 +96,7 @@ def _review(creation: Exploration, file: work_files.File, world: World) -> tuple
     account = [finding.text for finding in store.explorations.findings.of(creation.id)]
     case = Case(creation, desire.completion if desire else None, account, file)
     if client := world.model(ModelRole.EXPLORE):
-        return inspection.by_model(client, case, language), f"model:{client.endpoint.name}"
+        return inspection.by_model(client, case, language), client.endpoint.author
     return inspection.by_rules(case, language), RulesJudge.name
 
 

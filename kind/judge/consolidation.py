@@ -41,7 +41,7 @@ class Answer(NamedTuple):
 class Archivist:
     def __init__(self, client: ModelClient, zone: tzinfo) -> None:
         self._client, self._zone = client, zone
-        self.name = f"model:{client.endpoint.name}"
+        self.name = client.endpoint.author
 
     def read(self, batch: Batch) -> Answer:
         known = {

@@ -62,7 +62,7 @@ class Drafted(Draft):
 class ModelJudge:
     def __init__(self, client: ModelClient) -> None:
         self._client = client
-        self.name = f"model:{client.endpoint.name}"
+        self.name = client.endpoint.author
         self.saw_background = False  # whether it has answered with nothing held back by a filter
 
     def appraise(self, situation: Situation, occasion: Occasion) -> Proposed:
