@@ -14,11 +14,10 @@ from kind.errors import Conflict, Invalid
 from kind.judge.interface import Draft
 from kind.mind import contact, outbox
 from kind.mind.contact import Hold
+from kind.mind.history import HOST
 from kind.mind.outbox import Bubble, BubbleState, Message
 from kind.protocol.hosts import RecheckRequest, Settled, SettleRequest, Verdict
 from store.hosts import Claim, Offer
-
-JUDGE = "host"
 
 _OVER = Phrase("这次认领已经结束或过期", "The claim has ended or lapsed")
 
@@ -112,7 +111,7 @@ def _recheck_draft(request: RecheckRequest, held: Claim, offered: Offer, world: 
             store.explorations.findings.get(mention.finding_id)
         shown = drafting.evidence(desire, world)
         posted = drafting.post_if_new(
-            draft, desire, offered.heard_seq, shown, JUDGE, world, for_host=True
+            draft, desire, offered.heard_seq, shown, HOST, world, for_host=True
         )
         if isinstance(posted, Message):
             store.hosts.offers.drop(offered.id)
@@ -124,7 +123,7 @@ def _recheck_draft(request: RecheckRequest, held: Claim, offered: Offer, world: 
             return Verdict(verdict="redraft", reason=draft.reason, too_close_to=posted.text)
     store.hosts.offers.drop(offered.id)
     store.hosts.claims.put(held.but(held=False))
-    drafting.hold_back(draft, desire, JUDGE, world)
+    drafting.hold_back(draft, desire, HOST, world)
     came_to_nothing(world)
     return Verdict(verdict="stop", reason=draft.reason)
 
@@ -142,7 +141,7 @@ def _recheck_message(request: RecheckRequest, message: Message, world: World) ->
         raise Invalid(f"a reminder was asked for, so it cannot {request.action}")
     if not any(each.state in (outbox.ACCEPTED, outbox.UNCONFIRMED) for each in bubbles):
         desire = world.store.desires.get(message.desire_id)
-        drafting.hold_back(_draft(request), desire, JUDGE, world)
+        drafting.hold_back(_draft(request), desire, HOST, world)
     host.close(message, None, world)
     came_to_nothing(world)
     return Verdict(verdict="stop", reason=request.reason or "", message_id=message.id)

@@ -11,7 +11,7 @@ from kind.judge.rules import RulesJudge
 from kind.mind import contact_cues, habits, preference_cues
 from kind.mind.contact import Pause
 from kind.mind.habits import Habit, HabitName
-from kind.mind.history import Cause
+from kind.mind.history import OWNER, Cause
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 
@@ -87,7 +87,7 @@ def undo(name: HabitName | None, world: World) -> Habit:
     if not standing:
         raise NotFound(f"no change to {name or 'a habit'} is left to undo")
     last = max(standing, key=lambda each: each.revision)
-    cause = Cause("undo", _UNDONE.say(language), world.now(), judge="owner")
+    cause = Cause("undo", _UNDONE.say(language), world.now(), judge=OWNER)
     _apply(last.name, habits.PAUSED if last.value == habits.ON else habits.ON, world)
     return ledger.save(last.but(undone=True), cause)
 

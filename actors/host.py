@@ -110,9 +110,7 @@ def _withdraw(offered: Offer, world: World) -> None:
 
 
 def _next_channel(kind: MessageKind, world: World) -> ChannelName | None:
-    order = list(dict.fromkeys(world.settings.contact.channel))
-    later = order[order.index("host") + 1 :] if "host" in order else order
-    return routing.route(world, kind, later)
+    return routing.route_after(world, kind, "host", world.settings.contact.channel)
 
 
 def _pass_on_offer(offered: Offer, world: World) -> None:

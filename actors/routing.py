@@ -19,6 +19,14 @@ def route(
     return next((name for name in names if room(world, name, kind) != 0), None)
 
 
+def route_after(
+    world: World, kind: MessageKind, failed: ChannelName, order: Iterable[ChannelName]
+) -> ChannelName | None:
+    """After a failure only later channels are tried, so that two cannot pass it to and fro."""
+    names = list(dict.fromkeys(order))
+    return route(world, kind, names[names.index(failed) + 1 :] if failed in names else names)
+
+
 def room(world: World, name: ChannelName, kind: MessageKind) -> int | None:
     """How many bubbles a message may have there now, or None for any number."""
     channels, now = world.settings.channels, world.now()

@@ -163,10 +163,7 @@ def _others(message: Message, world: World) -> list[ChannelName]:
 
 
 def _fallback(message: Message, world: World) -> ChannelName | None:
-    """After a failure only later channels are tried, so that two cannot pass it to and fro."""
-    order = _others(message, world)
-    later = order[order.index(message.channel) + 1 :] if message.channel in order else order
-    return routing.route(world, message.kind, later)
+    return routing.route_after(world, message.kind, message.channel, _others(message, world))
 
 
 def _reroute(message: Message, channel: ChannelName, why: str, job: Job, world: World) -> None:

@@ -1,12 +1,12 @@
 """Serves the methods for segments and the continuity manifest."""
 
 from actors import continuity, manifest
-from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
 from actors.compaction import Compact, Recompact
 from actors.daemon import Daemon
 from actors.scribe import Scribe
 from kind.mind.continuity import Handover, Segment, weigh
+from kind.mind.history import HOST
 from kind.mind.jobs import ALIVE
 from kind.protocol import continuity as p
 from kind.protocol.method import Nothing

@@ -13,7 +13,7 @@ from config.models import ModelRole
 from kind import memory_files
 from kind.errors import Conflict, Invalid, NotFound
 from kind.mind import outbox
-from kind.mind.history import Cause
+from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.proposal import Understanding
 from kind.mind.records import BLANK, Basis, Entry
 from kind.mind.sources import Role, Source, source_id
@@ -23,7 +23,6 @@ from store import tombstones
 from store.erasure import Erasure, Survey
 from store.ledger import Ledger
 
-_OWNER, _HOST = "owner", "host"
 _CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
 
 
@@ -122,7 +121,7 @@ def correct(request: p.CorrectRequest, daemon: Daemon) -> p.Corrected:
         at=now,
         recorded_at=now,
     )
-    cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=_OWNER)
+    cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
     with store.write(PATIENCE_S):
         first = store.sources.find(new.id)
         if first and first.text != new.text:
@@ -157,7 +156,7 @@ def _correct_entry(
     if isinstance(entry, Understanding):  # the owner's word is what it meant
         stated = {"meaning": new.text[:2000].strip(), "basis": Basis.EXPLICIT, "confidence": 1.0}
         mended = entry.but(topic=None, needs_review=False, **stated)
-        ledger.save(mended, Cause("correct", "", cause.now, [new], _OWNER))
+        ledger.save(mended, Cause("correct", "", cause.now, [new], OWNER))
         return set()
     return review.spread({(ledger.name, entry.id)}, cause, world)
 
@@ -167,7 +166,7 @@ def flag(request: p.FlagRequest, daemon: Daemon) -> p.Flagged:
     world = daemon.world
     with world.store.write(PATIENCE_S):
         ledger, entry = _entry(request.entry_id, world)
-        cause = Cause("review", request.reason, world.now(), judge=_HOST)
+        cause = Cause("review", request.reason, world.now(), judge=HOST)
         marked = review.spread({(ledger.name, entry.id)}, cause, world)
         consolidator.rebuild(world)
     return p.Flagged(under_review=_names(marked))

@@ -4,11 +4,10 @@ from actors import sharing
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.explorer import folders
-from actors.work.evidence import HOST
 from actors.world import World
 from config.language import Phrase
 from kind.mind.explorations import Exploration
-from kind.mind.history import Cause
+from kind.mind.history import HOST, Cause
 from kind.protocol import explorations as p
 
 _STOP = Phrase("有人要求停下", "It was asked to stop")

@@ -6,7 +6,7 @@ from actors.api.registry import PATIENCE_S, serves
 from actors.auditor import dossier, proposing, revoking
 from actors.daemon import Daemon
 from actors.scribe import Scribe
-from actors.work.evidence import HOST, record
+from actors.work.evidence import record
 from actors.world import World
 from config.language import Phrase
 from kind.errors import Invalid
@@ -24,7 +24,7 @@ from kind.mind.growth.records import (
     Trait,
     TraitState,
 )
-from kind.mind.history import Cause
+from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.sources import Role
 from kind.protocol import growth as p
 from kind.protocol.memory import Said
@@ -125,7 +125,7 @@ def _act(action: str, request: p.Undo, world: World) -> Cause:
     """An internal event: a click is no message, and must not pass for the owner's words."""
     said = _ACTS[action].say(world.settings.language)
     act = record(f"growth:{action}:{request.id}", Role.INTERNAL, said, world)
-    return Cause(action, request.reason or said, world.now(), [act], "owner")
+    return Cause(action, request.reason or said, world.now(), [act], OWNER)
 
 
 def _trait(trait: Trait, world: World) -> p.TraitView:

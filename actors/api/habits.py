@@ -3,14 +3,13 @@
 from datetime import timedelta
 
 from actors import habits, reading
-from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.mail import Tick
 from config.language import Phrase
 from kind.errors import Invalid
 from kind.mind.habits import Habit, HabitName, checked, in_file, in_force
-from kind.mind.history import Cause
+from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.sources import verify
 from kind.protocol import habits as p
 from kind.protocol.memory import Said
@@ -61,7 +60,7 @@ def set_habit(request: p.SetRequest, daemon: Daemon) -> Habit:
         filed = in_file(name, settings)
         habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=filed, at=now)
         world.tell(Tick())
-        cause = Cause("create", _BY_HAND.say(settings.language), now, judge="owner")
+        cause = Cause("create", _BY_HAND.say(settings.language), now, judge=OWNER)
         return ledger.save(habit, cause)
 
 

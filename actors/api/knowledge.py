@@ -1,17 +1,17 @@
 """Serves the methods for facts, events, volumes and the graph."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from hashlib import sha256
+from functools import partial
 from itertools import islice
 from math import ceil
 from typing import get_args
 
-from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
 from actors.consolidator import edits, intake
 from actors.daemon import Daemon
 from actors.world import World
-from kind.errors import Conflict, NotFound
+from kind.errors import NotFound
+from kind.mind.history import HOST
 from kind.mind.knowledge import batches, events
 from kind.mind.knowledge.facts import TRUE_ONCE, Fact, FactState
 from kind.mind.knowledge.graph import EVENTS, Edge, Edit, Node, NodeKind
@@ -19,7 +19,6 @@ from kind.mind.words import fold
 from kind.protocol import knowledge as p
 from kind.protocol.memory import Said
 from kind.protocol.method import Nothing
-from store.commands import Command
 
 _MESSAGES = 200
 
@@ -88,20 +87,11 @@ def read_graph(request: p.GraphRequest, daemon: Daemon) -> p.Neighbourhood:
 
 @serves(p.GRAPH_EDIT)
 def edit_graph(request: p.EditRequest, daemon: Daemon) -> Edit:
-    store = daemon.world.store
-    fingerprint = sha256(request.model_dump_json().encode()).hexdigest()
+    store, edit = daemon.world.store, partial(_edit, request, daemon.world)
     with store.write(PATIENCE_S):
-        if first := store.commands.find(request.command_id or ""):
-            if first.fingerprint != fingerprint:
-                raise Conflict(f"conflict: command_id {first.id} was used for other content")
-            return Edit.model_validate_json(first.result)
-        edit = _edit(request, daemon.world)
-        if request.command_id:
-            result = edit.model_dump_json()
-            store.commands.add(
-                Command(id=request.command_id, fingerprint=fingerprint, result=result)
-            )
-        return edit
+        if not request.command_id:
+            return edit()
+        return store.commands.once(request.command_id, request.model_dump_json(), Edit, edit)
 
 
 @serves(p.GRAPH_EDITS)
@@ -112,11 +102,8 @@ def list_edits(request: p.EditsRequest, daemon: Daemon) -> p.EditList:
 @serves(p.ESTIMATE)
 def estimate(_: Nothing, daemon: Daemon) -> p.Estimate:
     world, backlog = daemon.world, daemon.world.store.knowledge.backlog
-    settings, endpoint, progress = (
-        world.settings,
-        world.endpoint(intake.ROLE),
-        backlog.progress.get(),
-    )
+    settings, endpoint = world.settings, world.endpoint(intake.ROLE)
+    progress = backlog.progress.get()
     done = getattr(progress, intake.cursor(world, historical=True))
     size = backlog.history_size(done)
     if endpoint is None:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable
 from datetime import datetime
-from hashlib import sha256
 
 from actors import reading
 from actors.api.recall import hits
@@ -14,14 +13,13 @@ from actors.scribe import Scribe
 from actors.world import World
 from config.dimensions import DEFAULTS, Dimension
 from config.settings import Settings
-from kind.errors import Conflict, Invalid
+from kind.errors import Invalid
 from kind.mind import expression
 from kind.mind.affect import Curve, Motivation
+from kind.mind.history import HOST
 from kind.protocol import mind as p
 from kind.protocol.method import A
-from store.commands import Command
 
-HOST = "host"
 _LATEST = 20
 
 
@@ -140,14 +138,9 @@ def once(
     given = caller.given(*extras) | command.given(*extras)
     # Defaults are left out, so that a field added later changes no stored fingerprint.
     content = command.model_dump(mode="json", exclude=set(extras), exclude_defaults=True)
-    fingerprint = sha256(
-        json.dumps([result.__name__, content], sort_keys=True).encode()
-    ).hexdigest()
-    with world.store.write(PATIENCE_S):
-        if first := world.store.commands.find(command.command_id):
-            if first.fingerprint != fingerprint:
-                raise Conflict(f"conflict: command_id {first.id} was used for other content")
-            return result.model_validate_json(first.result)
+    asked = json.dumps([result.__name__, content], sort_keys=True)
+
+    def run() -> A:
         scribe = Scribe(
             world,
             HOST,
@@ -156,12 +149,11 @@ def once(
             origin=origin,
         )
         answer = write(scribe)
-        done = Command(
-            id=command.command_id, fingerprint=fingerprint, result=answer.model_dump_json()
-        )
-        world.store.commands.add(done)
         world.host_wrote.set()
         return answer
+
+    with world.store.write(PATIENCE_S):
+        return world.store.commands.once(command.command_id, asked, result, run)
 
 
 def _check_scope(scope: p.Scope | None, settings: Settings) -> None:

@@ -1,6 +1,5 @@
 """Serves the methods for plans and methods."""
 
-from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.mail import Tick
@@ -9,7 +8,7 @@ from actors.scribe import Scribe
 from actors.world import World
 from config.language import Phrase
 from kind.errors import Invalid
-from kind.mind.history import Cause
+from kind.mind.history import HOST, Cause
 from kind.mind.methods import KnownMethod, MethodDraft, UseDraft, applying, standing
 from kind.mind.plans import DONE, LIVE, Plan, PlanDraft
 from kind.protocol import plans as p

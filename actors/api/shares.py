@@ -1,12 +1,12 @@
 """Serves the methods for findings and shares."""
 
 from actors import findings
-from actors.api.mind import HOST
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.sharing import telling
 from kind.errors import Invalid
 from kind.mind import retelling
+from kind.mind.history import HOST
 from kind.mind.shares import Standing
 from kind.mind.sources import NOTES, Role, verify
 from kind.protocol import shares as p

@@ -4,6 +4,7 @@ from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.work import evidence, reminders, tasks
 from actors.world import World
+from kind.mind.history import HOST
 from kind.mind.reminders import Reminder, ReminderState, timing
 from kind.mind.sources import Role
 from kind.mind.tasks import StepKind, Task, TaskState
@@ -105,7 +106,7 @@ def set_reminder(request: p.SetRequest, daemon: Daemon) -> p.ShownReminder:
             # A model may be the caller, so this is neither the owner's word nor a receipt.
             name = f"reminder:{request.id}"
             asked = evidence.cited_or_own(request.evidence_ids, name, Role.KIN, request.text, world)
-            reminder = reminders.add(reminder, asked, evidence.HOST, world)
+            reminder = reminders.add(reminder, asked, HOST, world)
         return _shown(reminder, world)
 
 
@@ -114,7 +115,7 @@ def cancel_reminder(request: p.CancelRequest, daemon: Daemon) -> p.ShownReminder
     world = daemon.world
     with world.store.write(PATIENCE_S):
         reminder = world.store.work.reminders.get(request.id)
-        return _shown(reminders.cancel(reminder, None, evidence.HOST, world), world)
+        return _shown(reminders.cancel(reminder, None, HOST, world), world)
 
 
 @serves(p.REMINDER_LIST)

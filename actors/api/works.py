@@ -7,13 +7,12 @@ from actors import parcels
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.work import evidence
-from actors.work.evidence import HOST
 from actors.works import deliveries, shelf, tracing
 from config.language import Phrase
 from kind import work_files
 from kind.errors import Invalid
 from kind.mind import sources
-from kind.mind.history import Cause
+from kind.mind.history import HOST, Cause
 from kind.mind.sources import Role
 from kind.mind.works import Delivery, DeliveryState
 from kind.protocol import works as p

@@ -36,9 +36,8 @@ def split(node_id: str, source_ids: Collection[str], name: str, judge: str, worl
         raise Invalid(f"{min(strangers)} is not one of the messages of {node.id}")
     if len(leaving) == len(members):
         raise Invalid("a split must leave at least one message behind")
-    new = _take(
-        editor.blank(node.kind, name, world.store.sources.named(source_ids)), leaving, editor, world
-    )
+    blank = editor.blank(node.kind, name, world.store.sources.named(source_ids))
+    new = _take(blank, leaving, editor, world)
     for member in leaving:
         knowledge.members.end(member, editor.edit.id)
     edges = knowledge.edges.touching([node.id])

@@ -8,8 +8,6 @@ from kind.errors import Invalid
 from kind.mind import sources
 from kind.mind.sources import NOTES, Role, Source, source_id
 
-HOST = "host"  # the judge named on what a caller of the socket asked for
-
 
 def record(name: str, role: Role, text: str, world: World) -> Source:
     """`name` is made of the caller's ids, so a repeat cannot revive what was forgotten."""

@@ -6,12 +6,11 @@ from hashlib import sha256
 from actors import bond
 from actors.mail import Reply, Tick
 from actors.work import evidence
-from actors.work.evidence import HOST
 from actors.world import World
 from config.language import Phrase
 from kind.errors import Conflict
 from kind.mind import tasks
-from kind.mind.history import DAEMON, Cause
+from kind.mind.history import DAEMON, HOST, Cause
 from kind.mind.outbox import MessageKind, MessageState
 from kind.mind.sources import Role, Source
 from kind.mind.tasks import Status, Step, StepKind, Task, TaskState

@@ -12,6 +12,8 @@ from kind.mind.sources import Source
 # The judge named on changes that follow from the rules alone, such as an expiry.
 DAEMON = "daemon"
 RULES = "rules"
+HOST = "host"  # a caller of the socket
+OWNER = "owner"  # by their own hand
 
 
 @dataclass(frozen=True)
