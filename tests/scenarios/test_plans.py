@@ -4,7 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from actors.plans import looking, reviewing
 from kind.client import KinError
+from kind.mind.jobs import MAX_ATTEMPTS
 from tests.fakes.model import call
 from tests.scenarios.steps import at, sent_times, texts
 from tests.scenarios.test_forgetting import holders
@@ -248,6 +250,24 @@ def test_the_planning_look_is_daily_at_most_and_keeps_only_what_is_grounded(rig,
     assert len(model.briefings["plan"]) == 1
     kin.live(timedelta(hours=12), days=3)
     assert [len(each["new"]) for each in model.briefings["plan"]] == [6, 6]
+
+
+def test_a_look_that_cannot_be_stored_is_not_paid_for_without_end(rig, model, monkeypatch):
+    monkeypatch.setattr(looking, "_commit", lambda *_: 1 / 0)
+    model.defaults["plan"] = {"plans": []}
+    kin = rig(model.settings + SEARCH)
+    talk(kin)
+    kin.live(timedelta(minutes=10), hours=3)
+    assert len(model.briefings["plan"]) == MAX_ATTEMPTS
+
+
+def test_a_review_that_cannot_be_stored_is_not_paid_for_without_end(rig, model, monkeypatch):
+    monkeypatch.setattr(reviewing, "_act_on", lambda *_: 1 / 0)
+    model.defaults[REVIEW] = WAIT
+    kin = rig(model.settings)
+    plan(kin, step())
+    kin.live(timedelta(minutes=10), hours=2)
+    assert len(model.briefings[REVIEW]) == MAX_ATTEMPTS
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from datetime import timedelta
 
 import pytest
 
+from actors import lock_reviewer
+from kind.mind.jobs import MAX_ATTEMPTS
 from kind.mind.words import count_tokens
 from tests.fakes.model import call, completion
 from tests.fakes.server import DROP, TRICKLE, Response
@@ -100,6 +102,12 @@ def test_a_kept_lock_is_reviewed_every_twenty_minutes_but_not_while_a_step_runs(
     report(kin, "attempt", "failed", name="build")
     kin.skip(minutes=1)
     assert (len(model.briefings["review"]), locked(kin)) == (3, True)
+
+
+def test_a_review_that_cannot_be_stored_is_not_paid_for_without_end(kin, model, monkeypatch):
+    monkeypatch.setattr(lock_reviewer, "_act_on", lambda *_: 1 / 0)
+    kin.live(10 * MINUTE, hours=2)
+    assert len(model.briefings["review"]) == MAX_ATTEMPTS
 
 
 def test_reviews_rest_in_a_long_silence_and_an_abandoned_lock_ends(kin, model):
