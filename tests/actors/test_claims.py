@@ -185,7 +185,7 @@ def test_a_reminder_waits_for_its_host_and_no_hold_applies(rig, lease):
     kin.call("contact.pause")
     claim(kin)
     lease.advance(300)
-    kin.skip(hours=14)
+    kin.skip(days=1)
     intent = claim(kin)
     assert (intent["kind"], intent["bubbles"]) == ("reminder", ["该吃药了"])
     with pytest.raises(KinError, match="cannot withdraw"):
