@@ -67,9 +67,10 @@ def schedule(world: World) -> None:
         mark.set(Trial(started_at=now, day=today))
     elif trial.day < today:
         heard = _prompt(world, min(trial.day + _DAY, today) - timedelta.resolution)
-        days = trial.observed_days + (heard is not None and heard.at >= trial.day)
+        observed = heard is not None and heard.at >= trial.day
+        days = trial.observed_days + observed
         mark.set(trial.but(day=today, observed_days=days))
-        if days >= tiers.OBSERVED_DAYS:
+        if observed and tiers.replay_is_due(days, world.settings.memory.tiers):
             world.tell(ReplayQueries())
 
 

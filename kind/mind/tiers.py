@@ -64,6 +64,13 @@ def volunteered(
     ]
 
 
+def replay_is_due(observed_days: int, setting: str) -> bool:
+    """A replay is dozens of searches. Where nothing hangs on it yet, one a week will do."""
+    if observed_days < OBSERVED_DAYS:
+        return False
+    return setting != "trial" or observed_days % OBSERVED_DAYS == 0
+
+
 def obstacles(trial: Trial, setting: str) -> list[Obstacle]:
     """What keeps the tiers from acting. With none, they act."""
     replay = trial.replay

@@ -4,6 +4,7 @@ import pytest
 
 from actors import tiers
 from kind.client import KinError
+from kind.mind.tiers import replay_is_due
 
 ON = '[memory]\ntiers = "on"'
 
@@ -133,3 +134,8 @@ def test_switched_off_no_trial_runs(rig):
     kin = rig('[memory]\ntiers = "off"')
     observe(kin)
     assert (kin.call("tiers")["observed_days"], kin.call("tiers")["replay"]) == (0, None)
+
+
+@pytest.mark.parametrize(("setting", "days"), [("on", range(7, 16)), ("trial", [7, 14])])
+def test_a_trial_that_only_observes_is_replayed_weekly(setting, days):
+    assert [day for day in range(16) if replay_is_due(day, setting)] == list(days)
