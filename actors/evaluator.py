@@ -18,7 +18,7 @@ from kind.mind import attention, contact, desires, explorations, proposal
 from kind.mind.desires import Desire
 from kind.mind.jobs import Job
 from kind.mind.proposal import Appraisal, Decision, Occasion, Proposal
-from kind.mind.sources import Role, Source, has_owner, source_id
+from kind.mind.sources import Role, Source, has_owner, new_source
 
 MAX_CONFLICTS = 2
 _IDLE = (Occasion.QUIET_LOOK, Occasion.FREE_TO_WRITE)
@@ -45,15 +45,7 @@ def look(mail: Look, job: Job, world: World) -> None:
             seen = world.store.marks.attention.get()
             world.store.marks.attention.set(seen.but(next_look_at=now))
         return
-    name = world.store.db.new_id("look")
-    event = Source(
-        id=source_id(name),
-        message_id=name,
-        role=Role.INTERNAL,
-        text=mail.occasion,
-        at=now,
-        recorded_at=now,
-    )
+    event = new_source(world.store.db.new_id("look"), Role.INTERNAL, mail.occasion, now)
     _consult(mail, [event], mail.occasion, job, world)
 
 

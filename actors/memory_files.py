@@ -13,7 +13,7 @@ from config.language import Phrase
 from kind import memory_files
 from kind.errors import Invalid
 from kind.mind.history import Cause
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, Source, new_source
 from store import memory_files as paragraphs
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,8 @@ def _take_in(world: World, channel: str, text: str, patience_s: float) -> None:
 def _retire(world: World, source_ids: list[str]) -> None:
     """As after a correction, Kin stops acting on what rested on them."""
     sources = world.store.sources
-    edit = _source(world, world.store.db.new_id("edit"), Role.INTERNAL, "memory_file_edited")
+    name = world.store.db.new_id("edit")
+    edit = new_source(name, Role.INTERNAL, "memory_file_edited", world.now())
     sources.add(edit)
     paragraphs.set_replaced(sources, source_ids, edit.id)
     cause = Cause("review", _REMOVED.say(world.settings.language), world.now())
@@ -86,11 +87,6 @@ def _retire(world: World, source_ids: list[str]) -> None:
 def _paragraph(world: World, channel: str, text: str) -> Source:
     """Named by its content, so that a restart, or moving it within its file, adds nothing."""
     name = "paragraph_" + sha256(f"{channel}\n{text}".encode()).hexdigest()[:24]
-    return _source(world, name, Role.DOCUMENT, text).but(channel=channel, speaker=memory_files.NAME)
-
-
-def _source(world: World, name: str, role: Role, text: str) -> Source:
-    now = world.now()
-    return Source(
-        id=source_id(name), message_id=name, role=role, text=text, at=now, recorded_at=now
+    return new_source(
+        name, Role.DOCUMENT, text, world.now(), channel=channel, speaker=memory_files.NAME
     )

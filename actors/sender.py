@@ -24,7 +24,7 @@ from kind.mind.jobs import Job, JobState
 from kind.mind.outbox import ANSWERS, Bubble, BubbleState, Message, MessageKind, MessageState
 from kind.mind.proposal import Occasion
 from kind.mind.receipts import Fate, Receipt
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, new_source
 
 # A channel that has put a message off this often gives way to the next.
 _WAITS_BEFORE_FALLBACK = 3
@@ -176,13 +176,12 @@ def _reroute(message: Message, channel: ChannelName, why: str, job: Job, world: 
 
 def remember(message: Message, bubble: Bubble, world: World) -> None:
     if message.kind is not MessageKind.NOTICE:
-        said = Source(
-            id=source_id(bubble.id),
-            message_id=bubble.id,
-            role=Role.KIN,
-            text=bubble.text,
+        said = new_source(
+            bubble.id,
+            Role.KIN,
+            bubble.text,
+            world.now(),
             at=bubble.sent_at or world.now(),
-            recorded_at=world.now(),
             channel=message.channel,
         )
         intake.receive(world, [said])

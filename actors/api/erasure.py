@@ -16,7 +16,7 @@ from kind.mind import outbox
 from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.proposal import Understanding
 from kind.mind.records import BLANK, Basis, Entry
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, Source, new_source
 from kind.protocol import erasure as p
 from kind.protocol.memory import MAX_BATCH, Said
 from store import tombstones
@@ -113,14 +113,7 @@ def find(request: p.FindRequest, daemon: Daemon) -> p.Found:
 def correct(request: p.CorrectRequest, daemon: Daemon) -> p.Corrected:
     world, now = daemon.world, daemon.world.now()
     store = world.store
-    new = Source(
-        id=source_id(request.id),
-        message_id=request.id,
-        role=Role.OWNER,
-        text=request.text,
-        at=now,
-        recorded_at=now,
-    )
+    new = new_source(request.id, Role.OWNER, request.text, now)
     cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
     with store.write(PATIENCE_S):
         first = store.sources.find(new.id)

@@ -7,7 +7,7 @@ from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.world import World
 from kind.errors import Conflict, Invalid, NotFound
-from kind.mind.sources import NOTES, Role, Source, source_id
+from kind.mind.sources import NOTES, Role, Source, new_source, source_id
 from kind.protocol import memory as p
 
 # Few enough that an owner's message never waits long at the write gate.
@@ -15,13 +15,13 @@ _PER_TRANSACTION = 100
 
 
 def as_source(message: p.NewMessage, now: datetime) -> Source:
-    return Source(
-        id=source_id(message.id),
-        message_id=message.id,
-        role=Role(message.role),
+    return new_source(
+        message.id,
+        Role(message.role),
+        message.text,
+        now,
         at=message.at or now,
-        recorded_at=now,
-        **message.given("text", "speaker", "channel", "historical"),
+        **message.given("speaker", "channel", "historical"),
     )
 
 

@@ -14,7 +14,7 @@ from actors.world import World
 from kind.mind.bond import titles
 from kind.mind.bond.moments import Moment, MomentKind
 from kind.mind.bond.tally import Dates, Tally
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, new_source
 from kind.protocol import bond as p
 from store.bond import Bond, Earned, digest
 
@@ -64,13 +64,12 @@ def _take_lines(lines: Sequence[str], at: datetime, world: World) -> int:
         if repeats[line] > known[line]:
             name = f"{_CHANNEL}:{digest(line)}:{repeats[line]}"
             new.append(
-                Source(
-                    id=source_id(name),
-                    message_id=name,
-                    role=Role.DOCUMENT,
-                    text=line,
+                new_source(
+                    name,
+                    Role.DOCUMENT,
+                    line,
+                    world.now(),
                     at=at,
-                    recorded_at=world.now(),
                     speaker=_CHANNEL,
                     channel=_CHANNEL,
                     historical=True,

@@ -11,7 +11,7 @@ from kind.errors import Invalid
 from kind.judge.reasoning import without_reasoning
 from kind.mind import transcript
 from kind.mind.records import MAX_TEXT_BYTES
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, Source, new_source, source_id
 from kind.mind.transcript import Line, Spot
 from store.hosts import Turn
 
@@ -187,12 +187,4 @@ def _reply_id(turn: Turn, text: str, world: World) -> str | None:
 
 
 def _source(message_id: str, role: Role, text: str, world: World) -> Source:
-    return Source(
-        id=source_id(message_id),
-        message_id=message_id,
-        role=role,
-        text=text,
-        at=world.now(),
-        recorded_at=world.now(),
-        channel=CHANNEL,
-    )
+    return new_source(message_id, role, text, world.now(), channel=CHANNEL)

@@ -14,7 +14,7 @@ from kind.mind import links
 from kind.mind.links import Invitation, Link
 from kind.mind.outbox import MessageKind
 from kind.mind.records import MAX_TEXT_BYTES
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, Source, new_source, source_id
 
 _MEDIA: dict[Medium, Phrase] = {
     "picture": Phrase("图片", "picture"),
@@ -105,15 +105,9 @@ class Doorway:
             note = _CUT.say(language)
             text = _whole(text, MAX_TEXT_BYTES - len(note.encode())) + note
         now = self._world.now()
-        return Source(
-            id=source_id(self._id(message)),
-            message_id=self._id(message),
-            role=Role.OWNER,
-            text=_whole(text, MAX_TEXT_BYTES),
-            at=min(message.at, now),  # the platform's clock may be ahead of this one
-            recorded_at=now,
-            channel=self._platform,
-        )
+        at = min(message.at, now)  # the platform's clock may be ahead of this one
+        text = _whole(text, MAX_TEXT_BYTES)
+        return new_source(self._id(message), Role.OWNER, text, now, at=at, channel=self._platform)
 
     def _named(self, attachment: Attachment, language: Language) -> str:
         try:

@@ -14,7 +14,7 @@ from kind.mind.desires import Desire, DesireKind, WaitCondition
 from kind.mind.explorations import Finding
 from kind.mind.history import Cause
 from kind.mind.shares import BETWEEN_FINDINGS, WORTH_TELLING_FOR, Ruling
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import Role, Source, new_source
 
 _STRENGTH = 70
 _PAST_THRESHOLD = 15
@@ -123,15 +123,7 @@ def _urge(desire: Desire, world: World) -> None:
     sayable = any(each.id == desire.id for each in mind.sayable(settings))
     if not sayable or affect.reaches(mind.score(Dimension.INITIATIVE), threshold):
         return
-    name = world.store.db.new_id("urge")
-    event = Source(
-        id=source_id(name),
-        message_id=name,
-        role=Role.INTERNAL,
-        text="finding_to_tell",
-        at=now,
-        recorded_at=now,
-    )
+    event = new_source(world.store.db.new_id("urge"), Role.INTERNAL, "finding_to_tell", now)
     world.store.sources.add(event)
     scribe = Scribe(world, RulesJudge.name)
     evidence = world.store.sources.current(desire.evidence_ids)

@@ -6,21 +6,13 @@ from actors.mail import Index
 from actors.world import World
 from kind.errors import Invalid
 from kind.mind import sources
-from kind.mind.sources import NOTES, Role, Source, source_id
+from kind.mind.sources import NOTES, Role, Source, new_source
 
 
 def record(name: str, role: Role, text: str, world: World) -> Source:
     """`name` is made of the caller's ids, so a repeat cannot revive what was forgotten."""
     now = world.now()
-    source = Source(
-        id=source_id(name),
-        message_id=name,
-        role=role,
-        text=text,
-        at=now,
-        recorded_at=now,
-        channel=NOTES if role is Role.KIN else None,
-    )
+    source = new_source(name, role, text, now, channel=NOTES if role is Role.KIN else None)
     saved = world.store.sources.add(source)
     if saved is None:
         raise Invalid("that id belongs to something that has been forgotten: use a new one")

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from hashlib import sha256
 from itertools import accumulate, pairwise, takewhile
+from typing import Any
 
 from kind.errors import Invalid, NotFound
 from kind.mind.records import Basis, Record, Time
@@ -52,6 +53,12 @@ class Source(Record):
 def source_id(message_id: str) -> str:
     """The same message id gives the same source in every home."""
     return "src_" + sha256(message_id.encode()).hexdigest()[:16]
+
+
+def new_source(message_id: str, role: Role, text: str, now: datetime, **fields: Any) -> Source:
+    """One that is recorded now, and was said now unless `fields` give its `at`."""
+    known = {"id": source_id(message_id), "message_id": message_id, "at": now} | fields
+    return Source(role=role, text=text, recorded_at=now, **known)
 
 
 def verify(cited: Iterable[str], known: Mapping[str, Source], now: datetime) -> list[Source]:
