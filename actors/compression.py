@@ -59,8 +59,8 @@ def _wanted(world: World, omitted: Sequence[Source]) -> list[Source]:
 def compress(mail: Compress, job: Job, world: World) -> None:
     client, asked = world.model(ModelRole.CONSOLIDATE), _asked(mail, world)
     if client is None or asked is None:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     digest, source = asked
     try:
         text, reason, author = judge.compress(client, source), _TOO_LONG, client.endpoint.author

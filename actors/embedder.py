@@ -86,8 +86,8 @@ def sweep(mail: Sweep, job: Job, world: World) -> None:
 def embed(mail: Embed, job: Job, world: World) -> None:
     embedder = current(world)
     if embedder is None or embedder.space != mail.space:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     embedder.prepare()
     vectors = (_try if len(mail.seqs) > 1 else _vectors)(world, embedder, mail.seqs)
     with world.finishing(job):

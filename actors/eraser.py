@@ -69,8 +69,7 @@ def rewrite(mail: Rewrite, job: Job, world: World) -> None:
 
 def empty_log(mail: EmptyLog, job: Job, world: World) -> None:
     if any(world.store.db.empty_log() for _ in range(_TRIES)):
-        with world.store.write():
-            world.store.jobs.finish(job)
+        world.finish(job)
     else:
         _wait(job, "a reader of kin.db still holds the forgotten text in view", world)
 
@@ -86,8 +85,7 @@ def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
                 damaged.append(str(path))
     if damaged:
         raise KinError(f"forgotten text may remain in a damaged copy; delete {', '.join(damaged)}")
-    with world.store.write():
-        world.store.jobs.finish(job)
+    world.finish(job)
 
 
 def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
@@ -105,8 +103,7 @@ def clean_runs(mail: CleanRuns, job: Job, world: World) -> None:
         run = store.explorations.runs.find(run_id)
         if run is None or run.question == BLANK or not _is_in_use(run, world):
             folders.remove(run_id, world.home)
-    with store.write():
-        store.jobs.finish(job)
+    world.finish(job)
 
 
 def _is_in_use(run: Exploration, world: World) -> bool:

@@ -32,8 +32,7 @@ def appraise(mail: Appraise, job: Job, world: World) -> None:
     if subject := world.store.sources.current(mail.source_ids):
         _consult(mail, subject, Occasion.EXPERIENCE, job, world)
     else:
-        with world.finishing(job):
-            return
+        world.finish(job)
 
 
 def look(mail: Look, job: Job, world: World) -> None:

@@ -52,8 +52,8 @@ def review(mail: Review, job: Job, world: World) -> None:
         task = ledger.find(mail.task_id)
         case = _case(task, world) if task and _is_due(task, world) else None
     if client is None or case is None:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     verdict: judge.Verdict | ModelError
     try:
         verdict = judge.review(client, case, world.settings, world.now())

@@ -89,3 +89,8 @@ class World:
         with self.store.write():
             self.store.jobs.finish(job)
             yield
+
+    def finish(self, job: Job) -> None:
+        """Ends a job that has nothing to store."""
+        with self.store.write():
+            self.store.jobs.finish(job)

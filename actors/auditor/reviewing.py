@@ -65,8 +65,8 @@ def review(mail: Audit, job: Job, world: World) -> None:
         new = _unread(world) if due and client else []
         heard_seq = world.store.sources.last_seq() if new or not client else _read_up_to(world)
     if not due:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     scribe_name, shown, ideas, failure = RulesJudge.name, set[str](), audit.Ideas(), []
     if client and new:
         scribe_name = client.endpoint.author

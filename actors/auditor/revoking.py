@@ -57,8 +57,8 @@ def disown(mail: Disown, job: Job, world: World) -> None:
         traits = _known_by(source, world) if source and not source.replaced_by else []
         before = _lead_up(source, world) if source else []
     if source is None or not traits:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     if client:
         judge = client.endpoint.author
         trait = audit.disowned(client, source, traits, before, world.settings)

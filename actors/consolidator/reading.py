@@ -31,8 +31,8 @@ def consolidate(mail: Consolidate, job: Job, world: World) -> None:
         return
     current = world.store.sources.current
     if mail.historical and not intake.may_be_sent(current(mail.source_ids), world):
-        with world.finishing(job):  # cut for the rules, before a model was set up
-            return
+        world.finish(job)  # cut for the rules, before a model was set up
+        return
     with world.store.read():
         sources, now = current(mail.source_ids), world.now()
         batch = _batch([source for source in sources if source.at <= now], world)

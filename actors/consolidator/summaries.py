@@ -29,8 +29,8 @@ def summarise(mail: Summarise, job: Job, world: World) -> None:
         messages = knowledge.messages_of(mail.node_id)
         members = knowledge.members.of(mail.node_id)
     if node is None or node.ended_by or _is_fresh(node, last, messages):
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     own = {member.source_id for member in members}
     agreed = intake.may_be_sent([source for source in messages if source.id in own], world)
     ask = agreed and messages and not events.is_by_rules(node)

@@ -44,8 +44,8 @@ def schedule(world: World) -> None:
 def look(mail: PlanAhead, job: Job, world: World) -> None:
     store, client = world.store.plans, world.model(ModelRole.APPRAISE)
     if client is None or not _is_due(world):
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     with world.store.read():
         new, seen = _new_talk(world), store.planning.get()
         situation = sound(world, [s.but(text=s.text[:_MESSAGE_CHARS]) for s in new], recent=())

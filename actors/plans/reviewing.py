@@ -52,8 +52,8 @@ def review(mail: ReviewStep, job: Job, world: World) -> None:
     with world.store.read():
         owed = _owed(mail.step_id, world)
     if owed is None:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     verdict = _ask(client, *owed, world) if client else _by_rules(owed[-1], world)
     with world.finishing(job):
         if _owed(mail.step_id, world) == owed:  # else it changed while the model was thinking

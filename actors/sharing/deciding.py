@@ -38,8 +38,8 @@ def decide(mail: Decide, job: Job, world: World) -> None:
         result = _undecided(mail.exploration_id, world)
         found = findings.of_result(mail.exploration_id, world)
     if result is None:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     choice, name = _choose(result, found, world)
     with world.finishing(job):
         if _undecided(result.id, world) is None:

@@ -49,8 +49,8 @@ def created(creation: Exploration, workdir: Path, world: World) -> None:
 def inspect(mail: Inspect, job: Job, world: World) -> None:
     store, language = world.store, world.settings.language
     if (creation := _standing(mail, world)) is None:
-        with world.finishing(job):
-            return
+        world.finish(job)
+        return
     try:
         file = work_files.as_one(work_files.gather(world.home.runs / mail.folder), creation.id)
         known_by = work_files.fingerprint(file)
