@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from actors import archive, repair
+from actors import recovery, repair
 from actors.duties import DUTIES
 from actors.listeners import Listeners
 from actors.mail import Tick
@@ -46,7 +46,7 @@ class Daemon:
 
     def open_home(self) -> None:
         world = self.world
-        archive.recover(world)
+        recovery.recover(world)
         with world.store.write(patience_s=5):
             life = world.store.marks.life.get()
             if self.simulated and life.on_real_clock:

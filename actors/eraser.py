@@ -1,27 +1,22 @@
 """Erases what was forgotten, down to the bytes: from the database's files, and from backups."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from actors import forgetting
+from actors import copies, forgetting
 from actors.explorer import folders
 from actors.runner import Work, postpone
 from actors.world import World
 from kind import disk
 from kind.errors import Busy, Damaged, Invalid, KinError
-from kind.home import Home
 from kind.mind.explorations import Exploration
 from kind.mind.jobs import Job, Mail
 from kind.mind.records import BLANK
-from store import Store, backups, faults, work_copies
+from store import backups, faults, work_copies
 from store.erasure import Erasure
 
 # Each try waits a quarter of a second for readers to leave.
 _TRIES = 8
-DAMAGED_COPY = "damaged"  # how the name begins of a damaged database that a restore replaced
 
 
 class _Step(Mail):
@@ -78,7 +73,7 @@ def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
     forgotten, damaged = world.store.tombstones.all(), []
     with world.store.db.copying:
         shutil.rmtree(world.home.staging, ignore_errors=True)
-        for path in copies(world.home):
+        for path in copies.in_home(world.home):
             try:
                 _clean_backup(path, forgotten, world)
             except (Damaged, Invalid):  # it must not keep the others from being cleaned
@@ -89,10 +84,10 @@ def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
 
 
 def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
-    if is_readable(path) and backups.holds_any(path, forgotten):
-        with faults.named(), opened_copy(path, world) as (copy, other):
+    if copies.is_readable(path) and backups.holds_any(path, forgotten):
+        with faults.named(), copies.opened(path, world) as (copy, other):
             forget_in_copy(forgotten, other)
-            scrub(other.store)
+            copies.scrub(other.store)
             disk.put_in_place(copy, path)
 
 
@@ -110,53 +105,6 @@ def _is_in_use(run: Exploration, world: World) -> bool:
     """Whether it is running, or a job has yet to take up what it made."""
     awaited = run.kind == "create" and any(run.id in job.payload for job in world.store.jobs.all())
     return run.state == "running" or awaited
-
-
-def scrub(copy: Store) -> None:
-    """Leaves a copy of the database as one file, with no trace of what was deleted from it."""
-    copy.search.compact()
-    copy.db.rewrite()
-    copy.db.execute("PRAGMA journal_mode = DELETE").fetchall()
-
-
-def copies(home: Home) -> list[Path]:
-    """Every copy of the database in the home, by whatever name."""
-    found = (path for path in sorted(home.path.rglob("*")) if path.is_file())
-    # The live files are never opened: closing one would drop SQLite's locks on it.
-    live = {home.database.with_name(home.database.name + end) for end in ("", "-wal", "-shm")}
-    passing = {home.staging, home.cells}
-    others = (path for path in found if path not in live and passing.isdisjoint(path.parents))
-    return [path for path in others if path.parent == home.backups or backups.is_database(path)]
-
-
-def is_readable(path: Path) -> bool:
-    try:
-        backups.check(path, thoroughly=False)
-    except KinError:
-        return False
-    return not path.name.startswith(f"{DAMAGED_COPY}-")
-
-
-@contextmanager
-def opened_copy(path: Path, world: World) -> Iterator[tuple[Path, World]]:
-    """A scratch copy of a database, brought up to date, and a world whose store it is."""
-    with scratch(world.home) as copy:
-        shutil.copyfile(path, copy)
-        store = Store(copy)
-        try:
-            yield copy, replace(world, store=store)
-        finally:
-            store.db.disconnect()
-
-
-@contextmanager
-def scratch(home: Home) -> Iterator[Path]:
-    path = home.new_staged()
-    try:
-        yield path
-    finally:
-        for each in home.staging.glob(f"{path.name}*"):  # with SQLite's files beside it
-            each.unlink()
 
 
 def forget_in_copy(forgotten: set[str], world: World) -> None:

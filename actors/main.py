@@ -13,7 +13,7 @@ from pathlib import Path
 import filelock
 from pydantic import TypeAdapter, ValidationError
 
-from actors import archive
+from actors import archive, recovery
 from actors.daemon import Daemon
 from actors.rpc import SocketServer, answer_page
 from actors.world import World
@@ -82,7 +82,7 @@ def restore(backup: Path, home: Home, clock: Clock) -> None:
     with _lock(home):
         archive.stage_restore(backup, home)
         world = _open(home, clock)
-        archive.recover(world)
+        recovery.recover(world)
         world.store.search.compact()  # nothing that was forgotten may wait for the next start
         world.store.db.rewrite()
         world.store.db.disconnect()

@@ -91,6 +91,10 @@ class Store:
             )
         ]
 
+    def close(self) -> None:
+        """For a copy, which only the calling thread has opened."""
+        self.db.disconnect()
+
     def revision(self) -> int:
         """The last change to what a proposal may touch."""
         return self.history.last_revision(self.mind_ledgers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from actors import archive, consolidator, eraser, forgetting, intake, review
+from actors import archive, consolidator, copies, eraser, forgetting, intake, recovery, review
 from actors.api.registry import PATIENCE_S, serves
 from actors.bond import merging
 from actors.daemon import Daemon
@@ -45,9 +45,9 @@ def write_export(_: Nothing, daemon: Daemon) -> p.Written:
 def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
     world = daemon.world
     store = world.store
-    with store.db.copying, eraser.scratch(world.home) as built:
+    with store.db.copying, copies.scratch(world.home) as built:
         export.build(_staged(request, world), built)
-        with eraser.opened_copy(built, world) as (_, other):
+        with copies.opened(built, world) as (_, other):
             eraser.forget_in_copy(store.tombstones.all(), other)
             total = other.store.sources.count()
             with store.write(PATIENCE_S):
@@ -75,7 +75,7 @@ def _take_all(other: Store, world: World) -> None:
     store.tombstones.add(forgotten)
     merging.take(earned, world)  # a home without messages may still have had tasks and sessions
     store.marks.life.set(life.but(born_at=born_at or life.born_at))
-    archive.close_the_past(world)
+    recovery.close_the_past(world)
     for page in _pages(store):
         if ids := tuple(source.id for source in page if source.role is not Role.INTERNAL):
             world.tell(Index(source_ids=ids, backlog=True))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from actors import consolidator, eraser, forgetting, intake, review
+from actors import consolidator, copies, eraser, forgetting, intake, review
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.mail import Tick
@@ -93,8 +93,8 @@ def _beyond_reach(erasure: Erasure, survey: Survey, world: World) -> Iterator[p.
         memory_files.read_whole(world.home.memory)
     except Invalid:  # in another encoding, its words are not recognised
         yield p.Copy(kind="file", name=str(world.home.memory))
-    for path in eraser.copies(world.home):
-        if not eraser.is_readable(path):
+    for path in copies.in_home(world.home):
+        if not copies.is_readable(path):
             yield p.Copy(kind="file", name=str(path))
     yield from (p.Copy(kind="file", name=str(path)) for path in world.home.path.glob("*.jsonl"))
     yield from (p.Copy(kind="source", name=each) for each in erasure.repeated_in)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from actors import archive
+from actors import recovery
 from actors.explorer import choosing
 from config.agents import Agents
 from kind.executors.contract import Found, Result, RunFailed
@@ -253,5 +253,5 @@ def test_a_clis_home_outlasts_a_forgetting_but_not_its_daemon(rig):
         kin.call("source.forget", source_id=remark)
         kin.settle()
         assert cell.private.is_dir()
-        archive.recover(kin.world)
+        recovery.recover(kin.world)
         assert not cell.private.exists()
