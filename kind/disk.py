@@ -22,7 +22,7 @@ def put_in_place(finished: Path, path: Path) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     """A link is followed, so that the file which the owner keeps elsewhere is the one written."""
-    path = path.resolve()
+    path = Path(os.path.realpath(path))
     partial = path.with_name(f".{path.name}.partial")
     try:
         partial.touch(mode=0o600)

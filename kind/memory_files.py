@@ -6,6 +6,7 @@ import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from kind import disk
 from kind.errors import Invalid, NotFound
 
 NAME = "memory.md"
@@ -60,19 +61,10 @@ def write(path: Path, text: str) -> None:
     """A reader, or a crash, finds the old file or the new one. A link stays a link."""
     if len(text.encode()) > WHOLE_BYTES:
         raise Invalid(f"{path} would pass the limit of 256 KiB; nothing was written")
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.new")
     try:
-        draft.touch(mode=0o600)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        disk.write_whole(path, text.encode())
     except OSError as error:
         raise Invalid(f"{path} could not be written: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def paragraphs(text: str) -> Iterator[str]:

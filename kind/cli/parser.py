@@ -76,6 +76,18 @@ class Parser(argparse.ArgumentParser):
     def offer_json(self) -> None:
         self.add_argument("--json", action="store_true", help="print the result as JSON")
 
+    def offer_limit(self, default: int, things: str) -> None:
+        said = f"at most N {things} (default: {default})"
+        self.add_argument("--limit", metavar="N", type=int, default=default, help=said)
+
+    def offer_purpose(self) -> None:
+        self.add_argument(
+            "--purpose",
+            choices=("chat", "new_window", "proactive", "work"),
+            default="chat",
+            help="chooses the token budget (default: chat)",
+        )
+
     def load(self) -> None:
         if name := self._command:
             module = import_module(f"kind.cli.commands.{name}{'_' * keyword.iskeyword(name)}")

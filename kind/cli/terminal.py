@@ -3,10 +3,11 @@
 import json
 import re
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
-from unicodedata import east_asian_width
+from unicodedata import east_asian_width, normalize
 from zoneinfo import ZoneInfo
 
 from config.language import Language, Phrase
@@ -14,6 +15,9 @@ from kind.client import Client
 
 Json = dict[str, Any]
 
+UNDER_REVIEW = Phrase("待核实", "under review")
+
+_YES = ("y", "yes", "是", "好", "确定")
 # Control characters but tab and newline, and the marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -42,6 +46,19 @@ def warn(text: str) -> None:
 
 def say_json(result: object) -> None:
     say(json.dumps(result, ensure_ascii=False, indent=2))
+
+
+def report(options: Namespace, result: object, *lines: str) -> None:
+    """The lines for a person or, with --json, the result as it is."""
+    if options.json:
+        say_json(result)
+    else:
+        say(*lines)
+
+
+def agrees(question: str) -> bool:
+    say(f"{question} [y/N]")
+    return normalize("NFKC", sys.stdin.readline()).strip().casefold() in _YES
 
 
 def table(rows: Iterable[Sequence[object]]) -> Iterator[str]:
@@ -82,7 +99,11 @@ class Voice:
 
 
 def show(
-    options: Any, method: str, render: Callable[[Json, Voice], Iterable[str]], /, **params: object
+    options: Namespace,
+    method: str,
+    render: Callable[[Json, Voice], Iterable[str]],
+    /,
+    **params: object,
 ) -> None:
     """Makes one call, and prints its result for a person or, with --json, as it is."""
     with Client(options.home) as kin:

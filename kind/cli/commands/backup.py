@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kind.cli.archive import carry_out, check_target
 from kind.cli.parser import Parser
-from kind.cli.terminal import say, say_json
+from kind.cli.terminal import report
 from kind.client import Client
 
 
@@ -26,7 +26,4 @@ def run(options: Namespace) -> None:
         path = Path(kin.call("archive.backup")["path"])
     if target:
         carry_out(path, target)
-    if options.json:
-        say_json({"path": str(target or path)})
-    else:
-        say(f"Backed up to {target or path}.")
+    report(options, {"path": str(target or path)}, f"Backed up to {target or path}.")

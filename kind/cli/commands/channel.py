@@ -1,20 +1,18 @@
 """`kin channel`: from nothing to a chat on the owner's phone."""
 
-import os
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from config.channels import PLATFORMS, Channels, PlatformName
 from config.language import Phrase
 from kind.channels import BOTS
 from kind.cli import channel_setup
 from kind.cli.first_run import furnish, settings_of
-from kind.cli.launch import launch
+from kind.cli.launch import ensure_running
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Voice, say, show, table, warn
-from kind.client import Client, Invalid, NotRunning
+from kind.client import Client, Invalid
 from kind.home import Home
 from kind.mind.links import CODE_KEEPS
 
@@ -95,7 +93,8 @@ def _add(options: Namespace) -> None:
 
 def _pair(options: Namespace) -> None:
     home, name = Home(options.home), options.name
-    with _daemon(home) as kin:
+    ensure_running(home)
+    with Client(home.path) as kin:
         voice, code = Voice(kin.call("status")), kin.call("channel.pair", name=name)["code"]
         if name == "feishu":  # its console takes the next step only while the line is up
             say(voice(_CONNECTING))
@@ -132,18 +131,11 @@ def _remove(options: Namespace) -> None:
     settings = settings_of(home)
     if name not in settings.channels.platforms():
         raise Invalid(f"{name} is not set up")
-    with _daemon(home) as kin:
+    ensure_running(home)
+    with Client(home.path) as kin:
         order: list[str] = [each for each in settings.contact.channel if each != name]
         channel_setup.write_order(order or ["local"], home, without=name)
         for key in BOTS[name].CREDENTIALS:
             (home.credentials / key).unlink(missing_ok=True)
         kin.call("channel.unpair", name=name)
     say(_REMOVED.say(settings.language, name=name))
-
-
-def _daemon(home: Home) -> Client:
-    with suppress(NotRunning), Client(home.path) as kin:
-        kin.call("status")
-        return Client(home.path)
-    launch(home, os.environ)
-    return Client(home.path)

@@ -1,11 +1,10 @@
 """`kin consolidate`: what it would cost to consolidate imported messages, and then a question."""
 
-import sys
 from argparse import Namespace
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, say, say_json
+from kind.cli.terminal import Json, Voice, agrees, say, say_json
 from kind.client import Client
 
 _NOTHING = Phrase("没有等待整理的导入消息。", "No imported messages are waiting.")
@@ -23,7 +22,7 @@ _COST = Phrase(
     "tokens{price}, over {days} day(s) of the budget.",
 )
 _PRICE = Phrase("（约 {usd:.2f} 美元）", " (about ${usd:.2f})")
-_ASK = Phrase("现在开始吗？[y/N]", "Begin now? [y/N]")
+_ASK = Phrase("现在开始吗？", "Begin now?")
 _BEGUN = Phrase("已开始，在后台进行。", "Begun, in the background.")
 _DECLINED = Phrase(
     "没有开始。`kin consolidate --yes` 可以直接开始。",
@@ -46,7 +45,7 @@ def run(options: Namespace) -> None:
             say(voice(_UNDER_WAY if estimate["messages"] else _NOTHING, **estimate))
             return
         say(_cost(estimate, voice))
-        if estimate["model"] and not options.yes and not _agrees(voice):
+        if estimate["model"] and not options.yes and not agrees(voice(_ASK)):
             say(voice(_DECLINED))
             return
         kin.call("consolidation.begin")
@@ -56,8 +55,3 @@ def run(options: Namespace) -> None:
 def _cost(estimate: Json, voice: Voice) -> str:
     price = "" if estimate["usd"] is None else voice(_PRICE, usd=max(estimate["usd"], 0.01))
     return voice(_COST if estimate["model"] else _FREE, price=price, **estimate)
-
-
-def _agrees(voice: Voice) -> bool:
-    say(voice(_ASK))
-    return sys.stdin.readline().strip().casefold() in ("y", "yes", "是", "好")

@@ -10,12 +10,7 @@ from kind.cli.terminal import Json, Voice, show
 
 def configure(parser: Parser) -> None:
     parser.add_argument("query", metavar="QUERY", nargs="+", help="what the owner has just said")
-    parser.add_argument(
-        "--purpose",
-        choices=("chat", "new_window", "proactive", "work"),
-        default="chat",
-        help="chooses the token budget (default: chat)",
-    )
+    parser.offer_purpose()
     parser.add_argument("--workspace", metavar="DIR", help="also give this folder's memory file")
     parser.offer_json()
 

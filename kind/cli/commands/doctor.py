@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from kind.cli.checks import examine
 from kind.cli.parser import Parser
-from kind.cli.terminal import say, say_json, table
+from kind.cli.terminal import report, table
 from kind.client import KinError
 from kind.home import Home
 
@@ -20,9 +20,7 @@ def configure(parser: Parser) -> None:
 def run(options: Namespace) -> None:
     checks = list(examine(Home(options.home)))
     failed = dict.fromkeys(check.name for check in checks if check.verdict == "fail")
-    if options.json:
-        say_json({"ok": not failed, "checks": [check._asdict() for check in checks]})
-    else:
-        say(*table((check.verdict, check.name, check.detail) for check in checks))
+    result = {"ok": not failed, "checks": [check._asdict() for check in checks]}
+    report(options, result, *table((check.verdict, check.name, check.detail) for check in checks))
     if failed:
         raise KinError(f"failed checks: {', '.join(failed)}")

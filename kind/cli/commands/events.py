@@ -15,9 +15,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("query", metavar="WORDS", nargs="*", help="only those that hold these")
     parser.add_argument("--volumes", action="store_true", help="list volumes, and not events")
     parser.add_argument("--read", metavar="ID", help="show one, with its original messages")
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=20, help="list at most N (default: 20)"
-    )
+    parser.offer_limit(20, "events")
     parser.offer_json()
 
 

@@ -36,9 +36,7 @@ _WHOLE = 2_000
 def configure(parser: Parser) -> None:
     parser.add_argument("action", nargs="?", choices=("list", "show", "stop"), default="list")
     parser.add_argument("id", metavar="ID", nargs="?", help="with show or stop: the run")
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=20, help="the last N runs (default: 20)"
-    )
+    parser.offer_limit(20, "of the latest runs")
     parser.offer_json()
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kind.cli.archive import carry_out, check_target
 from kind.cli.parser import Parser
-from kind.cli.terminal import say, say_json
+from kind.cli.terminal import report, say
 from kind.client import Client
 
 
@@ -32,7 +32,4 @@ def run(options: Namespace) -> None:
                 sys.stdout.buffer.writelines(export)
         return
     carry_out(written, target)
-    if options.json:
-        say_json({"path": str(target)})
-    else:
-        say(f"Exported to {target}.")
+    report(options, {"path": str(target)}, f"Exported to {target}.")

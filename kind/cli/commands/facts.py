@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Voice, show, table
 
 _NONE = Phrase(
     "没有找到事实。事实由模型从你的话里整理；没有模型时请用 `kin recall`。",
@@ -16,7 +16,6 @@ _STATES = {
     "corrected": Phrase("已更正", "corrected"),
     "withdrawn": Phrase("已撤回", "withdrawn"),
 }
-_DISPUTED = Phrase("待核实", "under review")
 
 
 def configure(parser: Parser) -> None:
@@ -25,9 +24,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--history", action="store_true", help="also what has ended, was wrong or is disputed"
     )
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=100, help="at most N facts (default: 100)"
-    )
+    parser.offer_limit(100, "facts")
     parser.offer_json()
 
 
@@ -41,7 +38,7 @@ def _render(result: Json, voice: Voice) -> list[str]:
         (
             fact["id"],
             (fact["since"] or "") + (f" → {fact['until']}" if fact["until"] else ""),
-            voice(_DISPUTED if fact["needs_review"] else _STATES[fact["state"]]),
+            voice(UNDER_REVIEW if fact["needs_review"] else _STATES[fact["state"]]),
             fact["text"],
         )
         for fact in result["facts"]

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, say, say_json, warn
+from kind.cli.terminal import Json, Voice, agrees, report, say, say_json, warn
 from kind.client import Busy, Client, KinError, NotFound
 
 _ERASING_PATIENCE_S = 120
@@ -21,7 +21,7 @@ _ENTRIES = Phrase(
     "Entries that go with it: {deleted}. Entries that lose their words: {blanked}.",
 )
 _MEMORY = Phrase("memory.md 里的相应段落也会删去。", "Its paragraph leaves memory.md.")
-_ASK = Phrase("抹去之后无法恢复。确定吗？[y/N]", "This cannot be undone. Erase it? [y/N]")
+_ASK = Phrase("抹去之后无法恢复。确定吗？", "This cannot be undone. Erase it?")
 _KEPT = Phrase("什么都没有抹去。", "Nothing was erased.")
 _GONE = Phrase("已经忘掉 {count} 条消息。", "Messages forgotten: {count}.")
 _UNFINISHED = Phrase(
@@ -76,10 +76,8 @@ def run(options: Namespace) -> int:
             kin.call("settle", actors=["indexer"], timeout_s=_ERASING_PATIENCE_S)
         if any(job["kind"].startswith("erase") for job in kin.call("jobs.list")["jobs"]):
             warn(voice(_UNFINISHED))
-    if options.json:
-        say_json(result)
-    else:
-        say(voice(_GONE, count=len(result["sources"])), *_beyond_reach(result, voice))
+    gone = voice(_GONE, count=len(result["sources"]))
+    report(options, result, gone, *_beyond_reach(result, voice))
     return 0
 
 
@@ -103,8 +101,7 @@ def _behind(subject: str, kin: Client) -> list[str]:
 def _confirmed(voice: Voice) -> bool:
     if not sys.stdin.isatty():
         raise KinError("nothing was erased: there is no terminal to ask on, so add --yes")
-    say(voice(_ASK))
-    return sys.stdin.readline().strip().lower() in ("y", "yes", "是", "确定")
+    return agrees(voice(_ASK))
 
 
 def _preview(result: Json, voice: Voice) -> Iterator[str]:

@@ -28,9 +28,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--depth", metavar="N", type=int, default=1, help="follow N links, up to 3 (default: 1)"
     )
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=50, help="list at most N (default: 50)"
-    )
+    parser.offer_limit(50, "nodes or edits")
     parser.offer_json()
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show
+from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show
 from kind.client import Invalid
 
 _PAGE = 20
@@ -30,7 +30,6 @@ _FOR = Phrase("特质：{text}", "trait: {text}")
 _REASON = Phrase("理由：{text}", "reason: {text}")
 _CHECK = Phrase("已证实的预测：{text}", "confirmed prediction: {text}")
 _LACKS = Phrase("缺少：{text}", "lacks: {text}")
-_DISPUTED = Phrase("待核实", "under review")
 _STATES = {
     "hypothesis": Phrase("假设", "hypothesis"),
     "established": Phrase("已确立", "established"),
@@ -69,8 +68,10 @@ _CONDITIONS = {
 def configure(parser: Parser) -> None:
     parser.add_argument("action", nargs="?", choices=("list", "revert", "revoke"), default="list")
     parser.add_argument("id", metavar="ID", nargs="?", help="the change, or the trait")
-    parser.add_argument("--reason", help="why, for the record")
-    parser.add_argument("--page", type=int, default=1, help="older entries, 20 to a page")
+    parser.add_argument("--reason", metavar="TEXT", help="why, for the record")
+    parser.add_argument(
+        "--page", metavar="N", type=int, default=1, help="older entries, 20 to a page"
+    )
     parser.offer_json()
 
 
@@ -116,7 +117,7 @@ def _trait(trait: Json, voice: Voice) -> Iterator[str]:
         yield f"  {voice(_PREDICTION, at=at, text=one_line(each['text']))}"
         for outcome in each["outcomes"]:
             phrase = _CONFIRMED if outcome["confirmed"] else _REFUTED
-            doubt = f" ({voice(_DISPUTED)})" if outcome["needs_review"] else ""
+            doubt = f" ({voice(UNDER_REVIEW)})" if outcome["needs_review"] else ""
             yield f"    {voice(phrase, text=one_line(outcome['reason']))}{doubt}"
             yield from _evidence(outcome, voice, "      ")
         if not each["outcomes"]:
@@ -141,7 +142,7 @@ def _change(change: Json, voice: Voice) -> Iterator[str]:
 
 def _state(entry: Json, voice: Voice) -> str:
     ended = entry["state"] in ("revoked", "refused", "reverted")
-    return voice(_DISPUTED if entry["needs_review"] and not ended else _STATES[entry["state"]])
+    return voice(UNDER_REVIEW if entry["needs_review"] and not ended else _STATES[entry["state"]])
 
 
 def _lacks(entry: Json, voice: Voice) -> Iterator[str]:

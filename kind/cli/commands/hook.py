@@ -27,12 +27,7 @@ T = TypeVar("T")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "--purpose",
-        choices=("chat", "new_window", "proactive", "work"),
-        default="chat",
-        help="chooses the token budget (default: chat)",
-    )
+    parser.offer_purpose()
 
 
 def run(options: Namespace) -> None:

@@ -1,5 +1,6 @@
 """`kin import`: past messages, which Kin can recall and cite, and does not react to."""
 
+import re
 import sys
 from argparse import ArgumentTypeError, Namespace
 from collections import Counter
@@ -13,7 +14,7 @@ from zoneinfo import ZoneInfo
 from kind import importers
 from kind.cli import archive
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, say, say_json, warn
+from kind.cli.terminal import Json, Voice, one_line, report, say, say_json, warn
 from kind.client import Busy, Client, Invalid
 from kind.importers import bond
 from kind.importers.dates import ORDERS
@@ -22,11 +23,13 @@ from kind.importers.messages import messages
 from kind.importers.streams import TextFile
 from kind.importers.survey import Choices, Survey, listed, survey
 from kind.importers.upload import Tally, upload
+from kind.protocol.archive import SPARE_PERSONA
 
 T = TypeVar("T")
 
 _INDEXING_PATIENCE_S = 60
 _LARGE = 100
+_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"kin_export"\s*:')
 _NAMED_PER_CAUSE = 10
 
 
@@ -67,10 +70,10 @@ def run(options: Namespace) -> int:
         raise Invalid(f"{path} is not a plain file; give the export's own file")
     choices = Choices(tuple(options.owner or ()), tuple(options.chat or ()), options.date_order)
     with path.open("rb") as binary:
-        if archive.is_export(binary.peek()):
+        if _EXPORT.match(binary.peek()):
             if options.dry_run:
                 raise Invalid("what `kin export` wrote has no dry run")
-            return archive.import_export(options)
+            return _import_export(options)
         file = TextFile(binary, options.encoding)
         if bond.recognises(file.head()):
             return _import_bond(file, options)
@@ -84,23 +87,43 @@ def run(options: Namespace) -> int:
             records = _with_progress(reader.read(file), "Importing", found.records)
             tally = upload(messages(records, choices, found, zone), kin, faults.report)
             faults.sum_up()
-            with suppress(Busy):  # all is saved, and the rest becomes searchable in the background
-                kin.call("settle", actors=["indexer"], timeout_s=_INDEXING_PATIENCE_S)
+            _await_index(kin)
             estimate = kin.call("consolidation.estimate") if tally.added >= _LARGE else None
-    if options.json:
-        say_json(vars(tally) | {"estimate": estimate})
-    else:
-        say(*_summary(tally, found, zone), *_cost(estimate))
+    report(
+        options,
+        vars(tally) | {"estimate": estimate},
+        *_summary(tally, found, zone),
+        *_cost(estimate),
+    )
     return 1 if tally.skipped else 0
+
+
+def _import_export(options: Namespace) -> int:
+    with Client(options.home, timeout_s=None) as kin:
+        with archive.staged(options.file, kin.home) as name:
+            result = kin.call("archive.import", name=name)
+        _await_index(kin)
+    if options.json:
+        say_json(result)
+    elif result["whole"]:
+        say(f"Imported the whole export: {result['added']:,} messages, and all that rests on them.")
+        if (spare := kin.home.path / SPARE_PERSONA).exists():
+            say(f"The persona that you wrote here stays. The export's is in {spare}.")
+    else:
+        say(
+            f"Added {result['added']:,}, already there {result['duplicates']:,}.",
+            "This home has lived, so only the messages and the bond's counts and titles were "
+            "taken. An empty home takes it all.",
+        )
+    return 0
 
 
 def _import_bond(file: TextFile, options: Namespace) -> int:
     if options.dry_run:
         saved = bond.read(file, UTC, options.date_order)
-        if options.json:
-            say_json({"format": bond.NAME, "xp": saved.xp, "moments": len(saved.memory)})
-        else:
-            say(f"{bond.NAME}, {saved.xp:,} XP, {len(saved.memory):,} moments. Nothing was saved.")
+        facts = {"format": bond.NAME, "xp": saved.xp, "moments": len(saved.memory)}
+        line = "{format}, {xp:,} XP, {moments:,} moments. Nothing was saved.".format(**facts)
+        report(options, facts, line)
         return 0
     with Client(options.home) as kin:
         saved = bond.read(file, Voice(kin.call("status")).zone, options.date_order)
@@ -116,6 +139,11 @@ def _import_bond(file: TextFile, options: Namespace) -> int:
     if dropped := result["dropped_titles"]:
         say(one_line(f"Titles left out, as unknown or above this level: {', '.join(dropped)}."))
     return 0
+
+
+def _await_index(kin: Client) -> None:
+    with suppress(Busy):  # all is saved, and the rest becomes searchable in the background
+        kin.call("settle", actors=["indexer"], timeout_s=_INDEXING_PATIENCE_S)
 
 
 def _with_progress(records: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:

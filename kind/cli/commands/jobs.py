@@ -16,9 +16,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--state", choices=("queued", "running", "parked", "quarantined"), help="list only these"
     )
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=100, help="list at most N (default: 100)"
-    )
+    parser.offer_limit(100, "jobs")
     parser.offer_json()
 
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from kind import memory_files
 from kind.cli.parser import Parser
-from kind.cli.terminal import say, say_json, warn
+from kind.cli.terminal import report, warn
 from kind.client import Client, Invalid, NotRunning
 from kind.home import Home
 
@@ -33,10 +33,7 @@ def run(options: Namespace) -> None:
         line = (
             f"It is in {home.memory}." if addition else text.rstrip() or f"{home.memory} is blank."
         )
-    if options.json:
-        say_json(result)
-    else:
-        say(line)
+    report(options, result, line)
 
 
 def _add(home: Home, addition: str) -> None:

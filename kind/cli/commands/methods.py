@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("还没有方法。", "No methods.")
-_DISPUTED = Phrase("待核实", "under review")
 _WORKED, _FAILED = Phrase("有效", "worked"), Phrase("无效", "failed")
 _STANDINGS = {
     "candidate": Phrase("候选", "candidate"),
@@ -42,7 +41,7 @@ def _render_list(result: Json, voice: Voice) -> list[str]:
 
 
 def _render(method: Json, voice: Voice) -> Iterator[str]:
-    standing = voice(_DISPUTED if method["needs_review"] else _STANDINGS[method["standing"]])
+    standing = voice(UNDER_REVIEW if method["needs_review"] else _STANDINGS[method["standing"]])
     yield f"{method['id']}  {standing}  {one_line(method['title'])}"
     details = (
         voice(_WHEN, text=method["applies_when"]),
@@ -58,4 +57,4 @@ def _render(method: Json, voice: Voice) -> Iterator[str]:
 
 
 def _outcome(use: Json, voice: Voice) -> str:
-    return voice(_DISPUTED if use["needs_review"] else _WORKED if use["worked"] else _FAILED)
+    return voice(UNDER_REVIEW if use["needs_review"] else _WORKED if use["worked"] else _FAILED)

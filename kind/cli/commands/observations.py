@@ -15,9 +15,7 @@ _NOTHING = Phrase("没有读取记录。", "No reading is on record.")
 
 def configure(parser: Parser) -> None:
     parser.add_argument("place", metavar="PLACE", nargs="?", help="only this file, or `windows`")
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=20, help="the last N readings (default: 20)"
-    )
+    parser.offer_limit(20, "of the latest readings")
     parser.offer_json()
 
 

@@ -11,9 +11,7 @@ _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=20, help="the last N messages (default: 20)"
-    )
+    parser.offer_limit(20, "of the latest messages")
     parser.offer_json()
 
 

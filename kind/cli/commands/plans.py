@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("没有计划。", "No plans.")
-_DISPUTED = Phrase("待核实", "under review")
 _WORDS = {
     "active": Phrase("进行中", "active"),
     "completed": Phrase("已完成", "completed"),
@@ -84,4 +83,4 @@ def _row(step: Json, voice: Voice, limit: int | None = None) -> tuple[str, ...]:
 
 
 def _state(entry: Json, voice: Voice) -> str:
-    return voice(_DISPUTED if entry["needs_review"] else _WORDS[entry["state"]])
+    return voice(UNDER_REVIEW if entry["needs_review"] else _WORDS[entry["state"]])

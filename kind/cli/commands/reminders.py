@@ -4,10 +4,10 @@ from argparse import Namespace
 from uuid import uuid4
 
 from config.language import Phrase
-from kind.cli.commands.pause import moment
+from kind.cli import times
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Voice, one_line, show, table
-from kind.client import Client, Invalid
+from kind.client import Invalid
 
 _NONE = Phrase("没有提醒。", "No reminders.")
 _STATES = {
@@ -40,8 +40,7 @@ def run(options: Namespace) -> None:
     elif options.action == "cancel" and words:
         show(options, "reminder.cancel", _render, id=words)
     elif options.action == "add" and words and options.at:
-        with Client(options.home) as kin:
-            at = moment(options.at, Voice(kin.call("status")).now).isoformat()
+        at = times.moment(options.at, times.home_now(options)).isoformat()
         name = f"reminder-{uuid4().hex[:8]}"
         show(options, "reminder.set", _render, id=name, text=words, at=at, repeat=options.repeat)
     else:

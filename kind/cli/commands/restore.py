@@ -4,10 +4,10 @@ import subprocess
 import sys
 import time
 from argparse import Namespace
-from contextlib import suppress
 from pathlib import Path
 
 from kind.cli.archive import staged
+from kind.cli.launch import answers
 from kind.cli.parser import Parser
 from kind.cli.terminal import say, say_json
 from kind.client import Client, KinError, NotRunning
@@ -59,8 +59,7 @@ def _restore_stopped(file: Path, home: Home) -> None:
 def _await_restart(home: Home) -> None:
     deadline = time.monotonic() + _PATIENCE_S
     while time.monotonic() < deadline:
-        if not home.restoring.exists():
-            with suppress(NotRunning), Client(home.path):
-                return
+        if not home.restoring.exists() and answers(home):
+            return
         time.sleep(_POLL_S)
     raise KinError(f"the daemon has not come back from the restore (log: {home.log})")

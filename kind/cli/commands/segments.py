@@ -8,7 +8,7 @@ from kind.cli.terminal import Json, Voice, show
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help="default: 10")
+    parser.offer_limit(10, "of the latest segments")
     parser.offer_json()
 
 

@@ -10,7 +10,7 @@ from kind.channels import credentials
 from kind.cli import launch, unit
 from kind.cli.first_run import furnish, settings_of
 from kind.cli.parser import Parser
-from kind.cli.terminal import plain, say
+from kind.cli.terminal import agrees, say
 from kind.errors import KinError
 from kind.home import Home
 
@@ -108,7 +108,8 @@ def _carry_key(name: str, home: Home, agreed: bool) -> str:
     file, kept, given = home.credentials / name, credentials.find(name, home, {}), None
     if key := secret(name, os.environ):
         given = key.get_secret_value()
-    if given and given != kept and (agreed or _agrees(f"Save {name} in {file}, for the service?")):
+    question = f"Save {name} in {file}, for the service?"
+    if given and given != kept and (agreed or (sys.stdin.isatty() and agrees(question))):
         credentials.keep(name, given, home)
         return f"Saved {name} in {file}, which only you can read."
     if kept:
@@ -117,13 +118,6 @@ def _carry_key(name: str, home: Home, agreed: bool) -> str:
         f"The service has no {name}, so it cannot use that model. To give it one, set the "
         "variable and run `kin service install --keep-keys`."
     )
-
-
-def _agrees(question: str) -> bool:
-    if not sys.stdin.isatty():
-        return False
-    print(plain(question), end=" [y/N] ", flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _advice() -> Iterator[str]:

@@ -23,7 +23,7 @@ _DECISIONS = {
 
 def configure(parser: Parser) -> None:
     parser.add_argument("words", metavar="WORD", nargs="*", help="default: the latest findings")
-    parser.add_argument("--limit", type=int, default=20, help="default: 20")
+    parser.offer_limit(20, "findings")
     parser.offer_json()
 
 

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("没有任务。", "No tasks.")
@@ -20,7 +20,6 @@ _STATES = {
     "failed": Phrase("失败", "failed"),
     "dismissed": Phrase("不算任务", "not a task"),
 }
-_DISPUTED = Phrase("待核实", "under review")
 
 
 def configure(parser: Parser) -> None:
@@ -30,9 +29,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("words", metavar="ID|TITLE", nargs="*", help="a title to open, or an id")
     parser.add_argument("--kind", metavar="WORD", help="with open: the sort of work")
     parser.add_argument("--failed", action="store_true", help="with close: it was not completed")
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=50, help="the last N tasks or steps (default: 50)"
-    )
+    parser.offer_limit(50, "of the latest tasks or steps")
     parser.offer_json()
 
 
@@ -77,5 +74,5 @@ def _render(task: Json, voice: Voice) -> Iterator[str]:
 
 def _row(task: Json, voice: Voice) -> tuple[str, ...]:
     state = _LOCKED if task["locked"] and task["state"] == "open" else _STATES[task["state"]]
-    said = voice(_DISPUTED if task["needs_review"] else state)
+    said = voice(UNDER_REVIEW if task["needs_review"] else state)
     return task["id"], voice.time(task["opened_at"]), said, one_line(task["title"], 80)

@@ -86,7 +86,7 @@ def render(explanation: Json, voice: Voice) -> Iterator[str]:
     yield from _branches(root.below, "")
 
 
-def reason_text(reason: Json, voice: Voice) -> str:
+def _reason(reason: Json, voice: Voice) -> str:
     ending = _AFTER if reason["code"] == "follow_up_ahead" else _UNTIL
     until = voice(ending, at=voice.time(reason["until"])) if reason["until"] else ""
     detail = f" [{one_line(reason['detail'])}]" if reason["detail"] else ""
@@ -100,7 +100,7 @@ def _node(explanation: Json, voice: Voice, quoted: set[str]) -> Node:
         return Node(voice.quote(explanation["entry"], _EXCERPT), effects)
     # The foundations come first, so that a quote stands once, at the foot of its chain.
     foundations = [_node(each, voice, quoted) for each in explanation["rests_on"]]
-    below = [Node(reason_text(reason, voice), []) for reason in explanation["reasons"]]
+    below = [Node(_reason(reason, voice), []) for reason in explanation["reasons"]]
     known: Json = {}
     for step in explanation["steps"]:
         known |= step["changed"]

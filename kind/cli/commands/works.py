@@ -41,9 +41,7 @@ def configure(parser: Parser) -> None:
         "action", nargs="?", choices=("list", "show", "trace", "send"), default="list"
     )
     parser.add_argument("subject", metavar="ID|FILE", nargs="?", help="a file to trace, or an id")
-    parser.add_argument(
-        "--limit", metavar="N", type=int, default=50, help="the last N works (default: 50)"
-    )
+    parser.offer_limit(50, "of the latest works")
     parser.offer_json()
 
 

@@ -84,7 +84,13 @@ def test_a_path_that_no_unit_can_hold_is_refused(user, tmp_path, name):
 
 @pytest.mark.parametrize(
     ("flags", "typed", "saved"),
-    [((), None, False), ((), "\n", False), ((), "y\n", True), (("--keep-keys",), None, True)],
+    [
+        ((), None, False),
+        ((), "\n", False),
+        ((), "y\n", True),
+        ((), "Ｙ\n", True),
+        (("--keep-keys",), None, True),
+    ],
 )
 def test_a_key_is_saved_only_with_consent(user, home, monkeypatch, flags, typed, saved):
     monkeypatch.setattr(sys.stdin, "isatty", lambda: typed is not None)
@@ -125,11 +131,11 @@ def test_the_unit_of_another_home_is_left_alone(user, tmp_path, action):
     assert user.unit.read_text() == before
 
 
-@pytest.mark.parametrize("command", ["chat", "dashboard"])
+@pytest.mark.parametrize("command", ["chat", "dashboard", "channel pair telegram"])
 def test_no_daemon_is_started_behind_the_units_back(user, home, tmp_path, command):
     user("service", "install")
     (tmp_path / "alias").symlink_to(home)
-    status, _, err = user(command, "--home", tmp_path / "alias", REFUSE="start")
+    status, _, err = user(*command.split(), "--home", tmp_path / "alias", REFUSE="start")
 
     assert status == 1 and "it cannot be done" in err and "journalctl" in err
     assert user.calls().count("start") == 2

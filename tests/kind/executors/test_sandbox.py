@@ -9,6 +9,7 @@ from kind.executors.sandbox import Sandbox
 from kind.home import Home
 from tests.fakes.agents import Watched, script
 from tests.fakes.server import PATIENCE_S
+from tests.programs import need
 
 
 @pytest.fixture
@@ -19,7 +20,8 @@ def sandbox(home):
     (keys / "DEEPSEEK_API_KEY").write_text("sk-secret")
     environ = {"PATH": os.environ["PATH"], "CREDENTIALS_DIRECTORY": str(keys)}
     sandbox = Sandbox(Home(shown / "kin"), Agents(), environ)
-    if fault := sandbox.fault():
+    need("bwrap")
+    if fault := sandbox.fault():  # a container may forbid its namespaces
         pytest.skip(fault)
     sandbox.home.create()
     return sandbox
