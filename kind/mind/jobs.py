@@ -94,6 +94,5 @@ def retried(job: Job, now: datetime) -> Job:
 
 def _backoff(times: int, jitter: float) -> timedelta:
     """`jitter` is a random number from 0 to 1."""
-    return min(_FIRST_BACKOFF * (1 << min(2 * (times - 1), 12)), _LONGEST_BACKOFF) * (
-        1 + jitter / 2
-    )
+    grown = _FIRST_BACKOFF * (1 << min(2 * (times - 1), 12))
+    return min(grown, _LONGEST_BACKOFF) * (1 + jitter / 2)

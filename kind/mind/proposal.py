@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Annotated, Literal, NamedTuple
-
-from pydantic import Field
+from typing import Literal, NamedTuple
 
 from config.dimensions import Dimension
 from config.settings import Settings
@@ -14,7 +12,7 @@ from kind.mind.affect import Driven, Motivation
 from kind.mind.concerns import ConcernMove
 from kind.mind.continuity import Advice
 from kind.mind.desires import DesireMove
-from kind.mind.records import Basis, Cited, Confidence, Entry, Line, Name, Record, Time
+from kind.mind.records import Basis, Citations, Cited, Confidence, Entry, Line, Name, Record, Time
 from kind.mind.signals import SignalMove
 from kind.mind.stances import ChoiceMove, IntentMove
 
@@ -45,7 +43,7 @@ class Understanding(Entry, Meaning):
 
 
 class MeaningMove(Meaning):
-    evidence_ids: Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+    evidence_ids: Citations
 
 
 class ScoreMove(Cited):
@@ -55,7 +53,7 @@ class ScoreMove(Cited):
 
 class DriveMove(Motivation):
     dimension: Driven
-    evidence_ids: Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+    evidence_ids: Citations
 
 
 class Decision(Record):

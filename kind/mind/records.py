@@ -55,6 +55,7 @@ Time = Annotated[AwareDatetime, BeforeValidator(_iso), AfterValidator(_utc)]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=256)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
 MessageText = Annotated[str, AfterValidator(within_limit), AfterValidator(_not_blank)]
+Citations = Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -83,7 +84,7 @@ class Entry(Record):
 class Cited(Record):
     """A claim, with the sources that it rests on."""
 
-    evidence_ids: Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+    evidence_ids: Citations
     reason: Line
 
 

@@ -8,7 +8,7 @@ from kind.mind.bond.figure import Pose, State, Touch, Turn
 from kind.mind.bond.moments import Moment
 from kind.mind.bond.tally import MAX_COUNT
 from kind.mind.records import Line, Name, Record, Time
-from kind.protocol.method import Method, Nothing, Request
+from kind.protocol.method import Limit, Method, Nothing, Request
 
 MOST_LINES = 1000
 
@@ -68,7 +68,7 @@ TITLES = Method("bond.titles", Nothing, TitleList, "Every title, and how near ea
 
 
 class MomentsRequest(Request):
-    limit: Annotated[int, Field(ge=1, le=1000)] = 50
+    limit: Limit = 50
     before: Count | None = Field(None, description="The `next` of the page before.")
 
 

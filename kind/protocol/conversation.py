@@ -10,7 +10,7 @@ from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.records import MessageText, Name, Record, Time
 from kind.mind.sources import Role
 from kind.protocol.memory import Added
-from kind.protocol.method import Method, Nothing, Request
+from kind.protocol.method import Limit, Method, Nothing, Request
 
 
 class ChatRequest(Request):
@@ -99,7 +99,7 @@ CHAT_HISTORY = Method(
 
 
 class OutboxRequest(Request):
-    limit: Annotated[int, Field(ge=1, le=1000)] = 200
+    limit: Limit = 200
 
 
 class MessageView(Message):

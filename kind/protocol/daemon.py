@@ -9,7 +9,7 @@ from kind.mind.budget import Spend
 from kind.mind.contact import Pause
 from kind.mind.jobs import JobState, Queue
 from kind.mind.records import Name, Record, Time
-from kind.protocol.method import Method, Nothing, Request
+from kind.protocol.method import Limit, Method, Nothing, Request
 
 
 class ActorStatus(Queue):
@@ -73,7 +73,7 @@ USAGE_DAYS = Method(
 
 class JobsRequest(Request):
     state: JobState | None = None
-    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+    limit: Limit = 100
 
 
 class JobView(Record):

@@ -1,12 +1,10 @@
 """Methods for explorations and creations."""
 
-from typing import Annotated
-
 from pydantic import Field
 
 from kind.mind.explorations import Exploration, Finding
 from kind.mind.records import Name, Record
-from kind.protocol.method import Method, Request
+from kind.protocol.method import Limit, Method, Request
 
 
 class ShownFinding(Finding):
@@ -20,7 +18,7 @@ class ShownExploration(Exploration):
 
 
 class ExplorationsRequest(Request):
-    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+    limit: Limit = 100
 
 
 class ExplorationList(Record):

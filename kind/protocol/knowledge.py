@@ -11,9 +11,7 @@ from kind.mind.knowledge.periods import Period
 from kind.mind.records import Name, Record, Time
 from kind.mind.sources import Role
 from kind.protocol.memory import Query, Said
-from kind.protocol.method import Method, Nothing, Request
-
-Limit = Annotated[int, Field(ge=1, le=1000)]
+from kind.protocol.method import Limit, Method, Nothing, Request
 
 
 class FactsRequest(Request):

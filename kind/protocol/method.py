@@ -1,13 +1,15 @@
 """The shape of a method's declaration."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from kind.mind.records import Record
 
 MAX_LINE_BYTES = 8 * 1024 * 1024
+
+Limit = Annotated[int, Field(ge=1, le=1000)]
 
 
 class Request(Record):

@@ -4,8 +4,7 @@ from pydantic import Field
 
 from kind.mind.observations import Observation
 from kind.mind.records import Line, Record
-from kind.protocol.knowledge import Limit
-from kind.protocol.method import Method, Request
+from kind.protocol.method import Limit, Method, Request
 
 
 class ObservationQuery(Request):

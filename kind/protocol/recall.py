@@ -7,12 +7,12 @@ from pydantic import Field
 from kind.mind.proposal import Understanding
 from kind.mind.records import Name, Record, Time
 from kind.protocol.memory import Hit, Query, Said
-from kind.protocol.method import Method, Request
+from kind.protocol.method import Limit, Method, Request
 
 
 class RecallRequest(Request):
     query: Query
-    limit: Annotated[int, Field(ge=1, le=1000)] = 10
+    limit: Limit = 10
     as_of: Time | None = Field(None, description="Answer as if asked at this time.")
     deep: bool = Field(False, description="Also follow what the hits bring up.")
 
@@ -53,7 +53,7 @@ SOURCE_READ = Method(
 
 class UnderstandingsRequest(Request):
     query: Query | None = Field(None, description="Only those that hold these words.")
-    limit: Annotated[int, Field(ge=1, le=1000)] = 20
+    limit: Limit = 20
 
 
 class UnderstandingList(Record):

@@ -7,13 +7,12 @@ from pydantic import Field
 from kind.mind.records import Line, MessageText, Name, Record, Time
 from kind.mind.reminders import Reminder, Repeat
 from kind.mind.tasks import Status, Step, Task, TaskState
-from kind.protocol.method import Method, Request
+from kind.protocol.method import Limit, Method, Request
 
 Evidence = Annotated[
     tuple[Name, ...],
     Field(max_length=100, description="Source ids. With none, the request becomes a source."),
 ]
-Limit = Annotated[int, Field(ge=1, le=1000)]
 Version = Annotated[int, Field(ge=1)]
 
 
