@@ -32,7 +32,7 @@ def _section(name: str) -> str:
         f"## kin {name}",
         COMMANDS[name],
         "```\n" + " ".join(["kin", name, *usage]) + "\n```",
-        "\n".join(f"- `{_form(each)}`: {each.help}" for each in arguments),
+        "\n".join(f"- `{_form(each)}`: {each.help}" for each in arguments if each.help),
         parser.epilog,
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -43,7 +43,8 @@ def _is_required(argument: argparse.Action) -> bool:
 
 
 def _form(argument: argparse.Action) -> str:
-    value = "|".join(argument.choices) if argument.choices else str(argument.metavar or "")
+    names = argument.metavar if isinstance(argument.metavar, tuple) else [argument.metavar or ""]
+    value = "|".join(argument.choices) if argument.choices else " ".join(names)
     return " ".join([*argument.option_strings, value]).strip() + "..." * (
         argument.nargs in ("+", "*")
     )
