@@ -10,7 +10,12 @@ Schema = dict[str, Any]
 
 # Local servers unroll these into too large a grammar.
 _UPPER_BOUNDS = ("maxLength", "maxItems")
-_OBVIOUS = (("minLength", 1), ("pattern", r"\S"), ("default", ""), ("default", []))
+_OBVIOUS: tuple[tuple[str, object], ...] = (
+    ("minLength", 1),
+    ("pattern", r"\S"),
+    ("default", ""),
+    ("default", []),
+)
 
 
 @cache  # a proposal's takes longer to build than all the rest of an appraisal
