@@ -20,6 +20,7 @@ MAX_TEXT_BYTES = 256 * 1024
 BLANK = "…"  # stands where forgotten words stood
 _NOT_UNICODE = "is not valid Unicode: it may have been cut in the middle of an emoji"
 
+_EARLIEST, _TOO_LATE = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 _YEAR = re.compile(r"\d{4}-")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -32,7 +33,7 @@ def _iso(value: object) -> object:
 
 
 def _utc(value: datetime) -> datetime:
-    if not 1900 <= value.year < 3000:
+    if not _EARLIEST <= value < _TOO_LATE:  # in UTC, as it will be stored and read again
         raise ValueError("the year must be between 1900 and 2999")
     return value.astimezone(UTC)
 

@@ -178,8 +178,10 @@ class Run:
             else:
                 self._asking = number, pursuit, wish
 
-    def request(self, method, url, *, deadline_s, json=None, interrupted=lambda: False, **_):
+    def request(self, method, url, *, deadline_s, json=None, files=None, **_):
         """Stands in for `kind.http.request`."""
+        if files:  # a work, in place of the bubble that names it
+            json = {"text": f"📎 {files['document'][0]}"}
         if self.process.store.db.sql.in_transaction():
             raise Violation("surprise", f"a transaction is open during a request to {url}")
         self.records.note(method, url, json)

@@ -145,7 +145,7 @@ def read(text: str, today: date) -> tuple[list[Days], str]:
     periods: list[Days] = []
     for pattern, resolve in _WORDINGS:
         for match in re.finditer(pattern, text):
-            with suppress(ValueError):  # no such day, so it is only words
+            with suppress(OverflowError, ValueError):  # no such day, so it is only words
                 periods.append(resolve(match, today))
                 text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
     return [days for days in dict.fromkeys(periods) if 1900 <= days.first.year < 3000], text

@@ -32,7 +32,8 @@ def test_a_period_in_either_language(wordings, first, end):
 
 
 @pytest.mark.parametrize(
-    "text", ["i may go", "we march on", "2月30日", "13月", "以前天天跑", "晚上月亮"]
+    "text",
+    ["i may go", "we march on", "2月30日", "13月", "9999年12月31日", "以前天天跑", "晚上月亮"],
 )
 def test_what_only_looks_like_a_date_stays_words(text):
     assert periods.read(text, TODAY) == ([], text)
