@@ -9,13 +9,14 @@ from actors.recall import recall
 from actors.world import World
 from kind import memory_files
 from kind.mind import context
-from kind.mind.sources import Source, last_exchanges
+from kind.mind.sources import Role, Source, last_exchanges
 from kind.mind.tiers import CANDIDATES
 from kind.protocol import context as p
 from kind.protocol.memory import Said
 
 _EXCHANGES = 4
 _LOOK_BACK = (32, 200, 1000)  # in messages; nearly always the first is enough
+_MONOLOGUE = 200  # so many with no answer are notes, or a host that passes on one side only
 _WORTH_COMPRESSING = 5  # of the best matches
 
 
@@ -56,4 +57,6 @@ def _recent(world: World) -> list[Source]:
         # A reply that is stored twice shows once, so a full page may come back half as long.
         if len(recent) < len(conversation) or len(conversation) < limit // 2:
             break
+        if len(conversation) >= _MONOLOGUE and all(s.role is Role.OWNER for s in conversation):
+            return conversation[-_LOOK_BACK[0] :]
     return recent

@@ -38,6 +38,13 @@ def test_exchanges_of_many_messages_are_given_whole_with_their_times(rig):
     assert {each["at"] for each in recent} == {"2026-03-02T04:00:00Z"}
 
 
+def test_of_a_long_monologue_only_the_end_is_recent(rig):
+    kin, notes = rig(), [f"note {n}" for n in range(300)]
+    messages = [{"id": text, "role": "owner", "text": text, "historical": True} for text in notes]
+    kin.call("message.add_many", messages=messages)
+    assert [each["text"] for each in kin.call("context", query="")["recent"]] == notes[-32:]
+
+
 def test_a_past_fact_is_marked_and_comes_with_what_holds_now(rig):
     kin = rig()
     old, new = changed_jobs(kin)
