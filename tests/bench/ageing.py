@@ -13,7 +13,7 @@ from tests.harness import Rig
 from tests.sim.run import live
 from tests.sim.setting import Setting
 
-SEED, DAYS = 13, 3653
+SEED, DAYS = 9, 3653
 _MINUTES = 720
 
 

@@ -105,6 +105,9 @@ def large_home(options, language, count):
     if not kept.exists():
         with _running() as kin:
             _import(kin, _write_history(kin, data.chat_turns(options.data)[language], count))
+            if count == LARGE:  # or it would not be idle for an hour
+                kin.call("consolidation.begin")
+                _settle(kin, "consolidator")
             with closing(sqlite3.connect(kin.home.database)) as live:
                 live.backup(copy := sqlite3.connect(kept))
                 copy.close()
@@ -138,12 +141,17 @@ def _import(kin, history):
     (path, count), environ = history, clean_environ(KIN_HOME=str(kin.home.path))
     started = time.perf_counter()
     subprocess.run([BIN / "kin", "import", path], env=environ, check=True, stdout=sys.stderr)
+    stored = _settle(kin, "indexer")["sources"]
+    if stored < count:
+        sys.exit(f"{stored} of {count} messages were imported")
+    return time.perf_counter() - started
+
+
+def _settle(kin, actor):
+    """On a connection of its own, with an hour's patience. Gives the status afterwards."""
     with Client(kin.home.path, timeout_s=3600) as client:
-        client.call("settle", actors=["indexer"], timeout_s=3600)
-        seconds = time.perf_counter() - started
-        if (stored := client.call("status")["sources"]) < count:
-            sys.exit(f"{stored} of {count} messages were imported")
-    return seconds
+        client.call("settle", actors=[actor], timeout_s=3600)
+        return client.call("status")
 
 
 def _add(kin, text):
