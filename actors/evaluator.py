@@ -51,14 +51,15 @@ def look(mail: Look, job: Job, world: World) -> None:
 def _consult(
     asked: Appraise | Look, subject: list[Source], occasion: Occasion, job: Job, world: World
 ) -> None:
-    situation, judge = review.sound(world, subject), world.judge(ModelRole.APPRAISE)
+    judge = world.judge(ModelRole.APPRAISE)
+    by_rules = judge.name == RulesJudge.name
+    situation = review.sound(world, subject, recalling=not by_rules)  # rules read no memories
     try:
         proposed = judge.appraise(situation, occasion)
     except Filtered as error:
         with world.finishing(job):
             _skip(subject, occasion, Scribe(world, judge.name), str(error), world)
         return
-    by_rules = judge.name == RulesJudge.name
     overlooked = () if by_rules else follow_ups.overlooked(situation, proposed.proposal)
     with world.finishing(job):
         if isinstance(asked, Look):

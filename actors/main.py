@@ -48,6 +48,8 @@ def main() -> None:
     start = options.simulated_clock
     home, clock = Home(options.home), SimulatedClock(start) if start else Clock()
     os.umask(0o077)
+    # Each SQL statement gives up the GIL, and by default would wait 5 ms behind a busy thread.
+    sys.setswitchinterval(0.0005)
     try:
         with faults.named():
             home.create()

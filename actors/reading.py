@@ -180,13 +180,17 @@ def facts(world: World, memories: Sequence[Source]) -> list[Fact]:
 
 
 def situation(
-    world: World, subject: Sequence[Source], recent: Sequence[Source] | None = None
+    world: World,
+    subject: Sequence[Source],
+    recent: Sequence[Source] | None = None,
+    *,
+    recalling: bool = True,
 ) -> Situation:
     store, now = world.store, world.now()
     query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
     at_hand = len(subject) + (_RECENT if recent is None else len(recent))
     # Outside the snapshot, which must not stay open while an embedding server thinks.
-    found = recall(world, query, _MEMORIES + at_hand)
+    found = recall(world, query, _MEMORIES + at_hand) if recalling else []
     with store.read():
         state = mind(world)
         if recent is None:

@@ -15,13 +15,17 @@ E = TypeVar("E", bound=Entry)
 
 
 def sound(
-    world: World, subject: Sequence[Source], recent: Sequence[Source] | None = None
+    world: World,
+    subject: Sequence[Source],
+    recent: Sequence[Source] | None = None,
+    *,
+    recalling: bool = True,
 ) -> Situation:
     """What a judge is shown: nothing under review, and no evidence that it could not cite.
 
     So a judge meets a correction with a clean slate, and states the matter afresh.
     """
-    situation = reading.situation(world, subject, recent)
+    situation = reading.situation(world, subject, recent, recalling=recalling)
     mind = situation.mind
     cited = {key for entry in (*mind.concerns, *mind.desires) for key in entry.evidence_ids}
     replaced = {key for key, each in world.store.sources.by_ids(cited).items() if each.replaced_by}

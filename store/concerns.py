@@ -40,7 +40,7 @@ class Concerns(Ledger[Concern]):
     def due(self, now: datetime) -> list[Concern]:
         def build(now: object) -> object:
             query = self._where(self.c.state.in_(OPEN), self._ahead, self.c.due_at <= now)
-            return query.order_by(self.c.due_at)
+            return query.where(self.c.needs_review == 0).order_by(self.c.due_at)
 
         return [concern for concern in self._select(build, now) if concern.is_due(now)]
 

@@ -45,7 +45,7 @@ class Mark(Generic[R]):
         self._if_damaged = if_damaged or record()
 
     def get(self) -> R:
-        return self._db.reuse.of(self, self._read)
+        return self._db.reuse.of(("mark", self), self._read)
 
     def _read(self) -> R:
         value = self._db.scalar(

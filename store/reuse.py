@@ -1,14 +1,18 @@
 """Spares the tick from reading again, each minute, what nobody has written to since."""
 
+import re
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Key = tuple[str, *tuple[Hashable, ...]]  # first the query, or whatever else names its tables
 
-# The queues change with every tick, so what is read from them is never kept.
-_HARMLESS = ("SELECT", "WITH found", 'INSERT INTO "job"', 'UPDATE "job"', 'DELETE FROM "job"')
+# These change one table alone. Any other write may cascade, and so spoils all that is kept.
+_OF_ONE_TABLE = re.compile(
+    r'(?:INSERT INTO|UPDATE|DELETE FROM(?= "job")|INSERT OR REPLACE INTO(?= "mark")) "?(\w+)'
+)
 
 
 class Reuse:
@@ -16,13 +20,15 @@ class Reuse:
 
     def __init__(self) -> None:
         self._reader: int | None = None
-        self._last: dict[Hashable, Any] = {}
-        self._this: dict[Hashable, Any] = {}
+        self._has_written = False
+        self._kept: dict[Key, Any] = {}
+        self._used: set[Key] = set()
 
     @contextmanager
     def round(self) -> Iterator[None]:
         """At the start of a write transaction. What the last round read, this one may reuse."""
-        self._reader, self._last, self._this = threading.get_ident(), self._this, {}
+        self._keep(self._used.__contains__)
+        self._reader, self._has_written, self._used = threading.get_ident(), False, set()
         try:
             yield
         finally:
@@ -32,16 +38,23 @@ class Reuse:
     def is_on(self) -> bool:
         return self._reader == threading.get_ident()
 
-    def of(self, key: Hashable, read: Callable[[], T]) -> T:
+    def of(self, key: Key, read: Callable[[], T]) -> T:
         if not self.is_on:
             return read()
-        last, this = self._last, self._this  # which `before` may drop meanwhile
-        if key not in this:
-            this[key] = last[key] if key in last else read()
-        value: T = this[key]
+        kept = self._kept
+        value: T = kept[key] if key in kept else read()
+        if not self._has_written:  # or it might yet be rolled back
+            kept[key] = value
+        self._used.add(key)
         return value
 
     def before(self, sql: str) -> None:
-        """A write also ends the round, since what is read after it may yet be rolled back."""
-        if not sql.lstrip().startswith(_HARMLESS):
-            self._reader, self._last, self._this = None, {}, {}
+        if sql.lstrip().startswith(("SELECT", "WITH found")):
+            return
+        written = _OF_ONE_TABLE.match(sql)
+        if not (written and written[1] == "job"):  # nothing that is read from the queues is kept
+            self._has_written = True
+            self._keep(lambda key: written is not None and written[1] not in key[0])
+
+    def _keep(self, wanted: Callable[[Key], bool]) -> None:
+        self._kept = {key: value for key, value in self._kept.copy().items() if wanted(key)}

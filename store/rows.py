@@ -66,7 +66,7 @@ class Rows(Generic[R]):
         if self.db.reuse.is_on:
             sql, params = self.db.prepared.bind(build, args)
             if '"job"' not in sql:
-                key = (type(self), sql, *params)
+                key = (sql, type(self), *params)
                 return [*self.db.reuse.of(key, lambda: self._read(build, *args))]
         return self._read(build, *args)
 

@@ -11,4 +11,4 @@ def need(*names):
     for path in filter(None, map(shutil.which, names)):
         return path
     missing = pytest.fail if os.environ.get("KIN_TEST_NO_SKIPS") else pytest.skip
-    missing(f"{names[0]} is not on PATH")
+    return missing(f"{names[0]} is not on PATH")

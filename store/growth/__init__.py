@@ -27,5 +27,5 @@ class Growth:
 
     def over(self, affect: Affect) -> Affect:
         """The settings' baselines and half-lives, with the changes in force laid over them."""
-        key = (steps.over, affect.model_dump_json())
+        key = (self.changes.name, affect.model_dump_json())
         return self._db.reuse.of(key, lambda: steps.over(affect, self.changes.steps_in_force()))

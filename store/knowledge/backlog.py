@@ -24,7 +24,7 @@ class Backlog:
             query = self._of(role, historical).where(self._c.seq > seq)
             return query.order_by(self._c.seq).limit(limit)
 
-        key = (build.__code__, historical, seq, limit)
+        key = ("source", historical, seq, limit)
         return self._db.reuse.of(key, lambda: self._both_roles(build, *key[1:]))[:limit]
 
     def before(self, seq: int, historical: bool, limit: int) -> list[Waiting]:

@@ -43,7 +43,9 @@ def test_a_live_message_is_indexed_before_an_imports_backlog(rig):
 
 def test_a_damaged_source_fails_apart_from_its_batch(rig):
     kin = rig()
-    kin.call("message.add_many", messages=[{"id": n, "role": "kin", "text": "tea"} for n in "abc"])
+    kin.call(
+        "message.add_many", messages=[{"id": n, "role": "kin", "text": f"tea {n}"} for n in "abc"]
+    )
     kin.store.db.execute("UPDATE source SET at = 'never' WHERE message_id = 'b'")
     kin.live(hours=3)
     assert {hit["message_id"] for hit in kin.call("recall", query="tea")["hits"]} == {"a", "c"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from actors import scribe
+from actors.auditor import rebasing
 from config.dimensions import Dimension
 from kind.client import KinError
 from kind.mind.growth.records import Change, ChangeState, Parameter, Trait, TraitState
@@ -40,7 +40,7 @@ def grow(kin, dimension="mood", step=2, parameter=Parameter.BASELINE):
     with kin.store.write():
         why = cause(kin, *root.evidence_ids)
         change = ledger.save(change, why)
-        scribe.rebase(Dimension(dimension), why, kin.world)
+        rebasing.rebase(Dimension(dimension), why, kin.world)
     return change
 
 

@@ -37,8 +37,13 @@ def import_rows(options):
 def add_rows(options):
     turns = data.chat_turns(options.data)["zh"]
     with large_home(options, "zh", LARGE) as kin:
-        times = [_add(kin, text) for text in Random(0).sample(turns, QUERIES)]
+        texts, times = Random(0).sample(turns, QUERIES), []
+        for text in texts:
+            times.append(_add(kin, text))
+            kin.settle()
         yield latency("`message.add`, idle", times, 5)
+        times = [timed(kin, "message.add", id=kin.new_id(), role="owner", text=t)[0] for t in texts]
+        yield latency("`message.add`, back to back, while the last are appraised", times, 25)
     with _running() as kin, ThreadPoolExecutor() as pool:
         importing = pool.submit(_import, kin, _write_history(kin, turns, LARGE))
         while not (kin.call("status")["sources"] or importing.done()):

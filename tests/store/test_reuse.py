@@ -22,8 +22,29 @@ def test_a_round_reuses_the_last_one_s_reads_and_no_older_ones():
     reuse, reads = Reuse(), []
     for key in "aaba":
         with reuse.round():
-            reuse.of(key, lambda key=key: reads.append(key))
+            reuse.of((key,), lambda key=key: reads.append(key))
     assert reads == ["a", "b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "spoilt"),
+    [
+        ('UPDATE "concern" SET state = ?', ["concern"]),
+        ("INSERT INTO desire (id) VALUES (?)", ["desire"]),
+        ('DELETE FROM "job" WHERE id = ?', []),
+        ('DELETE FROM "source" WHERE id = ?', ["concern", "desire"]),
+        ('REPLACE INTO "source" VALUES (?)', ["concern", "desire"]),
+    ],
+)
+def test_a_write_spoils_its_own_table_or_all_if_it_may_cascade(sql, spoilt):
+    reuse, reads = Reuse(), []
+    for _ in range(2):
+        reads.clear()
+        with reuse.round():
+            for table in ("concern", "desire"):
+                reuse.of((f'SELECT * FROM "{table}"',), lambda table=table: reads.append(table))
+        reuse.before(sql)
+    assert reads == spoilt
 
 
 def test_a_write_between_rounds_is_seen(kin):

@@ -88,7 +88,7 @@ def test_each_replaced_persona_is_kept_and_the_owners_name_carries_over(bring, p
         (png(chara=card())[:40], "not sound JSON"),
         ("[]", "not a character card"),
         (card(" "), "no name"),
-        (card("x" * 101), "name: "),
+        (card("x" * 101), "name is past 100 characters"),
         (card(description=["a"]), "description: "),
         pytest.param(card(description="x" * 20_001), "shorten", id="long"),
         (card("小满").encode("gbk"), "save it as UTF-8"),
