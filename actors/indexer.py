@@ -5,7 +5,7 @@ from actors.mail import Index
 from actors.world import World
 from kind.errors import KinError
 from kind.mind.jobs import Job
-from kind.mind.ranking.forms import form_of
+from store.search import entry_of
 
 
 def index(mail: Index, job: Job, world: World) -> None:
@@ -16,9 +16,9 @@ def index(mail: Index, job: Job, world: World) -> None:
         damaged = store.search.existing([each for each in mail.source_ids if each not in sources])
     if damaged and len(mail.source_ids) == 1:
         raise KinError(f"source {damaged[0]} is damaged")
-    forms = [(source, form_of(source.text)) for source in sources.values()]
+    entries = [entry_of(source) for source in store.db.giving_way(sources.values())]
     with world.finishing(job):
-        store.search.add(forms)
+        store.search.add(entries)
         # A source that cannot be read gets a job of its own, and fails there, in plain sight.
         for source_id in damaged:
             world.tell(mail.but(source_ids=(source_id,)))

@@ -42,7 +42,7 @@ def receive(
         for source in first.values()
         if source.role is Role.OWNER and not source.historical
     }
-    with world.store.write(patience_s):
+    with world.store.write(patience_s, urgent=not all(each.historical for each in sources)):
         added = world.store.sources.add_all(sources)
         if added:
             backlog = all(source.historical for source in added)

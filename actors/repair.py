@@ -9,9 +9,9 @@ from actors.consolidator import facts
 from actors.runner import Work
 from actors.world import World
 from kind.mind.jobs import ALIVE, Job, Mail, Priority
-from kind.mind.ranking.forms import form_of
 from store import faults, integrity
 from store.integrity import Part
+from store.search import entry_of
 
 log = logging.getLogger(__name__)
 
@@ -65,9 +65,9 @@ def mend(mail: Mend, job: Job, world: World) -> None:
 def refill(mail: Refill, job: Job, world: World) -> None:
     store = world.store
     page = store.sources.page(mail.after_seq, _PAGE)
-    forms = [(source, form_of(source.text)) for source in page]
+    entries = [entry_of(source) for source in store.db.giving_way(page)]
     with world.finishing(job):
-        store.search.add(forms)
+        store.search.add(entries)
         known = store.knowledge.facts_from([source.id for source in page])
         facts.set_keys({key for fact in known for key in fact.evidence_ids}, world)
         if page:

@@ -51,7 +51,7 @@ class Database:
         self.closing = threading.Event()
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
         self._gate = FairGate()
-        self.upkeep = self._gate.upkeep
+        self.upkeep, self.giving_way = self._gate.upkeep, self._gate.giving_way
         self.prepared = Prepared()
         self.reuse = Reuse()
         self._committed = threading.Condition()
@@ -141,7 +141,7 @@ class Database:
             yield
 
     @contextmanager
-    def write(self, patience_s: float | None = None) -> Iterator[None]:
+    def write(self, patience_s: float | None = None, *, urgent: bool = False) -> Iterator[None]:
         """A durable transaction, or a savepoint inside one.
 
         With no `patience_s` it outwaits any lock, since the caller may hold a paid-for result.
@@ -151,7 +151,7 @@ class Database:
                 yield
             return
         deadline = None if patience_s is None else time.monotonic() + patience_s
-        if not self._gate.enter(patience_s):
+        if not self._gate.enter(patience_s, urgent=urgent):
             raise Busy(LOCKED)
         try:
             announcements = self._after_commit = list[Callable[[], None]]()

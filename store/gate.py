@@ -1,32 +1,47 @@
 """A lock that serves writers in the order they came.
 
 SQLite's own busy handler sleeps and retries, which lets a batch starve an owner's message.
+Such a message is urgent, and goes ahead of whoever waits; but nobody is passed twice.
 """
 
 import threading
+import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 # A writer that will wait no longer than this can do without its write.
 _IN_PASSING_S = 1
+_GIVE_WAY_S = 0.02
+_LIVELY_S = 1  # after an urgent write
+
+T = TypeVar("T")
 
 
 class FairGate:
     def __init__(self) -> None:
         self._turn = threading.Condition()
         self._line: deque[int] = deque()
+        self._lively_until = 0.0
+        self._firm: set[int] = set()  # the urgent, and those that have been passed once
         self._upkeep = 0  # counts beginnings and ends, so it is odd meanwhile
 
-    def enter(self, timeout_s: float | None) -> bool:
+    def enter(self, timeout_s: float | None, *, urgent: bool = False) -> bool:
         me = threading.get_ident()
         with self._turn:
-            self._line.append(me)
+            place = len(self._line)
+            if urgent:
+                while place > 1 and self._line[place - 1] not in self._firm:
+                    place -= 1
+                self._firm.update((me, *list(self._line)[place:]))
+                self._lively_until = time.monotonic() + _LIVELY_S
+            self._line.insert(place, me)
             seen = self._upkeep
             while not self._turn.wait_for(lambda: self._line[0] == me, timeout_s):
                 held_up, seen = seen % 2 or seen != self._upkeep, self._upkeep
                 if not held_up or (timeout_s or 0) <= _IN_PASSING_S:
-                    self._line.remove(me)
+                    self._drop(me)
                     return False
             return True
 
@@ -41,5 +56,17 @@ class FairGate:
 
     def leave(self) -> None:
         with self._turn:
-            self._line.popleft()
-            self._turn.notify_all()
+            self._drop(self._line[0])
+
+    def giving_way(self, items: Iterable[T]) -> Iterator[T]:
+        """For bulk work outside the gate. While the owner talks, it leaves the GIL to writers."""
+        for item in items:
+            if self._line and time.monotonic() < self._lively_until:
+                with self._turn:
+                    self._turn.wait_for(lambda: not self._line, _GIVE_WAY_S)
+            yield item
+
+    def _drop(self, writer: int) -> None:
+        self._line.remove(writer)
+        self._firm.discard(writer)
+        self._turn.notify_all()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kind.mind.ranking.forms import form_of, terms_of
 from kind.mind.sources import Source
@@ -13,17 +14,35 @@ _INSERT = "INSERT INTO search (rowid, terms) VALUES (?, ?)"
 _DELETE = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
 
 
+class Entry(NamedTuple):
+    seq: int
+    form: str
+    keys: str
+    terms: str
+
+
+def entry_of(source: Source) -> Entry:
+    """Most of the work of indexing, so it is done before the write begins."""
+    return _entry(source.seq, form_of(source.text), "")
+
+
+def _entry(seq: int, form: str, keys: str) -> Entry:
+    return Entry(seq, form, keys, _terms(form, keys))
+
+
 class Search:
     def __init__(self, db: Database) -> None:
         self._db = db
         self.passages = Passages(db)
 
-    def add(self, forms: Sequence[tuple[Source, str]]) -> None:
-        """Indexes sources by the forms of their texts, but for any that have gone meanwhile."""
-        seqs = [source.seq for source, _ in forms]
+    def add(self, entries: Sequence[Entry]) -> None:
+        """Indexes sources, but for any that have gone meanwhile. One that has keys keeps them."""
+        seqs = [each.seq for each in entries]
         keys = {seq: self._take(seq)[1] for seq in self._among("search_text", seqs)}
         # In order and in one run, or FTS5 would write a segment for each.
-        self._put(sorted((source.seq, form, keys.get(source.seq, "")) for source, form in forms))
+        self._put(
+            sorted(_entry(e.seq, e.form, keys[e.seq]) if e.seq in keys else e for e in entries)
+        )
 
     def existing(self, source_ids: Sequence[str]) -> list[str]:
         select = "SELECT id FROM source WHERE id IN (SELECT value FROM json_each(?))"
@@ -32,7 +51,7 @@ class Search:
     def set_keys(self, source: Source, texts: list[str]) -> None:
         """Replaces the extra texts, such as facts, by which a source is also found."""
         self._take(source.seq)
-        self._put([(source.seq, form_of(source.text), form_of(" ".join(texts)))])
+        self._put([_entry(source.seq, form_of(source.text), form_of(" ".join(texts)))])
 
     def remove(self, source: Source) -> None:
         """Takes a source and its keys out of the index, if they are in it. Call it before the
@@ -56,11 +75,11 @@ class Search:
                 execute(_DELETE, 0, "0")
                 execute("INSERT INTO search (search) VALUES ('optimize')")
 
-    def _put(self, entries: Sequence[tuple[int, str, str]]) -> None:
-        there = self._among("source", [seq for seq, _, _ in entries])
-        kept = [entry for entry in entries if entry[0] in there]
-        self._db.insert_all("search_text", kept)
-        self._db.insert_all("search (rowid, terms)", [(n, _terms(*rest)) for n, *rest in kept])
+    def _put(self, entries: Sequence[Entry]) -> None:
+        there = self._among("source", [each.seq for each in entries])
+        kept = [each for each in entries if each.seq in there]
+        self._db.insert_all("search_text", [(each.seq, each.form, each.keys) for each in kept])
+        self._db.insert_all("search (rowid, terms)", [(each.seq, each.terms) for each in kept])
 
     def _among(self, table: str, seqs: list[int]) -> set[int]:
         select = f"SELECT seq FROM {table} WHERE seq IN (SELECT value FROM json_each(?))"

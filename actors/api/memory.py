@@ -55,7 +55,9 @@ def _discarded(message_id: str, world: World) -> Source | None:
 def add_many(request: p.NewMessages, daemon: Daemon) -> p.AddedMany:
     world = daemon.world
     added: list[Source] = []
-    sources = [as_source(message, world.now()) for message in request.messages]
+    sources = [
+        as_source(message, world.now()) for message in world.store.db.giving_way(request.messages)
+    ]
     for start in range(0, len(sources), _PER_TRANSACTION):
         batch = sources[start : start + _PER_TRANSACTION]
         added += intake.receive(world, batch, patience_s=PATIENCE_S)

@@ -86,9 +86,10 @@ class ContactCue(NamedTuple):
 
 def read(text: str, local: datetime) -> ContactCue | None:
     """What a message said at that local time asks for. Its last cue stands."""
-    found = None
-    for clause in clauses(text):
-        found = _cue(clause, _bare(clause) == _bare(_plain(text)), local) or found
+    found, said = None, list(clauses(text))
+    whole = _bare(_plain(text)) if said else ""
+    for clause in said:
+        found = _cue(clause, _bare(clause) == whole, local) or found
     return found
 
 

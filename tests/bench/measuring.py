@@ -16,8 +16,15 @@ def report(work, figure, target="", holds=None):
 
 
 def latency(work, seconds, target_ms):
-    p50, p95 = 1000 * median(seconds), 1000 * quantiles(seconds, n=20)[-1]
-    return report(work, f"p95 {p95:.1f} ms (p50 {p50:.1f})", f"≤ {target_ms} ms", p95 <= target_ms)
+    return report(work, spread(seconds), f"≤ {target_ms} ms", _p95_ms(seconds) <= target_ms)
+
+
+def spread(seconds):
+    return f"p95 {_p95_ms(seconds):.1f} ms (p50 {1000 * median(seconds):.1f})"
+
+
+def _p95_ms(seconds):
+    return 1000 * quantiles(seconds, n=20)[-1]
 
 
 @contextmanager

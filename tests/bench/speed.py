@@ -17,7 +17,7 @@ from statistics import median
 
 from kind.client import Client
 from tests.bench import data
-from tests.bench.measuring import latency, report, timed
+from tests.bench.measuring import latency, report, spread, timed
 from tests.harness import BIN, Process, clean_environ
 
 LARGE, HUGE = 100_000, 1_000_000
@@ -43,7 +43,7 @@ def add_rows(options):
             kin.settle()
         yield latency("`message.add`, idle", times, 5)
         times = [timed(kin, "message.add", id=kin.new_id(), role="owner", text=t)[0] for t in texts]
-        yield latency("`message.add`, back to back, while the last are appraised", times, 25)
+        yield report("`message.add`, back to back", spread(times))
     with _running() as kin, ThreadPoolExecutor() as pool:
         importing = pool.submit(_import, kin, _write_history(kin, turns, LARGE))
         while not (kin.call("status")["sources"] or importing.done()):

@@ -74,11 +74,11 @@ class Process:
             raise Crash
 
     @contextmanager
-    def _fragile_write(self, patience_s=None):
+    def _fragile_write(self, patience_s=None, **how):
         if self._dead:  # a `finally` runs, which under `kill -9` it would not
             raise Crash
         outermost = not self.store.db.sql.in_transaction()
-        with self._write(patience_s):
+        with self._write(patience_s, **how):
             yield
             if outermost:
                 self.may_crash("crash before a commit")

@@ -11,24 +11,27 @@ from store.gate import FairGate
 from store.prepared import Prepared, among
 
 
-def test_writers_pass_the_gate_in_the_order_they_came():
+@pytest.mark.parametrize(
+    ("came", "order"), [("abcde", "abcde"), ("abC", "Cab"), ("aBCd", "BaCd"), ("aBcD", "BaDc")]
+)
+def test_writers_pass_in_order_but_an_urgent_one_may_pass_each_other_once(came, order):
     gate, passed, waiting = FairGate(), [], threading.Semaphore(0)
     assert gate.enter(None)
     wait_for = gate._turn.wait_for
     gate._turn.wait_for = lambda *args: waiting.release() or wait_for(*args)
 
     def write(name):
-        gate.enter(None)
+        gate.enter(None, urgent=name.isupper())
         passed.append(name)
         gate.leave()
 
-    threads = [threading.Thread(target=write, args=(n,)) for n in range(5)]
+    threads = [threading.Thread(target=write, args=(n,)) for n in came]
     for thread in threads:
         thread.start()
         waiting.acquire()
     gate.leave()
     write("the batch again")
-    assert passed == [0, 1, 2, 3, 4, "the batch again"]
+    assert passed == [*order, "the batch again"]
 
 
 @pytest.mark.parametrize(("patience_s", "admitted"), [(20, True), (0.1, False)])
