@@ -45,6 +45,8 @@ class WebServer:
             self.url, self.error = None, f"web.listen: {name}:{port}: {error.strerror}"
             log.error("%s", self.error)
             return
+        # asyncio sets this only on sockets of its own making. Without it, answers wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]

@@ -1,14 +1,20 @@
 """How soon each view of the dashboard is ready, in a browser with an empty cache."""
 
 import shutil
-import time
 from statistics import median
 
 from tests.bench.ageing import aged_home
 from tests.bench.measuring import report
 from tests.bench.speed import LARGE, large_home
-from tests.browser import VIEWS, chromium, ready
+from tests.browser import VIEWS, chromium
 from tests.harness import Process
+
+_STOPWATCH = """
+window.ready = new Promise((done) => new MutationObserver(() => {
+  const idle = document.querySelector('main[data-view]:not(:has([aria-busy="true"]))');
+  if (idle) done(performance.now());
+}).observe(document, { subtree: true, childList: true, attributes: true }));
+"""
 
 
 def dashboard_rows(options):
@@ -24,9 +30,9 @@ def dashboard_rows(options):
 
 
 def _load(browser, kin, view):
+    """By the page's own clock, which starts with the navigation. Playwright polls too seldom."""
     with browser.new_context() as context:
-        page, url = context.new_page(), kin.call("dashboard.open")["url"]
-        started = time.perf_counter()
-        page.goto(f"{url}#/{view}", wait_until="commit")
-        ready(page, view)
-        return time.perf_counter() - started
+        page = context.new_page()
+        page.add_init_script(_STOPWATCH)
+        page.goto(f"{kin.call('dashboard.open')['url']}#/{view}", wait_until="commit")
+        return page.evaluate("window.ready") / 1000

@@ -37,13 +37,14 @@ def import_rows(options):
 def add_rows(options):
     turns = data.chat_turns(options.data)["zh"]
     with large_home(options, "zh", LARGE) as kin:
-        texts, times = Random(0).sample(turns, QUERIES), []
-        for text in texts:
-            times.append(_add(kin, text))
-            kin.settle()
-        yield latency("`message.add`, idle", times, 5)
-        times = [timed(kin, "message.add", id=kin.new_id(), role="owner", text=t)[0] for t in texts]
-        yield report("`message.add`, back to back", spread(times))
+        texts = Random(0).sample(turns, QUERIES)
+        for name, apart_s in (("idle", 0), ("idle, after a pause of 50 ms", _APART_S)):
+            times = []
+            for text in texts:
+                times.append(_add(kin, text, apart_s))
+                kin.settle()
+            yield latency(f"`message.add`, {name}", times, 5)
+        yield report("`message.add`, back to back", spread([_add(kin, text, 0) for text in texts]))
     with _running() as kin, ThreadPoolExecutor() as pool:
         importing = pool.submit(_import, kin, _write_history(kin, turns, LARGE))
         while not (kin.call("status")["sources"] or importing.done()):
@@ -159,8 +160,8 @@ def _settle(kin, actor):
         return client.call("status")
 
 
-def _add(kin, text):
-    time.sleep(_APART_S)
+def _add(kin, text, apart_s=_APART_S):
+    time.sleep(apart_s)
     return timed(kin, "message.add", id=kin.new_id(), role="owner", text=text)[0]
 
 

@@ -33,7 +33,7 @@ const UNDER_THE_RAIL = { across: 0, up: 0 };
 const BY_THE_THUMB = { across: 100, up: 0 };
 const isRailed = ({ across, up }) => across === 0 && up === 0;
 
-export function Figure() {
+export default function Figure() {
   const { data: told } = useCall("bond.figure");
   const { data: appearance } = useCall("figure.settings");
   if (!told || told.hidden || !appearance?.settings.shown) return null;

@@ -8,7 +8,7 @@ import { Moments } from "./bond/moments.js";
 import { Titles } from "./bond/titles.js";
 import { Wardrobe } from "./bond/wardrobe.js";
 
-export function Bond() {
+export default function Bond() {
   const titles = useCall("bond.titles");
   return html`<${Loaded} from=${useCall("bond")}>${(bond) => html`<${Level} ...${bond} />`}<//>
     <div class="columns">

@@ -11,7 +11,7 @@ import { useScroll } from "./chat/scroll.js";
 const LATEST = {};
 
 // It holds one stretch around a place, so years of talk cost no more than a day's.
-export function Chat() {
+export default function Chat() {
   const [around, setAround] = useState(LATEST);
   const history = useCall("chat.history", around);
   const { lines = [], earlier, later, writing } = history.data ?? {};

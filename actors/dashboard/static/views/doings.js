@@ -6,7 +6,7 @@ import { Explorations } from "./doings/explorations.js";
 import { Plans } from "./doings/plans.js";
 import { Works } from "./doings/works.js";
 
-export function Doings() {
+export default function Doings() {
   return html`<div class="columns">
     <div class="stack"><${Plans} /><${Explorations} /></div>
     <div class="stack"><${Tasks} /><${Reminders} /><${Works} /></div>

@@ -14,7 +14,7 @@ const MOST = 200;
 /** How many nodes the picture can label without crowding. */
 const room = () => (narrow.get() ? 9 : 16);
 
-export function Graph({ params }) {
+export default function Graph({ params }) {
   // It loads while the neighbourhood is read. If it cannot, the picture says so.
   useLayoutEffect(() => void library().catch(() => {}), []);
   return html`<${Search} centre=${params.node} />

@@ -10,7 +10,7 @@ import { Trait } from "./growth/trait.js";
 
 const PAGE = 20;
 
-export function Growth() {
+export default function Growth() {
   const [offset, setOffset] = useState(0);
   const growth = useCall("growth.read", { limit: PAGE, offset, standing_first: true });
   const state = useCall("state");

@@ -15,7 +15,7 @@ const SHELVES = {
   understandings: [Understandings, ["理解", "Meanings"]],
 };
 
-export function Memory({ params }) {
+export default function Memory({ params }) {
   const { forgets, done } = looking.use();
   useLayoutEffect(() => () => look({ done: null }), []);
   useLayoutEffect(() => void (params.source && look({ done: null })), [params.source]);

@@ -8,7 +8,7 @@ import { Dimensions } from "./now/dimensions.js";
 import { Concerns, Desires } from "./now/matters.js";
 import { Manner, Outlook, Rhythm } from "./now/presence.js";
 
-export function Now() {
+export default function Now() {
   const outlook = useCall("why");
   return html`<${Loaded} from=${useCall("state")}>
     ${(state) =>

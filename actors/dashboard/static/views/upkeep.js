@@ -7,7 +7,7 @@ import { Pause, Preferences } from "./upkeep/contact.js";
 import { Channels, Damage, Queues, Quarantine } from "./upkeep/health.js";
 import { Models, Tokens } from "./upkeep/models.js";
 
-export function Upkeep() {
+export default function Upkeep() {
   return html`<${Loaded} from=${useCall("status")}>
     ${(status) =>
       html`<div class="columns upkeep">
