@@ -2,12 +2,12 @@
 
 import re
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Key = tuple[str, *tuple[Hashable, ...]]  # first the query, or whatever else names its tables
+Key = tuple[str, *tuple[object, ...]]  # first the query, or whatever else names its tables
 
 # These change one table alone. Any other write may cascade, and so spoils all that is kept.
 _OF_ONE_TABLE = re.compile(

@@ -10,6 +10,7 @@ from kind.errors import NotFound
 from kind.mind.records import Record
 from store.database import Database
 from store.prepared import Build
+from store.reuse import Key
 
 R = TypeVar("R", bound=Record)
 
@@ -66,7 +67,7 @@ class Rows(Generic[R]):
         if self.db.reuse.is_on:
             sql, params = self.db.prepared.bind(build, args)
             if '"job"' not in sql:
-                key = (sql, type(self), *params)
+                key: Key = (sql, type(self), *params)
                 return [*self.db.reuse.of(key, lambda: self._read(build, *args))]
         return self._read(build, *args)
 

@@ -1,4 +1,4 @@
-"""How soon each view of the dashboard is ready, in a browser with an empty cache."""
+"""How soon each view of the dashboard is ready. By the page's clock: Playwright polls seldom."""
 
 import shutil
 from statistics import median
@@ -10,11 +10,19 @@ from tests.browser import VIEWS, chromium
 from tests.harness import Process
 
 _STOPWATCH = """
-window.ready = new Promise((done) => new MutationObserver(() => {
-  const idle = document.querySelector('main[data-view]:not(:has([aria-busy="true"]))');
-  if (idle) done(performance.now());
-}).observe(document, { subtree: true, childList: true, attributes: true }));
+window.ready = (view) => new Promise((done) => {
+  const idle = `main[data-view="${view}"]:not(:has([aria-busy="true"]))`;
+  const look = () => document.querySelector(idle) && done(performance.now());
+  const changes = { subtree: true, childList: true, attributes: true };
+  new MutationObserver(look).observe(document, changes);
+  look();
+});
 """
+_SWITCH = """async (view) => {
+  const started = performance.now();
+  location.hash = `#/${view}`;
+  return (await ready(view)) - started;
+}"""
 
 
 def dashboard_rows(options):
@@ -24,15 +32,27 @@ def dashboard_rows(options):
     }
     for name, home in homes.items():
         with home as kin, chromium(shutil.which("chromium")) as browser:
-            times = {view: median(_load(browser, kin, view) for _ in range(3)) for view in VIEWS}
-        figure = ", ".join(f"{view} {seconds:.2f}" for view, seconds in times.items())
-        yield report(f"Dashboard views {name}, s", figure, "≤ 1 s", max(times.values()) <= 1)
+            opened = {view: median(_open(browser, kin, view) for _ in range(3)) for view in VIEWS}
+            switched = _switch(browser, kin)
+        for how, times in (("in a new browser", opened), ("from another view", switched)):
+            figure = ", ".join(f"{view} {seconds:.2f}" for view, seconds in times.items())
+            yield report(f"Views {name}, {how}, s", figure, "≤ 1 s", max(times.values()) <= 1)
 
 
-def _load(browser, kin, view):
-    """By the page's own clock, which starts with the navigation. Playwright polls too seldom."""
+def _open(browser, kin, view):
     with browser.new_context() as context:
-        page = context.new_page()
-        page.add_init_script(_STOPWATCH)
-        page.goto(f"{kin.call('dashboard.open')['url']}#/{view}", wait_until="commit")
-        return page.evaluate("window.ready") / 1000
+        return _visit(context, kin, view)[1]
+
+
+def _switch(browser, kin):
+    """Each view's first showing, so its code is fetched too."""
+    with browser.new_context() as context:
+        page, _ = _visit(context, kin, VIEWS[-1])
+        return {view: page.evaluate(_SWITCH, view) / 1000 for view in VIEWS}
+
+
+def _visit(context, kin, view):
+    page = context.new_page()
+    page.add_init_script(_STOPWATCH)
+    page.goto(f"{kin.call('dashboard.open')['url']}#/{view}", wait_until="commit")
+    return page, page.evaluate("(view) => ready(view)", view) / 1000
