@@ -10,7 +10,6 @@ from kind.errors import NotFound
 from kind.mind.records import Record
 from store.database import Database
 from store.prepared import Build
-from store.reuse import Key
 
 R = TypeVar("R", bound=Record)
 
@@ -67,7 +66,7 @@ class Rows(Generic[R]):
         if self.db.reuse.is_on:
             sql, params = self.db.prepared.bind(build, args)
             if '"job"' not in sql:
-                key: Key = (sql, type(self), *params)
+                key = (sql, type(self), tuple(params))
                 return [*self.db.reuse.of(key, lambda: self._read(build, *args))]
         return self._read(build, *args)
 
