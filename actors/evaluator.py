@@ -221,7 +221,7 @@ def _approve(desire: Desire, decision: Decision, scribe: Scribe, world: World) -
 
 def _attend(mail: Commit, moved: set[Dimension], made: Sequence[str], world: World) -> None:
     """What the judge has just weighed must not ask for another appraisal."""
-    settings, mark, mind = world.settings, world.store.marks.attention, reading.mind(world)
+    settings, mark, mind = world.settings, world.store.marks.attention, reading.bare_mind(world)
     seen = attention.after_appraisal(mark.get(), mind, moved, {*mail.sayable_ids, *made}, settings)
     minutes = mail.proposed.proposal.look_again_minutes
     looks = mail.judge != RulesJudge.name  # with no new evidence, rules would find nothing new

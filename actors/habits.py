@@ -45,6 +45,8 @@ def change(
 
 def heed(source: Source, confirm: bool, world: World) -> None:
     """What the owner asks of contact takes hold as the message is saved."""
+    if not contact_cues.may_ask(source.text):
+        return
     _heed_pause(source, confirm, world)
     if not (confirm and world.endpoint(ModelRole.REPLY)):  # a model that replies has a tool for it
         _heed_preferences(source, confirm, world)

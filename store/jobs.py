@@ -15,6 +15,10 @@ from store.times import is_time, unstamp
 
 QUEUED, RUNNING, PARKED, QUARANTINED = JobState
 _NEVER = datetime.max.replace(tzinfo=UTC)
+_PUT = (
+    "INSERT INTO job (actor, kind, key, priority, payload, created_at, due_at, "
+    f"state, attempts, waits) VALUES (?, ?, ?, ?, ?, ?, ?, '{QUEUED}', 0, 0)"
+)
 
 
 class Jobs(Rows[Job]):
@@ -32,17 +36,8 @@ class Jobs(Rows[Job]):
             if same.created_at > now:  # the clock was set back, and it would wait as long again
                 self.update(same.but(created_at=now, due_at=due_at or now))
             return
-        job = Job(
-            id=0,
-            actor=mail.actor,
-            kind=mail.kind,
-            key=mail.key,
-            payload=mail.model_dump_json(),
-            priority=mail.priority,
-            created_at=now,
-            due_at=due_at or now,
-        )
-        self._insert(self._row(job, "id"))
+        address = (mail.actor, mail.kind, mail.key, mail.priority)
+        self.db.execute(_PUT, *address, mail.model_dump_json(), now, due_at or now)
         self._announce(mail.actor)
 
     def waiting(self, kind: type[Mail], key: str | None = None) -> Job | None:

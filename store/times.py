@@ -1,6 +1,5 @@
 """Times as they are stored, and how a damaged one is told from a real one."""
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -14,10 +13,11 @@ def stamp(at: datetime) -> str:
 
 def unstamp(stored: Any) -> datetime | None:
     """A stored time, or None if it is missing or damaged."""
-    with suppress(TypeError, ValueError):
-        if (at := datetime.fromisoformat(stored)).tzinfo:
-            return at
-    return None
+    try:
+        at = datetime.fromisoformat(stored)
+    except (TypeError, ValueError):
+        return None
+    return at if at.tzinfo else None
 
 
 def is_time(column: Any) -> Any:

@@ -13,6 +13,10 @@ from config.language import Language
 from kind.mind.ranking.forms import plain
 
 _LONGEST = 400  # anything longer is more likely pasted than said
+# Every cue, here and in `preference_cues`, holds one of these.
+_OF_CONTACT = re.compile(
+    "消息|[信讯]息|微信|找我|联[系络]|打扰|吵我|给我发|messag|text|contact|writ|ping|disturb"
+)
 _QUOTED = re.compile(
     r'“[^”]*”|「[^」]*」|『[^』]*』|"[^"]*"|`[^`]*`|(?<!\w)\'.*?\'(?!\w)|^>.*', re.M
 )
@@ -84,6 +88,11 @@ class ContactCue(NamedTuple):
     language: Language
 
 
+def may_ask(text: str) -> bool:
+    """Few messages do, and the rest are spared a closer reading while they wait to be saved."""
+    return len(text) <= _LONGEST and _OF_CONTACT.search(plain(text)) is not None
+
+
 def read(text: str, local: datetime) -> ContactCue | None:
     """What a message said at that local time asks for. Its last cue stands."""
     found, said = None, list(clauses(text))
@@ -95,7 +104,7 @@ def read(text: str, local: datetime) -> ContactCue | None:
 
 def clauses(text: str) -> Iterator[str]:
     """Those in which the owner speaks for themselves."""
-    for sentence in _SENTENCE.findall(_plain(text)) if len(text) <= _LONGEST else ():
+    for sentence in _SENTENCE.findall(_plain(text)) if may_ask(text) else ():
         for clause in map(str.strip, _BREAK.split(sentence)):
             if _HEARSAY.search(_INSISTING.sub("", clause)):
                 break

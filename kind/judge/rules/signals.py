@@ -18,7 +18,10 @@ def read_signals(source: Source, settings: Settings) -> list[SignalMove]:
     """At most one move of each kind. Where cues disagree, the last in the message stands."""
     if source.role is not Role.OWNER:
         return []
-    passage, local = Passage(source.text), source.at.astimezone(settings.timezone)
+    passage = Passage(source.text)
+    if not tables.any_signal().search(passage.text):  # as in most, which then cost one pass
+        return []
+    local = source.at.astimezone(settings.timezone)
     found = [
         (hit, cue)
         for cue in tables.signals().values()

@@ -120,6 +120,12 @@ def signals() -> dict[str, SignalCue]:
 
 
 @cache
+def any_signal() -> re.Pattern[str]:
+    cues = signals().values()
+    return Cue(zh=sum((cue.zh for cue in cues), ()), en=sum((cue.en for cue in cues), ())).pattern
+
+
+@cache
 def events() -> Events:
     return Events.model_validate(_read("events"))
 

@@ -44,6 +44,7 @@ _LEAD = "(?:(?:no|nah|hey|honestly|actually|well|kin|i think|come on) |不对|�
 _TAIL = "(?: at all| really|啊|呀|啦|哦|了)*"
 _IS_CUE, _IS_NAMING = (re.compile(f"{_LEAD}(?:{cue}){_TAIL}") for cue in (_CUE, _NAMING))
 _ASIDE = re.compile(f"{_LEAD}(?:no|nope|nah|wrong|hmm+|不|不对|不是|错了|嗯|哎)?")
+_DENYING = re.compile("不[像是]|not|n'?t")  # in every cue, and quick to rule out
 _MENTION = re.compile(f"{_CUE}|不像你|你{_REALLY}不是.+的人|not (?:really )?(?:like )?you\\b")
 
 _OTHER_READINGS = {
@@ -61,9 +62,9 @@ _GENERAL = substance("kin owner tend like often always really say said think 喜
 
 def may_deny(text: str) -> bool:
     """Whether a message is worth showing to a model."""
-    text = _plain(text)
-    named = (_IS_NAMING.fullmatch(clause) for clause in _clauses(text))
-    return len(text) <= _LONGEST and bool(_MENTION.search(text) or any(named))
+    if len(text) > _LONGEST or not _DENYING.search(text := _plain(text)):
+        return False
+    return bool(_MENTION.search(text) or any(map(_IS_NAMING.fullmatch, _clauses(text))))
 
 
 def meant(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Trait | None:

@@ -11,10 +11,10 @@ from operator import add
 from opencc import OpenCC
 from Stemmer import Stemmer
 
-from kind.mind.words import HAN, runs
+from kind.mind.words import HAN, narrow_lower, runs
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_IS_HAN = re.compile(f"[{HAN}]")
+_HAN_RUN = re.compile(f"[{HAN}]+")
 _STEMMER = Stemmer("english", 0)
 
 # A stemmer cannot see that "bought" answers "buy". Forms with a second sense are left out.
@@ -54,8 +54,7 @@ _SIMPLIFIED = _Simplified({ord("著"): "着", ord("妳"): "你"})
 
 def plain(text: str) -> str:
     """Narrow, lower-case and simplified, with its punctuation, for patterns to be matched in."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return re.sub(f"[{HAN}]+", lambda han: han[0].translate(_SIMPLIFIED), folded)
+    return _HAN_RUN.sub(lambda han: han[0].translate(_SIMPLIFIED), narrow_lower(text))
 
 
 def form_of(text: str) -> str:
@@ -75,7 +74,7 @@ def terms_of(form: str) -> list[str]:
 
 
 def is_han(term: str) -> bool:
-    return _IS_HAN.match(term) is not None
+    return _HAN_RUN.match(term) is not None
 
 
 def needle(form: str) -> str:
