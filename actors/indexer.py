@@ -16,7 +16,7 @@ def index(mail: Index, job: Job, world: World) -> None:
         damaged = store.search.existing([each for each in mail.source_ids if each not in sources])
     if damaged and len(mail.source_ids) == 1:
         raise KinError(f"source {damaged[0]} is damaged")
-    entries = [entry_of(source) for source in store.db.giving_way(sources.values())]
+    entries = [entry_of(source) for source in store.db.gate.giving_way(sources.values())]
     with world.finishing(job):
         store.search.add(entries)
         # A source that cannot be read gets a job of its own, and fails there, in plain sight.

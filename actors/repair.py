@@ -65,7 +65,7 @@ def mend(mail: Mend, job: Job, world: World) -> None:
 def refill(mail: Refill, job: Job, world: World) -> None:
     store = world.store
     page = store.sources.page(mail.after_seq, _PAGE)
-    entries = [entry_of(source) for source in store.db.giving_way(page)]
+    entries = [entry_of(source) for source in store.db.gate.giving_way(page)]
     with world.finishing(job):
         store.search.add(entries)
         known = store.knowledge.facts_from([source.id for source in page])

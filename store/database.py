@@ -50,8 +50,7 @@ class Database:
         self.ruined = False  # it lies in what cannot be made again
         self.closing = threading.Event()
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
-        self._gate = FairGate()
-        self.upkeep, self.giving_way = self._gate.upkeep, self._gate.giving_way
+        self.gate = FairGate()
         self.prepared = Prepared()
         self.reuse = Reuse()
         self._committed = threading.Condition()
@@ -81,6 +80,7 @@ class Database:
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
         """For what peewee cannot say, such as full-text search."""
+        self.gate.give_way()
         self.reuse.before(sql)
         cursor: sqlite3.Cursor = self.sql.cursor()
         return cursor.execute(sql, params)
@@ -89,12 +89,15 @@ class Database:
         """The same, run to its end. An argument may be a collection."""
         return self.execute(sql, *map(bound, params)).fetchall()
 
-    def insert_all(self, into: str, rows: Sequence[Sequence[object]]) -> None:
-        """Many rows to a statement. Each statement gives up the GIL, and must wait to regain it."""
+    def insert_all(self, into: str, rows: Sequence[Sequence[object]]) -> int:
+        """Gives the last rowid. Many rows to a statement, since each gives up the GIL."""
+        last = 0
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             some = rows[start : start + _ROWS_AT_ONCE]
             marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
-            self.execute(f"INSERT INTO {into} VALUES {marks}", *chain.from_iterable(some))
+            cursor = self.execute(f"INSERT INTO {into} VALUES {marks}", *chain.from_iterable(some))
+            last = cursor.lastrowid or 0
+        return last
 
     def column(self, select: str, *params: object) -> list[Any]:
         """The one column of many rows, in a single step, for the same reason."""
@@ -151,17 +154,17 @@ class Database:
                 yield
             return
         deadline = None if patience_s is None else time.monotonic() + patience_s
-        if not self._gate.enter(patience_s, urgent=urgent):
+        if not self.gate.enter(patience_s, urgent=urgent):
             raise Busy(LOCKED)
         try:
             announcements = self._after_commit = list[Callable[[], None]]()
-            changes = self.sql.connection().total_changes
+            changes = self.changes
             with self._begin(deadline):
                 yield
-            if self.sql.connection().total_changes != changes:
+            if self.changes != changes:
                 self.full = False
         finally:
-            self._gate.leave()
+            self.gate.leave()
         for announce in announcements:
             announce()
         with self._committed:
@@ -186,6 +189,11 @@ class Database:
 
     def after_commit(self, announce: Callable[[], None]) -> None:
         self._after_commit.append(announce)
+
+    @property
+    def changes(self) -> int:
+        """How many rows this thread has written."""
+        return int(self.sql.connection().total_changes)
 
     @property
     def mark(self) -> str:
@@ -217,14 +225,14 @@ class Database:
 
     def _alone(self, sql: str) -> list[Any]:
         """Runs what cannot be part of a transaction, in a writer's turn."""
-        self._gate.enter(None)
+        self.gate.enter(None)
         try:
-            with self.watching(), self.upkeep():
+            with self.watching(), self.gate.upkeep():
                 return self.execute(sql).fetchall()
         except sqlite3.OperationalError as error:
             raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None
         finally:
-            self._gate.leave()
+            self.gate.leave()
 
     def disconnect(self) -> None:
         """Closes the calling thread's connection."""

@@ -13,7 +13,8 @@ from typing import TypeVar
 
 # A writer that will wait no longer than this can do without its write.
 _IN_PASSING_S = 1
-_GIVE_WAY_S = 0.02
+# If a writer needs longer, the GIL is not what holds it up.
+_GIVE_WAY_S = 0.025
 _LIVELY_S = 1  # after an urgent write
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ class FairGate:
         self._turn = threading.Condition()
         self._line: deque[int] = deque()
         self._lively_until = 0.0
+        self._urgent: dict[int, float] = {}  # each with the time until which others give way
         self._firm: set[int] = set()  # the urgent, and those that have been passed once
         self._upkeep = 0  # counts beginnings and ends, so it is odd meanwhile
 
@@ -35,6 +37,7 @@ class FairGate:
                 while place > 1 and self._line[place - 1] not in self._firm:
                     place -= 1
                 self._firm.update((me, *list(self._line)[place:]))
+                self._urgent[me] = time.monotonic() + _GIVE_WAY_S
                 self._lively_until = time.monotonic() + _LIVELY_S
             self._line.insert(place, me)
             seen = self._upkeep
@@ -58,10 +61,26 @@ class FairGate:
         with self._turn:
             self._drop(self._line[0])
 
+    def is_awaited(self) -> bool:
+        """Whether an urgent writer is in the line."""
+        return bool(self._urgent)
+
+    def is_lively(self) -> bool:
+        """Whether one has just been, so that another may be near."""
+        return time.monotonic() < self._lively_until
+
+    def give_way(self) -> None:
+        """Leaves the GIL to an urgent writer, which would wait for it at each of its statements."""
+        if self._urgent:
+            with self._turn:
+                if threading.get_ident() not in self._line:
+                    left_s = max(self._urgent.values(), default=0) - time.monotonic()
+                    self._turn.wait_for(lambda: not self._urgent, left_s)
+
     def giving_way(self, items: Iterable[T]) -> Iterator[T]:
-        """For bulk work outside the gate. While the owner talks, it leaves the GIL to writers."""
+        """Bulk work does so for any writer while the owner talks: a message may queue behind it."""
         for item in items:
-            if self._line and time.monotonic() < self._lively_until:
+            if self._line and self.is_lively():
                 with self._turn:
                     self._turn.wait_for(lambda: not self._line, _GIVE_WAY_S)
             yield item
@@ -69,4 +88,5 @@ class FairGate:
     def _drop(self, writer: int) -> None:
         self._line.remove(writer)
         self._firm.discard(writer)
+        self._urgent.pop(writer, None)
         self._turn.notify_all()

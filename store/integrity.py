@@ -58,6 +58,7 @@ def discard(db: Database, parts: Iterable[Part]) -> None:
         # A virtual table comes first, since it makes its own shadow tables.
         select = "SELECT tbl_name, name, sql FROM sqlite_master ORDER BY rootpage > 0, rowid"
         objects = [each for each in model.execute(select) if _part_of(each[0]) in wanted]
+        options = model.execute("SELECT k, v FROM search_config WHERE k != 'version'").fetchall()
     (version,) = db.execute("PRAGMA schema_version").fetchone()
     db.execute("PRAGMA writable_schema = ON")
     try:
@@ -69,6 +70,8 @@ def discard(db: Database, parts: Iterable[Part]) -> None:
     for _, name, create in objects:
         if not db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", name).fetchall():
             db.execute(create)
+    for option in options:
+        db.execute("INSERT INTO search (search, rank) VALUES (?, ?)", *option)
 
 
 def _part_of(table: str) -> Part:

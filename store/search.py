@@ -10,6 +10,7 @@ from store.database import Database
 from store.passages import Passages
 
 _REBUILT_BELOW = 2_000
+_MERGE_STEPS, _MERGE_PAGES = 8, 8  # at most, after each write
 _INSERT = "INSERT INTO search (rowid, terms) VALUES (?, ?)"
 _DELETE = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
 
@@ -61,7 +62,7 @@ class Search:
     def compact(self) -> None:
         """Rewrites the index, so that no page keeps a term that was removed."""
         execute = self._db.execute
-        with self._db.write(), self._db.upkeep():
+        with self._db.write(), self._db.gate.upkeep():
             rows = execute("SELECT * FROM search_text LIMIT ?", _REBUILT_BELOW).fetchall()
             if len(rows) < _REBUILT_BELOW:
                 execute("INSERT INTO search (search) VALUES ('delete-all')")
@@ -80,6 +81,17 @@ class Search:
         kept = [each for each in entries if each.seq in there]
         self._db.insert_all("search_text", [(each.seq, each.form, each.keys) for each in kept])
         self._db.insert_all("search (rowid, terms)", [(each.seq, each.terms) for each in kept])
+        self._merge()
+
+    def _merge(self) -> None:
+        """Joins the index's segments, a few pages at a time, until a live message waits."""
+        for _ in range(_MERGE_STEPS):
+            if self._db.gate.is_awaited():
+                return
+            before = self._db.changes
+            self._db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", _MERGE_PAGES)
+            if self._db.changes - before < 2:  # how FTS5 says that it found nothing to do
+                return
 
     def _among(self, table: str, seqs: list[int]) -> set[int]:
         select = f"SELECT seq FROM {table} WHERE seq IN (SELECT value FROM json_each(?))"

@@ -20,6 +20,8 @@ _COLUMNS = [name for name in Source.model_fields if name != "seq"]
 _TAKEN = """
     SELECT value FROM json_each(?)
     WHERE value IN (SELECT id FROM source) OR value IN (SELECT id FROM tombstone)"""
+_OWNER_TIMES = f"""
+    SELECT at FROM source WHERE at BETWEEN ? AND ? AND +role = '{Role.OWNER}'"""
 
 
 class Sources(Rows[Source]):
@@ -42,8 +44,7 @@ class Sources(Rows[Source]):
             if source.id not in taken:
                 new.setdefault(source.id, source)
         rows = [[getattr(source, name) for name in _COLUMNS] for source in new.values()]
-        self.db.insert_all(f"source ({', '.join(_COLUMNS)})", rows)
-        (last,) = self.db.execute("SELECT last_insert_rowid()").fetchone()
+        last = self.db.insert_all(f"source ({', '.join(_COLUMNS)})", rows)
         return [each.but(seq=seq) for seq, each in enumerate(new.values(), last - len(new) + 1)]
 
     def replace(self, old: Source, new: Source) -> None:
@@ -173,11 +174,7 @@ class Sources(Rows[Source]):
         return self._select(lambda n: self._newest(n, self.c.role == Role.RECEIPT), limit)[::-1]
 
     def owner_times(self, since: datetime, now: datetime) -> list[datetime]:
-        def build(since: object, now: object) -> object:
-            query = self.table.select(self.c.at).where(self.c.at.between(since, now))
-            return query.where(unindexed(self.c.role) == Role.OWNER)
-
-        return [at for (stored,) in self.db.run(build, since, now) if (at := unstamp(stored))]
+        return list(filter(None, map(unstamp, self.db.column(_OWNER_TIMES, since, now))))
 
     def count(self) -> int:
         """Of messages, which triggers keep."""

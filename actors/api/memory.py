@@ -1,6 +1,7 @@
 """Serves the methods that add to memory."""
 
 from datetime import datetime
+from itertools import islice
 
 from actors import intake, replacing
 from actors.api.registry import PATIENCE_S, serves
@@ -11,7 +12,7 @@ from kind.mind.sources import NOTES, Role, Source, new_source, source_id
 from kind.protocol import memory as p
 
 # Few enough that an owner's message never waits long at the write gate.
-_PER_TRANSACTION = 100
+_PER_TRANSACTION, _WHILE_LIVELY = 100, 50
 
 
 def as_source(message: p.NewMessage, now: datetime) -> Source:
@@ -53,13 +54,11 @@ def _discarded(message_id: str, world: World) -> Source | None:
 
 @serves(p.MESSAGE_ADD_MANY)
 def add_many(request: p.NewMessages, daemon: Daemon) -> p.AddedMany:
-    world = daemon.world
+    world, gate = daemon.world, daemon.world.store.db.gate
     added: list[Source] = []
-    sources = [
-        as_source(message, world.now()) for message in world.store.db.giving_way(request.messages)
-    ]
-    for start in range(0, len(sources), _PER_TRANSACTION):
-        batch = sources[start : start + _PER_TRANSACTION]
+    sources = [as_source(message, world.now()) for message in gate.giving_way(request.messages)]
+    left = iter(sources)
+    while batch := list(islice(left, _WHILE_LIVELY if gate.is_lively() else _PER_TRANSACTION)):
         added += intake.receive(world, batch, patience_s=PATIENCE_S)
     duplicates = len(sources) - len(added)
     conflicts = _conflicts(world, sources) if duplicates else []

@@ -1,5 +1,6 @@
 import sqlite3
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import peewee
@@ -42,6 +43,26 @@ def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(pa
         assert gate.enter(patience_s) is admitted
     timeouts[:] = [False, True]
     assert not gate.enter(patience_s)
+
+
+def test_a_query_gives_way_to_an_urgent_writer_only_while_that_is_in_the_line(rig):
+    db, waits = rig().store.db, []
+    db.gate._turn.wait_for = lambda ready, timeout_s: ready() or waits.append(timeout_s)
+
+    def query():
+        db.rows("SELECT 1")
+        db.disconnect()
+
+    with ThreadPoolExecutor() as other:
+        with db.write():
+            other.submit(query).result()
+        with db.write(urgent=True):
+            db.rows("SELECT 1")  # it does not wait for itself
+            assert not waits
+            other.submit(query).result()
+        other.submit(query).result()
+    assert len(waits) == 1
+    assert waits[0] <= 0.025
 
 
 def test_a_write_that_runs_out_of_patience_says_why_and_frees_the_gate(rig):

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from store import migrations, search
+from store import integrity, migrations, search
 from tests.harness import Rig
 
 
@@ -43,6 +43,29 @@ def test_no_page_keeps_a_removed_term(rig, monkeypatch, rebuilt_below):
         kin.store.search.compact()
         assert secret.encode() not in pages()
     assert found(kin, "7919") == ["tea 7919"]
+
+
+def segments(kin):
+    return kin.store.db.rows("SELECT count(DISTINCT segid) FROM search_idx")[0][0]
+
+
+def test_segments_are_merged_as_they_come_but_not_while_a_message_waits(rig):
+    kin = rig()
+    kin.store.db.gate.is_awaited = lambda: True
+    for n in range(10):
+        kin.hear(f"tea {n}", historical=True)
+    assert segments(kin) == 10
+    del kin.store.db.gate.is_awaited
+    kin.hear("tea 10", historical=True)
+    assert segments(kin) < 4
+    assert found(kin, "7") == ["tea 7"]
+
+
+def test_an_index_that_is_made_afresh_keeps_its_options(rig):
+    db = rig().store.db
+    with db.write():
+        integrity.discard(db, [integrity.Part.WORDS])
+    assert ("automerge", 0) in db.rows("SELECT * FROM search_config")
 
 
 def test_a_home_of_the_first_format_is_indexed_again(home):
