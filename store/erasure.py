@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from kind.mind.sources import Role, Source, source_id
+from kind.mind.sources import FORGOTTEN, Role, Source, source_id
 from store.prepared import AMONG
 from store.quotations import Key, Quotations
 from store.wiper import Wiper
@@ -25,6 +25,19 @@ class Survey:
     ids: set[str]  # to be tombstoned: those too that are damaged, or are bubbles still in flight
     deleted: set[Key] = field(default_factory=set)
     blanked: set[Key] = field(default_factory=set)
+
+
+def hide(store: "Store", source_ids: Collection[str]) -> None:
+    """Out of every search and conversation, with the text kept for the survey to go by.
+
+    A paragraph is not marked, or it would be taken up afresh from the file that still has it.
+    """
+    for source in store.sources.named(source_ids):
+        store.search.remove(source)
+    update = (
+        f"UPDATE source SET replaced_by = ? WHERE replaced_by ISNULL AND +role != ? AND id {AMONG}"
+    )
+    store.db.rows(update, FORGOTTEN, Role.DOCUMENT, source_ids)
 
 
 class Erasure:

@@ -20,7 +20,7 @@ from kind.mind.sources import Role, Source, new_source
 from kind.protocol import erasure as p
 from kind.protocol.memory import MAX_BATCH, Said
 from store import tombstones
-from store.erasure import Erasure, Survey
+from store.erasure import Erasure, Survey, hide
 from store.ledger import Ledger
 
 _CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
@@ -60,12 +60,11 @@ def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
 
 
 def _hide(ids: set[str], world: World) -> None:
-    """Out of recall ahead of the survey. After a crash, the next start goes on from the file."""
+    """Out of sight ahead of the survey. After a crash, the next start goes on from the file."""
     store = world.store
     with store.write(PATIENCE_S):
         tombstones.append(world.home.tombstones, ids)
-        for source in store.sources.named(ids):
-            store.search.remove(source)
+        hide(store, ids)
 
 
 @serves(p.SOURCE_PREVIEW)

@@ -7,7 +7,8 @@ from actors.api.registry import serves
 from actors.daemon import Daemon
 from actors.recall import recall
 from actors.world import World
-from kind.mind.sources import Role
+from kind.errors import NotFound
+from kind.mind.sources import FORGOTTEN, Role
 from kind.protocol import recall as p
 from kind.protocol.memory import Hit, Said
 
@@ -29,6 +30,8 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.Original:
     store = daemon.world.store
     with store.read():
         source = store.sources.get(request.source_id)
+        if source.replaced_by == FORGOTTEN:
+            raise NotFound(f"no source has the id {source.id}")
         reach = request.around if source.role in (Role.OWNER, Role.KIN) else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after])

@@ -12,6 +12,7 @@ from kind.mind.records import Basis, Record, Time
 from kind.mind.words import fold
 
 NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no one
+FORGOTTEN = "forgotten"  # stands as the replacement of a source that is about to be erased
 _ONE_REPLY = timedelta(minutes=5)
 
 

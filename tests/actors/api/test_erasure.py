@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kind.client import KinError
+from kind.errors import Busy
 from kind.protocol import METHODS
 from store import tombstones
 from store.erasure import Erasure
@@ -285,6 +286,29 @@ def test_it_is_out_of_recall_during_the_survey_and_what_quotes_it_meanwhile_goes
     kin.settle()
     assert recalled == []
     assert kin.score("care") == 90
+    assert holders(home) == []
+
+
+def test_it_is_out_of_the_conversation_though_the_survey_fails_and_can_be_asked_for_again(
+    rig, home, monkeypatch
+):
+    def fail(_):
+        raise Busy("the database is busy")
+
+    kin = rig()
+    kin.hear("周末想去爬黄山")
+    source_id = kin.hear(SECRET)
+    monkeypatch.setattr(Erasure, "survey", fail)
+    with pytest.raises(KinError, match="busy"):
+        forget(kin, source_id)
+    recent = kin.call("context", query="面试")["recent"]
+    assert [each["text"] for each in recent] == ["周末想去爬黄山"]
+    assert source_id not in str(kin.call("continuity.manifest")["exchanges"])
+    with pytest.raises(KinError, match="no source has the id"):
+        kin.call("source.read", source_id=source_id)
+    monkeypatch.undo()
+    forget(kin, source_id)
+    kin.settle()
     assert holders(home) == []
 
 
