@@ -5,6 +5,7 @@ from datetime import datetime
 from config.dimensions import Dimension
 from config.settings import Affect
 from kind.mind.affect import Curve, at_rest
+from kind.mind.history import Change
 from kind.mind.rhythm import StatedPhase
 from kind.mind.signals import Signal
 from store.ledger import Ledger
@@ -38,6 +39,11 @@ class Curves(Ledger[Curve]):
             fields = fields | change.changed | change.given("revision", "reason")
             states.append(fields)
         return sorted(map(Curve.model_validate, states), key=lambda curve: curve.at)
+
+    def after(self, change: Change) -> Curve:
+        """The curve as a change left it."""
+        fields = self._history.before(change, Curve.model_fields) | change.changed
+        return Curve.model_validate(fields | {"id": change.entry_id})
 
     def grown(self) -> list[Curve]:
         return self._select(lambda: self._where(self.c.grown == 1))

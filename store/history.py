@@ -79,6 +79,11 @@ class History(Rows[Change]):
         found = {field: self._first(build, *place, f"$.{field}") for field in fields}
         return {field: last.changed[field] for field, last in found.items() if last}
 
+    def numbered(self, revision: int) -> Change | None:
+        return next(
+            iter(self._changes(lambda n: self._where(self.c.revision == n), revision)), None
+        )
+
     def of_ledgers(self, ledgers: list[str], limit: int) -> list[Change]:
         return self._changes(
             lambda names, n: self._latest(n, among(unindexed(self.c.ledger), names)), ledgers, limit

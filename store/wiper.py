@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from kind.mind.affect import Curve
 from kind.mind.history import Cause
 from kind.mind.outbox import ACCEPTED, CANCELLED, UNSENT
 from kind.mind.records import BLANK
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
 
 # Complaints kept outside the ledgers, which may repeat what they complain of, and their blanks.
 _REMARKS = (("job", "error", BLANK), ("edit", "refused", "[]"))
+# An internal event alone will do, unless the change has been blanked for what else it cited.
+_LAST_THAT_STAYS = f"""
+    SELECT revision FROM change CROSS JOIN evidence USING (revision)
+    CROSS JOIN source ON source.id = source_id
+    WHERE ledger = ? AND entry_id = ? AND NOT source_id {AMONG} AND (role != ? OR reason != ?)
+    ORDER BY revision DESC LIMIT 1"""
 
 
 class Wiper:
@@ -101,8 +108,30 @@ class Wiper:
             left = self._store.sources.named(set(entry.evidence_ids) - self._ids)
             if ledger.cumulative or any(source.role is not Role.INTERNAL for source in left):
                 ledger.put_under_review(entry, Cause("forget", "", self._now), left)
-            else:
+            elif not (isinstance(entry, Curve) and self._fall_back(entry)):
                 self._remove(ledger.name, key)
+
+    def _fall_back(self, curve: Curve) -> bool:
+        """Takes a score back to its last event that stays, as if none had followed."""
+        store, place = self._store, (self._store.curves.name, curve.id)
+        found = self._db.rows(_LAST_THAT_STAYS, *place, self._ids, Role.INTERNAL, BLANK)
+        if not (found and (change := store.history.numbered(found[0][0]))):
+            return False
+        try:
+            earlier = store.curves.after(change)
+        except ValueError:  # damaged history must not stop the forgetting
+            return False
+        self._delete_changes(
+            "ledger = ? AND entry_id = ? AND revision > ?", *place, change.revision
+        )
+        left = store.sources.named(set(change.evidence_ids) - self._ids)
+        shaken = change.reason == BLANK or any(source.replaced_by for source in left)
+        # Growth since then still holds, and the next tick turns a grown curve toward it.
+        earlier = earlier.but(
+            needs_review=earlier.needs_review or shaken, grown=earlier.grown or curve.grown
+        )
+        store.curves.save(earlier, Cause("forget", change.reason, self._now, left, change.judge))
+        return True
 
     def _blank_change(self, ledger: Ledger[Any], revision: int, changed: str) -> None:
         kept = {k: BLANK if k in ledger.prose else v for k, v in _parsed(changed).items()}
@@ -123,12 +152,15 @@ class Wiper:
         by_ledger = defaultdict(list)
         for name, key in entries:
             by_ledger[name].append(key)
-        changes = f"FROM change WHERE ledger = ? AND entry_id {AMONG}"
         for name, keys in by_ledger.items():
-            self._db.rows(
-                f"DELETE FROM evidence WHERE revision IN (SELECT revision {changes})", name, keys
-            )
-            self._db.rows(f"DELETE {changes}", name, keys)
+            self._delete_changes(f"ledger = ? AND entry_id {AMONG}", name, keys)
+
+    def _delete_changes(self, which: str, *params: object) -> None:
+        changes = f"FROM change WHERE {which}"
+        self._db.rows(
+            f"DELETE FROM evidence WHERE revision IN (SELECT revision {changes})", *params
+        )
+        self._db.rows(f"DELETE {changes}", *params)
 
     def _keys(self, names: list[str]) -> set[Key]:
         return {

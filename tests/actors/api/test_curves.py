@@ -88,3 +88,46 @@ def test_a_forgotten_event_leaves_the_curve(rig):
     kin.clock.advance(2 * 3600)
     values = [value for value, _ in drawn(kin, "initiative").values() if value]
     assert (max(values), values[-1]) == (55, 45)
+
+
+def moves(kin, *values):
+    """A move of initiative each hour, each on a source of its own."""
+    sources = []
+    for value in values:
+        sources.append(kin.hear(f"第 {value} 件事", historical=True))
+        kin.feel(sources[-1], initiative=value)
+        kin.clock.advance(3600)
+    return sources
+
+
+def test_forgetting_the_last_event_leaves_the_course_that_the_others_gave(rig):
+    kin = rig()
+    first, second = moves(kin, 15, 55)
+    course, score = drawn(kin, "initiative"), kin.score("initiative")
+    last = kin.hear("有个秘密", historical=True)
+    drive = {"initiative": {"target": 99, "half_life_minutes": 180}}
+    kin.feel(last, initiative=70, motivations=drive)
+    revision = kin.call("state")["revision"]
+
+    kin.call("source.forget", source_id=last)
+    state = kin.call("state")
+    now = state["dimensions"]["initiative"]
+    assert drawn(kin, "initiative") == course
+    assert (now["value"], now["evidence_ids"], now["needs_review"]) == (score, [second], False)
+    assert state["revision"] > revision
+    kin.call("source.forget", source_id=second)
+    assert [each["said"]["source_id"] for each in kin.call("affect.history")["events"]] == [first]
+
+
+@pytest.mark.parametrize("fate", ["forgotten", "corrected"])
+def test_a_score_never_goes_back_to_rest_on_words_that_no_longer_stand(rig, fate):
+    kin = rig()
+    first, second, last = moves(kin, 15, 55, 25)
+    if fate == "forgotten":
+        kin.call("source.forget", source_id=second)
+    else:
+        kin.call("source.correct", id="fix", subject=second, text="不是这样")
+    kin.call("source.forget", source_id=last)
+    now = kin.call("state")["dimensions"]["initiative"]
+    expected = ([first], False) if fate == "forgotten" else ([second], True)
+    assert (now["evidence_ids"], now["needs_review"]) == expected
