@@ -28,6 +28,9 @@ _PREFERRED = {
     HabitName.DAILY_LIMIT: Phrase(
         "好，我每天最多主动找你 {value} 次。", "All right, my daily limit is now {value}."
     ),
+    HabitName.WHILE_UNANSWERED: Phrase(
+        "好，以后你没回的时候，我就这么办。", "All right, I'll do that when you haven't replied."
+    ),
 }
 _UNDONE = Phrase("你撤销了这项改动", "You undid this change")
 

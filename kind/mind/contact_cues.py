@@ -16,6 +16,7 @@ _LONGEST = 400  # anything longer is more likely pasted than said
 # Every cue, here and in `preference_cues`, holds one of these.
 _OF_CONTACT = re.compile(
     "消息|[信讯]息|微信|找我|联[系络]|打扰|吵我|给我发|messag|text|contact|writ|ping|disturb"
+    "|[没不]有?回|repl|answer|respond"
 )
 _QUOTED = re.compile(
     r'“[^”]*”|「[^」]*」|『[^』]*』|"[^"]*"|`[^`]*`|(?<!\w)\'.*?\'(?!\w)|^>.*', re.M
@@ -24,6 +25,7 @@ _SENTENCE = re.compile(r"[^.!?。\n]+[?]?")
 _BREAK = re.compile(r"[,;~、…]|:(?![0-5]\d)|(?<=[一-鿿]) +| but | - ")
 _HEARSAY = re.compile(
     r"[他她][^,:]*?(?:说|讲|回|发|问)|(?:说|讲|写道?|发来)[了的]?(?:一句)?$|如果|要是|假如|翻译"
+    r"|我还?[没不]有?回[复覆你]*(?:消息)?(?:的话|的时候|时|之?前)$"
     r"|\b(?:said|says|told|tell (?:him|her|them)|wrote|texted|replied|like|if|when|translate)\b"
 )
 _INSISTING = re.compile(r"^(?:i said|i told you|i'?d like|我(?:都|不是)?(?:跟你)?说[了过]?)")
@@ -104,11 +106,16 @@ def read(text: str, local: datetime) -> ContactCue | None:
 
 def clauses(text: str) -> Iterator[str]:
     """Those in which the owner speaks for themselves."""
-    for sentence in _SENTENCE.findall(_plain(text)) if may_ask(text) else ():
+    for sentence in sentences(text):
         for clause in map(str.strip, _BREAK.split(sentence)):
             if _HEARSAY.search(_INSISTING.sub("", clause)):
                 break
             yield clause
+
+
+def sentences(text: str) -> list[str]:
+    """With whatever they quote left out."""
+    return _SENTENCE.findall(_plain(text)) if may_ask(text) else []
 
 
 def _plain(text: str) -> str:

@@ -1,7 +1,8 @@
-"""Hears "not after ten at night" and "twice a day at most" with no model.
+"""Hears "not after ten at night", "twice a day at most" and "wait for my reply" with no model.
 
-As with "stop messaging me", a cue must be a whole clause. Quiet hours must take in the night, so
-that "not between two and four" cannot put an afternoon in its place.
+As with "stop messaging me", a cue must be a whole clause, or a whole sentence with its condition.
+Quiet hours must take in the night, so that "not between two and four" cannot put an afternoon in
+its place.
 """
 
 import re
@@ -10,8 +11,8 @@ from datetime import time
 from typing import NamedTuple
 
 from config.settings import Settings
-from kind.mind.contact_cues import clauses, politely
-from kind.mind.habits import HabitName
+from kind.mind.contact_cues import clauses, politely, sentences
+from kind.mind.habits import OFF, ON, HabitName
 
 _NOON, _DEAD_OF_NIGHT, _EVENING = 12, time(4), time(18)
 
@@ -55,6 +56,28 @@ _LIMITS = [
         f"(?:message|text|contact) me {_AT_MOST} ({_NUMBER})(?: times)? (?:a|per) day",
     )
 ]
+_SILENT_ZH = (
+    "(?:如果|要是|就算|即使|哪怕)?我还?[没不]有?回[复覆你]*(?:消息)?(?:的话|的时候|时|之?前)?[, ]*"
+)
+_SILENT_EN = (
+    "(?:even )?(?:if|when|while) i (?:haven'?t|have not|don'?t|do not) "
+    "(?:repl(?:y|ied)|answer(?:ed)?|respond(?:ed)?)(?: yet)?"
+)
+_MORE_ZH = f"(?:再|继续|接着|一直)?(?:主动)?(?:{_WRITE_ZH}|发(?:消息|信息)?)"
+_WAIT_EN = f"(?:just )?wait|{_NOT_EN}(?: again)?"
+_GO_ON_EN = f"(?:you (?:can|may)|feel free to) (?:still )?{_WRITE_EN}(?: again)?"
+_WHILE_UNANSWERED = {
+    OFF: politely(
+        f"{_SILENT_ZH}[你就请先]*(?:(?:别|不要|不许){_MORE_ZH}|等着|等我回复?)"
+        f"|{_SILENT_EN},? (?:please )?(?:{_WAIT_EN})|(?:{_WAIT_EN}) {_SILENT_EN}"
+        "|(?:don'?t|do not|never) double[- ]text(?: me)?"
+    ),
+    ON: politely(
+        f"{_SILENT_ZH}你?[也还]?可以{_MORE_ZH}"
+        f"|{_SILENT_EN},? {_GO_ON_EN}|{_GO_ON_EN},? {_SILENT_EN}"
+        "|you (?:can|may) double[- ]text(?: me)?"
+    ),
+}
 
 
 class PreferenceCue(NamedTuple):
@@ -72,6 +95,10 @@ def read(text: str, settings: Settings) -> Iterator[PreferenceCue]:
         for found in filter(None, (cue.fullmatch(words) for cue in _HOURS)):
             if hours := _hours(found.groupdict(), settings):
                 yield PreferenceCue(HabitName.QUIET_HOURS, hours, words)
+    for sentence in map(str.strip, sentences(text)):
+        for value, cue in _WHILE_UNANSWERED.items():
+            if cue.fullmatch(sentence):
+                yield PreferenceCue(HabitName.WHILE_UNANSWERED, value, sentence)
 
 
 def _hours(said: dict[str, str], settings: Settings) -> str | None:

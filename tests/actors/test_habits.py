@@ -152,3 +152,15 @@ def test_with_no_model_quiet_hours_and_a_limit_are_set_in_chat(rig):
     asked = {each["name"]: each["value"] for each in kin.call("habits.list")["habits"]}
     assert (asked["quiet_hours"], asked["daily_limit"]) == ("22:00-09:00", "2")
     assert len(kin.messages("notice")) == 2
+
+
+def test_with_no_model_kin_is_told_to_wait_for_a_reply_and_then_that_it_need_not(rig):
+    kin = rig()
+    kin.chat("我没回的话，别再给我发消息了")
+    assert not kin.call("status")["pause"]["paused"]
+    for topic in ("面包", "吉他"):
+        urge(kin, topic)
+        kin.live(hours=2)
+    assert len(kin.messages()) == 1
+    kin.chat("you can message me even if I haven't replied")
+    assert (habit(kin, "while_unanswered")["value"], len(kin.messages("notice"))) == ("on", 2)

@@ -97,11 +97,18 @@ def test_idioms_denials_and_other_times_signal_nothing(text):
         ("睡不着", "asleep", 0),
         ("奶奶去世了", "serious", 360),
         ("别闹了", "serious", 180),
+        ("别撩我了", "serious", 180),
+        ("不要再跟我调情", "serious", 180),
+        ("please don't flirt with me", "serious", 180),
         ("I'm not in the mood", "serious", 180),
     ],
 )
 def test_each_signal_has_a_fitting_length(text, kind, minutes):
     assert signals(text) == {kind: minutes}
+
+
+def test_praise_of_flirting_is_no_refusal():
+    assert signals("你今天特别撩") == {}
 
 
 @pytest.mark.parametrize("text", ["晚安", "我先睡了明天聊", "Good night!", "going to bed now"])

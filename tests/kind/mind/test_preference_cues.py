@@ -19,6 +19,15 @@ don't text me before ten in the morning | 00:00-10:00
 每天最多主动找我3次吧 | 3
 at most two messages a day, please | 2
 message me only once a day | 1
+if I haven't replied, wait | off
+Please don’t text me again when I haven’t answered. | off
+don't double text me | off
+我没回就别再发了 | off
+以后如果我沒回覆，就先不要給我發消息 | off
+我没回的话，别再给我发消息了 | off
+我没回你也可以继续发 | on
+就算我没回，你也可以给我发消息 | on
+you can message me even if I haven't replied | on
 """
 NOT_ASKED = """
 两点到四点别找我
@@ -33,6 +42,12 @@ don't message me after 99
 我跟他说，晚上十点以后别找我
 she said: at most two messages a day
 每天最多喝两杯
+他没回就别再发了
+我跟他说，我没回就别再发了
+我没回家就别等我了
+我没回你也可以继续发？
+she said "if I haven't replied, wait"
+if I haven't replied, wait for me at the station
 """
 
 
