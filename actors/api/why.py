@@ -1,7 +1,7 @@
 """Serves `why`: walks the evidence from any entry down to the words that it rests on."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from actors import reading
 from actors.api.registry import serves
@@ -19,7 +19,7 @@ from kind.mind.history import Change
 from kind.mind.jobs import ALIVE
 from kind.mind.outbox import Message, MessageKind
 from kind.mind.records import Entry
-from kind.mind.stances import Stance
+from kind.mind.stances import Stance, StanceKind
 from kind.mind.words import fold
 from kind.protocol import mind as p
 from kind.protocol.memory import Said
@@ -101,6 +101,8 @@ def _find(subject: str, world: World) -> tuple[Ledger[Any], Entry]:
     for ledger in store.ledgers.values():
         if entry := ledger.find(subject):
             return ledger, entry
+    if subject in get_args(StanceKind):
+        raise NotFound(f"Kin has stated no {subject}")
     if concern := store.concerns.by_key(subject):
         return store.concerns, concern
     searched: list[Ledger[Any]] = [store.concerns, store.desires, store.outbox, store.growth.traits]

@@ -97,8 +97,9 @@ def _cancel(source: Source, language: Language, now: datetime, world: World) -> 
     if not ahead:
         return [_NONE.say(language)]
     if not cancelling.chosen:
-        lines = (f"{timing(each, zone, language, now)} {each.text}" for each in ahead[:_LISTED])
-        return [_WHICH.say(language, text=ahead[0].text), "\n".join(lines)]
+        listed = (cancelling.matching or ahead)[:_LISTED]
+        lines = (f"{timing(each, zone, language, now)} {each.text}" for each in listed)
+        return [_WHICH.say(language, text=listed[0].text), "\n".join(lines)]
     said = []
     for reminder in cancelling.chosen:
         after = reminders.cancel(reminder, source, RulesJudge.name, world, once=cancelling.once)

@@ -94,8 +94,7 @@ class Feishu(Bot):
             unlisted = ("the server failed", Fate.UNCERTAIN)
         cause, fate = _REFUSALS.get(code, unlisted)
         reset = answer.headers.get("x-ogw-ratelimit-reset", "")
-        detail = f"HTTP {answer.status_code}, code {code!s:.12}"
-        raise Fault(f"{cause} ({detail})", fate, int(reset) if reset.isdecimal() else 0)
+        raise Fault(f"{cause} ({_detail(answer)})", fate, int(reset) if reset.isdecimal() else 0)
 
     def authorise(self) -> dict[str, str]:
         """The header for a call. If this fails, nothing has been sent."""
@@ -109,8 +108,9 @@ class Feishu(Bot):
                 raise Fault(str(fault)) from None
             body = bot.body_of(answer)
             if not (token := body.get("tenant_access_token", "")):
-                detail = f"HTTP {answer.status_code}, code {body.get('code')!s:.12}"
-                raise Fault(f"no token was given for this App ID and App Secret ({detail})")
+                raise Fault(
+                    f"no token was given for this App ID and App Secret ({_detail(answer)})"
+                )
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 
@@ -163,3 +163,9 @@ def _read_receipts(event: Json) -> Json:
         return dict.fromkeys(map(str, event["message_id_list"]), at)
     except bot.MISSHAPEN:
         return {}
+
+
+def _detail(answer: httpx.Response) -> str:
+    """A proxy's error page has no code of Feishu's."""
+    code = bot.body_of(answer).get("code")
+    return f"HTTP {answer.status_code}" + ("" if code is None else f", code {code!s:.12}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from config.language import Phrase
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.client import Invalid
 
 _NONE = Phrase("还没有内容。", "Nothing yet.")
 _MORE = Phrase("还有更多：请加大 --limit。", "There is more: raise --limit.")
@@ -46,6 +47,8 @@ def _edit(options: Namespace) -> Json:
     if options.merge:
         return {"action": "merge", "id": options.merge[0], "into": options.merge[1]}
     if options.split is not None:
+        if not (options.messages and options.name):
+            raise Invalid("--split needs --messages and --name")
         new = {"source_ids": options.messages, "name": options.name}
         return {"action": "split", "id": options.split, **new}
     if options.retract is not None:

@@ -9,6 +9,7 @@ from kind.cli.terminal import Json, Voice, one_line, show, table
 from kind.client import Invalid
 
 _EXCERPT = 60
+_UNTIL = "paused until "
 
 _IN_FILE = Phrase("（kin.toml 里是 {value}）", " (kin.toml has {value})")
 _UNDONE = Phrase("已撤销：{name} = {value}", "Undone: {name} = {value}")
@@ -43,9 +44,15 @@ def run(options: Namespace) -> None:
 
 def _render(listed: Json, voice: Voice) -> Iterator[str]:
     yield from table(
-        (each["name"], one_line(each["value"] or "-", _EXCERPT), _origin(each, voice))
-        for each in listed["habits"]
+        (each["name"], _value(each, voice), _origin(each, voice)) for each in listed["habits"]
     )
+
+
+def _value(habit: Json, voice: Voice) -> str:
+    value = habit["value"] or "-"
+    if habit["name"] == "contact" and value.startswith(_UNTIL):
+        return _UNTIL + voice.time(value.removeprefix(_UNTIL))
+    return one_line(value, _EXCERPT)
 
 
 def _origin(habit: Json, voice: Voice) -> str:
@@ -63,4 +70,4 @@ def _set(habit: Json, _: Voice) -> list[str]:
 
 
 def _undone(habit: Json, voice: Voice) -> list[str]:
-    return [voice(_UNDONE, name=habit["name"], value=one_line(habit["value"], _EXCERPT))]
+    return [voice(_UNDONE, name=habit["name"], value=_value(habit, voice))]

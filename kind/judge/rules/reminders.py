@@ -84,6 +84,7 @@ class Request(NamedTuple):
 
 class Cancelling(NamedTuple):
     chosen: list[Reminder]  # several only if the owner said all
+    matching: list[Reminder]
     once: bool  # a day was named, so later repeats stay
 
 
@@ -132,7 +133,7 @@ def cancelling(written: str, ahead: Sequence[Reminder], now: datetime) -> Cancel
     once = _names_a_day(said, now)
     if when:
         chosen = [each for each in chosen if _falls(each.due_at.astimezone(now.tzinfo), when, once)]
-    return Cancelling(chosen if len(chosen) == 1 or _ALL.search(said) else [], once)
+    return Cancelling(chosen if len(chosen) == 1 or _ALL.search(said) else [], chosen, once)
 
 
 def _named(name: str, ahead: Sequence[Reminder]) -> list[Reminder]:

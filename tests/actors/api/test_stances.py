@@ -228,3 +228,11 @@ def test_a_models_bad_statements_are_refused_while_the_rest_commits(rig, model):
         "current_choice",
     ]
     assert (kin.score("care"), kin.store.stances.all()) == (80, [])
+
+
+@pytest.mark.parametrize("kind", ["intent", "choice"])
+def test_why_says_when_nothing_has_been_stated(rig, kind):
+    kin = rig()
+    kin.want(f"ask about their {kind}")
+    with pytest.raises(KinError, match=f"Kin has stated no {kind}"):
+        kin.call("why", subject=kind)

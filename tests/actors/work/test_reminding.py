@@ -96,6 +96,20 @@ def test_rules_set_confirm_skip_and_cancel_in_chat(rig):
     assert (texts(kin, "reply")[-1], ahead(kin)) == ("好，不提醒了：睡觉", [])
 
 
+@pytest.mark.parametrize(
+    ("said", "listed"),
+    [("取消吃药的提醒", ["吃药", "吃药"]), ("取消跑步的提醒", ["喝水", "吃药", "吃药"])],
+)
+def test_rules_ask_which_of_those_that_match_is_meant_or_of_all_if_none_does(rig, said, listed):
+    kin = rig()
+    for clock, text in [("02 15:00", "喝水"), ("02 20:00", "吃药"), ("03 09:00", "吃药")]:
+        remind(kin, clock, text)
+    kin.chat(said)
+    question, lines = texts(kin, "reply")
+    assert f"取消{listed[0]}的提醒" in question
+    assert ([line.split()[-1] for line in lines.splitlines()], len(ahead(kin))) == (listed, 3)
+
+
 def test_rules_ask_for_a_missing_time_and_take_only_the_first_answer(rig):
     kin = rig()
     kin.chat("remind me to call mum")

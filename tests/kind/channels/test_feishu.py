@@ -1,8 +1,10 @@
 from datetime import datetime, timedelta
 
+import pytest
+
 from tests.fakes.feishu import refusal
 from tests.fakes.phones import hear, heard, put, sent
-from tests.fakes.server import DROP
+from tests.fakes.server import DROP, Response
 from tests.fakes.webhook import Arrives
 from tests.scenarios.steps import draft_only, states, urge
 
@@ -66,3 +68,15 @@ def test_reading_is_recorded_apart_from_acceptance_and_a_lost_line_is_mended(pho
     fake.lines[0].close()
     hear(kin, fake, "还在吗")
     assert ([each.text for each in heard(kin)], len(fake.lines)) == (["还在吗"], 2)
+
+
+@pytest.mark.parametrize(
+    ("answer", "detail"),
+    [(Response(403, b"<html>"), "(HTTP 403)"), (refusal(230025), "(HTTP 400, code 230025)")],
+)
+def test_a_fault_names_a_code_only_if_feishu_gave_one(phones, answer, detail):
+    kin, fake = phones("feishu")
+    fake.posts.append(answer)
+    message_id = put(kin, "你好")
+    kin.settle()
+    assert sent(kin, message_id)["bubbles"][0]["note"].endswith(detail)

@@ -19,3 +19,9 @@ def test_quiet_hours_are_set_by_command_and_a_bad_value_names_the_form(daemon, c
     daemon('language = "en"')
     assert cli("habits", "set", "quiet_hours", "22:30-7:00").out == "quiet_hours = 22:30-07:00\n"
     assert '"22:30-07:00" or "none"' in cli("habits", "set", "quiet_hours", "late").err
+
+
+def test_the_end_of_a_pause_is_shown_in_the_homes_zone(daemon, cli):
+    daemon('language = "en"').hear("stop messaging me for two hours")
+    assert "paused until 2026-03-02 14:00 " in cli("habits").out
+    assert cli("habits", "undo").out == "Undone: contact = paused until 2026-03-02 14:00\n"

@@ -35,4 +35,4 @@ def test_facts_events_and_the_graph_are_shown_and_mended(daemon, model, cli):
     assert cli("graph", "--undo", number).status == 0
     assert "巴黎之行" in cli("events").out
     assert "retract" in cli("graph", "--edits").out
-    assert "split needs source_ids, name" in cli("graph", "--split", event["id"]).err
+    assert "--split needs --messages and --name" in cli("graph", "--split", event["id"]).err
