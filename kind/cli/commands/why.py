@@ -48,6 +48,7 @@ _ACTIONS = {
     "apply": Phrase("生效", "applied"),
     "refuse": Phrase("没有通过", "refused"),
     "revert": Phrase("还原", "reverted"),
+    "rebuild": Phrase("重建", "rebuilt"),
     "revoke": Phrase("撤销", "revoked"),
 }
 _REBASED = {
@@ -123,16 +124,15 @@ def _action(step: Json, known: Json, voice: Voice) -> str:
     if step["action"] == "rebase":
         changed = step["changed"]
         return " · ".join(voice(_REBASED[k], value=changed[k]) for k in _REBASED if k in changed)
-    if step["ledger"] == "dimension" and "start" in known:
+    if step["ledger"] == "dimension" and step["action"] != "forget" and "start" in known:
         return movement(known) if "before" in known else f"→ {known['start']:.0f}"
     return _word(_ACTIONS, step["action"], voice, step["action"])
 
 
 def _step(step: Json, what: str, voice: Voice) -> str:
-    # A rebase only carries on the reason of the event before it.
-    reason = (
-        f" · {one_line(step['reason'])}" if step["reason"] and step["action"] != "rebase" else ""
-    )
+    # These only carry on the reason of the event before them.
+    own = step["reason"] and step["action"] not in ("rebase", "forget")
+    reason = f" · {one_line(step['reason'])}" if own else ""
     return f"{voice.time(step['recorded_at'])} {what}{reason} [{step['judge']}]"
 
 

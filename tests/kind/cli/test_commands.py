@@ -154,3 +154,13 @@ def test_an_interrupted_demo_leaves_nothing_behind(program, home):
     demo.terminate()
     assert (demo.communicate()[1], demo.returncode) == ("", 130)
     assert list(home.parent.iterdir()) == []
+
+
+def test_why_does_not_show_a_score_that_went_back_as_a_second_event(daemon, cli):
+    kin = daemon('language = "en"')
+    kin.feel(worry=60)
+    last = kin.hear("a secret", historical=True)
+    kin.feel(last, worry=90)
+    kin.call("source.forget", source_id=last)
+    tree = cli("why", "worry").out
+    assert (tree.count("10 → 60"), tree.count("lost forgotten evidence")) == (1, 1)
