@@ -21,6 +21,7 @@ from kind.home import Home
 Respond = Callable[[bytes], bytes | None]
 
 _STATIC = Path(__file__).with_name("static")
+_COMMON_STYLES = ("vendor/uplot.css", "styles/base.css", "styles/shell.css", "styles/parts.css")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -41,6 +42,7 @@ def of(respond: Respond, home: Home) -> list[BaseRoute]:
     api = partial(_api, respond)
     return [
         Route("/", _page, middleware=strict),
+        Route("/styles.css", _styles, middleware=strict),
         Route("/api", api, methods=["POST"], name="api", middleware=strict),
         Route("/skins/{name}/{state}", partial(_skin, home), name="skin", middleware=strict),
         Mount("/static", StaticFiles(directory=_STATIC), middleware=strict),
@@ -49,6 +51,13 @@ def of(respond: Respond, home: Home) -> list[BaseRoute]:
 
 def _page(_: Request) -> Response:
     return Response((_STATIC / "index.html").read_bytes(), media_type="text/html")
+
+
+def _styles(_: Request) -> Response:
+    """All in one, since a request costs a browser more than a sheet does."""
+    common = [_STATIC / name for name in _COMMON_STYLES]
+    sheets = [*common, *sorted(set(_STATIC.glob("styles/*.css")).difference(common))]
+    return Response(b"\n".join(map(Path.read_bytes, sheets)), media_type="text/css")
 
 
 def _skin(home: Home, request: Request) -> Response:

@@ -74,7 +74,9 @@ function App() {
       />
       <${Contained} key=${chosen}><${Lazy} path="views/${chosen}" params=${params} /><//>
     </main>
-    <${Contained}><${Lazy} path="figure/figure" /><//>
+    <${Contained}
+      ><${Afterwards}><${Lazy} path="figure/figure" /><//
+    ><//>
     <${Evidence} />`;
 }
 
@@ -92,6 +94,20 @@ function Lazy({ path, params }) {
       ${t("页面有一部分没有载入，请刷新。", "Part of the page did not load. Reload the page.")}
     </p>`;
   return module ? html`<${module.default} params=${params} />` : html`<div aria-busy="true"></div>`;
+}
+
+/** Holds its content back until the first view has loaded, so as not to slow that. */
+function Afterwards({ children }) {
+  const [due, setDue] = useState(false);
+  useLayoutEffect(() => {
+    if (due) return;
+    const watcher = new MutationObserver(() => {
+      if (!document.querySelector('[aria-busy="true"]')) setDue(true);
+    });
+    watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
+    return () => watcher.disconnect();
+  }, [due]);
+  return due && children;
 }
 
 function Notice({ fault }) {

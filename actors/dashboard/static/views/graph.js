@@ -8,15 +8,13 @@ import { html, narrow, useLayoutEffect, useRef, useState } from "../shell/ui.js"
 import { home, t, word } from "../shell/words.js";
 import { footing, KINDS, Mark, Stroke, telling, title, Told } from "./graph/names.js";
 import { EdgePanel, NodePanel, Sentence } from "./graph/panel.js";
-import { library, Picture } from "./graph/picture.js";
+import { Picture } from "./graph/picture.js";
 
 const MOST = 200;
 /** How many nodes the picture can label without crowding. */
 const room = () => (narrow.get() ? 9 : 16);
 
 export default function Graph({ params }) {
-  // It loads while the neighbourhood is read. If it cannot, the picture says so.
-  useLayoutEffect(() => void library().catch(() => {}), []);
   return html`<${Search} centre=${params.node} />
     <${Around} key=${params.node} id=${params.node || null} />`;
 }

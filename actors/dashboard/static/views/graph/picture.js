@@ -11,7 +11,9 @@ import { places } from "./places.js";
 // Finding this id, Cytoscape adds no style element, which the page's policy would refuse.
 const STYLED = "__________cytoscape_stylesheet";
 
-export const library = () => import("../../vendor/cytoscape.js");
+// It loads while the neighbourhood is read. If it cannot, the picture says so.
+const library = import("../../vendor/cytoscape.js");
+library.catch(() => {});
 
 export function Picture({ nodes, edges, chosen, choose }) {
   const box = useRef();
@@ -23,7 +25,7 @@ export function Picture({ nodes, edges, chosen, choose }) {
   const shape = parts.map(({ data }) => data.id).join();
 
   useLayoutEffect(() => {
-    const opening = library()
+    const opening = library
       .then(({ default: cytoscape }) => box.current && open(cytoscape, box.current, choose))
       .then((opened) => (setCy(opened), opened), setFault);
     return () => opening.then((opened) => opened?.destroy());
