@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -128,5 +128,6 @@ def secret(name: str, environ: Mapping[str, str]) -> SecretStr | None:
     return SecretStr(value.strip()) if value.strip() else None
 
 
+@cache
 def _is_deepseek(url: str) -> bool:
     return urlsplit(url).hostname == urlsplit(DEEPSEEK_URL).hostname

@@ -7,11 +7,11 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import peewee
 
@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 LOCKED = "kin.db is locked by another process; nothing was written"
 _START_PATIENCE_S = 5
 _ROWS_AT_ONCE = 250
+
+T = TypeVar("T")
 
 
 sqlite3.register_adapter(datetime, stamp)
@@ -110,9 +112,24 @@ class Database:
         sql, params = self.prepared.bind(build, args)
         return self.execute(sql, *params)
 
+    def fetch(self, build: Build, *args: object) -> list[Any]:
+        """The same, run to its end."""
+        return self.reusing(self._fetch, build, *args)
+
+    def _fetch(self, build: Build, *args: object) -> list[Any]:
+        return self.run(build, *args).fetchall()
+
     def scalar(self, build: Build, *args: object) -> Any:
-        rows = self.run(build, *args).fetchall()
+        rows = self.fetch(build, *args)
         return rows[0][0] if rows else None
+
+    def reusing(self, read: Callable[..., list[T]], build: Build, *args: object) -> list[T]:
+        """What `read` makes of a query, or in a tick what it made of it the last time."""
+        if not self.reuse.is_on:
+            return read(build, *args)
+        query = self.prepared.of(build, len(args))
+        key = (query.sql, query, read, tuple(map(bound, args)))
+        return [*self.reuse.of(key, lambda: read(build, *args))]
 
     def report_damage(self, label: str) -> None:
         if label not in self.damaged:
@@ -140,7 +157,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[None]:
         """One snapshot for several queries."""
-        with self.sql.atomic():
+        with nullcontext() if self.sql.in_transaction() else self.sql.atomic():
             yield
 
     @contextmanager

@@ -13,12 +13,19 @@ import peewee
 
 Build = Callable[..., Any]
 
+_COLLECTIONS = (list, tuple, set, frozenset)
 AMONG = "IN (SELECT value FROM json_each(?))"  # for plain SQL, with a collection as its argument
 
 
 @dataclass(frozen=True)
 class _Slot:
     index: int
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    sql: str
+    params: list[object]  # constants, and slots for the arguments
 
 
 def among(column: Any, values: object) -> Any:
@@ -34,20 +41,23 @@ def holds_all(column: str, words: object) -> Any:
 
 class Prepared:
     def __init__(self) -> None:
-        self._built: dict[object, tuple[str, list[object]]] = {}
+        self._built: dict[object, Query] = {}
 
     def __len__(self) -> int:
         return len(self._built)
 
-    def bind(self, build: Build, args: tuple[object, ...]) -> tuple[str, list[object]]:
+    def of(self, build: Build, arity: int) -> Query:
         # What the function closes over is part of the query, and so of the key.
-        key = (build.__code__, *(cell.cell_contents for cell in build.__closure__ or ()))
-        if key not in self._built:
-            self._built[key] = build(*map(_Slot, range(len(args)))).sql()
-        sql, params = self._built[key]
-        return sql, [bound(args[p.index]) if type(p) is _Slot else p for p in params]
+        key = (build.__code__, *[cell.cell_contents for cell in build.__closure__ or ()])
+        if (query := self._built.get(key)) is None:
+            query = self._built[key] = Query(*build(*map(_Slot, range(arity))).sql())
+        return query
+
+    def bind(self, build: Build, args: tuple[object, ...]) -> tuple[str, list[object]]:
+        query = self.of(build, len(args))
+        return query.sql, [bound(args[p.index]) if type(p) is _Slot else p for p in query.params]
 
 
 def bound(arg: object) -> object:
     """An argument as SQLite takes it: a collection goes as JSON."""
-    return json.dumps(list(arg)) if isinstance(arg, list | tuple | set | frozenset) else arg
+    return json.dumps(list(arg)) if isinstance(arg, _COLLECTIONS) else arg

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 Key = tuple[str, *tuple[object, ...]]  # first the query, or whatever else names its tables
@@ -13,6 +13,9 @@ Key = tuple[str, *tuple[object, ...]]  # first the query, or whatever else names
 _OF_ONE_TABLE = re.compile(
     r'(?:INSERT INTO|UPDATE|DELETE FROM(?= "job")|INSERT OR REPLACE INTO(?= "mark")) "?(\w+)'
 )
+# The queues change in every round, and triggers write the others unseen.
+NEVER_KEPT = ("job", "proposal", "tally")
+_IS_NEVER_KEPT = re.compile(rf"\b(?:{'|'.join(NEVER_KEPT)})\b")
 
 
 class Reuse:
@@ -41,18 +44,20 @@ class Reuse:
     def of(self, key: Key, read: Callable[[], T]) -> T:
         if not self.is_on:
             return read()
-        kept = self._kept
-        value: T = kept[key] if key in kept else read()
-        if not self._has_written:  # or it might yet be rolled back
-            kept[key] = value
         self._used.add(key)
+        if key in (kept := self._kept):
+            return cast(T, kept[key])
+        value = read()
+        # What this round has written might yet be rolled back.
+        if not (self._has_written or _IS_NEVER_KEPT.search(key[0])):
+            kept[key] = value
         return value
 
     def before(self, sql: str) -> None:
         if sql.lstrip().startswith(("SELECT", "WITH found")):
             return
         written = _OF_ONE_TABLE.match(sql)
-        if not (written and written[1] == "job"):  # nothing that is read from the queues is kept
+        if not (written and written[1] in NEVER_KEPT):
             self._has_written = True
             self._keep(lambda key: written is not None and written[1] not in key[0])
 

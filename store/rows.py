@@ -63,12 +63,7 @@ class Rows(Generic[R]):
         return next(iter(self._select(build, *args)), None)
 
     def _select(self, build: Build, *args: object) -> list[R]:
-        if self.db.reuse.is_on:
-            sql, params = self.db.prepared.bind(build, args)
-            if '"job"' not in sql:
-                key = (sql, type(self), tuple(params))
-                return [*self.db.reuse.of(key, lambda: self._read(build, *args))]
-        return self._read(build, *args)
+        return self.db.reusing(self._read, build, *args)
 
     def _read(self, build: Build, *args: object) -> list[R]:
         """The rows that can be read. A damaged one is reported, and holds up no other."""

@@ -22,5 +22,6 @@ def unstamp(stored: Any) -> datetime | None:
 
 def is_time(column: Any) -> Any:
     """False for a damaged time, which as text might sort after every real one."""
-    shaped = peewee.Expression(column, "GLOB", "[12]???-??-??T??:??:??.??????Z")
+    # Were the pattern a parameter, SQLite would plan the query afresh each time.
+    shaped = peewee.Expression(column, "GLOB", peewee.SQL("'[12]???-??-??T??:??:??.??????Z'"))
     return shaped & peewee.fn.julianday(column).is_null(False)

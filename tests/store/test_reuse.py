@@ -1,11 +1,12 @@
 """What is kept between ticks is never out of date, and does not pile up."""
 
+import re
 from contextlib import suppress
 
 import pytest
 
 from kind.mind.contact import Pause
-from store.reuse import Reuse
+from store.reuse import NEVER_KEPT, Reuse
 
 
 @pytest.fixture
@@ -45,6 +46,22 @@ def test_a_write_spoils_its_own_table_or_all_if_it_may_cascade(sql, spoilt):
                 reuse.of((f'SELECT * FROM "{table}"',), lambda table=table: reads.append(table))
         reuse.before(sql)
     assert reads == spoilt
+
+
+def test_nothing_is_kept_of_a_table_that_changes_behind_another_s_write(kin):
+    db = kin.store.db
+    triggers = " ".join(db.column("SELECT sql FROM sqlite_master WHERE type = 'trigger'"))
+    written = re.findall(r"BEGIN\s+(?:UPDATE|DELETE FROM|INSERT INTO) (\w+)", triggers)
+    assert len(written) == triggers.count(";")
+    cascading = db.column(
+        "SELECT name FROM sqlite_master, pragma_foreign_key_list(name) "
+        "WHERE \"table\" = 'job' OR on_update != 'NO ACTION'"
+    )
+    assert {"job", *written, *cascading} == set(NEVER_KEPT)
+    for count in (1, 2):
+        kin.hear("hello")
+        with db.write(), db.reuse.round():
+            assert kin.store.sources.count() == count
 
 
 def test_a_write_between_rounds_is_seen(kin):
