@@ -5,7 +5,6 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from actors import consolidator
-from actors.auditor import rebuilding
 from actors.mail import Appraise, Commit, Tick
 from actors.world import World
 from kind import disk, memory_files
@@ -20,9 +19,7 @@ from store.erasure import Erasure, Survey
 def from_tables(erasure: Erasure, world: World) -> Survey:
     """In the caller's transaction. The world may be that of a backup."""
     survey = erasure.survey()
-    traits = rebuilding.unechoed(erasure, survey, world)
     erasure.erase(survey, world.now())
-    rebuilding.bear_out(traits, world)
     revise_jobs(survey.ids | {key for _, key in survey.deleted}, world)
     _appraise_what_is_left(survey, world)
     consolidator.rebuild(world)

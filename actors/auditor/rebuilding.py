@@ -1,11 +1,10 @@
 """Rebuilds a trait from the evidence that forgetting has left.
 
-Words that were written before a forgotten source was cited owe it nothing, and the trait's history
-still has them. Words that were written in view of it stay only if they echo none of its own, and
-enough other experience bears them out for a trait to stand: then they are not about it alone.
+Words that were written in view of a forgotten source may paraphrase it, and are gone for good.
+Words that were written before it was cited owe it nothing, and the trait's history still has them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from actors.auditor import dossier, proposing
 from actors.world import World
@@ -14,26 +13,10 @@ from kind.mind.growth.records import Trait, TraitState
 from kind.mind.history import Cause
 from kind.mind.records import BLANK
 from kind.mind.sources import Source
-from store.erasure import Erasure, Survey
 
 # Any other action, such as a correction or a revocation, is a doubt that forgetting must not lift.
 _HARMLESS = frozenset({"create", "support", "establish", "demote", "forget", "rebuild"})
 _REBUILT = Phrase("由余下的证据重建", "Rebuilt from the evidence that is left")
-
-
-def unechoed(erasure: Erasure, survey: Survey, world: World) -> dict[str, str]:
-    """Before the erasing: the words of each trait that it will blank, where they echo nothing."""
-    traits = world.store.growth.traits
-    found = filter(None, (traits.find(key) for name, key in survey.blanked if name == traits.name))
-    return {each.id: each.text for each in found if not erasure.echoes(each.text)}
-
-
-def bear_out(words: Mapping[str, str], world: World) -> None:
-    """After the erasing, in its transaction, since nothing else has these words any more."""
-    for trait, text in list(_bereft(world)):
-        whole = trait.but(text=words.get(trait.id, BLANK), needs_review=False)
-        if text == BLANK != whole.text and not dossier.trait_lacks(whole, world):
-            _save(whole, world)
 
 
 def restore(world: World) -> None:
@@ -43,13 +26,9 @@ def restore(world: World) -> None:
             whole = trait.but(text=text, needs_review=False)
             if dossier.trait_lacks(whole, world):
                 whole = whole.but(state=TraitState.HYPOTHESIS, established_at=None)
-            _save(whole, world)
-
-
-def _save(whole: Trait, world: World) -> None:
-    cause = Cause("rebuild", _REBUILT.say(world.settings.language), world.now())
-    world.store.growth.traits.save(whole, cause)
-    proposing.submit(world)
+            cause = Cause("rebuild", _REBUILT.say(world.settings.language), world.now())
+            world.store.growth.traits.save(whole, cause)
+            proposing.submit(world)
 
 
 def left_over(world: World) -> list[Source]:

@@ -3,9 +3,9 @@ import pytest
 from tests.actors.auditor import growing as g
 
 
-def stand(kin, later, first="今天去复查"):
+def stand(kin, later):
     """A trait on a first source, and on some that were cited after its words were written."""
-    sources = [kin.hear(first), *g.sittings(kin, later)]
+    sources = g.sittings(kin, 1 + later)
     trait_id = g.suppose(kin, sources[:1])
     g.suppose(kin, sources[1:])
     kin.skip(days=1)
@@ -27,31 +27,18 @@ def test_a_trait_is_weighed_on_what_is_left(rig, later, state):
     assert found["evidence_ids"] == sources[:-1]
 
 
-def test_a_trait_outlives_the_sources_of_its_first_proposal_while_others_bear_it_out(rig):
+def test_words_written_in_view_of_a_forgotten_source_never_return(rig):
     kin = rig()
-    sources = g.sittings(kin, 4)
-    trait_id = g.suppose(kin, sources)
-    kin.skip(days=1)
-    forget(kin, sources[0])
-    forget(kin, sources[1])
-    found = g.trait(kin, trait_id)
-    assert (found["text"], found["state"]) == (g.PLAYFUL, "established")
-    assert (found["evidence_ids"], found["needs_review"]) == (sources[2:], False)
-
-
-@pytest.mark.parametrize(("said", "later"), [("别拿我开玩笑", 4), ("今天去复查", 1)])
-def test_words_that_echo_a_forgotten_source_or_have_too_little_else_never_return(rig, said, later):
-    kin = rig()
-    trait_id, sources = stand(kin, later, said)
+    trait_id, sources = stand(kin, 4)
+    forget(kin, sources[-1])
     forget(kin, sources[0])
     kin.skip(days=1)
     assert g.trait(kin, trait_id)["needs_review"]
     assert not any(g.PLAYFUL.encode() in f.read_bytes() for f in kin.home.path.glob("kin.db*"))
 
 
-@pytest.mark.parametrize("which", [0, -1])
 @pytest.mark.parametrize("doubt", ["revoked", "corrected", "refuted"])
-def test_forgetting_lifts_no_doubt(rig, doubt, which):
+def test_forgetting_lifts_no_doubt(rig, doubt):
     kin = rig()
     trait_id, sources = stand(kin, 4)
     if doubt == "revoked":
@@ -60,14 +47,14 @@ def test_forgetting_lifts_no_doubt(rig, doubt, which):
         kin.call("source.correct", id="fix", subject=trait_id, text="并非如此")
     else:
         g.report(kin, g.predict(kin, trait_id), g.sittings(kin, 1), False)
-    forget(kin, sources[which])
+    forget(kin, sources[-1])
     kin.skip(days=1)
     assert kin.store.growth.traits.alive() == []
 
 
 def test_a_model_is_shown_what_is_left_of_a_trait_without_words(rig, model):
     kin = rig(model.settings)
-    _, sources = stand(kin, 4, "别拿我开玩笑")
+    _, sources = stand(kin, 4)
     forget(kin, sources[0])
     kin.clock.advance(24 * 3600)
     fresh = [kin.hear(g.novel()) for _ in range(3)]
