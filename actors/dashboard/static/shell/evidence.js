@@ -49,7 +49,7 @@ function step(change, known) {
     change.ledger === "dimension" &&
     "start" in known &&
     "before" in known &&
-    change.action !== "rebase";
+    !["rebase", "forget"].includes(change.action);
   const what = moved
     ? `${number(known.before)} → ${number(known.start)}`
     : actionName(change.action);
