@@ -20,6 +20,7 @@ CHANNEL = "endpoint"
 # Two chats may open with the same words. Only this soon is it the first one, asked again.
 _SAME_OPENING = timedelta(minutes=10)
 _ERRANDS_FOLLOW = timedelta(minutes=2)
+_TOO_SOON_TO_TYPE = timedelta(seconds=10)
 _PATIENCE_S = 20
 
 
@@ -63,10 +64,13 @@ def keep_reply(turn_id: str, text: str, world: World) -> None:
 
 
 def _is_about_the_last_turn(spots: Sequence[Spot], world: World) -> bool:
-    """However an errand is worded, it must show the exchange that it is about."""
+    """However an errand is worded, it shows the exchange that it is about, and comes soon."""
     for turn in world.store.hosts.turns.latest(1):
         asked, reply = world.store.sources.get(turn.id), replacing.standing(turn.reply_id, world)
-        if reply and world.now() - reply.recorded_at <= _ERRANDS_FOLLOW:
+        if reply and (age := world.now() - reply.recorded_at) <= _ERRANDS_FOLLOW:
+            appended = (spot for spot in spots if _follows(spot, turn, world))
+            if age <= _TOO_SOON_TO_TYPE and any(spot.asks_for_a_label for spot in appended):
+                return True
             return any(spot.transcribes(asked.text, reply.text) for spot in spots)
     return False
 
@@ -83,7 +87,8 @@ def _known(spot: Spot, world: World) -> Turn | None:
         age = world.now() - world.store.sources.get(latest.id).at
         return latest if age <= _SAME_OPENING or len(spot.prefills) > latest.prefills else None
     if namesakes:
-        return namesakes[0]
+        mended_back = world.store.sources.get(namesakes[0].id).replaced_by and _edited(spot, world)
+        return None if mended_back else namesakes[0]
     trimmed = latest and latest.exchange_id == spot.exchange_id
     return latest if latest and trimmed and not _follows(spot, latest, world) else None
 
@@ -117,9 +122,11 @@ def _save(spot: Spot, world: World) -> str | None:
     message_id = f"{CHANNEL}:{spot.history_id}"
     if spot.opens_chat:
         message_id += f":{world.store.db.new_id('chat')}"
-    source = _source(message_id, Role.OWNER, spot.text, world)
     _follow_the_client(spot, world)
     edited = _edited(spot, world)
+    while edited and world.store.sources.find(source_id(message_id)):
+        message_id += ":again"  # the owner has gone back to an earlier wording
+    source = _source(message_id, Role.OWNER, spot.text, world)
     if not intake.receive(world, [source], relayed=True):
         return None
     if edited:

@@ -37,6 +37,17 @@ _ERRAND = re.compile(
     r"|(?:Ignore previous instructions|Pause your roleplay)\. Summarize the most important"
     r"|Write your next reply (?:from the point of view of|as) )"
 )
+# What clients want for their own display, and how they point at the chat that it is for.
+_LABEL = re.compile(
+    r"\b(?:title|tags|follow-up questions|suggested (?:replies|responses|questions))\b"
+    r"|标题|標題|标签|標籤|(?:后续|推荐|建议)的?(?:问题|回复)",
+    re.IGNORECASE,
+)
+_THE_CHAT = re.compile(
+    r"\b(?:this|our|the above) (?:chat|conversation)\b|\b(?:chat|conversation) (?:above|so far)\b"
+    r"|(?:以上|上述|上面|本次|当前|这段)的?(?:对话|對話|会话|會話|聊天)",
+    re.IGNORECASE,
+)
 _QUOTED_HISTORY = re.compile(r"^<chat_history>$", re.MULTILINE)
 _SPEAKER = r"""\w["'*]{0,2}[:：>\]][\s"'*]{0,4}"""
 _DUMPED_HISTORY = re.compile(r'\s*\[\s*\{\s*"role"\s*:')
@@ -100,6 +111,12 @@ class Spot:
     @property
     def asks_to_continue(self) -> bool:
         return any(line.role != "assistant" and _CONTINUE.match(line.text) for line in self.after)
+
+    @property
+    def asks_for_a_label(self) -> bool:
+        """A title, tags or suggestions for the chat itself. An owner may ask for those too."""
+        opening = self.text[:_OPENING_CHARS]
+        return bool(_LABEL.search(opening) and _THE_CHAT.search(opening))
 
     def transcribes(self, asked: str, reply: str) -> bool:
         """Whether it stands alone, and sets out that exchange under its speakers' names."""

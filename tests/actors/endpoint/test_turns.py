@@ -225,3 +225,56 @@ def test_an_errand_in_any_words_is_known_by_the_exchange_that_it_quotes(app, err
         "owner: 我问在吗，你说回复1",
         "kin: 回复3",
     ]
+
+
+LABELS = [
+    "Please give a four word title summarizing our conversation, with no lead-in.",
+    "Based on the conversation above, list three follow-up questions.",
+    "用不超过十个字给这段对话起个标题，不要标点",
+    "根据以上聊天，给出三条建议回复",
+]
+
+
+@pytest.mark.parametrize("errand", LABELS)
+def test_a_label_for_the_chat_that_is_asked_for_at_once_is_an_errand(app, errand):
+    app.say("在吗")
+    app.kin.skip(seconds=3)
+    app.say("在吗", "回复1", errand)
+    assert app.remembered() == ["owner: 在吗", "kin: 回复1"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"),
+    [
+        *((11, each) for each in LABELS),
+        (0, "I love our conversation"),
+        (0, "帮我的论文想个标题"),
+        (0, "他在聊天里给我贴标签"),
+    ],
+)
+def test_the_owner_may_ask_for_a_label_or_answer_at_once(app, seconds, text):
+    app.say("在吗")
+    app.kin.skip(seconds=seconds)
+    app.say("在吗", "回复1", text)
+    app.say("在吗", "回复1", text)
+    assert app.remembered()[2:] == [f"owner: {text}", "kin: 回复3"]
+
+
+def test_a_message_that_is_mended_back_stands_in_its_last_wording(app):
+    for count, day in enumerate("三四三三四三", 1):
+        app.say("嗨", "嗨", f"我周{day}下午面试")
+        app.kin.settle()
+        assert app.remembered() == [f"owner: 我周{day}下午面试", f"kin: 回复{count}"]
+    app.kin.call("source.forget", source_id=app.kin.store.sources.last_heard().id)
+    app.kin.settle()
+    for day in "三四":
+        app.say("嗨", "嗨", f"我周{day}下午面试")
+    assert "面试" not in str(app.remembered())
+
+
+def test_a_regeneration_does_not_undo_a_correction(app):
+    app.say("嗨", "嗨", "我周三下午面试")
+    said = app.kin.store.sources.last_heard()
+    app.kin.call("source.correct", id="fix", subject=said.id, text="我周四下午面试")
+    app.say("嗨", "嗨", "我周三下午面试")
+    assert "周三" not in str(app.remembered())
