@@ -3,7 +3,6 @@
 from hashlib import sha256
 from pathlib import Path
 
-from actors import parcels
 from actors.api.registry import PATIENCE_S, serves
 from actors.daemon import Daemon
 from actors.work import evidence
@@ -95,8 +94,7 @@ def send_work(request: p.SendWork, daemon: Daemon) -> p.WorkView:
         if world.store.sources.find(sources.source_id(name)) is None:
             said = _WANTED.say(world.settings.language, id=work.id)
             asked = evidence.record(name, Role.RECEIPT, said, world)
-            if not parcels.on_its_way(work, world):
-                deliveries.answer(work, [], [asked], world)
+            deliveries.answer(work, [], [asked], world)
         return tracing.view(work, world)
 
 

@@ -9,8 +9,9 @@ from actors.world import World
 from config.language import Phrase
 from kind.errors import Invalid
 from kind.mind import desires, works
+from kind.mind.desires import Desire
 from kind.mind.history import DAEMON, Cause
-from kind.mind.outbox import Bubble, Message, MessageKind, MessageState
+from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind, MessageState
 from kind.mind.sources import Role, Source, source_id
 from kind.mind.tasks import Status, StepKind
 from kind.mind.works import Delivery, DeliveryState, Work
@@ -32,22 +33,22 @@ _RECEIPTS = {
 def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
     """Makes a desire to hand it over. The judge and the gate then treat it like any other."""
     store, language = world.store, world.settings.language
-    live = {desire.id for desire in store.desires.live()}
-    offered = any(each.offer_id in live for each in store.works.made.with_content(work.content_id))
-    if not offered and parcels.standing(work, world) in (None, DeliveryState.FAILED):
+    if not _offers(work, world) and parcels.standing(work, world) in (None, DeliveryState.FAILED):
         cause = Cause("create", _OFFERED.say(language), world.now(), grounds)
         desire = store.desires.save(works.offer(store.desires.new_id(), work, language), cause)
         store.works.made.save(work.but(offer_id=desire.id), Cause("offer", work.reason, cause.now))
 
 
-def answer(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> Message:
+def answer(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> None:
     """Sends a work that the owner has asked for, to where they last asked."""
     if work.needs_review:
         raise Invalid("that work rests on something that was corrected or forgotten")
+    if _is_coming(work, world):
+        return
     parcels.load(work, world)
     reason = _ASKED.say(world.settings.language)
-    _withdraw_offer(work, reason, world)
-    return posting.post(world, MessageKind.REPLY, words, reason, asked, work_id=work.id)
+    _withdraw_offers(work, reason, world)
+    posting.post(world, MessageKind.REPLY, words, reason, asked, work_id=work.id)
 
 
 def closed(message: Message, bubbles: Sequence[Bubble], world: World) -> None:
@@ -79,14 +80,28 @@ def record(delivery: Delivery, work: Work, judge: str, world: World) -> None:
     store.works.deliveries.save(delivery, Cause("deliver", said, world.now(), [receipt], judge))
     shelf.attach(work, [receipt], judge, world)
     if delivery.state is DeliveryState.ACCEPTED:
-        _withdraw_offer(work, said, world)
+        _withdraw_offers(work, said, world)
     if task := store.work.tasks.find(work.task_id or ""):
         reached = delivery.state in (DeliveryState.ACCEPTED, DeliveryState.MENTIONED)
         status = Status.SUCCEEDED if reached else Status.FAILED
         tasks.report(task, delivery.id, StepKind.DELIVERY, said, world, status=status)
 
 
-def _withdraw_offer(work: Work, reason: str, world: World) -> None:
-    ledger = world.store.desires
-    if (desire := ledger.find(work.offer_id or "")) and desire.state in desires.LIVE:
-        ledger.save(desires.step(desire, "complete"), Cause("complete", reason, world.now()))
+def _is_coming(work: Work, world: World) -> bool:
+    """An offer counts only once its file has left. Until then, the gate may call it off."""
+    message = parcels.on_its_way(work, world)
+    if message and message.kind is MessageKind.PROACTIVE:
+        return world.store.bubbles.of(message.id)[-1].state is not BubbleState.UNSENT
+    return message is not None
+
+
+def _offers(work: Work, world: World) -> list[Desire]:
+    """The live desires to hand over this content, whichever making of it they are for."""
+    offer_ids = {twin.offer_id for twin in world.store.works.made.with_content(work.content_id)}
+    return [desire for desire in world.store.desires.live() if desire.id in offer_ids]
+
+
+def _withdraw_offers(work: Work, reason: str, world: World) -> None:
+    cause = Cause("complete", reason, world.now())
+    for desire in _offers(work, world):
+        world.store.desires.save(desires.step(desire, "complete"), cause)

@@ -1,12 +1,12 @@
 """Keeps a work: its file under the home, its entry, and its place in the graph."""
 
-import os
 import shutil
 from collections.abc import Sequence
 
 from actors import parcels
 from actors.consolidator import editor
 from actors.world import World
+from kind import disk
 from kind.mind import works
 from kind.mind.history import Cause
 from kind.mind.knowledge.graph import Node, NodeKind
@@ -51,10 +51,8 @@ def keep(
     made.add_parts(work.id, known_by.part_ids)
     path = parcels.path_of(work, world)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with path.open("wb") as stream:
-        stream.write(file.data)
-        stream.flush()
-        os.fsync(stream.fileno())
+    path.write_bytes(file.data)
+    disk.sync(path, path.parent, world.home.works)
     return work
 
 

@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel, Field, JsonValue
 
-from actors import parcels
 from actors.tool import Tool
 from actors.works import deliveries, tracing
 from actors.world import World
@@ -40,8 +39,7 @@ def send_work(arguments: Send, source: Source, world: World) -> JsonValue:
         work = store.works.made.get(arguments.id)
         citing = store.history.entries_citing([source.id])
         answers = (store.outbox.find(key) for name, key in citing if name == store.outbox.name)
-        sent = any(each and each.work_id == work.id for each in answers)
-        if not sent and not parcels.on_its_way(work, world):
+        if not any(each and each.work_id == work.id for each in answers):
             deliveries.answer(work, [], [source], world)
     return {"name": work.name, "note": "It is queued. Do not say that it has arrived."}
 

@@ -11,6 +11,7 @@ import pytest
 
 from kind.cli import main
 from tests.fakes.model import call
+from tests.fakes.server import Response
 from tests.scenarios.test_forgetting import holders
 
 ZIP = """
@@ -153,3 +154,30 @@ def test_a_creations_notes_are_not_counted_as_untold(daemon, capsys):
     main(["explorations", "--home", str(kin.home.path)])
     shown = capsys.readouterr().out
     assert ("finished" in shown, "told" in shown) == (True, False)
+
+
+def test_a_work_that_is_asked_for_while_its_offer_waits_arrives_once(rig, webhook):
+    webhook.posts.append(Response(429, headers={"Retry-After": "3600"}))
+    kin = rig(maker(ZIP) + webhook.as_channel)
+    plan(kin)
+    [work] = works(kin)
+    assert (work["delivery"], webhook.delivered) == ("sending", [])
+    kin.hear("把食谱发我")  # which calls off whatever was unasked
+    kin.call("work.send", id="send", work_id=work["id"])
+    kin.settle()
+    assert len(files(webhook)) == 1
+    kin.feel(initiative=95)
+    kin.live(hours=3)
+    assert len(files(webhook)) == 1
+
+
+def test_sending_one_making_of_a_file_withdraws_the_offer_of_another(rig, webhook):
+    kin = rig(maker(ZIP) + webhook.as_channel, at="2026-03-02T08:00:00+08:00")
+    plan(kin)
+    plan(kin)
+    _, second = works(kin)
+    kin.call("work.send", id="send", work_id=second["id"])
+    kin.live(hours=1)
+    kin.feel(initiative=95)
+    kin.live(hours=3)
+    assert len(files(webhook)) == 1
