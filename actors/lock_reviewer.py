@@ -12,7 +12,7 @@ from config.models import ModelRole
 from kind.errors import Conflict, KinError
 from kind.judge import review as judge
 from kind.judge.client import ModelAway, ModelError, ModelPaused
-from kind.mind import contact, tasks
+from kind.mind import tasks
 from kind.mind.history import Cause
 from kind.mind.jobs import Job, Mail
 from kind.mind.outbox import ACCEPTED
@@ -75,7 +75,7 @@ def _is_due(task: Task, world: World) -> bool:
     return (
         _holds(task)
         and task.review_at <= now
-        and not contact.resting(reading.circumstances(world), settings)
+        and not reading.is_resting(world)
         and not tasks.is_running(world.store.work.steps.of_version(task), settings.work, now)
     )
 

@@ -91,6 +91,10 @@ def _in_flight(world: World) -> bool:
     )
 
 
+def is_resting(world: World) -> bool:
+    return contact.resting(circumstances(world), world.settings)
+
+
 def is_up(world: World) -> bool:
     """Whether Kin may think unprompted: it is neither in its quiet hours nor resting."""
     preferred = preferences(world)

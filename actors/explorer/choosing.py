@@ -14,7 +14,7 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind.executors.command import Command
 from kind.executors.contract import Executor
-from kind.mind import affect, contact, explorations, tasks
+from kind.mind import affect, explorations, tasks
 from kind.mind.desires import Desire, DesireKind, ExplorationTarget
 from kind.mind.explorations import RunKind
 from kind.mind.habits import NONE, HabitName
@@ -66,7 +66,7 @@ def for_desire(desire: Desire, world: World) -> Choice | Reason:
         return _unequipped(desire, choice, world)
     if world.store.work.lock_held():
         return _reason("yields_to_task", desire, world)
-    if contact.resting(reading.circumstances(world), world.settings):
+    if reading.is_resting(world):
         return _reason("rests", desire, world)
     return _model_wait(desire, world) or _weekly_wait(desire, world) or choice
 

@@ -14,7 +14,7 @@ from kind.errors import KinError
 from kind.judge import planning
 from kind.judge.client import ModelAway, ModelClient, ModelError, ModelPaused
 from kind.judge.rules import RulesJudge
-from kind.mind import contact, plans
+from kind.mind import plans
 from kind.mind.affect import Motivation
 from kind.mind.jobs import Job, Mail
 from kind.mind.plans import Occasion, Plan, PlanStep, Verdict
@@ -43,7 +43,7 @@ def schedule(world: World) -> None:
     for plan in world.store.plans.plans.active():
         steps = keeping.settle(plan, world)
         for step in steps:
-            if plans.occasion(step, steps, world.now()) and not _resting(world):
+            if plans.occasion(step, steps, world.now()) and not reading.is_resting(world):
                 world.tell_once(ReviewStep(step_id=step.id))
 
 
@@ -63,15 +63,11 @@ def review(mail: ReviewStep, job: Job, world: World) -> None:
             world.tell(Tick())  # so that a new desire or request is noticed at once
 
 
-def _resting(world: World) -> bool:
-    return contact.resting(reading.circumstances(world), world.settings)
-
-
 def _owed(step_id: str, world: World) -> tuple[Plan, PlanStep, Occasion] | None:
     store = world.store.plans
     step = store.steps.find(step_id)
     plan = store.plans.find(step.plan_id) if step else None
-    if step is None or plan is None or plan.needs_review or _resting(world):
+    if step is None or plan is None or plan.needs_review or reading.is_resting(world):
         return None
     occasion = plans.occasion(step, store.steps.of(plan.id), world.now())
     return (plan, step, occasion) if occasion else None
@@ -87,8 +83,7 @@ def _ask(
     client: ModelClient, plan: Plan, step: PlanStep, occasion: Occasion, world: World
 ) -> Verdict:
     store, settings = world.store, world.settings
-    filtered = store.appraisals.skipped(list(plan.evidence_ids))
-    situation = sound(world, world.store.sources.current(set(plan.evidence_ids) - filtered))
+    situation = sound(world, store.appraisals.unfiltered(store.sources.current(plan.evidence_ids)))
     shown = planning.shown(plan, store.plans.steps.of(plan.id), settings)
     try:
         return planning.review(client, situation, shown, step.number, occasion)
