@@ -58,7 +58,10 @@ _TAIL = (
     "(?: (?:please|pls|now|for now|for a while|again|any ?more|first|ok|thanks)"
     "|了|吧|啦|啊|呀|哦|好吗|好不好|行吗|谢谢)*"
 )
-_ME = "(?:(?:给|跟)我发(?:消息|信息|讯息|微信)|发(?:消息|信息|讯息)(?:给我)?|来?找我|联[系络]我)"
+_ME = (
+    "(?:(?:给|跟)我发(?:消息|信息|讯息|微信)|(?:发(?:消息|信息|讯息)|传讯息)(?:给我)?"
+    "|来?找我|联[系络]我)"
+)
 _VERB = "(?:message|text|contact|write to|ping) me"
 _DOING = "(?:(?:messaging|texting|contacting|writing to|pinging) me|sending me messages)"
 _STOP = (

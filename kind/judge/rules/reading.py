@@ -8,6 +8,7 @@ from itertools import islice
 from string import ascii_uppercase
 
 from kind.judge.rules.tables import Cue, grammar
+from kind.mind.ranking.forms import simplified
 from kind.mind.words import count_tokens
 
 # A cue is judged by the text within this reach, so the cost is linear in a message's length.
@@ -30,13 +31,12 @@ def _plain_forms() -> dict[int, int]:
     forms = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
     for letter in ascii_uppercase:
         forms[ord(letter)] = forms[ord(letter) + 0xFEE0] = ord(letter.lower())
-    forms |= str.maketrans("’‘\u3000\u00a0\t\r", "''    ")
-    return forms | str.maketrans(grammar().traditional, grammar().simplified)
+    return forms | str.maketrans("’‘\u3000\u00a0\t\r", "''    ")
 
 
 def plain(text: str) -> str:
     """Lower case, narrow and simplified, letter for letter, so positions carry over."""
-    return text.translate(_plain_forms())
+    return simplified(text.translate(_plain_forms()))
 
 
 class Passage:

@@ -49,8 +49,6 @@ class Cue(Record):
 class Grammar(Record):
     """What the words around a cue do to it. `data/grammar.toml` explains each."""
 
-    traditional: str
-    simplified: str
     denial: Cue
     double_denial: Cue
     dismissal: Cue

@@ -40,8 +40,8 @@ class _Simplified(dict[int, str]):
     """Character by character, so that a word has the same form in every sentence."""
 
     def __missing__(self, code: int) -> str:
-        simplified = self[code] = str(_converter().convert(chr(code)))
-        return simplified
+        letter = self[code] = str(_converter().convert(chr(code)))
+        return letter
 
 
 @cache
@@ -54,7 +54,12 @@ _SIMPLIFIED = _Simplified({ord("著"): "着", ord("妳"): "你"})
 
 def plain(text: str) -> str:
     """Narrow, lower-case and simplified, with its punctuation, for patterns to be matched in."""
-    return _HAN_RUN.sub(lambda han: han[0].translate(_SIMPLIFIED), narrow_lower(text))
+    return simplified(narrow_lower(text))
+
+
+def simplified(text: str) -> str:
+    """Letter for letter."""
+    return _HAN_RUN.sub(lambda han: han[0].translate(_SIMPLIFIED), text)
 
 
 def form_of(text: str) -> str:
