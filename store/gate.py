@@ -25,7 +25,8 @@ class FairGate:
         self._turn = threading.Condition()
         self._line: deque[int] = deque()
         self._lively_until = 0.0
-        self._urgent: dict[int, float] = {}  # each with the time until which others give way
+        self._urgent: set[int] = set()
+        self._give_way_until = 0.0
         self._firm: set[int] = set()  # the urgent, and those that have been passed once
         self._upkeep = 0  # counts beginnings and ends, so it is odd meanwhile
 
@@ -37,7 +38,9 @@ class FairGate:
                 while place > 1 and self._line[place - 1] not in self._firm:
                     place -= 1
                 self._firm.update((me, *list(self._line)[place:]))
-                self._urgent[me] = time.monotonic() + _GIVE_WAY_S
+                if not self._urgent:  # or an unbroken stream of them would hold up every query
+                    self._give_way_until = time.monotonic() + _GIVE_WAY_S
+                self._urgent.add(me)
                 self._lively_until = time.monotonic() + _LIVELY_S
             self._line.insert(place, me)
             seen = self._upkeep
@@ -74,7 +77,7 @@ class FairGate:
         if self._urgent:
             with self._turn:
                 if threading.get_ident() not in self._line:
-                    left_s = max(self._urgent.values(), default=0) - time.monotonic()
+                    left_s = self._give_way_until - time.monotonic()
                     self._turn.wait_for(lambda: not self._urgent, left_s)
 
     def giving_way(self, items: Iterable[T]) -> Iterator[T]:
@@ -88,5 +91,5 @@ class FairGate:
     def _drop(self, writer: int) -> None:
         self._line.remove(writer)
         self._firm.discard(writer)
-        self._urgent.pop(writer, None)
+        self._urgent.discard(writer)
         self._turn.notify_all()

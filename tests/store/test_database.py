@@ -2,6 +2,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import peewee
 import pytest
@@ -63,6 +64,29 @@ def test_a_query_gives_way_to_an_urgent_writer_only_while_that_is_in_the_line(ri
         other.submit(query).result()
     assert len(waits) == 1
     assert waits[0] <= 0.025
+
+
+def test_urgent_writers_that_overlap_hold_up_queries_no_longer_than_one_does(monkeypatch):
+    gate, now, waits = FairGate(), [0.0], []
+    monkeypatch.setattr("store.gate.time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def come(writer):
+        monkeypatch.setattr("store.gate.threading", SimpleNamespace(get_ident=lambda: writer))
+
+    def wait_after(writer):
+        come(writer)
+        gate.enter(None, urgent=True)
+        come("a reader")
+        gate.give_way()
+        now[0] += 1
+        return waits[-1]
+
+    gate._turn.wait_for = lambda _, timeout_s: waits.append(timeout_s) or True
+    assert wait_after("first") > 0
+    assert wait_after("second") <= 0
+    gate.leave()
+    gate.leave()
+    assert wait_after("after a lull") > 0
 
 
 def test_a_write_that_runs_out_of_patience_says_why_and_frees_the_gate(rig):
