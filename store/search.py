@@ -13,6 +13,9 @@ _REBUILT_BELOW = 2_000
 _MERGE_STEPS, _MERGE_PAGES = 8, 8  # at most, after each write
 _INSERT = "INSERT INTO search (rowid, terms) VALUES (?, ?)"
 _DELETE = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
+# In SQLite 3.40 each 'optimize' adds empty levels to the index, which at 2,000 is taken for
+# damaged. Row 10 lists the levels, at two bytes for an empty one.
+_IS_WORN = "SELECT 1 FROM search_data WHERE id = 10 AND length(block) > 3000"
 
 
 class Entry(NamedTuple):
@@ -63,10 +66,10 @@ class Search:
         """Rewrites the index, so that no page keeps a term that was removed."""
         execute = self._db.execute
         with self._db.write(), self._db.gate.upkeep():
-            rows = execute("SELECT * FROM search_text LIMIT ?", _REBUILT_BELOW).fetchall()
-            if len(rows) < _REBUILT_BELOW:
+            seqs = self._db.column("SELECT seq FROM search_text LIMIT ?", _REBUILT_BELOW)
+            if len(seqs) < _REBUILT_BELOW or self._db.rows(_IS_WORN):
                 execute("INSERT INTO search (search) VALUES ('delete-all')")
-                for seq, form, keys in rows:
+                for seq, form, keys in execute("SELECT * FROM search_text"):
                     execute(_INSERT, seq, _terms(form, keys))
                 return
             # FTS5 keeps its notes of deleted terms when it merges segments of a like size. The

@@ -45,6 +45,18 @@ def test_no_page_keeps_a_removed_term(rig, monkeypatch, rebuilt_below):
     assert found(kin, "7919") == ["tea 7919"]
 
 
+def test_an_index_stays_sound_however_often_it_is_compacted(rig, monkeypatch):
+    monkeypatch.setattr(search, "_REBUILT_BELOW", 1)
+    kin = rig()
+    kin.store.db.execute("PRAGMA synchronous = OFF")
+    others = [{"id": str(n), "role": "kin", "text": f"tea {n * 7919}"} for n in range(1000)]
+    kin.call("message.add_many", messages=others)
+    kin.settle()
+    for _ in range(600):
+        kin.store.search.compact()
+    assert found(kin, "7919") == ["tea 7919"]
+
+
 def segments(kin):
     return kin.store.db.rows("SELECT count(DISTINCT segid) FROM search_idx")[0][0]
 
