@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -64,7 +64,6 @@ def _count(text: str) -> int | None:
 
 
 @cache
-@lru_cache  # each tick asks again, and an adapter is slow to build
 def _hours(text: str) -> object:
     return TypeAdapter(QuietHours).validate_python("" if text.casefold() == NONE else text)
 
