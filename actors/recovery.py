@@ -13,7 +13,7 @@ from kind.mind.contact import Pause
 from kind.mind.history import Cause
 from kind.mind.outbox import MessageKind
 from store import backups, tombstones, work_copies
-from store.erasure import Erasure
+from store.erasure import Erasure, hidden
 
 _PERHAPS_SAID = Phrase(
     "副本做好之后可能已经说过了", "It may have been said since the copy was made"
@@ -30,6 +30,7 @@ def recover(world: World) -> None:
             backups.drop_files(store.db)
             close_the_past(world)
             store.marks.pause.set(Pause(paused=True))
+            tombstones.append(home.tombstones, hidden(store))
         tombstones.append(home.tombstones, store.tombstones.all())
         if missed := tombstones.read(home.tombstones) - store.tombstones.all():
             forgetting.from_home(Erasure(store, missed), world)

@@ -40,6 +40,11 @@ def hide(store: "Store", source_ids: Collection[str]) -> None:
     store.db.rows(update, FORGOTTEN, Role.DOCUMENT, source_ids)
 
 
+def hidden(store: "Store") -> set[str]:
+    """What a copy that was made midway through a forgetting still holds. It reads every source."""
+    return set(store.db.column("SELECT id FROM source WHERE replaced_by = ?", FORGOTTEN))
+
+
 class Erasure:
     """The forgetting of some sources. Its first survey is slow, and may be made in a reader."""
 

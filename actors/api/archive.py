@@ -19,6 +19,7 @@ from kind.mind.sources import Role, Source
 from kind.protocol import archive as p
 from kind.protocol.method import Nothing
 from store import Store, backups, export, faults, tombstones
+from store.erasure import hidden
 from store.sources import SPOKEN
 
 _PAGE = 100
@@ -48,7 +49,7 @@ def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
     with store.db.copying, copies.scratch(world.home) as built:
         export.build(_staged(request, world), built)
         with copies.opened(built, world) as (_, other):
-            eraser.forget_in_copy(store.tombstones.all(), other)
+            eraser.forget_in_copy(store.tombstones.all() | hidden(other.store), other)
             total = other.store.sources.count()
             with store.write(PATIENCE_S):
                 # A tombstone from elsewhere never erases what this home holds.

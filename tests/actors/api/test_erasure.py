@@ -1,12 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from actors import archive
 from kind.client import KinError
 from kind.errors import Busy
+from kind.home import Home
 from kind.protocol import METHODS
 from store import tombstones
 from store.erasure import Erasure
+from tests.harness import Rig
 from tests.scenarios.steps import draft_only, sent_times, states, texts, urge
 from tests.scenarios.test_forgetting import SECRET, holders
 
@@ -310,6 +315,32 @@ def test_it_is_out_of_the_conversation_though_the_survey_fails_and_can_be_asked_
     forget(kin, source_id)
     kin.settle()
     assert holders(home) == []
+
+
+@pytest.mark.parametrize("way", ["a restart", "an export", "a backup"])
+def test_a_forgetting_that_was_cut_short_is_finished_after(rig, home, monkeypatch, way):
+    def fail(_):
+        raise Busy("the database is busy")
+
+    kin = rig()
+    kin.hear("周末想去爬黄山")
+    source_id = kin.hear(SECRET)
+    with monkeypatch.context() as patch, pytest.raises(KinError, match="busy"):
+        patch.setattr(Erasure, "survey", fail)
+        forget(kin, source_id)
+    new = Home(home if way == "a restart" else home.with_name("new"))
+    new.create()
+    if way == "a backup":
+        archive.stage_restore(Path(kin.call("archive.backup")["path"]), new)
+        archive.finish_restore(new, kin.now())
+    with closing(Rig(new.path)) as other:
+        if way == "an export":
+            staged = Path(kin.call("archive.export")["path"]).rename(new.new_staged())
+            other.call("archive.import", name=staged.name)
+            staged.unlink()
+            other.settle()
+        assert said(other) == ["周末想去爬黄山"]
+        assert holders(new.path) == []
 
 
 @pytest.mark.parametrize("indexed", [True, False])
