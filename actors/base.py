@@ -23,11 +23,12 @@ class Pulse:
 
     woken: threading.Event = field(default_factory=threading.Event)
     lease_ends: float | None = None  # in monotonic seconds
+    spared_until: float = 0  # the supervisor's alone to set
 
     @property
     def wedged(self) -> bool:
         ends = self.lease_ends
-        return ends is not None and time.monotonic() > ends
+        return ends is not None and time.monotonic() > max(ends, self.spared_until)
 
 
 class QueueActor(pykka.ThreadingActor):

@@ -71,7 +71,7 @@ def empty_log(mail: EmptyLog, job: Job, world: World) -> None:
 
 def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
     forgotten, damaged = world.store.tombstones.all(), []
-    with world.store.db.copying:
+    with world.store.db.copying, world.store.db.gate.upkeep():
         shutil.rmtree(world.home.staging, ignore_errors=True)
         for path in copies.in_home(world.home):
             try:

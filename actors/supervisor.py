@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_RESTARTS = 5  # in a row, each within STEADY_S of the last
 STEADY_S = 300
+_AFTER_UPKEEP_S = 120
 
 
 @dataclass
@@ -67,6 +68,8 @@ class Supervisor:
         for post in self.posts.values():
             if post.ref and not post.ref.is_alive():
                 self._revive(post)
+            if self._world.store.db.gate.is_in_upkeep():  # a restart would only begin it again
+                post.pulse.spared_until = time.monotonic() + _AFTER_UPKEEP_S
         return not any(post.pulse.wedged for post in self.posts.values())
 
     def stop(self, patience_s: float) -> bool:

@@ -28,7 +28,7 @@ class FairGate:
         self._urgent: set[int] = set()
         self._give_way_until = 0.0
         self._firm: set[int] = set()  # the urgent, and those that have been passed once
-        self._upkeep = 0  # counts beginnings and ends, so it is odd meanwhile
+        self._upkeeps_begun = self._upkeeps_ended = 0
 
     def enter(self, timeout_s: float | None, *, urgent: bool = False) -> bool:
         me = threading.get_ident()
@@ -43,9 +43,9 @@ class FairGate:
                 self._urgent.add(me)
                 self._lively_until = time.monotonic() + _LIVELY_S
             self._line.insert(place, me)
-            seen = self._upkeep
+            ended = self._upkeeps_ended
             while not self._turn.wait_for(lambda: self._line[0] == me, timeout_s):
-                held_up, seen = seen % 2 or seen != self._upkeep, self._upkeep
+                held_up, ended = self._upkeeps_begun > ended, self._upkeeps_ended
                 if not held_up or (timeout_s or 0) <= _IN_PASSING_S:
                     self._drop(me)
                     return False
@@ -53,12 +53,17 @@ class FairGate:
 
     @contextmanager
     def upkeep(self) -> Iterator[None]:
-        """Marks a long turn that is sure to end. Nobody is turned away for having waited on it."""
-        self._upkeep += 1
+        """Marks long work that is sure to end. Nobody is turned away for having waited on it."""
+        with self._turn:
+            self._upkeeps_begun += 1
         try:
             yield
         finally:
-            self._upkeep += 1
+            with self._turn:
+                self._upkeeps_ended += 1
+
+    def is_in_upkeep(self) -> bool:
+        return self._upkeeps_begun > self._upkeeps_ended
 
     def leave(self) -> None:
         with self._turn:

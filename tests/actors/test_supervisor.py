@@ -91,6 +91,20 @@ def test_deaths_far_apart_are_forgiven(supervise):
         assert actor.revive() == 0
 
 
+def test_no_actor_is_taken_for_wedged_during_a_long_rewrite_or_just_after(supervise):
+    actor = supervise(lease_s=0)
+    actor.held = Held()
+    actor.tell()
+    actor.held.wait_until_reached()
+    assert not actor.supervisor.check()
+    gate = actor.kin.store.db.gate
+    with gate.upkeep(), gate.upkeep():
+        assert actor.supervisor.check()
+    assert not gate.is_in_upkeep()
+    assert actor.supervisor.check()
+    actor.held.release()
+
+
 def test_a_wedged_actor_starves_the_watchdog_and_cannot_hold_up_a_stop(supervise):
     actor = supervise(lease_s=0)
     actor.held = Held()
