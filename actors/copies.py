@@ -28,13 +28,20 @@ def in_home(home: Home) -> list[Path]:
     live = {home.database.with_name(home.database.name + end) for end in ("", "-wal", "-shm")}
     passing = {home.staging, home.cells}
     others = (path for path in found if path not in live and passing.isdisjoint(path.parents))
-    return [path for path in others if path.parent == home.backups or backups.is_database(path)]
+    return [path for path in others if path.parent == home.backups or _may_be_one(path)]
+
+
+def _may_be_one(path: Path) -> bool:
+    try:
+        return backups.is_database(path)
+    except OSError as error:  # one file must not stop a forgetting
+        return not isinstance(error, FileNotFoundError)
 
 
 def is_readable(path: Path) -> bool:
     try:
         backups.check(path, thoroughly=False)
-    except KinError:
+    except (KinError, OSError):
         return False
     return not path.name.startswith(f"{DAMAGED_COPY}-")
 

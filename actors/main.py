@@ -18,7 +18,7 @@ from actors.daemon import Daemon
 from actors.rpc import SocketServer, answer_page
 from actors.world import World
 from config import files
-from kind import __version__
+from kind import __version__, disk
 from kind.clock import Clock, SimulatedClock
 from kind.errors import KinError
 from kind.home import Home
@@ -81,7 +81,8 @@ def serve(home: Home, clock: Clock) -> bool:
 
 
 def restore(backup: Path, home: Home, clock: Clock) -> None:
-    with _lock(home):
+    with _lock(home), ExitStack() as restoring:
+        restoring.callback(lambda: disk.hand_over(*sorted(home.path.rglob("*"))))
         archive.stage_restore(backup, home)
         world = _open(home, clock)
         recovery.recover(world)

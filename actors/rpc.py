@@ -69,6 +69,8 @@ def _call(call_id: object, name: str, params: Any, daemon: Daemon) -> bytes:
             result = HANDLERS[name](request, daemon).model_dump_json()
     except KinError as error:
         return _error(call_id, error.code, str(error))
+    except PermissionError as error:
+        return _error(call_id, KinError.code, f"the daemon's user may not use {error.filename}")
     except Interrupted:
         return _error(call_id, NotRunning.code, "the daemon is stopping; nothing was written")
     except Exception:

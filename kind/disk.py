@@ -20,6 +20,14 @@ def put_in_place(finished: Path, path: Path) -> None:
     sync(path.parent)
 
 
+def hand_over(*paths: Path) -> None:
+    """What root makes goes to the owner of its folder, or a sandboxed Kin could not read it."""
+    for path in paths if os.geteuid() == 0 else ():
+        folder = path.parent.stat()
+        if path.lstat().st_uid == 0 and folder.st_uid != 0:
+            os.lchown(path, folder.st_uid, folder.st_gid)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """A link is followed, so that the file which the owner keeps elsewhere is the one written."""
     path = Path(os.path.realpath(path))
@@ -29,6 +37,7 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.write_bytes(content)
         if path.exists():
             shutil.copymode(path, partial)
+        hand_over(partial)
         put_in_place(partial, path)
     finally:
         partial.unlink(missing_ok=True)

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from kind import disk
+
 
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
@@ -37,4 +39,5 @@ class Home:
         self.staging.mkdir(mode=0o700, exist_ok=True)
         path = self.staging / os.urandom(8).hex()
         path.touch(mode=0o600)
+        disk.hand_over(self.staging, path)
         return path

@@ -7,12 +7,14 @@ from contextlib import closing
 from enum import StrEnum
 
 from kind.errors import Damaged
+from kind.mind.sources import FORGOTTEN
 from store import faults, migrations
 from store.database import Database
 
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
-_UNINDEXED = """
+_UNINDEXED = f"""
     SELECT 1 FROM source WHERE role != 'internal' AND seq NOT IN (SELECT seq FROM search_text)
+    AND replaced_by IS NOT '{FORGOTTEN}'
     AND NOT EXISTS (SELECT 1 FROM job WHERE actor = 'indexer') LIMIT 1"""
 _MISSHAPEN = """
     SELECT 1 FROM vector WHERE typeof(signs) != 'blob' OR typeof(halves) != 'blob'

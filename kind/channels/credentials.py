@@ -29,5 +29,6 @@ def checked(name: str, value: str | None, shape: str) -> str:
 
 def keep(name: str, value: str, home: Home) -> None:
     home.credentials.mkdir(mode=0o700, exist_ok=True)
+    disk.hand_over(home.credentials)
     disk.write_whole(home.credentials / name, f"{value}\n".encode())
     (home.credentials / name).chmod(0o600)

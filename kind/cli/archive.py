@@ -1,6 +1,5 @@
 """Carries exports and backups into and out of the home."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,9 +16,6 @@ def staged(file: Path, home: Home) -> Iterator[str]:
     copy = home.new_staged()
     try:
         shutil.copyfile(file.expanduser(), copy)
-        if os.geteuid() == 0:  # the daemon may be another user's
-            shutil.chown(home.staging, owner := home.path.stat().st_uid)
-            shutil.chown(copy, owner)
         yield copy.name
     finally:
         copy.unlink(missing_ok=True)

@@ -32,6 +32,8 @@ def ensure_running(home: Home, tell: Callable[[str], None] = say) -> None:
             tell(line)
     if answers(home):
         return
+    if (real := home.path.resolve()).parent == unit.INSTANCES:  # or it would run as root
+        raise NotRunning(f"this home is systemd's to start: `systemctl start kin@{real.name}`")
     try:
         if unit.serves(home):
             unit.start()

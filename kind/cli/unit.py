@@ -14,6 +14,7 @@ from kind.home import Home
 
 NAME = "kin.service"
 JOURNAL = "journalctl --user -u kin"
+INSTANCES = Path("/var/lib/private/kin")  # where systemd really keeps the homes of kin@.service
 
 
 def path() -> Path:

@@ -71,7 +71,9 @@ class Server:
 
         class Handler(BaseHTTPRequestHandler):
             def serve(self):
-                raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                raw = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+                if len(raw) < length:  # the daemon was killed as it sent
+                    return
                 headers = {name.lower(): value for name, value in self.headers.items()}
                 request = Request(self.command, self.path, headers, _body(raw, headers))
                 fake.requests.append(request)

@@ -1,3 +1,4 @@
+import errno
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -9,7 +10,7 @@ from kind.client import KinError
 from kind.errors import Busy
 from kind.home import Home
 from kind.protocol import METHODS
-from store import tombstones
+from store import integrity, tombstones
 from store.erasure import Erasure
 from tests.harness import Rig
 from tests.scenarios.steps import draft_only, sent_times, states, texts, urge
@@ -245,6 +246,25 @@ def test_a_memory_md_that_cannot_be_read_is_named(rig):
     assert {"kind": "file", "name": str(kin.home.memory)} in went["beyond_reach"]
 
 
+def test_a_file_of_another_user_s_is_named_and_stops_no_forgetting(rig, home, monkeypatch):
+    def refusing(path, *args, **kwargs):
+        if path == kin.home.settings:
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return opening(path, *args, **kwargs)
+
+    kin, opening = rig(), Path.open
+    source_id = kin.hear(SECRET)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", refusing)
+        went = forget(kin, source_id)
+        kin.settle()
+        with pytest.raises(KinError, match=r"may not use .*kin\.toml"):
+            kin.call("archive.backup")
+    assert {"kind": "file", "name": str(kin.home.settings)} in went["beyond_reach"]
+    assert kin.call("jobs.list")["jobs"] == []
+    assert holders(home) == []
+
+
 def test_a_turn_of_phrase_of_kins_takes_none_of_its_other_messages(rig):
     kin, ids = rig(), []
     answers = [f"{each}。如果还有别的问题随时告诉我" for each in ("多喝水", "去鼋头渚", "早点睡")]
@@ -311,6 +331,7 @@ def test_it_is_out_of_the_conversation_though_the_survey_fails_and_can_be_asked_
     assert source_id not in str(kin.call("continuity.manifest")["exchanges"])
     with pytest.raises(KinError, match="no source has the id"):
         kin.call("source.read", source_id=source_id)
+    assert integrity.damaged_parts(kin.store.db) == set()
     monkeypatch.undo()
     forget(kin, source_id)
     kin.settle()

@@ -1,0 +1,41 @@
+"""An administrator's commands, in the home of a kin@.service instance."""
+
+import os
+
+import pytest
+
+from kind.channels import credentials
+from kind.cli import unit
+from kind.cli.launch import answers
+from kind.home import Home
+
+SERVICE = 64_000
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_what_root_writes_in_a_home_is_its_owner_s(cli, daemon, home, tmp_path):
+    def owners():
+        return {path.name: path.lstat().st_uid for path in home.rglob("*")}
+
+    kin, backup = daemon(), tmp_path / "backup.db"
+    assert cli("backup", backup).status == 0
+    kin.stop()
+    kin.home.settings.unlink()
+    for path in (home, *home.rglob("*")):
+        os.lchown(path, SERVICE, SERVICE)
+
+    assert cli("init").status == 0
+    credentials.keep("TELEGRAM_BOT_TOKEN", "made-up", kin.home)
+    kin.home.new_staged()
+    assert {"kin.toml", "persona.toml", "TELEGRAM_BOT_TOKEN"} <= owners().keys()
+    assert set(owners().values()) == {SERVICE}
+    assert cli("restore", backup).status == 0
+    assert set(owners().values()) == {SERVICE}
+
+
+def test_a_stopped_instance_is_not_started_outside_its_sandbox(cli, home, monkeypatch):
+    monkeypatch.setattr(unit, "INSTANCES", home.resolve().parent)
+    status, _, err = cli("dashboard")
+    assert status != 0
+    assert f"systemctl start kin@{home.name}" in err
+    assert not answers(Home(home))
