@@ -1,8 +1,10 @@
 """A message comes in: it is saved, and all that follows from it is queued in the same commit."""
 
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -13,12 +15,14 @@ from actors.scribe import Scribe
 from actors.sharing import telling
 from actors.world import World
 from config.models import ModelRole
-from kind.errors import Invalid
+from kind.errors import Busy, Interrupted, Invalid, NoRoom
 from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
 from kind.mind.jobs import Job
 from kind.mind.outbox import MessageKind
 from kind.mind.signals import SignalKind, SignalMove
 from kind.mind.sources import Role, Source
+
+log = logging.getLogger(__name__)
 
 MAX_BURST = 30
 
@@ -35,21 +39,15 @@ def receive(
 
     `reply` asks for Kin's answer. What is `relayed` is said to Kin too, but the caller answers it.
     """
-    first = {source.id: source for source in reversed(sources)}  # of an id, only it is saved
-    # Read first, since a long text would hold up every other writer.
-    heard = {
-        source.id: read_signals(source, world.settings)
-        for source in first.values()
-        if source.role is Role.OWNER and not source.historical
-    }
-    with world.store.write(patience_s, urgent=not all(each.historical for each in sources)):
-        added = world.store.sources.add_all(sources)
-        if added:
-            backlog = all(source.historical for source in added)
-            world.tell(Index(source_ids=tuple(source.id for source in added), backlog=backlog))
-        telling.said(added, world)
-        for source in added:
-            if source.id in heard:
+    turn = partial(world.store.write, patience_s, urgent=not all(s.historical for s in sources))
+    try:
+        # Read first, since a long text would hold up every other writer.
+        first = {source.id: source for source in reversed(sources)}  # of an id, only it is saved
+        heard = {key: read_signals(s, world.settings) for key, s in first.items() if _is_live(s)}
+        with world.store.db.watching(), turn():
+            added = _save(sources, world)
+            telling.said(added, world)
+            for source in filter(_is_live, added):
                 _heed(world, heard[source.id])
                 _ask_for_appraisal(world, source)
                 habits.heed(source, reply, world)
@@ -59,6 +57,28 @@ def receive(
                 if reply:
                     work.heard(source, world)
                     _answer(world, source, heard[source.id])
+    except (Busy, Interrupted, NoRoom):
+        raise
+    except Exception:  # it would fail again each time, and a channel would never get past it
+        log.exception("a message's cues could not be heeded; it is saved without them")
+        with turn():
+            added = _save(sources, world)
+            for source in filter(_is_live, added):
+                _ask_for_appraisal(world, source)
+                if reply:
+                    _answer(world, source, ())
+    return added
+
+
+def _is_live(source: Source) -> bool:
+    return source.role is Role.OWNER and not source.historical
+
+
+def _save(sources: Sequence[Source], world: World) -> list[Source]:
+    added = world.store.sources.add_all(sources)
+    if added:
+        backlog = all(source.historical for source in added)
+        world.tell(Index(source_ids=tuple(source.id for source in added), backlog=backlog))
     return added
 
 
