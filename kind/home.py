@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from kind import disk
+from kind.errors import KinError
 
 
 class Home:
@@ -34,6 +35,17 @@ class Home:
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def require_safe_for_root(self) -> None:
+        """Through a link, another user could have root read or replace any file."""
+        if os.geteuid() != 0 or not self.path.is_dir() or self.path.stat().st_uid == 0:
+            return
+        for path in (*self.path.glob("*"), *self.credentials.glob("*")):
+            if path.is_symlink():
+                raise KinError(
+                    f"{path} is a link, which root does not follow in another user's home; "
+                    "remove it, or put the file itself there"
+                )
 
     def new_staged(self) -> Path:
         self.staging.mkdir(mode=0o700, exist_ok=True)

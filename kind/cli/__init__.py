@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from kind.cli import parser
 from kind.cli.terminal import warn
 from kind.errors import KinError
+from kind.home import Home
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
 
@@ -17,6 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     options = parser.build().parse_args(argv)
     try:
+        Home(options.home).require_safe_for_root()
         return options.run(options) or 0
     except KeyboardInterrupt:
         return _INTERRUPTED

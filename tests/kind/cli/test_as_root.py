@@ -11,8 +11,10 @@ from kind.home import Home
 
 SERVICE = 64_000
 
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+
+@as_root
 def test_what_root_writes_in_a_home_is_its_owner_s(cli, daemon, home, tmp_path):
     def owners():
         return {path.name: path.lstat().st_uid for path in home.rglob("*")}
@@ -31,6 +33,22 @@ def test_what_root_writes_in_a_home_is_its_owner_s(cli, daemon, home, tmp_path):
     assert set(owners().values()) == {SERVICE}
     assert cli("restore", backup).status == 0
     assert set(owners().values()) == {SERVICE}
+
+
+@as_root
+@pytest.mark.parametrize("name", ["kin.toml", ".kin.toml.partial", "credentials/TOKEN"])
+def test_root_follows_no_link_in_another_user_s_home(cli, home, tmp_path, name):
+    outside, link = tmp_path / "outside", home / name
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(outside)
+    os.lchown(home, SERVICE, SERVICE)
+    status, _, err = cli("init")
+    assert status == 1
+    assert f"{link} is a link" in err
+    assert not outside.exists()
+
+    os.lchown(home, 0, 0)
+    assert cli("init").status == 0
 
 
 def test_a_stopped_instance_is_not_started_outside_its_sandbox(cli, home, monkeypatch):
