@@ -7,6 +7,11 @@ from kind import disk
 from kind.errors import KinError
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """As in a shell, `~name` is a plain name if there is no such user. pathlib would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         """The given folder, else KIN_HOME, else the user's data folder."""
@@ -15,7 +20,7 @@ class Home:
             from platformdirs import user_data_path  # slow enough to notice in `kin status`
 
             chosen = user_data_path("kin")
-        self.path = Path(chosen).expanduser().absolute()
+        self.path = expanded(chosen).absolute()
         self.settings = self.path / "kin.toml"
         self.persona = self.path / "persona.toml"
         self.memory = self.path / "memory.md"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kind import disk
 from kind.client import KinError
-from kind.home import Home
+from kind.home import Home, expanded
 
 
 @contextmanager
@@ -15,14 +15,14 @@ def staged(file: Path, home: Home) -> Iterator[str]:
     """The name of a copy of the file, where the daemon can read it."""
     copy = home.new_staged()
     try:
-        shutil.copyfile(file.expanduser(), copy)
+        shutil.copyfile(expanded(file), copy)
         yield copy.name
     finally:
         copy.unlink(missing_ok=True)
 
 
 def check_target(file: Path) -> Path:
-    path = file.expanduser().absolute()
+    path = expanded(file).absolute()
     if path.exists():
         raise KinError(f"{path} exists already; name a new file")
     if not path.parent.is_dir():

@@ -12,6 +12,7 @@ from pydantic import ConfigDict, ValidationError
 from config.explore import Explore
 from kind.executors.contract import Found, Result, Run, RunFailed
 from kind.executors.process import run_process
+from kind.home import expanded
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind
 from kind.mind.records import describe
@@ -75,7 +76,7 @@ class Command:
     def _program(self) -> str | None:
         name = self.settings.command[0]
         if name.startswith("~/"):
-            name = str(Path(name).expanduser())
+            name = str(expanded(name))
         found = shutil.which(self.home / name if "/" in name else name)
         return str(Path(found).absolute()) if found else None
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from kind.executors import briefs
 from kind.executors.contract import Result, Run, RunFailed
 from kind.executors.sandbox import Sandbox
+from kind.home import expanded
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind
 
@@ -41,7 +42,7 @@ def _is_kimi_code(program: Path) -> bool:
 
 
 def _own_home(sandbox: Sandbox) -> Path:
-    return Path(sandbox.settings.kimi_home).expanduser().absolute()
+    return expanded(sandbox.settings.kimi_home).absolute()
 
 
 @dataclass(frozen=True)

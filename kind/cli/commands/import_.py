@@ -16,6 +16,7 @@ from kind.cli import archive
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Voice, one_line, report, say, say_json, warn
 from kind.client import Busy, Client, Invalid
+from kind.home import expanded
 from kind.importers import bond
 from kind.importers.dates import ORDERS
 from kind.importers.items import Skipped
@@ -65,7 +66,7 @@ def _encoding(name: str) -> str:
 
 
 def run(options: Namespace) -> int:
-    path = options.file.expanduser()
+    path = expanded(options.file)
     if path.exists() and not path.is_file():
         raise Invalid(f"{path} is not a plain file; give the export's own file")
     choices = Choices(tuple(options.owner or ()), tuple(options.chat or ()), options.date_order)

@@ -14,7 +14,7 @@ from kind import disk
 from kind.cli.first_run import machine_language, settings_of
 from kind.cli.parser import Parser
 from kind.cli.terminal import one_line, say, say_json
-from kind.home import Home
+from kind.home import Home, expanded
 from kind.importers.cards import persona_of, read_card
 
 _NAMELESS = Phrase("对方", "the owner")
@@ -39,7 +39,7 @@ def run(options: Namespace) -> None:
     owner_name = options.owner or ""
     with suppress(files.ConfigError):  # a broken persona is a good reason to import another
         owner_name = owner_name or files.load_persona(home.persona, language).owner_name
-    with options.file.expanduser().open("rb") as file:
+    with expanded(options.file).open("rb") as file:
         persona, left_out = persona_of(read_card(file), owner_name, _NAMELESS.say(language))
     home.create()
     kept = _replace(home.persona, _as_toml(persona).encode())

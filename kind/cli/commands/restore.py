@@ -11,7 +11,7 @@ from kind.cli.launch import answers
 from kind.cli.parser import Parser
 from kind.cli.terminal import say, say_json
 from kind.client import Client, KinError, NotRunning
-from kind.home import Home
+from kind.home import Home, expanded
 
 _PATIENCE_S = 120
 _POLL_S = 0.1
@@ -27,7 +27,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    home, file = Home(options.home), options.file.expanduser().absolute()
+    home, file = Home(options.home), expanded(options.file).absolute()
     if not file.is_file():
         raise KinError(f"there is no file {file}")
     before = set(home.backups.glob("*.db"))

@@ -158,3 +158,17 @@ def test_a_damaged_database_can_be_restored_over_and_is_kept(rig, cli):
     kept = json.loads(cli("restore", backup, "--json").out)["replaced"]
     assert Path(kept).read_bytes() == b"ruined" * 1000
     assert rig().call("status")["sources"] == 1
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["import", "persona import", "restore", "backup", "export", "status --home"],
+)
+def test_a_tilde_that_names_no_user_is_part_of_the_path(
+    cli, daemon, command, tmp_path, monkeypatch
+):
+    daemon()
+    monkeypatch.chdir(tmp_path)
+    status, _, err = cli(*command.split(), "~Downloads/file")
+    assert status == 1
+    assert "~Downloads" in err
