@@ -32,7 +32,7 @@ docs: $(READY)
 
 # Stores a home of this version, which every later one must open.
 fixture: $(READY)
-	$(BIN)/python -m tests.stored.making
+	$(BIN)/python -m tests.compat.make_fixture
 
 chaos: $(READY)
 	KIN_CHAOS=full KIN_CHAOS_SEED=$(SEED) $(BIN)/pytest -q -s --timeout 3600 tests/chaos

@@ -6,21 +6,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from actors import recovery, repair
-from actors.duties import DUTIES
-from actors.listeners import Listeners
-from actors.mail import Tick
-from actors.notify import Notifier
-from actors.reloader import Reloader
-from actors.supervisor import Supervisor
+from actors.indexer import repair
+from actors.registry import DUTIES
+from actors.runtime.payloads import Tick
+from actors.runtime.sd_notify import Notifier
+from actors.runtime.supervisor import Supervisor
+from actors.runtime.world import World
+from actors.server.http.server import WebServer
+from actors.server.listeners import Listeners
+from actors.server.reloader import Reloader
+from actors.services.backup import recovery
 from actors.ticker import MODEL_ACTORS
-from actors.web.server import WebServer
-from actors.world import World
 from config.files import Config
 from kind.clock import SimulatedClock
 from kind.errors import Busy, KinError, NoRoom
-from kind.mind.jobs import JobState
-from store.marks import Life, ModelPauses
+from kind.jobs import JobState
+from store.tables.singletons import Life, ModelPauses
 
 log = logging.getLogger(__name__)
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from actors.runner import Work
-from actors.world import World
+from actors.runtime.runner import Work
+from actors.runtime.world import World
 from config.models import secret
 from kind.embedding import Embedder, Vector
+from kind.jobs import Job, JobState, Mail, Priority
 from kind.judge.client import ModelAway, ModelError
-from kind.mind.jobs import Job, JobState, Mail, Priority
-from store.vectors import Progress
+from store.search.vectors import Progress
 
 _BATCH = 32
 _shared = lru_cache(maxsize=1)(Embedder)

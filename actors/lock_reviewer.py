@@ -3,19 +3,19 @@
 Each minute's check calls no model. A judge may propose a release, and code verifies it.
 """
 
-from actors import reading
-from actors.runner import Work
-from actors.work.tasks import end
-from actors.world import World
+from actors.runtime.runner import Work
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from actors.services.tasks.tasks import end
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Conflict, KinError
-from kind.judge import review as judge
+from kind.jobs import Job, Mail
+from kind.judge import lock_review as judge
 from kind.judge.client import ModelAway, ModelError, ModelPaused
 from kind.mind import tasks
+from kind.mind.contact.outbox import ACCEPTED
 from kind.mind.history import Cause
-from kind.mind.jobs import Job, Mail
-from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Source
 from kind.mind.tasks import Task, TaskState
 
@@ -75,7 +75,7 @@ def _is_due(task: Task, world: World) -> bool:
     return (
         _holds(task)
         and task.review_at <= now
-        and not reading.is_resting(world)
+        and not snapshot.is_resting(world)
         and not tasks.is_running(world.store.work.steps.of_version(task), settings.work, now)
     )
 

@@ -13,17 +13,18 @@ from pathlib import Path
 import filelock
 from pydantic import TypeAdapter, ValidationError
 
-from actors import archive, recovery
 from actors.daemon import Daemon
-from actors.rpc import SocketServer, answer_page
-from actors.world import World
+from actors.runtime.world import World
+from actors.server.rpc import SocketServer, answer_page
+from actors.services.backup import archive, recovery
 from config import files
 from kind import __version__, disk
 from kind.clock import Clock, SimulatedClock
 from kind.errors import KinError
 from kind.home import Home
-from kind.mind.records import Time, describe
-from store import Store, faults
+from kind.records import Time, describe
+from store import Store
+from store.db import faults
 
 log = logging.getLogger("kin")
 

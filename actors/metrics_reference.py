@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from prometheus_client.metrics import MetricWrapperBase
 
-from actors.gauges import GAUGES
-from actors.metrics import Metrics
+from actors.runtime.metrics import Metrics
+from actors.server.http.gauges import GAUGES
 
 _HEAD = """\
 # Metrics

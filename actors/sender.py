@@ -7,23 +7,34 @@ channel is first asked what became of it.
 from collections.abc import Sequence
 from datetime import timedelta
 
-from actors import intake, lines, parcels, reading, routing
-from actors.mail import Deliver, Look, Tick
-from actors.posting import came_to_nothing
-from actors.runner import postpone
-from actors.work import reminders
-from actors.works import deliveries
-from actors.world import World
+from actors.runtime.payloads import Deliver, Look, Tick
+from actors.runtime.runner import postpone
+from actors.runtime.world import World
+from actors.services.intake import receive
+from actors.services.mind import snapshot
+from actors.services.outbox import attachments, channel_state, routing
+from actors.services.outbox.messages import came_to_nothing
+from actors.services.tasks import reminders
+from actors.services.works import deliveries
 from config.channels import ChannelName
 from config.language import Phrase
-from kind.mind import contact, desires, jobs, outbox, receipts
-from kind.mind.contact import Hold
-from kind.mind.fitting import fit
+from kind import jobs
+from kind.jobs import Job, JobState
+from kind.mind import desires
+from kind.mind.contact import gate, outbox, receipts
+from kind.mind.contact.gate import Hold
+from kind.mind.contact.outbox import (
+    ANSWERS,
+    Bubble,
+    BubbleState,
+    Message,
+    MessageKind,
+    MessageState,
+)
+from kind.mind.contact.receipts import Fate, Receipt
+from kind.mind.contact.split_bubbles import fit
 from kind.mind.history import Cause
-from kind.mind.jobs import Job, JobState
-from kind.mind.outbox import ANSWERS, Bubble, BubbleState, Message, MessageKind, MessageState
 from kind.mind.proposal import Occasion
-from kind.mind.receipts import Fate, Receipt
 from kind.mind.sources import Role, new_source
 
 # A channel that has put a message off this often gives way to the next.
@@ -58,21 +69,21 @@ def deliver(mail: Deliver, job: Job, world: World) -> None:
         if fresh:
             bubble = bubble.to(BubbleState.SENDING, sent_at=world.now())
             store.bubbles.update(bubble)
-            lines.count_send(message.channel, world)
+            channel_state.count_send(message.channel, world)
 
-    channel = lines.open_channel(message.channel, world)
+    channel = channel_state.open_channel(message.channel, world)
     if channel is None:
         receipt = Receipt(fate=Fate.UNREACHABLE, note=f"{message.channel} is no longer set up")
     elif fresh:
-        receipt = parcels.send(channel, message, bubble, bubbles, world)
-    elif not hold and lines.may_repeat(message, bubble, world):
-        receipt = receipts.of_repeat(parcels.send(channel, message, bubble, bubbles, world))
+        receipt = attachments.send(channel, message, bubble, bubbles, world)
+    elif not hold and channel_state.may_repeat(message, bubble, world):
+        receipt = receipts.of_repeat(attachments.send(channel, message, bubble, bubbles, world))
     else:
         receipt = channel.reconcile(bubble)
 
     with store.write():
         message = store.outbox.get(message.id)  # what it says may have been forgotten meanwhile
-        lines.note(message.channel, receipt, world, counted=fresh)
+        channel_state.note(message.channel, receipt, world, counted=fresh)
         if fresh:
             settled = receipts.after_send(bubble, receipt)
         else:
@@ -110,11 +121,11 @@ def _ready(
             again = jobs.released(job, JobState.QUEUED)
             store.jobs.update(again.but(due_at=world.now() + _LOOK_AGAIN, error=shut))
         return False
-    worded = parcels.worded(message, lines.wording(message, bubbles, world), world)
+    worded = attachments.worded(message, channel_state.wording(message, bubbles, world), world)
     fitted = fit(worded, message.channel, room)
     if not begun and fitted != texts:
         store.bubbles.replace(message.id, fitted)
-    elif (until := lines.clear_at(message, bubble, bubbles, job, world)) is None:
+    elif (until := channel_state.clear_at(message, bubble, bubbles, job, world)) is None:
         return True
     store.jobs.update(jobs.released(job, JobState.QUEUED).but(due_at=until or job.due_at))
     return False
@@ -126,12 +137,12 @@ def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> Hold |
     if message.desire_id is None:
         return None  # it was asked for
     desire = world.store.desires.get(message.desire_id)
-    hold = reading.hold_on(desire, message.heard_seq, world)
+    hold = snapshot.hold_on(desire, message.heard_seq, world)
     if hold or outbox.begun(bubbles):
         return hold
     if desire.revision > message.revision:
         return Hold.DESIRE_CHANGED
-    return Hold.STALE if world.now() - message.created_at > contact.DRAFT_KEEPS else None
+    return Hold.STALE if world.now() - message.created_at > gate.DRAFT_KEEPS else None
 
 
 def _lapses(message: Message, begun: bool, world: World) -> bool:
@@ -140,7 +151,7 @@ def _lapses(message: Message, begun: bool, world: World) -> bool:
     What was unasked is judged again when a channel opens. The tail of an old answer, which can
     go nowhere else, must not keep Kin from writing on the other channels.
     """
-    old = world.now() - message.created_at > contact.DRAFT_KEEPS
+    old = world.now() - message.created_at > gate.DRAFT_KEEPS
     return message.kind is MessageKind.PROACTIVE or (begun and old and message.kind in ANSWERS)
 
 
@@ -184,7 +195,7 @@ def remember(message: Message, bubble: Bubble, world: World) -> None:
             at=bubble.sent_at or world.now(),
             channel=message.channel,
         )
-        intake.receive(world, [said])
+        receive.receive(world, [said])
 
 
 def close(message: Message, bubbles: Sequence[Bubble], hold: Hold | None, world: World) -> None:
@@ -196,7 +207,7 @@ def close(message: Message, bubbles: Sequence[Bubble], hold: Hold | None, world:
         store.bubbles.mark_shown([bubble.id for bubble in bubbles], world.now())
     state = outbox.outcome(store.bubbles.of(message.id))
     action, ending = _ENDINGS[state]
-    reason = ending.say(language) + (f": {contact.REASONS[hold].say(language)}" if hold else "")
+    reason = ending.say(language) + (f": {gate.REASONS[hold].say(language)}" if hold else "")
     sent_at = max((bubble.sent_at for bubble in bubbles if bubble.sent_at), default=None)
     store.outbox.save(message.but(state=state, sent_at=sent_at), Cause(state, reason, world.now()))
     if message.kind is MessageKind.REMINDER and state in reminders.MISSED:

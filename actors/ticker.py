@@ -1,29 +1,20 @@
 """The ticker works out each minute what is due, and queues it. It calls no model."""
 
-from actors import (
-    auditor,
-    bond,
-    compaction,
-    consolidator,
-    embedder,
-    explorer,
-    host,
-    lock_reviewer,
-    plans,
-    reading,
-    sharing,
-    tiers,
-    work,
-    works,
-)
-from actors.mail import Appraise, Compose, Look, Tick
-from actors.meter import budget_is_spent
-from actors.world import World
+from actors import auditor, consolidator, embedder, explorer, lock_reviewer
+from actors.consolidator import compaction
+from actors.runtime.payloads import Appraise, Compose, Look, Tick
+from actors.runtime.token_meter import budget_is_spent
+from actors.runtime.world import World
+from actors.services import bond, plans, sharing, tasks, works
+from actors.services.memory import tiers
+from actors.services.mind import snapshot
+from actors.services.outbox import host_offers
 from config.language import Phrase
 from config.models import ModelRole
-from kind.mind import attention, contact, desires
+from kind.jobs import Job, JobState
+from kind.mind import attention, desires
+from kind.mind.contact import gate
 from kind.mind.history import Cause
-from kind.mind.jobs import Job, JobState
 from kind.mind.proposal import Occasion
 
 MODEL_ACTORS = {
@@ -36,9 +27,9 @@ MODEL_ACTORS = {
 }
 # Each has a `schedule`, which queues or does what is due in the tick's transaction.
 _UPKEEP = (
-    work,
+    tasks,
     lock_reviewer,
-    host,
+    host_offers,
     plans,
     explorer,
     sharing,
@@ -66,12 +57,12 @@ def tick(mail: Tick, job: Job, world: World) -> None:
         _unpark(world)
         for upkeep in _UPKEEP:
             upkeep.schedule(world)
-        mind = reading.bare_mind(world)
+        mind = snapshot.bare_mind(world)
         seen = store.marks.attention.get()
         noticed, occasion = attention.notice(seen, mind, settings)
         if noticed != seen:
             store.marks.attention.set(noticed)
-        if concern_due and not contact.resting(mind.circumstances, settings):
+        if concern_due and not gate.resting(mind.circumstances, settings):
             occasion = Occasion.CONCERN_DUE
         if occasion:
             world.tell(Look(occasion=occasion))

@@ -3,39 +3,39 @@
 from pathlib import Path
 from typing import Any
 
-from store.affect import Curves, Phases, Signals
-from store.appraisals import Appraisals, Understandings
-from store.bond import Bond
-from store.commands import Commands
-from store.concerns import Concerns
-from store.database import Database
-from store.desires import Desires
-from store.digests import Digests
-from store.explorations import Explorations
-from store.growth import Growth
-from store.habits import Habits
-from store.history import History
-from store.hosts import Hosts
-from store.jobs import Jobs
-from store.knowledge import Knowledge
-from store.ledger import Ledger
-from store.links import Links
-from store.marks import Marks
-from store.observations import Observations
-from store.outbox import Bubbles, Outbox
-from store.plans import Plans
-from store.search import Search
-from store.segments import Segments
-from store.shares import Shares
-from store.sources import Sources
-from store.stances import Stances
-from store.tiers import Tiers
-from store.timeline import Timeline
-from store.tombstones import Tombstones
-from store.usage import Usage
-from store.vectors import Vectors
-from store.work import Work
-from store.works import Works
+from store.db.database import Database
+from store.db.history import History
+from store.db.ledger import Ledger
+from store.forget.tombstones import Tombstones
+from store.search.vectors import Vectors
+from store.search.word_index import Search
+from store.tables.affect import Curves, Phases, Signals
+from store.tables.appraisals import Appraisals, Understandings
+from store.tables.bond import Bond
+from store.tables.commands import Commands
+from store.tables.concerns import Concerns
+from store.tables.desires import Desires
+from store.tables.digests import Digests
+from store.tables.explorations import Explorations
+from store.tables.growth import Growth
+from store.tables.habits import Habits
+from store.tables.hosts import Hosts
+from store.tables.jobs import Jobs
+from store.tables.knowledge import Knowledge
+from store.tables.observations import Observations
+from store.tables.outbox import Bubbles, Outbox
+from store.tables.pairings import Links
+from store.tables.plans import Plans
+from store.tables.segments import Segments
+from store.tables.shares import Shares
+from store.tables.singletons import Marks
+from store.tables.sources import Sources
+from store.tables.stances import Stances
+from store.tables.tiers import Tiers
+from store.tables.timeline import Timeline
+from store.tables.usage import Usage
+from store.tables.work import Work
+from store.tables.works import Works
 
 
 class Store:

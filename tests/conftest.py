@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.fakes.model import FakeModel
-from tests.fakes.webhook import FakeWebhook
-from tests.harness import Process, Rig
+from tests.support.fakes.model import FakeModel
+from tests.support.fakes.webhook import FakeWebhook
+from tests.support.harness import Process, Rig
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 
 from config.settings import Settings
 from config.values import Section
-from tests.harness import clean_environ
+from tests.support.harness import clean_environ
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])

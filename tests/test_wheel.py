@@ -14,7 +14,7 @@ import httpx
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.harness import clean_environ
+from tests.support.harness import clean_environ
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("actors", "config", "kind", "store")
@@ -35,7 +35,7 @@ def test_it_holds_every_file_of_the_packages_and_names_each_licence(wheel):
         metadata = email.message_from_bytes(archive.read(about))
     assert {name for name in names if ".dist-info/" not in name} == written
 
-    credits = (ROOT / "actors/dashboard/static/vendor/README.md").read_text(encoding="utf-8")
+    credits = (ROOT / "actors/server/dashboard/static/vendor/README.md").read_text(encoding="utf-8")
     licences = re.findall(r"\.js\b.* \| (\S+) \|$", credits, re.MULTILINE)
     assert set(metadata["License-Expression"].split(" AND ")) == {"MIT", *licences}
     assert len(metadata.get_all("License-File")) == 1 + len(licences)

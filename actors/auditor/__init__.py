@@ -1,9 +1,9 @@
 """The auditor tests predictions and revises the personality."""
 
-from actors.auditor.reviewing import Audit, review, schedule
-from actors.auditor.revoking import Disown, disown, heard
-from actors.runner import Work
-from kind.mind.jobs import Mail
+from actors.auditor.daily_audit import Audit, review, schedule
+from actors.runtime.runner import Work
+from actors.services.growth.revoke import Disown, disown, heard
+from kind.jobs import Mail
 
 __all__ = ["WORK", "heard", "schedule"]
 

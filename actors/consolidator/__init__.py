@@ -4,17 +4,17 @@
 to the rules (`sittings`). Either changes the graph through an `Editor`, and `summaries` follow.
 """
 
-from actors.consolidator import intake, mail, reading, summaries
-from actors.consolidator.intake import schedule
-from actors.consolidator.mending import rebuild
-from actors.runner import Work
-from kind.mind.jobs import Mail
+from actors.consolidator import batching, extract, mail, summaries
+from actors.consolidator.batching import schedule
+from actors.runtime.runner import Work
+from actors.services.knowledge.rebuild import rebuild
+from kind.jobs import Mail
 
 __all__ = ["WORK", "rebuild", "schedule"]
 
 WORK: dict[type[Mail], Work] = {
-    mail.Gather: intake.gather,
-    mail.Consolidate: reading.consolidate,
-    mail.ConsolidateHistory: reading.consolidate,
+    mail.Gather: batching.gather,
+    mail.Consolidate: extract.consolidate,
+    mail.ConsolidateHistory: extract.consolidate,
     mail.Summarise: summaries.summarise,
 }

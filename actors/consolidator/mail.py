@@ -1,6 +1,6 @@
 """What the consolidator is asked to do. Each names its subject by id, and holds no text."""
 
-from kind.mind.jobs import Mail, Priority
+from kind.jobs import Mail, Priority
 
 
 class _Work(Mail):

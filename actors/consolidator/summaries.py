@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from actors.consolidator import intake
-from actors.consolidator.editor import Editor
+from actors.consolidator import batching
 from actors.consolidator.mail import Summarise
-from actors.world import World
+from actors.runtime.world import World
+from actors.services.knowledge.editor import Editor
 from config.language import Phrase
+from kind.jobs import Job
 from kind.judge.client import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind.history import Cause
-from kind.mind.jobs import Job
 from kind.mind.knowledge import events
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.knowledge.graph import Node, NodeKind, Summary
@@ -32,9 +32,9 @@ def summarise(mail: Summarise, job: Job, world: World) -> None:
         world.finish(job)
         return
     own = {member.source_id for member in members}
-    agreed = intake.may_be_sent([source for source in messages if source.id in own], world)
+    agreed = batching.may_be_sent([source for source in messages if source.id in own], world)
     ask = agreed and messages and not events.is_by_rules(node)
-    if not (archivist := intake.archivist(world) if ask else None):
+    if not (archivist := batching.archivist(world) if ask else None):
         with world.finishing(job):
             if node := knowledge.nodes.find(mail.node_id):
                 quote(node, Editor(world, "bind", RulesJudge.name), world)

@@ -1,10 +1,10 @@
 """The explorer runs one exploration or creation at a time."""
 
-from actors.explorer.deciding import schedule
 from actors.explorer.mail import Pursue
-from actors.explorer.running import pursue
-from actors.runner import Work
-from kind.mind.jobs import Mail
+from actors.explorer.runs import pursue
+from actors.explorer.scheduling import schedule
+from actors.runtime.runner import Work
+from kind.jobs import Mail
 
 __all__ = ["WORK", "schedule"]
 

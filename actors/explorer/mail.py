@@ -1,6 +1,6 @@
 """What the explorer is asked to do."""
 
-from kind.mind.jobs import Mail, Priority
+from kind.jobs import Mail, Priority
 
 
 class Pursue(Mail):

@@ -12,9 +12,9 @@ import httpx
 from config.channels import Platform
 from kind import http
 from kind.errors import KinError
-from kind.mind.links import Link
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate, Receipt
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.pairing import Link
+from kind.mind.contact.receipts import Fate, Receipt
 from kind.work_files import File
 
 log = getLogger(__name__)

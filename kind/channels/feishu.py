@@ -12,11 +12,11 @@ from urllib.parse import quote
 import httpx
 
 from config.channels import Platform
-from kind.channels import bot, feishu_line
+from kind.channels import bot, feishu_socket
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.mind.links import Link
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.pairing import Link
+from kind.mind.contact.receipts import Fate
 from kind.work_files import File
 
 _RENEW_EARLY_S = 300
@@ -116,7 +116,7 @@ class Feishu(Bot):
 
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
         self.authorise()  # names a wrong secret, without the wait for the SDK
-        with closing(feishu_line.events(self._app, stopped)) as events:
+        with closing(feishu_socket.events(self._app, stopped)) as events:
             for event in events:
                 if "message" in event:
                     yield Batch(bot.readable([event], self._read))

@@ -1,7 +1,7 @@
 """The local channel: an accepted bubble waits in the store until `kin chat` shows it."""
 
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate, Receipt
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.receipts import Fate, Receipt
 from kind.work_files import File
 
 

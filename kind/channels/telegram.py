@@ -11,9 +11,9 @@ import httpx
 from config.channels import Platform
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.mind.links import Link
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.pairing import Link
+from kind.mind.contact.receipts import Fate
 from kind.work_files import File
 
 _POLL_S = 30

@@ -7,8 +7,8 @@ import httpx
 
 from config import channels
 from kind import http
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate, Receipt
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.receipts import Fate, Receipt
 from kind.work_files import File
 
 _CANNOT_SAY = (HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)

@@ -16,9 +16,9 @@ from config import channels
 from kind import __version__, http
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.mind.links import Link
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.pairing import Link
+from kind.mind.contact.receipts import Fate
 
 _PROTOCOL = (2, 4, 9)  # the release of Tencent's client whose protocol this follows
 _POLL_S = 35

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from kind.channels import bot, wechat
 from kind.channels.bot import Fault, Json
-from kind.mind.receipts import Fate
+from kind.mind.contact.receipts import Fate
 
 _CODES = 3
 _PATIENCE_S = 300

@@ -12,7 +12,7 @@ from config.channels import Platform, PlatformName
 from config.language import Language, Phrase
 from config.models import secret
 from kind import settings_file
-from kind.channels import BOTS, credentials, feishu_line, wechat_login
+from kind.channels import BOTS, credentials, feishu_socket, wechat_login
 from kind.channels.feishu import Feishu
 from kind.channels.telegram import Telegram
 from kind.cli.terminal import say
@@ -50,7 +50,7 @@ def obtain(name: PlatformName, settings: Platform, home: Home, language: Languag
     """Keeps credentials once the platform has accepted them, and gives its address."""
     shapes, base_url = BOTS[name].CREDENTIALS, settings.base_url
     if name == "feishu":
-        feishu_line.check_installed()
+        feishu_socket.check_installed()
     given = {key: value.get_secret_value() for key in shapes if (value := secret(key, os.environ))}
     say(*(_FROM_ENVIRONMENT.say(language, name=key) for key in given))
     if missing := [key for key in shapes if key not in given]:

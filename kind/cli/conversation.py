@@ -8,8 +8,8 @@ from contextlib import suppress
 from uuid import uuid4
 
 from config.language import Phrase
+from kind.cli.connection import Inbox, Link
 from kind.cli.digest import digest
-from kind.cli.link import Inbox, Link
 from kind.cli.models import disclosures
 from kind.cli.terminal import Json, Voice, one_line, say, warn
 from kind.errors import Busy, Invalid, KinError

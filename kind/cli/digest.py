@@ -8,7 +8,7 @@ from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
 from kind.cli.terminal import Json, Voice, one_line
 from kind.errors import Busy
-from kind.mind import words
+from kind.mind.text import words
 
 Call = Callable[..., Any]
 

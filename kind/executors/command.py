@@ -15,7 +15,7 @@ from kind.executors.process import run_process
 from kind.home import expanded
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind
-from kind.mind.records import describe
+from kind.records import describe
 
 _STDERR_CHARS = 300
 

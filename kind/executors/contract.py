@@ -8,7 +8,7 @@ from typing import Protocol
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import Halt as Halt
 from kind.mind.explorations import RunKind
-from kind.mind.records import Line, Record
+from kind.records import Line, Record
 
 
 class Found(Record):

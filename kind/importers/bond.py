@@ -14,8 +14,8 @@ from kind.errors import Invalid
 from kind.importers import dates
 from kind.importers.streams import TextFile
 from kind.mind.bond.tally import MAX_COUNT
-from kind.mind.records import describe
 from kind.protocol.bond import SavedBond
+from kind.records import describe
 
 NAME = "Bond state.json"
 

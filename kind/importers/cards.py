@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from config.persona import MAX_NAME, MAX_PROSE, Persona
 from kind.errors import Invalid
 from kind.limits import TOO_MANY_VALUES, has_too_many_values
-from kind.mind.records import describe
+from kind.records import describe
 
 MAX_BYTES = 64 * 1024 * 1024
 

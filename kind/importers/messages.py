@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from kind.importers.dates import moment
 from kind.importers.items import Found, Given, Identity, Item, LeftOut, Raw, Skipped, Spoken
 from kind.importers.survey import Choices, Survey, person
-from kind.mind.records import describe
 from kind.protocol.memory import NewMessage
+from kind.records import describe
 
 _AMONG_PEOPLE = ("telegram", "wechat")
 _UNNAMED = "(unnamed)"

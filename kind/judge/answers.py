@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, StringConstraints, ValidationError
 
-from kind.mind.records import describe
-from kind.mind.words import count_tokens
+from kind.mind.text.words import count_tokens
+from kind.records import describe
 
 T = TypeVar("T")
 

@@ -12,12 +12,14 @@ from config import language
 from config.dimensions import Dimension
 from config.settings import Settings
 from kind.judge.interface import Situation
-from kind.mind import contact, context, expression
+from kind.mind import context
+from kind.mind.affect import expression
+from kind.mind.affect.stances import StanceKind
 from kind.mind.concerns import Concern
+from kind.mind.contact.gate import holds
 from kind.mind.desires import Desire
 from kind.mind.shares import Standing
 from kind.mind.sources import Source
-from kind.mind.stances import StanceKind
 
 _SUBJECT_CHARS = 8_000
 _BACKGROUND_CHARS = 600
@@ -73,7 +75,7 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
 
 
 def gate(situation: Situation) -> dict[str, object]:
-    held = contact.holds(situation.mind.circumstances, situation.settings)
+    held = holds(situation.mind.circumstances, situation.settings)
     return {
         "open": not held,
         "held_by": [each.hold for each in held],

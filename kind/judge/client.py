@@ -17,7 +17,7 @@ from kind import http
 from kind.judge import schemas
 from kind.judge.answers import BadAnswer, read_answer
 from kind.judge.toolbox import Toolbox
-from kind.mind.words import count_tokens
+from kind.mind.text.words import count_tokens
 
 REPAIRS = 1
 

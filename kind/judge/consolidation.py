@@ -15,8 +15,8 @@ from kind.mind.knowledge.batches import MESSAGE_CHARS
 from kind.mind.knowledge.claims import Claims, Retelling
 from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import Node, NodeKind
-from kind.mind.records import describe
 from kind.mind.sources import Source
+from kind.records import describe
 
 _MAX_ITEMS = 30
 _BACKGROUND_CHARS = 600

@@ -11,7 +11,7 @@ from kind import work_files
 from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
 from kind.mind.explorations import Exploration
-from kind.mind.records import Line
+from kind.records import Line
 from kind.work_files import File
 
 _FILES_SHOWN = 12

@@ -8,15 +8,15 @@ from pydantic import Field, JsonValue
 
 from config.persona import Persona
 from config.settings import Settings
+from kind.mind.affect.expression import Hint
+from kind.mind.affect.rhythm import Rhythm
 from kind.mind.desires import Desire
-from kind.mind.expression import Hint
 from kind.mind.knowledge.facts import Fact
 from kind.mind.proposal import Occasion, Proposal, Understanding
-from kind.mind.records import Record
-from kind.mind.rhythm import Rhythm
 from kind.mind.shares import Mention, Standing
 from kind.mind.sources import Source
 from kind.mind.state import Mind
+from kind.records import Record
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ from kind.judge.prompts import refuse_example_bubbles, system_prompt
 from kind.judge.toolbox import Toolbox
 from kind.mind.desires import Desire
 from kind.mind.proposal import Occasion, Proposal
-from kind.mind.records import Line, describe
 from kind.mind.shares import Mention
+from kind.records import Line, describe
 
 _MAX_ITEMS = 20
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, JsonValue, ValidationError
 
 from kind.errors import KinError
 from kind.judge import schemas
-from kind.mind.records import describe
+from kind.records import describe
 
 MAX_CALLS = 12
 # With a probe at the longest deadline that settings allow, this fits the responder's lease.

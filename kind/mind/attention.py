@@ -4,10 +4,12 @@ from collections.abc import Set
 
 from config.dimensions import DRIVES, Dimension
 from config.settings import Settings
-from kind.mind import affect, contact, habits, proposal
+from kind.mind import proposal
+from kind.mind.affect import scores
+from kind.mind.contact import gate, habits
 from kind.mind.proposal import Occasion
-from kind.mind.records import Record, Time
 from kind.mind.state import Mind
+from kind.records import Record, Time
 
 
 class Attention(Record):
@@ -19,7 +21,7 @@ class Attention(Record):
 
 def high_drives(mind: Mind, settings: Settings) -> frozenset[Dimension]:
     threshold = settings.appraisal.threshold
-    return frozenset(each for each in DRIVES if affect.reaches(mind.score(each), threshold))
+    return frozenset(each for each in DRIVES if scores.reaches(mind.score(each), threshold))
 
 
 def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, Occasion | None]:
@@ -28,14 +30,14 @@ def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, 
     high = high_drives(mind, settings)
     sayable = frozenset(desire.id for desire in mind.sayable(settings))
     noticed = seen.but(high_drives=high, sayable_ids=sayable)
-    if contact.resting(c, settings):
+    if gate.resting(c, settings):
         return noticed, None
     look_due = seen.next_look_at is not None and seen.next_look_at <= c.now
     if seen.high_drives is not None and high - seen.high_drives:
         occasion = Occasion.DRIVE_CROSSED
     elif sayable - seen.sayable_ids:
         occasion = Occasion.FREE_TO_WRITE
-    elif look_due and not contact.quiet_until(c.now, habits.over(settings, c.habits)):
+    elif look_due and not gate.quiet_until(c.now, habits.over(settings, c.habits)):
         occasion = Occasion.QUIET_LOOK
     else:
         return noticed, None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from config.models import ModelRole
-from kind.mind.records import Record, Time
+from kind.records import Record, Time
 
 
 class ModelCall(Record):

@@ -10,9 +10,9 @@ from config.settings import Concerns
 from config.values import Score
 from kind.errors import Invalid
 from kind.mind import requests
-from kind.mind.affect import fade
-from kind.mind.records import Basis, Cited, Confidence, Entry, Line, Name, Time
+from kind.mind.affect.scores import fade
 from kind.mind.requests import OwnerRequest, RequestStatus
+from kind.records import Basis, Cited, Confidence, Entry, Line, Name, Time
 
 
 class ConcernKind(StrEnum):

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from config.dimensions import Dimension
 from config.settings import Settings
-from kind.mind import expression
+from kind.mind.affect import expression
+from kind.mind.affect.expression import Hint
+from kind.mind.affect.stances import Stance
 from kind.mind.digests import Digest
-from kind.mind.expression import Hint
 from kind.mind.knowledge.facts import Fact
 from kind.mind.sources import Role, Source
-from kind.mind.stances import Stance
 from kind.mind.state import Grown, Mind
-from kind.mind.words import count_tokens
+from kind.mind.text.words import count_tokens
 
 MAX_CONCERNS = 3
 MAX_SCORES = 5

@@ -14,9 +14,9 @@ from pydantic import Field
 
 from config.settings import Continuity
 from kind.errors import Invalid
-from kind.mind.records import Cited, Entry, Record, Time
 from kind.mind.sources import Role, Source, last_exchanges
-from kind.mind.words import count_tokens
+from kind.mind.text.words import count_tokens
+from kind.records import Cited, Entry, Record, Time
 
 SUMMARY_TOKENS = 500
 MESSAGE_CHARS = 2_000  # a window is charged for no more of one message

@@ -13,8 +13,8 @@ from config.values import Score
 from kind.errors import Invalid
 from kind.mind import requests
 from kind.mind.concerns import OPEN, Concern
-from kind.mind.records import Cited, Entry, Line, Name, Time
-from kind.mind.words import fold
+from kind.mind.text.words import fold
+from kind.records import Cited, Entry, Line, Name, Time
 
 
 class DesireKind(StrEnum):

@@ -1,8 +1,8 @@
 """A digest is the short form of a message that was too long for a context."""
 
-from kind.mind.records import Entry, Time
 from kind.mind.sources import Source
-from kind.mind.words import count_tokens
+from kind.mind.text.words import count_tokens
+from kind.records import Entry, Time
 
 MAX_TOKENS = 150
 # A shorter message gains too little, and a longer one costs too much.

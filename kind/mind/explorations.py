@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
-from kind.mind.records import Entry, Time
 from kind.mind.sources import Role, Source
+from kind.records import Entry, Time
 
 RunKind = Literal["explore", "create"]
 RunState = Literal["running", "finished", "partial", "failed", "crashed"]

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from pydantic import JsonValue
 
-from kind.mind.records import Record, Time
 from kind.mind.sources import Source
+from kind.records import Record, Time
 
 # The judge named on changes that follow from the rules alone, such as an expiry.
 DAEMON = "daemon"

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kind.errors import Invalid
-from kind.mind.records import Cited, Entry, Line, Name, Record, Time
 from kind.mind.sources import Role, Source
-from kind.mind.words import fold, topic_terms
+from kind.mind.text.words import fold, topic_terms
+from kind.records import Cited, Entry, Line, Name, Record, Time
 
 CASES_TO_PROVE = 2
 

@@ -1,6 +1,6 @@
 """An observation says that a run read one place on the computer. It holds none of the text."""
 
-from kind.mind.records import Entry, Time
+from kind.records import Entry, Time
 
 
 class Observation(Entry):

@@ -16,7 +16,7 @@ from kind.errors import Invalid
 from kind.mind import concerns, desires, requests
 from kind.mind.concerns import Concern
 from kind.mind.desires import Desire
-from kind.mind.records import Cited, Entry, Line, Name, Record, Time
+from kind.records import Cited, Entry, Line, Name, Record, Time
 
 MAX_STEPS = 12
 # These bound what a judge that never makes up its mind can cost.

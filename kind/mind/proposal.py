@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from config.dimensions import Dimension
 from config.settings import Settings
 from config.values import Score
-from kind.mind.affect import Driven, Motivation
+from kind.mind.affect.scores import Driven, Motivation
+from kind.mind.affect.signals import SignalMove
+from kind.mind.affect.stances import ChoiceMove, IntentMove
 from kind.mind.concerns import ConcernMove
 from kind.mind.continuity import Advice
 from kind.mind.desires import DesireMove
-from kind.mind.records import Basis, Citations, Cited, Confidence, Entry, Line, Name, Record, Time
-from kind.mind.signals import SignalMove
-from kind.mind.stances import ChoiceMove, IntentMove
+from kind.records import Basis, Citations, Cited, Confidence, Entry, Line, Name, Record, Time
 
 
 class Occasion(StrEnum):

@@ -9,9 +9,9 @@ from typing import get_args
 from zoneinfo import ZoneInfo
 
 from config.language import Language, Phrase
-from kind.mind import speech
-from kind.mind.records import Entry, Time
-from kind.mind.words import fold
+from kind.mind.text import speech
+from kind.mind.text.words import fold
+from kind.records import Entry, Time
 
 LATE_AFTER = timedelta(minutes=5)
 _SAME_TIME = timedelta(minutes=1)

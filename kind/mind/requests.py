@@ -5,8 +5,8 @@ from datetime import timedelta
 from enum import StrEnum
 
 from kind.errors import Invalid
-from kind.mind.records import Line, Name, Record
 from kind.mind.sources import Role, Source
+from kind.records import Line, Name, Record
 
 
 class RequestStatus(StrEnum):

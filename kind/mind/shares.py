@@ -11,11 +11,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from kind.mind import retelling
+from kind.mind.contact.outbox import MAY_HAVE_ARRIVED, Bubble, BubbleState
 from kind.mind.desires import WaitCondition
 from kind.mind.explorations import Finding
-from kind.mind.outbox import MAY_HAVE_ARRIVED, Bubble, BubbleState
-from kind.mind.records import Entry, Line, Name, Record, Time
+from kind.mind.text import finding_match
+from kind.records import Entry, Line, Name, Record, Time
 
 WORTH_TELLING_FOR = timedelta(days=3)
 BETWEEN_FINDINGS = timedelta(hours=2)
@@ -94,7 +94,7 @@ class Standing(Record):
 
 def carrier(finding: Finding, bubbles: Sequence[Bubble]) -> Bubble:
     """The bubble whose receipt is the share's: an opening line that arrived alone tells nothing."""
-    return max(bubbles, key=lambda bubble: retelling.overlap(bubble.text, finding.text))
+    return max(bubbles, key=lambda bubble: finding_match.overlap(bubble.text, finding.text))
 
 
 def next_to_tell(standings: Sequence[Standing], cited: Sequence[str]) -> Standing | None:

@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
 from kind.errors import Invalid, NotFound
-from kind.mind.records import Basis, Record, Time
-from kind.mind.words import fold
+from kind.mind.text.words import fold
+from kind.records import Basis, Record, Time
 
 NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no one
 FORGOTTEN = "forgotten"  # stands as the replacement of a source that is about to be erased

@@ -2,14 +2,14 @@
 
 from config.dimensions import Dimension
 from config.settings import Settings
-from kind.mind import contact
-from kind.mind.affect import Curve
+from kind.mind.affect.scores import Curve
+from kind.mind.affect.stances import Stance, StanceKind
 from kind.mind.concerns import Concern
-from kind.mind.contact import Circumstances
+from kind.mind.contact import gate
+from kind.mind.contact.gate import Circumstances
 from kind.mind.desires import Desire
 from kind.mind.growth.records import Trait
-from kind.mind.records import Record
-from kind.mind.stances import Stance, StanceKind
+from kind.records import Record
 
 
 class Grown(Record):
@@ -41,7 +41,7 @@ class Mind(Record):
         return next((each for each in self.stances if each.id == kind), None)
 
     def sayable(self, settings: Settings) -> list[Desire]:
-        return contact.sayable(self.desires, self.concerns, self.circumstances, settings)
+        return gate.sayable(self.desires, self.concerns, self.circumstances, settings)
 
     def pressing_concerns(self, settings: Settings) -> list[Concern]:
         now = self.circumstances.now

@@ -13,7 +13,7 @@ from enum import StrEnum
 
 from config.settings import Work
 from kind.errors import Conflict, Invalid
-from kind.mind.records import Entry, Time
+from kind.records import Entry, Time
 
 # How long a proposed task waits for its reply to reach the owner.
 PROPOSAL_KEEPS = timedelta(minutes=30)

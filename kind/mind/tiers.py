@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
 
-from kind.mind.records import Record, Time
 from kind.mind.sources import Source
+from kind.records import Record, Time
 
 OBSERVED_DAYS = 7
 FEWEST_QUERIES = 5  # with no query to replay, "no loss" would mean nothing

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from config.channels import ChannelName
 from config.language import Language, Phrase
+from kind.mind.contact.outbox import Bubble, BubbleState
 from kind.mind.desires import Desire, DesireKind
-from kind.mind.outbox import Bubble, BubbleState
-from kind.mind.records import Entry, Time
+from kind.records import Entry, Time
 
 UPLOADS: tuple[ChannelName, ...] = ("telegram", "feishu", "webhook")
 _OFFER_KEEPS = timedelta(days=3)

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kind.mind.records import Record
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import Record
 
 # Where an export's persona goes if the owner has written another in this home.
 SPARE_PERSONA = "persona.exported.toml"

@@ -7,8 +7,8 @@ from pydantic import Field
 from kind.mind.bond.figure import Pose, State, Touch, Turn
 from kind.mind.bond.moments import Moment
 from kind.mind.bond.tally import MAX_COUNT
-from kind.mind.records import Line, Name, Record, Time
 from kind.protocol.method import Limit, Method, Nothing, Request
+from kind.records import Line, Name, Record, Time
 
 MOST_LINES = 1000
 

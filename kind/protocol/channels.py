@@ -3,8 +3,8 @@
 from typing import Literal
 
 from config.channels import PlatformName
-from kind.mind.records import Record, Time
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import Record, Time
 
 
 class ChannelView(Record):

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from kind.mind.records import Record
 from kind.protocol.memory import Query, Said
 from kind.protocol.method import Method, Request
+from kind.records import Record
 
 
 def _absolute(path: str) -> str:

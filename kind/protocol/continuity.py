@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from kind.mind.continuity import Advice, Compaction, Handover, Manifest, Segment
-from kind.mind.records import Name, Record
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import Name, Record
 
 
 class FillRequest(Request):

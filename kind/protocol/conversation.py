@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kind.mind.contact import Pause
-from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
-from kind.mind.records import MessageText, Name, Record, Time
+from kind.mind.contact.gate import Pause
+from kind.mind.contact.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.sources import Role
 from kind.protocol.memory import Added
 from kind.protocol.method import Limit, Method, Nothing, Request
+from kind.records import MessageText, Name, Record, Time
 
 
 class ChatRequest(Request):

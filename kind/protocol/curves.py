@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from config.dimensions import Dimension
-from kind.mind.records import Record, Time
 from kind.protocol.memory import Said
 from kind.protocol.method import Method, Request
+from kind.records import Record, Time
 
 
 class HistoryRequest(Request):

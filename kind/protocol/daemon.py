@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from config.language import Language
+from kind.jobs import JobState, Queue
 from kind.mind.budget import Spend
-from kind.mind.contact import Pause
-from kind.mind.jobs import JobState, Queue
-from kind.mind.records import Name, Record, Time
+from kind.mind.contact.gate import Pause
 from kind.protocol.method import Limit, Method, Nothing, Request
+from kind.records import Name, Record, Time
 
 
 class ActorStatus(Queue):

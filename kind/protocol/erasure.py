@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kind.mind.records import Line, MessageText, Name, Record
 from kind.protocol.memory import MAX_BATCH, Said
 from kind.protocol.method import Method, Request
+from kind.records import Line, MessageText, Name, Record
 
 
 class PreviewRequest(Request):

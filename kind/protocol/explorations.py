@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from kind.mind.explorations import Exploration, Finding
-from kind.mind.records import Name, Record
 from kind.protocol.method import Limit, Method, Request
+from kind.records import Name, Record
 
 
 class ShownFinding(Finding):

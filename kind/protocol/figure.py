@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from config.figure import Figure, Look, Percent, Size, SkinName
-from kind.mind.records import Record
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import Record
 
 
 class Appearance(Record):

@@ -17,9 +17,9 @@ from kind.mind.growth.records import (
     Review,
     Trait,
 )
-from kind.mind.records import Line, Name, Record
 from kind.protocol.memory import Said
 from kind.protocol.method import Method, Request
+from kind.records import Line, Name, Record
 
 Evidence = dict[EvidenceClass, list[Said]]
 

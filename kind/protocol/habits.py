@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from kind.mind.habits import FORMS, Habit, HabitName
-from kind.mind.records import Line, Name, Record
+from kind.mind.contact.habits import FORMS, Habit, HabitName
 from kind.protocol.memory import Said
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import Line, Name, Record
 
 
 class HabitView(Record):

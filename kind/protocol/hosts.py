@@ -4,14 +4,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from kind.mind.contact import Hold
+from kind.mind.contact.gate import Hold
+from kind.mind.contact.outbox import Bubble, MessageKind, MessageState
 from kind.mind.desires import Desire
-from kind.mind.outbox import Bubble, MessageKind, MessageState
-from kind.mind.records import Line, MessageText, Name, Record, Time
 from kind.mind.shares import Mention
 from kind.protocol.context import Context
 from kind.protocol.memory import Said
 from kind.protocol.method import Method, Request
+from kind.records import Line, MessageText, Name, Record, Time
 
 
 class ClaimRequest(Request):

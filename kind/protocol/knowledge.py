@@ -8,10 +8,10 @@ from kind.mind.knowledge.claims import Short
 from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import Edge, EdgeKind, Edit, Node, NodeKind, Relation
 from kind.mind.knowledge.periods import Period
-from kind.mind.records import Name, Record, Time
 from kind.mind.sources import Role
 from kind.protocol.memory import Query, Said
 from kind.protocol.method import Limit, Method, Nothing, Request
+from kind.records import Name, Record, Time
 
 
 class FactsRequest(Request):

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from kind.mind.records import MessageText, Name, Record, Time, within_limit
 from kind.mind.sources import Role, Source
 from kind.protocol.method import Method, Request
+from kind.records import MessageText, Name, Record, Time, within_limit
 
 MAX_BATCH = 1000
 

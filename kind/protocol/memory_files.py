@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from kind.mind.records import MessageText, Record
 from kind.protocol.memory import Query
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import MessageText, Record
 
 
 class MemoryFile(Record):

@@ -5,7 +5,7 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import ConfigDict, Field
 
-from kind.mind.records import Record
+from kind.records import Record
 
 MAX_LINE_BYTES = 8 * 1024 * 1024
 

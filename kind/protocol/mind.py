@@ -6,21 +6,21 @@ from pydantic import Field
 
 from config.dimensions import Dimension
 from config.values import Score
-from kind.mind.affect import Driven, Motivation
+from kind.mind.affect.expression import Hint
+from kind.mind.affect.rhythm import PhaseMove, Rhythm
+from kind.mind.affect.scores import Driven, Motivation
+from kind.mind.affect.signals import Signal
+from kind.mind.affect.stances import Stance
 from kind.mind.concerns import Concern, ConcernMove, ConcernState
+from kind.mind.contact.contact_reasons import Reason
 from kind.mind.desires import Desire, DesireMove, DesireState
-from kind.mind.expression import Hint
 from kind.mind.growth.records import Trait
 from kind.mind.history import Change
-from kind.mind.outlook import Reason
 from kind.mind.proposal import Appraisal, Meaning, Understanding
-from kind.mind.records import Cited, Name, Record, Time
-from kind.mind.rhythm import PhaseMove, Rhythm
-from kind.mind.signals import Signal
-from kind.mind.stances import Stance
 from kind.mind.state import Grown
 from kind.protocol.memory import Hit, Query, Said
 from kind.protocol.method import Method, Request
+from kind.records import Cited, Name, Record, Time
 
 
 class Scope(Record):

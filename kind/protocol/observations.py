@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from kind.mind.observations import Observation
-from kind.mind.records import Line, Record
 from kind.protocol.method import Limit, Method, Request
+from kind.records import Line, Record
 
 
 class ObservationQuery(Request):

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from kind.mind.methods import KnownMethod, MethodDraft, MethodUse, Standing, UseDraft
 from kind.mind.plans import Plan, PlanDraft, PlanStep
-from kind.mind.records import Line, Name, Record
 from kind.protocol.method import Method, Request
+from kind.records import Line, Name, Record
 
 
 class PlanView(Plan):

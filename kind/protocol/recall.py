@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from kind.mind.proposal import Understanding
-from kind.mind.records import Name, Record, Time
 from kind.protocol.memory import Hit, Query, Said
 from kind.protocol.method import Limit, Method, Request
+from kind.records import Name, Record, Time
 
 
 class RecallRequest(Request):

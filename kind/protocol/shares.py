@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kind.mind.records import MessageText, Name, Record
 from kind.mind.shares import Mode, Standing
 from kind.protocol.method import Method, Request
+from kind.records import MessageText, Name, Record
 
 
 class ListRequest(Request):

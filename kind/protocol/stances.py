@@ -1,9 +1,9 @@
 """Methods by which Kin, through a host, says how it wants to be and what it has chosen."""
 
-from kind.mind.records import Record, Time
-from kind.mind.stances import ChoiceMove, IntentMove
+from kind.mind.affect.stances import ChoiceMove, IntentMove
 from kind.protocol.method import Method
 from kind.protocol.mind import Caller, Command
+from kind.records import Record, Time
 
 
 class IntentCommand(Command, IntentMove):

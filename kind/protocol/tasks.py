@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kind.mind.records import Line, MessageText, Name, Record, Time
 from kind.mind.reminders import Reminder, Repeat
 from kind.mind.tasks import Status, Step, Task, TaskState
 from kind.protocol.method import Limit, Method, Request
+from kind.records import Line, MessageText, Name, Record, Time
 
 Evidence = Annotated[
     tuple[Name, ...],

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kind.mind.records import Name, Record
 from kind.mind.tiers import Obstacle, Replay, Tier, Use
 from kind.protocol.method import Method, Nothing, Request
+from kind.records import Name, Record
 
 
 class UseReport(Request):

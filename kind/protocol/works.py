@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from kind.mind.records import Line, Name, Record, Time
 from kind.mind.works import Delivery, Work
 from kind.protocol.method import Method, Request
+from kind.records import Line, Name, Record, Time
 from kind.work_files import MAX_FILES
 
 

@@ -11,11 +11,11 @@ from contextlib import closing
 import httpx
 import pytest
 
-from actors.notify import Notifier
-from actors.reloader import Reloader
+from actors.runtime.sd_notify import Notifier
+from actors.server.reloader import Reloader
 from kind.client import KinError
-from tests.fakes.server import Held
-from tests.harness import BIN, PATIENCE_S, START, clean_environ
+from tests.support.fakes.server import Held
+from tests.support.harness import BIN, PATIENCE_S, START, clean_environ
 
 
 def refusal(home, *arguments):

@@ -6,8 +6,8 @@ import pytest
 
 from config import files
 from kind import http
-from tests.fakes.embeddings import FakeEmbeddings
-from tests.fakes.server import TRICKLE, Response
+from tests.support.fakes.embeddings import FakeEmbeddings
+from tests.support.fakes.server import TRICKLE, Response
 
 SAID = ["我家的猫", "一杯咖啡", "早上跑步"]
 PATIENT = "deadline_seconds = 30"

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.fakes.server import Response
-from tests.fakes.webhook import ACCEPT
 from tests.scenarios.steps import draft_only, states, urge
+from tests.support.fakes.server import Response
+from tests.support.fakes.webhook import ACCEPT
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from tests.bench.measuring import latency
-from tests.fakes.model import FakeModel
-from tests.harness import Rig
 from tests.sim.run import live
 from tests.sim.setting import Setting
+from tests.support.fakes.model import FakeModel
+from tests.support.harness import Rig
 
 SEED, DAYS = 9, 3653
 _MINUTES = 720

@@ -19,8 +19,8 @@ from tokenizers import Tokenizer
 from config.models import DEEPSEEK_MODEL, ModelRole
 from tests.bench import data
 from tests.bench.measuring import report
-from tests.fakes.model import FakeModel
-from tests.harness import Rig
+from tests.support.fakes.model import FakeModel
+from tests.support.harness import Rig
 
 TOKENIZER = "deepseek-ai/DeepSeek-V4-Flash"
 # Of deepseek-flash at peak hours, for a million tokens. Other hours cost half.

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.harness import Process
+from tests.support.harness import Process
 
 
 def report(work, figure, target="", holds=None):

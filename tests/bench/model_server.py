@@ -5,7 +5,7 @@ from functools import cache
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from tests.fakes.server import Response, Server
+from tests.support.fakes.server import Response, Server
 
 
 @cache

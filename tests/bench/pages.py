@@ -6,8 +6,8 @@ from statistics import median
 from tests.bench.ageing import aged_home
 from tests.bench.measuring import report
 from tests.bench.speed import LARGE, large_home
-from tests.browser import VIEWS, chromium
-from tests.harness import Process
+from tests.support.browser import VIEWS, chromium
+from tests.support.harness import Process
 
 _STOPWATCH = """
 window.ready = (view) => new Promise((done) => {

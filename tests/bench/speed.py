@@ -18,7 +18,7 @@ from statistics import median
 from kind.client import Client
 from tests.bench import data
 from tests.bench.measuring import latency, report, spread, timed
-from tests.harness import BIN, Process, clean_environ
+from tests.support.harness import BIN, Process, clean_environ
 
 LARGE, HUGE = 100_000, 1_000_000
 QUERIES = 300

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.chaos.bounds import cap_memory
-from tests.harness import BIN, PATIENCE_S, clean_environ
+from tests.support.harness import BIN, PATIENCE_S, clean_environ
 
 
 class Size(NamedTuple):

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.harness import PATIENCE_S
+from tests.support.harness import PATIENCE_S
 
 
 class Forks:

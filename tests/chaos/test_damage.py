@@ -10,8 +10,8 @@ import pytest
 
 from kind.client import Client, Damaged
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
-from tests.fakes.embeddings import FakeEmbeddings
-from tests.harness import START
+from tests.support.fakes.embeddings import FakeEmbeddings
+from tests.support.harness import START
 
 SAID = ["我家的猫", "一杯咖啡", *(f"note{number}x" for number in range(250))]
 

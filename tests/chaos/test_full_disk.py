@@ -11,9 +11,9 @@ import pytest
 from kind.client import Busy, KinError, NoRoom
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
 from tests.chaos.bounds import cap_files, cpu_s
-from tests.fakes.server import Held, Response
-from tests.fakes.webhook import Arrives
-from tests.harness import PATIENCE_S
+from tests.support.fakes.server import Held, Response
+from tests.support.fakes.webhook import Arrives
+from tests.support.harness import PATIENCE_S
 
 _WATCHED_S = 3
 

@@ -11,7 +11,7 @@ from random import Random
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
 from tests.chaos.forks import Forks
 from tests.chaos.load import Load
-from tests.harness import PATIENCE_S
+from tests.support.harness import PATIENCE_S
 
 _MOST_ACTS = 16
 _BACKUPS_KEPT = 2

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from actors.rpc import INTERNAL_ERROR, MAX_CONNECTIONS
+from actors.server.rpc import INTERNAL_ERROR, MAX_CONNECTIONS
 from kind.client import Busy, Client
 from kind.protocol import METHODS
 from kind.protocol.method import MAX_LINE_BYTES
@@ -16,7 +16,7 @@ from tests.chaos.aftermath import assert_sound, assert_unharmed
 from tests.chaos.bounds import cap_daemon, cpu_s
 from tests.chaos.mutation import spoil_bytes
 from tests.chaos.requests import Requests
-from tests.harness import PATIENCE_S
+from tests.support.harness import PATIENCE_S
 
 
 @pytest.fixture

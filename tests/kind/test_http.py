@@ -5,7 +5,7 @@ import pytest
 
 from kind import http
 from kind.errors import Interrupted
-from tests.harness import PATIENCE_S
+from tests.support.harness import PATIENCE_S
 
 
 @pytest.mark.parametrize(

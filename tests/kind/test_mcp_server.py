@@ -8,7 +8,7 @@ from mcp import Client, StdioServerParameters
 
 from kind.mcp_server import TOOLS
 from kind.protocol import METHODS
-from tests.harness import BIN
+from tests.support.harness import BIN
 
 CONCERN = {
     "action": "create",

@@ -3,7 +3,7 @@
 from datetime import datetime
 from itertools import count
 
-from tests.fakes.model import SPEAK, WAIT
+from tests.support.fakes.model import SPEAK, WAIT
 
 THREE = ["面包发起来了吗", "我查了查温度", "二十六度最合适"]
 TOPICS = ["面包", "吉他", "台风", "小说", "跑步", "猫咪", "咖啡", "地铁", "月亮", "象棋"]

@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 
 from kind.judge.rules import tables
-from kind.mind import speech
-from tests.fakes.server import Held, Response
+from kind.mind.text import speech
 from tests.scenarios.steps import always_a_new_idea, sent_times, settings_for, texts, urge
+from tests.support.fakes.server import Held, Response
 
 DAY = timedelta(days=1)
 HURT = {"grievance": 10, "possessiveness": 25, "reassurance": 25}  # with their baselines

@@ -3,8 +3,8 @@
 import json
 
 from kind.mind.history import Cause
-from tests.fakes.claims import cite, citing_all, fact, facts, learn, refusals, stories
-from tests.fakes.server import Held, Response
+from tests.support.fakes.claims import cite, citing_all, fact, facts, learn, refusals, stories
+from tests.support.fakes.server import Held, Response
 
 
 def found(kin, query):

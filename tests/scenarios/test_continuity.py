@@ -6,10 +6,10 @@ from datetime import datetime
 
 import pytest
 
-from tests.fakes.phones import bind
-from tests.fakes.proposals import concern
-from tests.fakes.telegram import FakeTelegram
-from tests.harness import BIN, START, clean_environ
+from tests.support.fakes.phones import bind
+from tests.support.fakes.proposals import concern
+from tests.support.fakes.telegram import FakeTelegram
+from tests.support.harness import BIN, START, clean_environ
 
 PLAN = "四月想带妈妈去大理，她膝盖不好"
 QUESTION = "给这趟旅行起个名字好吗？"

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 import pytest
 
-from actors import intake
-from kind.mind.jobs import MAX_ATTEMPTS
-from tests.fakes.model import call
-from tests.fakes.server import DROP, PATIENCE_S, Held, Response
+from actors.services.intake import receive
+from kind.jobs import MAX_ATTEMPTS
 from tests.scenarios.steps import texts
+from tests.support.fakes.model import call
+from tests.support.fakes.server import DROP, PATIENCE_S, Held, Response
 
 MERGING = "[conversation]\nmerge_bursts = true\n"
 
@@ -39,9 +39,9 @@ def test_a_message_still_being_saved_as_the_burst_timer_fires_is_answered_with_t
 ):
     kin = rig(model.settings + MERGING)
     kin.chat("今天面试了")
-    saving, read_signals = Held(), intake.read_signals
+    saving, read_signals = Held(), receive.read_signals
     monkeypatch.setattr(
-        intake, "read_signals", lambda *given: saving.hold() or read_signals(*given)
+        receive, "read_signals", lambda *given: saving.hold() or read_signals(*given)
     )
 
     def send():

@@ -4,9 +4,9 @@ import signal
 
 import pytest
 
-from tests.fakes.server import DROP, Held, Response
-from tests.fakes.webhook import ACCEPT, Arrives
 from tests.scenarios.steps import THREE, send, settings_for, states, urge
+from tests.support.fakes.server import DROP, Held, Response
+from tests.support.fakes.webhook import ACCEPT, Arrives
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.fakes.server import Held, Response
 from tests.scenarios.steps import always_a_new_idea, draft_only, send, settings_for, texts, urge
+from tests.support.fakes.server import Held, Response
 
 NOT_NOW = "对方可能在忙，先不打扰了"
 

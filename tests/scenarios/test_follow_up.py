@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.fakes.model import WAIT
-from tests.fakes.proposals import cited, concern
 from tests.scenarios.steps import at, sent_times
+from tests.support.fakes.model import WAIT
+from tests.support.fakes.proposals import cited, concern
 
 
 @pytest.mark.parametrize(

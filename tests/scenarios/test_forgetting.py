@@ -7,11 +7,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.fakes.model import WAIT
-from tests.fakes.proposals import concern, score
-from tests.fakes.server import Held
-from tests.harness import BIN, clean_environ
 from tests.scenarios.steps import send, speak_when_able, texts
+from tests.support.fakes.model import WAIT
+from tests.support.fakes.proposals import concern, score
+from tests.support.fakes.server import Held
+from tests.support.harness import BIN, clean_environ
 
 SECRET = "明天下午三点去鼋头渚面试，好紧张 zq7731xk"
 TRACES = ("鼋头渚", "鼋头", "鼋", "zq7731xk")

@@ -6,8 +6,8 @@ import pytest
 from config import files
 from kind.client import KinError
 from kind.judge.prompts import prompt
-from tests.actors.auditor import growing as g
-from tests.fakes.server import Response
+from tests.support import growth as g
+from tests.support.fakes.server import Response
 
 
 def history(kin):

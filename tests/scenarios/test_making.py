@@ -10,9 +10,9 @@ from io import BytesIO
 import pytest
 
 from kind.cli import main
-from tests.fakes.model import call
-from tests.fakes.server import Response
 from tests.scenarios.test_forgetting import holders
+from tests.support.fakes.model import call
+from tests.support.fakes.server import Response
 
 ZIP = """
 with zipfile.ZipFile("recipes.zip", "w") as archive:

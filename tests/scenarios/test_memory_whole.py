@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from config import files
-from tests.fakes.claims import cite, fact, facts, learn
-from tests.harness import Rig
 from tests.scenarios.test_forgetting import command, holders
+from tests.support.fakes.claims import cite, fact, facts, learn
+from tests.support.harness import Rig
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from kind.mind.jobs import MAX_ATTEMPTS
-from tests.fakes.model import SPEAK, WAIT, completion
-from tests.fakes.server import Response
+from kind.jobs import MAX_ATTEMPTS
+from tests.support.fakes.model import SPEAK, WAIT, completion
+from tests.support.fakes.server import Response
 
 UNUSABLE = [
     "",

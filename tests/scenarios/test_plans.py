@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from actors.plans import looking, reviewing
+from actors.evaluator import planner, step_review
 from kind.client import KinError
-from kind.mind.jobs import MAX_ATTEMPTS
-from tests.fakes.model import call
+from kind.jobs import MAX_ATTEMPTS
 from tests.scenarios.steps import at, sent_times, texts
 from tests.scenarios.test_forgetting import holders
+from tests.support.fakes.model import call
 
 REVIEW = "review a step"
 WAIT = {"action": "wait", "reason": "not yet"}
@@ -253,7 +253,7 @@ def test_the_planning_look_is_daily_at_most_and_keeps_only_what_is_grounded(rig,
 
 
 def test_a_look_that_cannot_be_stored_is_not_paid_for_without_end(rig, model, monkeypatch):
-    monkeypatch.setattr(looking, "_commit", lambda *_: 1 / 0)
+    monkeypatch.setattr(planner, "_commit", lambda *_: 1 / 0)
     model.defaults["plan"] = {"plans": []}
     kin = rig(model.settings + SEARCH)
     talk(kin)
@@ -262,7 +262,7 @@ def test_a_look_that_cannot_be_stored_is_not_paid_for_without_end(rig, model, mo
 
 
 def test_a_review_that_cannot_be_stored_is_not_paid_for_without_end(rig, model, monkeypatch):
-    monkeypatch.setattr(reviewing, "_act_on", lambda *_: 1 / 0)
+    monkeypatch.setattr(step_review, "_act_on", lambda *_: 1 / 0)
     model.defaults[REVIEW] = WAIT
     kin = rig(model.settings)
     plan(kin, step())

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from kind.client import Client
-from kind.mind.jobs import MAX_ATTEMPTS
-from tests.fakes.proposals import moves
-from tests.fakes.server import Held, Response
+from kind.jobs import MAX_ATTEMPTS
+from tests.support.fakes.proposals import moves
+from tests.support.fakes.server import Held, Response
 
 BAD_TIMES = ["'yesterday'", "''", "'2026-03-02T03:99'", "'2026-03-02T03:00:00'", "x'ff00'", "7"]
 

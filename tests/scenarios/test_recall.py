@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from tests.fakes.embeddings import FakeEmbeddings
+from tests.support.fakes.embeddings import FakeEmbeddings
 
 
 def found(kin, query, **params):

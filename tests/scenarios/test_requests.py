@@ -6,9 +6,9 @@ import pytest
 
 from kind.client import KinError
 from kind.judge.rules.requests import read
-from tests.fakes.model import WAIT
-from tests.fakes.proposals import cited, concern
 from tests.scenarios.steps import texts
+from tests.support.fakes.model import WAIT
+from tests.support.fakes.proposals import cited, concern
 
 ACTION = "拍一张窗外的晚霞"
 PHOTO = {"kind": "photo", "action": ACTION, "reason": "就是想看", "completion": "收到照片"}

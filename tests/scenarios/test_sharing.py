@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from actors import review
+from actors.services.mind import review
 from kind.cli import main
 from kind.client import KinError
 from kind.judge.briefing import render
 from kind.mind.history import Cause
 from kind.mind.sources import source_id
-from tests.fakes.model import WAIT, call
-from tests.fakes.server import Response
-from tests.fakes.webhook import ACCEPT
 from tests.scenarios.steps import a_new_desire, send, speak_when_able, texts
+from tests.support.fakes.model import WAIT, call
+from tests.support.fakes.server import Response
+from tests.support.fakes.webhook import ACCEPT
 
 QUESTION = "章鱼有什么特别的"
 HEARTS, BLOOD, TASTE = FOUND = ["章鱼有三颗心脏", "章鱼的血液是蓝色的", "章鱼能用腕足尝味道"]

@@ -5,8 +5,6 @@ from itertools import pairwise
 
 import pytest
 
-from tests.fakes.model import WAIT
-from tests.fakes.server import Response
 from tests.scenarios.steps import (
     TOPICS,
     a_new_desire,
@@ -17,6 +15,8 @@ from tests.scenarios.steps import (
     texts,
     urge,
 )
+from tests.support.fakes.model import WAIT
+from tests.support.fakes.server import Response
 
 HOUR = timedelta(hours=1)
 either_judge = pytest.mark.parametrize("judge", ["rules", "model"])

@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 
 from actors import lock_reviewer
-from kind.mind.jobs import MAX_ATTEMPTS
-from kind.mind.words import count_tokens
-from tests.fakes.model import call, completion
-from tests.fakes.server import DROP, TRICKLE, Response
+from kind.jobs import MAX_ATTEMPTS
+from kind.mind.text.words import count_tokens
 from tests.scenarios.steps import settings_for, texts, urge
+from tests.support.fakes.model import call, completion
+from tests.support.fakes.server import DROP, TRICKLE, Response
 
 MINUTE = timedelta(minutes=1)
 KEEP = {"verdict": "keep", "version": 1, "reason": "not yet"}

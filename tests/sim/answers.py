@@ -3,8 +3,8 @@
 import re
 from datetime import datetime, timedelta
 
-from tests.fakes.model import call
 from tests.sim import words
+from tests.support.fakes.model import call
 
 _DIMENSIONS = ("mood", "playfulness", "curiosity", "longing", "worry", "initiative")
 _EVENT = re.compile(

@@ -6,8 +6,8 @@ import re
 import httpx
 
 from kind import http
-from tests.fakes.model import completion
 from tests.sim.answers import Answers
+from tests.support.fakes.model import completion
 
 _STATUSES = {"model answers 401": 401, "model answers 429": 429, "model answers 500": 500}
 _ODD = (None, -1, 1e9, 101, "", "9999-12-31T23:59:59+00:00", "0001-01-01T00:00:00Z", [], {}, True)

@@ -2,20 +2,21 @@
 
 from contextlib import contextmanager
 
-from actors import archive, rpc
-from actors.base import Pulse, QueueActor
 from actors.daemon import Daemon
-from actors.duties import DUTIES
-from actors.listeners.doorway import Doorway
-from actors.mail import Tick
-from actors.runner import run_next
-from actors.world import World
+from actors.registry import DUTIES
+from actors.runtime.payloads import Tick
+from actors.runtime.queue_actor import Pulse, QueueActor
+from actors.runtime.runner import run_next
+from actors.runtime.world import World
+from actors.server import rpc
+from actors.server.listeners.inbound import Doorway
+from actors.services.backup import archive
 from config import files
 from kind.clock import Clock
 from store import Store
-from tests.harness import Rig
 from tests.sim.faults import Crash
 from tests.sim.setting import ENVIRON
+from tests.support.harness import Rig
 
 
 class Paced(Clock):

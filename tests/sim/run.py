@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 from kind import http
 from kind.clock import SimulatedClock
-from tests.harness import Companion
 from tests.sim.channel import Channel
 from tests.sim.checks import Checks
 from tests.sim.faults import Crash, Faults
@@ -21,6 +20,7 @@ from tests.sim.owner import Owner
 from tests.sim.process import Paced, Process
 from tests.sim.records import Records, Violation
 from tests.sim.setting import MODEL, TELEGRAM, WEBHOOK, Setting
+from tests.support.harness import Companion
 
 _JOBS_AT_A_STRETCH = 2000
 _DRAIN_WITHIN = timedelta(days=7)

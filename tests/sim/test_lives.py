@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import clean_environ
 from tests.sim.run import live
 from tests.sim.setting import Setting
+from tests.support.harness import clean_environ
 
 
 @pytest.mark.parametrize("seed", [2, 3, 4])

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from actors import sender
-from actors.base import QueueActor
-from actors.meter import RoleMeter
-from kind.mind import contact, receipts
+from actors.runtime.queue_actor import QueueActor
+from actors.runtime.token_meter import RoleMeter
+from kind.mind.contact import gate, receipts
 from kind.mind.growth import limits
-from store.history import History
-from store.work import Work
+from store.db.history import History
+from store.tables.work import Work
 from tests.sim import faults
 from tests.sim.run import Failure, live
 from tests.sim.setting import Setting
@@ -57,7 +57,7 @@ def test_a_bubble_that_is_sent_again_in_doubt_is_seen_twice(monkeypatch, only):
 
 
 def test_a_gate_that_knows_no_quiet_hours_is_caught(monkeypatch):
-    monkeypatch.setattr(contact, "quiet_until", lambda *_: None)
+    monkeypatch.setattr(gate, "quiet_until", lambda *_: None)
     assert caught(quiet_hours="00:01-00:00") == "quiet hours"
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from store import schema
+from store.db import schema
 
 # Text that is an id, a time, or one of a fixed set of names. A new column goes here only if it
 # can never hold anyone's words; if it can, it belongs in a ledger's `prose`.

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from kind.mind.contact import Pause
+from kind.mind.contact.gate import Pause
 from store.reuse import NEVER_KEPT, Reuse
 
 

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from actors import metrics_reference
-from tests.programs import need
+from tests.support.programs import need
 
 FOLDER = Path(__file__).parents[2] / "systemd"
 

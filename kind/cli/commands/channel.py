@@ -14,7 +14,7 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Voice, say, show, table, warn
 from kind.client import Client, Invalid
 from kind.home import Home
-from kind.mind.links import CODE_KEEPS
+from kind.mind.contact.pairing import CODE_KEEPS
 
 _LOOK_AGAIN_S = 0.3
 

@@ -15,7 +15,7 @@ from kind.executors.builtin.roots import Roots
 from kind.executors.builtin.secrets import holds_secret
 from kind.executors.contract import Run, RunFailed
 from kind.judge.toolbox import Offer
-from kind.mind.records import Line
+from kind.records import Line
 
 WINDOWS = "windows"  # the place of what the window command prints
 

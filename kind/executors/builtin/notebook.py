@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 from kind.errors import KinError
 from kind.executors.contract import Found, Result, Run
 from kind.judge.toolbox import Offer
-from kind.mind.records import Line
+from kind.records import Line
 
 _MAX_ENTRIES = 20
 _PLACE_CHARS = 1_500

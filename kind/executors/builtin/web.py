@@ -18,7 +18,7 @@ from kind.executors.builtin.fetching import Fetcher, Unreachable
 from kind.executors.builtin.notebook import Notebook
 from kind.executors.contract import Run
 from kind.judge.toolbox import Offer
-from kind.mind.records import Line
+from kind.records import Line
 
 _RESULTS = 8
 _SNIPPET_CHARS = 400

@@ -9,8 +9,8 @@ from importlib.resources import files
 from kind.errors import Invalid
 from kind.judge.answers import BadAnswer
 from kind.judge.interface import Situation
-from kind.mind.records import Record
-from kind.mind.words import fold
+from kind.mind.text.words import fold
+from kind.records import Record
 
 _PLACEHOLDER = re.compile("<[^<>]+>")
 

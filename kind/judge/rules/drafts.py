@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from config.settings import Settings
 from kind.judge.interface import Draft, Situation
 from kind.judge.rules import events, signals, tables
-from kind.judge.rules.reading import Passage, plain
-from kind.mind import shares, words
+from kind.judge.rules.matching import Passage, plain
+from kind.mind import shares
 from kind.mind.concerns import Concern, ConcernKind
 from kind.mind.desires import Desire
 from kind.mind.shares import Mention
 from kind.mind.sources import Role, Source
+from kind.mind.text import words
 
 
 def safety_bubbles(text: str, settings: Settings) -> list[str]:

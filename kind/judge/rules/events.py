@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kind.judge.rules import dates, signals, tables
 from kind.judge.rules.dates import When
-from kind.judge.rules.reading import Hit, Passage
+from kind.judge.rules.matching import Hit, Passage
 from kind.judge.rules.tables import Event
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from config.dimensions import Dimension
 from config.language import Language
 from kind.judge.rules import signals, tables
-from kind.judge.rules.reading import Passage
+from kind.judge.rules.matching import Passage
 from kind.judge.rules.tables import Feeling
 from kind.mind.proposal import ScoreMove
 from kind.mind.state import Mind

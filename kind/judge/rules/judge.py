@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from config.dimensions import Dimension
 from kind.judge.interface import Draft, Proposed, Situation
 from kind.judge.rules import drafts, feelings, requests, tables
-from kind.judge.rules.agenda import Agenda
-from kind.judge.rules.reading import Passage
-from kind.mind import affect, contact
+from kind.judge.rules.concern_tracker import Agenda
+from kind.judge.rules.matching import Passage
+from kind.mind.affect import scores
 from kind.mind.concerns import ConcernMove
+from kind.mind.contact import gate
 from kind.mind.desires import Desire, DesireKind
 from kind.mind.history import RULES
 from kind.mind.proposal import Decision, DriveMove, MeaningMove, Occasion, Proposal, ScoreMove
-from kind.mind.records import Basis
 from kind.mind.sources import Role
+from kind.records import Basis
 
 _PAST_THRESHOLD = 15
 # From 20 below the threshold toward 7 above it, halving hourly, takes two hours to cross.
@@ -85,7 +86,7 @@ def _urge(situation: Situation, desires: Sequence[Desire]) -> ScoreMove | None:
     mind, settings = situation.mind, situation.settings
     threshold = settings.appraisal.threshold
     due = [each for each in desires if each.follow_up and each.is_ready(situation.now)]
-    if not due or affect.reaches(mind.score(Dimension.INITIATIVE), threshold):
+    if not due or scores.reaches(mind.score(Dimension.INITIATIVE), threshold):
         return None
     causes = [each for each in mind.concerns if each.id in due[0].concern_ids]
     cited = [source.id for source in situation.subject]
@@ -128,17 +129,17 @@ def _decide(situation: Situation, desires: Sequence[Desire], initiative: float) 
     wanted = _wanted(desires, situation)
     if not wanted:
         return Decision(action="wait", reason=tables.say("nothing_to_say", language))
-    if not affect.reaches(initiative, threshold):
+    if not scores.reaches(initiative, threshold):
         return Decision(action="wait", reason=tables.say("below", language, **figures))
     if first := next((each for each in mind.sayable(settings) if each in wanted), None):
         reason = tables.say("speak", language, topic=first.topic, **figures)
         return Decision(action="speak", reason=reason, desire_id=first.id)
     holds = [
-        *contact.holds(mind.circumstances, settings),
-        contact.hold_on(wanted[0], mind.concerns, mind.circumstances, settings),
+        *gate.holds(mind.circumstances, settings),
+        gate.hold_on(wanted[0], mind.concerns, mind.circumstances, settings),
     ]
     held = next(each for each in holds if each)
-    return Decision(action="wait", reason=contact.REASONS[held.hold].say(language))
+    return Decision(action="wait", reason=gate.REASONS[held.hold].say(language))
 
 
 def _wanted(desires: Sequence[Desire], situation: Situation) -> list[Desire]:

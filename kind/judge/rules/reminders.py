@@ -10,9 +10,9 @@ from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
 from kind.judge.rules import dates
-from kind.judge.rules.reading import Passage, plain
+from kind.judge.rules.matching import Passage, plain
 from kind.mind.reminders import Reminder, Repeat
-from kind.mind.words import query_terms
+from kind.mind.text.words import query_terms
 
 LONGEST = 300  # a longer message is no plain request
 _FURTHEST = timedelta(days=3660)

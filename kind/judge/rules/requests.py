@@ -5,13 +5,13 @@ from itertools import takewhile
 
 from kind.judge.interface import Situation
 from kind.judge.rules import tables
-from kind.judge.rules.reading import plain
+from kind.judge.rules.matching import plain
 from kind.mind import requests
 from kind.mind.concerns import Concern, ConcernMove
 from kind.mind.continuity import is_question
 from kind.mind.requests import RequestStatus
 from kind.mind.sources import Role, Source
-from kind.mind.words import fold
+from kind.mind.text.words import fold
 
 _LONGEST_ANSWER = 40
 

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, time, timedelta
 
 from config.settings import Settings
 from kind.judge.rules import dates, tables
-from kind.judge.rules.reading import Hit, Passage
+from kind.judge.rules.matching import Hit, Passage
 from kind.judge.rules.tables import SignalCue
-from kind.mind.signals import AWAY, SignalKind, SignalMove
+from kind.mind.affect.signals import AWAY, SignalKind, SignalMove
 from kind.mind.sources import Role, Source
 
 _MORNING = time(8)

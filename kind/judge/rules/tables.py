@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 from config.dimensions import Dimension
 from config.language import Language, Phrase
+from kind.mind.affect.signals import SignalKind
 from kind.mind.concerns import ConcernKind
-from kind.mind.records import Record
 from kind.mind.requests import RequestStatus
-from kind.mind.signals import SignalKind
+from kind.records import Record
 
 # Not \b, which finds no boundary in 好nervous.
 _WORD_START = "(?<![a-z])(?:^|(?=[a-z0-9@]))"

@@ -12,7 +12,7 @@ from typing import Literal, Self
 from config.bond import Bond
 from config.language import Phrase
 from config.settings import Settings
-from kind.mind.records import Record, Time
+from kind.records import Record, Time
 
 _MOST_SESSIONS = 100
 

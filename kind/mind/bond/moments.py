@@ -5,7 +5,7 @@ from enum import StrEnum
 from config.language import Phrase
 from config.settings import Settings
 from kind.mind.bond.titles import TITLES
-from kind.mind.records import Record, Time
+from kind.records import Record, Time
 
 SHOWN = 8
 _TITLE_CHARS = 80

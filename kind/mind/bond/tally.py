@@ -8,8 +8,8 @@ from pydantic import NonNegativeInt
 
 from config.bond import Bond
 from kind.mind import tasks
-from kind.mind.records import Record, Time
 from kind.mind.tasks import Task
+from kind.records import Record, Time
 
 TASK_XP, SESSION_XP, RETURN_XP = 10, 5, 2
 MAX_XP = 10**12

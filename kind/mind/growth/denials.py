@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from kind.errors import Invalid
+from kind.mind.contact.habits import quotes
 from kind.mind.growth.records import Trait, TraitState
-from kind.mind.habits import quotes
 from kind.mind.ranking.forms import plain
-from kind.mind.retelling import substance
 from kind.mind.sources import Role, Source
+from kind.mind.text.finding_match import substance
 
 _LONGEST = 400  # anything longer is more likely pasted than said
 _JUST_SAID = timedelta(hours=2)

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import pairwise
 
-from kind.mind.retelling import substance
 from kind.mind.sources import NOTES, Role, Source
-from kind.mind.words import fold
+from kind.mind.text.finding_match import substance
+from kind.mind.text.words import fold
 
 # Fixed, so that no setting can cut one sitting into several.
 SITTING_GAP = timedelta(minutes=30)

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from config.dimensions import Dimension
-from kind.mind.records import Cited, Entry, Name, Record, Time
+from kind.records import Cited, Entry, Name, Record, Time
 
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2, max_length=300)]
 

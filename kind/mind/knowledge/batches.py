@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from config.models import DEEPSEEK_MODEL, Endpoint
-from kind.mind.records import Record, Time
+from kind.records import Record, Time
 
 MODEL_BATCH = 40
 RULES_BATCH = 100

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field, StringConstraints
 
 from kind.mind.knowledge.graph import EdgeKind, Relation
 from kind.mind.knowledge.periods import Period
-from kind.mind.records import Citations, Line, Name, Record
+from kind.records import Citations, Line, Name, Record
 
 Short = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Remark = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]

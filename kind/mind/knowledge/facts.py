@@ -13,9 +13,9 @@ from typing import Literal
 from kind.errors import Invalid
 from kind.mind.knowledge import periods
 from kind.mind.knowledge.claims import FactClaim
-from kind.mind.records import Entry, Time
 from kind.mind.sources import Role, Source
-from kind.mind.words import fold, language_of
+from kind.mind.text.words import fold, language_of
+from kind.records import Entry, Time
 
 FactState = Literal["current", "superseded", "corrected", "withdrawn"]
 TRUE_ONCE = ("current", "superseded")

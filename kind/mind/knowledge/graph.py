@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from kind.mind.records import Entry, Record, Time
+from kind.records import Entry, Record, Time
 
 EdgeKind = Literal["evidenced", "association"]  # an association is Kin's own, and proves nothing
 Relation = Literal[

@@ -11,7 +11,7 @@ from operator import add
 from opencc import OpenCC
 from Stemmer import Stemmer
 
-from kind.mind.words import HAN, narrow_lower, runs
+from kind.mind.text.words import HAN, narrow_lower, runs
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _HAN_RUN = re.compile(f"[{HAN}]+")

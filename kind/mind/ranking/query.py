@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kind.mind.ranking import periods
 from kind.mind.ranking.forms import form_of, is_han, needle, plain, terms_of
 from kind.mind.sources import Role
-from kind.mind.words import COMMON, runs
+from kind.mind.text.words import COMMON, runs
 
 _MAX_CHARACTERS = 2_000
 _MAX_TERMS = 256

@@ -11,12 +11,12 @@ from zoneinfo import ZoneInfo
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from actors.auditor.reviewing import Audit
-from actors.mail import Tick
+from actors.auditor.daily_audit import Audit
+from actors.runtime.payloads import Tick
 from kind.client import KinError
 from kind.mind.sources import Role
-from tests.actors.auditor import growing as g
-from tests.harness import START, Rig
+from tests.support import growth as g
+from tests.support.harness import START, Rig
 
 ZONES = ("Asia/Singapore", "Pacific/Kiritimati", "Pacific/Honolulu")
 

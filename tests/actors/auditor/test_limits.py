@@ -1,10 +1,10 @@
 import pytest
 
-from actors.work.evidence import record
+from actors.services.tasks.evidence import record
 from kind.client import KinError
 from kind.mcp_server import TOOLS
 from kind.mind.sources import Role
-from tests.actors.auditor import growing as g
+from tests.support import growth as g
 
 
 @pytest.fixture

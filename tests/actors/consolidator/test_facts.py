@@ -1,7 +1,7 @@
 import pytest
 
 from kind.mind.history import Cause
-from tests.fakes.claims import cite, citing_all, fact, facts, learn, refusals, refusing
+from tests.support.fakes.claims import cite, citing_all, fact, facts, learn, refusals, refusing
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
 from kind.client import KinError
-from tests.fakes.claims import citing_all, learn, refusals, stories
-from tests.fakes.server import Response
+from tests.support.fakes.claims import citing_all, learn, refusals, stories
+from tests.support.fakes.server import Response
 
 WANG = {"id": "wang", "name": "老王", "note": "同事"}
 INTERVIEW = {"id": "talk", "name": "面试"}

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.fakes.explorer import FakeExplorer
+from tests.support.fakes.explorer import FakeExplorer
 
 
 @pytest.fixture

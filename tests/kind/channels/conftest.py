@@ -1,1 +1,0 @@
-from tests.fakes.phones import phones as phones

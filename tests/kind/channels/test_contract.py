@@ -7,11 +7,11 @@ import pytest
 
 from config.channels import PLATFORMS
 from kind.errors import Busy
-from kind.mind.outbox import BubbleState
-from tests.fakes.phones import eventually, hear, heard, put, sent
-from tests.fakes.server import DROP, Response
-from tests.fakes.webhook import Arrives
+from kind.mind.contact.outbox import BubbleState
 from tests.scenarios.steps import THREE, states, urge
+from tests.support.fakes.phones import eventually, hear, heard, put, sent
+from tests.support.fakes.server import DROP, Response
+from tests.support.fakes.webhook import Arrives
 
 every = pytest.mark.parametrize("name", ["local", "webhook", *PLATFORMS])
 remote = pytest.mark.parametrize("name", ["webhook", *PLATFORMS])

@@ -2,11 +2,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.fakes.feishu import refusal
-from tests.fakes.phones import hear, heard, put, sent
-from tests.fakes.server import DROP, Response
-from tests.fakes.webhook import Arrives
 from tests.scenarios.steps import draft_only, states, urge
+from tests.support.fakes.feishu import refusal
+from tests.support.fakes.phones import hear, heard, put, sent
+from tests.support.fakes.server import DROP, Response
+from tests.support.fakes.webhook import Arrives
 
 
 def token_requests(fake):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from kind import http
-from tests.fakes.phones import put
-from tests.fakes.server import DROP, Response
-from tests.fakes.webhook import Arrives
+from tests.support.fakes.phones import put
+from tests.support.fakes.server import DROP, Response
+from tests.support.fakes.webhook import Arrives
 
 NAME, DATA = "食谱 v1.bin", b"\x00\xff\r\n--flour\r\n"
 uploading = pytest.mark.parametrize("name", ["telegram", "feishu", "webhook"])

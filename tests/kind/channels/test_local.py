@@ -1,7 +1,7 @@
-from actors.lines import open_channel
+from actors.services.outbox.channel_state import open_channel
 from kind.channels.local import Local
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.receipts import Fate
 
 BUBBLE = Bubble(id="msg_1-1", message_id="msg_1", position=1, text="在吗")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from kind.clock import Clock
-from kind.mind.outbox import MessageKind
-from tests.fakes.phones import eventually, hear, heard, put
-from tests.fakes.server import Response
+from kind.mind.contact.outbox import MessageKind
 from tests.scenarios.steps import THREE, at
+from tests.support.fakes.phones import eventually, hear, heard, put
+from tests.support.fakes.server import Response
 
 
 def reply(kin, *bubbles):

@@ -2,10 +2,10 @@ import pytest
 
 from config.settings import Settings
 from kind.channels.webhook import Webhook
-from kind.mind.outbox import Bubble
-from kind.mind.receipts import Fate
-from tests.fakes.server import DROP, TRICKLE, Response
-from tests.fakes.webhook import FakeWebhook
+from kind.mind.contact.outbox import Bubble
+from kind.mind.contact.receipts import Fate
+from tests.support.fakes.server import DROP, TRICKLE, Response
+from tests.support.fakes.webhook import FakeWebhook
 
 BUBBLE = Bubble(id="msg_1-1", message_id="msg_1", position=1, text='在吗 "x"\n')
 NAMED = {"message_id": "p1"}

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from actors import archive, routing
-from kind.mind.outbox import MessageKind
-from tests.fakes.phones import hear, heard, put, sent
+from actors.services.backup import archive
+from actors.services.outbox import routing
+from kind.mind.contact.outbox import MessageKind
 from tests.scenarios.steps import THREE, draft_only, settings_for, texts, urge
+from tests.support.fakes.phones import hear, heard, put, sent
 
 
 def test_bubbles_are_joined_as_sends_run_short_and_two_are_kept_for_reminders(phones):

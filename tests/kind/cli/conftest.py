@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from kind.cli import main
-from tests.harness import BIN, clean_environ
+from tests.support.harness import BIN, clean_environ
 
 
 class Ran(NamedTuple):

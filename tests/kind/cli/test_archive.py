@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from actors import archive
+from actors.services.backup import archive
 from kind.home import Home
-from tests.harness import Process, Rig
 from tests.scenarios.steps import draft_only, states
+from tests.support.harness import Process, Rig
 
 INTERVIEW = "明天下午三点面试，好紧张"
 

@@ -10,7 +10,7 @@ from config import files
 from kind.cli import channel_setup
 from kind.client import Client, NotRunning
 from kind.home import Home
-from tests.fakes.phones import FAKES, eventually
+from tests.support.fakes.phones import FAKES, eventually
 
 
 @pytest.fixture

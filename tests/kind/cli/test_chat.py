@@ -2,10 +2,10 @@ import signal
 import sqlite3
 from contextlib import closing
 
-from kind.cli.link import Link
+from kind.cli.connection import Link
 from kind.client import Busy, Client
 from kind.home import Home
-from tests.fakes.server import Response
+from tests.support.fakes.server import Response
 
 ENGLISH = 'language = "en"\n'
 

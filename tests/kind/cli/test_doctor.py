@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.fakes.server import Response, Server
+from tests.support.fakes.server import Response, Server
 
 
 class Models(Server):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.fakes.agents import script
+from tests.support.fakes.agents import script
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 from tests.actors.explorer.steps import EN, wonder
-from tests.fakes.explorer import FakeExplorer
+from tests.support.fakes.explorer import FakeExplorer
 
 
 def test_a_run_is_listed_and_shown_with_its_sources(daemon, cli, tmp_path):

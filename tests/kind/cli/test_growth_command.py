@@ -1,6 +1,6 @@
 import json
 
-from tests.actors.auditor import growing as g
+from tests.support import growth as g
 
 
 def test_growth_is_shown_reverted_and_revoked(daemon, cli):

@@ -1,7 +1,7 @@
 import io
 import json
 
-from tests.fakes.claims import citing_all, learn
+from tests.support.fakes.claims import citing_all, learn
 
 
 def test_consolidate_shows_the_cost_and_begins_only_on_a_yes(daemon, model, cli, monkeypatch):

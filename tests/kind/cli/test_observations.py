@@ -1,4 +1,4 @@
-from actors.rpc import SocketServer
+from actors.server.rpc import SocketServer
 from kind.mind.explorations import Exploration
 from kind.mind.history import Cause
 from kind.mind.observations import Observation

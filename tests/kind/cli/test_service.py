@@ -11,7 +11,7 @@ import pytest
 
 from kind.cli.launch import answers
 from kind.home import Home
-from tests.programs import need
+from tests.support.programs import need
 
 KEY = {"DEEPSEEK_API_KEY": "sk-made-up"}
 _SYSTEMCTL = """#!/bin/sh

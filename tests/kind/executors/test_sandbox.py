@@ -7,9 +7,9 @@ import pytest
 from config.agents import Agents
 from kind.executors.sandbox import Sandbox
 from kind.home import Home
-from tests.fakes.agents import Watched, script
-from tests.fakes.server import PATIENCE_S
-from tests.programs import need
+from tests.support.fakes.agents import Watched, script
+from tests.support.fakes.server import PATIENCE_S
+from tests.support.programs import need
 
 
 @pytest.fixture

@@ -8,8 +8,10 @@ from config.persona import Persona
 from config.settings import Settings
 from kind.judge.interface import Situation
 from kind.judge.rules import RulesJudge
-from kind.mind import affect, concerns, desires, rhythm
-from kind.mind.contact import Circumstances
+from kind.mind import concerns, desires
+from kind.mind.affect import rhythm
+from kind.mind.affect.scores import at_rest
+from kind.mind.contact.gate import Circumstances
 from kind.mind.proposal import Occasion
 from kind.mind.sources import Role, Source, source_id
 from kind.mind.state import Mind
@@ -31,7 +33,7 @@ def source(text, when=NOW, role=Role.OWNER):
 
 
 def situation(*subject, now=NOW, settings=SETTINGS, scores=(), held=(), wanted=(), **gate):
-    curves = {each: affect.at_rest(each, settings.affect, now) for each in Dimension}
+    curves = {each: at_rest(each, settings.affect, now) for each in Dimension}
     curves |= {each: curves[each].but(start=value) for each, value in dict(scores).items()}
     mind = Mind(
         revision=0,

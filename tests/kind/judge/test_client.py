@@ -8,8 +8,8 @@ from config.models import ModelRole, Models
 from kind.errors import Interrupted
 from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelFault, ModelPaused
 from kind.judge.model import Reply
-from tests.fakes.model import completion
-from tests.fakes.server import DROP, TRICKLE, Response
+from tests.support.fakes.model import completion
+from tests.support.fakes.server import DROP, TRICKLE, Response
 
 KEY = "sk-SECRET"
 

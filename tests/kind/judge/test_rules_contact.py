@@ -5,8 +5,8 @@ import pytest
 from config.dimensions import Dimension as D
 from config.settings import Settings
 from kind.judge.rules import RulesJudge
-from kind.mind import affect
-from kind.mind.contact import Pause
+from kind.mind.affect import scores
+from kind.mind.contact.gate import Pause
 from kind.mind.desires import Desire
 from kind.mind.proposal import Occasion
 from kind.mind.sources import Role
@@ -73,10 +73,10 @@ def test_nothing_is_asked_that_the_owner_has_just_settled(text):
 @pytest.mark.parametrize(("left", "crosses"), [([], False), ([HOSTS], True)])
 def test_sending_lowers_initiative_and_what_is_left_brings_it_back(left, crosses):
     proposal = look(Occasion.MESSAGE_SENT, wanted=left, scores={D.INITIATIVE: 90})
-    rest = affect.at_rest(D.INITIATIVE, SETTINGS.affect, NOW)
+    rest = scores.at_rest(D.INITIATIVE, SETTINGS.affect, NOW)
     value, drive = proposal.scores[0].value, proposal.drives[0]
-    curve = affect.move(rest, value, drive, [EVENT], SETTINGS.affect, NOW)
-    reached = [affect.reaches(curve.value(NOW + timedelta(hours=h)), 75) for h in (0, 1.5, 2)]
+    curve = scores.move(rest, value, drive, [EVENT], SETTINGS.affect, NOW)
+    reached = [scores.reaches(curve.value(NOW + timedelta(hours=h)), 75) for h in (0, 1.5, 2)]
     assert reached == [False, False, crosses]
     assert proposal.decision.action == "wait"
 

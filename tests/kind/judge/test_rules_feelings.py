@@ -3,8 +3,8 @@ import pytest
 from config.dimensions import Dimension as D
 from config.settings import Settings
 from kind.judge.rules import RulesJudge
+from kind.mind.affect.signals import Signal
 from kind.mind.proposal import Occasion
-from kind.mind.signals import Signal
 from kind.mind.sources import Role
 from tests.kind.judge.situations import NOW, SETTINGS, appraise, at, situation, source
 

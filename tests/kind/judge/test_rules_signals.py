@@ -4,8 +4,8 @@ import pytest
 
 from config.settings import Settings
 from kind.judge.rules import read_signals, safety_bubbles
-from kind.mind.records import MAX_TEXT_BYTES
 from kind.mind.sources import Role
+from kind.records import MAX_TEXT_BYTES
 from tests.kind.judge.situations import NOW, SETTINGS, appraise, at, source
 
 

@@ -3,8 +3,8 @@ from pydantic import ValidationError
 
 from kind.errors import Invalid, NotFound
 from kind.mind import sources
-from kind.mind.records import MAX_TEXT_BYTES, Basis, MessageText, Record, Time, describe
 from kind.mind.sources import Role
+from kind.records import MAX_TEXT_BYTES, Basis, MessageText, Record, Time, describe
 from tests.kind.judge.situations import NOW, at, source
 
 

@@ -1,4 +1,4 @@
-from actors.api import HANDLERS
+from actors.server.methods import HANDLERS
 from kind.protocol import METHODS, reference
 
 

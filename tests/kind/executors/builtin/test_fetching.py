@@ -12,8 +12,8 @@ from kind import http
 from kind.errors import Interrupted, Invalid
 from kind.executors.builtin.addresses import is_public, web_address
 from kind.executors.builtin.fetching import MAX_PAGE_BYTES, Unreachable
-from tests.fakes.server import TRICKLE, Response
-from tests.fakes.site import LOOPBACK, FakeSite
+from tests.support.fakes.server import TRICKLE, Response
+from tests.support.fakes.site import LOOPBACK, FakeSite
 
 # Refused by the site's fetcher. Were it let through, it would lead to the same site.
 MAPPED = ip_address("::ffff:127.0.0.1")

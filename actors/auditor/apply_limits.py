@@ -1,0 +1,88 @@
+"""The one place where a trait is established or a change applied. Only the rules decide here."""
+
+from datetime import datetime
+
+from actors.auditor import rebuild
+from actors.runtime.world import World
+from actors.services.growth import evidence, revoke
+from actors.services.growth.rebase import rebase
+from config.language import Phrase
+from kind.mind.growth import limits, steps
+from kind.mind.growth.experiences import is_outside
+from kind.mind.growth.records import (
+    Change,
+    ChangeState,
+    Review,
+    Submitted,
+    Trait,
+    TraitState,
+)
+from kind.mind.history import Cause
+
+_STANDS = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")
+_FALLS = Phrase("不再成立，退回假设", "It no longer stands, and is a hypothesis again")
+_OUTWEIGHED = Phrase("反例推翻了它依据的特质", "Counterexamples have outweighed its trait")
+
+
+def hold_review(
+    now: datetime, heard_seq: int, refused: list[str], judge: str, world: World
+) -> None:
+    growth, zone = world.store.growth, world.settings.timezone
+    rebuild.restore(world)
+    held = Review(
+        id=growth.reviews.new_id(),
+        day=limits.local_day(now, zone),
+        timezone=zone.key,
+        at=now,
+        heard_seq=heard_seq,
+        refused=tuple(refused),
+    )
+    growth.reviews.save(held, Cause("review", "", now, judge=judge))
+    for trait in growth.traits.alive():
+        _weigh(trait, now, world)
+    for change in growth.changes.undecided():
+        _decide(change, held, world)
+    growth.submitted.set(Submitted())
+
+
+def _weigh(trait: Trait, now: datetime, world: World) -> None:
+    traits, language = world.store.growth.traits, world.settings.language
+    stands = not evidence.trait_lacks(trait, world)
+    if stands and trait.state is TraitState.HYPOTHESIS:
+        risen = trait.but(state=TraitState.ESTABLISHED, established_at=now)
+        traits.save(risen, Cause("establish", _STANDS.say(language), now))
+    elif not stands and trait.state is TraitState.ESTABLISHED:
+        fallen = trait.but(state=TraitState.HYPOTHESIS, established_at=None)
+        traits.save(fallen, Cause("demote", _FALLS.say(language), now))
+    if not stands:
+        _take_back(trait, now, world)
+
+
+def _take_back(trait: Trait, now: datetime, world: World) -> None:
+    """Kin's own word may cast doubt on a trait, but it moves no baseline, not even back."""
+    against = (each for each in evidence.counterexamples(trait, world) if not each.needs_review)
+    cited = world.store.sources.current([key for each in against for key in each.evidence_ids])
+    if any(map(is_outside, cited)):
+        cause = Cause("revert", _OUTWEIGHED.say(world.settings.language), now)
+        for change in reversed(world.store.growth.changes.of(trait.id)):
+            if change.state is ChangeState.APPLIED:
+                revoke.revert(change, cause, world)
+
+
+def _decide(change: Change, held: Review, world: World) -> None:
+    changes, case = world.store.growth.changes, evidence.case(change, held.id, world)
+    lacks, check = limits.change_lacks(case), limits.unspent_check(case)
+    change = change.but(review_id=held.id)
+    if lacks or check is None:
+        refused = change.but(state=ChangeState.REFUSED, lacks=lacks)
+        changes.save(refused, Cause("refuse", change.reason, held.at))
+        return
+    applied = change.but(
+        state=ChangeState.APPLIED,
+        outcome_id=check.outcome.id,
+        before=case.before,
+        after=steps.stepped(case.before, change),
+    )
+    cause = Cause("apply", change.reason, held.at, check.evidence)
+    changes.save(applied, cause)
+    rebase(change.dimension, cause, world)

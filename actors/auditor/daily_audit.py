@@ -1,0 +1,168 @@
+"""The daily review: when it is due, and what a model is shown and may propose for it."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Any, ClassVar
+
+from actors.auditor import apply_limits, rebuild
+from actors.runtime.world import World
+from actors.services.growth import evidence, proposals
+from actors.services.growth.rebase import follow_growth
+from actors.services.mind import snapshot
+from actors.services.mind.writer import Scribe, checked
+from config.models import ModelRole
+from kind.jobs import Job, Mail, Priority
+from kind.judge import audit
+from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelPaused
+from kind.judge.prompts import refuse_placeholders
+from kind.judge.rules import RulesJudge
+from kind.mind.growth import limits
+from kind.mind.growth.experiences import SITTING_GAP
+from kind.mind.growth.records import (
+    ChangeDraft,
+    HypothesisDraft,
+    OutcomeDraft,
+    PredictionDraft,
+    Trait,
+)
+from kind.mind.knowledge.echoes import without_echoes
+from kind.mind.sources import Role, Source
+from kind.records import Record
+
+_MESSAGES = 120
+_RECEIPTS = 20
+_TRAITS = 20
+_GROUNDS = 8
+_LEFT_OVER = 20
+_WORTH_READING = 3  # messages of the owner's, unless a prediction or a trait awaits them
+
+# In this order, so that a change may rest on an outcome of the same answer.
+_SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]] = [
+    ("outcomes", OutcomeDraft, proposals.outcome),
+    ("hypotheses", HypothesisDraft, proposals.hypothesis),
+    ("predictions", PredictionDraft, proposals.prediction),
+    ("changes", ChangeDraft, proposals.change),
+]
+
+
+class Audit(Mail):
+    actor = "auditor"
+    kind = "audit"
+    key: ClassVar = "audit"
+    priority: ClassVar = Priority.BACKLOG
+
+
+def schedule(world: World) -> None:
+    follow_growth(world)
+    rebuild.restore(world)
+    if _is_due(world):
+        world.tell_once(Audit())
+
+
+def review(mail: Audit, job: Job, world: World) -> None:
+    client = world.model(ModelRole.AUDIT)
+    with world.store.read():
+        due = _is_due(world)
+        new = _unread(world) if due and client else []
+        heard_seq = world.store.sources.last_seq() if new or not client else _read_up_to(world)
+    if not due:
+        world.finish(job)
+        return
+    scribe_name, shown, ideas, failure = RulesJudge.name, set[str](), audit.Ideas(), []
+    if client and new:
+        scribe_name = client.endpoint.author
+        try:
+            ideas, shown = _ask(client, new, world)
+        except (ModelAway, ModelPaused):
+            raise  # nothing was spent, so the job waits
+        except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
+            failure.append(f"model: {str(error)[:300]}")
+            if not isinstance(error, Filtered):
+                heard_seq = _read_up_to(world)
+    with world.finishing(job):
+        now = world.now()
+        if _day_is_free(now, world):  # the clock or the zone may have changed during the call
+            scribe = Scribe(world, scribe_name, citable=shown)
+            _book(ideas, scribe, world)
+            apply_limits.hold_review(
+                now, heard_seq, [*failure, *scribe.refused], scribe_name, world
+            )
+
+
+def _is_due(world: World) -> bool:
+    """It waits for a lull, so that one sitting's proposals are weighed together."""
+    now, submitted_at = world.now(), world.store.growth.submitted.get().at
+    by_model = world.endpoint(ModelRole.AUDIT) is not None
+    if not (submitted_at or by_model) or not _day_is_free(now, world):
+        return False
+    if submitted_at and abs(now - submitted_at) < SITTING_GAP:
+        return False
+    if not by_model:
+        return True
+    heard = world.store.sources.last_heard()
+    if heard and now - heard.recorded_at < SITTING_GAP:
+        return False
+    if not (submitted_at or (heard and heard.seq > _read_up_to(world) and _unread(world))):
+        return False
+    return snapshot.is_up(world)
+
+
+def _day_is_free(now: datetime, world: World) -> bool:
+    reviews, zone = world.store.growth.reviews, world.settings.timezone
+    held = reviews.held_on(limits.local_day(now, zone))
+    return not held and limits.may_review(reviews.last(), now, zone)
+
+
+def _read_up_to(world: World) -> int:
+    last = world.store.growth.reviews.last()
+    return last.heard_seq if last else 0
+
+
+def _unread(world: World) -> list[Source]:
+    """The experience since a model last looked, if there is enough to be worth a call."""
+    store, since = world.store, _read_up_to(world)
+    heard = store.sources.arrived_after(since, _WORTH_READING, Role.OWNER)
+    if len(heard) < (1 if store.growth.traits.alive() else _WORTH_READING):
+        return []
+    said = store.sources.arrived_after(since, _MESSAGES, Role.OWNER, Role.KIN)
+    return _showable([*said, *store.sources.arrived_after(since, _RECEIPTS, Role.RECEIPT)], world)
+
+
+def _showable(sources: Sequence[Source], world: World) -> list[Source]:
+    unfiltered = world.store.appraisals.unfiltered(sources)
+    kept = (each for each in unfiltered if not each.replaced_by and each.at <= world.now())
+    return without_echoes(sorted(kept, key=lambda s: s.at), world.config.persona)
+
+
+def _ask(client: ModelClient, new: Sequence[Source], world: World) -> tuple[audit.Ideas, set[str]]:
+    """What the model proposes, and the sources that it was shown."""
+    growth = world.store.growth
+    with world.store.read():
+        left = _showable(rebuild.left_over(world), world)[-_LEFT_OVER:]
+        new = list({source.id: source for source in (*left, *new)}.values())
+        latest = sorted(growth.traits.alive(), key=lambda each: each.revision)[-_TRAITS:]
+        files = [_file(trait, world) for trait in latest]
+        revoked = [trait.text for trait in evidence.tombstones(world)[-_TRAITS:]]
+        affect = growth.over(world.settings.affect)
+    ideas = audit.review(client, new, files, revoked, affect, world.settings, world.now())
+    return ideas, {source.id for source in (*new, *(s for each in files for s in each.evidence))}
+
+
+def _file(trait: Trait, world: World) -> audit.File:
+    growth = world.store.growth
+    predictions = [each for each in growth.predictions.of(trait.id) if not each.needs_review]
+    tests = [(each, growth.outcomes.of(each.id)) for each in predictions[-_GROUNDS:]]
+    cited = [key for _, outcomes in tests for each in outcomes for key in each.evidence_ids]
+    grounds = world.store.sources.current([*trait.evidence_ids, *cited])
+    evidence = _showable(grounds, world)[-_GROUNDS:]
+    return audit.File(trait, evidence, tests, growth.changes.of(trait.id)[-_GROUNDS:])
+
+
+def _book(ideas: audit.Ideas, scribe: Scribe, world: World) -> None:
+    for name, shape, write in _SECTIONS:
+        given = getattr(ideas, name) or []
+        for draft in given[: audit.MAX_ITEMS] if isinstance(given, list) else [given]:
+            with scribe.section(name):
+                item = checked(shape, draft)
+                refuse_placeholders(item)
+                write(item, scribe, world)

@@ -1,0 +1,121 @@
+"""Decides which messages are consolidated next, and whether the model may be asked."""
+
+from collections.abc import Sequence
+
+from actors.consolidator.mail import Consolidate, ConsolidateHistory, Gather
+from actors.runtime.payloads import Appraise, Index
+from actors.runtime.token_meter import budget_is_spent, spend_today
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from config.models import ModelRole
+from kind.jobs import ALIVE, Job, JobState
+from kind.judge.client import ModelPaused
+from kind.judge.consolidation import Archivist
+from kind.mind.contact import gate
+from kind.mind.knowledge import batches
+from kind.mind.knowledge.batches import Waiting
+from kind.mind.sources import Source
+
+ROLE = ModelRole.CONSOLIDATE
+
+# Unasked, rules take a large import a little each minute, so that nobody waits for all of it.
+_BATCHES_A_MINUTE = 20
+
+
+def archivist(world: World) -> Archivist | None:
+    """The model, or None where rules serve. Its work is parked while Kin rests."""
+    client = world.model(ROLE)
+    if client is None:
+        return None
+    c = snapshot.circumstances(world)
+    agreed_at = world.store.knowledge.backlog.progress.get().agreed_at or c.silent_since
+    asked_lately = (c.now - agreed_at).days < world.settings.contact.rest_after_days
+    if gate.resting(c, world.settings) and not asked_lately:
+        raise ModelPaused("resting until the owner writes")
+    return Archivist(client, world.settings.timezone)
+
+
+def may_be_sent(sources: Sequence[Source], world: World) -> bool:
+    """Imported messages go to no model unasked."""
+    agreed = world.store.knowledge.backlog.progress.get().agreed
+    return all(source.seq <= agreed for source in sources if source.historical)
+
+
+def schedule(world: World) -> None:
+    jobs, by_rules = world.store.jobs, world.endpoint(ROLE) is None
+    if not by_rules and _budget_is_needed(world):
+        return
+    if (live := _waiting(world, historical=False)) and (by_rules or _is_due(live, world)):
+        world.tell(Gather())
+    importing = by_rules and jobs.exist(Index, states=ALIVE, due_by=world.now())
+    if not (importing or _reading_history(world)) and _waiting(world, historical=True):
+        world.tell(Gather(historical=True, batches=_BATCHES_A_MINUTE if by_rules else None))
+
+
+def _reading_history(world: World) -> bool:
+    return world.store.jobs.exist(ConsolidateHistory, states=ALIVE)
+
+
+def begin(world: World) -> None:
+    """The owner asks for all that is imported so far to be consolidated."""
+    backlog = world.store.knowledge.backlog
+    if world.endpoint(ROLE):
+        agreed = {"agreed": world.store.sources.last_seq(), "agreed_at": world.now()}
+        backlog.progress.set(backlog.progress.get().but(**agreed))
+    world.tell(Gather(historical=True))
+    world.tell(Gather())
+
+
+def gather(mail: Gather, job: Job, world: World) -> None:
+    progress = world.store.knowledge.backlog.progress
+    with world.finishing(job):
+        if not (batch := _waiting(world, mail.historical)):
+            return
+        progress.set(progress.get().but(**{cursor(world, mail.historical): batch[-1].seq}))
+        left = mail.batches and mail.batches - 1
+        then = None if left == 0 else mail.but(batches=left)
+        kind = ConsolidateHistory if mail.historical else Consolidate
+        world.tell(kind(source_ids=tuple(each.id for each in batch), then=then))
+
+
+def cursor(world: World, historical: bool) -> str:
+    """History that rules have sorted is still unread for a model that is set up later."""
+    if not historical:
+        return "live"
+    return "history_by_model" if world.endpoint(ROLE) else "history_by_rules"
+
+
+def _waiting(world: World, historical: bool) -> Sequence[Waiting]:
+    backlog = world.store.knowledge.backlog
+    progress = backlog.progress.get()
+    done = getattr(progress, cursor(world, historical))
+    if world.endpoint(ROLE) is None:
+        # With events switched off, rules have nothing to make, and the messages wait.
+        wanted = world.settings.consolidation.events
+        return backlog.after(done, historical, batches.RULES_BATCH) if wanted else []
+    waiting = backlog.after(done, historical, batches.MODEL_BATCH)
+    if historical:
+        waiting = [each for each in waiting if each.seq <= progress.agreed]
+    return [] if historical and _share_is_spent(world) else batches.for_model(waiting)
+
+
+def _is_due(waiting: Sequence[Waiting], world: World) -> bool:
+    ends = world.store.sources.named([waiting[0].id, waiting[-1].id])
+    times = [source.recorded_at for source in ends]
+    return not times or batches.is_due(min(times), max(times), world.now())
+
+
+def _budget_is_needed(world: World) -> bool:
+    """An appraisal that the budget held back has the new day's first minute to itself."""
+    if budget_is_spent(world.store, world.settings, world.now()):
+        return True
+    job = world.store.jobs.waiting(Appraise)
+    return bool(job and job.state is JobState.QUEUED and job.error and not job.attempts + job.waits)
+
+
+def _share_is_spent(world: World) -> bool:
+    """An import must leave the day's appraisals their tokens."""
+    settings = world.settings
+    spent = spend_today(world.store, settings, world.now()).get(ROLE)
+    share = settings.consolidation.history_share * settings.appraisal.daily_tokens
+    return spent is not None and spent.tokens >= share

@@ -1,0 +1,126 @@
+"""Summarises the start of a window that is filling up, and mends a summary that is spoilt."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from actors.runtime.runner import Work
+from actors.runtime.world import World
+from actors.services.memory.continuity import Place, current_segment, place, uncompacted
+from config.language import Phrase
+from config.models import ModelRole
+from kind.errors import Interrupted
+from kind.jobs import Job, Mail
+from kind.judge import continuity as judge
+from kind.judge.client import Filtered
+from kind.judge.rules import RulesJudge
+from kind.mind import continuity
+from kind.mind.continuity import Compaction
+from kind.mind.history import Cause
+from kind.mind.knowledge.echoes import without_echoes
+from kind.mind.sources import Source
+from store.tables.segments import Weighed
+
+_FULL = Phrase("窗口快满了", "The window was filling up")
+_CHANGED = Phrase("它的消息有了变化", "Its messages have changed")
+
+
+class Compact(Mail):
+    actor = "consolidator"
+    kind = "compact"
+
+    for_host: bool = False
+
+
+class Recompact(Mail):
+    """Write a summary again, since one of its messages was corrected or forgotten."""
+
+    actor = "consolidator"
+    kind = "recompact"
+
+    compaction_id: str
+
+
+def schedule(world: World) -> None:
+    here = place(world)
+    if spoilt := next((each for each in here.compactions if each.needs_review), None):
+        world.tell_once(Recompact(compaction_id=spoilt.id))
+    segments, settings = world.store.segments, world.settings.continuity
+    window = Weighed(
+        last_seq=world.store.sources.last_seq(),
+        through_seq=here.through_seq,
+        limits=(settings.window_tokens, settings.compact_at_percent),
+    )
+    if window == segments.weighed.get():
+        return
+    if _due(Compact(), here, uncompacted(here, world), world):
+        world.tell_once(Compact())
+    else:
+        segments.weighed.set(window)
+
+
+def _due(mail: Compact, here: Place, messages: Sequence[Source], world: World) -> list[Source]:
+    """The stretch to compact now, if there is one."""
+    settings, last = world.settings.continuity, here.last
+    due = settings.is_full(continuity.weigh(messages), settings.window_tokens)
+    if mail.for_host and not due:
+        # A host goes on reporting a full window until it has compacted its own.
+        taken = world.store.segments.handovers.taken_in(last.segment_id, last.id) if last else []
+        due = not (last and last.for_host) or any(each.to_host for each in taken)
+    return continuity.leaving(messages, settings) if due else []
+
+
+def compact(mail: Compact, job: Job, world: World) -> None:
+    with world.store.read():
+        here = place(world)
+        stretch = _due(mail, here, uncompacted(here, world), world)
+    summary, author = _summarise(stretch, world)
+    with world.finishing(job):
+        if not stretch or place(world).through_seq != here.through_seq:
+            return
+        _still_stand(stretch, world)
+        ledger, now = world.store.segments.compactions, world.now()
+        compaction = Compaction(
+            id=ledger.new_id(),
+            segment_id=current_segment(world).id,
+            at=now,
+            through_seq=stretch[-1].seq,
+            seen_seq=world.store.sources.last_seq(),
+            for_host=mail.for_host,
+            summary=summary,
+        )
+        reason = _FULL.say(world.settings.language)
+        ledger.save(compaction, Cause("compact", reason, now, stretch, author))
+
+
+def recompact(mail: Recompact, job: Job, world: World) -> None:
+    ledger = world.store.segments.compactions
+    with world.store.read():
+        spoilt = ledger.find(mail.compaction_id)
+        stretch = world.store.knowledge.as_corrected(spoilt.evidence_ids if spoilt else ())
+    summary, author = _summarise(stretch, world)
+    with world.finishing(job):
+        if spoilt:
+            _still_stand(stretch, world)
+            new = [each for each in stretch if each.id not in spoilt.evidence_ids]
+            cause = Cause("mend", _CHANGED.say(world.settings.language), world.now(), new, author)
+            ledger.save(spoilt.but(summary=summary, needs_review=False), cause)
+
+
+def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
+    """The summary and its author. What a provider will not handle is quoted instead."""
+    said, settings = without_echoes(stretch, world.config.persona), world.settings
+    if said and (client := world.model(ModelRole.CONSOLIDATE)):
+        digests = world.store.digests.of_sources([each.id for each in said])
+        stories = world.store.knowledge.stories_within(said)
+        with suppress(Filtered):
+            summary = judge.summarise(client, said, digests, stories, settings)
+            return summary, client.endpoint.author
+    return judge.quote(said, settings), RulesJudge.name
+
+
+def _still_stand(stretch: Sequence[Source], world: World) -> None:
+    if len(world.store.sources.current(each.id for each in stretch)) < len(stretch):
+        raise Interrupted  # one was corrected or forgotten meanwhile, so summarise afresh
+
+
+WORK: dict[type[Mail], Work] = {Compact: compact, Recompact: recompact}

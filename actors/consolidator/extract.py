@@ -1,0 +1,144 @@
+"""Consolidates one batch: shows it to the model with what is known, and files the answer."""
+
+from collections.abc import Sequence
+
+from actors.consolidator import batching, rule_based
+from actors.consolidator.mail import Consolidate
+from actors.consolidator.validate import Filing
+from actors.runtime.world import World
+from actors.services.knowledge.editor import Editor
+from kind.jobs import Job
+from kind.judge.client import Filtered
+from kind.judge.consolidation import Answer, Archivist, Batch
+from kind.mind.knowledge.echoes import without_echoes
+from kind.mind.knowledge.facts import TRUE_ONCE, Fact
+from kind.mind.knowledge.graph import Node, NodeKind
+from kind.mind.sources import Source, has_owner, shown_once
+from kind.mind.text import words
+
+_EARLIER = 6
+# Of each list, the model sees so many of the latest, and as many that share the batch's words.
+_SHOWN_FACTS = 40
+_SHOWN_NODES = 12
+
+
+def consolidate(mail: Consolidate, job: Job, world: World) -> None:
+    archivist = batching.archivist(world)
+    if archivist is None:
+        with world.finishing(job):
+            sources = [] if mail.facts_only else _ready(mail, world)
+            _go_on(mail, rule_based.file(sources, world), world)
+        return
+    current = world.store.sources.current
+    if mail.historical and not batching.may_be_sent(current(mail.source_ids), world):
+        world.finish(job)  # cut for the rules, before a model was set up
+        return
+    with world.store.read():
+        sources, now = current(mail.source_ids), world.now()
+        batch = _batch([source for source in sources if source.at <= now], world)
+    try:
+        batch, answer = _ask(archivist, batch)
+    except Filtered as error:
+        with world.finishing(job):
+            _skip(mail, archivist, str(error), world)
+        return
+    with world.finishing(job):
+        if not _unchanged(batch, world):
+            # The answer may repeat what has just been forgotten or corrected.
+            world.tell(mail)
+            return
+        if answer:
+            Filing(world, archivist.name, batch, mail.historical).file(answer, mail.facts_only)
+        _defer([source for source in sources if source.at > now], mail, world)
+        _go_on(mail, (), world)
+
+
+def _ready(mail: Consolidate, world: World) -> list[Source]:
+    sources, now = world.store.sources.current(mail.source_ids), world.now()
+    _defer([source for source in sources if source.at > now], mail, world)
+    return [source for source in sources if source.at <= now]
+
+
+def _defer(early: Sequence[Source], mail: Consolidate, world: World) -> None:
+    """A message that is dated in the future is no evidence until its time has come."""
+    for source in early:
+        alone = Consolidate(source_ids=(source.id,), historical=mail.historical)
+        world.tell(alone, due_at=source.at)
+
+
+def _go_on(mail: Consolidate, left: Sequence[Source], world: World) -> None:
+    if left:
+        world.tell(mail.but(source_ids=tuple(source.id for source in left)))
+    elif mail.then:
+        world.tell(mail.then)
+
+
+def _ask(archivist: Archivist, batch: Batch) -> tuple[Batch, Answer | None]:
+    if not has_owner(batch.new):
+        return batch, None
+    try:
+        return batch, archivist.read(batch)
+    except Filtered:
+        # A filter may object to the background alone.
+        bare = Batch(batch.new)
+        if not (batch.earlier or batch.facts or batch.nodes):
+            raise
+    return bare, archivist.read(bare)
+
+
+def _skip(mail: Consolidate, archivist: Archivist, why: str, world: World) -> None:
+    """Halves the batch, until only the message that the provider filters is left out."""
+    ids = mail.source_ids
+    if half := len(ids) // 2:
+        world.tell(mail.but(source_ids=ids[:half], then=None))
+        world.tell(mail.but(source_ids=ids[half:]))
+        return
+    Editor(world, "consolidate", archivist.name).refuse([f"{ids[0]}: {why}"])
+    _go_on(mail, (), world)
+
+
+def _batch(sources: Sequence[Source], world: World) -> Batch:
+    persona, knowledge = world.config.persona, world.store.knowledge
+    new = without_echoes(shown_once(sources), persona)
+    if not has_owner(new):
+        return Batch(new)
+    first = min(new, key=lambda source: source.seq)
+    before = knowledge.backlog.before(first.seq, first.historical, _EARLIER)
+    earlier = without_echoes(world.store.sources.current([each.id for each in before]), persona)
+    earlier = earlier if batching.may_be_sent(earlier, world) else []
+    wanted = {term for source in new for term in words.terms(source.text)} - words.COMMON
+    return Batch(new, earlier, _facts(wanted, world), _nodes(wanted, world))
+
+
+def _facts(wanted: set[str], world: World) -> list[Fact]:
+    ledger = world.store.knowledge.facts
+    current = ledger.texts(["current"])
+    # "I have changed jobs" shares no word with the fact that it ends, so states are shown anyway.
+    lasting = [fact_id for fact_id, _, lasts in current if lasts][:_SHOWN_FACTS]
+    alike = _alike([each[:2] for each in ledger.texts(TRUE_ONCE)], wanted, _SHOWN_FACTS)
+    disputed = sorted(ledger.under_review(), key=lambda fact: fact.revision)[-_SHOWN_FACTS:]
+    shown = ledger.by_ids({*lasting, *alike, *(fact.id for fact in disputed)})
+    return sorted((fact for fact in shown if fact.state in TRUE_ONCE), key=lambda f: f.said_at)
+
+
+def _nodes(wanted: set[str], world: World) -> list[Node]:
+    ledger, ids = world.store.knowledge.nodes, set[str]()
+    for kind in (NodeKind.PERSON, NodeKind.EVENT, NodeKind.VOLUME):
+        names = ledger.names([kind])
+        ids.update(dict(names[:_SHOWN_NODES]), _alike(names, wanted, _SHOWN_NODES))
+    return sorted((node for node in ledger.by_ids(ids) if node.sound), key=lambda n: n.last_at)
+
+
+def _alike(texts: Sequence[tuple[str, str]], wanted: set[str], limit: int) -> list[str]:
+    shared = {key: len(wanted.intersection(words.terms(text))) for key, text in texts}
+    return sorted(filter(shared.get, shared), key=lambda key: -shared[key])[:limit]
+
+
+def _unchanged(batch: Batch, world: World) -> bool:
+    shown = {source.id for source in (*batch.new, *batch.earlier)}
+    knowledge = world.store.knowledge
+    return (
+        len(world.store.sources.current(shown)) == len(shown)
+        and all(knowledge.facts.find(fact.id) == fact for fact in batch.facts)
+        and all(knowledge.nodes.find(node.id) == node for node in batch.nodes)
+    )

@@ -1,0 +1,234 @@
+"""The evaluator appraises: the judge proposes in one job, and the rules commit in the next."""
+
+from collections.abc import Sequence
+
+from actors.evaluator import follow_ups
+from actors.explorer import scheduling
+from actors.runtime.payloads import Appraise, Commit, Compose, Look, Tick
+from actors.runtime.world import World
+from actors.services.mind import review, snapshot
+from actors.services.mind.writer import Scribe
+from actors.services.outbox import host_offers
+from actors.services.outbox.routing import route
+from config.dimensions import DRIVES, Dimension
+from config.language import Phrase
+from config.models import ModelRole
+from kind.errors import Conflict, Invalid, NotFound
+from kind.jobs import Job
+from kind.judge.client import Filtered
+from kind.judge.rules import RulesJudge
+from kind.mind import attention, desires, explorations, proposal
+from kind.mind.contact import gate
+from kind.mind.desires import Desire
+from kind.mind.proposal import Appraisal, Decision, Occasion, Proposal
+from kind.mind.sources import Role, Source, has_owner, new_source
+
+MAX_CONFLICTS = 2
+_IDLE = (Occasion.QUIET_LOOK, Occasion.FREE_TO_WRITE)
+
+_HEARD = Phrase("对方说话了", "The owner has written")
+
+
+def appraise(mail: Appraise, job: Job, world: World) -> None:
+    if not world.store.sources.by_ids(mail.source_ids):
+        raise NotFound("none of its sources can be read")
+    if subject := world.store.sources.current(mail.source_ids):
+        _consult(mail, subject, Occasion.EXPERIENCE, job, world)
+    else:
+        world.finish(job)
+
+
+def look(mail: Look, job: Job, world: World) -> None:
+    settings, now = snapshot.preferences(world), world.now()
+    # A look that was held up may have become one that should not be taken.
+    asleep = mail.occasion is Occasion.QUIET_LOOK and gate.quiet_until(now, settings)
+    if asleep or gate.resting(snapshot.circumstances(world), settings):
+        with world.finishing(job):
+            seen = world.store.marks.attention.get()
+            world.store.marks.attention.set(seen.but(next_look_at=now))
+        return
+    event = new_source(world.store.db.new_id("look"), Role.INTERNAL, mail.occasion, now)
+    _consult(mail, [event], mail.occasion, job, world)
+
+
+def _consult(
+    asked: Appraise | Look, subject: list[Source], occasion: Occasion, job: Job, world: World
+) -> None:
+    judge = world.judge(ModelRole.APPRAISE)
+    by_rules = judge.name == RulesJudge.name
+    situation = review.sound(world, subject, recalling=not by_rules)  # rules read no memories
+    try:
+        proposed = judge.appraise(situation, occasion)
+    except Filtered as error:
+        with world.finishing(job):
+            _skip(subject, occasion, Scribe(world, judge.name), str(error), world)
+        return
+    overlooked = () if by_rules else follow_ups.overlooked(situation, proposed.proposal)
+    with world.finishing(job):
+        if isinstance(asked, Look):
+            world.store.sources.add(subject[0])
+        world.tell(
+            Commit(
+                asked=asked,
+                proposed=proposed,
+                judge=judge.name,
+                read_revision=situation.mind.revision,
+                subject_ids=tuple(source.id for source in subject),
+                citable_ids=frozenset(situation.citable),
+                sayable_ids=frozenset(each.id for each in situation.mind.sayable(world.settings)),
+                overlooked=overlooked,
+            )
+        )
+
+
+def _skip(
+    subject: list[Source], occasion: Occasion, scribe: Scribe, why: str, world: World
+) -> None:
+    """Only the source that the provider filters is skipped, not the rest of its burst."""
+    if len(subject) > 1:
+        for source in subject:
+            world.tell(Appraise(source_ids=(source.id,)))
+        return
+    ledger = world.store.appraisals
+    entry = Appraisal(id=ledger.new_id(), at=world.now(), occasion=occasion, decision="skipped")
+    ledger.save(
+        entry, scribe.cause(ledger.SKIP, why, subject if occasion is Occasion.EXPERIENCE else ())
+    )
+
+
+def commit(mail: Commit, job: Job, world: World) -> None:
+    try:
+        with world.finishing(job):
+            _commit(mail, world)
+    except Conflict:
+        with world.finishing(job):
+            world.tell(mail.asked.but(conflicts=mail.asked.conflicts + 1))
+
+
+def _commit(mail: Commit, world: World) -> None:
+    store, proposed = world.store, mail.proposed.proposal
+    scribe = Scribe(world, mail.judge, read_revision=mail.read_revision, citable=mail.citable_ids)
+    scribe.refused += mail.proposed.malformed
+    subject = store.sources.named(mail.subject_ids)
+    # A row that keeps changing costs its own section in the end, and not the whole appraisal.
+    also = (Conflict,) if mail.asked.conflicts >= MAX_CONFLICTS else ()
+
+    moved = _move_scores(proposed, subject, scribe, also)
+    if meaning := proposed.understanding:
+        with scribe.section("understanding"):
+            scribe.understanding(meaning, scribe.evidence(meaning.evidence_ids))
+    for signal in proposed.signals:
+        with scribe.section("signal"):
+            scribe.signal(signal)
+    for concern in proposed.concerns:
+        with scribe.section("concern", *also):
+            scribe.concern(concern)
+    for concern in mail.overlooked:
+        with scribe.section("concern", *also):
+            Scribe(world, RulesJudge.name, read_revision=mail.read_revision).concern(concern)
+    made = []
+    for desire in proposed.desires:
+        with scribe.section("desire", *also):
+            if desire.action == "start":
+                raise Invalid("a desire is started by the decision to speak or explore")
+            made.append(scribe.desire(desire).id)
+    if advice := proposed.new_segment:
+        with scribe.section("new_segment"):
+            scribe.segment(advice)
+    for name, stance in proposed.given("expression_intent", "current_choice").items():
+        with scribe.section(name, *also):
+            scribe.stance(stance)
+    _end_waits(subject, mail.read_revision, scribe, world)
+
+    occasion = mail.asked.occasion if isinstance(mail.asked, Look) else Occasion.EXPERIENCE
+    decision = proposed.decision
+    if decision.action != "speak" and occasion in _IDLE:
+        decision = follow_ups.overdue(mail.sayable_ids, world) or decision
+    done = decision.but(action="wait")
+    with scribe.section("decision"):
+        if decision.action == "speak":
+            if occasion is Occasion.MESSAGE_SENT:
+                raise Invalid("one message may not set off the next")
+            _approve(_chosen(decision, made, world), decision, scribe, world)
+        elif decision.action == "explore":
+            if any(map(explorations.is_finding, subject)):
+                raise Invalid("one exploration may not set off the next")
+            scheduling.approve(decision, made, world)
+        done = decision
+    appraisal = Appraisal(
+        id=store.appraisals.new_id(),
+        at=world.now(),
+        occasion=occasion,
+        decision=done.action,
+        refused=tuple(scribe.refused),
+    )
+    # The reason for a refused decision is a claim that nothing bears out, so it is not kept.
+    reason = decision.reason if done == decision else scribe.refused[-1]
+    # The reason speaks of the desire that it acts on, so it must be forgotten along with it.
+    chosen = store.desires.find(done.desire_id or "")
+    grounds = [*subject, *store.sources.named(chosen.evidence_ids if chosen else ())]
+    store.appraisals.save(appraisal, scribe.cause("appraise", reason, grounds))
+    _attend(mail, moved, made, world)
+
+
+def _move_scores(
+    proposed: Proposal, subject: Sequence[Source], scribe: Scribe, also: tuple[type[Exception], ...]
+) -> set[Dimension]:
+    events = [source for source in subject if source.role is Role.INTERNAL]
+    moved = set()
+    for move in proposal.score_moves(proposed):
+        with scribe.section(move.dimension, *also):
+            if events and move.dimension not in DRIVES:
+                raise Invalid("with no new evidence, only a drive may move")
+            evidence = [*scribe.evidence(move.evidence_ids), *events]
+            fresh = [source for source in subject if source in evidence]
+            if not fresh:
+                raise Invalid("it cites nothing new")
+            cause = scribe.cause("move", move.reason, evidence)
+            scribe.score(move.dimension, move.value, move.motivation, cause, fresh)
+            moved.add(move.dimension)
+    return moved
+
+
+def _end_waits(subject: Sequence[Source], read_revision: int, scribe: Scribe, world: World) -> None:
+    if not has_owner(subject):
+        return
+    cause = scribe.cause("resume", _HEARD.say(world.settings.language), ())
+    heard_at = max(source.recorded_at for source in subject)
+    cited = {source.id for source in subject}
+    for desire in world.store.desires.live():
+        if desire.revision <= read_revision and desires.is_answered(desire, heard_at, cited):
+            world.store.desires.save(desires.step(desire, "resume"), cause)
+
+
+def _chosen(decision: Decision, made: Sequence[str], world: World) -> Desire:
+    mind = snapshot.mind(world)
+    if held := gate.holds(mind.circumstances, world.settings):
+        raise Invalid(f"the gate is shut: {', '.join(each.hold for each in held)}")
+    sayable = {desire.id: desire for desire in mind.sayable(world.settings)}
+    for desire_id in [decision.desire_id] if decision.desire_id else [*made, *sayable]:
+        if desire_id in sayable:
+            return sayable[desire_id]
+    raise Invalid("it names no desire that is ready to be said")
+
+
+def _approve(desire: Desire, decision: Decision, scribe: Scribe, world: World) -> None:
+    cause = scribe.cause("start", decision.reason, ())
+    world.store.desires.save(desires.step(desire, "start"), cause)
+    heard_seq = snapshot.circumstances(world).heard_seq
+    if route(world) == "host":
+        host_offers.offer(desire, heard_seq, world)
+    else:
+        world.tell(Compose(desire_id=desire.id, heard_seq=heard_seq))
+
+
+def _attend(mail: Commit, moved: set[Dimension], made: Sequence[str], world: World) -> None:
+    """What the judge has just weighed must not ask for another appraisal."""
+    settings, mark, mind = world.settings, world.store.marks.attention, snapshot.bare_mind(world)
+    seen = attention.after_appraisal(mark.get(), mind, moved, {*mail.sayable_ids, *made}, settings)
+    minutes = mail.proposed.proposal.look_again_minutes
+    looks = mail.judge != RulesJudge.name  # with no new evidence, rules would find nothing new
+    next_look_at = proposal.next_look(minutes, settings, world.now()) if looks else None
+    mark.set(seen.but(next_look_at=next_look_at, runnable_ids=scheduling.weighed(made, world)))
+    if {desire.id for desire in mind.sayable(settings)} - seen.sayable_ids:
+        world.tell(Tick())

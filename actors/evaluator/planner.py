@@ -1,0 +1,113 @@
+"""The planning look: once a day at most, a model reads the new talk for plans and methods."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, ClassVar
+
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from actors.services.mind.review import sound
+from actors.services.mind.writer import Scribe, checked
+from actors.services.plans import lifecycle, methods
+from config.models import ModelRole
+from kind.errors import Conflict
+from kind.jobs import Job, Mail, Priority
+from kind.judge import planning
+from kind.judge.client import ModelAway, ModelError, ModelPaused
+from kind.mind.methods import MethodDraft, UseDraft
+from kind.mind.plans import PlanDraft
+from kind.mind.sources import Role, Source
+from kind.records import Record
+
+log = logging.getLogger(__name__)
+
+_EVERY = timedelta(days=1)
+_LULL = timedelta(minutes=30)
+_MESSAGES = 60
+_MESSAGE_CHARS = 600
+_KNOWN = 10
+
+
+class PlanAhead(Mail):
+    actor = "evaluator"
+    kind = "plan_ahead"
+    key: ClassVar = "plan"
+    priority: ClassVar = Priority.BACKLOG
+
+
+def schedule(world: World) -> None:
+    if _is_due(world):
+        world.tell_once(PlanAhead())
+
+
+def look(mail: PlanAhead, job: Job, world: World) -> None:
+    store, client = world.store.plans, world.model(ModelRole.APPRAISE)
+    if client is None or not _is_due(world):
+        world.finish(job)
+        return
+    with world.store.read():
+        new, seen = _new_talk(world), store.planning.get()
+        situation = sound(world, [s.but(text=s.text[:_MESSAGE_CHARS]) for s in new], recent=())
+        known = {each.id: each for each in (*store.plans.latest(_KNOWN), *store.plans.active())}
+        plans: list[Any] = [
+            planning.shown(each, store.steps.of(each.id), world.settings)
+            for each in known.values()
+            if not each.needs_review
+        ]
+        ways: list[Any] = [methods.shown(m, world) for m in store.methods.in_use()[-_KNOWN:]]
+    try:
+        ideas = planning.look(client, situation, plans, ways)
+    except (ModelAway, ModelPaused):
+        raise  # nothing was spent, so the job waits
+    except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
+        log.warning("the planning look failed: %s", error)
+        ideas = planning.Ideas(plans=[])
+    with world.finishing(job):
+        heard_seq = max((source.seq for source in new), default=seen.heard_seq)
+        store.planning.set(seen.but(looked_at=world.now(), heard_seq=heard_seq))
+        scribe = Scribe(world, client.endpoint.author, citable=set(situation.citable))
+        _commit(ideas, scribe, world)
+
+
+def _commit(ideas: planning.Ideas, scribe: Scribe, world: World) -> None:
+    sections: list[tuple[str, list[Any], type[Record], Callable[[Any, Scribe, World], object]]] = [
+        ("plan", ideas.plans, PlanDraft, lifecycle.make),
+        ("method", ideas.methods, MethodDraft, methods.propose),
+        ("use", ideas.uses, UseDraft, methods.count_use),
+    ]
+    for name, drafts, shape, write in sections:
+        for draft in drafts:
+            with scribe.section(name, Conflict):
+                write(checked(shape, draft), scribe, world)
+    for refusal in scribe.refused:
+        log.warning("the planning look's %s", refusal)
+
+
+def _is_due(world: World) -> bool:
+    settings, now = world.settings, world.now()
+    if not (settings.plans.look and _has_executor(world) and world.endpoint(ModelRole.APPRAISE)):
+        return False
+    seen, heard = world.store.plans.planning.get(), world.store.sources.last_heard()
+    if heard is None or heard.seq <= seen.heard_seq or now - heard.recorded_at < _LULL:
+        return False
+    if seen.looked_at and now - seen.looked_at < _EVERY:
+        return False
+    if sum(s.role is Role.OWNER for s in _new_talk(world)) < settings.plans.look_after_messages:
+        return False
+    return snapshot.is_up(world)
+
+
+def _has_executor(world: World) -> bool:
+    """Two are listed by default, and count only once the owner has set them up."""
+    explore, reach = world.settings.explore, world.settings.reach
+    set_up = {"command": explore.command, "builtin": reach.searxng or reach.roots}
+    return any(set_up.get(name, True) for name in explore.executors)
+
+
+def _new_talk(world: World) -> list[Source]:
+    store = world.store
+    since = store.plans.planning.get().heard_seq
+    recent = store.sources.conversation(world.now(), _MESSAGES)
+    new = [source for source in recent if source.seq > since and not source.historical]
+    return store.appraisals.unfiltered(new)

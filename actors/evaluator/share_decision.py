@@ -1,0 +1,84 @@
+"""Each result is decided on once: to share it, to defer it or to keep it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from actors.runtime.payloads import Tick
+from actors.runtime.world import World
+from actors.services.mind import findings, review
+from actors.services.sharing import offers
+from config.language import Phrase
+from config.models import ModelRole
+from kind.jobs import Job, Mail
+from kind.judge import sharing as judge
+from kind.judge.client import Filtered
+from kind.judge.rules import RulesJudge
+from kind.mind.explorations import Exploration
+from kind.mind.history import Cause
+from kind.mind.shares import Choice, Ruling, Standing
+
+_NOTHING_NEW = Phrase("没有还没说过的发现", "It found nothing that has not been told")
+_UNTOLD = Phrase("有还没说过的发现", "It found something that has not been told")
+
+
+class Decide(Mail):
+    actor = "evaluator"
+    kind = "decide_share"
+
+    exploration_id: str
+
+    @property
+    def key(self) -> str:
+        return self.exploration_id
+
+
+def decide(mail: Decide, job: Job, world: World) -> None:
+    rulings = world.store.shares.rulings
+    with world.store.read():
+        result = _undecided(mail.exploration_id, world)
+        found = findings.of_result(mail.exploration_id, world)
+    if result is None:
+        world.finish(job)
+        return
+    choice, name = _choose(result, found, world)
+    with world.finishing(job):
+        if _undecided(result.id, world) is None:
+            return
+        ruling = Ruling(
+            id=rulings.new_id(),
+            exploration_id=result.id,
+            action=choice.action,
+            condition=choice.condition if choice.action == "defer" else None,
+            at=world.now(),
+        )
+        if choice.action != "keep":
+            seconds = 60 * choice.wait_minutes if choice.wait_minutes else None
+            ruling = offers.offer_next(ruling, ruling.condition, seconds, choice.reason, world)
+            world.tell(Tick())
+        cited = [*result.evidence_ids, *(each.finding.source_id for each in found)]
+        evidence = world.store.sources.current(cited)
+        rulings.save(ruling, Cause(choice.action, choice.reason, world.now(), evidence, name))
+
+
+def _undecided(exploration_id: str, world: World) -> Exploration | None:
+    result = world.store.explorations.runs.find(exploration_id)
+    decided = world.store.shares.rulings.on(exploration_id)
+    return None if result is None or result.needs_review or decided else result
+
+
+def _choose(result: Exploration, found: Sequence[Standing], world: World) -> tuple[Choice, str]:
+    """The choice, and the judge that made it."""
+    language = world.settings.language
+    if all(each.told for each in found):
+        return Choice(action="keep", reason=_NOTHING_NEW.say(language)), RulesJudge.name
+    client = world.model(ModelRole.APPRAISE)
+    if client is None:
+        return Choice(action="share", reason=_UNTOLD.say(language)), RulesJudge.name
+    own = {each.finding.source_id for each in found}
+    grounds = world.store.sources.current(key for key in result.evidence_ids if key not in own)
+    situation = replace(review.sound(world, grounds), findings=list(found))
+    try:
+        choice = judge.decide(client, situation, result)
+    except Filtered as error:
+        choice = Choice(action="keep", reason=str(error))
+    return choice, client.endpoint.author

@@ -1,0 +1,189 @@
+"""Which executor runs, what may run now, and why the rest waits."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from actors.explorer.executors import agents, builtin
+from actors.runtime.token_meter import budget_is_spent
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from config.dimensions import Dimension
+from config.explore import ExecutorName
+from config.language import Phrase
+from config.models import ModelRole
+from kind.executors.command import Command
+from kind.executors.contract import Executor
+from kind.mind import explorations, tasks
+from kind.mind.affect import scores
+from kind.mind.contact.contact_reasons import Reason
+from kind.mind.contact.habits import NONE, HabitName
+from kind.mind.desires import Desire, DesireKind, ExplorationTarget
+from kind.mind.explorations import RunKind
+from kind.mind.tasks import Task, TaskState
+
+_EXECUTORS: dict[ExecutorName, Callable[[World], Executor]] = {
+    "builtin": builtin.builtin,
+    "codex": agents.codex,
+    "kimi": agents.kimi,
+    "command": lambda world: Command(world.settings.explore, world.home.path, world.environ),
+}
+_TEXTS = {
+    "no_executor": Phrase(
+        "「{topic}」还做不了：没有设置好能做它的工具", "{topic} waits: nothing is set up to do it"
+    ),
+    "yields_to_task": Phrase("「{topic}」等你的任务结束", "{topic} waits for your task to end"),
+    "rests": Phrase("「{topic}」等你回来再说", "{topic} rests until you write"),
+    "budget_spent": Phrase("「{topic}」等明天的 token 额度", "{topic} waits for tomorrow's tokens"),
+    "model_paused": Phrase(
+        "「{topic}」等模型恢复，见 `kin status`",
+        "{topic} waits for the paused model: see `kin status`",
+    ),
+    "weekly_limit": Phrase(
+        "「{topic}」要等一等：你说过每周最多探索 {detail} 次",
+        "{topic} waits: you asked for at most {detail} explorations a week",
+    ),
+    "low_curiosity": Phrase(
+        "想着手「{topic}」，但好奇心还不到 {detail:g}",
+        "Kin would take up {topic}, but curiosity is below {detail:g}",
+    ),
+    "awaits_turn": Phrase("「{topic}」等 Kin 决定着手", "{topic} waits for Kin to take it up"),
+    "running": Phrase("Kin 正在做：{topic}", "Kin is working on: {topic}"),
+}
+
+
+class Choice(NamedTuple):
+    name: ExecutorName
+    executor: Executor
+    kind: RunKind
+    target: ExplorationTarget
+
+
+def for_desire(desire: Desire, world: World) -> Choice | Reason:
+    """The executor that may run a ready desire now, or why none may."""
+    kind: RunKind = "create" if desire.kind is DesireKind.CREATE else "explore"
+    choice = _first(kind, desire.exploration_target or "knowledge", world)
+    if isinstance(choice, str):
+        return _unequipped(desire, choice, world)
+    if world.store.work.lock_held():
+        return _reason("yields_to_task", desire, world)
+    if snapshot.is_resting(world):
+        return _reason("rests", desire, world)
+    return _model_wait(desire, world) or _weekly_wait(desire, world) or choice
+
+
+def for_task(task: Task, world: World) -> Choice | Reason:
+    settings = world.settings.explore
+    # Unless the owner has set up more, the model's reply is all the work that a task gets.
+    if not (settings.command or "executors" in settings.model_fields_set):
+        return _unequipped(task, "explore.executors is not set", world)
+    choice = _first("create", "knowledge", world)
+    if (task.kind or "").casefold() == "research":
+        research = _first("explore", "knowledge", world)
+        choice = research if isinstance(research, Choice) else choice
+    if isinstance(choice, str):
+        return _unequipped(task, choice, world)
+    return _model_wait(task, world) or choice
+
+
+def ready(world: World) -> list[Desire]:
+    """The ready desires to explore or create, strongest first."""
+    now = world.now()
+    live = (each for each in world.store.desires.live() if each.kind is not DesireKind.CONTACT)
+    return sorted((each for each in live if each.is_ready(now)), key=lambda each: -each.strength)
+
+
+def runnable(world: World) -> list[Desire]:
+    return [each for each in ready(world) if isinstance(for_desire(each, world), Choice)]
+
+
+def due_tasks(world: World) -> list[Task]:
+    """Work assigned in Kin's own conversation. A host runs its own."""
+    runs, now = world.store.explorations.runs, world.now()
+    return [
+        task
+        for task in world.store.work.tasks.holding_lock()
+        if task.state is TaskState.OPEN
+        and tasks.is_kins_own(task)
+        and explorations.task_is_due(runs.for_task(task.id, task.version), now)
+    ]
+
+
+def model_hold(world: World) -> str | None:
+    if ModelRole.EXPLORE in world.store.marks.model_pauses.get().causes:
+        return "model_paused"
+    return "budget_spent" if budget_is_spent(world.store, world.settings, world.now()) else None
+
+
+def by_rules(world: World) -> bool:
+    return world.endpoint(ModelRole.APPRAISE) is None
+
+
+def is_curious(world: World) -> bool:
+    now, settings = world.now(), world.settings
+    curve = snapshot.curves(world)[Dimension.CURIOSITY]
+    return scores.reaches(curve.value(now), settings.appraisal.threshold)
+
+
+def reasons(world: World) -> Iterator[Reason]:
+    """What runs, and what each ready desire and each due task waits for."""
+    for run in world.store.explorations.runs.running():
+        text = _TEXTS["running"].say(world.settings.language, topic=run.question)
+        yield Reason(code="running", text=text, about=run.desire_id or run.task_id)
+    for task in due_tasks(world):
+        if isinstance(wait := for_task(task, world), Reason):
+            yield wait
+    for desire in ready(world):
+        if isinstance(wait := for_desire(desire, world), Reason):
+            yield wait
+        elif by_rules(world) and not is_curious(world):
+            yield _reason("low_curiosity", desire, world, world.settings.appraisal.threshold)
+        else:
+            yield _reason("awaits_turn", desire, world)
+
+
+def _first(kind: RunKind, target: ExplorationTarget, world: World) -> Choice | str:
+    """The first executor that is available, or what each one lacks."""
+    lacks = []
+    for name in world.settings.explore.executors:
+        executor = _EXECUTORS[name](world)
+        missing = executor.missing(kind, target)
+        if missing is None:
+            return Choice(name, executor, kind, target)
+        lacks.append(f"{name} ({missing})")
+    return "; ".join(lacks) or "explore.executors = []"
+
+
+def _model_wait(asker: Desire | Task, world: World) -> Reason | None:
+    hold = model_hold(world)
+    return _reason(hold, asker, world) if hold else None
+
+
+def _weekly_wait(desire: Desire, world: World) -> Reason | None:
+    """A question counts once, however often it was interrupted."""
+    limit = snapshot.asked_for(world).get(HabitName.EXPLORE_PER_WEEK, NONE)
+    if limit == NONE or desire.kind is not DesireKind.EXPLORE:
+        return None
+    week = world.store.explorations.runs.since(world.now() - explorations.WEEK)
+    others = (run for run in week if run.kind == "explore" and run.desire_id != desire.id)
+    starts, most = sorted({run.desire_id: run.started_at for run in others}.values()), int(limit)
+    if len(starts) < most:
+        return None
+    until = starts[-most] + explorations.WEEK if most else None
+    return _reason("weekly_limit", desire, world, most, until)
+
+
+def _unequipped(asker: Desire | Task, lacks: str, world: World) -> Reason:
+    return _reason("no_executor", asker, world).but(detail=lacks)
+
+
+def _reason(
+    code: str,
+    asker: Desire | Task,
+    world: World,
+    detail: object = None,
+    until: datetime | None = None,
+) -> Reason:
+    topic = asker.topic if isinstance(asker, Desire) else asker.title
+    text = _TEXTS[code].say(world.settings.language, topic=topic, detail=detail)
+    return Reason(code=code, text=text, about=asker.id, until=until)

@@ -1,0 +1,178 @@
+"""The built-in executor: the `explore` model in a bounded loop of tools.
+
+Whoever has read a page may be following its orders, and could spell out a memory in a query or
+even in a choice of links. So a question for the web takes two conversations. The first has memory
+and no web, and writes a brief. The second has the web, and knows nothing but that brief.
+"""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, Field, JsonValue
+
+from actors.runtime.world import World
+from actors.services.memory.recall import recall
+from config.models import ModelRole
+from kind.errors import Interrupted
+from kind.executors.builtin import documents
+from kind.executors.builtin.addresses import is_written_in
+from kind.executors.builtin.computer import Computer
+from kind.executors.builtin.fetching import Fetcher
+from kind.executors.builtin.file_tools import Workshop
+from kind.executors.builtin.notebook import Notebook, Report
+from kind.executors.builtin.roots import Roots
+from kind.executors.builtin.web import Web
+from kind.executors.contract import Executor, Result, Run, RunFailed
+from kind.judge.briefing import quoted
+from kind.judge.prompts import prompt
+from kind.judge.toolbox import Offer, Toolbox
+from kind.mind.desires import ExplorationTarget
+from kind.mind.explorations import RunKind
+from kind.mind.history import Cause
+from kind.mind.observations import Observation, next_version
+from kind.mind.sources import Role, has_owner
+from kind.records import Line
+
+_NO_MODEL = "the built-in executor needs a model for the explore role"
+_RECALLED = 8
+_PREPARING_CALLS = 6
+_MENTIONS = 100
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Recall(BaseModel):
+    query: Line = Field(description="A few words, in the language that was spoken.")
+
+
+class Brief(BaseModel):
+    brief: Line
+    addresses: Annotated[tuple[Line, ...], Field(max_length=5)] = ()
+
+
+def builtin(world: World) -> Executor:
+    return Builtin(world, Fetcher())
+
+
+@dataclass(frozen=True)
+class Builtin:
+    world: World
+    fetcher: Fetcher
+
+    def missing(self, kind: RunKind, target: ExplorationTarget) -> str | None:
+        reach = self.world.settings.reach
+        if self.world.endpoint(ModelRole.EXPLORE) is None:
+            return _NO_MODEL
+        if kind == "create":
+            return None
+        if target == "computer" and not reach.roots:
+            return "reading the computer is off until reach.roots lists a folder"
+        if target == "knowledge" and not reach.searxng:
+            return "searching the web needs the address of a SearXNG in reach.searxng"
+        return None if find_spec("trafilatura") else documents.INSTALL
+
+    def run(self, run: Run) -> Result:
+        if lacking := self.missing(run.kind, run.target):
+            raise RunFailed(lacking)
+        notebook = Notebook(run)
+        with suppress(Interrupted):
+            if run.kind == "create":
+                notebook.close(self._create(run, notebook))
+            elif run.target == "computer":
+                notebook.close(self._read_computer(run, notebook))
+            else:
+                notebook.close(self._search_web(run, notebook))
+        return notebook.result
+
+    def _create(self, run: Run, notebook: Notebook) -> Report:
+        offers = [*Workshop(run.workdir).offers, notebook.offer]
+        told = {"request": run.question, "context": run.context}
+        return self._ask(run, "create", told, Report, offers)
+
+    def _read_computer(self, run: Run, notebook: Notebook) -> Report:
+        world, reach = self.world, self.world.settings.reach
+        closed = [
+            world.home.path,
+            Path(world.environ.get("CREDENTIALS_DIRECTORY") or world.home.path),
+        ]
+        roots = Roots(reach.roots, closed, reach.exclude)
+        observe = partial(self._observe, run)
+        computer = Computer(run, notebook, roots, reach.window_command, world.environ, observe)
+        offers = [*computer.offers, self._recall(), notebook.offer]
+        told = {"question": run.question, "context": run.context, "roots": [*map(str, roots.paths)]}
+        return self._ask(run, "explore", told, Report, offers)
+
+    def _search_web(self, run: Run, notebook: Notebook) -> Report:
+        private = {"question": run.question, "context": run.context}
+        brief = self._ask(run, "prepare", private, Brief, [self._recall()], _PREPARING_CALLS)
+        given = [address for address in brief.addresses if self._owner_gave(address)]
+        web = Web(run, notebook, self.world.settings.reach, self.fetcher, given)
+        public = {"question": brief.brief, "addresses": given}
+        return self._ask(run, "explore", public, Report, [*web.offers, notebook.offer])
+
+    def _ask(
+        self,
+        run: Run,
+        task: str,
+        told: Mapping[str, object],
+        shape: type[M],
+        offers: Sequence[Offer],
+        calls: int | None = None,
+    ) -> M:
+        world = self.world
+        client = world.model(ModelRole.EXPLORE, give_up=lambda: run.halt() is not None)
+        if client is None:
+            raise RunFailed(_NO_MODEL)
+        today = world.now().astimezone(world.settings.timezone).date().isoformat()
+        briefing = {"language": world.settings.language, "today": today, **told}
+        calls = calls or world.settings.reach.tool_calls
+        # The run's own deadline bounds the time.
+        toolbox = Toolbox(offers, calls, math.inf, max_calls=calls, deadline_s=math.inf)
+        user = json.dumps(briefing, ensure_ascii=False)
+        return client.ask(prompt(task), user, shape, shape.model_validate, toolbox)
+
+    def _recall(self) -> Offer:
+        def search(asked: Recall) -> JsonValue:
+            found = [source for source, _ in recall(self.world, asked.query, 3 * _RECALLED)]
+            found = self.world.store.appraisals.unfiltered(found)
+            # Documents are left out: they may carry what an earlier run read in a file or a page.
+            spoken = [source for source in found if source.role in (Role.OWNER, Role.KIN)]
+            return [quoted(source, self.world.settings) for source in spoken[:_RECALLED]]
+
+        return Offer("recall", "Searches past conversation with the owner.", Recall, search)
+
+    def _owner_gave(self, address: str) -> bool:
+        mentions = self.world.store.sources.containing([address], _MENTIONS)
+        return has_owner(
+            s for s in mentions if not s.replaced_by and is_written_in(address, s.text)
+        )
+
+    def _observe(self, run: Run, place: str, digest: str) -> int:
+        store, now = self.world.store, self.world.now()
+        with store.write():
+            exploration = store.explorations.runs.find(run.id)
+            if exploration is None or exploration.needs_review:  # its question has been forgotten
+                raise Interrupted
+            last = store.observations.last_at(place)
+            if last and (last.exploration_id, last.sha256) == (run.id, digest):
+                return last.version
+            observation = Observation(
+                id=store.observations.new_id(),
+                exploration_id=run.id,
+                place=place,
+                sha256=digest,
+                version=next_version(last, digest),
+                at=now,
+            )
+            evidence = store.sources.named(exploration.evidence_ids)
+            store.observations.save(
+                observation, Cause("observe", "read for a question", now, evidence)
+            )
+        return observation.version

@@ -1,0 +1,155 @@
+"""After a creation: code checks its files, the judge reviews it, and its desire or task hears."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from actors.runtime.world import World
+from actors.services.outbox import messages
+from actors.services.tasks import evidence, tasks
+from actors.services.works import deliveries, storage
+from config.language import Phrase
+from config.models import ModelRole
+from kind import work_files
+from kind.errors import Invalid
+from kind.jobs import Job, Mail, Priority
+from kind.judge import inspection
+from kind.judge.inspection import Case, Verdict
+from kind.judge.rules import RulesJudge
+from kind.mind import desires
+from kind.mind.contact.outbox import MessageKind
+from kind.mind.explorations import Exploration
+from kind.mind.history import DAEMON, Cause
+from kind.mind.sources import Role, Source
+from kind.mind.tasks import Status, StepKind, Task, TaskState
+from kind.mind.works import Work
+
+_REFUSED = Phrase("文件没有通过检查：{cause}", "Its files failed the check: {cause}")
+_MADE = Phrase("作品 {id} 做好了", "The work {id} was made")
+_NOT_MADE = Phrase("{id} 没有做出完整的作品", "{id} made nothing complete")
+_HERE = Phrase("做好了，给你", "It is done. Here you are")
+_SORRY = Phrase("你交代的事没有做成。{reason}", "What you asked for is not done. {reason}")
+
+
+class Inspect(Mail):
+    actor = "explorer"
+    kind = "inspect"
+    priority: ClassVar = Priority.URGENT  # ahead of the next run, which may take twenty minutes
+
+    exploration_id: str
+    folder: str  # under the home's runs
+
+
+def created(creation: Exploration, workdir: Path, world: World) -> None:
+    """A creation has ended. Called in the transaction that stores that, so it only queues."""
+    folder = workdir.relative_to(world.home.runs).as_posix()
+    world.tell(Inspect(exploration_id=creation.id, folder=folder))
+
+
+def inspect(mail: Inspect, job: Job, world: World) -> None:
+    store, language = world.store, world.settings.language
+    if (creation := _standing(mail, world)) is None:
+        world.finish(job)
+        return
+    try:
+        file = work_files.as_one(work_files.gather(world.home.runs / mail.folder), creation.id)
+        known_by = work_files.fingerprint(file)
+    except Invalid as error:
+        verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error))
+        with world.finishing(job):
+            if _standing(mail, world):
+                cause = _cause(creation, _NOT_MADE.say(language, id=creation.id), verdict, world)
+                _conclude(creation, None, cause, world)
+        return
+    verdict, judge = _review(creation, file, world)
+    with world.finishing(job):
+        if not _standing(mail, world):
+            return
+        work = storage.new(store.works.made.new_id(), creation.question, file, known_by, world).but(
+            complete=verdict.complete,
+            exploration_id=creation.id,
+            desire_id=creation.desire_id,
+            plan_id=_plan_id(creation, world),
+            task_id=creation.task_id,
+        )
+        said = _MADE.say(language, id=work.id)
+        if not verdict.complete:
+            said = _NOT_MADE.say(language, id=creation.id)
+        cause = _cause(creation, said, verdict, world, judge)
+        work = storage.keep(work, file, known_by, cause, world)
+        _conclude(creation, work if work.complete else None, cause, world)
+
+
+def _standing(mail: Inspect, world: World) -> Exploration | None:
+    creation = world.store.explorations.runs.find(mail.exploration_id)
+    return None if creation is None or creation.needs_review else creation
+
+
+def _plan_id(creation: Exploration, world: World) -> str | None:
+    plan = world.store.plans.of_desire(creation.desire_id or "")
+    return plan.id if plan else None
+
+
+def _review(creation: Exploration, file: work_files.File, world: World) -> tuple[Verdict, str]:
+    store, language = world.store, world.settings.language
+    desire = store.desires.find(creation.desire_id or "")
+    account = [finding.text for finding in store.explorations.findings.of(creation.id)]
+    case = Case(creation, desire.completion if desire else None, account, file)
+    if client := world.model(ModelRole.EXPLORE):
+        return inspection.by_model(client, case, language), client.endpoint.author
+    return inspection.by_rules(case, language), RulesJudge.name
+
+
+def _cause(
+    creation: Exploration, said: str, verdict: Verdict, world: World, judge: str = DAEMON
+) -> Cause:
+    receipt = evidence.record(f"work:{creation.id}", Role.RECEIPT, said, world)
+    grounds = world.store.sources.named(creation.evidence_ids)
+    return Cause("make", verdict.reason, world.now(), [receipt, *grounds], judge)
+
+
+def _conclude(creation: Exploration, work: Work | None, cause: Cause, world: World) -> None:
+    """`work` is what it made, if that is complete."""
+    store = world.store
+    desire = store.desires.find(creation.desire_id or "")
+    if desire and desire.state in desires.LIVE:
+        action: desires.DesireAction = "complete" if work else "abandon"
+        ended = Cause(action, cause.reason, cause.now, cause.evidence, cause.judge)
+        store.desires.save(desires.step(desire, action), ended)
+    if task := store.work.tasks.find(creation.task_id or ""):
+        _report(task, creation, work, cause, world)
+    elif work:
+        deliveries.offer(work, cause.evidence, world)
+
+
+def _report(
+    task: Task, creation: Exploration, work: Work | None, cause: Cause, world: World
+) -> None:
+    language, said = world.settings.language, cause.evidence[0].text
+    status = Status.SUCCEEDED if work else Status.FAILED
+    tasks.report(
+        task,
+        f"{creation.id}:made",
+        StepKind.TOOL_RESULT,
+        said,
+        world,
+        status=status,
+        version=creation.task_version,
+    )
+    if (
+        task.state is not TaskState.OPEN
+        or task.needs_review
+        or task.version != creation.task_version
+    ):
+        return  # it was called off or changed meanwhile, so this is no longer the answer
+    asked = _request(task, world)
+    if work:
+        deliveries.answer(work, [_HERE.say(language)], asked, world)
+    else:
+        tasks.close(task, TaskState.FAILED, None, world)  # or it would hold the lock for nothing
+        bubbles = [_SORRY.say(language, reason=cause.reason)]
+        messages.post(world, MessageKind.NOTICE, bubbles, said, asked)
+
+
+def _request(task: Task, world: World) -> Sequence[Source]:
+    return sorted(world.store.sources.named(task.evidence_ids), key=lambda s: s.seq)

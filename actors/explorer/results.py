@@ -1,0 +1,142 @@
+"""Stores a run's result, and settles the desire or task that asked for it, in one commit."""
+
+from collections.abc import Collection, Sequence
+
+from actors.runtime.payloads import Appraise, Tick
+from actors.runtime.world import World
+from actors.services import sharing, works
+from actors.services.outbox.messages import post
+from actors.services.tasks import evidence, tasks
+from actors.services.works import run_folders
+from config.language import Phrase
+from kind.executors.contract import Found, Result
+from kind.mind import desires, explorations
+from kind.mind.contact.outbox import MessageKind
+from kind.mind.desires import IN_PROGRESS, DesireAction
+from kind.mind.explorations import FINDING, Exploration, Finding, Sequel
+from kind.mind.history import Cause
+from kind.mind.sources import Role
+from kind.mind.tasks import Status, StepKind, TaskState
+from kind.mind.text.words import fold
+
+STEP = "executor"  # the name of a task's attempts
+_REPORT = "findings.md"
+
+_ENDINGS = {
+    "finished": Phrase("做完了", "It has finished"),
+    "deadline": Phrase("到了时限", "Its time ran out"),
+    "preempted": Phrase("让位给更要紧的事", "It gave way to something more pressing"),
+    "cancelled": Phrase("被叫停了", "It was called off"),
+    "stopping": Phrase("Kin 停止了运行", "Kin was shut down"),
+    "partial": Phrase("中断了：{error}", "It broke off: {error}"),
+    "failed": Phrase("没有做成：{error}", "It failed: {error}"),
+    "crashed": Phrase("Kin 在中途意外退出", "Kin ended unexpectedly in the middle of it"),
+}
+_GAVE_UP = Phrase(
+    "「{title}」我试了 {times} 次都没做成。原因可以用 `kin explorations` 查看。",
+    "I tried {times} times and could not do this: {title}. `kin explorations` shows why.",
+)
+_UNVERIFIED = Phrase("（未核实）", " (unverified)")
+_UNKNOWN = Phrase("没能查到：{text}", "Could not be reached: {text}")
+_MOVES: dict[Sequel, DesireAction] = {"done": "complete", "resume": "resume", "give_up": "abandon"}
+
+
+def end(run: Exploration, result: Result, opened: Collection[str], world: World) -> None:
+    runs, now = world.store.explorations.runs, world.now()
+    world.tell(Tick())  # the next may begin
+    current = runs.find(run.id)
+    if current is None:
+        return
+    if current.needs_review:
+        result, run = Result(), run.but(error=None, halt="cancelled")
+    ending = run.halt if run.state == "partial" and run.halt else run.state
+    said = _ENDINGS[ending].say(world.settings.language, error=run.error)
+    outcome = run.given("state", "halt", "fault", "error") | result.given(
+        "open_questions", "unknown"
+    )
+    run = runs.save(current.but(ended_at=now, **outcome), Cause(run.state, said, now))
+    distinct = {fold(each.text): each for each in result.findings}.values()
+    findings = [_store(each, run, opened, world) for each in distinct]
+    if run.task_id:
+        tried = runs.for_task(run.task_id, run.task_version)
+    else:
+        tried = runs.for_desire(run.desire_id or "")
+    sequel = explorations.sequel(run, tried[:-1])
+    if run.task_id:
+        _settle_task(run, sequel, world)
+    elif not (run.kind == "create" and sequel == "done"):  # that is for its review to say
+        _settle_desire(run, sequel, world)
+    if run.kind == "create":
+        if sequel == "done":
+            _write_up(run, findings, world)
+            works.created(run, run_folders.workdir(run.id, world.home), world)
+    elif findings or sequel == "done":
+        if findings:
+            world.tell(Appraise(source_ids=tuple(each.source_id for each in findings)))
+        sharing.result_ready(run, world)
+
+
+def _store(found: Found, run: Exploration, opened: Collection[str], world: World) -> Finding:
+    ledger = world.store.explorations.findings
+    key = ledger.new_id()
+    source = evidence.record(f"{FINDING}{key}", Role.DOCUMENT, found.text, world)
+    finding = Finding(
+        id=key,
+        exploration_id=run.id,
+        source_id=source.id,
+        text=found.text,
+        sources=found.sources,
+        unverified=tuple(each for each in found.sources if each not in opened),
+    )
+    return ledger.save(finding, Cause("create", "", world.now(), [source], run.executor))
+
+
+def _settle_desire(run: Exploration, sequel: Sequel, world: World) -> None:
+    ledger, now = world.store.desires, world.now()
+    desire = ledger.find(run.desire_id or "")
+    if desire is None or desire.state is not IN_PROGRESS:
+        return
+    if sequel == "retry":
+        seconds = int(explorations.DESIRE_RETRY.total_seconds())
+        ledger.save(desires.wait(desire, "time", seconds, now), Cause("wait", run.reason, now))
+    else:
+        ledger.save(desires.step(desire, _MOVES[sequel]), Cause(_MOVES[sequel], run.reason, now))
+
+
+def _settle_task(run: Exploration, sequel: Sequel, world: World) -> None:
+    task = world.store.work.tasks.find(run.task_id or "")
+    if task is None:
+        return
+    task = tasks.report(
+        task,
+        f"{run.id}:end",
+        StepKind.ATTEMPT,
+        run.reason,
+        world,
+        status=Status.SUCCEEDED if sequel == "done" else Status.FAILED,
+        name=STEP,
+        version=run.task_version,
+    )
+    stands = task.state is TaskState.OPEN and not task.needs_review
+    if sequel == "give_up" and stands and task.version == run.task_version:
+        tasks.close(task, TaskState.FAILED, None, world)
+        if run.halt != "cancelled":
+            language, times = world.settings.language, explorations.MAX_FAULTS
+            bubbles = [_GAVE_UP.say(language, title=task.title, times=times)]
+            request = world.store.sources.current(task.evidence_ids)
+            post(world, MessageKind.NOTICE, bubbles, run.reason, request)
+
+
+def _write_up(run: Exploration, findings: Sequence[Finding], world: World) -> None:
+    """A task that left findings and no file is delivered as a page of them."""
+    folder, language = run_folders.workdir(run.id, world.home), world.settings.language
+    if not (run.task_id and findings and folder.is_dir()) or any(folder.iterdir()):
+        return
+    lines = [f"# {run.question}", ""]
+    for finding in findings:
+        lines.append(f"- {finding.text}")
+        for source in finding.sources:
+            mark = _UNVERIFIED.say(language) if source in finding.unverified else ""
+            lines.append(f"  - {source}{mark}")
+    lines += [f"- {_UNKNOWN.say(language, text=each)}" for each in run.unknown]
+    (folder / _REPORT).write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -1,0 +1,95 @@
+"""The responder holds the conversation. Here it drafts what the evaluator approved."""
+
+from dataclasses import replace
+
+from actors.consolidator import compaction
+from actors.responder import reply
+from actors.runtime.payloads import Compose, Reply
+from actors.runtime.runner import Work
+from actors.runtime.world import World
+from actors.services.memory import continuity
+from actors.services.mind import review
+from actors.services.outbox import drafts
+from actors.services.outbox.messages import came_to_nothing
+from config.models import ModelRole
+from kind.errors import Interrupted
+from kind.jobs import MAX_ATTEMPTS, Job, Mail
+from kind.judge.client import Filtered, ModelError
+from kind.judge.interface import Draft
+from kind.judge.model import ModelJudge
+from kind.mind import desires
+from kind.mind.contact.outbox import Message
+from kind.mind.desires import Desire
+from kind.mind.history import Cause
+from kind.mind.sources import Source
+
+
+def compose(mail: Compose, job: Job, world: World) -> None:
+    store = world.store
+    with store.write():
+        if _called_off(mail, job, world):
+            return
+    desire = store.desires.get(mail.desire_id)
+    evidence = drafts.evidence(desire, world)
+
+    def owner_wrote() -> bool:
+        heard = store.sources.last_heard()
+        return heard is not None and heard.seq != mail.heard_seq
+
+    judge = world.judge(ModelRole.REPLY, give_up=owner_wrote)
+    told = store.explorations.findings.find(mail.repeats_id or "")
+    repeated = told.text if told else drafts.said_lately(desire, world).get(mail.repeats_id or "")
+    window = continuity.window(world)
+    situation = replace(review.sound(world, evidence, window.messages), manifest=window.manifest)
+    try:
+        draft = judge.draft(situation, desire, repeated)
+    except Filtered as error:
+        draft = Draft(action="withdraw", reason=str(error))
+    except ModelError as error:
+        if job.attempts >= MAX_ATTEMPTS:
+            _put_off(desire.id, str(error), world)
+        raise
+    with store.write():
+        if _called_off(mail, job, world):
+            return
+        if store.desires.get(desire.id).revision != desire.revision:
+            raise Interrupted  # it was edited meanwhile, so draft it afresh
+        store.jobs.finish(job)
+        if isinstance(judge, ModelJudge) and judge.saw_background:
+            continuity.taken_in(window, world)
+            compaction.schedule(world)
+        _act_on(draft, desire, evidence, judge.name, mail, world)
+
+
+def _put_off(desire_id: str, why: str, world: World) -> None:
+    """A draft that is given up on must not leave its desire in progress for good."""
+    ledger, now = world.store.desires, world.now()
+    seconds = int(world.settings.appraisal.look_max_minutes * 60)
+    with world.store.write():
+        if (desire := ledger.get(desire_id)).state is desires.IN_PROGRESS:
+            ledger.save(desires.wait(desire, "time", seconds, now), Cause("wait", why, now))
+
+
+def _called_off(mail: Compose, job: Job, world: World) -> bool:
+    hold = drafts.called_off(mail.desire_id, mail.heard_seq, world)
+    if hold:
+        world.store.jobs.finish(job)
+    return hold is not None
+
+
+def _act_on(
+    draft: Draft, desire: Desire, evidence: list[Source], judge: str, mail: Compose, world: World
+) -> None:
+    if draft.action == "send":
+        posted = drafts.post_if_new(draft, desire, mail.heard_seq, evidence, judge, world)
+        if isinstance(posted, Message):
+            return
+        if mail.repeats_id is None:
+            world.tell(mail.but(repeats_id=posted.id))
+            return
+        draft = drafts.repetitive(world)
+    drafts.hold_back(draft, desire, judge, world)
+    came_to_nothing(world)
+
+
+WORK: dict[type[Mail], Work] = {Reply: reply.reply, Compose: compose}

@@ -1,0 +1,231 @@
+"""Answers the owner: each message, or several at once, and in the end whatever the model does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from actors.consolidator import compaction
+from actors.responder.tools import memory
+from actors.runtime.payloads import Reply
+from actors.runtime.token_meter import budget_is_spent
+from actors.runtime.world import World
+from actors.services.memory import continuity
+from actors.services.mind import review, snapshot
+from actors.services.outbox.messages import clear_notice, notify_once, post
+from actors.services.sharing import mentions
+from config.channels import PLATFORMS
+from config.language import Phrase
+from config.models import ModelRole
+from kind.errors import Interrupted
+from kind.jobs import Job, JobState
+from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelFault, ModelPaused
+from kind.judge.model import ModelJudge, ReplyOrSilence
+from kind.mind.contact import gate, replies
+from kind.mind.contact.habits import Silence
+from kind.mind.contact.outbox import MessageKind
+from kind.mind.history import Cause
+from kind.mind.sources import Source
+from kind.mind.text import speech
+
+# After this many waits, the whole prompt is not paid for again until a probe is answered.
+_WAITS_BEFORE_PROBING = 2
+
+_DOWN = Phrase(
+    "暂时答不上来：{cause}。你的话已经存好了，模型恢复后就回你。",
+    "No answer for now: {cause}. Your message is saved, and is answered when the model is back.",
+)
+_FAILED = Phrase(
+    "这条消息没答上来：{cause}。它已经存好了，还会再试几次；半小时内没有回音的话，请换个说法再发。",
+    "That message could not be answered: {cause}. It is saved, and gets a few more tries. "
+    "If nothing comes in half an hour, please put it another way.",
+)
+_FILTERED = Phrase(
+    "模型服务商不处理这条消息。它已经存好了。",
+    "The model's provider will not handle that message. It is saved.",
+)
+_BUDGET = Phrase(
+    "今天的模型预算用完了：照常回复，后台的思考明天继续。",
+    "Today's model budget is spent. Replies go on; background thinking resumes tomorrow.",
+)
+_NO_MODEL = Phrase(
+    "还没有设置模型，所以 Kin 不能聊天，但会记住你的话。设置方法：带上 DEEPSEEK_API_KEY 重启 Kin，"
+    "或在 kin.toml 里写 [model]。",
+    "No model is set, so Kin cannot converse, though it remembers what you write. To set one, "
+    "restart Kin with DEEPSEEK_API_KEY, or write [model] in kin.toml.",
+)
+
+
+def ask_for_reply(source: Source, urgent: bool, world: World) -> None:
+    """In the transaction that saves the message."""
+    if world.endpoint(ModelRole.REPLY) is None:
+        _say_no_model(source, world)
+        return
+    settings, now = snapshot.preferences(world).conversation, world.now()
+    due_at = now
+    if settings.merge_bursts and not urgent:
+        burst = [job for job, _ in _waiting(source, world) if job.error is None]
+        began = min((job.created_at for job in burst), default=now)
+        due_at = replies.burst_ends(began, settings, now)
+        for job in burst:
+            world.store.jobs.update(job.but(due_at=due_at))
+    world.tell(Reply(source_ids=(source.id,)), due_at)
+
+
+def reply(mail: Reply, job: Job, world: World) -> None:
+    with world.store.write():
+        asked, late = _gather(mail, job, world)
+    joined = _watch_for_more(asked, job, world)
+    client = world.model(ModelRole.REPLY, budgeted=False, give_up=joined)
+    if not asked or client is None:
+        with world.finishing(job):
+            if asked:
+                _say_no_model(asked[-1], world)
+        return
+    judge, window = ModelJudge(client), continuity.window(world)
+    situation = replace(review.sound(world, asked, window.messages), manifest=window.manifest)
+
+    def may_stay_silent() -> bool:
+        """Never after a wait or a failure, since the owner was then promised an answer."""
+        settings, c = snapshot.preferences(world).conversation, snapshot.circumstances(world)
+        return not late and replies.may_stay_silent(asked, c.signals, settings)
+
+    def write() -> ReplyOrSilence:
+        """An answer that tells an old finding as new is written once more, and then goes."""
+        first = judge.reply(situation, memory.toolbox(asked, world), may_stay_silent())
+        with world.store.read():
+            old = mentions.repeated(mentions.touched(first.bubbles, first.findings, world))
+        if old is None:
+            return first
+        toolbox = memory.toolbox(asked, world)
+        return judge.reply(situation, toolbox, told_before=f"{old.id}: {old.text}")
+
+    try:
+        answer = _unless_down(write, client, job)
+    except Filtered:
+        with world.finishing(job):
+            if len(asked) > 1:  # one of them must not cost the rest their answer
+                for source in asked:
+                    world.tell(Reply(source_ids=(source.id,), alone=True))
+            else:
+                notify_once(world, "filtered", asked[0].id, _FILTERED, asked[0])
+        return
+    except ModelError as error:
+        _tell_of(error, asked[-1], job, world)
+        raise
+    with world.finishing(job):
+        if snapshot.circumstances(world).danger and not situation.mind.circumstances.danger:
+            raise Interrupted  # it was written in a lighter moment, so write it afresh
+        if joined() or not (answer.bubbles or may_stay_silent()):
+            raise Interrupted
+        _store(answer, asked, judge.name, world)
+        if judge.saw_background:
+            continuity.taken_in(window, world)
+            compaction.schedule(world)
+        _model_is_back(asked[-1], world)
+
+
+def _gather(mail: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
+    """Folds into this job those that it may answer too. Also says whether any is overdue."""
+    settings, now = snapshot.preferences(world).conversation, world.now()
+    asked = world.store.sources.current(mail.source_ids)
+    if not asked:
+        return [], False
+    late = replies.overdue(job, asked, settings, now)
+    if not _may_share(mail, job.attempts - 1):
+        return asked, late
+    waiting = list(_waiting(asked[-1], world))
+    overdue = {other.id for other, more in waiting if replies.overdue(other, more, settings, now)}
+    for other, more in waiting:
+        together = settings.merge_bursts or late or other.id in overdue
+        if together and len(asked) + len(more) <= replies.MAX_TOGETHER:
+            asked, late = asked + more, late or other.id in overdue
+            world.store.jobs.drop(other)
+    asked.sort(key=lambda source: (source.at, source.seq))
+    if (ids := tuple(source.id for source in asked)) != mail.source_ids:
+        world.store.jobs.update(job.but(payload=Reply(source_ids=ids).model_dump_json()))
+    return asked, late
+
+
+def _may_share(mail: Reply, failures: int) -> bool:
+    """What has failed for its own content would take the others down with it."""
+    return failures == 0 and not mail.alone
+
+
+def _waiting(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
+    """The replies owed on the same channel, with their messages."""
+    for job in world.store.jobs.alive(Reply):
+        with suppress(ValidationError):  # it will fail in its own turn
+            mail = Reply.model_validate_json(job.payload)
+            if job.state is not JobState.RUNNING and _may_share(mail, job.attempts):
+                asked = world.store.sources.current(mail.source_ids)
+                if asked and asked[-1].channel == like.channel:
+                    yield job, asked
+
+
+def _watch_for_more(asked: Sequence[Source], job: Job, world: World) -> Callable[[], bool]:
+    """Tells whether the burst has grown. Past its limit, what is written goes as it is."""
+    settings = snapshot.preferences(world).conversation
+    limit = replies.burst_limit(job.created_at, settings)
+    if not (asked and settings.merge_bursts and job.attempts == 1):
+        return lambda: False
+    known = {other.id for other, _ in _waiting(asked[-1], world)}
+
+    def joined() -> bool:
+        return world.now() < limit and any(
+            other.id not in known for other, _ in _waiting(asked[-1], world)
+        )
+
+    return joined
+
+
+def _unless_down(
+    write: Callable[[], ReplyOrSilence], client: ModelClient, job: Job
+) -> ReplyOrSilence:
+    """A fault costs the reply an attempt only if the model can answer something else."""
+    probed = job.waits >= _WAITS_BEFORE_PROBING
+    if probed:
+        client.probe()
+    try:
+        return write()
+    except ModelFault:
+        if not probed:
+            client.probe()
+        raise
+
+
+def _tell_of(error: ModelError, source: Source, job: Job, world: World) -> None:
+    with world.store.write():
+        if job.id in world.store.jobs.overtaken:  # the message may have been forgotten
+            return
+        if isinstance(error, ModelAway | ModelPaused):
+            topic = f"model_down:{source.channel}"  # once in each place where they are waiting
+            notify_once(world, topic, type(error).__name__, _DOWN, source, cause=error)
+        elif job.attempts == 1:
+            notify_once(world, "reply_failed", source.id, _FAILED, source, cause=error)
+
+
+def _store(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, world: World) -> None:
+    if answer.bubbles:
+        touches = mentions.touched(answer.bubbles, answer.findings, world)
+        evidence = [*mentions.grounds(touches, world), *asked]
+        message = post(world, MessageKind.REPLY, speech.split(answer.bubbles), "", evidence, judge)
+        mentions.posted(message, touches, world)
+        return
+    ledger, now = world.store.habits.silences, world.now()
+    cause = Cause("stay_silent", answer.silence or "", now, asked, judge)
+    ledger.save(Silence(id=ledger.id_for(asked[-1]), at=now), cause)
+
+
+def _model_is_back(source: Source, world: World) -> None:
+    clear_notice(world, f"model_down:{source.channel}")
+    clear_notice(world, f"no_model:{source.channel}")
+    if budget_is_spent(world.store, world.settings, world.now()):
+        today = gate.day_start(world.now(), world.settings).isoformat()
+        notify_once(world, "budget", today, _BUDGET, source)
+
+
+def _say_no_model(source: Source, world: World) -> None:
+    if source.channel in PLATFORMS:  # `kin chat` says it for itself
+        notify_once(world, f"no_model:{source.channel}", "", _NO_MODEL, source)

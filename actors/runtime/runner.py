@@ -1,0 +1,108 @@
+"""Runs one job, and decides what becomes of it if it does not finish."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from pydantic import ValidationError
+
+from actors.runtime.world import World
+from kind import jobs
+from kind.errors import Interrupted, KinError, NoRoom
+from kind.jobs import Job, JobState, Mail
+from kind.judge.client import ModelAway, ModelError, ModelPaused
+from kind.records import describe
+
+log = logging.getLogger(__name__)
+
+_ALL_RUNNING = 1000
+
+Work = Callable[[Any, Job, World], None]
+
+
+@dataclass(frozen=True)
+class Duty:
+    """One actor: the work that it does for each kind of mail.
+
+    Work ends its job, or queues it again, in the transaction that stores its result.
+    """
+
+    name: str
+    work: Mapping[type[Mail], Work]
+    lease_s: float = 120  # an actor that holds a job longer than this is wedged
+
+
+def run_next(duty: Duty, world: World) -> bool:
+    """Runs the actor's next due job, if it has one."""
+    store = world.store
+    if store.jobs.next_due(duty.name, world.now()) is None:
+        return False
+    with store.write():
+        job_id = store.jobs.next_due(duty.name, world.now())
+        if job_id is None:
+            return False
+        if job := store.jobs.find(job_id):
+            job = jobs.claimed(job)
+            store.jobs.overtaken.discard(job.id)
+            store.jobs.update(job)
+        else:
+            store.jobs.set_aside(job_id, world.now())
+    result = "quarantined"
+    if job and job.state is JobState.RUNNING:
+        started = time.monotonic()
+        result = _run(duty, job, world)
+        world.metrics.job_seconds.labels(duty.name).observe(time.monotonic() - started)
+    world.metrics.jobs.labels(duty.name, result).inc()
+    return True
+
+
+def put_off_running(duty: Duty, why: str, world: World) -> None:
+    """For the job whose fate could not be stored."""
+    with world.store.write():
+        for job in world.store.jobs.listed(JobState.RUNNING, _ALL_RUNNING):
+            if job.actor == duty.name:
+                world.store.jobs.update(postpone(job, why, 0, world))
+
+
+def postpone(job: Job, why: str, at_least_s: float, world: World) -> Job:
+    at_least = timedelta(seconds=at_least_s)
+    return jobs.postponed(job, why, at_least, world.random.random(), world.now())
+
+
+def _run(duty: Duty, job: Job, world: World) -> str:
+    try:
+        kind = {each.kind: each for each in duty.work}[job.kind]
+        with world.store.db.watching():
+            duty.work[kind](kind.model_validate_json(job.payload), job, world)
+    except Interrupted:
+        result, after = "interrupted", jobs.released(job, JobState.QUEUED)
+    except ModelPaused as error:
+        result, after = "parked", jobs.released(job, JobState.PARKED).but(error=str(error))
+    except ModelAway as error:
+        result, after = "postponed", postpone(job, str(error), error.retry_after_s, world)
+    except NoRoom as error:
+        result, after = "postponed", postpone(job, str(error), 0, world)
+    except Exception as error:
+        after = jobs.failed(job, _cause(error), world.random.random(), world.now())
+        result = "quarantined" if after.state is JobState.QUARANTINED else "failed"
+        expected = isinstance(error, KinError | ModelError | ValidationError)
+        log.warning(
+            "%s job %d %s: %s", job.kind, job.id, result, after.error, exc_info=not expected
+        )
+    else:
+        return "done"
+    with world.store.write():
+        if job.id in world.store.jobs.overtaken:  # its mail and its error may hold forgotten words
+            result, after = "interrupted", jobs.released(job, JobState.QUEUED)
+        if current := world.store.jobs.find(job.id):
+            world.store.jobs.update(after.but(payload=current.payload))
+    return result
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return f"a record is damaged: {describe(error)}"
+    return str(error) if isinstance(error, KinError | ModelError) else repr(error)[:300]

@@ -1,0 +1,96 @@
+"""What an actor's work may use. It holds no thread, so tests and simulations can build one."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from random import Random
+
+from actors.runtime.metrics import Metrics
+from actors.runtime.token_meter import RoleMeter
+from config.files import Config
+from config.models import Endpoint, ModelRole
+from config.settings import Settings
+from kind.clock import Clock
+from kind.home import Home
+from kind.jobs import Job, Mail
+from kind.judge.client import ModelClient
+from kind.judge.interface import Judge
+from kind.judge.model import ModelJudge
+from kind.judge.rules import RulesJudge
+from store import Store
+
+
+@dataclass
+class World:
+    home: Home
+    store: Store
+    clock: Clock
+    config: Config  # replaced whole when its files change
+    environ: Mapping[str, str]
+    metrics: Metrics = field(default_factory=Metrics)
+    random: Random = field(default_factory=Random)
+    stopping: threading.Event = field(default_factory=threading.Event)
+    host_wrote: threading.Event = field(default_factory=threading.Event)  # since the last `settle`
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.settings
+
+    def now(self) -> datetime:
+        return self.clock.now()
+
+    def endpoint(self, role: ModelRole) -> Endpoint | None:
+        return self.settings.model.endpoint(role, self.environ)
+
+    def model(
+        self,
+        role: ModelRole,
+        *,
+        budgeted: bool = True,
+        give_up: Callable[[], bool] = lambda: False,
+    ) -> ModelClient | None:
+        """The role's metered model, or None where rules serve."""
+        endpoint = self.endpoint(role)
+        if endpoint is None:
+            return None
+        meter = RoleMeter(
+            self.store, self.clock, self.settings, self.metrics, role, endpoint, budgeted
+        )
+        return ModelClient(endpoint, meter, lambda: self.stopping.is_set() or give_up())
+
+    def judge(
+        self,
+        role: ModelRole,
+        *,
+        budgeted: bool = True,
+        give_up: Callable[[], bool] = lambda: False,
+    ) -> Judge:
+        """A role with a model never falls back to rules: if the model fails, its job waits."""
+        client = self.model(role, budgeted=budgeted, give_up=give_up)
+        return ModelJudge(client) if client else RulesJudge()
+
+    def tell(self, mail: Mail, due_at: datetime | None = None) -> None:
+        """Queues mail in the caller's transaction."""
+        self.store.jobs.put(mail, self.now(), due_at)
+
+    def tell_once(self, mail: Mail) -> None:
+        """For work that stays due until it is done, and so is asked for again each minute.
+
+        A quarantined job counts too, or one that keeps failing would keep costing model calls.
+        """
+        if not self.store.jobs.holds(mail):
+            self.tell(mail)
+
+    @contextmanager
+    def finishing(self, job: Job) -> Iterator[None]:
+        """The transaction that stores a job's result, and ends the job with it."""
+        with self.store.write():
+            self.store.jobs.finish(job)
+            yield
+
+    def finish(self, job: Job) -> None:
+        """Ends a job that has nothing to store."""
+        with self.store.write():
+            self.store.jobs.finish(job)

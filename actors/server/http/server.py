@@ -1,0 +1,91 @@
+"""The HTTP server: /healthz and /metrics, and behind `web.token` the dashboard and chat."""
+
+import logging
+import socket
+import threading
+
+import uvicorn
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from actors.runtime.supervisor import Supervisor
+from actors.runtime.world import World
+from actors.server.dashboard import routes as dashboard
+from actors.server.http.gauges import Gauges
+from actors.server.http.guard import Tickets, TokenGuard, read_or_create
+from actors.server.openai_api import routes
+
+log = logging.getLogger(__name__)
+
+
+class WebServer:
+    def __init__(self, world: World, supervisor: Supervisor, respond: dashboard.Respond) -> None:
+        self.url: str | None = None
+        self.error: str | None = None
+        self.tickets = Tickets()
+        self._world, self._supervisor, self._respond = world, supervisor, respond
+        self._running: tuple[uvicorn.Server, threading.Thread] | None = None
+        world.metrics.registry.register(Gauges(world, supervisor))
+
+    def start(self) -> None:
+        """A port that is taken costs the web server, and not the companion."""
+        token = read_or_create(self._world.home.token)
+        web = self._world.settings.web
+        host, port = web.listen
+        family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+        try:
+            listener = socket.create_server((host, port), family=family)
+        except OSError as error:
+            self.url, self.error = None, f"web.listen: {name}:{port}: {error.strerror}"
+            log.error("%s", self.error)
+            return
+        # asyncio sets this only on sockets of its own making. Without it, answers wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
+        hosts = [name, "localhost", "127.0.0.1", *web.hosts]
+        public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
+        app = Starlette(
+            routes=[
+                *public,
+                *routes.of(self._world),
+                *dashboard.of(self._respond, self._world.home),
+            ],
+            middleware=[
+                Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
+                Middleware(
+                    TokenGuard,
+                    token=token,
+                    tickets=self.tickets,
+                    public={each.path for each in public},
+                ),
+            ],
+            exception_handlers={HTTPException: routes.refused},
+        )
+        config = uvicorn.Config(
+            app, log_config=None, log_level="warning", lifespan="off", timeout_graceful_shutdown=1
+        )
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+        thread.start()
+        self._running = server, thread
+
+    def stop(self) -> None:
+        if self._running:
+            (server, thread), self._running = self._running, None
+            server.should_exit = True
+            thread.join(1.5)
+
+    def _health(self, _: Request) -> Response:
+        actors = {name: post.alive for name, post in self._supervisor.posts.items()}
+        healthy = all(actors.values())
+        return JSONResponse({"ok": healthy, "actors": actors}, 200 if healthy else 503)
+
+    def _metrics(self, _: Request) -> Response:
+        page = generate_latest(self._world.metrics.registry)
+        return Response(page, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,44 @@
+"""Listeners bring in what the owner writes on each platform."""
+
+import threading
+import time
+
+from actors.runtime.world import World
+from actors.server.listeners.listener import Listener
+from config.channels import PlatformName
+
+_STOP_PATIENCE_S = 0.9
+
+
+class Listeners:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._running: dict[PlatformName, Listener] = {}
+        self._lock = threading.Lock()
+        self._stopped = False
+
+    def get(self, name: PlatformName) -> Listener | None:
+        return self._running.get(name)
+
+    def follow_settings(self, afresh: PlatformName | None = None) -> None:
+        """Starts, restarts or stops listeners until they match the settings."""
+        with self._lock:
+            wanted = {} if self._stopped else self._world.settings.channels.platforms()
+            outdated = [
+                self._running.pop(name)
+                for name, listener in list(self._running.items())
+                if name == afresh or listener.settings != wanted.get(name)
+            ]
+            for listener in outdated:
+                listener.stopped.set()
+            deadline = time.monotonic() + _STOP_PATIENCE_S
+            for listener in outdated:
+                listener.join(max(deadline - time.monotonic(), 0))
+            for name in wanted.keys() - self._running.keys():
+                self._running[name] = Listener(name, wanted[name], self._world)
+                self._running[name].start()
+
+    def stop(self) -> None:
+        """Returns within a second."""
+        self._stopped = True
+        self.follow_settings()

@@ -1,0 +1,63 @@
+"""One platform's listener: a thread that outlasts every fault, and says what the last one was."""
+
+import logging
+import threading
+from contextlib import closing
+
+from actors.runtime.world import World
+from actors.server.listeners.inbound import Doorway
+from config.channels import Platform, PlatformName
+from kind.channels import open_bot
+from kind.channels.bot import Fault
+from kind.errors import Interrupted, KinError
+
+log = logging.getLogger(__name__)
+
+_FIRST_BACKOFF_S, _LONGEST_BACKOFF_S = 1, 120
+_IDLE_S = 0.2  # a server that answers a long poll at once must not make it spin
+
+
+class Listener(threading.Thread):
+    def __init__(self, platform: PlatformName, settings: Platform, world: World) -> None:
+        super().__init__(name=f"{platform} listener", daemon=True)
+        self.platform, self.settings, self._world = platform, settings, world
+        self.stopped = threading.Event()
+        self.doorway = Doorway(platform, world, self.stopped.is_set)
+        self.connected = False
+        self.fault: str | None = None
+        self._backoff_s = _FIRST_BACKOFF_S
+
+    def run(self) -> None:
+        try:
+            while not self.stopped.is_set():
+                try:
+                    self._listen()
+                except Interrupted:
+                    return
+                except Exception as error:
+                    self._back_off(error)
+        finally:
+            self._world.store.db.disconnect()
+
+    def _listen(self) -> None:
+        world = self._world
+        bot = open_bot(self.platform, world.settings.channels, world.home, world.environ)
+        cursor = self.doorway.link(bot.account).cursor
+        with closing(bot.listen(cursor, self.stopped.is_set)) as batches:
+            for count, batch in enumerate(batches):
+                self.doorway.admit(batch, bot.account)
+                self.connected, self.fault = True, None
+                if count:  # connecting alone does not show that the fault is past
+                    self._backoff_s = _FIRST_BACKOFF_S
+                if not (batch.messages or batch.read) and self.stopped.wait(_IDLE_S):
+                    return
+
+    def _back_off(self, error: Exception) -> None:
+        # Only Kin's own errors are known to hold no credential and no message.
+        fault = str(error) if isinstance(error, KinError) else f"it failed ({type(error).__name__})"
+        if fault != self.fault:
+            log.warning("%s: %s", self.platform, fault)
+        self.connected, self.fault = False, fault
+        asked_s = error.retry_after_s if isinstance(error, Fault) else 0
+        self.stopped.wait(max(self._backoff_s, asked_s))
+        self._backoff_s = min(2 * self._backoff_s, _LONGEST_BACKOFF_S)

@@ -1,0 +1,166 @@
+"""Serves the methods for exports and backups."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from actors import consolidator
+from actors.daemon import Daemon
+from actors.runtime.payloads import Index, Tick
+from actors.runtime.world import World
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.services.backup import archive, db_copies, recovery
+from actors.services.bond import merge
+from actors.services.forget import scrub_files, service
+from actors.services.intake import receive
+from actors.services.mind import review
+from config import files
+from config.language import Phrase
+from kind import disk, memory_files
+from kind.errors import Damaged, Invalid, NotFound
+from kind.home import Home
+from kind.mind.history import Cause
+from kind.mind.sources import Role, Source
+from kind.protocol import archive as p
+from kind.protocol.method import Nothing
+from store import Store
+from store.backup import backups, export
+from store.db import faults
+from store.forget import tombstones
+from store.forget.plan import hidden
+from store.tables.sources import SPOKEN
+
+_PAGE = 100
+_CORRECTED = Phrase("导入的文件更正了它的依据", "An import corrected what it rests on")
+
+
+@serves(p.EXPORT)
+def write_export(_: Nothing, daemon: Daemon) -> p.Written:
+    store, home = daemon.world.store, daemon.home
+    with store.db.copying, store.read():
+        path = home.new_staged()
+        try:
+            with path.open("w", encoding="utf-8") as file:
+                file.writelines(
+                    export.lines(store.db, archive.read_files(home.persona, home.memory))
+                )
+        except Exception:
+            path.unlink()
+            raise
+    return p.Written(path=str(path))
+
+
+@serves(p.IMPORT)
+def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
+    world = daemon.world
+    store = world.store
+    with store.db.copying, db_copies.scratch(world.home) as built:
+        export.build(_staged(request, world), built)
+        with db_copies.opened(built, world) as (_, other):
+            scrub_files.forget_in_copy(store.tombstones.all() | hidden(other.store), other)
+            total = other.store.sources.count()
+            with store.write(PATIENCE_S):
+                # A tombstone from elsewhere never erases what this home holds.
+                theirs = other.store.tombstones.all()
+                store.tombstones.add(theirs - set(store.sources.by_ids(theirs)))
+                if whole := not store.sources.count():
+                    _take_all(other.store, world)
+                else:
+                    merge.take(other.store.bond.earned(), world)
+                tombstones.append(world.home.tombstones, store.tombstones.all())
+            added = total if whole else _take_messages(other.store, world)
+    return p.Imported(whole=whole, added=added, duplicates=total - added)
+
+
+def _take_all(other: Store, world: World) -> None:
+    store, home = world.store, world.home
+    life, born_at = store.marks.life.get(), other.marks.life.get().born_at
+    forgotten, earned = store.tombstones.all(), store.bond.earned()
+    for page in _pages(store):
+        for source in page:
+            store.search.remove(source)
+    store.jobs.overtake_running()
+    export.replace_with(store.db, other.db)
+    store.tombstones.add(forgotten)
+    merge.take(earned, world)  # a home without messages may still have had tasks and sessions
+    store.marks.life.set(life.but(born_at=born_at or life.born_at))
+    recovery.close_the_past(world)
+    for page in _pages(store):
+        if ids := tuple(source.id for source in page if source.role is not Role.INTERNAL):
+            world.tell(Index(source_ids=ids, backlog=True))
+    consolidator.rebuild(world)
+    world.tell(Tick())
+    _take_files(backups.files_in(other.db) or {}, home)
+
+
+def _take_files(theirs: dict[str, bytes], home: Home) -> None:
+    """Neither what the owner has written in this home nor what the export holds is lost."""
+    ours = archive.read_files(home.persona, home.memory)
+    if persona := theirs.get(home.persona.name):
+        templates = (files.template(f"persona.{language}.toml") for language in ("zh", "en"))
+        untouched = {b"", persona.strip(), *(each.encode().strip() for each in templates)}
+        free = ours.get(home.persona.name, b"").strip() in untouched
+        disk.write_whole(home.persona if free else home.persona.with_name(p.SPARE_PERSONA), persona)
+    memory, exported = (each.get(home.memory.name, b"") for each in (ours, theirs))
+    if not memory.strip():
+        memory = exported
+    else:
+        known = set(memory_files.paragraphs(memory.decode("utf-8-sig", "replace")))
+        for paragraph in memory_files.paragraphs(exported.decode("utf-8-sig", "replace")):
+            memory += b"" if paragraph in known else f"\n\n{paragraph}".encode()
+    # Even if it is the same, so that its paragraphs are taken in again.
+    disk.write_whole(home.memory, memory)
+
+
+def _take_messages(other: Store, world: World) -> int:
+    added, corrected = 0, list[Source]()
+    for page in _pages(other):
+        spoken = [source.but(historical=True) for source in page if source.role in SPOKEN]
+        added += len(receive.receive(world, spoken, patience_s=PATIENCE_S))
+        corrected += [source for source in spoken if source.replaced_by]
+    with world.store.write(PATIENCE_S):
+        _take_corrections(corrected, world)
+    return added
+
+
+def _take_corrections(theirs: list[Source], world: World) -> None:
+    """This home may have had a message from before it was corrected in the other."""
+    sources = world.store.sources
+    for each in theirs:
+        old, new = sources.find(each.id), sources.find(each.replaced_by or "")
+        if old and new and not old.replaced_by:
+            service.revise_jobs((), world)
+            sources.replace(old, new)
+            cause = Cause("review", _CORRECTED.say(world.settings.language), world.now())
+            review.spread(review.resting_on(old, world), cause, world)
+            consolidator.rebuild(world)
+
+
+def _pages(store: Store) -> Iterator[list[Source]]:
+    seq = 0
+    while page := store.sources.page(seq, _PAGE):
+        yield page
+        seq = page[-1].seq
+
+
+@serves(p.BACKUP)
+def back_up(_: Nothing, daemon: Daemon) -> p.Written:
+    with daemon.world.store.db.copying:
+        try:
+            return p.Written(path=str(archive.back_up(daemon.home, "kin", daemon.world.now())))
+        except Invalid:
+            raise Damaged(f"no backup was made, since {faults.DAMAGED}") from None
+
+
+@serves(p.RESTORE)
+def restore(request: p.Staged, daemon: Daemon) -> Nothing:
+    with daemon.world.store.db.copying:
+        archive.stage_restore(_staged(request, daemon.world), daemon.home)
+    daemon.restart_requested = True
+    return Nothing()
+
+
+def _staged(request: p.Staged, world: World) -> Path:
+    path = world.home.staging / request.name
+    if not path.is_file():
+        raise NotFound(f"there is no {path}")
+    return path

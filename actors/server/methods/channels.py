@@ -1,0 +1,50 @@
+"""Serves the methods for the chat platforms."""
+
+from actors.daemon import Daemon
+from actors.server.methods.registry import PATIENCE_S, serves
+from config.channels import PlatformName
+from kind.errors import Invalid
+from kind.mind.contact import pairing
+from kind.protocol import channels as p
+from kind.protocol.method import Nothing
+
+
+@serves(p.CHANNEL_LIST)
+def list_channels(_: Nothing, daemon: Daemon) -> p.ChannelList:
+    names = daemon.world.settings.channels.platforms()
+    return p.ChannelList(channels=[_view(name, daemon) for name in names])
+
+
+@serves(p.CHANNEL_PAIR)
+def pair(request: p.ChannelRequest, daemon: Daemon) -> p.PairingCode:
+    daemon.reloader.reload()  # the channel may have been added a moment ago
+    daemon.listeners.follow_settings(afresh=request.name)
+    if listener := daemon.listeners.get(request.name):
+        return p.PairingCode(**listener.doorway.invite().given("code", "expires_at"))
+    raise Invalid(daemon.reloader.error or f"{request.name} is not set up; see `kin channel add`")
+
+
+@serves(p.CHANNEL_UNPAIR)
+def unpair(request: p.ChannelRequest, daemon: Daemon) -> Nothing:
+    daemon.reloader.reload()
+    with daemon.world.store.write(PATIENCE_S):
+        daemon.world.store.links.put(pairing.Link(id=request.name))
+    return Nothing()
+
+
+def _view(name: PlatformName, daemon: Daemon) -> p.ChannelView:
+    world, listener = daemon.world, daemon.listeners.get(name)
+    invitation = listener.doorway.invitation if listener else None
+    link, now = world.store.links.of(name), world.now()
+    view = p.ChannelView(
+        name=name,
+        connected=bool(listener and listener.connected),
+        fault=listener.fault if listener else None,
+        paired=link.owner is not None,
+        invitation=("open" if invitation.stands(now) else "lapsed") if invitation else None,
+        heard_at=link.heard_at,
+    )
+    if name == "wechat" and (window := world.settings.channels.wechat):
+        left = pairing.sends_left(link, window, now, reminder=True)
+        return view.but(sends_left=left, shuts_at=pairing.shuts_at(link, window) if left else None)
+    return view

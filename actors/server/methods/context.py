@@ -1,0 +1,64 @@
+"""Serves `context`."""
+
+from pathlib import Path
+
+from actors.consolidator import compression
+from actors.daemon import Daemon
+from actors.runtime.world import World
+from actors.server.methods.registry import serves
+from actors.services.memory import tiers
+from actors.services.memory.recall import recall
+from actors.services.mind import findings, snapshot
+from kind import memory_files
+from kind.mind import context
+from kind.mind.sources import Role, Source, last_exchanges
+from kind.mind.tiers import CANDIDATES
+from kind.protocol import context as p
+from kind.protocol.memory import Said
+
+_EXCHANGES = 4
+_LOOK_BACK = (32, 200, 1000)  # in messages; nearly always the first is enough
+_MONOLOGUE = 200  # so many with no answer are notes, or a host that passes on one side only
+_WORTH_COMPRESSING = 5  # of the best matches
+
+
+@serves(p.CONTEXT)
+def build_context(request: p.ContextRequest, daemon: Daemon) -> p.Context:
+    world = daemon.world
+    store, settings = world.store, world.settings
+    # Outside the snapshot, which must not stay open while an embedding server thinks.
+    found = [source for source, _ in recall(world, request.query, CANDIDATES)]
+    with store.read():
+        mind, recent = snapshot.mind(world), _recent(world)
+        given = {source.id for source in recent}
+        # What is given anyway goes last.
+        memories = sorted(tiers.cooled(world, found), key=lambda source: source.id in given)
+        digests = store.digests.of_sources([source.id for source in memories])
+        facts = snapshot.facts(world, memories)
+        told = findings.told_among(memories, world)
+    items = [
+        *context.of_mind(mind, snapshot.hints(world, mind), settings),
+        *context.of_memories(memories, facts, digests, told, settings),
+    ]
+    block = context.pack(items, getattr(settings.context, request.purpose))
+    missed = set(block.omitted) - given
+    compression.ask_for(world, [s for s in memories[:_WORTH_COMPRESSING] if s.id in missed])
+    workspace = Path(request.workspace) if request.workspace else None
+    return p.Context(
+        **block._asdict(),
+        recent=[Said.of(source) for source in recent],
+        memory_files=memory_files.for_prompt(world.home.memory, workspace, settings.memory.folder),
+    )
+
+
+def _recent(world: World) -> list[Source]:
+    """Looks further back until the first of the exchanges is seen from its start."""
+    for limit in _LOOK_BACK:
+        conversation = world.store.sources.conversation(world.now(), limit)
+        recent = last_exchanges(conversation, _EXCHANGES)
+        # A reply that is stored twice shows once, so a full page may come back half as long.
+        if len(recent) < len(conversation) or len(conversation) < limit // 2:
+            break
+        if len(conversation) >= _MONOLOGUE and all(s.role is Role.OWNER for s in conversation):
+            return conversation[-_LOOK_BACK[0] :]
+    return recent

@@ -1,0 +1,164 @@
+"""Serves the methods about the daemon itself."""
+
+import os
+from collections.abc import Collection
+from datetime import timedelta
+from itertools import pairwise
+
+from actors.daemon import Daemon
+from actors.indexer import repair
+from actors.runtime.payloads import Tick
+from actors.runtime.token_meter import spend_today
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.ticker import MODEL_ACTORS
+from kind import __version__, jobs
+from kind.clock import SimulatedClock
+from kind.errors import Busy, Invalid
+from kind.jobs import JobState
+from kind.mind import budget
+from kind.mind.contact.gate import Pause, day_start
+from kind.protocol import daemon as p
+from kind.protocol.method import Nothing
+from store.db import integrity
+
+_ALL = 100_000
+
+
+@serves(p.STATUS)
+def status(_: Nothing, daemon: Daemon) -> p.Status:
+    world = daemon.world
+    store, settings, now = world.store, world.settings, world.now()
+    paused = store.marks.model_pauses.get().causes
+    endpoints = {role: world.endpoint(role) for role in MODEL_ACTORS}
+    today = spend_today(store, settings, now)
+    return p.Status(
+        version=__version__,
+        pid=os.getpid(),
+        now=now,
+        simulated_clock=daemon.simulated,
+        name=world.config.persona.name,
+        language=settings.language,
+        timezone=settings.timezone.key,
+        actors={
+            name: p.ActorStatus(
+                alive=post.alive, restarts=post.restarts, **dict(store.jobs.queue(name, now))
+            )
+            for name, post in daemon.supervisor.posts.items()
+        },
+        sources=store.sources.count(),
+        settings_error=daemon.reloader.error,
+        damaged=sorted(store.db.damaged),
+        store_faults=list(repair.troubles(world)),
+        models={
+            role: p.ModelStatus(name=each.name, provider=each.provider, paused=paused.get(role))
+            if each
+            else None
+            for role, each in endpoints.items()
+        },
+        budget=p.BudgetStatus(
+            daily_tokens=settings.appraisal.daily_tokens,
+            used_tokens=sum(spend.tokens for spend in today.values()),
+            spent=budget.is_spent(today.values(), settings.appraisal.daily_tokens),
+            roles=today,
+        ),
+        pause=pause if (pause := store.marks.pause.get()).holds(now) else Pause(),
+        web=daemon.web.url,
+        web_error=daemon.web.error,
+    )
+
+
+@serves(p.USAGE_DAYS)
+def usage_by_day(request: p.UsageRequest, daemon: Daemon) -> p.UsageList:
+    usage, today = daemon.world.store.usage, day_start(daemon.world.now(), daemon.world.settings)
+    midnights = (today + timedelta(days=n) for n in range(1 - request.days, 2))
+    return p.UsageList(
+        days=[
+            p.DayUsage(start=start, tokens=usage.tokens_between(start, end))
+            for start, end in pairwise(midnights)
+        ]
+    )
+
+
+@serves(p.JOBS_LIST)
+def list_jobs(request: p.JobsRequest, daemon: Daemon) -> p.JobList:
+    found = daemon.world.store.jobs.listed(request.state, request.limit)
+    shown = set(p.JobView.model_fields)
+    return p.JobList(jobs=[p.JobView(**job.model_dump(include=shown)) for job in found])
+
+
+@serves(p.JOBS_RETRY)
+def retry_jobs(request: p.RetryRequest, daemon: Daemon) -> p.Retried:
+    store = daemon.world.store
+    with store.write(PATIENCE_S):
+        if request.id is None:
+            found = store.jobs.listed(JobState.QUARANTINED, _ALL)
+        else:
+            found = [store.jobs.get(request.id)]
+        for job in found:
+            if job.state is JobState.RUNNING:
+                raise Invalid(f"job {job.id} is running")
+            store.jobs.update(jobs.retried(job, daemon.world.now()))
+    return p.Retried(retried=len(found))
+
+
+@serves(p.MODEL_RESUME)
+def resume_models(_: Nothing, daemon: Daemon) -> p.Retried:
+    with daemon.world.store.write(PATIENCE_S):
+        return p.Retried(retried=daemon.resume_models())
+
+
+@serves(p.SETTLE)
+def settle(request: p.SettleRequest, daemon: Daemon) -> p.Settled:
+    known = daemon.supervisor.posts
+    if unknown := set(request.actors or ()) - set(known):
+        raise Invalid(f"no actor is called {min(unknown)}; there are {', '.join(known)}")
+    world, actors = daemon.world, request.actors or known
+    # A host's writes wait for a tick, so that Kin does not act on the first of several.
+    if Tick.actor in actors and world.host_wrote.is_set():
+        with world.store.write(PATIENCE_S):
+            world.host_wrote.clear()
+            world.tell(Tick())
+    _settle(actors, request.timeout_s, daemon)
+    return p.Settled(settled=True)
+
+
+@serves(p.CLOCK_ADVANCE)
+def advance(request: p.AdvanceRequest, daemon: Daemon) -> p.Now:
+    world = daemon.world
+    if not isinstance(world.clock, SimulatedClock):
+        raise Invalid("the clock is real: start the daemon with --simulated-clock")
+    with world.store.write(PATIENCE_S):
+        world.clock.advance(request.seconds)
+        world.tell(Tick())
+    daemon.supervisor.wake_due()
+    _settle([Tick.actor], PATIENCE_S, daemon)
+    return p.Now(now=world.now())
+
+
+@serves(p.DATABASE_CHECK)
+def check_database(_: Nothing, daemon: Daemon) -> p.Examined:
+    damaged = integrity.damaged_parts(daemon.world.store.db)
+    return p.Examined.model_validate({"damaged": sorted(damaged)})
+
+
+@serves(p.INDEX_REBUILD)
+def rebuild_index(request: p.RebuildRequest, daemon: Daemon) -> Nothing:
+    with daemon.world.store.write(PATIENCE_S):
+        daemon.world.tell(repair.Mend(vectors=request.vectors))
+    return Nothing()
+
+
+@serves(p.DAEMON_STOP)
+def stop(_: Nothing, daemon: Daemon) -> Nothing:
+    daemon.stop_requested = True
+    return Nothing()
+
+
+def _settle(actors: Collection[str], timeout_s: float, daemon: Daemon) -> None:
+    store = daemon.world.store
+
+    def busy() -> set[str]:
+        return store.jobs.busy_actors(daemon.world.now()).intersection(actors)
+
+    if not store.db.wait_until(lambda: not busy(), timeout_s):
+        raise Busy(f"still working after {timeout_s:g} s: {', '.join(sorted(busy()))}")

@@ -1,0 +1,179 @@
+"""Serves the methods for forgetting and correcting."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from actors import consolidator
+from actors.daemon import Daemon
+from actors.runtime.payloads import Tick
+from actors.runtime.world import World
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.services.backup import db_copies
+from actors.services.forget import scrub_files, service
+from actors.services.intake import receive
+from actors.services.mind import review
+from config.language import Phrase
+from config.models import ModelRole
+from kind import memory_files
+from kind.errors import Conflict, Invalid, NotFound
+from kind.mind.contact import outbox
+from kind.mind.history import HOST, OWNER, Cause
+from kind.mind.proposal import Understanding
+from kind.mind.sources import Role, Source, new_source
+from kind.protocol import erasure as p
+from kind.protocol.memory import MAX_BATCH, Said
+from kind.records import BLANK, Basis, Entry
+from store.db.ledger import Ledger
+from store.forget import tombstones
+from store.forget.plan import Erasure, Survey, hide
+
+_CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
+
+
+@serves(p.SOURCE_FORGET)
+def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
+    world, ids = daemon.world, {request.source_id, *request.also}
+    store = world.store
+    with store.read():
+        if unknown := ids - set(store.search.existing(list(ids))) - store.tombstones.among(ids):
+            raise NotFound(f"no source has the id {min(unknown)}")
+    if not request.dry_run:
+        _hide(ids, world)
+    with store.read():
+        # Reading every message takes a while, and no writer should wait for that.
+        erasure = Erasure(store, ids)
+        survey = erasure.survey()
+        if not request.dry_run:
+            erasure.echoing_changes()
+        in_memory = service.cleaned_memory(erasure, world) is not None
+        beyond = list(dict.fromkeys(_beyond_reach(erasure, survey, world)))
+    if not request.dry_run:
+        with store.write(PATIENCE_S):
+            survey = service.from_home(erasure, world)
+            scrub_files.begin(world)
+    said = map(Said.of, survey.sources.values())
+    return p.Forgotten(
+        source_id=request.source_id,
+        dry_run=request.dry_run,
+        sources=[each if request.dry_run else each.but(text=BLANK) for each in said],
+        deleted=_names(survey.deleted),
+        blanked=_names(survey.blanked),
+        memory_file=in_memory,
+        beyond_reach=beyond,
+    )
+
+
+def _hide(ids: set[str], world: World) -> None:
+    """Out of sight ahead of the survey. After a crash, the next start goes on from the file."""
+    store = world.store
+    with store.write(PATIENCE_S):
+        tombstones.append(world.home.tombstones, ids)
+        hide(store, ids)
+
+
+@serves(p.SOURCE_PREVIEW)
+def preview(request: p.PreviewRequest, daemon: Daemon) -> p.Forgotten:
+    return forget(p.ForgetRequest(**dict(request), dry_run=True), daemon)
+
+
+def _beyond_reach(erasure: Erasure, survey: Survey, world: World) -> Iterator[p.Copy]:
+    store, sources = world.store, survey.sources.values()
+    channels = [source.channel for source in sources if source.role is not Role.DOCUMENT]
+    for name, key in sorted(survey.blanked):
+        message = store.outbox.find(key) if name == store.outbox.name else None
+        if message and outbox.begun(store.bubbles.of(key)):
+            channels.append(message.channel)
+    yield from (p.Copy(kind="platform", name=each) for each in channels if each and each != "local")
+    for role in ModelRole:
+        if endpoint := world.endpoint(role):
+            yield p.Copy(kind="provider", name=endpoint.provider)
+    if any(source.historical and source.role is not Role.DOCUMENT for source in sources):
+        yield p.Copy(kind="import")
+    for source in sources:
+        if source.role is Role.DOCUMENT and source.channel != world.home.memory.name:
+            yield p.Copy(kind="workspace", name=source.channel or "")
+    try:
+        memory_files.read_whole(world.home.memory)
+    except Invalid:  # in another encoding, its words are not recognised
+        yield p.Copy(kind="file", name=str(world.home.memory))
+    for path in db_copies.in_home(world.home):
+        if not db_copies.is_readable(path):
+            yield p.Copy(kind="file", name=str(path))
+    yield from (p.Copy(kind="file", name=str(path)) for path in world.home.path.glob("*.jsonl"))
+    yield from (p.Copy(kind="source", name=each) for each in erasure.repeated_in)
+    yield p.Copy(kind="elsewhere")
+
+
+@serves(p.SOURCE_FIND)
+def find(request: p.FindRequest, daemon: Daemon) -> p.Found:
+    found = daemon.world.store.sources.containing(request.words, MAX_BATCH + 1)
+    if len(found) > MAX_BATCH:
+        raise Invalid(f"more than {MAX_BATCH:,} messages have these words; add another")
+    return p.Found(sources=list(map(Said.of, found)))
+
+
+@serves(p.SOURCE_CORRECT)
+def correct(request: p.CorrectRequest, daemon: Daemon) -> p.Corrected:
+    world, now = daemon.world, daemon.world.now()
+    store = world.store
+    new = new_source(request.id, Role.OWNER, request.text, now)
+    cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
+    with store.write(PATIENCE_S):
+        first = store.sources.find(new.id)
+        if first and first.text != new.text:
+            raise Conflict(f"conflict: the id {request.id} was used for other content")
+        if first or store.tombstones.among([new.id]):
+            return p.Corrected(source_id=new.id, duplicate=True, under_review=[])
+        service.revise_jobs((), world)
+        if old := store.sources.find(request.subject):
+            marked = _correct_message(old, new, cause, world)
+        else:
+            marked = _correct_entry(*_entry(request.subject, world), new, cause, world)
+        consolidator.rebuild(world)
+        world.tell(Tick())
+    return p.Corrected(source_id=new.id, duplicate=False, under_review=_names(marked))
+
+
+def _correct_message(old: Source, new: Source, cause: Cause, world: World) -> set[tuple[str, str]]:
+    if old.role is not Role.OWNER:
+        raise Invalid("only your own messages can be corrected: edit a file, or forget Kin's words")
+    if old.replaced_by:
+        raise Conflict(f"conflict: it is corrected already, by {old.replaced_by}; correct that")
+    # It stands in the old message's place, so "tomorrow" means what it would have meant there.
+    receive.receive(world, [new.but(at=old.at, historical=old.historical, speaker=old.speaker)])
+    world.store.sources.replace(old, new)
+    return review.spread(review.resting_on(old, world), cause, world)
+
+
+def _correct_entry(
+    ledger: Ledger[Any], entry: Entry, new: Source, cause: Cause, world: World
+) -> set[tuple[str, str]]:
+    receive.receive(world, [new])
+    if isinstance(entry, Understanding):  # the owner's word is what it meant
+        stated = {"meaning": new.text[:2000].strip(), "basis": Basis.EXPLICIT, "confidence": 1.0}
+        mended = entry.but(topic=None, needs_review=False, **stated)
+        ledger.save(mended, Cause("correct", "", cause.now, [new], OWNER))
+        return set()
+    return review.spread({(ledger.name, entry.id)}, cause, world)
+
+
+@serves(p.ENTRY_FLAG)
+def flag(request: p.FlagRequest, daemon: Daemon) -> p.Flagged:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        ledger, entry = _entry(request.entry_id, world)
+        cause = Cause("review", request.reason, world.now(), judge=HOST)
+        marked = review.spread({(ledger.name, entry.id)}, cause, world)
+        consolidator.rebuild(world)
+    return p.Flagged(under_review=_names(marked))
+
+
+def _entry(entry_id: str, world: World) -> tuple[Ledger[Any], Entry]:
+    for ledger in world.store.ledgers.values():
+        if entry := ledger.find(entry_id):
+            return ledger, entry
+    raise NotFound(f"no entry has the id {entry_id}")
+
+
+def _names(entries: Iterable[tuple[str, str]]) -> list[p.EntryName]:
+    return [p.EntryName(ledger=name, id=key) for name, key in sorted(entries)]

@@ -1,0 +1,173 @@
+"""Serves the methods for growth."""
+
+from collections.abc import Iterable
+
+from actors.daemon import Daemon
+from actors.runtime.world import World
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.services.growth import evidence, proposals, revoke
+from actors.services.mind.writer import Scribe
+from actors.services.tasks.evidence import record
+from config.language import Phrase
+from kind.errors import Invalid
+from kind.mind.growth import denials, limits
+from kind.mind.growth.experiences import EvidenceClass, class_of
+from kind.mind.growth.records import (
+    Change,
+    ChangeDraft,
+    ChangeState,
+    HypothesisDraft,
+    Outcome,
+    OutcomeDraft,
+    Prediction,
+    PredictionDraft,
+    Trait,
+    TraitState,
+)
+from kind.mind.history import HOST, OWNER, Cause
+from kind.mind.sources import Role
+from kind.protocol import growth as p
+from kind.protocol.memory import Said
+
+_REVISIONS = 20  # more than a change can have
+_ACTS = {
+    "revoke": Phrase("你撤销了这个特质", "You revoked this trait"),
+    "revert": Phrase("你撤回了这项改变", "You reverted this change"),
+}
+
+
+@serves(p.GROWTH_READ)
+def read_growth(request: p.Page, daemon: Daemon) -> p.GrowthView:
+    world, growth = daemon.world, daemon.world.store.growth
+    page = (request.offset, request.limit, request.standing_first)
+    with world.store.read():
+        return p.GrowthView(
+            traits=[_trait(each, world) for each in growth.traits.page(*page)],
+            changes=[_change(each, world) for each in growth.changes.page(*page)],
+            reviews=growth.reviews.page(*page),
+            totals=p.Totals(
+                traits=growth.traits.count(),
+                changes=growth.changes.count(),
+                reviews=growth.reviews.count(),
+            ),
+        )
+
+
+@serves(p.TRAIT_READ)
+def read_trait(request: p.Which, daemon: Daemon) -> p.TraitView:
+    world = daemon.world
+    with world.store.read():
+        return _trait(world.store.growth.traits.get(request.id), world)
+
+
+@serves(p.TRAIT_PROPOSE)
+def propose_hypothesis(request: HypothesisDraft, daemon: Daemon) -> p.TraitView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        return _trait(proposals.hypothesis(request, Scribe(world, HOST), world), world)
+
+
+@serves(p.PREDICTION_REGISTER)
+def register_prediction(request: PredictionDraft, daemon: Daemon) -> Prediction:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        return proposals.prediction(request, Scribe(world, HOST), world)
+
+
+@serves(p.PREDICTION_REPORT)
+def report_prediction(request: OutcomeDraft, daemon: Daemon) -> p.OutcomeView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        return _outcome(proposals.outcome(request, Scribe(world, HOST), world), world)
+
+
+@serves(p.GROWTH_PROPOSE)
+def propose_change(request: ChangeDraft, daemon: Daemon) -> p.ChangeView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        return _change(proposals.change(request, Scribe(world, HOST), world), world)
+
+
+@serves(p.TRAIT_DISOWN)
+def disown_trait(request: p.Disown, daemon: Daemon) -> p.TraitView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        trait = world.store.growth.traits.get(request.id)
+        [source] = Scribe(world, HOST).evidence([request.source_id])
+        denials.verify_words(trait, request.quote, source, world.now())
+        cause = revoke.on_the_word(source, HOST, world)
+        return _trait(revoke.revoke(trait, cause, world), world)
+
+
+@serves(p.TRAIT_REVOKE)
+def revoke_trait(request: p.Undo, daemon: Daemon) -> p.TraitView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        trait = world.store.growth.traits.get(request.id)
+        if trait.state is not TraitState.REVOKED:
+            trait = revoke.revoke(trait, _act("revoke", request, world), world)
+        return _trait(trait, world)
+
+
+@serves(p.GROWTH_REVERT)
+def revert_change(request: p.Undo, daemon: Daemon) -> p.ChangeView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        change = world.store.growth.changes.get(request.id)
+        if change.state is ChangeState.APPLIED:
+            change = revoke.revert(change, _act("revert", request, world), world)
+        elif change.state is not ChangeState.REVERTED:
+            raise Invalid(f"that change is {change.state}, so there is nothing to revert")
+        return _change(change, world)
+
+
+def _act(action: str, request: p.Undo, world: World) -> Cause:
+    """An internal event: a click is no message, and must not pass for the owner's words."""
+    said = _ACTS[action].say(world.settings.language)
+    act = record(f"growth:{action}:{request.id}", Role.INTERNAL, said, world)
+    return Cause(action, request.reason or said, world.now(), [act], OWNER)
+
+
+def _trait(trait: Trait, world: World) -> p.TraitView:
+    growth, act = world.store.growth, world.store.sources.find(trait.revoked_by_id or "")
+    predictions = [
+        p.PredictionView(
+            **dict(each), outcomes=[_outcome(o, world) for o in growth.outcomes.of(each.id)]
+        )
+        for each in growth.predictions.of(trait.id)
+    ]
+    return p.TraitView(
+        **dict(trait),
+        experiences=len(evidence.booked(trait, world)),
+        lacks=evidence.trait_lacks(trait, world) if trait.alive else (),
+        evidence=_evidence(
+            (key for key in trait.evidence_ids if key != trait.revoked_by_id), world
+        ),
+        predictions=predictions,
+        revoked_by=Said.of(act) if act else None,
+    )
+
+
+def _outcome(outcome: Outcome, world: World) -> p.OutcomeView:
+    return p.OutcomeView(**dict(outcome), evidence=_evidence(outcome.evidence_ids, world))
+
+
+def _change(change: Change, world: World) -> p.ChangeView:
+    growth = world.store.growth
+    if change.state is ChangeState.PROPOSED:
+        change = change.but(lacks=limits.change_lacks(evidence.case(change, "", world)))
+    revisions = world.store.history.of_entry(growth.changes.name, change.id, _REVISIONS)
+    grounds = [each for each in revisions if each.action in ("propose", "apply")]
+    outcome = growth.outcomes.find(change.outcome_id or "")
+    return p.ChangeView(
+        **dict(change),
+        trait=growth.traits.get(change.trait_id).text,
+        proposed_for=grounds[0].reason if grounds else change.reason,
+        evidence=_evidence((key for each in grounds for key in each.evidence_ids), world),
+        check=growth.predictions.find(outcome.prediction_id) if outcome else None,
+    )
+
+
+def _evidence(ids: Iterable[str], world: World) -> p.Evidence:
+    sources = world.store.sources.named(ids)
+    return {kind: [Said.of(s) for s in sources if class_of(s) is kind] for kind in EvidenceClass}

@@ -1,0 +1,171 @@
+"""Serves the methods for facts, events, volumes and the graph."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from math import ceil
+from typing import get_args
+
+from actors.consolidator import batching
+from actors.daemon import Daemon
+from actors.runtime.world import World
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.services.knowledge import edits
+from kind.errors import NotFound
+from kind.mind.history import HOST
+from kind.mind.knowledge import batches, events
+from kind.mind.knowledge.facts import TRUE_ONCE, Fact, FactState
+from kind.mind.knowledge.graph import EVENTS, Edge, Edit, Node, NodeKind
+from kind.mind.text.words import fold
+from kind.protocol import knowledge as p
+from kind.protocol.memory import Said
+from kind.protocol.method import Nothing
+
+_MESSAGES = 200
+
+
+@serves(p.FACTS)
+def list_facts(request: p.FactsRequest, daemon: Daemon) -> p.FactList:
+    world, ledger = daemon.world, daemon.world.store.knowledge.facts
+
+    def wanted(fact: Fact) -> bool:
+        if request.as_of:
+            return fact.held(request.as_of, world.settings.timezone)
+        return request.history or fact.sound
+
+    states = TRUE_ONCE if request.as_of else get_args(FactState) if request.history else ["current"]
+    with world.store.read():
+        ids = (key for key, text, _ in ledger.texts(states) if _holds(text, request.query))
+        found = filter(wanted, filter(None, map(ledger.find, ids)))
+        return p.FactList(facts=list(islice(found, request.limit)))
+
+
+@serves(p.EVENTS)
+def list_events(request: p.EventsRequest, daemon: Daemon) -> p.StoryList:
+    world, knowledge = daemon.world, daemon.world.store.knowledge
+    with world.store.read():
+        told = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
+        ids = (key for key, text in told if _holds(text, request.query))
+        found = islice(_sound(ids, world), request.limit)
+        return p.StoryList(events=[_story(node, world) for node in found])
+
+
+@serves(p.EVENT)
+def read_event(request: p.NodeRequest, daemon: Daemon) -> p.StoryInFull:
+    world, knowledge = daemon.world, daemon.world.store.knowledge
+    with world.store.read():
+        story = _story(knowledge.nodes.get(request.id), world)
+        messages = [Said.of(source) for source in knowledge.messages_of(story.id)[-_MESSAGES:]]
+        return p.StoryInFull(**dict(story), messages=messages)
+
+
+@serves(p.GRAPH)
+def read_graph(request: p.GraphRequest, daemon: Daemon) -> p.Neighbourhood:
+    world, knowledge = daemon.world, daemon.world.store.knowledge
+
+    def edges_of(node_ids: Sequence[str]) -> list[Edge]:
+        edges = [edge for edge in knowledge.edges.touching(node_ids) if edge.sound]
+        return [edge for edge in edges if request.associations or edge.kind == "evidenced"]
+
+    with world.store.read():
+        names = dict(knowledge.nodes.names(list(NodeKind)))
+        ring = [key for key, name in names.items() if _holds(name, request.around)]
+        ring = [request.around] if request.around in names else ring
+        if request.around and not ring:
+            raise NotFound(f"no person, event or volume matches {request.around!r}")
+        found: dict[str, Node] = {}
+        for _ in range(request.depth + 1):
+            # One past the limit, to learn whether there were more.
+            room = request.limit + 1 - len(found)
+            nodes = {node.id: node for node in islice(_sound(ring, world), room)}
+            found |= nodes
+            ends = (end for edge in edges_of(list(nodes)) for end in (edge.from_id, edge.to_id))
+            ring = [end for end in dict.fromkeys(ends) if end not in found]
+        kept = dict(islice(found.items(), request.limit))
+        edges = [edge for edge in edges_of(list(kept)) if {edge.from_id, edge.to_id} <= set(kept)]
+        return p.Neighbourhood(nodes=list(kept.values()), edges=edges, truncated=kept != found)
+
+
+@serves(p.GRAPH_EDIT)
+def edit_graph(request: p.EditRequest, daemon: Daemon) -> Edit:
+    store, edit = daemon.world.store, partial(_edit, request, daemon.world)
+    with store.write(PATIENCE_S):
+        if not request.command_id:
+            return edit()
+        return store.commands.once(request.command_id, request.model_dump_json(), Edit, edit)
+
+
+@serves(p.GRAPH_EDITS)
+def list_edits(request: p.EditsRequest, daemon: Daemon) -> p.EditList:
+    return p.EditList(edits=daemon.world.store.knowledge.edits.latest(request.limit)[::-1])
+
+
+@serves(p.ESTIMATE)
+def estimate(_: Nothing, daemon: Daemon) -> p.Estimate:
+    world, backlog = daemon.world, daemon.world.store.knowledge.backlog
+    settings, endpoint = world.settings, world.endpoint(batching.ROLE)
+    progress = backlog.progress.get()
+    done = getattr(progress, batching.cursor(world, historical=True))
+    size = backlog.history_size(done)
+    if endpoint is None:
+        return p.Estimate(
+            messages=size[0], agreed=0, tokens=0, usd=None, days=0, model=None, provider=None
+        )
+    cost = batches.cost(*size, endpoint)
+    unasked = backlog.history_size(progress.agreed) if progress.agreed > done else size
+    a_day = settings.consolidation.history_share * settings.appraisal.daily_tokens
+    return p.Estimate(
+        messages=size[0],
+        agreed=size[0] - unasked[0],
+        tokens=cost.tokens,
+        usd=cost.usd,
+        days=ceil(cost.tokens / a_day),
+        model=endpoint.name,
+        provider=endpoint.provider,
+    )
+
+
+@serves(p.BEGIN)
+def begin(request: Nothing, daemon: Daemon) -> p.Estimate:
+    estimated = estimate(request, daemon)
+    with daemon.world.store.write(PATIENCE_S):
+        batching.begin(daemon.world)
+    return estimated.but(agreed=estimated.messages)
+
+
+def _edit(request: p.EditRequest, world: World) -> Edit:
+    part_id = request.id or ""
+    if request.action == "merge":
+        return edits.merge(part_id, request.into or "", HOST, world)
+    if request.action == "split":
+        return edits.split(part_id, request.source_ids, request.name or "", HOST, world)
+    if request.action == "retract":
+        return edits.retract(part_id, HOST, world)
+    return edits.undo(request.edit_id or 0, HOST, world)
+
+
+def _holds(text: str, query: str | None) -> bool:
+    return not query or all(word in fold(text) for word in fold(query).split())
+
+
+def _sound(node_ids: Iterable[str], world: World) -> Iterator[Node]:
+    found = map(world.store.knowledge.nodes.find, node_ids)
+    return (node for node in found if node and node.sound)
+
+
+def _story(node: Node, world: World) -> p.Story:
+    knowledge = world.store.knowledge
+    messages, summary = knowledge.messages_of(node.id), knowledge.summaries.of(node.id)
+    bindings = [edge for edge in knowledge.edges.touching([node.id]) if edge.relation == "part_of"]
+    volumes = _sound([edge.to_id for edge in bindings if edge.from_id == node.id], world)
+    parts = _sound([edge.from_id for edge in bindings if edge.to_id == node.id], world)
+    return p.Story(
+        **dict(node),
+        summary=summary.text if summary and not summary.needs_review else None,
+        summary_version=summary.version if summary else 0,
+        summary_stale=summary is not None and summary.basis != events.basis(messages),
+        raised_by=messages[0].role if messages else None,
+        source_ids=[source.id for source in messages],
+        volume_ids=[each.id for each in volumes],
+        event_ids=[each.id for each in parts],
+    )

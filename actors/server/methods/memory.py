@@ -1,0 +1,84 @@
+"""Serves the methods that add to memory."""
+
+from datetime import datetime
+from itertools import islice
+
+from actors.daemon import Daemon
+from actors.runtime.world import World
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.services.intake import receive, supersede
+from kind.errors import Conflict, Invalid, NotFound
+from kind.mind.sources import NOTES, Role, Source, new_source, source_id
+from kind.protocol import memory as p
+
+# Few enough that an owner's message never waits long at the write gate.
+_PER_TRANSACTION, _WHILE_LIVELY = 100, 50
+
+
+def as_source(message: p.NewMessage, now: datetime) -> Source:
+    return new_source(
+        message.id,
+        Role(message.role),
+        message.text,
+        now,
+        at=message.at or now,
+        **message.given("speaker", "channel", "historical"),
+    )
+
+
+@serves(p.MESSAGE_ADD)
+def add(request: p.OneMessage, daemon: Daemon) -> p.Added:
+    world = daemon.world
+    source = as_source(request, world.now())
+    if request.replaces is None:
+        added = receive.receive(world, [source], patience_s=PATIENCE_S)
+        return p.Added(source_id=source.id, duplicate=not added)
+    with world.store.write(PATIENCE_S):
+        discarded = _discarded(request.replaces, world)
+        added = receive.receive(world, [source])
+        if added and discarded:
+            supersede.replace(discarded, source, world)
+    return p.Added(source_id=source.id, duplicate=not added)
+
+
+def _discarded(message_id: str, world: World) -> Source | None:
+    """The version that stands now, or None if it has been forgotten."""
+    key = source_id(message_id)
+    found = world.store.sources.find(key)
+    if found is None and not world.store.tombstones.among([key]):
+        raise NotFound(f"replaces: no message has the id {message_id}; nothing was saved")
+    if found and found.role is not Role.KIN:
+        raise Invalid("replaces: only a message of Kin's can be replaced; nothing was saved")
+    return supersede.standing(key, world)
+
+
+@serves(p.MESSAGE_ADD_MANY)
+def add_many(request: p.NewMessages, daemon: Daemon) -> p.AddedMany:
+    world, gate = daemon.world, daemon.world.store.db.gate
+    added: list[Source] = []
+    sources = [as_source(message, world.now()) for message in gate.giving_way(request.messages)]
+    left = iter(sources)
+    while batch := list(islice(left, _WHILE_LIVELY if gate.is_lively() else _PER_TRANSACTION)):
+        added += receive.receive(world, batch, patience_s=PATIENCE_S)
+    duplicates = len(sources) - len(added)
+    conflicts = _conflicts(world, sources) if duplicates else []
+    return p.AddedMany(added=len(added), duplicates=duplicates, conflicts=conflicts)
+
+
+@serves(p.NOTE_ADD)
+def add_note(request: p.Note, daemon: Daemon) -> p.Added:
+    # The prefix keeps a model from taking the id of a message that is yet to arrive.
+    note_id = f"note:{request.command_id}"
+    note = p.NewMessage(id=note_id, role="kin", text=request.text, channel=NOTES)
+    source = as_source(note, daemon.world.now())
+    added = receive.receive(daemon.world, [source], patience_s=PATIENCE_S)
+    if not added and _conflicts(daemon.world, [source]):
+        raise Conflict(f"command_id {request.command_id} was used for another note")
+    return p.Added(source_id=source.id, duplicate=not added)
+
+
+def _conflicts(world: World, sources: list[Source]) -> list[str]:
+    """A forgotten id has no text left to differ from."""
+    known = world.store.sources.by_ids(source.id for source in sources)
+    differing = (each for each in sources if known.get(each.id, each).text != each.text)
+    return list(dict.fromkeys(each.message_id for each in differing))

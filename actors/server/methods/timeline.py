@@ -1,0 +1,83 @@
+"""Serves `chat.history`: a stretch of the shared conversation, with its receipts."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, time
+from itertools import pairwise
+
+from actors.daemon import Daemon
+from actors.runtime.payloads import Compose, Reply
+from actors.runtime.world import World
+from actors.server.methods.registry import serves
+from kind.jobs import JobState
+from kind.mind.contact.outbox import ACCEPTED
+from kind.mind.sources import Role, shown_once
+from kind.protocol import conversation as p
+from store import Store
+from store.tables.timeline import Entry, Place
+
+_END = Place(datetime.max.replace(tzinfo=UTC), 0)
+# Read past each edge, since a whole reply is known only by the bubbles beside it.
+_MARGIN = 20
+
+
+@serves(p.CHAT_HISTORY)
+def history(request: p.HistoryRequest, daemon: Daemon) -> p.History:
+    world, limit = daemon.world, request.limit
+    store, place, reach = world.store, _place(request, world), 2 * limit + _MARGIN
+    timeline = store.timeline
+    with store.read():
+        before, after = timeline.before(place, reach), timeline.onwards(place, reach)
+        twice = _said_twice([*before, *after])
+        earlier = [entry for entry in before if entry.place not in twice]
+        later = [entry for entry in after if entry.place not in twice]
+        return p.History(
+            lines=[_line(entry, store) for entry in (*earlier[-limit:], *later[:limit])],
+            earlier=len(earlier) > limit or len(before) == reach,
+            later=len(later) > limit or len(after) == reach,
+            writing=_is_writing(store),
+        )
+
+
+def _place(request: p.HistoryRequest, world: World) -> Place:
+    if request.day:
+        return Place(datetime.combine(request.day, time(), world.settings.timezone), 0)
+    return Place(request.at, request.turn) if request.at else _END
+
+
+def _said_twice(entries: Sequence[Entry]) -> set[Place]:
+    """Where a reply is kept as a whole too. A bubble always stays, for its receipt."""
+    spoken = [(entry, entry.source) for entry in entries if entry.source]
+    kept = {source.id for source in shown_once([source for _, source in spoken])}
+    twice = {entry.place for entry, source in spoken if source.id not in kept and not entry.bubble}
+    for (entry, source), (following, copy) in pairwise(spoken):
+        if source.id not in kept and entry.bubble and not following.bubble:
+            twice |= {following.place} if copy.text == source.text else set()
+    return twice
+
+
+def _line(entry: Entry, store: Store) -> p.ChatLine:
+    place, source, bubble = entry
+    fields = place._asdict()
+    if bubble and (message := store.outbox.find(bubble.message_id)):
+        here = message.channel == "local" and bubble.state is ACCEPTED
+        fields |= {
+            "message_id": message.id,
+            "kind": message.kind,
+            "channel": message.channel,
+            "state": bubble.state,
+            "read": bool(bubble.read_at or (here and bubble.shown_at)),
+            "unshown": here and bubble.shown_at is None,
+        }
+    if bubble:
+        fields |= {"id": bubble.id, "bubble_id": bubble.id, "role": Role.KIN, "text": bubble.text}
+    if source:
+        fields = {"id": source.id, "channel": source.channel} | fields
+        fields |= {"source_id": source.id, **source.given("role", "speaker", "text")}
+    return p.ChatLine(**fields)
+
+
+def _is_writing(store: Store) -> bool:
+    """A reply that waits out a fault is owed, but nobody is writing it."""
+    replies = store.jobs.alive(Reply)
+    owed = any(job.state is JobState.QUEUED and job.error is None for job in replies)
+    return owed or store.jobs.exist(Reply, Compose, states=[JobState.RUNNING])

@@ -1,0 +1,102 @@
+"""Serves the methods for works."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from actors.daemon import Daemon
+from actors.server.methods.registry import PATIENCE_S, serves
+from actors.services.tasks import evidence
+from actors.services.works import deliveries, storage, views
+from config.language import Phrase
+from kind import work_files
+from kind.errors import Invalid
+from kind.mind import sources
+from kind.mind.history import HOST, Cause
+from kind.mind.sources import Role
+from kind.mind.works import Delivery, DeliveryState
+from kind.protocol import works as p
+
+_REGISTERED = Phrase("宿主做好了作品 {id}", "A host made the work {id}")
+_WANTED = Phrase("要求发送作品 {id}", "The work {id} was asked for")
+
+
+@serves(p.WORK_LIST)
+def list_works(request: p.WorkQuery, daemon: Daemon) -> p.WorkList:
+    world = daemon.world
+    with world.store.read():
+        return p.WorkList(works=views.views(world.store.works.made.latest(request.limit), world))
+
+
+@serves(p.WORK_READ)
+def read_work(request: p.OneWork, daemon: Daemon) -> p.WorkView:
+    world = daemon.world
+    with world.store.read():
+        return views.view(world.store.works.made.get(request.work_id), world)
+
+
+@serves(p.WORK_TRACE)
+def trace_work(request: p.Trace, daemon: Daemon) -> p.Traced:
+    if request.path:
+        known_by = work_files.fingerprint(work_files.read(Path(request.path)))
+    else:
+        known_by = work_files.Fingerprint(request.content_id or "", request.part_ids)
+    with daemon.world.store.read():
+        return views.trace(known_by, daemon.world)
+
+
+@serves(p.WORK_REGISTER)
+def register_work(request: p.Register, daemon: Daemon) -> p.WorkView:
+    world, work_id = daemon.world, _id("wor", request.id)
+    store, made = world.store, world.store.works.made
+    with store.read():
+        if known := made.find(work_id):  # the host's own file may be gone by now
+            return views.view(known, world)
+    file = work_files.read(Path(request.path))
+    if not file.data:
+        raise Invalid("the file is empty")
+    known_by, ids = work_files.fingerprint(file), request.evidence_ids
+    with store.write(PATIENCE_S):
+        if known := made.find(work_id):
+            return views.view(known, world)
+        task = store.work.tasks.get(request.task_id) if request.task_id else None
+        revises = made.get(request.revises) if request.revises else None
+        cited = sources.verify(ids, store.sources.by_ids(ids), world.now())
+        said = _REGISTERED.say(world.settings.language, id=work_id)
+        receipt = evidence.record(f"work:{work_id}", Role.RECEIPT, said, world)
+        work = storage.new(work_id, request.title, file, known_by, world)
+        work = work.but(task_id=task.id if task else None)
+        cause = Cause("register", said, world.now(), [receipt, *cited], HOST)
+        return views.view(storage.keep(work, file, known_by, cause, world, revises), world)
+
+
+@serves(p.WORK_DELIVERED)
+def work_delivered(request: p.Delivered, daemon: Daemon) -> p.WorkView:
+    world = daemon.world
+    with world.store.write(PATIENCE_S):
+        work = world.store.works.made.get(request.work_id)
+        delivery = Delivery(
+            id=_id("del", work.id, request.channel, request.platform_id),
+            work_id=work.id,
+            channel=request.channel,
+            state=DeliveryState.ACCEPTED,
+            platform_id=request.platform_id,
+            at=request.at or world.now(),
+        )
+        deliveries.record(delivery, work, HOST, world)
+        return views.view(work, world)
+
+
+@serves(p.WORK_SEND)
+def send_work(request: p.SendWork, daemon: Daemon) -> p.WorkView:
+    world, name = daemon.world, f"work:send:{request.id}"
+    with world.store.write(PATIENCE_S):
+        work = world.store.works.made.get(request.work_id)
+        if world.store.sources.find(sources.source_id(name)) is None:
+            said = _WANTED.say(world.settings.language, id=work.id)
+            asked = evidence.record(name, Role.RECEIPT, said, world)
+            deliveries.answer(work, [], [asked], world)
+        return views.view(work, world)
+
+
+def _id(prefix: str, *names: str) -> str:
+    return f"{prefix}_" + sha256("\0".join(names).encode()).hexdigest()[:16]

@@ -1,0 +1,111 @@
+"""Answers one request, in a thread of its own. The owner's message is saved before all else."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from actors.runtime.world import World
+from actors.server.openai_api import turns
+from actors.server.openai_api.schemas import ChatRequest, Done, Failure
+from actors.services.intake import supersede
+from actors.services.mind import review
+from config.models import ModelRole
+from kind.judge import briefing, relay
+from kind.judge.client import Filtered, ModelAway, ModelError, ModelPaused, Tokens
+from kind.judge.prompts import system_prompt
+from kind.judge.rules import read_signals, safety_bubbles
+from kind.mind.affect.signals import SignalKind
+from kind.mind.sources import Source
+from kind.mind.text import transcript
+
+_NO_MODEL = "Kin has no model to reply with: set [model] in kin.toml, or DEEPSEEK_API_KEY"
+_SAVED = ". Your message is saved."
+_FAILURES: dict[type[ModelError], tuple[int, str]] = {
+    Filtered: (400, "content_filter"),
+    ModelAway: (503, "model_unavailable"),
+    ModelPaused: (503, "model_paused"),
+}
+
+
+def answer(
+    request: ChatRequest, tell: Callable[[str], None], gone: Callable[[], bool], world: World
+) -> Done | Failure:
+    lines = request.lines
+    errand = request.wants_no_mind or transcript.is_errand(lines)
+    asked = turns.Asked(errand=True) if errand else turns.hear(lines, world)
+    source = supersede.standing(asked.turn_id, world)
+    care = _care(source, world) if source and not asked.begun else ""
+    if care:
+        tell(care)
+    lead = ["\n\n"] if care else []
+    said: list[str] = []
+
+    def say(text: str) -> None:
+        said.append("".join(lead) + text)
+        lead.clear()
+        tell(said[-1])
+
+    ending = _ask(request, asked, source, say, gone, world)
+    if isinstance(ending, Failure):
+        if said or not care:
+            return replace(ending, message=ending.message + (_SAVED if source else "."))
+        ending = Done("stop", Tokens())
+    if asked.turn_id and not gone():
+        turns.keep_reply(asked.turn_id, "".join([asked.begun, care, *said]), world)
+    return ending
+
+
+def _care(source: Source, world: World) -> str:
+    """Danger is answered at once, whatever state the model is in."""
+    signals = read_signals(source, world.settings)
+    danger = any(move.kind is SignalKind.DANGER for move in signals)
+    return "\n\n".join(safety_bubbles(source.text, world.settings)) if danger else ""
+
+
+def _ask(
+    request: ChatRequest,
+    asked: turns.Asked,
+    source: Source | None,
+    say: Callable[[str], None],
+    gone: Callable[[], bool],
+    world: World,
+) -> Done | Failure:
+    client = world.model(ModelRole.REPLY, budgeted=False, give_up=gone)
+    if client is None:
+        return Failure(503, "no_model", _NO_MODEL)
+    conversation = _conversation(request)
+    if not asked.errand:
+        system = _mind(asked, source, world)
+        # As one message, since some models' templates take a system message only at the start.
+        while conversation and conversation[0]["role"] == "system":
+            system += f"\n\n# From the app\n\n{conversation.pop(0)['content']}"
+        conversation.insert(0, {"role": "system", "content": system})
+    try:
+        heard = relay.converse(client, conversation, request.options, say)
+    except ModelError as error:
+        status, code = _FAILURES.get(type(error), (502, "model_failed"))
+        return Failure(status, code, str(error), retry=isinstance(error, ModelAway))
+    return Done(heard.finish_reason or "stop", heard.bill.tokens)
+
+
+def _conversation(request: ChatRequest) -> list[dict[str, object]]:
+    """The client's messages. Only the user's keep their parts, which may be pictures."""
+    return [
+        message.model_dump(exclude_none=True)
+        if line.role == "user" and message.content
+        else {"role": line.role, "content": line.text}
+        for message in request.messages
+        if (line := message.line)
+    ]
+
+
+def _mind(asked: turns.Asked, source: Source | None, world: World) -> str:
+    situation = review.sound(world, [source] if source else [])
+    turn = world.store.hosts.turns.find(asked.turn_id or "")
+    discarded = turn.reply_id if turn else None  # the model must not take it as said
+    situation = replace(
+        situation,
+        recent=[each for each in situation.recent if each.id != discarded],
+        memories=[each for each in situation.memories if each.id != discarded],
+    )
+    brief = briefing.render(situation, "answer")
+    return f"{system_prompt(situation, 'endpoint')}\n\n# The briefing\n\n{brief}"

@@ -1,0 +1,128 @@
+"""/v1/models and /v1/chat/completions."""
+
+import asyncio
+import json
+import logging
+import threading
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from actors.runtime.world import World
+from actors.server.http.body import json_body
+from actors.server.openai_api.completion import answer
+from actors.server.openai_api.schemas import MIND, PLAIN, ChatRequest, Done, Failure
+from kind.errors import Interrupted, Invalid, KinError
+from kind.records import describe
+
+log = logging.getLogger(__name__)
+
+Event = str | Done | Failure
+
+
+def of(world: World) -> list[Route]:
+    return [
+        Route("/v1/models", _models),
+        Route("/v1/chat/completions", partial(_complete, world), methods=["POST"], name="chat"),
+    ]
+
+
+async def refused(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    return Failure(error.status_code, "invalid_request", error.detail).response()
+
+
+async def _models(_: Request) -> Response:
+    about = {"object": "model", "created": 0, "owned_by": "kin"}
+    return JSONResponse({"object": "list", "data": [{"id": n} | about for n in (MIND, PLAIN)]})
+
+
+async def _complete(world: World, request: Request) -> Response:
+    chat = await _read(request)
+    events = _start(chat, request, world)
+    head: dict[str, object] = {
+        "id": world.store.db.new_id("chatcmpl"),
+        "created": int(world.now().timestamp()),
+        "model": chat.model,
+    }
+    # The status waits for the first words, so that most failures are plain HTTP errors.
+    event, text = await events.get(), ""
+    if chat.stream and not isinstance(event, Failure):
+        counted = bool(chat.stream_options and chat.stream_options.include_usage)
+        chunks = _chunks(event, events, head | {"object": "chat.completion.chunk"}, counted)
+        return StreamingResponse(chunks, 200, {"Cache-Control": "no-cache"}, "text/event-stream")
+    while isinstance(event, str):
+        text, event = text + event, await events.get()
+    if isinstance(event, Failure):
+        return event.response()
+    message = {"role": "assistant", "content": text}
+    choice = {"index": 0, "message": message, "finish_reason": event.finish_reason}
+    whole = {"object": "chat.completion", "choices": [choice], "usage": event.usage}
+    return JSONResponse(head | whole)
+
+
+async def _read(request: Request) -> ChatRequest:
+    try:
+        return ChatRequest.model_validate_json(await json_body(request))
+    except ValidationError as error:
+        raise HTTPException(400, describe(error)) from None
+
+
+def _start(chat: ChatRequest, request: Request, world: World) -> asyncio.Queue[Event]:
+    """The reply's pieces and then its ending, from a thread that stops if the client leaves."""
+    loop, events, gone = asyncio.get_running_loop(), asyncio.Queue[Event](), threading.Event()
+
+    def tell(event: Event) -> None:
+        with suppress(RuntimeError):  # the server has stopped
+            loop.call_soon_threadsafe(events.put_nowait, event)
+
+    def work() -> None:
+        try:
+            tell(answer(chat, tell, gone.is_set, world))
+        except Interrupted:
+            tell(Failure(503, "interrupted", "Kin is stopping", retry=True))
+        except Invalid as error:
+            tell(Failure(400, "invalid_request", str(error)))
+        except KinError as error:
+            tell(Failure(503, "unavailable", str(error), retry=True))
+        except Exception:
+            log.exception("a chat completion failed")
+            tell(Failure(500, "internal_error", "Kin failed; the daemon's log has the cause"))
+        finally:
+            world.store.db.disconnect()
+
+    # Once the body is read, the only news of a request is that its connection is done with.
+    request.state.leaving = asyncio.ensure_future(request.receive())
+    request.state.leaving.add_done_callback(lambda _: gone.set())
+    loop.run_in_executor(None, work)
+    return events
+
+
+async def _chunks(
+    event: Event, events: asyncio.Queue[Event], head: dict[str, object], counted: bool
+) -> AsyncIterator[str]:
+    def chunk(delta: dict[str, str], finish_reason: str | None = None) -> str:
+        choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
+        return _data(head | {"choices": [choice]})
+
+    yield chunk({"role": "assistant", "content": ""})
+    while isinstance(event, str):
+        yield chunk({"content": event})
+        event = await events.get()
+    if isinstance(event, Failure):
+        yield _data(event.body)
+        return
+    yield chunk({}, event.finish_reason)
+    if counted:
+        yield _data(head | {"choices": [], "usage": event.usage})
+    yield "data: [DONE]\n\n"
+
+
+def _data(payload: object) -> str:
+    return f"data: {json.dumps(payload)}\n\n"

@@ -1,0 +1,120 @@
+"""Requests, answers and errors, as OpenAI's API shapes them."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from starlette.responses import JSONResponse
+
+from kind.judge.client import Tokens
+from kind.mind.text.transcript import Line
+
+MIND, PLAIN = "kin", "kin-plain"
+MAX_MESSAGES = 10_000
+
+_PASSED_ON = {
+    "stream",
+    "temperature",
+    "top_p",
+    "frequency_penalty",
+    "presence_penalty",
+    "stop",
+    "response_format",
+}
+
+
+class _Shape(BaseModel):
+    # Clients send many fields that mean nothing here, and those are dropped.
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Part(_Shape):
+    type: str
+    text: str | None = None
+    image_url: dict[str, str] | None = None
+
+
+class ChatMessage(_Shape):
+    role: Literal["system", "developer", "user", "assistant", "tool", "function"]
+    content: str | list[Part] | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        if isinstance(self.content, list):
+            return [part.text for part in self.content if part.text]
+        return [self.content] if self.content else []
+
+    @property
+    def line(self) -> Line | None:
+        """Of the user's parts only the first was typed: clients attach files as further ones."""
+        if self.role == "user":
+            return Line("user", "".join(self.texts[:1]))
+        if self.role in ("tool", "function") or not self.texts:
+            return None
+        return Line("assistant" if self.role == "assistant" else "system", "\n".join(self.texts))
+
+
+class StreamOptions(_Shape):
+    include_usage: bool = False
+
+
+class ChatRequest(_Shape):
+    model: str = MIND
+    messages: Annotated[list[ChatMessage], Field(min_length=1, max_length=MAX_MESSAGES)]
+    stream: bool | None = None
+    stream_options: StreamOptions | None = None
+    n: Literal[1] | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    frequency_penalty: float | None = None
+    presence_penalty: float | None = None
+    stop: str | list[str] | None = None
+    max_tokens: PositiveInt | None = None
+    max_completion_tokens: PositiveInt | None = None
+    response_format: dict[str, Any] | None = None
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for message in self.messages if (line := message.line)]
+
+    @property
+    def wants_no_mind(self) -> bool:
+        """Only a program asks for JSON."""
+        return self.model == PLAIN or (self.response_format or {}).get("type", "text") != "text"
+
+    @property
+    def options(self) -> dict[str, object]:
+        limit = self.max_completion_tokens or self.max_tokens
+        passed = self.model_dump(include=_PASSED_ON, exclude_none=True)
+        return passed | ({"max_tokens": limit} if limit else {})
+
+
+@dataclass(frozen=True)
+class Done:
+    finish_reason: str
+    tokens: Tokens
+
+    @property
+    def usage(self) -> dict[str, int]:
+        counts = self.tokens.model_dump(include={"prompt_tokens", "completion_tokens"})
+        return counts | {"total_tokens": sum(counts.values())}
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    code: str
+    message: str
+    retry: bool = False
+
+    @property
+    def body(self) -> dict[str, object]:
+        kind = "server_error" if self.status >= 500 else "invalid_request_error"
+        return {"error": {"message": self.message, "type": kind, "param": None, "code": self.code}}
+
+    def response(self) -> JSONResponse:
+        # Left alone, OpenAI's libraries try every 5xx three times, and each may be paid for.
+        headers = {"X-Should-Retry": str(self.retry).lower()}
+        if self.status == 401:
+            headers["WWW-Authenticate"] = "Bearer"
+        return JSONResponse(self.body, self.status, headers)

@@ -1,0 +1,144 @@
+"""JSON-RPC 2.0 on the home's socket: one object a line, and a thread for each connection."""
+
+import json
+import logging
+import socketserver
+import threading
+from collections.abc import Container
+from contextlib import suppress
+from math import inf
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from actors.daemon import Daemon
+from actors.server.dashboard.allowlist import OFFERED
+from actors.server.methods import HANDLERS
+from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning
+from kind.limits import TOO_MANY_VALUES, has_too_many_values
+from kind.protocol import METHODS
+from kind.protocol.method import MAX_LINE_BYTES
+from kind.records import describe
+
+log = logging.getLogger(__name__)
+
+PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INTERNAL_ERROR = -32700, -32600, -32601, -32603
+# Each holds a thread and up to three files, of the 1,024 that a process is usually allowed.
+MAX_CONNECTIONS = 128
+
+
+def respond(line: bytes, daemon: Daemon, offered: Container[str] = METHODS) -> bytes | None:
+    """The answer to one line, or None for a notification."""
+    if has_too_many_values(line):
+        return _error(None, INVALID_REQUEST, f"the line is {TOO_MANY_VALUES}")
+    try:
+        request = json.loads(line.decode("utf-8-sig"), parse_constant=str)
+    except (RecursionError, ValueError) as error:
+        return _error(None, PARSE_ERROR, f"the line is not JSON in UTF-8: {error}")
+    if not isinstance(request, dict):
+        return _error(None, INVALID_REQUEST, "send one JSON object a line")
+    call_id = request.get("id")
+    if isinstance(call_id, dict | list) or call_id in (inf, -inf):
+        return _error(None, INVALID_REQUEST, "an id is a string or a finite number")
+    if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
+        return _error(call_id, INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
+    if (name := request["method"]) in offered:
+        answer = _call(call_id, name, request.get("params"), daemon)
+    else:
+        answer = _error(call_id, NO_SUCH_METHOD, f"there is no method {name[:80]!r}")
+    return answer if "id" in request else None
+
+
+def answer_page(body: bytes, daemon: Daemon) -> bytes | None:
+    """The same for the dashboard, on a thread that is only lent."""
+    try:
+        return respond(body, daemon, OFFERED)
+    finally:
+        daemon.world.store.db.disconnect()
+
+
+def _call(call_id: object, name: str, params: Any, daemon: Daemon) -> bytes:
+    if not isinstance(params, dict | None):
+        return _error(call_id, Invalid.code, "params are given by name, in an object")
+    try:
+        request = METHODS[name].request.model_validate(params or {})
+    except ValidationError as error:
+        return _error(call_id, Invalid.code, describe(error))
+    try:
+        with daemon.world.store.db.watching():
+            result = HANDLERS[name](request, daemon).model_dump_json()
+    except KinError as error:
+        return _error(call_id, error.code, str(error))
+    except PermissionError as error:
+        return _error(call_id, KinError.code, f"the daemon's user may not use {error.filename}")
+    except Interrupted:
+        return _error(call_id, NotRunning.code, "the daemon is stopping; nothing was written")
+    except Exception:
+        log.exception("%s failed", name)
+        return _error(call_id, INTERNAL_ERROR, f"{name} failed; the daemon's log has the cause")
+    return f'{{"jsonrpc":"2.0","id":{json.dumps(call_id)},"result":{result}}}\n'.encode()
+
+
+def _error(call_id: object, code: int, message: str) -> bytes:
+    error = {"code": code, "message": message}
+    return json.dumps({"jsonrpc": "2.0", "id": call_id, "error": error}).encode() + b"\n"
+
+
+class _Connection(socketserver.StreamRequestHandler):
+    server: "SocketServer"
+
+    def handle(self) -> None:
+        daemon = self.server.daemon
+        with suppress(ConnectionError):
+            while line := self.rfile.readline(MAX_LINE_BYTES + 1):
+                if len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):
+                    self._refuse(line)
+                elif line.strip() and (answer := respond(line, daemon)):
+                    self.wfile.write(answer)
+
+    def finish(self) -> None:
+        self.server.daemon.world.store.db.disconnect()
+        super().finish()
+
+    def _refuse(self, line: bytes) -> None:
+        self.wfile.write(_error(None, INVALID_REQUEST, "the line is over the limit of 8 MiB"))
+        while line and not line.endswith(b"\n"):  # the rest is dropped as it comes
+            line = self.rfile.readline(64 * 1024)
+
+
+class SocketServer(socketserver.ThreadingUnixStreamServer):
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, daemon: Daemon) -> None:
+        self.daemon = daemon
+        self._open: set[object] = set()
+        self._path = daemon.home.socket
+        self._path.unlink(missing_ok=True)  # the home's lock is held, so no daemon owns it
+        try:
+            super().__init__(str(self._path), _Connection)
+        except OSError as error:
+            raise KinError(f"cannot listen on {self._path}: {error}") from None
+        self._path.chmod(0o600)
+
+    def verify_request(self, request: Any, client_address: object) -> bool:
+        if len(self._open) < MAX_CONNECTIONS:
+            self._open.add(request)
+            return True
+        crowded = f"the limit of {MAX_CONNECTIONS} connections is reached; close some"
+        with suppress(OSError):
+            request.sendall(_error(None, Busy.code, crowded))
+        return False
+
+    def shutdown_request(self, request: Any) -> None:
+        self._open.discard(request)
+        super().shutdown_request(request)
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.5,), name="socket", daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._path.unlink(missing_ok=True)
+        self.shutdown()
+        self.server_close()

@@ -1,0 +1,115 @@
+"""Backing up, and putting a backup in place."""
+
+import logging
+import shutil
+from contextlib import closing, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from actors.services.backup import db_copies
+from actors.services.bond import merge
+from actors.services.forget import scrub_files
+from kind import disk
+from kind.errors import Invalid, KinError
+from kind.home import Home
+from store import Store
+from store.backup import backups, work_copies
+from store.tables.bond import Earned
+
+log = logging.getLogger(__name__)
+
+
+def read_files(*paths: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+def back_up(home: Home, name: str, now: datetime) -> Path:
+    path = _unused(home, name, now)
+    with db_copies.scratch(home) as copy:
+        backups.write(home.database, copy, read_files(home.settings, home.persona, home.memory))
+        backups.check(copy)  # or the owner would learn of its damage only when it is needed
+        if backups.has_job(copy, scrub_files.Rewrite.kind):  # its index still has forgotten terms
+            with closing(Store(copy)) as store:
+                db_copies.scrub(store)
+        if folders := [each.name for each in home.works.glob("wor_*")]:
+            _add_works(copy, folders, home)
+        disk.put_in_place(copy, path)
+    return path
+
+
+def _add_works(copy: Path, ids: list[str], home: Home) -> None:
+    with closing(Store(copy)) as store:
+        made = store.works.made
+        with store.write():
+            for work in filter(None, map(made.find, made.remembered(ids))):
+                with suppress(FileNotFoundError):  # forgotten a moment ago, or moved by the owner
+                    work_copies.put(store.db, work.id, home.works / work.id / work.name)
+        store.db.execute("PRAGMA journal_mode = DELETE").fetchall()
+
+
+def stage_restore(backup: Path, home: Home) -> None:
+    """Checks a backup, and leaves it for the next start. One that is refused changes nothing."""
+    with db_copies.scratch(home) as copy:
+        shutil.copyfile(backup, copy)
+        try:
+            backups.check(copy)
+        except KinError as error:
+            raise Invalid(f"nothing was restored, since {error}") from None
+        with db_copies.scratch(home) as ready:
+            backups.write(copy, ready, {})
+            disk.put_in_place(ready, home.restoring)
+
+
+def finish_restore(home: Home, now: datetime) -> None:
+    """Before the database is opened. Until its last step, a crash only makes it begin again."""
+    if not home.restoring.exists():
+        return
+    earned = None
+    if home.database.exists():
+        kept = _set_aside(home, now)
+        log.info("what the backup replaces is kept as %s", kept)
+        earned = _earned_in(kept, home)
+    with db_copies.scratch(home) as copy:
+        shutil.copyfile(home.restoring, copy)
+        with closing(Store(copy)) as store:
+            saved = backups.files_in(store.db) or {}
+            if earned:  # the bond only rises
+                with store.write():
+                    merge.merge(earned, store.bond, now)
+        disk.put_in_place(copy, home.restoring)
+    for path in (home.settings, home.persona, home.memory):
+        if path.name in saved:
+            disk.write_whole(path, saved[path.name])
+    for end in ("-wal", "-shm"):
+        Path(f"{home.database}{end}").unlink(missing_ok=True)
+    disk.put_in_place(home.restoring, home.database)
+
+
+def _set_aside(home: Home, now: datetime) -> Path:
+    try:
+        return back_up(home, "before-restore", now)
+    except Invalid:  # a damaged database is why many a backup is restored
+        path = _unused(home, db_copies.DAMAGED_COPY, now)
+        for end in ("", "-wal"):
+            if (part := Path(f"{home.database}{end}")).exists():
+                shutil.copyfile(part, f"{path}{end}")
+        return path
+
+
+def _earned_in(replaced: Path, home: Home) -> Earned | None:
+    try:
+        backups.check(replaced)
+    except KinError as error:
+        log.warning("the bond is as the backup had it, since the other is unreadable: %s", error)
+        return None
+    with db_copies.scratch(home) as copy:
+        shutil.copyfile(replaced, copy)
+        with closing(Store(copy)) as store:
+            return store.bond.earned()
+
+
+def _unused(home: Home, name: str, now: datetime) -> Path:
+    home.backups.mkdir(mode=0o700, exist_ok=True)
+    paths = (home.backups / f"{name}-{now:%Y%m%d-%H%M%S}-{number}.db" for number in count(1))
+    return next(path for path in paths if not path.exists())

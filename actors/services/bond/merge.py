@@ -1,0 +1,83 @@
+"""Takes in a bond from elsewhere, in the caller's transaction.
+
+The two may share any part of their past, so a sum could count it twice. Each count becomes the
+greater of the two.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from actors.runtime.payloads import Index
+from actors.runtime.world import World
+from actors.services.bond import views
+from kind.mind.bond import titles
+from kind.mind.bond.moments import Moment, MomentKind
+from kind.mind.bond.tally import Dates, Tally
+from kind.mind.sources import Role, new_source
+from kind.protocol import bond as p
+from store.tables.bond import Bond, Earned, digest
+
+_CHANNEL = "state.json"
+
+
+def take(theirs: Earned, world: World) -> None:
+    merge(theirs, world.store.bond, world.now())
+
+
+def merge(theirs: Earned, bond: Bond, now: datetime) -> None:
+    """It logs no moment: those levels and titles were reached at another time."""
+    before, kept, dates = bond.tally(), bond.titles(), bond.dates.get()
+    after = before.at_least(**dict(theirs.tally))
+    held = titles.held(after, [*kept, *theirs.titles])
+    bond.save(before, after)
+    bond.keep_titles(held)
+    bond.keep_events(theirs.events)
+    if after != before or held != titles.held(before, kept):
+        dates = dates.but(updated_at=now)
+    seen = filter(None, (dates.first_seen_at, theirs.dates.first_seen_at))
+    bond.dates.set(dates.but(first_seen_at=min(seen, default=None)))
+
+
+def take_saved(saved: p.SavedBond, world: World) -> p.BondImported:
+    bond, now = world.store.bond, world.now()
+    shown, before = views.bond(world), bond.tally()
+    counts = Tally(**{name: value for name, value in saved if name in Tally.model_fields})
+    take(Earned(counts, [*saved.titles], [], Dates(first_seen_at=saved.first_seen_at)), world)
+    # A file that is ahead in nothing may be this home's own, from before something was forgotten.
+    is_news = bond.tally() != before or not shown.memory
+    added = _take_lines(saved.memory, min(saved.updated_at or now, now), world) if is_news else 0
+    after = views.bond(world)
+    return p.BondImported(
+        changed=after != shown or added > 0,
+        moments_added=added,
+        dropped_titles=[key for key in saved.titles if key not in after.titles],
+        bond=after,
+    )
+
+
+def _take_lines(lines: Sequence[str], at: datetime, world: World) -> int:
+    """Each line becomes a document, so it can be found and forgotten, and then stays forgotten."""
+    known, repeats, new = Counter(views.latest(p.MOST_LINES, world)), Counter[str](), []
+    for line in lines:
+        repeats[line] += 1
+        if repeats[line] > known[line]:
+            name = f"{_CHANNEL}:{digest(line)}:{repeats[line]}"
+            new.append(
+                new_source(
+                    name,
+                    Role.DOCUMENT,
+                    line,
+                    world.now(),
+                    at=at,
+                    speaker=_CHANNEL,
+                    channel=_CHANNEL,
+                    historical=True,
+                )
+            )
+    added = world.store.sources.add_all(new)
+    for source in added:
+        world.store.bond.moments.add(Moment(at=at, kind=MomentKind.IMPORTED, source_id=source.id))
+    if added:
+        world.tell(Index(source_ids=tuple(source.id for source in added), backlog=True))
+    return len(added)

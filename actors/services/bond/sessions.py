@@ -1,0 +1,87 @@
+"""Sessions: those that hosts report, and those of Kin's own conversation."""
+
+from datetime import datetime
+
+from actors.runtime.world import World
+from actors.services.bond.xp import active, book, local_day
+from config.channels import PLATFORMS
+from kind.mind.bond.figure import State, Turn
+from kind.mind.bond.moments import Moment, MomentKind
+from kind.mind.bond.tally import RETURN_XP, SESSION_XP
+from kind.mind.sources import Source
+from store.tables.bond import digest
+
+_ENDPOINT = "endpoint"
+
+
+def start(event_id: str, startup: bool, world: World) -> None:
+    if world.store.bond.claim(f"start:{event_id}"):
+        if startup:
+            _first_of_day(world.now(), world)  # so that the conversation does not count it again
+        _arrive(startup, world.now(), world)
+
+
+def report(event_id: str, session: str, turn: Turn | None, tokens: int, world: World) -> None:
+    bond, now = world.store.bond, world.now()
+    if not bond.claim(f"report:{digest(session)}:{event_id}"):
+        return
+    if turn:
+        bond.stage.set(bond.stage.get().told(digest(session), turn, world.settings.bond, now))
+    _present(now, world)
+    book(active(bond.tally().plus(host_tokens=tokens), now, world), world)
+
+
+def heard(source: Source, world: World) -> None:
+    """The owner has spoken to Kin itself. Called in the transaction that saves the message.
+
+    Only coming back counts, so a day of chatter earns what one message does.
+    """
+    bond, at = world.store.bond, min(source.at, world.now())
+    bond.dates.set(bond.dates.get().but(talked_at=world.now()))
+    if bond.dates.get().is_back(at, world.settings.bond):
+        _arrive(_first_of_day(at, world), at, world)
+        return
+    _present(at, world)
+    if (after := active(before := bond.tally(), at, world)) != before:
+        book(after, world)
+
+
+def count_compactions(world: World) -> None:
+    """Kin also compacts what hosts have added, and those hosts tell of their own compactions."""
+    store = world.store
+    for key in store.bond.claim_compactions():
+        compaction = store.segments.compactions.find(key)
+        said = store.sources.named(compaction.evidence_ids if compaction else ())
+        talked_at = store.bond.dates.get().talked_at
+        if talked_at and any(is_own(s, world) and s.recorded_at <= talked_at for s in said):
+            book(store.bond.tally().plus(xp=RETURN_XP), world)
+
+
+def is_own(source: Source, world: World) -> bool:
+    """Said in Kin's own conversation. A host may name a platform on which Kin has no bot."""
+    if source.historical:
+        return False
+    if source.channel in PLATFORMS:
+        return bool(world.store.links.of(source.channel).owner)
+    return source.channel in ("local", _ENDPOINT)
+
+
+def _first_of_day(at: datetime, world: World) -> bool:
+    return world.store.bond.claim(f"day:{local_day(at, world)}")
+
+
+def _arrive(is_new: bool, at: datetime, world: World) -> None:
+    _present(at, world)
+    counts = active(world.store.bond.tally(), at, world)
+    if is_new:
+        counts = counts.plus(xp=SESSION_XP, sessions=1)
+        moment = Moment(at=at, kind=MomentKind.SESSION, number=counts.sessions)
+        book(counts, world, moment, [State.WELCOME])
+    else:
+        book(counts.plus(xp=RETURN_XP), world, Moment(at=at, kind=MomentKind.RETURN))
+
+
+def _present(at: datetime, world: World) -> None:
+    mark = world.store.bond.dates
+    dates = mark.get()
+    mark.set(dates.but(present_at=max(at, dates.present_at or at)))

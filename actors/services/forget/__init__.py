@@ -1,0 +1,1 @@
+"""Forgets sources: first in the tables, then in the files and backups."""

@@ -1,0 +1,107 @@
+"""Forgetting, up to its commit: from then on no table holds the words. The eraser does the rest."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+
+from actors import consolidator
+from actors.runtime.payloads import Appraise, Commit, Tick
+from actors.runtime.world import World
+from kind import disk, memory_files
+from kind.jobs import Job
+from kind.mind.concerns import OPEN
+from kind.mind.sources import Role
+from kind.mind.text.words import fold
+from store.forget import tombstones
+from store.forget.plan import Erasure, Survey
+
+
+def from_tables(erasure: Erasure, world: World) -> Survey:
+    """In the caller's transaction. The world may be that of a backup."""
+    survey = erasure.survey()
+    erasure.erase(survey, world.now())
+    revise_jobs(survey.ids | {key for _, key in survey.deleted}, world)
+    _appraise_what_is_left(survey, world)
+    consolidator.rebuild(world)
+    world.tell(Tick())
+    return survey
+
+
+def from_home(erasure: Erasure, world: World) -> Survey:
+    """The files are written before the commit, the tombstones first.
+
+    After a crash in between, the next start finds tombstones for sources that are still there,
+    and with their text to go by, forgets them again.
+    """
+    home = world.home
+    survey = from_tables(erasure, world)
+    tombstones.append(home.tombstones, survey.ids)
+    if (memory := cleaned_memory(erasure, world)) is not None:
+        disk.write_whole(home.memory, memory)
+    _clean_log(erasure, world)
+    return survey
+
+
+def cleaned_memory(erasure: Erasure, world: World) -> bytes | None:
+    """memory.md as forgetting leaves it, if that is any different."""
+    memory = world.home.memory.read_bytes() if world.home.memory.is_file() else b""
+    cleaned = without_paragraphs(memory, erasure)
+    return None if cleaned == memory else cleaned
+
+
+def without_paragraphs(memory: bytes, erasure: Erasure) -> bytes:
+    """A memory file without the forgotten paragraphs. The rest keeps its very bytes."""
+    asked = {fold(each.text) for each in erasure.asked if each.role is Role.DOCUMENT}
+    text = memory.decode(errors="surrogateescape")
+    text = memory_files.without(text, lambda each: fold(each) in asked, lambda _: True)
+    return memory_files.without(text, erasure.quotes, erasure.echoes).encode(
+        errors="surrogateescape"
+    )
+
+
+def revise_jobs(gone: Collection[str], world: World) -> None:
+    """No job may finish on what it read before now, nor wait for what is gone."""
+    jobs = world.store.jobs
+    jobs.overtake_running()
+    for job in jobs.all():
+        with suppress(ValueError):  # a damaged job will be set aside in its turn
+            if job.kind == Commit.kind:  # it holds a judge's words, so the judge is asked again
+                jobs.drop(job)
+                world.tell(Commit.model_validate_json(job.payload).asked)
+    for job in jobs.all():
+        if any(key in job.payload for key in gone):
+            with suppress(ValueError):
+                _prune(job, gone, world)
+
+
+def _prune(job: Job, gone: Collection[str], world: World) -> None:
+    fields = json.loads(job.payload)
+    if ids := fields.get("source_ids"):
+        fields["source_ids"] = [each for each in ids if each not in gone]
+    named = (value for name, value in fields.items() if name.endswith("_id"))
+    if (ids and not fields["source_ids"]) or any(value in gone for value in named):
+        world.store.jobs.drop(job)
+    else:
+        world.store.jobs.update(job.but(payload=json.dumps(fields)))
+
+
+def _appraise_what_is_left(survey: Survey, world: World) -> None:
+    """A concern that lost its words is stated afresh, unless it has been asked about already."""
+    store, left = world.store, set[str]()
+    for name, key in survey.blanked:
+        concern = store.concerns.find(key) if name == store.concerns.name else None
+        if concern and concern.state in OPEN and not concern.fell_due:
+            left.update(concern.evidence_ids)
+    sources = store.sources.named(left)
+    if live := tuple(s.id for s in sources if s.role is Role.OWNER and not s.historical):
+        world.tell(Appraise(source_ids=live))
+
+
+def _clean_log(erasure: Erasure, world: World) -> None:
+    """A provider's error may repeat what it was sent. Blanked in place, as the log is open."""
+    if world.home.log.is_file():
+        with world.home.log.open("r+b") as log:
+            while line := log.readline():
+                if erasure.quotes(line.decode(errors="replace")):
+                    log.seek(-len(line), 1)
+                    log.write(b" " * (len(line) - 1) + b"\n")

@@ -1,0 +1,1 @@
+"""Records proposals about traits, and revokes traits on the owner's word."""

@@ -1,0 +1,106 @@
+"""Reads what bears on a trait or a change into the records that the limits take."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from actors.runtime.world import World
+from kind.mind.growth import experiences, limits, steps
+from kind.mind.growth.experiences import SITTING_GAP, Experience
+from kind.mind.growth.limits import Case, Check
+from kind.mind.growth.records import Change, Lack, Outcome, Trait, TraitState
+from kind.mind.sources import Source
+from kind.records import BLANK
+
+_LONGEST_SITTING = timedelta(days=1)
+
+
+def supports(trait: Trait, world: World) -> list[Source]:
+    return world.store.sources.current(set(trait.evidence_ids) - {trait.revoked_by_id or ""})
+
+
+def tombstones(world: World) -> list[Trait]:
+    """Those revoked, and those that were themselves corrected while their evidence held."""
+
+    def disputed(trait: Trait) -> bool:
+        return trait.text != BLANK and len(supports(trait, world)) == len(trait.evidence_ids)
+
+    traits = world.store.growth.traits.all()
+    return [t for t in traits if t.state is TraitState.REVOKED or (t.needs_review and disputed(t))]
+
+
+def buried(world: World) -> list[Source]:
+    """All that ever spoke for a tombstone. Code cannot tell a trait in new words from a new one."""
+    growth, ids = world.store.growth, set[str]()
+    for trait in tombstones(world):
+        confirmations = (each for each in _outcomes(trait, world) if each.confirmed)
+        for entry in (trait, *growth.changes.of(trait.id), *confirmations):
+            ids.update(entry.evidence_ids)
+    return world.store.sources.named(ids)
+
+
+def booked(trait: Trait, world: World) -> list[Experience]:
+    """A trait that already stands keeps the evidence that it shares with one revoked since."""
+    cited = supports(trait, world)
+    fresh = trait.state is TraitState.HYPOTHESIS and trait.alive
+    used = buried(world) if fresh else []
+    return experiences.distinct(cited, talk([*cited, *used], world), used)
+
+
+def tested(trait: Trait, world: World) -> tuple[list[Check], int]:
+    """The predictions that held, and the number that met a counterexample."""
+    growth, checks, refuted = world.store.growth, [], 0
+    for prediction in growth.predictions.of(trait.id):
+        outcomes = [each for each in growth.outcomes.of(prediction.id) if not each.needs_review]
+        if not all(each.confirmed for each in outcomes):
+            refuted += 1
+        elif outcomes:
+            checks.append(Check(outcomes[0], world.store.sources.current(outcomes[0].evidence_ids)))
+    return checks, refuted
+
+
+def trait_lacks(trait: Trait, world: World) -> tuple[Lack, ...]:
+    checks, refuted = tested(trait, world)
+    between = talk((source for check in checks for source in check.evidence), world)
+    return limits.trait_lacks(booked(trait, world), limits.held(checks, between), refuted)
+
+
+def counterexamples(trait: Trait, world: World) -> list[Outcome]:
+    return [each for each in _outcomes(trait, world) if not each.confirmed]
+
+
+def _outcomes(trait: Trait, world: World) -> list[Outcome]:
+    growth = world.store.growth
+    return [o for p in growth.predictions.of(trait.id) for o in growth.outcomes.of(p.id)]
+
+
+def case(change: Change, review_id: str, world: World) -> Case:
+    store, growth = world.store, world.store.growth
+    trait = growth.traits.get(change.trait_id)
+    earlier = growth.changes.ever_applied(change.dimension)
+    earlier = [each for each in earlier if each.parameter is change.parameter]
+    paid = store.sources.named(key for each in earlier for key in each.evidence_ids)
+    outcomes = filter(None, (growth.outcomes.find(each.outcome_id or "") for each in earlier))
+    evidence, spent = store.sources.current(change.evidence_ids), [*paid, *buried(world)]
+    checks, _ = tested(trait, world)
+    return Case(
+        change=change,
+        trait_stands=trait.alive and not trait_lacks(trait, world),
+        evidence=evidence,
+        talk=talk([*evidence, *spent, *(s for check in checks for s in check.evidence)], world),
+        checks=checks,
+        spent=spent,
+        spent_prediction_ids=frozenset(each.prediction_id for each in outcomes),
+        before=steps.value(growth.over(world.settings.affect), change.dimension, change.parameter),
+        alongside=[each for each in earlier if each.review_id == review_id],
+    )
+
+
+def talk(sources: Iterable[Source], world: World) -> Sequence[datetime]:
+    """When the owner wrote between those sources that might belong to one sitting."""
+    return [
+        at
+        for earlier, later in pairwise(sorted({source.at for source in sources}))
+        if SITTING_GAP < later - earlier <= _LONGEST_SITTING
+        for at in world.store.sources.owner_times(earlier, later)
+    ]

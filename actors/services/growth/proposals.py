@@ -1,0 +1,115 @@
+"""Books what a host or a model proposes. Nothing here makes a trait or moves a baseline.
+
+Callers hold the transaction. A repeat gives the first entry, so any call may be sent again.
+"""
+
+from actors.runtime.world import World
+from actors.services.growth.evidence import supports, tombstones
+from actors.services.mind.writer import Scribe
+from kind.errors import Invalid
+from kind.mind.growth import experiences, limits
+from kind.mind.growth.records import (
+    Change,
+    ChangeDraft,
+    ChangeState,
+    HypothesisDraft,
+    Outcome,
+    OutcomeDraft,
+    Prediction,
+    PredictionDraft,
+    Submitted,
+    Trait,
+)
+from kind.mind.sources import Source
+from kind.mind.text.words import fold
+
+
+def hypothesis(draft: HypothesisDraft, scribe: Scribe, world: World) -> Trait:
+    traits, evidence = world.store.growth.traits, scribe.evidence(draft.evidence_ids)
+    if not any(map(experiences.is_lived, evidence)):
+        raise Invalid("a note, a document or an internal event is no experience")
+    if draft.text is None:
+        trait = _alive(draft.trait_id or "", world)
+    else:
+        known = (each for each in traits.alive() if fold(each.text) == fold(draft.text or ""))
+        new = Trait(id=traits.new_id(), text=draft.text, created_at=world.now())
+        trait = next(known, new)
+    if added := [source for source in evidence if source.id not in trait.evidence_ids]:
+        _verify_not_revived(trait, added, world)
+        action = "support" if trait.revision else "create"
+        trait = traits.save(trait, scribe.cause(action, draft.reason, added))
+        submit(world)
+    if draft.prediction:
+        prediction(PredictionDraft(trait_id=trait.id, text=draft.prediction), scribe, world)
+    return trait
+
+
+def prediction(draft: PredictionDraft, scribe: Scribe, world: World) -> Prediction:
+    growth, trait = world.store.growth, _alive(draft.trait_id, world)
+    for known in growth.predictions.of(trait.id):
+        untested = not (known.needs_review or growth.outcomes.of(known.id))
+        if untested and fold(known.text) == fold(draft.text):
+            return known
+    registered = Prediction(
+        id=growth.predictions.new_id(),
+        trait_id=trait.id,
+        text=draft.text,
+        registered_at=world.now(),
+        after_seq=world.store.sources.last_seq(),
+    )
+    return growth.predictions.save(registered, scribe.cause("register", "", ()))
+
+
+def outcome(draft: OutcomeDraft, scribe: Scribe, world: World) -> Outcome:
+    growth, evidence = world.store.growth, scribe.evidence(draft.evidence_ids)
+    predicted = growth.predictions.get(draft.prediction_id)
+    trait = _alive(predicted.trait_id, world)
+    if predicted.needs_review:
+        raise Invalid(f"prediction {predicted.id} is under review")
+    limits.verify_outcome(predicted, draft.confirmed, evidence, supports(trait, world))
+    for known in growth.outcomes.of(predicted.id):
+        same = known.confirmed == draft.confirmed and not known.needs_review
+        if same and set(draft.evidence_ids) <= set(known.evidence_ids):
+            return known
+    found = Outcome(
+        id=growth.outcomes.new_id(),
+        prediction_id=predicted.id,
+        confirmed=draft.confirmed,
+        at=max(source.at for source in evidence),
+    )
+    submit(world)
+    action = "confirm" if draft.confirmed else "refute"
+    return growth.outcomes.save(found, scribe.cause(action, draft.reason, evidence))
+
+
+def change(draft: ChangeDraft, scribe: Scribe, world: World) -> Change:
+    changes, evidence = world.store.growth.changes, scribe.evidence(draft.evidence_ids)
+    _alive(draft.trait_id, world)
+    asked = draft.given("trait_id", "dimension", "parameter", "step")
+    for known in changes.sound(ChangeState.PROPOSED):
+        if known.given(*asked) == asked and set(known.evidence_ids) == set(draft.evidence_ids):
+            return known
+    submit(world)
+    proposed = Change(id=changes.new_id(), proposed_at=world.now(), **asked)
+    return changes.save(proposed, scribe.cause("propose", draft.reason, evidence))
+
+
+def _alive(trait_id: str, world: World) -> Trait:
+    trait = world.store.growth.traits.get(trait_id)
+    if not trait.alive:
+        raise Invalid(f"trait {trait_id} is {'revoked' if trait.revoked_at else 'under review'}")
+    return trait
+
+
+def _verify_not_revived(trait: Trait, evidence: list[Source], world: World) -> None:
+    for dead in tombstones(world):
+        old = (
+            source.id in dead.evidence_ids or (dead.revoked_at and source.at <= dead.revoked_at)
+            for source in evidence
+        )
+        if experiences.alike(dead.text, trait.text) and any(old):
+            raise Invalid(f"the owner disowned {dead.id}, which cannot return on the old evidence")
+
+
+def submit(world: World) -> None:
+    world.store.growth.submitted.set(Submitted(at=world.now()))

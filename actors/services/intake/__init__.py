@@ -1,0 +1,1 @@
+"""Saves incoming messages and memory files, and queues the work that follows from them."""

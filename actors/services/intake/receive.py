@@ -1,0 +1,128 @@
+"""A message comes in: it is saved, and all that follows from it is queued in the same commit."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from pydantic import ValidationError
+
+from actors import auditor
+from actors.responder import reply
+from actors.runtime.payloads import Appraise, Index
+from actors.runtime.world import World
+from actors.services import bond, tasks
+from actors.services.mind import habits
+from actors.services.mind.writer import Scribe
+from actors.services.outbox.messages import post
+from actors.services.sharing import mentions
+from config.models import ModelRole
+from kind.errors import Busy, Interrupted, Invalid, NoRoom
+from kind.jobs import Job
+from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
+from kind.mind.affect.signals import SignalKind, SignalMove
+from kind.mind.contact.outbox import MessageKind
+from kind.mind.sources import Role, Source
+
+log = logging.getLogger(__name__)
+
+MAX_BURST = 30
+
+
+def receive(
+    world: World,
+    sources: Sequence[Source],
+    *,
+    reply: bool = False,
+    relayed: bool = False,
+    patience_s: float | None = None,
+) -> list[Source]:
+    """Saves sources, and gives back those that were new.
+
+    `reply` asks for Kin's answer. What is `relayed` is said to Kin too, but the caller answers it.
+    """
+    turn = partial(world.store.write, patience_s, urgent=not all(s.historical for s in sources))
+    try:
+        # Read first, since a long text would hold up every other writer.
+        first = {source.id: source for source in reversed(sources)}  # of an id, only it is saved
+        heard = {key: read_signals(s, world.settings) for key, s in first.items() if _is_live(s)}
+        with world.store.db.watching(), turn():
+            added = _save(sources, world)
+            mentions.said(added, world)
+            for source in filter(_is_live, added):
+                _heed(world, heard[source.id])
+                _ask_for_appraisal(world, source)
+                habits.heed(source, reply, world)
+                auditor.heard(source, reply, world)
+                if reply or relayed:
+                    bond.heard(source, world)
+                if reply:
+                    tasks.heard(source, world)
+                    _answer(world, source, heard[source.id])
+    except (Busy, Interrupted, NoRoom):
+        raise
+    except Exception:  # it would fail again each time, and a channel would never get past it
+        log.exception("a message's cues could not be heeded; it is saved without them")
+        with turn():
+            added = _save(sources, world)
+            for source in filter(_is_live, added):
+                _ask_for_appraisal(world, source)
+                if reply:
+                    _answer(world, source, ())
+    return added
+
+
+def _is_live(source: Source) -> bool:
+    return source.role is Role.OWNER and not source.historical
+
+
+def _save(sources: Sequence[Source], world: World) -> list[Source]:
+    added = world.store.sources.add_all(sources)
+    if added:
+        backlog = all(source.historical for source in added)
+        world.tell(Index(source_ids=tuple(source.id for source in added), backlog=backlog))
+    return added
+
+
+def _heed(world: World, signals: Sequence[SignalMove]) -> None:
+    """Danger and "good night" take hold now, under either judge, ahead of any appraisal."""
+    for move in signals:
+        with suppress(Invalid):  # overtaken by something said since, or dated in the future
+            Scribe(world, RulesJudge.name).signal(move)
+
+
+def _answer(world: World, source: Source, signals: Sequence[SignalMove]) -> None:
+    """Danger is answered at once, whatever state the model is in."""
+    dangers = [move for move in signals if move.kind is SignalKind.DANGER]
+    for move in dangers:
+        bubbles = safety_bubbles(source.text, world.settings)
+        post(world, MessageKind.REPLY, bubbles, move.reason, [source], RulesJudge.name)
+    reply.ask_for_reply(source, bool(dangers), world)
+
+
+def _ask_for_appraisal(world: World, source: Source) -> None:
+    mail, now = Appraise(source_ids=(source.id,)), world.now()
+    if source.at > now or world.endpoint(ModelRole.APPRAISE) is None:
+        world.tell(mail, due_at=max(source.at, now))  # rules cost nothing, so they need not wait
+        return
+    settings = world.settings.appraisal
+    gap = timedelta(seconds=settings.burst_gap_seconds)
+    limit = timedelta(seconds=settings.burst_limit_seconds)
+    job = world.store.jobs.waiting(Appraise)
+    # A job that has failed takes on no more: what broke it would take them down too.
+    if job and job.attempts == 0 and job.due_at <= now + gap:
+        earlier = _burst_of(job)
+        if 0 < len(earlier) < MAX_BURST:
+            due_at = min(now + gap, max(job.created_at + limit, job.due_at))
+            payload = Appraise(source_ids=(*earlier, source.id)).model_dump_json()
+            world.store.jobs.update(job.but(payload=payload, due_at=due_at))
+            return
+    world.tell(mail, due_at=now + min(gap, limit))
+
+
+def _burst_of(job: Job) -> tuple[str, ...]:
+    try:
+        return Appraise.model_validate_json(job.payload).source_ids
+    except ValidationError:  # it will fail in its own turn, and must not fail this message
+        return ()

@@ -1,0 +1,1 @@
+"""Changes facts and the graph."""

@@ -1,0 +1,124 @@
+"""Merge, split, retract and undo, each inside the caller's transaction."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from actors.consolidator.mail import Summarise
+from actors.runtime.world import World
+from actors.services.knowledge.editor import Editor
+from actors.services.knowledge.rebuild import rebuild
+from kind.errors import Conflict, Invalid, NotFound
+from kind.mind.history import Cause
+from kind.mind.knowledge.graph import EVENTS, Edge, Edit, Member, Node, Part
+from store.tables.knowledge.graph import Parts
+
+
+def merge(node_id: str, into_id: str, judge: str, world: World) -> Edit:
+    knowledge, editor = world.store.knowledge, Editor(world, "merge", judge)
+    node, into = _standing(node_id, world), _standing(into_id, world)
+    if node.id == into.id:
+        raise Invalid("a node cannot be merged into itself")
+    if node.kind is not into.kind and not (node.kind in EVENTS and into.kind in EVENTS):
+        raise Invalid(f"a {node.kind} cannot be merged into a {into.kind}")
+    _take(into, knowledge.members.of(node.id), editor, world)
+    _move(knowledge.edges.touching([node.id]), node, into, editor, world)
+    editor.end(knowledge.nodes, node)
+    return editor.edit
+
+
+def split(node_id: str, source_ids: Collection[str], name: str, judge: str, world: World) -> Edit:
+    """The messages leave for a new node, with the edges that rest on them alone."""
+    knowledge, editor = world.store.knowledge, Editor(world, "split", judge)
+    node = _standing(node_id, world)
+    members = knowledge.members.of(node.id)
+    leaving = [member for member in members if member.source_id in source_ids]
+    if strangers := set(source_ids) - {member.source_id for member in leaving}:
+        raise Invalid(f"{min(strangers)} is not one of the messages of {node.id}")
+    if len(leaving) == len(members):
+        raise Invalid("a split must leave at least one message behind")
+    blank = editor.blank(node.kind, name, world.store.sources.named(source_ids))
+    new = _take(blank, leaving, editor, world)
+    for member in leaving:
+        knowledge.members.end(member, editor.edit.id)
+    edges = knowledge.edges.touching([node.id])
+    _move([e for e in edges if set(e.evidence_ids) <= set(source_ids)], node, new, editor, world)
+    editor.summarise(node)
+    return editor.edit
+
+
+def retract(part_id: str, judge: str, world: World) -> Edit:
+    knowledge, editor = world.store.knowledge, Editor(world, "retract", judge)
+    ledger: Parts[Any] = knowledge.edges if knowledge.edges.find(part_id) else knowledge.nodes
+    part = ledger.find(part_id)
+    if part is None:
+        raise NotFound(f"no node or edge has the id {part_id}")
+    _check_stands(part)
+    editor.end(ledger, part)
+    return editor.edit
+
+
+def undo(edit_id: int, judge: str, world: World) -> Edit:
+    """Brings back what an edit ended, and ends what it made."""
+    knowledge = world.store.knowledge
+    edit = knowledge.edits.get(edit_id)
+    if edit.undone:
+        return edit
+    members, nodes = knowledge.members.of_edit(edit.id), knowledge.nodes.of_edit(edit.id)
+    edges = knowledge.edges.of_edit(edit.id)
+    _check_nothing_rests_on(edit, [*members, *nodes, *edges], world)
+
+    def ending(part: Member | Part) -> int | None:
+        return edit.id if part.made_by == edit.id else None
+
+    cause = Cause("undo", f"undo (edit {edit.id})", world.now(), judge=judge)
+    for member in members:
+        knowledge.members.end(member, ending(member))
+    for node in nodes:
+        knowledge.nodes.save(node.but(ended_by=ending(node)), cause)
+    for edge in edges:
+        knowledge.edges.save(edge.but(ended_by=ending(edge)), cause)
+    for node in knowledge.nodes.by_ids({member.node_id for member in members}):
+        if node.kind in EVENTS:
+            world.tell(Summarise(node_id=node.id))
+    knowledge.edits.update(edit := edit.but(undone=True))
+    rebuild(world)  # what is back may rest on a message that has been forgotten since
+    return edit
+
+
+def _check_nothing_rests_on(edit: Edit, parts: Sequence[Member | Part], world: World) -> None:
+    knowledge = world.store.knowledge
+    made = [part for part in parts if part.made_by == edit.id]
+    # What an undone edit has made is ended by that same edit, and so stands in no one's way.
+    later = {part.ended_by for part in made if part.ended_by}
+    for node in made:
+        if isinstance(node, Node):
+            later |= {member.made_by for member in knowledge.members.of(node.id)}
+    if later := later - {edit.id}:
+        raise Conflict(f"conflict: edit {max(later)} rests on edit {edit.id}; undo it first")
+
+
+def _take(node: Node, members: Sequence[Member], editor: Editor, world: World) -> Node:
+    for corrects in (False, True):
+        ids = [member.source_id for member in members if member.corrects is corrects]
+        node = editor.grow(node, world.store.sources.named(ids), corrects)
+    editor.summarise(node)
+    return node
+
+
+def _move(edges: Sequence[Edge], old: Node, new: Node, editor: Editor, world: World) -> None:
+    for edge in edges:
+        editor.end(world.store.knowledge.edges, edge)
+        moved = edge.moved(old.id, new.id)
+        if moved.from_id != moved.to_id:
+            editor.add_edge(moved, world.store.sources.named(edge.evidence_ids))
+
+
+def _standing(node_id: str, world: World) -> Node:
+    node = world.store.knowledge.nodes.get(node_id)
+    _check_stands(node)
+    return node
+
+
+def _check_stands(part: Part) -> None:
+    if part.ended_by is not None:
+        raise Conflict(f"conflict: {part.id} was ended by edit {part.ended_by}")

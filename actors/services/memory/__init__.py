@@ -1,0 +1,1 @@
+"""Recall, and the conversation window with its summaries."""

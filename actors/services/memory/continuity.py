@@ -1,0 +1,133 @@
+"""Keeps the one conversation whole across compaction, channels and restarts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from actors.runtime.world import World
+from actors.services.memory import manifest
+from config.language import Phrase
+from kind.mind import continuity
+from kind.mind.contact.outbox import ACCEPTED
+from kind.mind.continuity import Advice, Compaction, Handover, Item, Segment
+from kind.mind.history import Cause
+from kind.mind.sources import NOTES, Role, Source, shown_once
+
+_SUMMARIES = 3
+_IMPORTED = 20  # so that a first chat goes on from where an imported one stopped
+_WINDOWS_READ = 2  # by a compaction that was held up
+
+_BEGUN = Phrase("对话开始了", "The conversation has begun")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where the conversation stands: its segment, with the compactions that a manifest shows."""
+
+    segment: Segment | None = None
+    compactions: Sequence[Compaction] = ()
+
+    @property
+    def last(self) -> Compaction | None:
+        return self.compactions[-1] if self.compactions else None
+
+    @property
+    def through_seq(self) -> int:
+        start = self.last or self.segment
+        return start.through_seq if start else 0
+
+
+@dataclass(frozen=True)
+class Window:
+    """What the responder is shown of the conversation."""
+
+    messages: list[Source]  # since the last compaction, oldest first
+    manifest: dict[str, JsonValue] | None  # what came before them, ready for a briefing
+    place: Place = Place()
+
+
+def place(world: World) -> Place:
+    segments = world.store.segments
+    segment = segments.current()
+    return Place(segment, segments.compactions.of(segment.id, _SUMMARIES) if segment else ())
+
+
+def window(world: World) -> Window:
+    """It waits for nothing. While a compaction is held up, the oldest messages drop out."""
+    with world.store.read():
+        here = place(world)
+        messages = uncompacted(here, world)
+        if not here.through_seq:
+            latest = world.store.sources.conversation(world.now(), _IMPORTED)
+            imported = [each for each in latest if each.historical]
+            messages += world.store.appraisals.unfiltered(imported)
+        messages.sort(key=lambda each: (each.at, each.seq))
+        shown = continuity.newest(messages, world.settings.continuity.window_tokens)
+        whole = not here.through_seq and len(shown) == len(messages)
+        return Window(shown, None if whole else _briefed(here, shown, world), here)
+
+
+def _briefed(here: Place, messages: Sequence[Source], world: World) -> dict[str, JsonValue]:
+    """The manifest in local time, without what the window's own messages already show."""
+    shown, zone = {each.id for each in messages}, world.settings.timezone
+
+    def brief(item: Item) -> JsonValue:
+        at = {"at": item.at.astimezone(zone).isoformat(timespec="minutes")} if item.at else {}
+        return item.model_dump(mode="json", exclude_none=True) | at
+
+    def adds(item: Item) -> bool:
+        return item.status not in (None, ACCEPTED) or not shown.intersection(item.source_ids)
+
+    sections = manifest.read(here.compactions, world)
+    return {name: new for name, items in sections if (new := [brief(i) for i in items if adds(i)])}
+
+
+def taken_in(shown: Window, world: World) -> None:
+    """The model has answered with this window. Called in the transaction that stores that."""
+    segment, last, handovers = shown.place.segment, shown.place.last, world.store.segments.handovers
+    if segment and shown.manifest is not None:
+        handover = handing_over(shown.place, segment, world, to_host=False)
+        before = handovers.taken_in(segment.id, last.id if last else None)
+        if all(each.to_host for each in before):
+            handovers.put(handover.but(taken_in_at=world.now()))
+
+
+def handing_over(here: Place, segment: Segment, world: World, *, to_host: bool) -> Handover:
+    return Handover(
+        id=world.store.db.new_id("man"),
+        segment_id=segment.id,
+        compaction_id=here.last.id if here.last else None,
+        to_host=to_host,
+        at=world.now(),
+    )
+
+
+def uncompacted(here: Place, world: World) -> list[Source]:
+    """The live messages since the window's start, in the order of arrival."""
+    tokens, now = _WINDOWS_READ * world.settings.continuity.window_tokens, world.now()
+    limit = continuity.most_messages(tokens)
+    arrived = world.store.sources.arrived_after(here.through_seq, limit, Role.OWNER, Role.KIN)
+    said = [s for s in arrived if s.channel != NOTES and not s.replaced_by and s.at <= now]
+    return world.store.appraisals.unfiltered(shown_once(continuity.newest(said, tokens)))
+
+
+def current_segment(world: World) -> Segment:
+    """In the caller's transaction, since the first segment is recorded when it is first named."""
+    segments, now = world.store.segments, world.now()
+    return segments.current() or segments.save(
+        Segment(id=segments.new_id(), at=now),
+        Cause("open", _BEGUN.say(world.settings.language), now),
+    )
+
+
+def start_afresh(advice: Advice, cause: Cause, world: World) -> Segment:
+    """Opens a segment that keeps the last exchanges, and none of the summaries that failed."""
+    segments, here = world.store.segments, place(world)
+    continuity.verify_advice(cause.evidence, here.last)
+    left = continuity.leaving(uncompacted(here, world), world.settings.continuity)
+    through_seq = left[-1].seq if left else here.through_seq
+    segment = Segment(
+        id=segments.new_id(), at=world.now(), through_seq=through_seq, fault=advice.fault
+    )
+    return segments.save(segment, cause)

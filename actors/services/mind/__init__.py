@@ -1,0 +1,1 @@
+"""Reads and changes the mind: scores, concerns, desires and habits."""

@@ -1,0 +1,132 @@
+"""Changes a habit or a contact preference, on the owner's word. Callers hold the transaction."""
+
+from actors.runtime.payloads import Tick
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from actors.services.outbox.messages import post
+from config.language import Phrase
+from config.models import ModelRole
+from kind.errors import Conflict, Invalid, NotFound
+from kind.judge.rules import RulesJudge
+from kind.mind.contact import habits, pause_cues, preference_cues
+from kind.mind.contact.gate import Pause
+from kind.mind.contact.habits import Habit, HabitName
+from kind.mind.contact.outbox import MessageKind
+from kind.mind.history import OWNER, Cause
+from kind.mind.sources import Source
+
+_PAUSED = Phrase(
+    "好，我不再主动找你，你来我还是会回。想恢复就说「可以给我发消息了」。",
+    'All right, I won\'t write first. To change that, say "you can message me again".',
+)
+_PAUSED_UNTIL = Phrase("好，{at} 之前我不主动找你。", "All right, I won't write first until {at}.")
+_RESUMED = Phrase("好，我又可以主动找你了。", "All right, I may write first again.")
+_PREFERRED = {
+    HabitName.QUIET_HOURS: Phrase(
+        "好，以后 {value} 我不主动找你。", "All right, my quiet hours are now {value}."
+    ),
+    HabitName.DAILY_LIMIT: Phrase(
+        "好，我每天最多主动找你 {value} 次。", "All right, my daily limit is now {value}."
+    ),
+    HabitName.WHILE_UNANSWERED: Phrase(
+        "好，以后你没回的时候，我就这么办。", "All right, I'll do that when you haven't replied."
+    ),
+}
+_UNDONE = Phrase("你撤销了这项改动", "You undid this change")
+
+
+def change(
+    name: HabitName, value: str, quote: str, source: Source, judge: str, world: World
+) -> Habit:
+    """A change that a model proposes, with the owner's words that ask for it."""
+    habits.verify_words(name, quote, source)
+    value = habits.checked(name, value)
+    if name is HabitName.CONTACT and value != habits.ON and not _pause(value).holds(world.now()):
+        raise Invalid("that time has already passed")
+    return _save(name, value, quote, source, judge, world)
+
+
+def heed(source: Source, confirm: bool, world: World) -> None:
+    """What the owner asks of contact takes hold as the message is saved."""
+    if not pause_cues.may_ask(source.text):
+        return
+    _heed_pause(source, confirm, world)
+    if not (confirm and world.endpoint(ModelRole.REPLY)):  # a model that replies has a tool for it
+        _heed_preferences(source, confirm, world)
+
+
+def _heed_preferences(source: Source, confirm: bool, world: World) -> None:
+    cues = {cue.name: cue for cue in preference_cues.read(source.text, snapshot.preferences(world))}
+    for name, value, words in cues.values():
+        if not _overtaken(name, source, world):
+            _save(name, value, words, source, RulesJudge.name, world)
+            if confirm:
+                text = _PREFERRED[name].say("en" if words.isascii() else "zh", value=value)
+                post(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
+
+
+def _heed_pause(source: Source, confirm: bool, world: World) -> None:
+    zone, now = world.settings.timezone, world.now()
+    cue = pause_cues.read(source.text, source.at.astimezone(zone))
+    if cue is None or (cue.until and cue.until <= now):
+        return
+    if _overtaken(HabitName.CONTACT, source, world):
+        return
+    pause, until = world.store.marks.pause.get(), cue.until
+    if not (cue.pause or pause.holds(now)):
+        return
+    if until and pause.holds(now):  # asking for quiet twice must not shorten it
+        until = pause.until and max(until, pause.until)
+    value = habits.pausing(until) if cue.pause else habits.ON
+    _save(HabitName.CONTACT, value, cue.words, source, RulesJudge.name, world)
+    if confirm:
+        phrase = _PAUSED_UNTIL if until else _PAUSED if cue.pause else _RESUMED
+        text = phrase.say(cue.language, at=f"{(until or now).astimezone(zone):%m-%d %H:%M}")
+        post(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
+
+
+def undo(name: HabitName | None, world: World) -> Habit:
+    """Takes back the last change to one habit, or to any."""
+    ledger, language = world.store.habits, world.settings.language
+    standing = [each for each in habits.latest(ledger.all()).values() if name in (None, each.name)]
+    if not standing:
+        raise NotFound(f"no change to {name or 'a habit'} is left to undo")
+    last = max(standing, key=lambda each: each.revision)
+    cause = Cause("undo", _UNDONE.say(language), world.now(), judge=OWNER)
+    _apply(last.name, habits.PAUSED if last.value == habits.ON else habits.ON, world)
+    return ledger.save(last.but(undone=True), cause)
+
+
+def _save(
+    name: HabitName, value: str, quote: str, source: Source, judge: str, world: World
+) -> Habit:
+    ledger, now = world.store.habits, world.now()
+    habit_id = ledger.id_for(source, name)
+    if first := ledger.find(habit_id):
+        if first.value != value or first.undone:
+            raise Conflict(
+                f"that message has already been acted on: it set {name} to {first.value}"
+            )
+        return first
+    if _overtaken(name, source, world):
+        raise Conflict(f"the owner has said more about {name} since")
+    in_file = habits.in_file(name, world.settings)
+    habit = Habit(id=habit_id, name=name, value=value, in_file=in_file, at=min(source.at, now))
+    _apply(name, value, world)
+    return ledger.save(habit, Cause("create", quote, now, [source], judge))
+
+
+def _overtaken(name: HabitName, source: Source, world: World) -> bool:
+    last = habits.latest(world.store.habits.all()).get(name)
+    return last is not None and last.at > source.at
+
+
+def _apply(name: HabitName, value: str, world: World) -> None:
+    """A pause is one switch, which `kin pause`, `kin resume` and a restore also move."""
+    if name is HabitName.CONTACT:
+        world.store.marks.pause.set(_pause(value))
+    world.tell(Tick())
+
+
+def _pause(value: str) -> Pause:
+    return Pause(paused=value != habits.ON, until=habits.paused_until(value))

@@ -1,0 +1,235 @@
+"""Reads the ledgers into the records that the rules and judges take."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from actors.runtime.payloads import Appraise, Commit, Compose, Deliver, Reply
+from actors.runtime.world import World
+from actors.services.memory.recall import recall
+from actors.services.mind import findings
+from actors.services.outbox.routing import route
+from config.dimensions import Dimension
+from config.settings import Affect, Settings
+from kind import memory_files
+from kind.jobs import ALIVE, JobState
+from kind.judge.interface import Situation
+from kind.mind.affect import expression, rhythm, signals, stances
+from kind.mind.affect.scores import Curve
+from kind.mind.contact import gate, habits
+from kind.mind.contact.gate import Circumstances
+from kind.mind.contact.outbox import ACCEPTED, MessageKind
+from kind.mind.desires import Desire
+from kind.mind.knowledge.facts import Fact
+from kind.mind.sources import Role, Source
+from kind.mind.state import Grown, Mind
+from kind.mind.text import speech
+
+_RECENT = 20
+_MEMORIES = 6
+_FACTS = 12
+_UNDERSTANDINGS = 5
+_PACING = timedelta(minutes=1)
+
+
+def preferences(world: World) -> Settings:
+    """The settings, with what the owner has changed in chat."""
+    return habits.over(world.settings, world.store.habits.standing())
+
+
+def temperament(world: World) -> Affect:
+    """The baselines and half-lives as they have grown. Nothing reads them from the settings."""
+    return world.store.growth.over(world.settings.affect)
+
+
+def curves(world: World) -> dict[Dimension, Curve]:
+    return world.store.curves.current(temperament(world), world.now())
+
+
+def asked_for(world: World) -> dict[str, str]:
+    """The habits that the owner has set. A pause is as it stands, however it began."""
+    changes = habits.in_force(world.store.habits.standing(), world.settings)
+    asked = {str(name): habit.value for name, habit in changes.items()}
+    asked.pop(habits.HabitName.CONTACT, None)
+    if (pause := world.store.marks.pause.get()).holds(world.now()):
+        asked[habits.HabitName.CONTACT] = habits.pausing(pause.until)
+    return asked
+
+
+def circumstances(world: World) -> Circumstances:
+    store, settings, now = world.store, world.settings, world.now()
+    heard = store.sources.last_heard()
+    heard_seq = heard.seq if heard else 0
+    soon = now + timedelta(seconds=settings.appraisal.burst_limit_seconds)
+    silences = store.habits.silences
+    return Circumstances(
+        now=now,
+        pause=store.marks.pause.get(),
+        heard_seq=heard_seq,
+        silent_since=heard.recorded_at if heard else store.marks.life.get().born_at or now,
+        signals=tuple(signals.in_force(store.signals.all(), heard, now)),
+        last_sent_at=store.outbox.last_sent_at(),
+        unanswered=store.outbox.count_unanswered(heard_seq),
+        sent_today=store.outbox.count_since(gate.day_start(now, settings)),
+        listening=store.jobs.exist(Appraise, Commit, Reply, states=ALIVE, due_by=soon),
+        in_flight=_in_flight(world),
+        habits=tuple(store.habits.standing()),
+        silence=silences.find(silences.id_for(heard)) if heard else None,
+        locked=store.work.lock_held(),
+        reachable=route(world) is not None,
+    )
+
+
+def _in_flight(world: World) -> bool:
+    """A reply or reminder counts while it is going out, but not while it waits for a channel."""
+    store, soon = world.store, world.now() + _PACING
+    if store.jobs.exist(Compose, states=ALIVE) or store.hosts.in_flight():
+        return True
+    deliveries = store.jobs.alive(Deliver)
+    unasked = store.outbox.pending(MessageKind.PROACTIVE) if deliveries else []
+    return any(
+        (job.state is not JobState.PARKED and job.error is None and job.due_at <= soon)
+        or any(message.id in job.payload for message in unasked)
+        for job in deliveries
+    )
+
+
+def is_resting(world: World) -> bool:
+    return gate.resting(circumstances(world), world.settings)
+
+
+def is_up(world: World) -> bool:
+    """Whether Kin may think unprompted: it is neither in its quiet hours nor resting."""
+    preferred = preferences(world)
+    asleep = gate.quiet_until(world.now(), preferred)
+    return not asleep and not gate.resting(circumstances(world), preferred)
+
+
+def bare_mind(world: World) -> Mind:
+    """Without what only colours Kin's words, for the tick, which reads it each minute."""
+    store = world.store
+    with store.read():
+        desires = store.desires.live()
+        linked = [concern_id for desire in desires for concern_id in desire.concern_ids]
+        return Mind(
+            revision=store.revision(),
+            curves=curves(world),
+            concerns=tuple(store.concerns.in_mind(also=linked)),
+            desires=tuple(desires),
+            circumstances=circumstances(world),
+        )
+
+
+def mind(world: World) -> Mind:
+    with world.store.read():
+        bare, traits = bare_mind(world), tuple(world.store.growth.established())
+        stated = _stances(world, bare.circumstances, [trait.id for trait in traits])
+        return bare.but(stances=tuple(stated), traits=traits, grown=tuple(_grown(world)))
+
+
+def hold_on(desire: Desire, heard_seq: int, world: World) -> gate.Hold | None:
+    """What stops a message that was approved when the owner had last written at `heard_seq`."""
+    state = bare_mind(world)
+    return gate.recheck(desire, state.concerns, heard_seq, state.circumstances, world.settings)
+
+
+def _stances(world: World, c: Circumstances, traits: list[str]) -> Iterator[stances.Stance]:
+    for stance in world.store.stances.unexpired(c.now):
+        if not stances.outranked(stance, c.signals, world.settings) and all(
+            stances.stands(each.kind, world.store.ledgers[each.kind].find(each.id), traits, c.now)
+            for each in stance.rests_on
+        ):
+            yield stance
+
+
+def _grown(world: World) -> Iterator[Grown]:
+    changes = world.store.growth.in_force()
+    if not changes:
+        return
+    configured, grown = world.settings.affect, temperament(world)
+    for dimension in dict.fromkeys(change.dimension for change in changes):
+        own = [change for change in changes if change.dimension == dimension]
+        yield Grown(
+            dimension=dimension,
+            baseline=grown.baseline(dimension),
+            configured_baseline=configured.baseline(dimension),
+            half_life_hours=grown.half_life(dimension),
+            configured_half_life_hours=configured.half_life(dimension),
+            change_ids=tuple(change.id for change in own),
+            evidence_ids=tuple(dict.fromkeys(key for each in own for key in each.evidence_ids)),
+        )
+
+
+def hints(world: World, mind: Mind) -> list[expression.Hint]:
+    c = mind.circumstances
+    return expression.hints(mind.curves, c.signals, world.settings, c.now)
+
+
+def current_rhythm(world: World) -> rhythm.Rhythm:
+    store, settings, now = world.store, world.settings, world.now()
+    times = store.sources.owner_times(now - timedelta(days=settings.rhythm.days), now)
+    return rhythm.read(times, store.phases.find(store.phases.ONLY), settings, now)
+
+
+def facts(world: World, memories: Sequence[Source]) -> list[Fact]:
+    """Those that rest on the memories, mistakes first, and each past one with its successor."""
+    knowledge, rank = world.store.knowledge, {source.id: n for n, source in enumerate(memories)}
+
+    def place(fact: Fact) -> int:
+        return min(rank.get(cited, len(rank)) for cited in fact.evidence_ids)
+
+    found = {each.id: each for each in knowledge.mistakes_in(list(rank))}
+    for fact in sorted(knowledge.facts_from(list(rank)), key=place):
+        line = knowledge.facts.of_line(fact.line) if fact.state == "superseded" else []
+        successors = (each for each in line if each.state == "current" and each.sound)
+        found |= {each.id: each for each in (fact, *successors)}
+    return list(found.values())
+
+
+def situation(
+    world: World,
+    subject: Sequence[Source],
+    recent: Sequence[Source] | None = None,
+    *,
+    recalling: bool = True,
+) -> Situation:
+    store, now = world.store, world.now()
+    query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
+    at_hand = len(subject) + (_RECENT if recent is None else len(recent))
+    # Outside the snapshot, which must not stay open while an embedding server thinks.
+    found = recall(world, query, _MEMORIES + at_hand) if recalling else []
+    with store.read():
+        state = mind(world)
+        if recent is None:
+            recent = store.sources.conversation(now, _RECENT)
+        shown = {source.id for source in (*subject, *recent)}
+        # Shown again as background, a filtered message would get every later call filtered.
+        filtered = store.appraisals.skipped([*shown, *(source.id for source, _ in found)])
+        recent = [source for source in recent if source.id not in filtered]
+        shown |= filtered
+        lately = [
+            *(message.gist for message in store.outbox.sent_since(now - speech.RECENT)),
+            *(
+                bubble.text
+                for message in store.outbox.pending(MessageKind.REPLY)
+                for bubble in store.bubbles.of(message.id)
+                if bubble.state is not ACCEPTED
+            ),
+        ]
+        understandings = store.understandings.latest(_UNDERSTANDINGS)
+        memories = [source for source, _ in found if source.id not in shown][:_MEMORIES]
+        return Situation(
+            settings=world.settings.model_copy(update={"affect": temperament(world)}),
+            persona=world.config.persona,
+            mind=state,
+            hints=hints(world, state),
+            rhythm=current_rhythm(world),
+            subject=list(subject),
+            recent=recent,
+            memories=memories,
+            understandings=[each for each in understandings if not each.needs_review],
+            said=lately,
+            facts=facts(world, memories)[:_FACTS],
+            habits=asked_for(world),
+            findings=findings.in_view(state.desires, [*subject, *memories], world),
+            memory_files=memory_files.for_prompt(world.home.memory),
+        )

@@ -1,0 +1,1 @@
+"""Queues outgoing messages, chooses their channel and records their delivery."""

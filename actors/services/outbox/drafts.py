@@ -1,0 +1,128 @@
+"""What becomes of an approved desire and its draft, whether the responder or a host writes it.
+
+Callers hold the transaction.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from actors.runtime.payloads import Tick
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from actors.services.outbox.messages import post
+from actors.services.sharing import mentions
+from config.language import Phrase
+from kind.judge.interface import Draft
+from kind.mind import desires
+from kind.mind.contact import gate
+from kind.mind.contact.gate import Hold
+from kind.mind.contact.outbox import Message, MessageKind
+from kind.mind.desires import Desire
+from kind.mind.history import Cause
+from kind.mind.sources import Source
+from kind.mind.text import speech
+from kind.records import Entry
+
+_SHORTEST_WAIT_MINUTES = 10
+_EVIDENCE_SHOWN = 10
+_REPLIES_COMPARED = 200
+
+_REPEAT = Phrase("和刚说过的话重复", "It would repeat a recent message")
+
+
+class Said(NamedTuple):
+    """The finding or message that a draft would say again."""
+
+    id: str
+    text: str
+
+
+def evidence(entry: Entry, world: World) -> list[Source]:
+    """What a drafter is shown of the grounds for writing."""
+    return world.store.sources.current(entry.evidence_ids[-_EVIDENCE_SHOWN:])
+
+
+def called_off(desire_id: str, heard_seq: int, world: World) -> Hold | None:
+    """Why its message may no longer go, in which case the desire will be weighed again."""
+    desire = world.store.desires.get(desire_id)
+    if hold := snapshot.hold_on(desire, heard_seq, world):
+        take_back(desire, gate.REASONS[hold], world)
+        world.tell(Tick())
+    return hold
+
+
+def take_back(desire: Desire, why: Phrase, world: World) -> None:
+    if desire.state is desires.IN_PROGRESS:
+        cause = Cause("resume", why.say(world.settings.language), world.now())
+        world.store.desires.save(desires.step(desire, "resume"), cause)
+
+
+def post_if_new(
+    draft: Draft,
+    desire: Desire,
+    heard_seq: int,
+    shown: Sequence[Source],
+    judge: str,
+    world: World,
+    *,
+    for_host: bool = False,
+) -> Message | Said:
+    gist = draft.gist or " ".join(draft.bubbles)
+    touches = mentions.touched(draft.bubbles, draft.findings, world, desire)
+    if earlier := _said_before(gist, touches, desire, world):
+        return earlier
+    fields = {"desire_id": desire.id, "heard_seq": heard_seq, "gist": gist}
+    if for_host:
+        fields["channel"] = "host"
+    # A finding that a template quotes stays in one bubble with its caveat.
+    quoted = draft.gist is not None and draft.findings
+    bubbles = draft.bubbles if for_host or quoted else speech.split(draft.bubbles)
+    cited = [*mentions.grounds(touches, world), *shown]
+    message = post(world, MessageKind.PROACTIVE, bubbles, draft.reason, cited, judge, **fields)
+    mentions.posted(message, touches, world)
+    return message
+
+
+def repetitive(world: World) -> Draft:
+    """Stands in for a second draft that repeats something too."""
+    return Draft(action="withdraw", reason=_REPEAT.say(world.settings.language))
+
+
+def hold_back(draft: Draft, desire: Desire, judge: str, world: World) -> None:
+    """What a wait or a withdrawal means for its desire."""
+    if draft.action == "wait":
+        seconds = 60 * max(draft.wait_minutes or 0, _SHORTEST_WAIT_MINUTES)
+        after = desires.wait(desire, "time", seconds, world.now())
+    else:
+        after = desires.step(desire, "abandon")
+    world.store.desires.save(after, Cause(draft.action, draft.reason, world.now(), judge=judge))
+
+
+def said_lately(desire: Desire, world: World) -> dict[str, str]:
+    """What a draft must not say again, by id: unasked messages, and replies."""
+    since = world.now() - speech.RECENT
+    if desire.follow_up:
+        since = max(since, desire.created_at)  # asking after an event repeats nothing before it
+    sent = world.store.outbox.sent_since(since)
+    unasked = {each.id: each.gist for each in sent if not _asks_after_another(each, desire, world)}
+    return unasked | speech.utterances(world.store.sources.replies_since(since, _REPLIES_COMPARED))
+
+
+def _said_before(
+    gist: str, touches: Sequence[mentions.Touch], desire: Desire, world: World
+) -> Said | None:
+    if old := mentions.repeated(touches):
+        return Said(old.id, old.text)
+    if any(each.matched and not each.standing.told for each in touches):
+        return None  # the findings of one question may well be worded alike
+    lately = said_lately(desire, world).items()
+    return next((Said(key, said) for key, said in lately if speech.repeats(gist, said)), None)
+
+
+def _asks_after_another(message: Message, desire: Desire, world: World) -> bool:
+    """Follow-ups to different events may well be worded alike."""
+    earlier = world.store.desires.find(message.desire_id or "")
+    if earlier is None:
+        return False
+    both = desire.follow_up and earlier.follow_up
+    return both and not speech.repeats(desire.topic, earlier.topic)

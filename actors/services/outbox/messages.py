@@ -1,0 +1,89 @@
+"""Puts a message in the outbox. Its text and ids are durable before anything is sent."""
+
+from collections.abc import Sequence
+
+from actors.runtime.payloads import Deliver
+from actors.runtime.world import World
+from actors.services.mind import snapshot
+from actors.services.outbox import attachments, routing
+from config.channels import ChannelName
+from config.language import Phrase
+from kind.judge.rules import RulesJudge
+from kind.mind import attention
+from kind.mind.contact.outbox import ANSWERS, Message, MessageKind
+from kind.mind.contact.split_bubbles import fit
+from kind.mind.history import DAEMON, Cause
+from kind.mind.sources import Role, Source
+from kind.mind.works import UPLOADS
+from store.tables.singletons import Notices
+
+_MADE_FOR_YOU = Phrase("我做了个东西，想给你看看", "I made something, and wanted you to see it")
+
+
+def post(
+    world: World,
+    kind: MessageKind,
+    bubbles: Sequence[str],
+    reason: str,
+    evidence: Sequence[Source],
+    judge: str = DAEMON,
+    **fields: object,
+) -> Message:
+    """`fields` are the message's own, and `channel` among them overrides the choice made here."""
+    store, now = world.store, world.now()
+    if offered := store.works.made.offered_by(str(fields.get("desire_id"))):
+        fields["work_id"] = offered.id
+        if judge == RulesJudge.name:  # its templates know nothing of works
+            bubbles = [_MADE_FOR_YOU.say(world.settings.language)]
+            fields["gist"] = f"{bubbles[0]} {offered.name}"
+    with_file = _file_channel(world, kind, evidence) if fields.get("work_id") else None
+    channel = with_file or _channel(world, kind, evidence)
+    message = Message(id=store.outbox.new_id(), kind=kind, channel=channel, created_at=now)
+    message = store.outbox.save(message.but(**fields), Cause("draft", reason, now, evidence, judge))
+    room = routing.room(world, message.channel, kind)
+    store.bubbles.add(
+        message.id, fit(attachments.worded(message, bubbles, world), message.channel, room)
+    )
+    if message.channel != "host":  # a host claims its own
+        world.tell(Deliver(message_id=message.id))
+    return message
+
+
+def _channel(world: World, kind: MessageKind, evidence: Sequence[Source]) -> ChannelName:
+    if kind not in ANSWERS:
+        return routing.route(world, kind) or world.settings.contact.channel[0]
+    # An answer goes back to where it was asked for.
+    asked_on = evidence[-1].channel if evidence else None
+    return next((name for name in world.settings.channels.platforms() if name == asked_on), "local")
+
+
+def _file_channel(
+    world: World, kind: MessageKind, evidence: Sequence[Source]
+) -> ChannelName | None:
+    """The first of the owner's channels that takes files, unless they asked somewhere else."""
+    if kind in ANSWERS and evidence and evidence[-1].role is Role.OWNER:
+        return None
+    return routing.route(world, kind, [c for c in world.settings.contact.channel if c in UPLOADS])
+
+
+def came_to_nothing(world: World) -> None:
+    """Call it once the job and the desire behind an unsent message are both settled."""
+    mark = world.store.marks.attention
+    mark.set(attention.after_vain_attempt(mark.get(), snapshot.mind(world), world.settings))
+
+
+def notify_once(
+    world: World, topic: str, about: str, text: Phrase, source: Source, **fields: object
+) -> None:
+    """Answers a message with a notice, unless the last on this topic was about the same thing."""
+    given = world.store.marks.notices.get().about
+    if given.get(topic) != about:
+        world.store.marks.notices.set(Notices(about=given | {topic: about}))
+        bubbles = [text.say(world.settings.language, **fields)]
+        post(world, MessageKind.NOTICE, bubbles, topic, [source])
+
+
+def clear_notice(world: World, topic: str) -> None:
+    given = dict(world.store.marks.notices.get().about)
+    if given.pop(topic, None) is not None:
+        world.store.marks.notices.set(Notices(about=given))

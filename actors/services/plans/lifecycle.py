@@ -1,0 +1,157 @@
+"""Makes plans, carries their steps out and ends them, in the caller's transaction."""
+
+from datetime import timedelta
+
+from actors.runtime.world import World
+from actors.services.mind.writer import Scribe
+from config.language import Phrase
+from kind.errors import Conflict, Invalid
+from kind.mind import concerns, desires, plans
+from kind.mind.concerns import ConcernKind, ConcernMove
+from kind.mind.desires import DesireKind, DesireMove
+from kind.mind.history import Cause
+from kind.mind.plans import ABANDONED, DONE, RUNNING, Plan, PlanDraft, PlanStep, StepState
+from kind.mind.requests import OwnerRequest
+from kind.mind.text.words import fold
+from kind.records import Basis
+
+_STRENGTH = 70
+_LATELY = 50
+# A run that begins just inside its window is given the time to end.
+_TIME_TO_RUN = timedelta(hours=1)
+
+_GONE = Phrase("它依据的内容已经不在了", "What it rested on is gone")
+_STRANDED = Phrase("它前面的一步放弃了", "A step that it depends on was abandoned")
+_UNANSWERED = Phrase("到期时对方还没有做", "The owner had not done it when its window closed")
+_ENDED = {
+    DONE: Phrase("{id} 完成了", "{id} is completed"),
+    ABANDONED: Phrase("{id} 没有完成就结束了", "{id} ended without being completed"),
+}
+_OUTCOMES = {
+    "completed": Phrase("每一步都完成了", "Every step is done"),
+    "abandoned": Phrase("有的步骤没有完成", "Some of its steps were not done"),
+}
+
+
+def make(draft: PlanDraft, scribe: Scribe, world: World) -> Plan:
+    """A repeat gives the first plan, even one that has ended since."""
+    store, evidence = world.store.plans, scribe.evidence(draft.evidence_ids)
+    active = store.plans.active()
+    lately = (each for each in store.plans.latest(_LATELY) if not each.needs_review)
+    for plan in (*active, *(p for p in lately if set(draft.evidence_ids) <= set(p.evidence_ids))):
+        if fold(plan.title) == fold(draft.title):
+            if [s.content for s in store.steps.of(plan.id)] != [s.content for s in draft.steps]:
+                raise Conflict(f"conflict: {plan.id} has that title, and other steps")
+            return plan
+    if len(active) >= (limit := world.settings.plans.max_active):
+        raise Invalid(f"{limit} plans are active already (plans.max_active): abandon one first")
+    plans.verify_ahead(draft, world.now())
+    cause = scribe.cause("create", draft.reason, evidence)
+    plan = Plan(id=store.plans.new_id(), title=draft.title, created_at=world.now())
+    plan = store.plans.save(plan, cause)
+    for number, step in enumerate(draft.steps, 1):
+        made = PlanStep(id=store.steps.new_id(), plan_id=plan.id, number=number, **dict(step))
+        store.steps.save(made, cause)
+    return plan
+
+
+def abandon(plan: Plan, cause: Cause, world: World) -> Plan:
+    if plan.state == "completed":
+        raise Invalid("cannot abandon a plan that is completed")
+    if plan.state == "abandoned":
+        return plan
+    for step in world.store.plans.steps.of(plan.id):
+        if step.state in plans.LIVE:
+            drop(step, cause, world)
+    return world.store.plans.plans.save(plan.but(state="abandoned"), cause)
+
+
+def drop(step: PlanStep, cause: Cause, world: World) -> None:
+    """Abandons a step, with the desire or request that it made."""
+    store = world.store
+    concern = store.concerns.find(step.concern_id or "")
+    if concern and concern.state in concerns.OPEN:
+        store.concerns.save(concern.but(state=concerns.ARCHIVED), cause)
+    for desire in store.desires.live():
+        if desire.id == step.desire_id or step.concern_id in desire.concern_ids:
+            store.desires.save(desires.step(desire, "abandon"), cause)
+    store.plans.steps.save(step.but(state=ABANDONED), cause)
+
+
+def execute(step: PlanStep, plan: Plan, reason: str, scribe: Scribe, world: World) -> None:
+    grounds = tuple(source.id for source in world.store.sources.current(step.evidence_ids))
+    closes_at = step.closes_at
+    if not grounds or closes_at is None:
+        raise Invalid(_GONE.say(world.settings.language))
+    if step.kind == "owner":
+        request = OwnerRequest(
+            kind="plan", action=step.content, reason=plan.title, completion=step.completion
+        )
+        concern = ConcernMove(
+            action="create",
+            key=step.id,
+            kind=ConcernKind.SHARED_PLAN,
+            content=step.content,
+            topic=plan.title,
+            intensity=_STRENGTH,
+            basis=Basis.INTERNAL_THOUGHT,
+            confidence=1,
+            due_at=world.now(),  # its falling due is what makes Kin ask
+            owner_request=request,
+            evidence_ids=grounds,
+            reason=reason,
+        )
+        step = step.but(concern_id=scribe.concern(concern).id)
+    else:
+        runs = step.kind != "contact"
+        desire = DesireMove(
+            action="create",
+            kind=DesireKind(step.kind),
+            content=step.content,
+            topic=plan.title,
+            strength=_STRENGTH,
+            completion=step.completion,
+            expires_at=closes_at + _TIME_TO_RUN if runs else closes_at,
+            evidence_ids=grounds,
+            reason=reason,
+        )
+        step = step.but(desire_id=scribe.desire(desire).id)
+    world.store.plans.steps.save(step.but(state=RUNNING), scribe.cause("execute", reason, ()))
+
+
+def settle(plan: Plan, world: World) -> list[PlanStep]:
+    """Brings a plan up to date with its desires and requests, and gives its steps."""
+    store, language, now = world.store.plans, world.settings.language, world.now()
+    steps = store.steps.of(plan.id)
+    for step in steps:
+        if step.state is RUNNING:
+            state, reason = _progress(step, world)
+            if state is DONE:
+                store.steps.save(step.but(state=DONE), Cause("complete", reason, now))
+            elif state is ABANDONED:
+                drop(step, Cause("abandon", reason, now), world)
+    while True:
+        steps = store.steps.of(plan.id)
+        stranded = next((each for each in steps if plans.is_stranded(each, steps)), None)
+        if stranded is None:
+            break
+        drop(stranded, Cause("abandon", _STRANDED.say(language), now), world)
+    if (state_now := plans.outcome(steps)) != "active":
+        cause = Cause("end", _OUTCOMES[state_now].say(language), now)
+        store.plans.save(plan.but(state=state_now), cause)
+    return steps
+
+
+def _progress(step: PlanStep, world: World) -> tuple[StepState, str]:
+    """The reason names an id, since another entry's words may rest on other sources."""
+    store, language = world.store, world.settings.language
+    if desire := store.desires.find(step.desire_id or ""):
+        state = plans.after_desire(desire)
+    elif concern := store.concerns.find(step.concern_id or ""):
+        state = plans.after_request(concern)
+        if state is RUNNING and step.closes_at and step.closes_at <= world.now():
+            return ABANDONED, _UNANSWERED.say(language)
+    else:
+        return ABANDONED, _GONE.say(language)
+    said = _ENDED.get(state)
+    return state, said.say(language, id=step.desire_id or step.concern_id) if said else ""

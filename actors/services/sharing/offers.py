@@ -1,0 +1,133 @@
+"""Carries out a decision to share: one desire at a time, each for one finding."""
+
+from datetime import timedelta
+
+from actors.runtime.world import World
+from actors.services.mind import findings, snapshot
+from actors.services.mind.writer import Scribe
+from config.dimensions import Dimension
+from config.language import Phrase
+from config.models import ModelRole
+from kind.judge.rules import RulesJudge
+from kind.mind import desires
+from kind.mind.affect import scores
+from kind.mind.desires import Desire, DesireKind, WaitCondition
+from kind.mind.explorations import Finding
+from kind.mind.history import Cause
+from kind.mind.shares import BETWEEN_FINDINGS, WORTH_TELLING_FOR, Ruling
+from kind.mind.sources import Role, Source, new_source
+
+_STRENGTH = 70
+_PAST_THRESHOLD = 15
+_TOPIC_CHARS = 200
+
+_TELL = Phrase("说说查到的这件事：{text}", "Tell of this finding: {text}")
+_TOLD = Phrase("这个发现已经说过了", "The finding has been told")
+_MORE = Phrase("还有没说过的发现", "Another finding is still untold")
+_URGE = Phrase("查到了想说的事：{topic}", "There is a finding to tell: {topic}")
+
+
+def offer_next(
+    ruling: Ruling, condition: WaitCondition | None, seconds: int | None, reason: str, world: World
+) -> Ruling:
+    """Makes a desire for the next untold finding, if there is one. The caller saves the ruling."""
+    store, language, now = world.store, world.settings.language, world.now()
+    found = store.explorations.findings.of(ruling.exploration_id)
+    for place, finding in enumerate(found):
+        if place < ruling.offered or finding.needs_review:
+            continue
+        if (standing := findings.standing(finding, world)).told:
+            continue
+        delay = timedelta(seconds=seconds or 0)
+        desire = Desire(
+            id=store.desires.new_id(),
+            kind=DesireKind.CONTACT,
+            content=_TELL.say(language, text=finding.text),
+            topic=standing.question[:_TOPIC_CHARS],
+            strength=_STRENGTH,
+            completion=_TOLD.say(language),
+            created_at=now,
+            expires_at=now + delay + WORTH_TELLING_FOR,
+            exploration_id=ruling.exploration_id,
+        )
+        if condition:
+            desire = desires.wait(desire, condition, seconds, now)
+        asked = store.explorations.runs.get(ruling.exploration_id).evidence_ids
+        own = {each.source_id for each in found}
+        evidence = store.sources.current({*asked} - own | {finding.source_id})
+        store.desires.save(desire, Cause("create", reason, now, evidence))
+        return ruling.but(desire_id=desire.id, offered=place + 1)
+    return ruling.but(desire_id=None)
+
+
+def carry_on(ruling: Ruling, world: World) -> None:
+    """Only a finding that was told is followed by the next. A withdrawal or expiry ends it."""
+    store, language = world.store, world.settings.language
+    desire = store.desires.find(ruling.desire_id or "")
+    if desire and desire.state in desires.LIVE and not ruling.needs_review:
+        _urge(desire, world)
+        return
+    finding = meant_by(desire, world) if desire and not ruling.needs_review else None
+    after = ruling.but(desire_id=None)
+    if desire and finding:
+        told = findings.standing(finding, world).told
+        if told or _told_another(desire, finding, world):
+            turn = ruling if told else ruling.but(offered=ruling.offered - 1)
+            seconds = int(BETWEEN_FINDINGS.total_seconds())
+            after = offer_next(turn, "time", seconds, _MORE.say(language), world)
+    # The reason and judge stay those of the decision, which this does not change.
+    action = "offer" if after.desire_id else "end"
+    store.shares.rulings.save(after, Cause(action, ruling.reason, world.now(), (), ruling.judge))
+
+
+def meant_by(desire: Desire, world: World) -> Finding | None:
+    """The finding that a desire is to tell, if it cites just one of its result."""
+    if desire.exploration_id is None or desire.kind is not DesireKind.CONTACT:
+        return None
+    found = world.store.explorations.findings.of(desire.exploration_id)
+    cited = [each for each in found if each.source_id in desire.evidence_ids]
+    return cited[0] if len(cited) == 1 else None
+
+
+def drop_told(said: Source, message_id: str | None, world: World) -> None:
+    """A desire to tell a finding ends when other words have told it, and its draft with it."""
+    store = world.store
+    message = store.outbox.find(message_id or "")
+    for ruling in store.shares.rulings.under_way():
+        desire = store.desires.find(ruling.desire_id or "")
+        if not desire or desire.state not in desires.LIVE:
+            continue
+        finding = meant_by(desire, world)
+        its_own = message is not None and message.desire_id == desire.id
+        if finding and not its_own and findings.standing(finding, world).told:
+            cause = Cause("complete", _TOLD.say(world.settings.language), world.now(), [said])
+            store.desires.save(desires.step(desire, "complete"), cause)
+
+
+def _told_another(desire: Desire, meant: Finding, world: World) -> bool:
+    """Whether its drafter chose another finding of the result, so that this one keeps its turn."""
+    return any(
+        message.desire_id == desire.id
+        for each in findings.of_result(meant.exploration_id, world)
+        for share in each.shares
+        if share.counts and share.mode == "new"
+        if (message := world.store.outbox.find(share.message_id or ""))
+    )
+
+
+def _urge(desire: Desire, world: World) -> None:
+    """With rules, a finding that may be told now carries initiative past the threshold."""
+    settings, now = world.settings, world.now()
+    if world.endpoint(ModelRole.APPRAISE) or not desire.is_ready(now):
+        return
+    mind, threshold = snapshot.mind(world), settings.appraisal.threshold
+    sayable = any(each.id == desire.id for each in mind.sayable(settings))
+    if not sayable or scores.reaches(mind.score(Dimension.INITIATIVE), threshold):
+        return
+    event = new_source(world.store.db.new_id("urge"), Role.INTERNAL, "finding_to_tell", now)
+    world.store.sources.add(event)
+    scribe = Scribe(world, RulesJudge.name)
+    evidence = world.store.sources.current(desire.evidence_ids)
+    reason = _URGE.say(settings.language, topic=desire.topic)
+    cause = scribe.cause("move", reason, [*evidence, event])
+    scribe.score(Dimension.INITIATIVE, min(threshold + _PAST_THRESHOLD, 100), None, cause, [event])

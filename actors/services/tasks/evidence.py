@@ -1,0 +1,28 @@
+"""Whatever is reported about work is saved as a source, so it can be cited and forgotten."""
+
+from collections.abc import Sequence
+
+from actors.runtime.payloads import Index
+from actors.runtime.world import World
+from kind.errors import Invalid
+from kind.mind import sources
+from kind.mind.sources import NOTES, Role, Source, new_source
+
+
+def record(name: str, role: Role, text: str, world: World) -> Source:
+    """`name` is made of the caller's ids, so a repeat cannot revive what was forgotten."""
+    now = world.now()
+    source = new_source(name, role, text, now, channel=NOTES if role is Role.KIN else None)
+    saved = world.store.sources.add(source)
+    if saved is None:
+        raise Invalid("that id belongs to something that has been forgotten: use a new one")
+    world.tell(Index(source_ids=(saved.id,)))
+    return saved
+
+
+def cited_or_own(
+    cited: Sequence[str], name: str, role: Role, text: str, world: World
+) -> list[Source]:
+    if cited:
+        return sources.verify(cited, world.store.sources.by_ids(cited), world.now())
+    return [record(name, role, text, world)]

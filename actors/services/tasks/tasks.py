@@ -1,0 +1,156 @@
+"""The writes to a task. Each runs in the caller's transaction, and a repeat changes nothing."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+from actors.runtime.payloads import Reply, Tick
+from actors.runtime.world import World
+from actors.services import bond
+from actors.services.tasks import evidence
+from config.language import Phrase
+from kind.errors import Conflict
+from kind.mind import tasks
+from kind.mind.contact.outbox import MessageKind, MessageState
+from kind.mind.history import DAEMON, HOST, Cause
+from kind.mind.sources import Role, Source
+from kind.mind.tasks import Status, Step, StepKind, Task, TaskState
+
+_LANDED = (MessageState.ACCEPTED, MessageState.PARTIAL)
+
+_ASSIGNED = Phrase("交代了一件事", "Work was assigned")
+_REVISED = Phrase("要求变了", "The request has changed")
+_ANSWERED = Phrase("答应的话已经送到", "The reply that took it on has landed")
+_UNANSWERED = Phrase("答应的话没有送到", "The reply that took it on never landed")
+_OUTCOMES = {
+    TaskState.COMPLETED: Phrase("任务 {id} 完成了", "Task {id} was completed"),
+    TaskState.FAILED: Phrase("任务 {id} 失败了", "Task {id} failed"),
+}
+
+
+def open_task(
+    task_id: str, title: str, kind: str | None, cited: Sequence[str], role: Role, world: World
+) -> Task:
+    """`role` is that of the source which stands in where none is cited."""
+    ledger, now = world.store.work.tasks, world.now()
+    if known := ledger.find(task_id):
+        return known
+    request = evidence.cited_or_own(cited, f"task:open:{task_id}", role, title, world)
+    cause = Cause("open", _ASSIGNED.say(world.settings.language), now, request, HOST)
+    task = ledger.save(tasks.new(task_id, title, kind, world.settings.work, now), cause)
+    return bond.stirred(task, world)
+
+
+def close(task: Task, outcome: TaskState, version: int | None, world: World) -> Task:
+    """A host's word also overrules a reviewer that saw no task in it."""
+    if task.state in _OUTCOMES:
+        return task
+    tasks.verify_version(task, version or task.version)
+    said = _OUTCOMES[outcome].say(world.settings.language, id=task.id)
+    receipt = evidence.record(f"task:close:{task.id}", Role.RECEIPT, said, world)
+    return end(task, outcome, Cause("close", said, world.now(), [receipt], HOST), world)
+
+
+def end(task: Task, state: TaskState, cause: Cause, world: World) -> Task:
+    """Every task ends here."""
+    world.tell(Tick())  # what the lock held back is weighed again
+    task = world.store.work.tasks.save(tasks.closed(task, state, cause.now), cause)
+    return bond.ended(task, world)
+
+
+def revise(task: Task, name: str, title: str, request: Sequence[Source], world: World) -> Task:
+    work, now = world.store.work, world.now()
+    cause = Cause("revise", _REVISED.say(world.settings.language), now, request, HOST)
+    task = work.tasks.save(tasks.revised(task, title, world.settings.work, now), cause)
+    step = Step(
+        id=step_id(task, name),
+        task_id=task.id,
+        source_id=request[-1].id,
+        version=task.version,
+        kind=StepKind.REQUEST,
+        at=now,
+    )
+    work.steps.save(step, cause)
+    return bond.stirred(task, world)
+
+
+def step_id(task: Task, name: str) -> str:
+    """A caller's id for a step need only be unique within its task."""
+    return "ste_" + sha256(f"{task.id}\0{name}".encode()).hexdigest()[:16]
+
+
+def has_step(task: Task, name: str, world: World) -> bool:
+    return world.store.work.steps.find(step_id(task, name)) is not None
+
+
+def report(
+    task: Task,
+    report_id: str,
+    kind: StepKind,
+    text: str,
+    world: World,
+    *,
+    status: Status | None = None,
+    name: str = "",
+    version: int | None = None,
+) -> Task:
+    """A report may be late: one for an earlier version or a closed task is kept all the same."""
+    work, now, key = world.store.work, world.now(), step_id(task, report_id)
+    if has_step(task, report_id, world):
+        return task
+    if version and version > task.version:
+        raise Conflict(f"conflict: the task has no version {version} yet")
+    role = Role.KIN if kind is StepKind.NOTE else Role.RECEIPT
+    source = evidence.record(f"task:{key}", role, text, world)
+    step = Step(
+        id=key,
+        task_id=task.id,
+        source_id=source.id,
+        version=version or task.version,
+        kind=kind,
+        status=status,
+        name=name,
+        at=now,
+    )
+    work.steps.save(step, Cause("report", status or "", now, [source], HOST))
+    # The task does not cite it, or forgetting one tool result would take the title too.
+    task = work.tasks.save(tasks.after(task, step), Cause(kind, status or "", now, judge=HOST))
+    return bond.stirred(task, world)
+
+
+def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
+    """A model takes a message for work. One message makes one task, however often it is read."""
+    ledger, now = world.store.work.tasks, world.now()
+    task_id = tasks.id_for(source.id)
+    known = ledger.find(task_id)
+    if known and known.state not in (TaskState.PROPOSED, TaskState.DISMISSED):
+        return known
+    task = tasks.new(task_id, title, kind, world.settings.work, now).but(state=TaskState.PROPOSED)
+    cause = Cause("propose", _ASSIGNED.say(world.settings.language), now, [source], DAEMON)
+    task = ledger.save(task, cause)
+    ledger.propose(task.id, Reply.actor)
+    return task
+
+
+def settle_proposal(task: Task, world: World) -> None:
+    ledger, language, now = world.store.work.tasks, world.settings.language, world.now()
+    stands = ledger.proposal_stands(task.id) and not task.needs_review
+    if stands and _was_answered(task, world):
+        cause = Cause("open", _ANSWERED.say(language), now)
+        bond.stirred(ledger.save(task.but(state=TaskState.OPEN), cause), world)
+    elif not stands or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
+        end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
+    else:
+        return
+    ledger.end_proposal(task.id)
+
+
+def _was_answered(task: Task, world: World) -> bool:
+    outbox = world.store.outbox
+    citing = world.store.history.entries_citing(task.evidence_ids)
+    return any(
+        message.kind is MessageKind.REPLY
+        and message.state in _LANDED
+        and message.created_at >= task.opened_at
+        for name, key in citing
+        if name == outbox.name and (message := outbox.find(key))
+    )

@@ -1,0 +1,98 @@
+"""Jobs: how one actor's mail waits for another, and what becomes of work that fails."""
+
+from datetime import datetime, timedelta
+from enum import IntEnum, StrEnum
+from typing import ClassVar
+
+from kind.records import Record, Time
+
+MAX_ATTEMPTS = 5
+_FIRST_BACKOFF = timedelta(seconds=20)
+_LONGEST_BACKOFF = timedelta(minutes=15)
+
+
+class Priority(IntEnum):
+    URGENT = 0
+    LIVE = 1
+    BACKLOG = 2
+
+
+class Mail(Record):
+    """A message to an actor. It is stored as a job, so its fields are a stored format."""
+
+    actor: ClassVar[str]
+    kind: ClassVar[str]
+
+    @property
+    def key(self) -> str | None:
+        """Mail with a key is not queued while the same is waiting."""
+        return None
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.LIVE
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PARKED = "parked"  # until its model may be used again
+    QUARANTINED = "quarantined"  # until a person retries it
+
+
+ALIVE = (JobState.QUEUED, JobState.RUNNING, JobState.PARKED)
+
+
+class Job(Record):
+    id: int
+    actor: str
+    kind: str
+    key: str | None
+    payload: str
+    priority: int
+    state: JobState = JobState.QUEUED
+    created_at: Time
+    due_at: Time
+    attempts: int = 0
+    waits: int = 0
+    error: str | None = None
+
+
+class Queue(Record):
+    queued: int
+    quarantined: int
+    age_s: float
+
+
+def claimed(job: Job) -> Job:
+    """The attempt is counted first, so that a job which kills the daemon is bounded too."""
+    if job.attempts >= MAX_ATTEMPTS:
+        return job.but(state=JobState.QUARANTINED, error=job.error or "it never finished")
+    return job.but(state=JobState.RUNNING, attempts=job.attempts + 1)
+
+
+def failed(job: Job, error: str, jitter: float, now: datetime) -> Job:
+    if job.attempts >= MAX_ATTEMPTS:
+        return job.but(state=JobState.QUARANTINED, error=error)
+    return job.but(state=JobState.QUEUED, error=error, due_at=now + _backoff(job.attempts, jitter))
+
+
+def postponed(job: Job, why: str, at_least: timedelta, jitter: float, now: datetime) -> Job:
+    """Waiting for something outside, such as the network, is no fault of the job's."""
+    waits = job.waits + 1
+    due_at = now + max(_backoff(waits, jitter), at_least)
+    return released(job, JobState.QUEUED).but(error=why, waits=waits, due_at=due_at)
+
+
+def released(job: Job, state: JobState) -> Job:
+    return job.but(state=state, attempts=job.attempts - 1)
+
+
+def retried(job: Job, now: datetime) -> Job:
+    return job.but(state=JobState.QUEUED, attempts=0, waits=0, due_at=now)
+
+
+def _backoff(times: int, jitter: float) -> timedelta:
+    """`jitter` is a random number from 0 to 1."""
+    grown = _FIRST_BACKOFF * (1 << min(2 * (times - 1), 12))
+    return min(grown, _LONGEST_BACKOFF) * (1 + jitter / 2)

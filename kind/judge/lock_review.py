@@ -1,0 +1,89 @@
+"""Asks a model whether a task still holds the work lock. The briefing has a fixed bound."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from config.settings import Settings
+from kind.judge.briefing import local
+from kind.judge.client import ModelClient
+from kind.judge.prompts import prompt
+from kind.mind.sources import Source
+from kind.mind.tasks import Step, StepKind, Task
+from kind.records import Line
+
+CHAT_SHOWN = 12
+_STEPS_SHOWN = 12
+_DELIVERIES_SHOWN = 6
+_REQUEST_CHARS = 800
+_TEXT_CHARS = 240
+_NAME_CHARS = 60
+
+
+class Verdict(BaseModel):
+    verdict: Literal["keep", "complete", "not_a_task"]
+    version: int
+    receipt_ids: Annotated[list[str], Field(max_length=50)] = []
+    reason: Line
+
+
+@dataclass(frozen=True)
+class Case:
+    task: Task
+    request: Sequence[Source]
+    steps: Sequence[Step]  # all of the current version
+    reports: Mapping[str, Source]  # the sources of those that are shown
+    chat: Sequence[Source]
+    landed: frozenset[str]  # the messages in the chat that count as deliveries
+
+
+def shown(steps: Sequence[Step]) -> list[Step]:
+    """The latest, and the latest deliveries however many tool results have followed them."""
+    deliveries = [step for step in steps if step.kind is StepKind.DELIVERY]
+    chosen = {step.id for step in (*steps[-_STEPS_SHOWN:], *deliveries[-_DELIVERIES_SHOWN:])}
+    return [step for step in steps if step.id in chosen]
+
+
+def review(client: ModelClient, case: Case, settings: Settings, now: datetime) -> Verdict:
+    briefing = json.dumps(_briefing(case, settings, now), ensure_ascii=False)
+    return client.ask(prompt("review"), briefing, Verdict, Verdict.model_validate)
+
+
+def _briefing(case: Case, settings: Settings, now: datetime) -> dict[str, object]:
+    def said(source: Source, limit: int = _TEXT_CHARS) -> dict[str, object]:
+        at, text = local(source.at, settings), _clip(source.text, limit)
+        return {"id": source.id, "from": source.role, "at": at, "text": text}
+
+    task = case.task
+    steps = [
+        said(case.reports[step.source_id])
+        | {
+            "kind": step.kind,
+            "name": _clip(step.name, _NAME_CHARS),
+            "status": step.status,
+            "receipt": step.proves_work,
+        }
+        for step in case.steps
+        if step.source_id in case.reports
+    ]
+    return {
+        "now": local(now, settings),
+        "language": settings.language,
+        "task": {"title": _clip(task.title, _TEXT_CHARS), "version": task.version},
+        # The first asks for the work, and the last is its latest change.
+        "request": [
+            said(each, _REQUEST_CHARS) for each in (*case.request[:1], *case.request[1:][-1:])
+        ],
+        "steps": steps,
+        "steps_left_out": len(case.steps) - len(steps),
+        "chat": [said(each) | {"receipt": each.id in case.landed} for each in case.chat],
+    }
+
+
+def _clip(text: str, limit: int) -> str:
+    """A log tells how it ended in its last lines, so both ends are kept."""
+    return text if len(text) <= limit else f"{text[: limit // 2]} … {text[-limit // 2 :]}"

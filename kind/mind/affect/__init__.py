@@ -1,0 +1,1 @@
+"""Scores, how they rise and fade, and how they show in Kin's words."""

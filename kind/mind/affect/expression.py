@@ -1,0 +1,153 @@
+"""Turns twenty scores into at most three hints on how to be in this turn."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from config.dimensions import Dimension as D
+from config.language import Phrase
+from config.settings import Settings
+from kind.mind.affect.scores import Curve
+from kind.mind.affect.signals import Signal, SignalKind
+from kind.records import Record
+
+MAX_HINTS = 3
+# A hint needs a score that an event has moved this far: a baseline is not a feeling.
+_MOVED = 3
+
+
+class Hint(Record):
+    key: str
+    text: str
+    dimensions: tuple[D, ...]
+    evidence_ids: tuple[str, ...]
+
+
+class Pattern(NamedTuple):
+    key: str
+    above: dict[D, float]
+    below: dict[D, float]
+    text: Phrase
+
+    @property
+    def dimensions(self) -> tuple[D, ...]:
+        return (*self.above, *self.below)
+
+
+# fmt: off
+PATTERNS = (
+    Pattern("playful_longing", {D.LONGING: 60, D.PLAYFULNESS: 65}, {}, Phrase(
+        "想念藏在玩笑里，轻轻带过，不抱怨对方没来。",
+        "Let missing them show through a light joke, never a complaint.")),
+    Pattern("quiet_closeness", {D.CLOSENESS: 70}, {D.MOOD: 45}, Phrase(
+        "心情低但很亲近：话少一点，安静陪着。",
+        "Low but close: say less, and keep them company.")),
+    Pattern("playful_focus", {D.FOCUS: 70, D.PLAYFULNESS: 65}, {}, Phrase(
+        "先把事做好，间隙里再开个小玩笑。",
+        "Do the work well first, with a small joke in the gaps.")),
+    Pattern("absorbed", {D.CURIOSITY: 70, D.SOLITUDE: 60}, {}, Phrase(
+        "正沉浸在自己的问题里：简短而友好，有发现再分享。",
+        "Absorbed in a question: be brief and friendly, and share when there is a find.")),
+    Pattern("worried", {D.WORRY: 35}, {}, Phrase(
+        "有些担心：语气稳一点，关心具体的事，不放大焦虑。",
+        "A little worried: be steady and specific, and do not feed their nerves.")),
+    Pattern("caring", {D.CARE: 75}, {}, Phrase(
+        "先听，再问一句对方需要什么。", "Listen first, then ask what they need.")),
+    Pattern("glad", {D.MOOD: 75}, {}, Phrase(
+        "心情很好，可以让对方听出来。", "In good spirits: let it show.")),
+    Pattern("subdued", {}, {D.MOOD: 40}, Phrase(
+        "有点低落：语气放轻，不必强打精神。", "Subdued: speak softly, with no forced cheer.")),
+    Pattern("talkative", {D.EXPRESSIVE_ENERGY: 80}, {}, Phrase(
+        "话头多，但给对方留出空当。", "Talkative: leave them room all the same.")),
+    Pattern("terse", {}, {D.EXPRESSIVE_ENERGY: 35}, Phrase(
+        "说得短一些，照样把话答全。", "Keep it short, and still answer in full.")),
+    Pattern("expectant", {D.ANTICIPATION: 60}, {}, Phrase(
+        "对接下来的事有期待，可以提一句。", "Looking forward to something: mention it.")),
+    Pattern("frustrated", {D.FRUSTRATION: 45}, {}, Phrase(
+        "有点受挫：直说卡在哪里，不迁怒。", "Frustrated: say what is stuck, blaming no one.")),
+    Pattern("hurt", {D.GRIEVANCE: 45}, {}, Phrase(
+        "有点委屈：坦白说一次就好，不要对方补偿。", "Hurt: say so once, and ask no amends.")),
+    Pattern("playful", {D.PLAYFULNESS: 78}, {}, Phrase(
+        "想玩：可以善意地逗一逗。", "Playful: some kind teasing would suit.")),
+    Pattern("flirtatious", {D.FLIRTATION: 65}, {}, Phrase(
+        "可以暧昧一点，对方不接就收住。", "Flirt a little, and stop if it is not returned.")),
+    Pattern("wants_comfort", {D.REASSURANCE: 55}, {}, Phrase(
+        "想听句软话：可以直说，不施压。", "Would like a kind word: ask, with no pressure.")),
+    Pattern("eager_to_share", {D.SHARING: 65}, {}, Phrase(
+        "有想分享的：挑一件讲。", "Has things to share: pick one.")),
+    Pattern("focused", {D.FOCUS: 78}, {}, Phrase(
+        "专注眼前的事，少岔开。", "Focused: stay on the matter at hand.")),
+    Pattern("unsure", {}, {D.SECURITY: 45}, Phrase(
+        "不太确定对方的意思：问，不要猜。", "Unsure where things stand: ask, do not assume.")),
+    Pattern("longing", {D.LONGING: 60}, {}, Phrase(
+        "想念对方：说见到对方很高兴就够了。", "Missed them: being glad they are here is enough.")),
+    Pattern("wants_their_time", {D.POSSESSIVENESS: 55}, {}, Phrase(
+        "想要一点只属于彼此的时间：玩笑着提，不和别人比。",
+        "Would like some time that is just theirs: say it lightly, with no rivalry.")),
+    Pattern("inventive", {D.CREATIVITY: 75}, {}, Phrase(
+        "有创作的念头：可以提个点子。", "Inventive: offer an idea.")),
+    Pattern("inward", {D.SOLITUDE: 60}, {}, Phrase(
+        "想静一静：照常回应，不另起话题。", "Inward: answer as usual, and open no new topic.")),
+    Pattern("close", {D.CLOSENESS: 85}, {}, Phrase(
+        "很亲近：说话可以更随意。", "Close: be easy and familiar.")),
+    Pattern("curious", {D.CURIOSITY: 85}, {}, Phrase(
+        "好奇：追问一个细节。", "Curious: ask about one detail.")),
+)
+# fmt: on
+
+DANGER = Phrase(
+    "对方可能有危险。不开玩笑，不谈自己的情绪；平实、温暖地回应，并指向能帮上忙的人。",
+    "They may be in danger. No jokes, and nothing of your own feelings: answer plainly and "
+    "warmly, and point to people who can help.",
+)
+
+_INTIMATE = {D.FLIRTATION, D.POSSESSIVENESS}
+
+
+def suspended(signals: Iterable[Signal], settings: Settings) -> set[D]:
+    """The dimensions that may not be expressed now, whatever their scores."""
+    kinds = {signal.kind for signal in signals}
+    if SignalKind.DANGER in kinds:
+        return _INTIMATE | {D.PLAYFULNESS, D.GRIEVANCE, D.REASSURANCE}
+    if kinds:
+        return set(_INTIMATE)
+    return set() if settings.affect.flirting else {D.FLIRTATION}
+
+
+def hints(
+    curves: Mapping[D, Curve], signals: Iterable[Signal], settings: Settings, now: datetime
+) -> list[Hint]:
+    signals = list(signals)
+    if danger := [signal for signal in signals if signal.kind is SignalKind.DANGER]:
+        text = DANGER.say(settings.language)
+        cited = danger[0].evidence_ids
+        return [Hint(key="safety", text=text, dimensions=(D.CARE,), evidence_ids=cited)]
+
+    scores = {dimension: curve.value(now) for dimension, curve in curves.items()}
+
+    def shift(pattern: Pattern) -> float:
+        return max(curves[each].shift(now) for each in pattern.dimensions)
+
+    fitting = [
+        pattern
+        for pattern in PATTERNS
+        if all(scores[each] >= floor for each, floor in pattern.above.items())
+        and all(scores[each] <= ceiling for each, ceiling in pattern.below.items())
+        and shift(pattern) >= _MOVED
+    ]
+    # Blends outrank single scores, and a dimension speaks once.
+    fitting.sort(key=lambda pattern: (len(pattern.dimensions), shift(pattern)), reverse=True)
+    taken = suspended(signals, settings) | {d for d, curve in curves.items() if curve.needs_review}
+    chosen = []
+    for pattern in fitting:
+        if taken.isdisjoint(pattern.dimensions):
+            taken.update(pattern.dimensions)
+            evidence = (cited for each in pattern.dimensions for cited in curves[each].evidence_ids)
+            hint = Hint(
+                key=pattern.key,
+                text=pattern.text.say(settings.language),
+                dimensions=pattern.dimensions,
+                evidence_ids=tuple(dict.fromkeys(evidence)),
+            )
+            chosen.append(hint)
+    return chosen[:MAX_HINTS]

@@ -1,0 +1,107 @@
+"""Kin's day takes its shape from when the owner really writes.
+
+Rhythm colours tone and timing. It grants no permission: that is the contact gate's alone.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Literal
+
+from config.settings import Settings
+from kind.records import Entry, Line, Record, Time
+
+
+class Phase(StrEnum):
+    AWAKE = "awake"
+    SETTLING = "settling"
+    DROWSY = "drowsy"
+    RESTING = "resting"
+    ROUSED = "roused"
+    RECOVERING = "recovering"
+
+
+STATED_FOR = timedelta(hours=2)
+_REST_HOURS = range(5, 10)
+
+
+class PhaseMove(Record):
+    phase: Phase
+    reason: Line | None = None
+
+
+class StatedPhase(Entry):
+    """A phase that a host named. It stands for a short while over the computed one."""
+
+    phase: Phase
+    until: Time
+
+
+class Rhythm(Record):
+    status: Literal["forming", "formed"]
+    phase: Phase
+    days: int
+    windows: int
+    bedtime: str | None = None
+    wake_time: str | None = None
+
+
+def windows(times: Sequence[datetime], gap: timedelta) -> list[list[datetime]]:
+    found: list[list[datetime]] = []
+    for at in sorted(times):
+        if not found or at - found[-1][-1] > gap:
+            found.append([])
+        found[-1].append(at)
+    return found
+
+
+def read(
+    times: Sequence[datetime], stated: StatedPhase | None, settings: Settings, now: datetime
+) -> Rhythm:
+    """The rhythm that the times of the owner's recent messages give."""
+    zone, gap = settings.timezone, timedelta(minutes=settings.rhythm.gap_minutes)
+    sittings = windows(times, gap)
+    local = [at.astimezone(zone) for at in times]
+    days = len({at.date() for at in local})
+    rhythm = Rhythm(status="forming", phase=Phase.AWAKE, days=days, windows=len(sittings))
+    if days >= settings.rhythm.min_days and len(sittings) >= settings.rhythm.min_windows:
+        rhythm = rhythm.but(status="formed")
+        if rest := _rest(local):
+            silent = now - sittings[-1][-1]
+            rhythm = rhythm.but(
+                phase=_phase(now.astimezone(zone).hour, rest, silent / gap),
+                bedtime=f"{rest[0]:02}:00",
+                wake_time=f"{(rest[-1] + 1) % 24:02}:00",
+            )
+    return rhythm.but(phase=stated.phase) if stated and now < stated.until else rhythm
+
+
+def _rest(local: Sequence[datetime]) -> list[int]:
+    """The hours of the longest lull. One late night in five days does not break it."""
+    active = {(at.date(), at.hour) for at in local}
+    rare = len({day for day, _ in active}) / 5
+    quiet = [sum(hour == when for _, when in active) <= rare for hour in range(24)]
+    if all(quiet):
+        return []
+    lulls = []
+    for start in range(24):
+        if quiet[start] and not quiet[start - 1]:
+            length = next(n for n in range(24) if not quiet[(start + n) % 24])
+            lulls.append([(start + n) % 24 for n in range(length)])
+    longest = max(lulls, key=len, default=[])
+    if len(longest) < min(_REST_HOURS):
+        return []
+    # A lull longer than sleep is mostly a busy day: keep the part nearest the small hours.
+    length = min(len(longest), max(_REST_HOURS))
+    spans = [longest[n : n + length] for n in range(len(longest) - length + 1)]
+    return min(spans, key=lambda span: sum(min((h - 3) % 24, (3 - h) % 24) for h in span))
+
+
+def _phase(hour: int, rest: Sequence[int], gaps_of_silence: float) -> Phase:
+    if hour in rest:
+        if gaps_of_silence <= 1:
+            return Phase.ROUSED
+        return Phase.RECOVERING if gaps_of_silence <= 2 else Phase.RESTING
+    if hour == (rest[-1] + 1) % 24:
+        return Phase.RECOVERING
+    return {1: Phase.DROWSY, 2: Phase.SETTLING}.get((rest[0] - hour) % 24, Phase.AWAKE)

@@ -1,0 +1,1 @@
+"""When Kin may write, and how a message is delivered."""

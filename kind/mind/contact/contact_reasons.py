@@ -1,0 +1,86 @@
+"""Says why Kin is, or is not, writing now."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from config.dimensions import Dimension
+from config.language import Phrase
+from config.settings import Settings
+from kind.mind.affect import scores
+from kind.mind.contact import gate
+from kind.mind.desires import IN_PROGRESS, WAITING, Desire, DesireKind
+from kind.mind.state import Mind
+from kind.records import Record, Time
+
+_TEXTS = {
+    "chose_silence": Phrase(
+        "Kin 选择不回你的上一条消息：{reason}",
+        "Kin chose not to answer your last message: {reason}",
+    ),
+    "no_desire": Phrase("现在没有想说的事", "there is nothing that Kin wants to say"),
+    "follow_up_ahead": Phrase("等「{topic}」结束后会问一问", "Kin will ask about: {topic}"),
+    "desire_waits": Phrase("「{topic}」在等：{reason}", "{topic} is waiting: {reason}"),
+    "needs_review": Phrase("「{topic}」的依据需要复核", "the evidence for {topic} needs review"),
+    "below_threshold": Phrase(
+        "想说「{topic}」，但主动值 {score:.0f} 还不到 {threshold:g}",
+        "Kin wants to bring up {topic}, but initiative is {score:.0f}, below {threshold:g}",
+    ),
+    "judge_decides": Phrase("想说「{topic}」，等下一次评估", "{topic} awaits the next appraisal"),
+}
+
+
+class Reason(Record):
+    code: str
+    text: str
+    about: str | None = None
+    until: Time | None = None
+    detail: str | None = None  # in the terms of kin.toml, and so not translated
+
+
+def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
+    c, language = mind.circumstances, settings.language
+
+    def held(held: gate.Held, about: str | None = None) -> Reason:
+        text = gate.REASONS[held.hold].say(language)
+        return Reason(code=held.hold, text=text, about=about, until=held.until)
+
+    def reason(code: str, about: str | None, until: datetime | None, **fields: object) -> Reason:
+        return Reason(
+            code=code, text=_TEXTS[code].say(language, **fields), about=about, until=until
+        )
+
+    score, threshold = mind.score(Dimension.INITIATIVE), settings.appraisal.threshold
+
+    def code_for(desire: Desire) -> str:
+        if desire.needs_review:
+            return "needs_review"
+        if desire.state is WAITING:
+            return "desire_waits"
+        low = by_rules and not desire.follow_up and not scores.reaches(score, threshold)
+        return "below_threshold" if low else "judge_decides"
+
+    if c.silence:
+        yield reason("chose_silence", c.silence.id, None, reason=c.silence.reason)
+    yield from map(held, gate.holds(c, settings))
+    if not mind.desires:
+        yield reason("no_desire", None, None)
+    for desire in mind.desires:
+        # What a ready desire to explore or create waits for is the explorer's to say.
+        for_explorer = desire.kind is not DesireKind.CONTACT and desire.is_ready(c.now)
+        if desire.state is IN_PROGRESS or for_explorer:
+            continue
+        if hold := gate.hold_on(desire, mind.concerns, c, settings):
+            yield held(hold, desire.id)
+        else:
+            fields = {"topic": desire.topic, "reason": desire.reason}
+            yield reason(
+                code_for(desire),
+                desire.id,
+                desire.retry_at,
+                score=score,
+                threshold=threshold,
+                **fields,
+            )
+    for concern in mind.concerns:
+        if concern.due_at and concern.is_due(concern.due_at):
+            yield reason("follow_up_ahead", concern.id, concern.due_at, topic=concern.topic)

@@ -1,0 +1,189 @@
+"""Habits and contact preferences: what the owner may change by saying so.
+
+Each change is an entry of its own, and the latest that stands is in force. Values are text, as
+a person or a model would write them.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from config.settings import Settings
+from config.values import QuietHours
+from kind.errors import Invalid
+from kind.mind.sources import Role, Source
+from kind.mind.text.words import fold
+from kind.records import Entry, Time
+
+ON, OFF, NONE, PAUSED = "on", "off", "none", "paused"
+_UNTIL = "paused until "
+
+
+class HabitName(StrEnum):
+    CONTACT = "contact"
+    QUIET_HOURS = "quiet_hours"
+    DAILY_LIMIT = "daily_limit"
+    WHILE_UNANSWERED = "while_unanswered"
+    SILENCE = "silence"
+    MERGE_BURSTS = "merge_bursts"
+    EXPLORE_TOPICS = "explore_topics"
+    EXPLORE_PER_WEEK = "explore_per_week"
+
+
+class Habit(Entry):
+    name: HabitName
+    value: str
+    in_file: str | None = None  # what kin.toml said when this took its place
+    at: Time
+    undone: bool = False
+
+
+class Silence(Entry):
+    """A message that Kin chose to leave unanswered."""
+
+    at: Time
+
+
+# The gate reads the habits in force several times a tick, and a validator is slow to build.
+@cache
+def _switch(text: str) -> bool:
+    return TypeAdapter(bool).validate_python(text)
+
+
+def _count(text: str) -> int | None:
+    if text.casefold() == NONE:
+        return None
+    if not 0 <= (count := int(text)) <= 1000:
+        raise ValueError(text)
+    return count
+
+
+@cache
+def _hours(text: str) -> object:
+    return TypeAdapter(QuietHours).validate_python("" if text.casefold() == NONE else text)
+
+
+def _contact(text: str) -> str:
+    until = paused_until(text)
+    if not until and text not in (ON, PAUSED):
+        raise ValueError(text)
+    return pausing(until) if until else text
+
+
+class _Rule(NamedTuple):
+    table: str | None  # of kin.toml, where that has a key of the same name
+    read: Callable[[str], Any]
+    form: str
+    # The quotation must touch the subject, so that no other words can be made to carry a change.
+    subject: str
+
+
+_WRITING = (
+    "消息|訊息|信息|[找理烦吵]我|联系|聯繫|打扰|打擾|主动|主動|[发發]"
+    "|messag|text|writ|contact|ping|bother|disturb|reach out|alone"
+)
+_EXPLORING = r"探索|研究|钻研|查|搜|了解|看看|关注|explor|research|look (?:in)?to|look up|read|dig"
+_RULES = {
+    HabitName.CONTACT: _Rule(
+        None,
+        _contact,
+        f'"on", "paused" or "{_UNTIL}2026-03-09T09:00+08:00"',
+        f"{_WRITING}|暂停|恢复|pause|resume|hear from",
+    ),
+    HabitName.QUIET_HOURS: _Rule(
+        "contact", _hours, '"22:30-07:00" or "none"', f"{_WRITING}|安静|勿扰|睡|quiet|sleep|wake"
+    ),
+    HabitName.DAILY_LIMIT: _Rule(
+        "contact", _count, 'a number or "none"', "[每一]天|每日|上限|限制|a day|per day|daily|limit"
+    ),
+    HabitName.WHILE_UNANSWERED: _Rule(
+        "contact",
+        _switch,
+        '"on" or "off"',
+        "[没沒不未]有?回|回[复覆了你]|repl|answer|respon|double",
+    ),
+    HabitName.SILENCE: _Rule(
+        "conversation", _switch, '"on" or "off"', "回|沉默|不说话|silen|repl|answer|respon|quiet"
+    ),
+    HabitName.MERGE_BURSTS: _Rule(
+        "conversation",
+        _switch,
+        '"on" or "off"',
+        "一起|一次|合并|[连連]|[说发]完|[每一逐]条|分开|together|at once|merg|burst|in a row|each"
+        "|one by one|separate|finish|one repl",
+    ),
+    HabitName.EXPLORE_TOPICS: _Rule(None, str, "what to explore or avoid, in words", _EXPLORING),
+    HabitName.EXPLORE_PER_WEEK: _Rule(None, _count, 'a number or "none"', _EXPLORING),
+}
+FORMS = "; ".join(f"{name}: {rule.form}" for name, rule in _RULES.items())
+
+
+def pausing(until: datetime | None) -> str:
+    return _UNTIL + until.astimezone(UTC).isoformat(timespec="minutes") if until else PAUSED
+
+
+def paused_until(value: str) -> datetime | None:
+    if not value.startswith(_UNTIL):
+        return None
+    until: datetime = TypeAdapter(Time).validate_python(value.removeprefix(_UNTIL))
+    return until
+
+
+def checked(name: HabitName, value: str) -> str:
+    """The value in its one written form."""
+    try:
+        return _written(_RULES[name].read(value))
+    except ValueError:
+        raise Invalid(f"{name} takes {_RULES[name].form}") from None
+
+
+def quotes(quote: str, source: Source) -> bool:
+    return fold(quote) in fold(source.text)
+
+
+def verify_words(name: HabitName, quote: str, source: Source) -> None:
+    if source.role is not Role.OWNER or source.historical or source.replaced_by:
+        raise Invalid("only the owner's own words, live and uncorrected, can change a habit")
+    if not quotes(quote, source):
+        raise Invalid("the quote is not in the owner's message")
+    if not re.search(_RULES[name].subject, fold(quote)):
+        raise Invalid(f"the quote says nothing about {name}: ask the owner to say it in full")
+
+
+def in_file(name: HabitName, settings: Settings) -> str | None:
+    table = _RULES[name].table
+    return _written(getattr(getattr(settings, table), name)) if table else None
+
+
+def latest(changes: Iterable[Habit]) -> dict[HabitName, Habit]:
+    """By when it was said, since a message may arrive after a later one."""
+    standing = (each for each in changes if not (each.undone or each.needs_review))
+    return {each.name: each for each in sorted(standing, key=lambda each: each.at)}
+
+
+def in_force(changes: Iterable[Habit], settings: Settings) -> dict[HabitName, Habit]:
+    """A later edit of the same key in kin.toml wins."""
+    found = latest(changes).items()
+    return {name: each for name, each in found if each.in_file == in_file(name, settings)}
+
+
+def over(settings: Settings, changes: Iterable[Habit]) -> Settings:
+    """The settings, with what the owner has asked for laid over them."""
+    for name, habit in in_force(changes, settings).items():
+        if table := (rule := _RULES[name]).table:
+            section = getattr(settings, table).model_copy(
+                update={name.value: rule.read(habit.value)}
+            )
+            settings = settings.model_copy(update={table: section})
+    return settings
+
+
+def _written(value: object) -> str:
+    if isinstance(value, bool):
+        return ON if value else OFF
+    return NONE if value is None else str(value)

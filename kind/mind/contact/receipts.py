@@ -1,0 +1,64 @@
+"""What a channel's answer means for a bubble."""
+
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from config.channels import ChannelName
+from kind.mind.contact.outbox import ACCEPTED, MAX_DOUBTS, REJECTED, UNCONFIRMED, UNSENT, Bubble
+from kind.records import Record
+
+_ASK_FOR = timedelta(days=1)
+# How long a platform delivers an id only once, less a margin for clocks and a slow request.
+_ONCE_WITHIN: dict[ChannelName, timedelta] = {"feishu": timedelta(minutes=55)}
+
+
+class Fate(StrEnum):
+    ACCEPTED = "accepted"  # the platform gave its own id for it
+    REJECTED = "rejected"  # refused, for good
+    ABSENT = "absent"  # it did not arrive, and may go again under the same id
+    SHUT = "shut"  # it did not arrive, and nothing will until the window opens again
+    UNCERTAIN = "uncertain"  # it may have arrived
+    UNKNOWABLE = "unknowable"  # it may have arrived, and the platform will never say
+    UNREACHABLE = "unreachable"  # the platform was not reached, so nothing has changed
+
+
+NOT_TAKEN = (Fate.ABSENT, Fate.SHUT, Fate.UNREACHABLE)
+
+
+class Receipt(Record):
+    fate: Fate
+    platform_id: str | None = None
+    note: str | None = None
+    retry_after_s: float = 0
+
+
+def after_send(bubble: Bubble, receipt: Receipt) -> Bubble:
+    if receipt.fate is Fate.ACCEPTED:
+        return bubble.to(ACCEPTED, platform_id=receipt.platform_id, note=None)
+    if receipt.fate is Fate.REJECTED:
+        return bubble.to(REJECTED, sent_at=None, note=receipt.note)
+    if receipt.fate in NOT_TAKEN:
+        return bubble.to(UNSENT, sent_at=None, note=receipt.note)
+    return bubble.to(UNCONFIRMED, note=receipt.note)
+
+
+def may_repeat(bubble: Bubble, channel: ChannelName, now: datetime) -> bool:
+    """Whether sending a doubtful bubble again could not make a second copy."""
+    within = _ONCE_WITHIN.get(channel)
+    return bool(within and bubble.sent_at and bubble.sent_at <= now < bubble.sent_at + within)
+
+
+def of_repeat(receipt: Receipt) -> Receipt:
+    """That a repeat was turned away says nothing of the first try."""
+    if receipt.fate in NOT_TAKEN:
+        return receipt.but(fate=Fate.UNREACHABLE)
+    return receipt.but(fate=Fate.UNKNOWABLE) if receipt.fate is Fate.REJECTED else receipt
+
+
+def after_reconcile(bubble: Bubble, receipt: Receipt, now: datetime) -> Bubble:
+    """Only the platform's word that a bubble never arrived lets it go again."""
+    if receipt.fate in (Fate.ACCEPTED, Fate.ABSENT):
+        return after_send(bubble, receipt)
+    hopeless = receipt.fate is Fate.UNKNOWABLE or now - (bubble.sent_at or now) > _ASK_FOR
+    doubts = MAX_DOUBTS if hopeless else bubble.doubts + (receipt.fate is not Fate.UNREACHABLE)
+    return bubble.to(UNCONFIRMED, doubts=doubts, note=receipt.note)

@@ -1,0 +1,1 @@
+"""The connection, transactions and the base classes of tables."""

@@ -1,0 +1,261 @@
+"""The connection and its transactions."""
+
+import json
+import logging
+import secrets
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+import peewee
+
+from kind.errors import Busy, Damaged, Interrupted, KinError, NoRoom
+from store import migrations
+from store.db import faults
+from store.db.prepared import Build, Prepared, bound
+from store.db.times import stamp
+from store.db.write_lock import FairGate
+from store.reuse import Reuse
+
+log = logging.getLogger(__name__)
+
+LOCKED = "kin.db is locked by another process; nothing was written"
+_START_PATIENCE_S = 5
+_ROWS_AT_ONCE = 250
+
+T = TypeVar("T")
+
+
+sqlite3.register_adapter(datetime, stamp)
+
+
+class _Sqlite(peewee.SqliteDatabase):
+    def _initialize_connection(self, connection: sqlite3.Connection) -> None:
+        # One damaged text must not fail every query that touches its row.
+        connection.text_factory = lambda raw: raw.decode(errors="replace")
+
+
+class Database:
+    """Each thread has its own connection, and all writers pass one gate."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.token_hex: Callable[[int], str] = secrets.token_hex
+        self.damaged: set[str] = set()
+        self.full = False  # from a write that found no room until one that did
+        self.suspect = threading.Event()  # a query has met damage, wherever it lies
+        self.ruined = False  # it lies in what cannot be made again
+        self.closing = threading.Event()
+        self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
+        self.gate = FairGate()
+        self.prepared = Prepared()
+        self.reuse = Reuse()
+        self._committed = threading.Condition()
+        self._commits = 0
+        self._opened = secrets.token_hex(4)
+        self._after_commit: list[Callable[[], None]] = []
+        pragmas = {
+            "synchronous": "full",
+            "foreign_keys": "on",
+            "secure_delete": "on",
+            "wal_autocheckpoint": 4000,  # in pages; an import rewrites the same ones many times
+            "cache_size": -16 * 1024,  # in KiB, at most: a search rereads the index's upper pages
+        }
+        self.sql: Any = _Sqlite(str(path), pragmas=pragmas, timeout=0.25)
+        if not path.exists():
+            path.touch(mode=0o600)
+        try:
+            migrations.migrate(path, _START_PATIENCE_S)
+        except sqlite3.Error as error:
+            if _is_locked(error):
+                raise Busy(LOCKED) from None
+            fault = faults.meaning(error)
+            if isinstance(fault, Damaged):
+                raise Damaged(f"{path} is damaged ({error}); {faults.RESTORE}") from None
+            raise fault or KinError(f"{path} cannot be opened: {error}") from None
+        path.chmod(0o600)  # a copy put back by hand may have come with a wider mode
+
+    def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
+        """For what peewee cannot say, such as full-text search."""
+        self.gate.give_way()
+        self.reuse.before(sql)
+        cursor: sqlite3.Cursor = self.sql.cursor()
+        return cursor.execute(sql, params)
+
+    def rows(self, sql: str, *params: object) -> list[Any]:
+        """The same, run to its end. An argument may be a collection."""
+        return self.execute(sql, *map(bound, params)).fetchall()
+
+    def insert_all(self, into: str, rows: Sequence[Sequence[object]]) -> int:
+        """Gives the last rowid. Many rows to a statement, since each gives up the GIL."""
+        last = 0
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+            cursor = self.execute(f"INSERT INTO {into} VALUES {marks}", *chain.from_iterable(some))
+            last = cursor.lastrowid or 0
+        return last
+
+    def column(self, select: str, *params: object) -> list[Any]:
+        """The one column of many rows, in a single step, for the same reason."""
+        query = f"WITH found (each) AS ({select}) SELECT json_group_array(each) FROM found"
+        values: list[Any] = json.loads(self.execute(query, *params).fetchone()[0])
+        return values
+
+    def run(self, build: Build, *args: object) -> sqlite3.Cursor:
+        """Runs the peewee query that `build` makes of its arguments."""
+        sql, params = self.prepared.bind(build, args)
+        return self.execute(sql, *params)
+
+    def fetch(self, build: Build, *args: object) -> list[Any]:
+        """The same, run to its end."""
+        return self.reusing(self._fetch, build, *args)
+
+    def _fetch(self, build: Build, *args: object) -> list[Any]:
+        return self.run(build, *args).fetchall()
+
+    def scalar(self, build: Build, *args: object) -> Any:
+        rows = self.fetch(build, *args)
+        return rows[0][0] if rows else None
+
+    def reusing(self, read: Callable[..., list[T]], build: Build, *args: object) -> list[T]:
+        """What `read` makes of a query, or in a tick what it made of it the last time."""
+        if not self.reuse.is_on:
+            return read(build, *args)
+        query = self.prepared.of(build, len(args))
+        key = (query.sql, query, read, tuple(map(bound, args)))
+        return [*self.reuse.of(key, lambda: read(build, *args))]
+
+    def report_damage(self, label: str) -> None:
+        if label not in self.damaged:
+            log.error("%s is damaged, and is left out", label)
+            self.damaged.add(label)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Names a full disk or damage, and remembers it."""
+        try:
+            with faults.named():
+                yield
+        except NoRoom:
+            if not self.full:
+                log.error(faults.NO_ROOM)
+            self.full = True
+            raise
+        except Damaged:
+            self.suspect.set()
+            raise
+
+    def new_id(self, prefix: str) -> str:
+        return f"{prefix}_{self.token_hex(6)}"
+
+    @contextmanager
+    def read(self) -> Iterator[None]:
+        """One snapshot for several queries."""
+        with nullcontext() if self.sql.in_transaction() else self.sql.atomic():
+            yield
+
+    @contextmanager
+    def write(self, patience_s: float | None = None, *, urgent: bool = False) -> Iterator[None]:
+        """A durable transaction, or a savepoint inside one.
+
+        With no `patience_s` it outwaits any lock, since the caller may hold a paid-for result.
+        """
+        if self.sql.in_transaction():
+            with self.sql.atomic():
+                yield
+            return
+        deadline = None if patience_s is None else time.monotonic() + patience_s
+        if not self.gate.enter(patience_s, urgent=urgent):
+            raise Busy(LOCKED)
+        try:
+            announcements = self._after_commit = list[Callable[[], None]]()
+            changes = self.changes
+            with self._begin(deadline):
+                yield
+            if self.changes != changes:
+                self.full = False
+        finally:
+            self.gate.leave()
+        for announce in announcements:
+            announce()
+        with self._committed:
+            self._commits += 1
+            self._committed.notify_all()
+
+    @contextmanager
+    def _begin(self, deadline: float | None) -> Iterator[None]:
+        began = False
+        while not began:
+            try:
+                with self.watching(), self.sql.atomic("IMMEDIATE"):
+                    began = True
+                    yield
+            except (peewee.OperationalError, sqlite3.OperationalError) as error:
+                if began or not _is_locked(error):
+                    raise KinError(f"kin.db could not be written: {error}") from error
+                if self.closing.is_set():
+                    raise Interrupted from None
+                if deadline is not None and time.monotonic() >= deadline:
+                    raise Busy(LOCKED) from None
+
+    def after_commit(self, announce: Callable[[], None]) -> None:
+        self._after_commit.append(announce)
+
+    @property
+    def changes(self) -> int:
+        """How many rows this thread has written."""
+        return int(self.sql.connection().total_changes)
+
+    @property
+    def mark(self) -> str:
+        """Differs after each commit, and after a restart."""
+        return f"{self._opened}-{self._commits}"
+
+    def wait_until(self, ready: Callable[[], object], timeout_s: float) -> bool:
+        """Tests `ready` now and after each commit, until it holds or the time is up."""
+        deadline = time.monotonic() + timeout_s
+        while True:
+            seen = self._commits
+            if ready():
+                return True
+            left = deadline - time.monotonic()
+            if left <= 0 or self.closing.is_set():
+                return False
+            with self._committed:
+                if self._commits == seen:
+                    self._committed.wait(min(left, 1))
+
+    def rewrite(self) -> None:
+        """Builds every page afresh. A page that was split may keep old text in its slack."""
+        self._alone("VACUUM")
+
+    def empty_log(self) -> bool:
+        """Moves the write-ahead log into the file and truncates it, unless a reader needs it."""
+        blocked, *_ = self._alone("PRAGMA wal_checkpoint(TRUNCATE)")[0]
+        return not blocked
+
+    def _alone(self, sql: str) -> list[Any]:
+        """Runs what cannot be part of a transaction, in a writer's turn."""
+        self.gate.enter(None)
+        try:
+            with self.watching(), self.gate.upkeep():
+                return self.execute(sql).fetchall()
+        except sqlite3.OperationalError as error:
+            raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None
+        finally:
+            self.gate.leave()
+
+    def disconnect(self) -> None:
+        """Closes the calling thread's connection."""
+        self.sql.close()
+
+
+def _is_locked(error: Exception) -> bool:
+    return "locked" in str(error)

@@ -1,0 +1,125 @@
+"""A peewee table whose rows are read and written as frozen records."""
+
+import json
+from typing import Any, ClassVar, Generic, TypeVar
+
+import peewee
+from pydantic_core import to_json
+
+from kind.errors import NotFound
+from kind.records import Record
+from store.db.database import Database
+from store.db.prepared import Build
+
+R = TypeVar("R", bound=Record)
+
+ROWID = peewee.SQL("rowid")
+COUNT = peewee.fn.COUNT(peewee.SQL("*"))
+
+
+def unindexed(column: Any) -> Any:
+    """The column as an expression, so that SQLite leaves its index for a better one."""
+    return column.concat(peewee.SQL("''"))
+
+
+class Rows(Generic[R]):
+    name: ClassVar[str]
+    record: type[R]
+    nested: ClassVar[tuple[str, ...]] = ()  # the columns that hold JSON
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.table = peewee.Table(self.name).bind(db.sql)
+        self.c = self.table.c
+
+    def find(self, row_id: str | int) -> R | None:
+        return self._first(lambda row_id: self._where(self.c.id == row_id), row_id)
+
+    def get(self, row_id: str | int) -> R:
+        found = self.find(row_id)
+        if found is None:
+            raise NotFound(f"no {self.name} has the id {row_id}")
+        return found
+
+    def latest(self, limit: int) -> list[R]:
+        """The last rows to be created, oldest first."""
+        newest = self._select(lambda n: self.table.select().order_by(ROWID.desc()).limit(n), limit)
+        return newest[::-1]
+
+    def last(self) -> R | None:
+        return next(iter(self.latest(1)), None)
+
+    def all(self) -> list[R]:
+        """In the order of creation."""
+        return self._select(lambda: self.table.select().order_by(ROWID))
+
+    def count(self) -> int:
+        return int(self.db.scalar(lambda: self.table.select(COUNT)))
+
+    def _where(self, *conditions: Any) -> Any:
+        return self.table.select().where(*conditions)
+
+    def _first(self, build: Build, *args: object) -> R | None:
+        return next(iter(self._select(build, *args)), None)
+
+    def _select(self, build: Build, *args: object) -> list[R]:
+        return self.db.reusing(self._read, build, *args)
+
+    def _read(self, build: Build, *args: object) -> list[R]:
+        """The rows that can be read. A damaged one is reported, and holds up no other."""
+        cursor = self.db.run(build, *args)
+        names = [column[0] for column in cursor.description]
+        records = []
+        for values in cursor.fetchall():
+            row = dict(zip(names, values, strict=True))
+            try:
+                parsed = {name: json.loads(row[name]) for name in self.nested if row[name]}
+                records.append(self.record.model_validate(row | parsed))
+            except (TypeError, ValueError):
+                self.db.report_damage(f"{self.name} {row.get('id', row.get('revision'))}")
+        return records
+
+    def _insert(self, row: dict[str, Any]) -> int:
+        """The new row's rowid."""
+        names = tuple(row)
+        cursor = self.db.run(
+            lambda *values: self.table.insert(**dict(zip(names, values, strict=True))),
+            *row.values(),
+        )
+        return cursor.lastrowid or 0
+
+    def _update(self, row: dict[str, Any]) -> bool:
+        """Whether there was a row with that id."""
+        names = tuple(row)
+
+        def update(*values: object) -> object:
+            fields = dict(zip(names, values, strict=True))
+            row_id = fields.pop("id")
+            return self.table.update(**fields).where(self.c.id == row_id)
+
+        self.db.damaged.discard(f"{self.name} {row['id']}")
+        return self.db.run(update, *row.values()).rowcount > 0
+
+    def _upsert(self, row: dict[str, Any]) -> None:
+        if not self._update(row):
+            self._insert(row)
+
+    def _delete(self, row_id: str | int) -> None:
+        self.db.run(lambda key: self.table.delete().where(self.c.id == key), row_id)
+
+    def _row(self, record: R, *without: str) -> dict[str, Any]:
+        return {
+            name: to_json(value).decode() if name in self.nested and value is not None else value
+            for name, value in vars(record).items()
+            if name not in without
+        }
+
+
+class Register(Rows[R]):
+    """Bookkeeping that holds no words and needs no history, so a row is simply overwritten."""
+
+    def put(self, record: R) -> None:
+        self._upsert(self._row(record))
+
+    def drop(self, row_id: str) -> None:
+        self._delete(row_id)

@@ -1,0 +1,45 @@
+"""What the real schema says of each table, for the code that must miss none."""
+
+import sqlite3
+from typing import NamedTuple
+
+from store.db.database import Database
+
+# Made from the sources, and made again after an import. So is every full-text table.
+DERIVED = frozenset({"search_text", "vector"})
+# Kept by triggers, as the rows come in.
+COUNTED = frozenset({"tally"})
+# Work under way, and the pairing with this home's bots. Neither means anything in another home.
+TRANSIENT = frozenset({"job", "link"})
+
+
+class Column(NamedTuple):
+    type: str
+    nullable: bool
+    unique: bool
+
+
+def kept_tables(connection: sqlite3.Connection, schema: str = "main") -> list[str]:
+    """The tables that an export holds: all that cannot be made again."""
+    select = (
+        "SELECT name FROM pragma_table_list WHERE schema = ? AND type = 'table' "
+        "AND name NOT LIKE 'sqlite%' ORDER BY name"
+    )
+    names = [name for (name,) in connection.execute(select, (schema,))]
+    return [name for name in names if name not in DERIVED | COUNTED | TRANSIENT]
+
+
+def columns(db: Database, table: str) -> dict[str, Column]:
+    select = (
+        "SELECT part.name FROM pragma_index_list(?) AS list, pragma_index_info(list.name) AS part "
+        'WHERE list."unique"'
+    )
+    unique = {name for (name,) in db.execute(select, table)}
+    described = db.execute('SELECT name, type, "notnull" FROM pragma_table_info(?)', table)
+    return {name: Column(kind, not needed, name in unique) for name, kind, needed in described}
+
+
+def cascades(db: Database, table: str) -> bool:
+    """Whether a table's rows may go with a row of another."""
+    select = "SELECT 1 FROM pragma_foreign_key_list(?) WHERE on_delete = 'CASCADE'"
+    return bool(db.execute(select, table).fetchall())

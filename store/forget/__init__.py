@@ -1,0 +1,1 @@
+"""Finds and deletes what holds or rests on forgotten sources."""

@@ -1,0 +1,136 @@
+"""Finds all that holds or rests on some sources, for the `Wiper` to take out of the tables.
+
+It knows the ledgers only by what they declare (see `Ledger`), so a new one needs nothing here.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from kind.mind.sources import FORGOTTEN, Role, Source, source_id
+from store.db.prepared import AMONG
+from store.forget.delete_rows import Wiper
+from store.forget.quotations import Key, Quotations
+
+if TYPE_CHECKING:
+    from store import Store
+
+
+@dataclass
+class Survey:
+    """What forgetting would take."""
+
+    sources: dict[str, Source]
+    ids: set[str]  # to be tombstoned: those too that are damaged, or are bubbles still in flight
+    deleted: set[Key] = field(default_factory=set)
+    blanked: set[Key] = field(default_factory=set)
+
+
+def hide(store: "Store", source_ids: Collection[str]) -> None:
+    """Out of every search and conversation, with the text kept for the survey to go by.
+
+    A paragraph is not marked, or it would be taken up afresh from the file that still has it.
+    """
+    for source in store.sources.named(source_ids):
+        store.search.remove(source)
+    update = (
+        f"UPDATE source SET replaced_by = ? WHERE replaced_by ISNULL AND +role != ? AND id {AMONG}"
+    )
+    store.db.rows(update, FORGOTTEN, Role.DOCUMENT, source_ids)
+
+
+def hidden(store: "Store") -> set[str]:
+    """What a copy that was made midway through a forgetting still holds. It reads every source."""
+    return set(store.db.column("SELECT id FROM source WHERE replaced_by = ?", FORGOTTEN))
+
+
+class Erasure:
+    """The forgetting of some sources. Its first survey is slow, and may be made in a reader."""
+
+    def __init__(self, store: "Store", source_ids: Collection[str]) -> None:
+        self._store, self._db = store, store.db
+        self._ids = store.sources.with_earlier_versions(source_ids)
+        self.asked = store.sources.named(self._ids)
+        self._quotations = [Quotations(store, self.asked)]
+        self.repeated_in = self._quotations[0].repeated_in
+
+    def quotes(self, text: str) -> bool:
+        return any(each.wording.is_quoted_in(text) for each in self._quotations)
+
+    def echoes(self, text: str) -> bool:
+        return any(each.wording.is_echoed_in(text) for each in self._quotations)
+
+    def survey(self) -> Survey:
+        """An answer gives its question away, so a finding that is touched is forgotten whole."""
+        survey = self._survey()
+        while found := self._findings(survey.deleted | survey.blanked) - self._ids:
+            answers = self._store.sources.named(found)
+            self._quotations.append(Quotations(self._store, answers, self._quotations[-1]))
+            self._ids |= found
+            survey = self._survey()
+        return survey
+
+    def echoing_changes(self) -> set[int]:
+        """Slow the first time, as a survey is."""
+        return set[int]().union(*(each.changes() for each in self._quotations))
+
+    def erase(self, survey: Survey, now: datetime) -> None:
+        """In the caller's transaction."""
+        store, wiper = self._store, Wiper(self._store, survey.ids, now)
+        store.sources.keep_last_heard()
+        store.tombstones.add(survey.ids)
+        for source in survey.sources.values():
+            store.search.remove(source)
+        wiper.blank_echoes(self.echoing_changes(), self.echoes)
+        wiper.blank(survey.blanked)
+        wiper.delete(survey.deleted)
+
+    def _survey(self) -> Survey:
+        ids = self._ids.union(self._echoing_answers(), *(q.sources() for q in self._quotations))
+        tainted = set[Key]().union(*(each.entries() for each in self._quotations))
+        while True:
+            touched = self._store.history.entries_citing(ids) | tainted
+            touched |= self._store.history.resting_on(touched)
+            # What Kin said of it is a source too, on which more may rest.
+            said, messages = self._said(touched), self._messages_of(ids)
+            if said <= ids and messages <= touched:
+                break
+            ids, tainted = ids | said, tainted | messages
+        deleted = {key for key in touched if self._rests_only_on(ids, *key)}
+        return Survey(self._store.sources.by_ids(ids), ids, deleted, touched - deleted)
+
+    def _echoing_answers(self) -> Iterator[str]:
+        for source in self.asked:
+            if source.role is Role.OWNER:
+                answers = self._store.sources.answers_to(source)
+                yield from (answer.id for answer in answers if self.echoes(answer.text))
+
+    def _said(self, entries: set[Key]) -> set[str]:
+        messages = [key for name, key in entries if name == self._store.outbox.name]
+        select = f"SELECT id FROM bubble WHERE message_id {AMONG}"
+        said = {source_id(bubble_id) for (bubble_id,) in self._db.rows(select, messages)}
+        shares = [key for name, key in entries if name == self._store.shares.name]
+        select = f"SELECT source_id FROM share WHERE source_id NOTNULL AND id {AMONG}"
+        return said | {key for (key,) in self._db.rows(select, shares)}  # through a host
+
+    def _findings(self, entries: set[Key]) -> set[str]:
+        findings = [key for name, key in entries if name == self._store.explorations.findings.name]
+        select = f"SELECT source_id FROM finding WHERE id {AMONG}"
+        return {key for (key,) in self._db.rows(select, findings)}
+
+    def _messages_of(self, ids: set[str]) -> set[Key]:
+        select = (
+            "SELECT bubble.message_id FROM source JOIN bubble ON bubble.id = source.message_id "
+            f"WHERE source.id {AMONG}"
+        )
+        return {(self._store.outbox.name, key) for (key,) in self._db.rows(select, ids)}
+
+    def _rests_only_on(self, ids: set[str], name: str, key: str) -> bool:
+        """An internal event is an occasion, and supports nothing by itself."""
+        select = (
+            "SELECT source.id FROM change JOIN evidence USING (revision) "
+            "JOIN source ON source.id = source_id WHERE ledger = ? AND entry_id = ? AND role != ?"
+        )
+        cited = {each for (each,) in self._db.rows(select, name, key, Role.INTERNAL)}
+        return bool(cited) and cited <= ids and not self._store.ledgers[name].lasting

@@ -1,0 +1,140 @@
+"""Finds where the words of some sources turn up in the tables, whether or not they are cited.
+
+The first look reads much, and belongs in a reader. Each later one reads only what has been
+written since, so the transaction that erases keeps no other writer waiting.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from kind.errors import Damaged
+from kind.mind.history import DAEMON, RULES
+from kind.mind.ranking.forms import form_of
+from kind.mind.sources import Role, Source
+from kind.mind.text.quote_match import Wording
+from store.db.times import stamp
+
+if TYPE_CHECKING:
+    from store import Store
+
+Key = tuple[str, str]  # a ledger's name, and an entry's id
+Row = tuple[str, str]  # an id, and its text
+
+_TEMPLATED = """
+    SELECT bubble.id FROM bubble JOIN change ON ledger = 'message' AND entry_id = message_id
+    WHERE bubble.id IN (SELECT value FROM json_each(?)) AND action = 'draft' AND judge IN (?, ?)"""
+
+_HOLDING = """
+    SELECT id, text FROM search
+    CROSS JOIN search_text ON search_text.seq = search.rowid
+    CROSS JOIN source ON source.seq = search.rowid
+    WHERE search MATCH ?3 AND instr(replace(words, ' ', ''), ?4) AND ({among})"""
+_MOST_LOOKUPS = 200  # past this, it is quicker to read everything once
+
+
+class Quotations:
+    def __init__(
+        self, store: "Store", asked: Sequence[Source], cause: "Quotations | None" = None
+    ) -> None:
+        """`cause` is the search that led to these sources, and this one looks back as far."""
+        self._store, self._db = store, store.db
+        self._since = min((stamp(source.recorded_at) for source in asked), default="")
+        self._said_at = min((stamp(source.at) for source in asked), default="")
+        self.repeated_in: list[str] = []  # the sources that stay, and have a passage of it
+        self.wording = self._particular_wording(asked)
+        if cause:
+            self._since = min(self._since, cause._since)
+            self._said_at = min(self._said_at, cause._said_at)
+        self._sources, self._sources_read = set[str](), 0
+        self._entries, self._entries_read = set[Key](), 0
+        self._changes, self._changes_read = set[int](), 0
+
+    def _particular_wording(self, asked: Sequence[Source]) -> Wording:
+        """A bubble made from a template has none: all its words came from somewhere else."""
+        ids, bubble_ids = {each.id for each in asked}, [each.message_id for each in asked]
+        templated = self._db.column(_TEMPLATED, json.dumps(bubble_ids), RULES, DAEMON)
+        own = [source for source in asked if source.message_id not in templated]
+        wording = Wording(source.text for source in own or asked)
+
+        others, earlier = "+role = 'owner'", "+role = 'kin' AND +at < ?1"
+        if kins := all(source.role is Role.KIN for source in asked):
+            # Neither Kin's turns of phrase nor what it had read are quotations of it.
+            others += f" OR {earlier} OR +role = 'document' AND source.seq < ?2"
+        bounds = self._said_at, min((each.seq for each in asked), default=0)
+        rows = self._sharing(wording, others, bounds)
+        named = [key for key, text in rows if key not in ids and wording.discount(str(text))]
+        if not kins:
+            rows = self._sharing(wording, earlier, bounds)
+            named += [key for key, text in rows if wording.is_quoted_in(str(text))]
+        self.repeated_in = list(dict.fromkeys(named))
+        return wording if own else Wording(())
+
+    def _sharing(self, wording: Wording, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
+        """Sources that stay and may share some wording. Only these are left to the index."""
+        rest = "TRUE"
+        if len(wording.clues) <= _MOST_LOOKUPS:
+            with suppress(Damaged), self._db.watching():
+                for clue in sorted(wording.clues):
+                    yield from self._holding(clue, among, bounds)
+                for term in sorted(wording.particular_terms):
+                    for row in self._holding(term, among, bounds):
+                        if term not in wording.particular_terms:
+                            break
+                        yield row
+                rest = "seq NOT IN (SELECT seq FROM search_text)"
+        # Each bound must be named, whether or not `among` has a use for it.
+        select = f"SELECT id, text FROM source WHERE ({among}) AND ?2 NOTNULL AND {rest}"
+        yield from self._db.execute(select, *bounds)
+
+    def _holding(self, words: str, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
+        terms = form_of(words).split()
+        match = " AND ".join(f'"{term}"' for term in terms)
+        return self._db.execute(_HOLDING.format(among=among), *bounds, match, "".join(terms))
+
+    def sources(self) -> set[str]:
+        """Kin's messages since, and paragraphs of memory files."""
+        select = (
+            "SELECT id, text FROM source "
+            "WHERE seq > ? AND (+role = 'document' OR +role = 'kin' AND +at >= ?)"
+        )
+        self._sources.update(self._quoting(select, self._sources_read, self._said_at))
+        self._sources_read = self._last("seq", "source")
+        return self._sources
+
+    def entries(self) -> set[Key]:
+        """No entry is written without a change, and no bubble without its message."""
+        read = self._entries_read
+        written = f"SELECT entry_id FROM change WHERE revision > {read}"
+        unread = f"id IN ({written})" if read else "TRUE"
+        for name, ledger in self._store.ledgers.items():
+            for column in ledger.prose:
+                select = f'SELECT id, "{column}" FROM "{name}" WHERE "{column}" > \'\' AND {unread}'
+                self._entries.update((name, key) for key in self._quoting(select))
+        select = (
+            "SELECT message_id, group_concat(text, ' ') FROM bubble WHERE message_id IN "
+            f"(SELECT id FROM message WHERE created_at >= ? AND {unread}) GROUP BY message_id"
+        )
+        outbox = self._store.outbox.name
+        self._entries.update((outbox, key) for key in self._quoting(select, self._since))
+        self._entries_read = self._last("revision", "change")
+        return self._entries
+
+    def changes(self) -> set[int]:
+        """A judge's remarks, and old revisions, may hold the words without citing them."""
+        select = (
+            "SELECT revision, reason, changed FROM change WHERE revision > ? AND recorded_at >= ?"
+        )
+        for revision, reason, changed in self._db.execute(select, self._changes_read, self._since):
+            if self.wording.is_echoed_in(reason) or self.wording.is_quoted_in(changed):
+                self._changes.add(revision)
+        self._changes_read = self._last("revision", "change")
+        return self._changes
+
+    def _quoting(self, select: str, *params: object) -> list[str]:
+        rows = self._db.execute(select, *params)
+        return [key for key, text in rows if self.wording.is_quoted_in(str(text))]
+
+    def _last(self, column: str, table: str) -> int:
+        return int(self._db.execute(f"SELECT max({column}) FROM {table}").fetchone()[0] or 0)

@@ -1,0 +1,40 @@
+"""What the judges made of events."""
+
+from collections.abc import Sequence
+
+from kind.mind.proposal import Appraisal, Understanding
+from kind.mind.sources import Source
+from store.db.ledger import Ledger
+from store.db.prepared import holds_all
+from store.db.rows import ROWID
+
+
+class Appraisals(Ledger[Appraisal]):
+    name = "appraisal"
+    record = Appraisal
+    nested = ("refused",)
+    prose = ("refused",)
+    SKIP = "skip"
+
+    def skipped(self, source_ids: list[str]) -> set[str]:
+        """Those that a provider's content filter refused."""
+        return self._history.cited_for(self.SKIP, source_ids)
+
+    def unfiltered(self, sources: Sequence[Source]) -> list[Source]:
+        """Shown again, a source that the provider filtered would get every later call filtered."""
+        skipped = self.skipped([source.id for source in sources])
+        return [source for source in sources if source.id not in skipped]
+
+
+class Understandings(Ledger[Understanding]):
+    name = "understanding"
+    record = Understanding
+    prose = ("meaning", "topic")
+
+    def containing(self, words: list[str], limit: int) -> list[Understanding]:
+        """The latest with every one of the words, newest first."""
+
+        def build(words: object, limit: object) -> object:
+            return self._where(holds_all("meaning", words)).order_by(ROWID.desc()).limit(limit)
+
+        return self._select(build, words, limit)

@@ -1,0 +1,31 @@
+"""Traits, hypotheses, predictions, reviews and changes."""
+
+from config.settings import Affect
+from kind.mind.growth import steps
+from kind.mind.growth.records import Change, ChangeState, Submitted, Trait, TraitState
+from store.db.database import Database
+from store.db.history import History
+from store.tables.growth.ledgers import Changes, Outcomes, Predictions, Reviews, Traits
+from store.tables.singletons import Mark
+
+
+class Growth:
+    def __init__(self, db: Database, history: History) -> None:
+        self._db = db
+        self.traits = Traits(db, history)
+        self.predictions = Predictions(db, history)
+        self.outcomes = Outcomes(db, history)
+        self.changes = Changes(db, history)
+        self.reviews = Reviews(db, history)
+        self.submitted = Mark(db, "growth_submitted", Submitted)
+
+    def established(self) -> list[Trait]:
+        return self.traits.sound(TraitState.ESTABLISHED)
+
+    def in_force(self) -> list[Change]:
+        return self.changes.sound(ChangeState.APPLIED)
+
+    def over(self, affect: Affect) -> Affect:
+        """The settings' baselines and half-lives, with the changes in force laid over them."""
+        key = (self.changes.name, affect.model_dump_json())
+        return self._db.reuse.of(key, lambda: steps.over(affect, self.changes.steps_in_force()))

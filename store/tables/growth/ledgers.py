@@ -1,0 +1,141 @@
+"""The ledgers of growth. A trait is the root, so a correction reaches all that follows from it."""
+
+from collections.abc import Iterator
+from types import MappingProxyType
+from typing import ClassVar
+
+from config.dimensions import Dimension
+from kind.mind.growth.records import (
+    Change,
+    ChangeState,
+    Outcome,
+    Parameter,
+    Prediction,
+    Review,
+    Trait,
+    TraitState,
+)
+from kind.mind.growth.steps import Step
+from store.db.ledger import E, Ledger
+from store.db.rows import ROWID
+
+
+class Paged(Ledger[E]):
+    standing: ClassVar[tuple[str, ...]] = ()  # the states that have not ended, the firmest first
+
+    def page(self, offset: int, limit: int, standing_first: bool = False) -> list[E]:
+        """Newest first."""
+        standing = self.standing if standing_first else ()
+
+        def build(skip: object, n: object) -> object:
+            ranks = [(self.c.state == state).desc() for state in standing]
+            return self.table.select().order_by(*ranks, ROWID.desc()).limit(n).offset(skip)
+
+        return self._select(build, offset, limit)
+
+
+class Traits(Paged[Trait]):
+    name = "trait"
+    record = Trait
+    standing = (TraitState.ESTABLISHED, TraitState.HYPOTHESIS)
+    prose = ("text",)
+
+    def sound(self, state: TraitState) -> list[Trait]:
+        def build(state: object) -> object:
+            return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
+
+        return self._select(build, state)
+
+    def alive(self) -> list[Trait]:
+        return [*self.sound(TraitState.ESTABLISHED), *self.sound(TraitState.HYPOTHESIS)]
+
+    def under_review(self, after_revision: int) -> list[Trait]:
+        def build(after: object) -> object:
+            return self._where(self.c.needs_review == 1, self.c.revision > after).order_by(ROWID)
+
+        return self._select(build, after_revision)
+
+
+class Predictions(Ledger[Prediction]):
+    name = "prediction"
+    record = Prediction
+    prose = ("text",)
+    follows = MappingProxyType({"trait_id": "trait"})
+
+    def of(self, trait_id: str) -> list[Prediction]:
+        return self._select(
+            lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
+        )
+
+
+class Outcomes(Ledger[Outcome]):
+    name = "outcome"
+    record = Outcome
+    id_prefix = "ocm"
+    follows = MappingProxyType({"prediction_id": "prediction"})
+
+    def of(self, prediction_id: str) -> list[Outcome]:
+        return self._select(
+            lambda key: self._where(self.c.prediction_id == key).order_by(ROWID), prediction_id
+        )
+
+
+class Changes(Paged[Change]):
+    name = "growth_change"
+    record = Change
+    id_prefix = "chg"
+    standing = (ChangeState.APPLIED, ChangeState.PROPOSED)
+    nested = ("lacks",)
+    follows = MappingProxyType({"trait_id": "trait", "outcome_id": "outcome"})
+
+    def sound(self, state: ChangeState) -> list[Change]:
+        def build(state: object) -> object:
+            return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
+
+        return self._select(build, state)
+
+    def steps_in_force(self) -> Iterator[Step]:
+        """Without their records and evidence, since every reading of a score needs them all."""
+
+        def build() -> object:
+            c = self.c
+            query = self.table.select(c.id, c.dimension, c.parameter, c.step)
+            return query.where(c.state == ChangeState.APPLIED, c.needs_review == 0).order_by(ROWID)
+
+        for key, dimension, parameter, step in self.db.run(build).fetchall():
+            try:
+                yield Step(Dimension(dimension), Parameter(parameter), float(step))
+            except (TypeError, ValueError):
+                self.db.report_damage(f"{self.name} {key}")
+
+    def of(self, trait_id: str) -> list[Change]:
+        return self._select(
+            lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
+        )
+
+    def undecided(self) -> list[Change]:
+        """Those under review too, so that they are refused and do not wait for ever."""
+        return self._select(lambda: self._where(self.c.state == "proposed").order_by(ROWID))
+
+    def ever_applied(self, dimension: Dimension) -> list[Change]:
+        def build(dimension: object) -> object:
+            paid = self.c.outcome_id.is_null(False)
+            return self._where(self.c.dimension == dimension, paid).order_by(ROWID)
+
+        return self._select(build, dimension)
+
+
+class Reviews(Paged[Review]):
+    name = "growth_review"
+    record = Review
+    id_prefix = "aud"
+    nested = ("refused",)
+    prose = ("refused",)
+    lasting = True
+
+    def held_on(self, day: str) -> bool:
+        """True of a damaged row too."""
+        found = self.db.scalar(
+            lambda day: self.table.select(self.c.id).where(self.c.day == day), day
+        )
+        return found is not None

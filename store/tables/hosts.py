@@ -1,0 +1,86 @@
+"""Intents that wait for a host, and what chat clients have sent before."""
+
+import peewee
+
+from kind.mind.contact.outbox import MessageKind, MessageState
+from kind.records import Record, Time
+from store.db.database import Database
+from store.db.rows import ROWID, Register, unindexed
+
+_NAMESAKES = 50
+
+
+class Offer(Record):
+    id: str  # of its desire
+    heard_seq: int
+    offered_at: Time
+    redrafted: bool = False  # a first draft repeated something
+    passed_on: bool = False  # no host came, so Kin drafts it for the next channel
+
+
+class Claim(Record):
+    id: str
+    desire_id: str | None = None
+    desire_revision: int = 0
+    message_id: str | None = None
+    lease_s: float
+    lapses_at: Time
+    held: bool = True
+
+
+class Turn(Record):
+    id: str  # of the owner's message
+    history_id: str
+    exchange_id: str
+    place_id: str
+    # How many messages the client put after it when it first came, in each role.
+    appended: int
+    prefills: int
+    reply_id: str | None = None
+    unfinished: bool = False  # its latest reply was begun, and never ended
+
+
+class Offers(Register[Offer]):
+    name = "offer"
+    record = Offer
+
+
+class Claims(Register[Claim]):
+    name = "claim"
+    record = Claim
+
+    def held(self) -> list[Claim]:
+        return self._select(lambda: self._where(self.c.held == 1))
+
+
+class Turns(Register[Turn]):
+    name = "chat_turn"
+    record = Turn
+
+    def with_history(self, history_id: str) -> list[Turn]:
+        """Newest first. Only chats that open with the same words give more than one."""
+
+        def build(key: object) -> object:
+            return self._where(self.c.history_id == key).order_by(ROWID.desc()).limit(_NAMESAKES)
+
+        return self._select(build, history_id)
+
+
+class Hosts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.offers, self.claims, self.turns = Offers(db), Claims(db), Turns(db)
+
+    def in_flight(self) -> bool:
+        """Whether an unasked message is waiting for a host, or in its hands."""
+
+        def build() -> object:
+            offer, message = peewee.Table("offer"), peewee.Table("message")
+            drafted = message.select(message.c.id).where(
+                message.c.state == MessageState.PENDING,
+                message.c.channel == "host",
+                unindexed(message.c.kind) == MessageKind.PROACTIVE,
+            )
+            return offer.select(offer.c.id).where(offer.c.passed_on == 0).union_all(drafted)
+
+        return self._db.scalar(build) is not None

@@ -1,0 +1,83 @@
+"""Long-term plans, and methods."""
+
+from types import MappingProxyType
+
+from kind.mind.methods import KnownMethod, MethodUse
+from kind.mind.plans import Plan, Planning, PlanStep
+from store.db.database import Database
+from store.db.history import History
+from store.db.ledger import Ledger
+from store.db.rows import ROWID
+from store.tables.singletons import Mark
+
+
+class PlanLedger(Ledger[Plan]):
+    name = "plan"
+    record = Plan
+    prose = ("title",)
+
+    def active(self) -> list[Plan]:
+        """Those that Kin may act on."""
+        return self._select(
+            lambda: self._where(self.c.state == "active", self.c.needs_review == 0).order_by(ROWID)
+        )
+
+    def unfinished(self) -> list[Plan]:
+        """With those that are under review."""
+        return self._select(lambda: self._where(self.c.state == "active").order_by(ROWID))
+
+
+class PlanSteps(Ledger[PlanStep]):
+    name = "plan_step"
+    record = PlanStep
+    id_prefix = "pst"
+    nested = ("after",)
+    prose = ("content", "completion")
+    follows = MappingProxyType({"plan_id": "plan"})
+
+    def of(self, plan_id: str) -> list[PlanStep]:
+        return self._select(
+            lambda key: self._where(self.c.plan_id == key).order_by(self.c.number), plan_id
+        )
+
+    def of_desire(self, desire_id: str) -> PlanStep | None:
+        return self._first(lambda key: self._where(self.c.desire_id == key), desire_id)
+
+
+class Methods(Ledger[KnownMethod]):
+    name = "method"
+    record = KnownMethod
+    nested = ("steps", "counterexamples")
+    prose = ("title", "applies_when", "steps", "success", "counterexamples")
+
+    def in_use(self) -> list[KnownMethod]:
+        return self._select(
+            lambda: self._where(self.c.retired == 0, self.c.needs_review == 0).order_by(ROWID)
+        )
+
+
+class MethodUses(Ledger[MethodUse]):
+    name = "method_use"
+    record = MethodUse
+    id_prefix = "use"
+    prose = ("occasion",)
+    follows = MappingProxyType({"method_id": "method"})
+
+    def of(self, method_id: str) -> list[MethodUse]:
+        return self._select(
+            lambda key: self._where(self.c.method_id == key).order_by(ROWID), method_id
+        )
+
+
+class Plans:
+    def __init__(self, db: Database, history: History) -> None:
+        self.plans = PlanLedger(db, history)
+        self.steps = PlanSteps(db, history)
+        self.methods = Methods(db, history)
+        self.uses = MethodUses(db, history)
+        self.planning = Mark(db, "planning", Planning)
+
+    def of_desire(self, desire_id: str) -> Plan | None:
+        """The plan whose step made a desire."""
+        step = self.steps.of_desire(desire_id)
+        return self.plans.find(step.plan_id) if step else None

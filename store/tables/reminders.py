@@ -1,0 +1,29 @@
+"""The ledger of reminders."""
+
+from datetime import datetime
+
+from kind.mind.reminders import Reminder, ReminderState
+from store.db.ledger import Ledger
+
+
+class Reminders(Ledger[Reminder]):
+    name = "reminder"
+    record = Reminder
+    prose = ("text",)
+
+    def ahead(self) -> list[Reminder]:
+        """Those that are set, soonest first."""
+        return self._select(
+            lambda: self._where(self.c.state == ReminderState.SET).order_by(self.c.due_at)
+        )
+
+    def due(self, now: datetime) -> list[Reminder]:
+        def build(now: object) -> object:
+            sound = self._where(self.c.state == ReminderState.SET, self.c.needs_review == 0)
+            return sound.where(self.c.due_at <= now).order_by(self.c.due_at)
+
+        return self._select(build, now)
+
+    def citing(self, source_id: str) -> list[Reminder]:
+        entries = sorted(self._history.entries_citing([source_id]))
+        return [each for name, key in entries if name == self.name and (each := self.find(key))]

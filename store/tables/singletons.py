@@ -1,0 +1,74 @@
+"""Small facts about the daemon itself, each of which exists once."""
+
+from typing import Generic, TypeVar
+
+import peewee
+from pydantic import Field, ValidationError
+
+from config.models import ModelRole
+from kind.mind.attention import Attention
+from kind.mind.contact.gate import Pause
+from kind.mind.sources import Source
+from kind.records import Record, Time
+from store.db.database import Database
+
+R = TypeVar("R", bound=Record)
+
+
+class Life(Record):
+    born_at: Time | None = None
+    on_real_clock: bool = False
+
+
+class ModelPauses(Record):
+    causes: dict[ModelRole, str] = Field(default_factory=dict)
+
+
+class Notices(Record):
+    """For each notice, what it was last given about, so that it is given once."""
+
+    about: dict[str, str] = Field(default_factory=dict)
+
+
+class Heard(Record):
+    """When the owner last wrote, without the words, for when that message no longer says so."""
+
+    source: Source | None = None
+
+
+class Mark(Generic[R]):
+    def __init__(
+        self, db: Database, name: str, record: type[R], if_damaged: R | None = None
+    ) -> None:
+        self._table = peewee.Table("mark").bind(db.sql)
+        self._db, self._name, self._record = db, name, record
+        self._if_damaged = if_damaged or record()
+
+    def get(self) -> R:
+        return self._db.reuse.of(("mark", self), self._read)
+
+    def _read(self) -> R:
+        value = self._db.scalar(
+            lambda: self._table.select(self._table.c.value).where(self._table.c.id == self._name)
+        )
+        try:
+            return self._record.model_validate_json("{}" if value is None else value)
+        except ValidationError:
+            self._db.report_damage(f"mark {self._name}")
+            return self._if_damaged
+
+    def set(self, value: R) -> None:
+        self._db.damaged.discard(f"mark {self._name}")
+        self._db.run(
+            lambda text: self._table.replace(id=self._name, value=text), value.model_dump_json()
+        )
+
+
+class Marks:
+    def __init__(self, db: Database) -> None:
+        self.life = Mark(db, "life", Life)
+        # The owner may have asked for quiet, so damage must not end it.
+        self.pause = Mark(db, "pause", Pause, if_damaged=Pause(paused=True))
+        self.attention = Mark(db, "attention", Attention)
+        self.model_pauses = Mark(db, "model_pauses", ModelPauses)
+        self.notices = Mark(db, "notices", Notices)

@@ -1,0 +1,188 @@
+"""What was said, saved before anything else looks at it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import takewhile
+
+import peewee
+
+from kind.mind.sources import NOTES, Role, Source, shown_once
+from store.db.database import Database
+from store.db.prepared import among, holds_all
+from store.db.rows import Rows, unindexed
+from store.db.times import unstamp
+from store.tables.singletons import Heard, Mark
+
+SPOKEN = (Role.OWNER, Role.KIN)
+_LONGEST_ANSWER = 20
+_COLUMNS = [name for name in Source.model_fields if name != "seq"]
+_TAKEN = """
+    SELECT value FROM json_each(?)
+    WHERE value IN (SELECT id FROM source) OR value IN (SELECT id FROM tombstone)"""
+_OWNER_TIMES = f"""
+    SELECT at FROM source WHERE at BETWEEN ? AND ? AND +role = '{Role.OWNER}'"""
+
+
+class Sources(Rows[Source]):
+    name = "source"
+    record = Source
+
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        self._heard = Mark(db, "heard", Heard)
+
+    def add(self, source: Source) -> Source | None:
+        """The source with its place in the order of arrival. None if it is known or forgotten."""
+        return next(iter(self.add_all([source])), None)
+
+    def add_all(self, sources: Sequence[Source]) -> list[Source]:
+        """Those that were new. Of several with one id, the first is kept."""
+        taken = set(self.db.column(_TAKEN, json.dumps([source.id for source in sources])))
+        new: dict[str, Source] = {}
+        for source in sources:
+            if source.id not in taken:
+                new.setdefault(source.id, source)
+        rows = [[getattr(source, name) for name in _COLUMNS] for source in new.values()]
+        last = self.db.insert_all(f"source ({', '.join(_COLUMNS)})", rows)
+        return [each.but(seq=seq) for seq, each in enumerate(new.values(), last - len(new) + 1)]
+
+    def replace(self, old: Source, new: Source) -> None:
+        self._update({"id": old.id, "replaced_by": new.id})
+
+    def with_earlier_versions(self, ids: Iterable[str]) -> set[str]:
+        """These ids, and those of the sources that they corrected."""
+
+        def build(ids: object) -> object:
+            return self.table.select(self.c.id).where(among(self.c.replaced_by, ids))
+
+        found = set(ids)
+        while earlier := {each for (each,) in self.db.run(build, found)} - found:
+            found |= earlier
+        return found
+
+    def containing(self, words: list[str], limit: int) -> list[Source]:
+        """Those with every one of the words, letter for letter, corrected ones included."""
+
+        def build(words: object, limit: object) -> object:
+            query = self._where(self.c.role != Role.INTERNAL, holds_all("text", words))
+            return query.order_by(self.c.seq).limit(limit)
+
+        return self._select(build, words, limit)
+
+    def answers_to(self, source: Source) -> list[Source]:
+        """What Kin said next, before the owner spoke again."""
+
+        def build(seq: object) -> object:
+            later = self._where(self.c.seq > seq, unindexed(self.c.role).in_(SPOKEN))
+            return later.order_by(self.c.seq).limit(_LONGEST_ANSWER)
+
+        return list(takewhile(lambda each: each.role is Role.KIN, self._select(build, source.seq)))
+
+    def page(self, after_seq: int, limit: int) -> list[Source]:
+        return self._select(
+            lambda seq, n: self._where(self.c.seq > seq).order_by(self.c.seq).limit(n),
+            after_seq,
+            limit,
+        )
+
+    def make_historical(self) -> None:
+        self.keep_last_heard()
+        self.db.run(lambda: self.table.update(historical=True).where(self.c.role.in_(SPOKEN)))
+
+    def keep_last_heard(self) -> None:
+        """Forgetting a message must not make it seem that the owner has been silent for longer."""
+        if heard := self.last_heard():
+            self._heard.set(Heard(source=heard.but(text="", message_id="", speaker=None)))
+
+    def named(self, ids: Iterable[str]) -> list[Source]:
+        """Those that exist, oldest first."""
+        return self._select(
+            lambda ids: self._where(among(self.c.id, ids)).order_by(self.c.at, self.c.seq),
+            list(ids),
+        )
+
+    def current(self, ids: Iterable[str]) -> list[Source]:
+        """The same, without those that have been corrected or replaced."""
+        return [source for source in self.named(ids) if not source.replaced_by]
+
+    def by_ids(self, ids: Iterable[str]) -> dict[str, Source]:
+        return {source.id: source for source in self.named(ids)}
+
+    def by_seqs(self, seqs: Iterable[int]) -> dict[int, Source]:
+        found = self._select(lambda seqs: self._where(among(self.c.seq, seqs)), list(seqs))
+        return {source.seq: source for source in found}
+
+    def last_seq(self) -> int:
+        """The place of the last source to arrive."""
+        return int(self.db.scalar(lambda: self.table.select(peewee.fn.MAX(self.c.seq))) or 0)
+
+    def arrived_after(self, seq: int, limit: int, *roles: Role) -> list[Source]:
+        """The latest live sources in the order of arrival, in which a late one is still new."""
+
+        # A query for each role reads its index in order, past any import.
+        def build(role: object, seq: object, limit: object) -> object:
+            query = self._where(self.c.role == role, self.c.historical == 0, self.c.seq > seq)
+            return query.order_by(self.c.seq.desc()).limit(limit)
+
+        found = (each for role in roles for each in self._select(build, role, seq, limit))
+        return sorted(found, key=lambda each: each.seq)[-limit:]
+
+    def last_heard(self) -> Source | None:
+        """The owner's last live message to arrive, or the one before it if that is damaged."""
+
+        def build() -> object:
+            live = self._where(self.c.role == Role.OWNER, self.c.historical == 0)
+            return live.order_by(self.c.seq.desc()).limit(2)
+
+        found = filter(None, (self._first(build), self._heard.get().source))
+        return max(found, key=lambda each: each.seq, default=None)
+
+    def conversation(self, now: datetime, limit: int) -> list[Source]:
+        """The latest messages, oldest first."""
+
+        def build(now: object, limit: object) -> object:
+            spoken = unindexed(self.c.role).in_(SPOKEN)
+            return self._newest(limit, spoken, self.c.at <= now, self._is_no_note())
+
+        return shown_once(self._select(build, now, limit)[::-1])
+
+    def said_by_kin(self, words: str, limit: int) -> list[Source]:
+        """The latest that hold the words, oldest first."""
+
+        def build(words: object, limit: object) -> object:
+            holds = peewee.fn.instr(peewee.fn.lower(self.c.text), peewee.fn.lower(words)) > 0
+            return self._newest(limit, self.c.role == Role.KIN, holds, self._is_no_note())
+
+        return self._select(build, words, limit)[::-1]
+
+    def replies_since(self, since: datetime, limit: int) -> list[Source]:
+        """Kin's live words, through a host too, but for those of its unasked messages."""
+
+        def build(since: object, limit: object) -> object:
+            asked_for = peewee.SQL(
+                "NOT EXISTS (SELECT 1 FROM bubble JOIN message ON message.id = bubble.message_id "
+                "WHERE bubble.id = t1.message_id AND message.kind = 'proactive')"
+            )
+            live = (self.c.at >= since, self.c.historical == 0, self._is_no_note())
+            return self._newest(limit, *live, unindexed(self.c.role) == Role.KIN, asked_for)
+
+        return self._select(build, since, limit)[::-1]
+
+    def receipts(self, limit: int) -> list[Source]:
+        """The latest, oldest first."""
+        return self._select(lambda n: self._newest(n, self.c.role == Role.RECEIPT), limit)[::-1]
+
+    def owner_times(self, since: datetime, now: datetime) -> list[datetime]:
+        return list(filter(None, map(unstamp, self.db.column(_OWNER_TIMES, since, now))))
+
+    def count(self) -> int:
+        """Of messages, which triggers keep."""
+        return int(self.db.scalar(lambda: peewee.Table("tally").bind(self.db.sql).select()))
+
+    def _newest(self, limit: object, *conditions: object) -> object:
+        current = self._where(*conditions, self.c.replaced_by.is_null())
+        return current.order_by(self.c.at.desc(), self.c.seq.desc()).limit(limit)
+
+    def _is_no_note(self) -> object:
+        return peewee.Expression(self.c.channel, "IS NOT", NOTES)

@@ -1,0 +1,55 @@
+"""The ledgers of tasks and their steps."""
+
+from kind.jobs import JobState
+from kind.mind.tasks import Step, Task, TaskState
+from store.db.ledger import Ledger
+from store.db.rows import ROWID
+
+
+class Tasks(Ledger[Task]):
+    name = "task"
+    record = Task
+    prose = ("title", "kind")
+
+    def holding_lock(self) -> list[Task]:
+        return self._select(lambda: self._where(self.c.locked == 1, self.c.needs_review == 0))
+
+    def in_state(self, state: TaskState, limit: int) -> list[Task]:
+        """The latest, oldest first."""
+
+        def build(state: object, limit: object) -> object:
+            return self._where(self.c.state == state).order_by(ROWID.desc()).limit(limit)
+
+        return self._select(build, state, limit)[::-1]
+
+    def propose(self, task_id: str, actor: str) -> None:
+        """Ties a task to the job that an actor is running. See `proposal` in the schema."""
+        tie = "REPLACE INTO proposal SELECT ?, id FROM job WHERE actor = ? AND state = ?"
+        self.db.execute(tie, task_id, actor, JobState.RUNNING)
+
+    def proposal_stands(self, task_id: str) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM proposal WHERE task_id = ?", task_id).fetchall())
+
+    def end_proposal(self, task_id: str) -> None:
+        self.db.execute("DELETE FROM proposal WHERE task_id = ?", task_id)
+
+
+class Steps(Ledger[Step]):
+    name = "step"
+    record = Step
+    prose = ("name",)
+
+    def of(self, task_id: str, limit: int) -> list[Step]:
+        """The latest, oldest first."""
+
+        def build(task_id: object, limit: object) -> object:
+            return self._where(self.c.task_id == task_id).order_by(ROWID.desc()).limit(limit)
+
+        return self._select(build, task_id, limit)[::-1]
+
+    def of_version(self, task: Task) -> list[Step]:
+        def build(task_id: object, version: object) -> object:
+            query = self._where(self.c.task_id == task_id, self.c.version == version)
+            return query.where(self.c.needs_review == 0).order_by(ROWID)
+
+        return self._select(build, task.id, task.version)

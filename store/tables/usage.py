@@ -1,0 +1,34 @@
+"""Every model call, counted by role."""
+
+from datetime import datetime
+
+from peewee import fn
+
+from kind.mind.budget import ModelCall, Spend
+from store.db.rows import COUNT, Rows
+
+
+class Usage(Rows[ModelCall]):
+    name = "model_call"
+    record = ModelCall
+
+    def add(self, call: ModelCall) -> None:
+        self._insert(self._row(call))
+
+    def since(self, start: datetime) -> dict[str, Spend]:
+        def by_role(start: object) -> object:
+            tokens = self.c.prompt_tokens + self.c.completion_tokens
+            query = self.table.select(self.c.role, COUNT, fn.SUM(tokens), fn.MAX(tokens))
+            return query.where(self.c.at >= start).group_by(self.c.role)
+
+        return {
+            role: Spend(calls=calls, tokens=total, largest_call=largest)
+            for role, calls, total, largest in self.db.fetch(by_role, start)
+        }
+
+    def tokens_between(self, start: datetime, end: datetime) -> int:
+        def build(start: object, end: object) -> object:
+            query = self.table.select(fn.SUM(self.c.prompt_tokens + self.c.completion_tokens))
+            return query.where(self.c.at >= start, self.c.at < end)
+
+        return int(self.db.scalar(build, start, end) or 0)

@@ -1,0 +1,116 @@
+import pytest
+
+from actors.runtime.payloads import Tick
+from actors.runtime.runner import Duty
+from actors.runtime.supervisor import MAX_RESTARTS, STEADY_S, Supervisor
+from kind.errors import KinError
+from tests.support.fakes.server import PATIENCE_S, Held
+
+
+class Supervised:
+    """One real actor, which dies of its next job once `deadly` is set."""
+
+    def __init__(self, kin, lease_s=120):
+        self.kin, self.deadly, self.held, self.seconds = kin, False, None, 0
+        duty = Duty("ticker", {Tick: self.work}, lease_s)
+        self.supervisor = Supervisor([duty], kin.world, lambda: self.seconds)
+        self.post = self.supervisor.posts["ticker"]
+        self.supervisor.start()
+
+    def work(self, mail, job, world):
+        if self.deadly:
+            self.deadly = False
+            raise OSError("the disk is gone")
+        if self.held:
+            self.held.hold()
+        with world.finishing(job):
+            pass
+
+    def tell(self):
+        with self.kin.store.write():
+            self.kin.world.tell(Tick())
+
+    def kill(self):
+        self.kin.call("settle", timeout_s=PATIENCE_S)
+        self.deadly = True
+        self.tell()
+        assert self.post.ref.actor_stopped.wait(PATIENCE_S)
+
+    def revive(self):
+        """How many seconds the restart was put off."""
+        dead, since = self.post.ref, self.seconds
+        while self.supervisor.check() and self.post.ref is dead:
+            self.seconds += 1
+        return self.seconds - since
+
+
+@pytest.fixture
+def supervise(rig, monkeypatch):
+    def unguarded(duty, job, world):
+        """Lets a failure through, as when the runner cannot even record it."""
+        duty.work[Tick](None, job, world)
+        return "done"
+
+    monkeypatch.setattr("actors.runtime.runner._run", unguarded)
+    kin, started = rig(), []
+
+    def start(**options):
+        started.append(Supervised(kin, **options))
+        return started[-1]
+
+    yield start
+    assert all(each.supervisor.stop(PATIENCE_S) for each in started)
+
+
+def test_a_dead_actor_is_restarted_and_finishes_its_job(supervise):
+    actor = supervise()
+    actor.kill()
+    assert not actor.post.alive
+    actor.revive()
+    actor.kin.call("settle", timeout_s=PATIENCE_S)
+    assert (actor.post.alive, actor.post.restarts) == (True, 1)
+    assert actor.kin.call("jobs.list")["jobs"] == []
+
+
+def test_restarts_back_off_and_then_end(supervise):
+    actor, waits = supervise(), []
+    for _ in range(MAX_RESTARTS):
+        actor.kill()
+        waits.append(actor.revive())
+    assert waits == [0, 1, 3, 7, 15]
+    actor.kill()
+    with pytest.raises(KinError, match="ticker keeps dying"):
+        actor.supervisor.check()
+
+
+def test_deaths_far_apart_are_forgiven(supervise):
+    actor = supervise()
+    for _ in range(MAX_RESTARTS + 2):
+        actor.kill()
+        actor.seconds += STEADY_S + 1
+        assert actor.revive() == 0
+
+
+def test_no_actor_is_taken_for_wedged_during_a_long_rewrite_or_just_after(supervise):
+    actor = supervise(lease_s=0)
+    actor.held = Held()
+    actor.tell()
+    actor.held.wait_until_reached()
+    assert not actor.supervisor.check()
+    gate = actor.kin.store.db.gate
+    with gate.upkeep(), gate.upkeep():
+        assert actor.supervisor.check()
+    assert not gate.is_in_upkeep()
+    assert actor.supervisor.check()
+    actor.held.release()
+
+
+def test_a_wedged_actor_starves_the_watchdog_and_cannot_hold_up_a_stop(supervise):
+    actor = supervise(lease_s=0)
+    actor.held = Held()
+    actor.tell()
+    actor.held.wait_until_reached()
+    assert not actor.supervisor.check()
+    assert not actor.post.alive
+    assert not actor.supervisor.stop(patience_s=0)
+    actor.held.release()

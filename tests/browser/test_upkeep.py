@@ -1,0 +1,69 @@
+"""Pausing, preferences, models and failed work."""
+
+from playwright.sync_api import expect
+
+from kind.jobs import MAX_ATTEMPTS
+from tests.browser.homes import upkeep
+from tests.support.browser import MARKUP
+from tests.support.fakes.server import Response
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_pause_ends_by_the_homes_clock_wherever_the_browser_is(daemon, dashboard):
+    kin = daemon('timezone = "Asia/Shanghai"')
+    page = dashboard(kin, "upkeep", timezone_id="America/New_York")
+    page.get_by_label("停到").fill("2026-03-02T18:30")
+    press(page, "确定")
+    expect(page.get_by_text("暂停到 今天 18:30")).to_be_visible()
+    assert kin.call("status")["pause"]["until"] == "2026-03-02T10:30:00Z"
+    press(page, "恢复")
+    expect(page.get_by_text("开着")).to_be_visible()
+
+
+def test_a_preference_outlasts_a_live_update_and_is_saved_and_undone(daemon, dashboard, model):
+    kin = daemon(upkeep.settings(model))
+    upkeep.furnish(kin, model, "zh")
+    page = dashboard(kin, "upkeep")
+    limit = page.get_by_label("每天最多")
+    limit.fill("5")
+    kin.call("contact.pause")
+    expect(page.get_by_text("已暂停")).to_be_visible()
+    expect(limit).to_be_focused()
+    press(page, "保存")
+    expect(page.get_by_role("button", name="保存")).to_have_count(0)
+    values = {each["name"]: each["value"] for each in kin.call("habits.list")["habits"]}
+    assert values["daily_limit"] == "5"
+    press(page, "撤销")
+    expect(limit).to_have_value("3")
+
+
+def test_a_paused_model_is_resumed_and_its_name_stays_text(daemon, dashboard, model):
+    kin = daemon(model.settings.replace('"fake"', f"'{MARKUP}'"))
+    model.outage = Response(401, {"error": {"message": MARKUP}})
+    kin.hear("早")
+    kin.skip(minutes=5)
+    page = dashboard(kin, "upkeep")
+    expect(page.locator(".upkeep")).to_contain_text(MARKUP)
+    expect(page.locator(".upkeep img")).to_have_count(0)
+    model.outage = None
+    press(page, "再试试模型")
+    expect(page.get_by_text("已暂停")).to_have_count(0)
+
+
+def test_work_that_was_set_aside_is_retried(daemon, dashboard, model):
+    kin = daemon(model.settings)
+    model.outage = Response(400, {"error": {"message": MARKUP}})
+    kin.hear("早")
+    for _ in range(MAX_ATTEMPTS):
+        kin.skip(hours=2)
+    page = dashboard(kin, "upkeep")
+    error = kin.call("jobs.list", state="quarantined")["jobs"][0]["error"]
+    card = page.locator(".card", has_text="搁置的工作")
+    expect(card).to_contain_text(error)
+    waiting = card.locator("li").count()
+    model.outage = None
+    card.get_by_role("button", name="重试", exact=True).first.click()
+    expect(card.locator("li")).to_have_count(waiting - 1)

@@ -1,0 +1,45 @@
+import pytest
+
+from kind.mind import desires
+from kind.mind.contact import contact_reasons
+from kind.mind.desires import DesireKind
+from tests.kind.judge.situations import SETTINGS, at, concern_from, fallen_due, situation
+
+CONCERN, FOLLOW_UP, DUE = fallen_due("明天下午三点面试")
+IDLE = FOLLOW_UP.but(follow_up=False)
+
+
+def reasons(by_rules=True, **state):
+    return list(contact_reasons.reasons(situation(**state).mind, SETTINGS, by_rules))
+
+
+@pytest.mark.parametrize(
+    ("desire", "state", "code"),
+    [
+        (IDLE, {}, "below_threshold"),
+        (IDLE, {"by_rules": False}, "judge_decides"),
+        (FOLLOW_UP, {}, "judge_decides"),
+        (FOLLOW_UP, {"last_sent_at": DUE}, "spacing"),
+        (IDLE.but(needs_review=True), {}, "needs_review"),
+        (IDLE.but(kind=DesireKind.EXPLORE, needs_review=True), {}, "needs_review"),
+        (desires.wait(IDLE, "time", 60, DUE), {}, "desire_waits"),
+    ],
+)
+def test_each_desire_says_what_holds_it(desire, state, code):
+    [reason] = reasons(now=DUE, held=[CONCERN], wanted=[desire], **state)
+    assert (reason.code, reason.about) == (code, desire.id)
+
+
+def test_a_shut_gate_and_a_coming_follow_up_say_until_when():
+    coming = concern_from("明天下午三点面试")
+    assert [(each.code, each.until) for each in reasons(now=at("03-05 03:00"), held=[coming])] == [
+        ("quiet_hours", at("03-05 09:00")),
+        ("no_desire", None),
+        ("follow_up_ahead", coming.due_at),
+    ]
+
+
+@pytest.mark.parametrize("change", [{"state": "resolved"}, {"needs_review": True}])
+def test_a_follow_up_that_will_not_come_is_not_promised(change):
+    concern = concern_from("明天下午三点面试").but(**change)
+    assert [each.code for each in reasons(held=[concern])] == ["no_desire"]

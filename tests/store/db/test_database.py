@@ -1,0 +1,165 @@
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from types import SimpleNamespace
+
+import peewee
+import pytest
+
+from actors.runtime.payloads import Index, Tick
+from kind.errors import Busy
+from store.db.prepared import Prepared, among
+from store.db.write_lock import FairGate
+
+
+@pytest.mark.parametrize(
+    ("came", "order"), [("abcde", "abcde"), ("abC", "Cab"), ("aBCd", "BaCd"), ("aBcD", "BaDc")]
+)
+def test_writers_pass_in_order_but_an_urgent_one_may_pass_each_other_once(came, order):
+    gate, passed, waiting = FairGate(), [], threading.Semaphore(0)
+    assert gate.enter(None)
+    wait_for = gate._turn.wait_for
+    gate._turn.wait_for = lambda *args: waiting.release() or wait_for(*args)
+
+    def write(name):
+        gate.enter(None, urgent=name.isupper())
+        passed.append(name)
+        gate.leave()
+
+    threads = [threading.Thread(target=write, args=(n,)) for n in came]
+    for thread in threads:
+        thread.start()
+        waiting.acquire()
+    gate.leave()
+    write("the batch again")
+    assert passed == [*order, "the batch again"]
+
+
+@pytest.mark.parametrize(("patience_s", "admitted"), [(20, True), (0.1, False)])
+def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(patience_s, admitted):
+    gate, timeouts = FairGate(), [False, False, True]
+    gate._turn.wait_for = lambda *_: timeouts.pop(0)
+    with gate.upkeep():
+        assert gate.enter(patience_s) is admitted
+    timeouts[:] = [False, True]
+    assert not gate.enter(patience_s)
+
+
+def test_a_query_gives_way_to_an_urgent_writer_only_while_that_is_in_the_line(rig):
+    db, waits = rig().store.db, []
+    db.gate._turn.wait_for = lambda ready, timeout_s: ready() or waits.append(timeout_s)
+
+    def query():
+        db.rows("SELECT 1")
+        db.disconnect()
+
+    with ThreadPoolExecutor() as other:
+        with db.write():
+            other.submit(query).result()
+        with db.write(urgent=True):
+            db.rows("SELECT 1")  # it does not wait for itself
+            assert not waits
+            other.submit(query).result()
+        other.submit(query).result()
+    assert len(waits) == 1
+    assert waits[0] <= 0.025
+
+
+def test_urgent_writers_that_overlap_hold_up_queries_no_longer_than_one_does(monkeypatch):
+    gate, now, waits = FairGate(), [0.0], []
+    monkeypatch.setattr("store.db.write_lock.time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def come(writer):
+        monkeypatch.setattr(
+            "store.db.write_lock.threading", SimpleNamespace(get_ident=lambda: writer)
+        )
+
+    def wait_after(writer):
+        come(writer)
+        gate.enter(None, urgent=True)
+        come("a reader")
+        gate.give_way()
+        now[0] += 1
+        return waits[-1]
+
+    gate._turn.wait_for = lambda _, timeout_s: waits.append(timeout_s) or True
+    assert wait_after("first") > 0
+    assert wait_after("second") <= 0
+    gate.leave()
+    gate.leave()
+    assert wait_after("after a lull") > 0
+
+
+def test_a_write_that_runs_out_of_patience_says_why_and_frees_the_gate(rig):
+    kin = rig()
+    with closing(sqlite3.connect(kin.home.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(Busy, match="locked by another process"), kin.store.write(0):
+            pass
+    kin.hear("hello")
+    assert kin.call("status")["sources"] == 1
+
+
+def test_mail_is_announced_only_once_it_is_committed(rig):
+    kin, woken = rig(), []
+    kin.store.jobs.announce = woken.append
+    with suppress(ValueError), kin.store.write():
+        kin.world.tell(Index(source_ids=()))
+        raise ValueError
+    with kin.store.write():
+        kin.world.tell(Tick())
+        kin.world.tell(Tick())
+        assert woken == []
+    assert woken == [job["actor"] for job in kin.call("jobs.list")["jobs"]] == ["ticker"]
+
+
+def test_history_grows_by_the_change(rig):
+    kin = rig()
+    desire_id = kin.want("a long thought " * 100, topic="thought")
+    for strength in (1, 2):
+        kin.move_desire(desire_id, "update", strength=strength)
+    _, *updates = kin.store.history.of_entry("desire", desire_id, 10)
+    assert [each.changed for each in updates] == [{"strength": 1}, {"strength": 2}]
+
+
+def test_a_query_is_built_once_for_each_table_and_bound_afresh():
+    prepared = Prepared()
+
+    def query(name):
+        def build(ids, limit):
+            table = peewee.Table(name)
+            return table.select().where(among(table.c.id, ids)).limit(limit)
+
+        return build
+
+    first, _ = prepared.bind(query("a"), (["x"], 1))
+    again, params = prepared.bind(query("a"), (["'; --"], 2))
+    other, _ = prepared.bind(query("b"), ([], 1))
+    assert again is first
+    assert params == ['["\'; --"]', 2]
+    assert '"b"' in other
+
+
+def test_no_query_of_the_living_loop_scans_a_table_that_grows(rig):
+    kin, ran = rig(), set()
+    connection = kin.store.db.sql.connection()
+    connection.set_trace_callback(ran.add)
+    kin.hear("今天下午三点面试，好紧张")
+    kin.live(hours=8)
+    kin.call("context", query="面试")
+    kin.call("chat.inbox")
+    connection.set_trace_callback(None)
+
+    queries = [each for each in ran if each.startswith(("SELECT", "UPDATE", "DELETE"))]
+    assert len(queries) > 50
+    # These hold what stands now, or a row for each habit that the owner has changed.
+    small = [f'FROM "{name}"' for name in ("dimension", "signal", "job", "offer", "habit")]
+    small += ['FROM "stance"', 'FROM "tally"', "UPDATE tally"]  # two rows, and one
+    small.append("search_config")
+    for query in queries:
+        plan = [row[-1] for row in connection.execute(f"EXPLAIN QUERY PLAN {query}")]
+        tables = [step for step in plan if "VIRTUAL" not in step and "CONSTANT ROW" not in step]
+        scans = [step for step in tables if step.startswith("SCAN")]
+        newest_first = " DESC LIMIT " in query and not any("TEMP" in step for step in plan)
+        assert not scans or newest_first or any(each in query for each in small), (query, plan)

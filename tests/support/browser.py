@@ -1,0 +1,52 @@
+"""The dashboard in a real browser."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.harness import PATIENCE_S
+
+VIEWS = ("now", "chat", "memory", "graph", "doings", "growth", "bond", "upkeep")
+DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
+MARKUP = '<img src=x onerror="document.title=1"><b>粗</b></script>'
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@contextmanager
+def chromium(path):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def visit(browser, kin, view="now", viewport=DESKTOP, **options):
+    """A page that is signed in. An error in a script or a breach of the policy fails the test."""
+
+    with browser.new_context(viewport=viewport, **options) as context:
+        page = context.new_page()
+        faults = page.faults = []
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: _is_breach(line) and faults.append(line.text))
+        page.goto(f"{kin.call('dashboard.open')['url']}#/{view}")
+        ready(page, view)
+        yield page
+    assert faults == []
+
+
+def show(page, view):
+    page.locator(f'nav a[href="#/{view}"]').click()
+    ready(page, view)
+
+
+def ready(page, view):
+    name = view.partition("?")[0]
+    page.wait_for_selector(f'main[data-view="{name}"]:not(:has([aria-busy="true"]))')
+
+
+def _is_breach(line):
+    return line.type == "error" and not line.text.startswith("Failed to load resource")

@@ -1,0 +1,87 @@
+"""Starts a rig whose owner has one or more chat platforms."""
+
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+
+from actors.services.outbox.messages import post
+from kind.channels import BOTS, open_bot
+from kind.mind.contact.outbox import MessageKind
+from kind.mind.contact.pairing import Link
+from tests.support.fakes.feishu import FakeFeishu
+from tests.support.fakes.telegram import FakeTelegram
+from tests.support.fakes.webhook import FakeWebhook
+from tests.support.fakes.wechat import FakeWeChat
+from tests.support.harness import PATIENCE_S
+
+FAKES = {
+    "feishu": FakeFeishu,
+    "wechat": FakeWeChat,
+    "telegram": FakeTelegram,
+    "webhook": FakeWebhook,
+}
+
+
+@pytest.fixture
+def phones(rig):
+    """Call it with channels in order of fallback, for the rig and each one's fake."""
+    with ExitStack() as running:
+
+        def start(*names, settings="", paired=True, **how):
+            fakes = {n: running.enter_context(closing(FAKES[n]())) for n in names if n in FAKES}
+            bots = {name: fake for name, fake in fakes.items() if name in BOTS}
+            tables = "".join(fake.settings for fake in fakes.values())
+            environ = dict(pair for fake in bots.values() for pair in fake.credentials)
+            kin = rig(
+                f"{tables}{settings}\n[contact]\nchannel = {[*names]}", environ=environ, **how
+            )
+            running.callback(kin.daemon.listeners.stop)
+            for fake in bots.values():
+                fake.now = kin.clock.now
+                if paired:
+                    bind(kin, fake)
+            return kin, *map(fakes.get, names)
+
+        yield start
+
+
+def bind(kin, fake):
+    """As if the owner had just paired."""
+    world = kin.world
+    account = open_bot(fake.name, world.settings.channels, world.home, world.environ).account
+    with kin.store.write():
+        link = Link(id=fake.name, account=account, owner=fake.OWNER)
+        kin.store.links.put(link.heard(world.now(), "context-0"))
+    if fake.name == "wechat":
+        fake.open_window(world.now(), "context-0")
+
+
+def hear(kin, fake, *texts, **how):
+    """Waits until the platform has been acknowledged, and runs no actor."""
+    kin.daemon.listeners.follow_settings()
+    said = [fake.say(text, **how) for text in texts]
+    fake.wait_until_acknowledged()
+    return said
+
+
+def heard(kin):
+    return [each for each in kin.store.sources.page(0, 1000) if each.role == "owner"]
+
+
+def put(kin, *bubbles, kind=MessageKind.REMINDER, **fields):
+    with kin.store.write():
+        return post(kin.world, kind, bubbles, "a test", [], **fields).id
+
+
+def sent(kin, message_id):
+    return next(each for each in kin.call("outbox.list")["messages"] if each["id"] == message_id)
+
+
+def eventually(look):
+    """For what a listener's thread announces to no one."""
+    deadline = time.monotonic() + 3 * PATIENCE_S
+    while not (found := look()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found

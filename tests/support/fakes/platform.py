@@ -1,0 +1,87 @@
+"""What the fakes of the chat platforms share: a user's phone, and a script of mishaps."""
+
+import threading
+from collections import deque
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+
+from tests.support.fakes.server import PATIENCE_S, Held, Response, Server
+from tests.support.fakes.webhook import Arrives
+
+POLL_S = 1  # how long a long poll is held
+
+
+@dataclass
+class Said:
+    id: int
+    sender: str
+    at: datetime
+    text: str = ""
+    file: bytes | None = None
+    group: bool = False
+    garbled: bool = False
+
+
+class FakePlatform(Server):
+    """`posts` scripts the answers to sends, as it does for the webhook."""
+
+    OWNER, STRANGER = "1001", "2002"
+
+    def __init__(self):
+        self.now = lambda: datetime.now(UTC)
+        self.texts = []  # what reached the owner; a file is its name and bytes
+        self.posts, self.files, self.downloads = deque(), {}, []
+        self.waiting = []  # what the bot has yet to acknowledge
+        self.changed = threading.Condition()
+        self.revoked = False
+        self._ids = count(1)
+        super().__init__()
+
+    @property
+    def settings(self):
+        return f'[channels.{self.name}]\nbase_url = "{self.url}"\n'
+
+    def say(self, text="", sender=OWNER, at=None, **more):
+        said = Said(next(self._ids), sender, at or self.now(), text, **more)
+        if said.file:
+            self.files[f"file{said.id}"] = said.file
+        self.push(said)
+        return said
+
+    def push(self, said):
+        """Called again for the same message, it makes a duplicate."""
+        with self.changed:
+            self.waiting.append((next(self._ids), self.update(said)))
+            self.changed.notify_all()
+
+    def wait_until(self, ready, patience_s=PATIENCE_S * 3):
+        with self.changed:
+            assert self.changed.wait_for(ready, patience_s)
+
+    def wait_until_acknowledged(self):
+        self.wait_until(lambda: not self.waiting)
+
+    def poll(self, acknowledged, wait_s=POLL_S):
+        with self.changed:
+            self.waiting = [each for each in self.waiting if each[0] > acknowledged]
+            self.changed.notify_all()
+            self.changed.wait_for(lambda: self.waiting, wait_s)
+            return list(self.waiting)
+
+    def scripted(self, deliver):
+        step = self.posts.popleft() if self.posts else Arrives(None)
+        if isinstance(step, Arrives):
+            answer, step = deliver(), step.answer
+            step = step or answer
+        return step.hold() or Response(500) if isinstance(step, Held) else step
+
+    def arrive(self, text):
+        with self.changed:
+            self.texts.append(text)
+            self.changed.notify_all()
+        return next(self._ids)
+
+    def file(self, key):
+        self.downloads.append(key)
+        return Response(body=self.files[key]) if key in self.files else Response(404)
