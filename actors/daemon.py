@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from actors.indexer import repair
-from actors.registry import DUTIES
+from actors.registry import ACTORS
 from actors.runtime.payloads import Tick
 from actors.runtime.sd_notify import Notifier
 from actors.runtime.supervisor import Supervisor
@@ -25,7 +25,7 @@ from store.tables.singletons import Life, ModelPauses
 
 log = logging.getLogger(__name__)
 
-STOP_PATIENCE_S = 6
+STOP_TIMEOUT_S = 6
 _BEAT_S = 0.5
 
 
@@ -35,7 +35,7 @@ class Daemon:
     ) -> None:
         self.home, self.world = world.home, world
         self.simulated = isinstance(world.clock, SimulatedClock)
-        self.supervisor = Supervisor(DUTIES, world)
+        self.supervisor = Supervisor(ACTORS, world)
         self.reloader = Reloader(world.home, world, self._reconfigured)
         self.web = WebServer(world, self.supervisor, lambda body: answer_page(body, self))
         self.listeners = Listeners(world)
@@ -48,14 +48,14 @@ class Daemon:
     def open_home(self) -> None:
         world = self.world
         recovery.recover(world)
-        with world.store.write(patience_s=5):
-            life = world.store.marks.life.get()
+        with world.store.write(timeout_s=5):
+            life = world.store.singletons.life.get()
             if self.simulated and life.on_real_clock:
                 raise KinError("this home has run on the real clock; simulate in another one")
             born_at = life.born_at or world.now()
-            world.store.marks.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
+            world.store.singletons.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
             self.resume_models()
-            self._set_strays_aside()
+            self._quarantine_strays()
 
     def start(self) -> None:
         self.open_home()
@@ -83,7 +83,7 @@ class Daemon:
         self._tick()
         if repair.is_due(self.world):
             with suppress(Busy, NoRoom), self.world.store.write(_BEAT_S):  # or at the next beat
-                self.world.tell(repair.Mend())
+                self.world.enqueue(repair.RepairIndex())
         self.supervisor.wake_due()
 
     def stop(self) -> None:
@@ -91,7 +91,7 @@ class Daemon:
         self.world.stopping.set()
         self.listeners.stop()
         self.web.stop()
-        self.supervisor.stop(STOP_PATIENCE_S)
+        self.supervisor.stop(STOP_TIMEOUT_S)
         self.world.store.db.closing.set()
         self.reloader.join(1)
         self.world.store.db.disconnect()
@@ -99,8 +99,8 @@ class Daemon:
     def resume_models(self) -> int:
         """Gives paused models another try, in the caller's transaction."""
         store = self.world.store
-        store.marks.model_pauses.set(ModelPauses())
-        self.world.tell(Tick())
+        store.singletons.model_pauses.set(ModelPauses())
+        self.world.enqueue(Tick())
         return sum(store.jobs.requeue(actor, JobState.PARKED) for actor in MODEL_ACTORS.values())
 
     def _tick(self) -> None:
@@ -110,17 +110,17 @@ class Daemon:
             return
         try:
             with self.world.store.write(_BEAT_S):
-                self.world.tell(Tick())
-                self._set_strays_aside()
+                self.world.enqueue(Tick())
+                self._quarantine_strays()
         except Busy:
             return  # the next beat tries again
         except KinError as error:
             log.error("no tick this minute: %s", error)
         self._ticked_at = minute
 
-    def _set_strays_aside(self) -> None:
-        actors = {kind.kind: duty.name for duty in DUTIES for kind in duty.work}
-        self.world.store.jobs.set_strays_aside(actors, Tick.actor, self.world.now())
+    def _quarantine_strays(self) -> None:
+        actors = {kind.kind: spec.name for spec in ACTORS for kind in spec.handlers}
+        self.world.store.jobs.quarantine_strays(actors, Tick.actor, self.world.now())
 
     def _reconfigured(self, old: Config) -> None:
         settings = self.world.settings
@@ -130,8 +130,8 @@ class Daemon:
             self.web.start()
         if settings.model != old.settings.model:
             self._say_what_is_sent()
-        with self.world.store.write(patience_s=5):
-            self.world.tell(Tick())
+        with self.world.store.write(timeout_s=5):
+            self.world.enqueue(Tick())
             if settings.model != old.settings.model:
                 self.resume_models()
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from config.models import secret
 from kind.embedding import Embedder, Vector
-from kind.jobs import Job, JobState, Mail, Priority
-from kind.judge.client import ModelAway, ModelError
+from kind.jobs import Job, JobPayload, JobState, Priority
+from kind.judge.client import ModelError, ModelUnavailable
 from store.search.vectors import Progress
 
 _BATCH = 32
 _shared = lru_cache(maxsize=1)(Embedder)
 
 
-class Sweep(Mail):
+class EmbedNext(JobPayload):
     """Embed the next sources that have no vector in this space."""
 
     actor = "embedder"
@@ -29,7 +29,7 @@ class Sweep(Mail):
         return str(self.space)
 
 
-class Embed(Mail):
+class Embed(JobPayload):
     """Some of a batch that failed. Halved at each failure, it ends as the text at fault."""
 
     actor = "embedder"
@@ -40,7 +40,7 @@ class Embed(Mail):
     seqs: tuple[int, ...]
 
 
-def current(world: World) -> Embedder | None:
+def current_embedder(world: World) -> Embedder | None:
     settings = world.settings.embedding
     if settings is None:
         return None
@@ -50,21 +50,21 @@ def current(world: World) -> Embedder | None:
 
 def schedule(world: World) -> None:
     """Queues what is due, in the caller's transaction."""
-    embedder, store = current(world), world.store
+    embedder, store = current_embedder(world), world.store
     if embedder is None:
         return
     if embedder.ready:
         due = bool(store.vectors.after(_progress(world, embedder).seq, 1))
     else:  # a model that cannot be loaded is one failed job, not one each minute
         failed = store.jobs.listed(JobState.QUARANTINED, 1000)
-        due = all((job.kind, job.key) != (Sweep.kind, str(embedder.space)) for job in failed)
-    if due and not store.jobs.exist(Sweep, states=[JobState.RUNNING]):
-        world.tell(Sweep(space=embedder.space))
+        due = all((job.kind, job.key) != (EmbedNext.kind, str(embedder.space)) for job in failed)
+    if due and not store.jobs.exist(EmbedNext, states=[JobState.RUNNING]):
+        world.enqueue(EmbedNext(space=embedder.space))
 
 
-def sweep(mail: Sweep, job: Job, world: World) -> None:
-    embedder, store = current(world), world.store
-    if embedder is None or embedder.space != mail.space:
+def embed_next(payload: EmbedNext, job: Job, world: World) -> None:
+    embedder, store = current_embedder(world), world.store
+    if embedder is None or embedder.space != payload.space:
         with world.finishing(job):
             schedule(world)
         return
@@ -72,29 +72,29 @@ def sweep(mail: Sweep, job: Job, world: World) -> None:
     progress = _progress(world, embedder)
     seqs = store.vectors.after(progress.seq, _BATCH)
     vectors = _try(world, embedder, seqs)
-    progress = progress.but(seq=max(seqs, default=progress.seq))
+    progress = progress.replace(seq=max(seqs, default=progress.seq))
     if vectors and (dimensions := len(next(iter(vectors.values())))) != progress.dimensions:
         # Another model under the same name: what was done before must be done again.
         seq = 0 if progress.dimensions else progress.seq
-        progress = progress.but(dimensions=dimensions, seq=seq)
+        progress = progress.replace(dimensions=dimensions, seq=seq)
     with world.finishing(job):
         _keep(world, embedder, seqs, vectors)
         store.vectors.progress.set(progress)
         schedule(world)
 
 
-def embed(mail: Embed, job: Job, world: World) -> None:
-    embedder = current(world)
-    if embedder is None or embedder.space != mail.space:
+def embed(payload: Embed, job: Job, world: World) -> None:
+    embedder = current_embedder(world)
+    if embedder is None or embedder.space != payload.space:
         world.finish(job)
         return
     embedder.prepare()
-    vectors = (_try if len(mail.seqs) > 1 else _vectors)(world, embedder, mail.seqs)
+    vectors = (_try if len(payload.seqs) > 1 else _vectors)(world, embedder, payload.seqs)
     with world.finishing(job):
-        _keep(world, embedder, mail.seqs, vectors)
+        _keep(world, embedder, payload.seqs, vectors)
 
 
-WORK: dict[type[Mail], Work] = {Sweep: sweep, Embed: embed}
+HANDLERS: dict[type[JobPayload], JobHandler] = {EmbedNext: embed_next, Embed: embed}
 
 
 def _progress(world: World, embedder: Embedder) -> Progress:
@@ -115,13 +115,13 @@ def _try(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int, Vec
     """None if the fault lies with these texts. If even a greeting fails, it is the endpoint's."""
     try:
         return _vectors(world, embedder, seqs)
-    except ModelAway:
+    except ModelUnavailable:
         raise
     except ModelError:
         try:
             embedder.embed(["hello"], world.stopping.is_set)
         except ModelError as error:
-            raise ModelAway(str(error)) from None
+            raise ModelUnavailable(str(error)) from None
         return None
 
 
@@ -133,4 +133,4 @@ def _keep(
         return
     middle = len(seqs) // 2
     for half in filter(None, (seqs[:middle], seqs[middle:])):
-        world.tell(Embed(space=embedder.space, seqs=tuple(half)))
+        world.enqueue(Embed(space=embedder.space, seqs=tuple(half)))

@@ -3,19 +3,19 @@
 Each minute's check calls no model. A judge may propose a release, and code verifies it.
 """
 
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from actors.services.mind import snapshot
 from actors.services.tasks.tasks import end
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Conflict, KinError
-from kind.jobs import Job, Mail
+from kind.jobs import Job, JobPayload
 from kind.judge import lock_review as judge
-from kind.judge.client import ModelAway, ModelError, ModelPaused
+from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.mind import tasks
-from kind.mind.contact.outbox import ACCEPTED
 from kind.mind.history import Cause
+from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Source
 from kind.mind.tasks import Task, TaskState
 
@@ -23,7 +23,7 @@ _IDLE = Phrase("{hours:g} 小时没有动静", "No activity for {hours:g} hours"
 _KEPT = Phrase("先不放开：{cause}", "The lock stays: {cause}")
 
 
-class Review(Mail):
+class ReviewLock(JobPayload):
     actor = "lock_reviewer"
     kind = "review"
 
@@ -35,21 +35,21 @@ class Review(Mail):
 
 
 def schedule(world: World) -> None:
-    ledger, settings, now = world.store.work.tasks, world.settings, world.now()
+    ledger, settings, now = world.store.tasks, world.settings, world.now()
     for task in ledger.holding_lock():
         judged = world.endpoint(ModelRole.REVIEW) is not None
         hours = settings.work.abandoned_hours if judged else settings.work.idle_hours
         if tasks.is_idle(task, hours, now):
             reason = _IDLE.say(settings.language, hours=hours)
-            ledger.save(task.but(locked=False), Cause("release", reason, now))
+            ledger.save(task.replace(locked=False), Cause("release", reason, now))
         elif judged and _is_due(task, world):
-            world.tell_once(Review(task_id=task.id))
+            world.enqueue_once(ReviewLock(task_id=task.id))
 
 
-def review(mail: Review, job: Job, world: World) -> None:
-    ledger, client = world.store.work.tasks, world.model(ModelRole.REVIEW)
+def review_lock(payload: ReviewLock, job: Job, world: World) -> None:
+    ledger, client = world.store.tasks, world.model(ModelRole.REVIEW)
     with world.store.read():
-        task = ledger.find(mail.task_id)
+        task = ledger.find(payload.task_id)
         case = _case(task, world) if task and _is_due(task, world) else None
     if client is None or case is None:
         world.finish(job)
@@ -57,12 +57,12 @@ def review(mail: Review, job: Job, world: World) -> None:
     verdict: judge.Verdict | ModelError
     try:
         verdict = judge.review(client, case, world.settings, world.now())
-    except (ModelAway, ModelPaused):
+    except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
     except ModelError as error:
         verdict = error  # it may have been paid for, so the next try is the next review
     with world.finishing(job):
-        if (task := ledger.find(mail.task_id)) and _holds(task):
+        if (task := ledger.find(payload.task_id)) and _holds(task):
             _act_on(verdict, task, case, client.endpoint.author, world)
 
 
@@ -76,12 +76,12 @@ def _is_due(task: Task, world: World) -> bool:
         _holds(task)
         and task.review_at <= now
         and not snapshot.is_resting(world)
-        and not tasks.is_running(world.store.work.steps.of_version(task), settings.work, now)
+        and not tasks.is_running(world.store.tasks.steps.of_version(task), settings.work, now)
     )
 
 
 def _case(task: Task, world: World) -> judge.Case:
-    store, steps = world.store, world.store.work.steps.of_version(task)
+    store, steps = world.store, world.store.tasks.steps.of_version(task)
     recent = store.sources.conversation(world.now(), judge.CHAT_SHOWN)
     chat = store.appraisals.unfiltered([each for each in recent if each.at >= task.asked_at])
     delivered = (each.id for each in chat if tasks.is_kins_own(task) and _landed(each, world))
@@ -115,8 +115,8 @@ def _act_on(
             reason = _KEPT.say(settings.language, cause=refusal)
         else:
             return
-    kept = task.but(review_at=tasks.next_review(settings.work, now))
-    world.store.work.tasks.save(kept, Cause("keep", reason, now, judge=name))
+    kept = task.replace(review_at=tasks.next_review(settings.work, now))
+    world.store.tasks.save(kept, Cause("keep", reason, now, judge=name))
 
 
 def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, world: World) -> None:
@@ -130,4 +130,4 @@ def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, wo
     end(task, state, Cause(verdict.verdict, verdict.reason, world.now(), receipts, name), world)
 
 
-WORK: dict[type[Mail], Work] = {Review: review}
+HANDLERS: dict[type[JobPayload], JobHandler] = {ReviewLock: review_lock}

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.rpc import SocketServer, answer_page
+from actors.server.rpc import SocketServer, respond_to_dashboard
 from actors.services.backup import archive, recovery
 from config import files
 from kind import __version__, disk
@@ -52,7 +52,7 @@ def main() -> None:
     # Each SQL statement gives up the GIL, and by default would wait 5 ms behind a busy thread.
     sys.setswitchinterval(0.0005)
     try:
-        with faults.named():
+        with faults.translated():
             home.create()
             if options.restore:
                 restore(options.restore, home, clock)
@@ -66,7 +66,7 @@ def serve(home: Home, clock: Clock) -> bool:
     """Runs until it is stopped, and says whether it is to start again."""
     with ExitStack() as running:
         running.enter_context(_lock(home))
-        daemon = Daemon(_open(home, clock), answer_page)
+        daemon = Daemon(_open(home, clock), respond_to_dashboard)
         for stop in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop, lambda *_: setattr(daemon, "stop_requested", True))
         signal.signal(signal.SIGHUP, lambda *_: setattr(daemon, "reload_requested", True))
@@ -88,7 +88,7 @@ def restore(backup: Path, home: Home, clock: Clock) -> None:
         world = _open(home, clock)
         recovery.recover(world)
         world.store.search.compact()  # nothing that was forgotten may wait for the next start
-        world.store.db.rewrite()
+        world.store.db.vacuum()
         world.store.db.disconnect()
 
 

@@ -6,7 +6,7 @@ from actors.evaluator import appraisal
 from actors.indexer import index, repair
 from actors.responder import compose
 from actors.runtime import payloads
-from actors.runtime.runner import Duty
+from actors.runtime.runner import ActorSpec
 from actors.services import plans, sharing, tasks, works
 from actors.services.forget import scrub_files
 from actors.services.memory import tiers
@@ -18,29 +18,33 @@ _BULK_LEASE_S = 1800
 # The longest run that settings allow, and time to end it.
 _RUN_LEASE_S = 20 * 60 + 300
 
-DUTIES = (
-    Duty(
+ACTORS = (
+    ActorSpec(
         "indexer",
-        {payloads.Index: index.index, **scrub_files.WORK, **repair.WORK, **tiers.WORK},
+        {payloads.Index: index.index, **scrub_files.HANDLERS, **repair.HANDLERS, **tiers.HANDLERS},
         _BULK_LEASE_S,
     ),
-    Duty("embedder", embedder.WORK, _BULK_LEASE_S),
-    Duty("consolidator", consolidator.WORK | compression.WORK | compaction.WORK, _MODEL_LEASE_S),
-    Duty("sender", {payloads.Deliver: sender.deliver, **tasks.WORK}),
-    Duty("lock_reviewer", lock_reviewer.WORK, _MODEL_LEASE_S),
-    Duty("auditor", auditor.WORK, _MODEL_LEASE_S),
-    Duty("explorer", explorer.WORK | works.WORK, _RUN_LEASE_S),
-    Duty("responder", compose.WORK, _MODEL_LEASE_S),
-    Duty(
+    ActorSpec("embedder", embedder.HANDLERS, _BULK_LEASE_S),
+    ActorSpec(
+        "consolidator",
+        consolidator.HANDLERS | compression.HANDLERS | compaction.HANDLERS,
+        _MODEL_LEASE_S,
+    ),
+    ActorSpec("sender", {payloads.Deliver: sender.deliver, **tasks.HANDLERS}),
+    ActorSpec("lock_reviewer", lock_reviewer.HANDLERS, _MODEL_LEASE_S),
+    ActorSpec("auditor", auditor.HANDLERS, _MODEL_LEASE_S),
+    ActorSpec("explorer", explorer.HANDLERS | works.HANDLERS, _RUN_LEASE_S),
+    ActorSpec("responder", compose.HANDLERS, _MODEL_LEASE_S),
+    ActorSpec(
         "evaluator",
         {
             payloads.Appraise: appraisal.appraise,
             payloads.Look: appraisal.look,
-            payloads.Commit: appraisal.commit,
-            **sharing.WORK,
-            **plans.WORK,
+            payloads.CommitAppraisal: appraisal.commit,
+            **sharing.HANDLERS,
+            **plans.HANDLERS,
         },
         _MODEL_LEASE_S,
     ),
-    Duty("ticker", {payloads.Tick: ticker.tick}),
+    ActorSpec("ticker", {payloads.Tick: ticker.tick}),
 )

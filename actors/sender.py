@@ -13,35 +13,28 @@ from actors.runtime.world import World
 from actors.services.intake import receive
 from actors.services.mind import snapshot
 from actors.services.outbox import attachments, channel_state, routing
-from actors.services.outbox.messages import came_to_nothing
+from actors.services.outbox.messages import record_failed_attempt
 from actors.services.tasks import reminders
 from actors.services.works import deliveries
 from config.channels import ChannelName
 from config.language import Phrase
 from kind import jobs
 from kind.jobs import Job, JobState
-from kind.mind import desires
-from kind.mind.contact import gate, outbox, receipts
-from kind.mind.contact.gate import Hold
-from kind.mind.contact.outbox import (
-    ANSWERS,
-    Bubble,
-    BubbleState,
-    Message,
-    MessageKind,
-    MessageState,
-)
-from kind.mind.contact.receipts import Fate, Receipt
+from kind.mind import desires, outbox
+from kind.mind.contact import gate, receipts
+from kind.mind.contact.gate import BlockReason
+from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.contact.split_bubbles import fit
 from kind.mind.history import Cause
-from kind.mind.proposal import Occasion
+from kind.mind.outbox import ANSWERS, Bubble, BubbleState, Message, MessageKind, MessageState
+from kind.mind.proposal import Trigger
 from kind.mind.sources import Role, new_source
 
 # A channel that has put a message off this often gives way to the next.
 _WAITS_BEFORE_FALLBACK = 3
 _LOOK_AGAIN = timedelta(minutes=1)
 # The fates after which the next step need not wait.
-_PROGRESS = (Fate.ACCEPTED, Fate.REJECTED, Fate.UNKNOWABLE, Fate.SHUT)
+_PROGRESS = (SendOutcome.ACCEPTED, SendOutcome.REJECTED, SendOutcome.UNKNOWABLE, SendOutcome.SHUT)
 
 # What each ending of a message means for its desire. What may have arrived is never redrafted.
 _ENDINGS: dict[MessageState, tuple[desires.DesireAction, Phrase]] = {
@@ -53,16 +46,19 @@ _ENDINGS: dict[MessageState, tuple[desires.DesireAction, Phrase]] = {
 }
 
 
-def deliver(mail: Deliver, job: Job, world: World) -> None:
+def deliver(payload: Deliver, job: Job, world: World) -> None:
     store = world.store
     with store.write():
-        message, bubbles = store.outbox.get(mail.message_id), store.bubbles.of(mail.message_id)
+        message, bubbles = (
+            store.outbox.get(payload.message_id),
+            store.bubbles.of(payload.message_id),
+        )
         bubble = outbox.next_bubble(bubbles)
         fresh = bubble is not None and bubble.state is BubbleState.UNSENT
         hold = recheck(message, bubbles, world) if bubble else None
         if bubble is None or (fresh and hold):
             store.jobs.finish(job)
-            close(message, bubbles, hold, world)
+            close_message(message, bubbles, hold, world)
             return
         if fresh and not _ready(message, bubble, bubbles, job, world):
             return
@@ -73,7 +69,9 @@ def deliver(mail: Deliver, job: Job, world: World) -> None:
 
     channel = channel_state.open_channel(message.channel, world)
     if channel is None:
-        receipt = Receipt(fate=Fate.UNREACHABLE, note=f"{message.channel} is no longer set up")
+        receipt = Receipt(
+            outcome=SendOutcome.UNREACHABLE, note=f"{message.channel} is no longer set up"
+        )
     elif fresh:
         receipt = attachments.send(channel, message, bubble, bubbles, world)
     elif not hold and channel_state.may_repeat(message, bubble, world):
@@ -83,7 +81,7 @@ def deliver(mail: Deliver, job: Job, world: World) -> None:
 
     with store.write():
         message = store.outbox.get(message.id)  # what it says may have been forgotten meanwhile
-        channel_state.note(message.channel, receipt, world, counted=fresh)
+        channel_state.record_receipt(message.channel, receipt, world, counted=fresh)
         if fresh:
             settled = receipts.after_send(bubble, receipt)
         else:
@@ -92,12 +90,12 @@ def deliver(mail: Deliver, job: Job, world: World) -> None:
         gives_way = not begun and _gives_way(message, receipt, fresh, job)
         if other := _fallback(message, world) if gives_way else None:
             settled = bubble.to(BubbleState.UNSENT, sent_at=None)
-        store.bubbles.update(settled.but(note=None) if message.needs_review else settled)
+        store.bubbles.update(settled.replace(note=None) if message.needs_review else settled)
         if settled.state is BubbleState.ACCEPTED:
-            remember(message, settled, world)
+            record_sent(message, settled, world)
         if other:
             _reroute(message, other, receipt.note or "", job, world)
-        elif receipt.fate in _PROGRESS or (not fresh and receipt.fate is Fate.ABSENT):
+        elif receipt.outcome in _PROGRESS or (not fresh and receipt.outcome is SendOutcome.ABSENT):
             store.jobs.update(jobs.released(job, JobState.QUEUED))
         else:
             store.jobs.update(postpone(job, receipt.note or "", receipt.retry_after_s, world))
@@ -108,7 +106,7 @@ def _ready(
 ) -> bool:
     """Whether the bubble can leave now. If not, its job has been dealt with."""
     store, begun = world.store, outbox.begun(bubbles)
-    room, texts = routing.room(world, message.channel, message.kind), [b.text for b in bubbles]
+    room, texts = routing.capacity(world, message.channel, message.kind), [b.text for b in bubbles]
     until = None
     if room == 0:
         shut = f"{message.channel} cannot take it now"
@@ -116,33 +114,35 @@ def _ready(
             _reroute(message, other, shut, job, world)
         elif _lapses(message, begun, world):
             store.jobs.finish(job)
-            close(message, bubbles, Hold.NO_CHANNEL, world)
+            close_message(message, bubbles, BlockReason.NO_CHANNEL, world)
         else:
             again = jobs.released(job, JobState.QUEUED)
-            store.jobs.update(again.but(due_at=world.now() + _LOOK_AGAIN, error=shut))
+            store.jobs.update(again.replace(due_at=world.now() + _LOOK_AGAIN, error=shut))
         return False
-    worded = attachments.worded(message, channel_state.wording(message, bubbles, world), world)
+    worded = attachments.with_file_note(
+        message, channel_state.current_texts(message, bubbles, world), world
+    )
     fitted = fit(worded, message.channel, room)
     if not begun and fitted != texts:
         store.bubbles.replace(message.id, fitted)
-    elif (until := channel_state.clear_at(message, bubble, bubbles, job, world)) is None:
+    elif (until := channel_state.ready_at(message, bubble, bubbles, job, world)) is None:
         return True
-    store.jobs.update(jobs.released(job, JobState.QUEUED).but(due_at=until or job.due_at))
+    store.jobs.update(jobs.released(job, JobState.QUEUED).replace(due_at=until or job.due_at))
     return False
 
 
-def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> Hold | None:
+def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> BlockReason | None:
     if message.needs_review:
-        return Hold.DESIRE_ENDED
+        return BlockReason.DESIRE_ENDED
     if message.desire_id is None:
         return None  # it was asked for
     desire = world.store.desires.get(message.desire_id)
-    hold = snapshot.hold_on(desire, message.heard_seq, world)
+    hold = snapshot.block_reason(desire, message.heard_seq, world)
     if hold or outbox.begun(bubbles):
         return hold
     if desire.revision > message.revision:
-        return Hold.DESIRE_CHANGED
-    return Hold.STALE if world.now() - message.created_at > gate.DRAFT_KEEPS else None
+        return BlockReason.DESIRE_CHANGED
+    return BlockReason.STALE if world.now() - message.created_at > gate.DRAFT_KEEPS else None
 
 
 def _lapses(message: Message, begun: bool, world: World) -> bool:
@@ -158,9 +158,11 @@ def _lapses(message: Message, begun: bool, world: World) -> bool:
 def _gives_way(message: Message, receipt: Receipt, fresh: bool, job: Job) -> bool:
     """An answer belongs where it was asked for, so it waits out a short outage."""
     waited = job.waits >= _WAITS_BEFORE_FALLBACK
-    if fresh and receipt.fate is Fate.UNREACHABLE:
+    if fresh and receipt.outcome is SendOutcome.UNREACHABLE:
         return waited or message.kind not in ANSWERS
-    return (fresh and receipt.fate is Fate.REJECTED) or (waited and receipt.fate is Fate.ABSENT)
+    return (fresh and receipt.outcome is SendOutcome.REJECTED) or (
+        waited and receipt.outcome is SendOutcome.ABSENT
+    )
 
 
 def _others(message: Message, world: World) -> list[ChannelName]:
@@ -178,14 +180,14 @@ def _fallback(message: Message, world: World) -> ChannelName | None:
 
 
 def _reroute(message: Message, channel: ChannelName, why: str, job: Job, world: World) -> None:
-    world.store.outbox.save(message.but(channel=channel), Cause("reroute", why, world.now()))
+    world.store.outbox.save(message.replace(channel=channel), Cause("reroute", why, world.now()))
     if channel == "host":  # a host claims its own
         world.store.jobs.drop(job)
     else:
-        world.store.jobs.update(jobs.released(job, JobState.QUEUED).but(waits=0))
+        world.store.jobs.update(jobs.released(job, JobState.QUEUED).replace(waits=0))
 
 
-def remember(message: Message, bubble: Bubble, world: World) -> None:
+def record_sent(message: Message, bubble: Bubble, world: World) -> None:
     if message.kind is not MessageKind.NOTICE:
         said = new_source(
             bubble.id,
@@ -198,7 +200,9 @@ def remember(message: Message, bubble: Bubble, world: World) -> None:
         receive.receive(world, [said])
 
 
-def close(message: Message, bubbles: Sequence[Bubble], hold: Hold | None, world: World) -> None:
+def close_message(
+    message: Message, bubbles: Sequence[Bubble], hold: BlockReason | None, world: World
+) -> None:
     store, language = world.store, world.settings.language
     for bubble in bubbles:
         if bubble.state is BubbleState.UNSENT:
@@ -209,11 +213,15 @@ def close(message: Message, bubbles: Sequence[Bubble], hold: Hold | None, world:
     action, ending = _ENDINGS[state]
     reason = ending.say(language) + (f": {gate.REASONS[hold].say(language)}" if hold else "")
     sent_at = max((bubble.sent_at for bubble in bubbles if bubble.sent_at), default=None)
-    store.outbox.save(message.but(state=state, sent_at=sent_at), Cause(state, reason, world.now()))
+    store.outbox.save(
+        message.replace(state=state, sent_at=sent_at), Cause(state, reason, world.now())
+    )
     if message.kind is MessageKind.REMINDER and state in reminders.MISSED:
-        reminders.note_missed(message, world)
+        reminders.record_missed(message, world)
     if message.work_id:
-        deliveries.closed(message.but(state=state), store.bubbles.of(message.id), world)
+        deliveries.on_message_closed(
+            message.replace(state=state), store.bubbles.of(message.id), world
+        )
     if message.desire_id is None:
         return
     desire = store.desires.get(message.desire_id)
@@ -221,6 +229,6 @@ def close(message: Message, bubbles: Sequence[Bubble], hold: Hold | None, world:
     if desire.state is desires.IN_PROGRESS or (sent_at and desire.state in desires.LIVE):
         store.desires.save(desires.step(desire, action), Cause(action, reason, world.now()))
     if state is MessageState.REJECTED:
-        came_to_nothing(world)
+        record_failed_attempt(world)
     else:
-        world.tell(Look(occasion=Occasion.MESSAGE_SENT) if sent_at else Tick())
+        world.enqueue(Look(occasion=Trigger.MESSAGE_SENT) if sent_at else Tick())

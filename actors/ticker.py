@@ -15,7 +15,7 @@ from kind.jobs import Job, JobState
 from kind.mind import attention, desires
 from kind.mind.contact import gate
 from kind.mind.history import Cause
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 
 MODEL_ACTORS = {
     ModelRole.APPRAISE: Appraise.actor,
@@ -26,7 +26,7 @@ MODEL_ACTORS = {
     ModelRole.AUDIT: "auditor",
 }
 # Each has a `schedule`, which queues or does what is due in the tick's transaction.
-_UPKEEP = (
+TICK_HOOKS = (
     tasks,
     lock_reviewer,
     host_offers,
@@ -49,23 +49,23 @@ _REPLACED = Phrase("由事后的追问代替", "The follow-up takes its place")
 _MISSED = Phrase("已经过去太久，不再追问", "Too long ago to ask about now")
 
 
-def tick(mail: Tick, job: Job, world: World) -> None:
+def tick(payload: Tick, job: Job, world: World) -> None:
     store, settings = world.store, world.settings
     with world.finishing(job), store.db.reuse.round():
         _age_desires(world)
         concern_due = _raise_due_concerns(world)
         _unpark(world)
-        for upkeep in _UPKEEP:
+        for upkeep in TICK_HOOKS:
             upkeep.schedule(world)
-        mind = snapshot.bare_mind(world)
-        seen = store.marks.attention.get()
+        mind = snapshot.core_snapshot(world)
+        seen = store.singletons.attention.get()
         noticed, occasion = attention.notice(seen, mind, settings)
         if noticed != seen:
-            store.marks.attention.set(noticed)
-        if concern_due and not gate.resting(mind.circumstances, settings):
-            occasion = Occasion.CONCERN_DUE
+            store.singletons.attention.set(noticed)
+        if concern_due and not gate.resting(mind.contact, settings):
+            occasion = Trigger.CONCERN_DUE
         if occasion:
-            world.tell(Look(occasion=occasion))
+            world.enqueue(Look(occasion=occasion))
 
 
 def _age_desires(world: World) -> None:
@@ -84,7 +84,7 @@ def _raise_due_concerns(world: World) -> bool:
     for concern in store.concerns.due(now):
         desire = desires.follow_up(store.desires.new_id(), concern, settings, now)
         reason = (_DUE if desire else _MISSED).say(settings.language)
-        store.concerns.save(concern.but(fell_due=True), Cause("fall_due", reason, now))
+        store.concerns.save(concern.replace(fell_due=True), Cause("fall_due", reason, now))
         if desire:
             _make_way_for(desire, world)
             evidence = store.sources.named(concern.evidence_ids)
@@ -108,7 +108,7 @@ def _unpark(world: World) -> None:
         store, world.settings, world.now()
     ):
         return
-    paused = store.marks.model_pauses.get().causes
+    paused = store.singletons.model_pauses.get().causes
     for role, actor in MODEL_ACTORS.items():
         if role not in paused:
             store.jobs.requeue(actor, JobState.PARKED)

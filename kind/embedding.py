@@ -13,7 +13,7 @@ from config.embedding import Embedding
 from kind import http
 from kind.errors import KinError
 from kind.extras import how_to_add
-from kind.judge.client import ModelAway, ModelError
+from kind.judge.client import ModelError, ModelUnavailable
 
 Vector = Sequence[float]
 
@@ -82,7 +82,7 @@ class Embedder:
             return [vector.tolist() for vector in self._model.embed(texts)]
         key = self._key.get_secret_value() if self._key else None
         if self._settings.api_key_env and not (key and key.isascii() and key.isprintable()):
-            raise ModelAway(f"embedding: {self._settings.api_key_env} does not hold a key")
+            raise ModelUnavailable(f"embedding: {self._settings.api_key_env} does not hold a key")
         try:
             response = http.request(
                 "POST",
@@ -93,13 +93,13 @@ class Embedder:
                 interrupted=interrupted,
             )
         except http.NotSent as error:
-            raise ModelAway(f"embedding: {error}") from None
+            raise ModelUnavailable(f"embedding: {error}") from None
         except http.NoAnswer as error:
             raise ModelError(f"embedding: {error}") from None
         # The body is never quoted: it may repeat the text, which a job's error must not keep.
         refusal = f"embedding: the endpoint answered {response.status_code}"
         if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            raise ModelAway(refusal, http.retry_after_s(response))
+            raise ModelUnavailable(refusal, http.retry_after_s(response))
         if not response.is_success:
             raise ModelError(refusal)
         return _vectors(response.content, len(texts))

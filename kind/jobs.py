@@ -17,7 +17,7 @@ class Priority(IntEnum):
     BACKLOG = 2
 
 
-class Mail(Record):
+class JobPayload(Record):
     """A message to an actor. It is stored as a job, so its fields are a stored format."""
 
     actor: ClassVar[str]
@@ -67,29 +67,31 @@ class Queue(Record):
 def claimed(job: Job) -> Job:
     """The attempt is counted first, so that a job which kills the daemon is bounded too."""
     if job.attempts >= MAX_ATTEMPTS:
-        return job.but(state=JobState.QUARANTINED, error=job.error or "it never finished")
-    return job.but(state=JobState.RUNNING, attempts=job.attempts + 1)
+        return job.replace(state=JobState.QUARANTINED, error=job.error or "it never finished")
+    return job.replace(state=JobState.RUNNING, attempts=job.attempts + 1)
 
 
 def failed(job: Job, error: str, jitter: float, now: datetime) -> Job:
     if job.attempts >= MAX_ATTEMPTS:
-        return job.but(state=JobState.QUARANTINED, error=error)
-    return job.but(state=JobState.QUEUED, error=error, due_at=now + _backoff(job.attempts, jitter))
+        return job.replace(state=JobState.QUARANTINED, error=error)
+    return job.replace(
+        state=JobState.QUEUED, error=error, due_at=now + _backoff(job.attempts, jitter)
+    )
 
 
 def postponed(job: Job, why: str, at_least: timedelta, jitter: float, now: datetime) -> Job:
     """Waiting for something outside, such as the network, is no fault of the job's."""
     waits = job.waits + 1
     due_at = now + max(_backoff(waits, jitter), at_least)
-    return released(job, JobState.QUEUED).but(error=why, waits=waits, due_at=due_at)
+    return released(job, JobState.QUEUED).replace(error=why, waits=waits, due_at=due_at)
 
 
 def released(job: Job, state: JobState) -> Job:
-    return job.but(state=state, attempts=job.attempts - 1)
+    return job.replace(state=state, attempts=job.attempts - 1)
 
 
 def retried(job: Job, now: datetime) -> Job:
-    return job.but(state=JobState.QUEUED, attempts=0, waits=0, due_at=now)
+    return job.replace(state=JobState.QUEUED, attempts=0, waits=0, due_at=now)
 
 
 def _backoff(times: int, jitter: float) -> timedelta:

@@ -63,10 +63,10 @@ Confidence = Annotated[float, Field(ge=0, le=1)]
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
-    def given(self, *names: str) -> dict[str, Any]:
+    def non_null(self, *names: str) -> dict[str, Any]:
         """Those of the named fields that have a value."""
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 

@@ -24,17 +24,18 @@ from store.tables.jobs import Jobs
 from store.tables.knowledge import Knowledge
 from store.tables.observations import Observations
 from store.tables.outbox import Bubbles, Outbox
-from store.tables.pairings import Links
+from store.tables.pairings import ChannelPairings
 from store.tables.plans import Plans
+from store.tables.reminders import Reminders
 from store.tables.segments import Segments
 from store.tables.shares import Shares
-from store.tables.singletons import Marks
+from store.tables.singletons import Singletons
 from store.tables.sources import Sources
 from store.tables.stances import Stances
+from store.tables.tasks import Tasks
 from store.tables.tiers import Tiers
 from store.tables.timeline import Timeline
 from store.tables.usage import Usage
-from store.tables.work import Work
 from store.tables.works import Works
 
 
@@ -58,11 +59,12 @@ class Store:
         self.knowledge = Knowledge(db, history)
         self.digests = Digests(db, history)
         self.tiers = Tiers(db, history)
-        self.links = Links(db)
+        self.pairings = ChannelPairings(db)
         self.habits = Habits(db, history)
         self.segments = Segments(db, history)
         self.hosts = Hosts(db)
-        self.work = Work(db, history)
+        self.tasks = Tasks(db, history)
+        self.reminders = Reminders(db, history)
         self.explorations = Explorations(db, history)
         self.observations = Observations(db, history)
         self.shares = Shares(db, history)
@@ -77,7 +79,7 @@ class Store:
         self.timeline = Timeline(db, self.sources)
         self.commands = Commands(db)
         self.usage = Usage(db)
-        self.marks = Marks(db)
+        self.singletons = Singletons(db)
 
         self.mind_ledgers = [
             each.name

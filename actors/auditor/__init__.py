@@ -1,10 +1,10 @@
 """The auditor tests predictions and revises the personality."""
 
-from actors.auditor.daily_audit import Audit, review, schedule
-from actors.runtime.runner import Work
-from actors.services.growth.revoke import Disown, disown, heard
-from kind.jobs import Mail
+from actors.auditor.daily_audit import Audit, run_audit, schedule
+from actors.runtime.runner import JobHandler
+from actors.services.growth.revoke import Disown, disown, on_owner_message
+from kind.jobs import JobPayload
 
-__all__ = ["WORK", "heard", "schedule"]
+__all__ = ["HANDLERS", "on_owner_message", "schedule"]
 
-WORK: dict[type[Mail], Work] = {Audit: review, Disown: disown}
+HANDLERS: dict[type[JobPayload], JobHandler] = {Audit: run_audit, Disown: disown}

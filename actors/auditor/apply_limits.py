@@ -24,7 +24,7 @@ _FALLS = Phrase("不再成立，退回假设", "It no longer stands, and is a hy
 _OUTWEIGHED = Phrase("反例推翻了它依据的特质", "Counterexamples have outweighed its trait")
 
 
-def hold_review(
+def apply_review(
     now: datetime, heard_seq: int, refused: list[str], judge: str, world: World
 ) -> None:
     growth, zone = world.store.growth, world.settings.timezone
@@ -49,10 +49,10 @@ def _weigh(trait: Trait, now: datetime, world: World) -> None:
     traits, language = world.store.growth.traits, world.settings.language
     stands = not evidence.trait_lacks(trait, world)
     if stands and trait.state is TraitState.HYPOTHESIS:
-        risen = trait.but(state=TraitState.ESTABLISHED, established_at=now)
+        risen = trait.replace(state=TraitState.ESTABLISHED, established_at=now)
         traits.save(risen, Cause("establish", _STANDS.say(language), now))
     elif not stands and trait.state is TraitState.ESTABLISHED:
-        fallen = trait.but(state=TraitState.HYPOTHESIS, established_at=None)
+        fallen = trait.replace(state=TraitState.HYPOTHESIS, established_at=None)
         traits.save(fallen, Cause("demote", _FALLS.say(language), now))
     if not stands:
         _take_back(trait, now, world)
@@ -72,12 +72,12 @@ def _take_back(trait: Trait, now: datetime, world: World) -> None:
 def _decide(change: Change, held: Review, world: World) -> None:
     changes, case = world.store.growth.changes, evidence.case(change, held.id, world)
     lacks, check = limits.change_lacks(case), limits.unspent_check(case)
-    change = change.but(review_id=held.id)
+    change = change.replace(review_id=held.id)
     if lacks or check is None:
-        refused = change.but(state=ChangeState.REFUSED, lacks=lacks)
+        refused = change.replace(state=ChangeState.REFUSED, lacks=lacks)
         changes.save(refused, Cause("refuse", change.reason, held.at))
         return
-    applied = change.but(
+    applied = change.replace(
         state=ChangeState.APPLIED,
         outcome_id=check.outcome.id,
         before=case.before,

@@ -9,11 +9,11 @@ from actors.runtime.world import World
 from actors.services.growth import evidence, proposals
 from actors.services.growth.rebase import follow_growth
 from actors.services.mind import snapshot
-from actors.services.mind.writer import Scribe, checked
+from actors.services.mind.writer import MindWriter, validate_draft
 from config.models import ModelRole
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.judge import audit
-from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelPaused
+from kind.judge.client import Filtered, ModelClient, ModelError, ModelPaused, ModelUnavailable
 from kind.judge.prompts import refuse_placeholders
 from kind.judge.rules import RulesJudge
 from kind.mind.growth import limits
@@ -37,7 +37,7 @@ _LEFT_OVER = 20
 _WORTH_READING = 3  # messages of the owner's, unless a prediction or a trait awaits them
 
 # In this order, so that a change may rest on an outcome of the same answer.
-_SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]] = [
+_SECTIONS: list[tuple[str, type[Record], Callable[[Any, MindWriter, World], object]]] = [
     ("outcomes", OutcomeDraft, proposals.outcome),
     ("hypotheses", HypothesisDraft, proposals.hypothesis),
     ("predictions", PredictionDraft, proposals.prediction),
@@ -45,7 +45,7 @@ _SECTIONS: list[tuple[str, type[Record], Callable[[Any, Scribe, World], object]]
 ]
 
 
-class Audit(Mail):
+class Audit(JobPayload):
     actor = "auditor"
     kind = "audit"
     key: ClassVar = "audit"
@@ -56,10 +56,10 @@ def schedule(world: World) -> None:
     follow_growth(world)
     rebuild.restore(world)
     if _is_due(world):
-        world.tell_once(Audit())
+        world.enqueue_once(Audit())
 
 
-def review(mail: Audit, job: Job, world: World) -> None:
+def run_audit(payload: Audit, job: Job, world: World) -> None:
     client = world.model(ModelRole.AUDIT)
     with world.store.read():
         due = _is_due(world)
@@ -68,12 +68,12 @@ def review(mail: Audit, job: Job, world: World) -> None:
     if not due:
         world.finish(job)
         return
-    scribe_name, shown, ideas, failure = RulesJudge.name, set[str](), audit.Ideas(), []
+    judge_name, shown, ideas, failure = RulesJudge.name, set[str](), audit.Ideas(), []
     if client and new:
-        scribe_name = client.endpoint.author
+        judge_name = client.endpoint.author
         try:
             ideas, shown = _ask(client, new, world)
-        except (ModelAway, ModelPaused):
+        except (ModelUnavailable, ModelPaused):
             raise  # nothing was spent, so the job waits
         except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
             failure.append(f"model: {str(error)[:300]}")
@@ -82,10 +82,10 @@ def review(mail: Audit, job: Job, world: World) -> None:
     with world.finishing(job):
         now = world.now()
         if _day_is_free(now, world):  # the clock or the zone may have changed during the call
-            scribe = Scribe(world, scribe_name, citable=shown)
-            _book(ideas, scribe, world)
-            apply_limits.hold_review(
-                now, heard_seq, [*failure, *scribe.refused], scribe_name, world
+            writer = MindWriter(world, judge_name, citable=shown)
+            _book(ideas, writer, world)
+            apply_limits.apply_review(
+                now, heard_seq, [*failure, *writer.refused], judge_name, world
             )
 
 
@@ -104,7 +104,7 @@ def _is_due(world: World) -> bool:
         return False
     if not (submitted_at or (heard and heard.seq > _read_up_to(world) and _unread(world))):
         return False
-    return snapshot.is_up(world)
+    return snapshot.is_awake(world)
 
 
 def _day_is_free(now: datetime, world: World) -> bool:
@@ -148,21 +148,21 @@ def _ask(client: ModelClient, new: Sequence[Source], world: World) -> tuple[audi
     return ideas, {source.id for source in (*new, *(s for each in files for s in each.evidence))}
 
 
-def _file(trait: Trait, world: World) -> audit.File:
+def _file(trait: Trait, world: World) -> audit.TraitRecord:
     growth = world.store.growth
     predictions = [each for each in growth.predictions.of(trait.id) if not each.needs_review]
     tests = [(each, growth.outcomes.of(each.id)) for each in predictions[-_GROUNDS:]]
     cited = [key for _, outcomes in tests for each in outcomes for key in each.evidence_ids]
     grounds = world.store.sources.current([*trait.evidence_ids, *cited])
     evidence = _showable(grounds, world)[-_GROUNDS:]
-    return audit.File(trait, evidence, tests, growth.changes.of(trait.id)[-_GROUNDS:])
+    return audit.TraitRecord(trait, evidence, tests, growth.changes.of(trait.id)[-_GROUNDS:])
 
 
-def _book(ideas: audit.Ideas, scribe: Scribe, world: World) -> None:
+def _book(ideas: audit.Ideas, writer: MindWriter, world: World) -> None:
     for name, shape, write in _SECTIONS:
         given = getattr(ideas, name) or []
         for draft in given[: audit.MAX_ITEMS] if isinstance(given, list) else [given]:
-            with scribe.section(name):
-                item = checked(shape, draft)
+            with writer.section(name):
+                item = validate_draft(shape, draft)
                 refuse_placeholders(item)
-                write(item, scribe, world)
+                write(item, writer, world)

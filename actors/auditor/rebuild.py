@@ -23,9 +23,9 @@ def restore(world: World) -> None:
     """Gives back the words that were kept, in the caller's transaction. It promotes nothing."""
     for trait, text in list(_bereft(world)):
         if text != BLANK:
-            whole = trait.but(text=text, needs_review=False)
+            whole = trait.replace(text=text, needs_review=False)
             if evidence.trait_lacks(whole, world):
-                whole = whole.but(state=TraitState.HYPOTHESIS, established_at=None)
+                whole = whole.replace(state=TraitState.HYPOTHESIS, established_at=None)
             cause = Cause("rebuild", _REBUILT.say(world.settings.language), world.now())
             world.store.growth.traits.save(whole, cause)
             proposals.submit(world)

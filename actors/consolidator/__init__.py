@@ -6,13 +6,13 @@ to the rules (`sittings`). Either changes the graph through an `Editor`, and `su
 
 from actors.consolidator import batching, extract, mail, summaries
 from actors.consolidator.batching import schedule
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.services.knowledge.rebuild import rebuild
-from kind.jobs import Mail
+from kind.jobs import JobPayload
 
-__all__ = ["WORK", "rebuild", "schedule"]
+__all__ = ["HANDLERS", "rebuild", "schedule"]
 
-WORK: dict[type[Mail], Work] = {
+HANDLERS: dict[type[JobPayload], JobHandler] = {
     mail.Gather: batching.gather,
     mail.Consolidate: extract.consolidate,
     mail.ConsolidateHistory: extract.consolidate,

@@ -10,7 +10,7 @@ from actors.services.mind import snapshot
 from config.models import ModelRole
 from kind.jobs import ALIVE, Job, JobState
 from kind.judge.client import ModelPaused
-from kind.judge.consolidation import Archivist
+from kind.judge.consolidation import ConsolidationModel
 from kind.mind.contact import gate
 from kind.mind.knowledge import batches
 from kind.mind.knowledge.batches import Waiting
@@ -22,17 +22,17 @@ ROLE = ModelRole.CONSOLIDATE
 _BATCHES_A_MINUTE = 20
 
 
-def archivist(world: World) -> Archivist | None:
+def consolidation_model(world: World) -> ConsolidationModel | None:
     """The model, or None where rules serve. Its work is parked while Kin rests."""
     client = world.model(ROLE)
     if client is None:
         return None
-    c = snapshot.circumstances(world)
+    c = snapshot.contact_state(world)
     agreed_at = world.store.knowledge.backlog.progress.get().agreed_at or c.silent_since
     asked_lately = (c.now - agreed_at).days < world.settings.contact.rest_after_days
     if gate.resting(c, world.settings) and not asked_lately:
         raise ModelPaused("resting until the owner writes")
-    return Archivist(client, world.settings.timezone)
+    return ConsolidationModel(client, world.settings.timezone)
 
 
 def may_be_sent(sources: Sequence[Source], world: World) -> bool:
@@ -46,10 +46,10 @@ def schedule(world: World) -> None:
     if not by_rules and _budget_is_needed(world):
         return
     if (live := _waiting(world, historical=False)) and (by_rules or _is_due(live, world)):
-        world.tell(Gather())
+        world.enqueue(Gather())
     importing = by_rules and jobs.exist(Index, states=ALIVE, due_by=world.now())
     if not (importing or _reading_history(world)) and _waiting(world, historical=True):
-        world.tell(Gather(historical=True, batches=_BATCHES_A_MINUTE if by_rules else None))
+        world.enqueue(Gather(historical=True, batches=_BATCHES_A_MINUTE if by_rules else None))
 
 
 def _reading_history(world: World) -> bool:
@@ -61,21 +61,21 @@ def begin(world: World) -> None:
     backlog = world.store.knowledge.backlog
     if world.endpoint(ROLE):
         agreed = {"agreed": world.store.sources.last_seq(), "agreed_at": world.now()}
-        backlog.progress.set(backlog.progress.get().but(**agreed))
-    world.tell(Gather(historical=True))
-    world.tell(Gather())
+        backlog.progress.set(backlog.progress.get().replace(**agreed))
+    world.enqueue(Gather(historical=True))
+    world.enqueue(Gather())
 
 
-def gather(mail: Gather, job: Job, world: World) -> None:
+def gather(payload: Gather, job: Job, world: World) -> None:
     progress = world.store.knowledge.backlog.progress
     with world.finishing(job):
-        if not (batch := _waiting(world, mail.historical)):
+        if not (batch := _waiting(world, payload.historical)):
             return
-        progress.set(progress.get().but(**{cursor(world, mail.historical): batch[-1].seq}))
-        left = mail.batches and mail.batches - 1
-        then = None if left == 0 else mail.but(batches=left)
-        kind = ConsolidateHistory if mail.historical else Consolidate
-        world.tell(kind(source_ids=tuple(each.id for each in batch), then=then))
+        progress.set(progress.get().replace(**{cursor(world, payload.historical): batch[-1].seq}))
+        left = payload.batches and payload.batches - 1
+        then = None if left == 0 else payload.replace(batches=left)
+        kind = ConsolidateHistory if payload.historical else Consolidate
+        world.enqueue(kind(source_ids=tuple(each.id for each in batch), then=then))
 
 
 def cursor(world: World, historical: bool) -> str:

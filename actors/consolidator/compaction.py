@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
-from actors.services.memory.continuity import Place, current_segment, place, uncompacted
+from actors.services.memory.continuity import Position, current_segment, position, uncompacted
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Interrupted
-from kind.jobs import Job, Mail
+from kind.jobs import Job, JobPayload
 from kind.judge import continuity as judge
 from kind.judge.client import Filtered
 from kind.judge.rules import RulesJudge
@@ -24,14 +24,14 @@ _FULL = Phrase("窗口快满了", "The window was filling up")
 _CHANGED = Phrase("它的消息有了变化", "Its messages have changed")
 
 
-class Compact(Mail):
+class Compact(JobPayload):
     actor = "consolidator"
     kind = "compact"
 
     for_host: bool = False
 
 
-class Recompact(Mail):
+class Recompact(JobPayload):
     """Write a summary again, since one of its messages was corrected or forgotten."""
 
     actor = "consolidator"
@@ -41,9 +41,9 @@ class Recompact(Mail):
 
 
 def schedule(world: World) -> None:
-    here = place(world)
+    here = position(world)
     if spoilt := next((each for each in here.compactions if each.needs_review), None):
-        world.tell_once(Recompact(compaction_id=spoilt.id))
+        world.enqueue_once(Recompact(compaction_id=spoilt.id))
     segments, settings = world.store.segments, world.settings.continuity
     window = Weighed(
         last_seq=world.store.sources.last_seq(),
@@ -53,29 +53,31 @@ def schedule(world: World) -> None:
     if window == segments.weighed.get():
         return
     if _due(Compact(), here, uncompacted(here, world), world):
-        world.tell_once(Compact())
+        world.enqueue_once(Compact())
     else:
         segments.weighed.set(window)
 
 
-def _due(mail: Compact, here: Place, messages: Sequence[Source], world: World) -> list[Source]:
+def _due(
+    payload: Compact, here: Position, messages: Sequence[Source], world: World
+) -> list[Source]:
     """The stretch to compact now, if there is one."""
     settings, last = world.settings.continuity, here.last
-    due = settings.is_full(continuity.weigh(messages), settings.window_tokens)
-    if mail.for_host and not due:
+    due = settings.is_full(continuity.total_tokens(messages), settings.window_tokens)
+    if payload.for_host and not due:
         # A host goes on reporting a full window until it has compacted its own.
         taken = world.store.segments.handovers.taken_in(last.segment_id, last.id) if last else []
         due = not (last and last.for_host) or any(each.to_host for each in taken)
-    return continuity.leaving(messages, settings) if due else []
+    return continuity.to_compact(messages, settings) if due else []
 
 
-def compact(mail: Compact, job: Job, world: World) -> None:
+def compact(payload: Compact, job: Job, world: World) -> None:
     with world.store.read():
-        here = place(world)
-        stretch = _due(mail, here, uncompacted(here, world), world)
+        here = position(world)
+        stretch = _due(payload, here, uncompacted(here, world), world)
     summary, author = _summarise(stretch, world)
     with world.finishing(job):
-        if not stretch or place(world).through_seq != here.through_seq:
+        if not stretch or position(world).through_seq != here.through_seq:
             return
         _still_stand(stretch, world)
         ledger, now = world.store.segments.compactions, world.now()
@@ -85,17 +87,17 @@ def compact(mail: Compact, job: Job, world: World) -> None:
             at=now,
             through_seq=stretch[-1].seq,
             seen_seq=world.store.sources.last_seq(),
-            for_host=mail.for_host,
+            for_host=payload.for_host,
             summary=summary,
         )
         reason = _FULL.say(world.settings.language)
         ledger.save(compaction, Cause("compact", reason, now, stretch, author))
 
 
-def recompact(mail: Recompact, job: Job, world: World) -> None:
+def recompact(payload: Recompact, job: Job, world: World) -> None:
     ledger = world.store.segments.compactions
     with world.store.read():
-        spoilt = ledger.find(mail.compaction_id)
+        spoilt = ledger.find(payload.compaction_id)
         stretch = world.store.knowledge.as_corrected(spoilt.evidence_ids if spoilt else ())
     summary, author = _summarise(stretch, world)
     with world.finishing(job):
@@ -103,7 +105,7 @@ def recompact(mail: Recompact, job: Job, world: World) -> None:
             _still_stand(stretch, world)
             new = [each for each in stretch if each.id not in spoilt.evidence_ids]
             cause = Cause("mend", _CHANGED.say(world.settings.language), world.now(), new, author)
-            ledger.save(spoilt.but(summary=summary, needs_review=False), cause)
+            ledger.save(spoilt.replace(summary=summary, needs_review=False), cause)
 
 
 def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
@@ -123,4 +125,4 @@ def _still_stand(stretch: Sequence[Source], world: World) -> None:
         raise Interrupted  # one was corrected or forgotten meanwhile, so summarise afresh
 
 
-WORK: dict[type[Mail], Work] = {Compact: compact, Recompact: recompact}
+HANDLERS: dict[type[JobPayload], JobHandler] = {Compact: compact, Recompact: recompact}

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import ClassVar
 
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import KinError
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.judge import compress as judge
 from kind.judge.client import Filtered
 from kind.mind.contact.gate import day_start
@@ -21,7 +21,7 @@ _TOO_LONG = Phrase("太长，放不进上下文", "Too long for a context")
 _FILTERED = Phrase("模型服务商不处理这条消息", "The model's provider will not handle it")
 
 
-class Compress(Mail):
+class Compress(JobPayload):
     actor = "consolidator"
     kind = "compress"
     priority: ClassVar = Priority.BACKLOG
@@ -34,11 +34,11 @@ def ask_for(world: World, omitted: Sequence[Source]) -> None:
     if world.endpoint(ModelRole.CONSOLIDATE) and _wanted(world, omitted):
         ledger, now = world.store.digests, world.now()
         reason = _TOO_LONG.say(world.settings.language)
-        with suppress(KinError), world.store.write(patience_s=0):
+        with suppress(KinError), world.store.write(timeout_s=0):
             for source in _wanted(world, omitted):  # again, now that no one else can write
                 digest = Digest(id=ledger.new_id(), source_id=source.id, asked_at=now)
                 ledger.save(digest, Cause("ask", reason, now, [source]))
-                world.tell(Compress(digest_id=digest.id))
+                world.enqueue(Compress(digest_id=digest.id))
 
 
 def _wanted(world: World, omitted: Sequence[Source]) -> list[Source]:
@@ -56,8 +56,8 @@ def _wanted(world: World, omitted: Sequence[Source]) -> list[Source]:
     return [each for each in allowed if each.id in fresh][:room]
 
 
-def compress(mail: Compress, job: Job, world: World) -> None:
-    client, asked = world.model(ModelRole.CONSOLIDATE), _asked(mail, world)
+def compress(payload: Compress, job: Job, world: World) -> None:
+    client, asked = world.model(ModelRole.CONSOLIDATE), _asked(payload, world)
     if client is None or asked is None:
         world.finish(job)
         return
@@ -67,19 +67,19 @@ def compress(mail: Compress, job: Job, world: World) -> None:
     except Filtered:
         text, reason, author = None, _FILTERED, DAEMON
     with world.finishing(job):
-        if _asked(mail, world):
+        if _asked(payload, world):
             why = reason.say(world.settings.language)
             cause = Cause("compress", why, world.now(), [source], author)
-            world.store.digests.save(digest.but(text=text), cause)
+            world.store.digests.save(digest.replace(text=text), cause)
 
 
-def _asked(mail: Compress, world: World) -> tuple[Digest, Source] | None:
+def _asked(payload: Compress, world: World) -> tuple[Digest, Source] | None:
     """Nothing if the message has been forgotten or corrected since."""
-    digest = world.store.digests.find(mail.digest_id)
+    digest = world.store.digests.find(payload.digest_id)
     if digest is None or digest.needs_review:
         return None
     source = world.store.sources.find(digest.source_id)
     return (digest, source) if source and not source.replaced_by else None
 
 
-WORK: dict[type[Mail], Work] = {Compress: compress}
+HANDLERS: dict[type[JobPayload], JobHandler] = {Compress: compress}

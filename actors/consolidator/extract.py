@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from actors.consolidator import batching, rule_based
 from actors.consolidator.mail import Consolidate
-from actors.consolidator.validate import Filing
+from actors.consolidator.validate import Validator
 from actors.runtime.world import World
 from actors.services.knowledge.editor import Editor
 from kind.jobs import Job
 from kind.judge.client import Filtered
-from kind.judge.consolidation import Answer, Archivist, Batch
+from kind.judge.consolidation import Answer, Batch, ConsolidationModel
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.knowledge.facts import TRUE_ONCE, Fact
 from kind.mind.knowledge.graph import Node, NodeKind
@@ -22,79 +22,79 @@ _SHOWN_FACTS = 40
 _SHOWN_NODES = 12
 
 
-def consolidate(mail: Consolidate, job: Job, world: World) -> None:
-    archivist = batching.archivist(world)
-    if archivist is None:
+def consolidate(payload: Consolidate, job: Job, world: World) -> None:
+    model = batching.consolidation_model(world)
+    if model is None:
         with world.finishing(job):
-            sources = [] if mail.facts_only else _ready(mail, world)
-            _go_on(mail, rule_based.file(sources, world), world)
+            sources = [] if payload.facts_only else _ready(payload, world)
+            _go_on(payload, rule_based.consolidate(sources, world), world)
         return
     current = world.store.sources.current
-    if mail.historical and not batching.may_be_sent(current(mail.source_ids), world):
+    if payload.historical and not batching.may_be_sent(current(payload.source_ids), world):
         world.finish(job)  # cut for the rules, before a model was set up
         return
     with world.store.read():
-        sources, now = current(mail.source_ids), world.now()
+        sources, now = current(payload.source_ids), world.now()
         batch = _batch([source for source in sources if source.at <= now], world)
     try:
-        batch, answer = _ask(archivist, batch)
+        batch, answer = _ask(model, batch)
     except Filtered as error:
         with world.finishing(job):
-            _skip(mail, archivist, str(error), world)
+            _skip(payload, model, str(error), world)
         return
     with world.finishing(job):
         if not _unchanged(batch, world):
             # The answer may repeat what has just been forgotten or corrected.
-            world.tell(mail)
+            world.enqueue(payload)
             return
         if answer:
-            Filing(world, archivist.name, batch, mail.historical).file(answer, mail.facts_only)
-        _defer([source for source in sources if source.at > now], mail, world)
-        _go_on(mail, (), world)
+            Validator(world, model.name, batch, payload.historical).file(answer, payload.facts_only)
+        _defer([source for source in sources if source.at > now], payload, world)
+        _go_on(payload, (), world)
 
 
-def _ready(mail: Consolidate, world: World) -> list[Source]:
-    sources, now = world.store.sources.current(mail.source_ids), world.now()
-    _defer([source for source in sources if source.at > now], mail, world)
+def _ready(payload: Consolidate, world: World) -> list[Source]:
+    sources, now = world.store.sources.current(payload.source_ids), world.now()
+    _defer([source for source in sources if source.at > now], payload, world)
     return [source for source in sources if source.at <= now]
 
 
-def _defer(early: Sequence[Source], mail: Consolidate, world: World) -> None:
+def _defer(early: Sequence[Source], payload: Consolidate, world: World) -> None:
     """A message that is dated in the future is no evidence until its time has come."""
     for source in early:
-        alone = Consolidate(source_ids=(source.id,), historical=mail.historical)
-        world.tell(alone, due_at=source.at)
+        alone = Consolidate(source_ids=(source.id,), historical=payload.historical)
+        world.enqueue(alone, due_at=source.at)
 
 
-def _go_on(mail: Consolidate, left: Sequence[Source], world: World) -> None:
+def _go_on(payload: Consolidate, left: Sequence[Source], world: World) -> None:
     if left:
-        world.tell(mail.but(source_ids=tuple(source.id for source in left)))
-    elif mail.then:
-        world.tell(mail.then)
+        world.enqueue(payload.replace(source_ids=tuple(source.id for source in left)))
+    elif payload.then:
+        world.enqueue(payload.then)
 
 
-def _ask(archivist: Archivist, batch: Batch) -> tuple[Batch, Answer | None]:
+def _ask(model: ConsolidationModel, batch: Batch) -> tuple[Batch, Answer | None]:
     if not has_owner(batch.new):
         return batch, None
     try:
-        return batch, archivist.read(batch)
+        return batch, model.read(batch)
     except Filtered:
         # A filter may object to the background alone.
         bare = Batch(batch.new)
         if not (batch.earlier or batch.facts or batch.nodes):
             raise
-    return bare, archivist.read(bare)
+    return bare, model.read(bare)
 
 
-def _skip(mail: Consolidate, archivist: Archivist, why: str, world: World) -> None:
+def _skip(payload: Consolidate, model: ConsolidationModel, why: str, world: World) -> None:
     """Halves the batch, until only the message that the provider filters is left out."""
-    ids = mail.source_ids
+    ids = payload.source_ids
     if half := len(ids) // 2:
-        world.tell(mail.but(source_ids=ids[:half], then=None))
-        world.tell(mail.but(source_ids=ids[half:]))
+        world.enqueue(payload.replace(source_ids=ids[:half], then=None))
+        world.enqueue(payload.replace(source_ids=ids[half:]))
         return
-    Editor(world, "consolidate", archivist.name).refuse([f"{ids[0]}: {why}"])
-    _go_on(mail, (), world)
+    Editor(world, "consolidate", model.name).refuse([f"{ids[0]}: {why}"])
+    _go_on(payload, (), world)
 
 
 def _batch(sources: Sequence[Source], world: World) -> Batch:

@@ -1,9 +1,9 @@
 """What the consolidator is asked to do. Each names its subject by id, and holds no text."""
 
-from kind.jobs import Mail, Priority
+from kind.jobs import JobPayload, Priority
 
 
-class _Work(Mail):
+class _Work(JobPayload):
     actor = "consolidator"
 
     historical: bool = False

@@ -15,7 +15,7 @@ from kind.mind.sources import Source
 _PER_TRANSACTION = 3
 
 
-def file(sources: Sequence[Source], world: World) -> list[Source]:
+def consolidate(sources: Sequence[Source], world: World) -> list[Source]:
     """Files the first few sittings, and gives back the messages that are left."""
     settings = world.settings.consolidation
     gap = timedelta(minutes=settings.sitting_gap_minutes)
@@ -32,4 +32,4 @@ def _sitting(run: Sequence[Source], gap: timedelta, editor: Editor, world: World
     if known and len(known.evidence_ids) < events.LONGEST_SITTING:
         return known
     sitting = editor.blank(NodeKind.SITTING, "", run)
-    return sitting.but(name=events.dated_name(sitting, world.settings))
+    return sitting.replace(name=events.dated_name(sitting, world.settings))

@@ -22,21 +22,21 @@ _FIRST, _LATEST = 10, 40
 _CHANGED = Phrase("它的消息有了变化", "Its messages have changed")
 
 
-def summarise(mail: Summarise, job: Job, world: World) -> None:
+def summarise(payload: Summarise, job: Job, world: World) -> None:
     knowledge = world.store.knowledge
     with world.store.read():
-        node, last = knowledge.nodes.find(mail.node_id), knowledge.summaries.of(mail.node_id)
-        messages = knowledge.messages_of(mail.node_id)
-        members = knowledge.members.of(mail.node_id)
+        node, last = knowledge.nodes.find(payload.node_id), knowledge.summaries.of(payload.node_id)
+        messages = knowledge.messages_of(payload.node_id)
+        members = knowledge.members.of(payload.node_id)
     if node is None or node.ended_by or _is_fresh(node, last, messages):
         world.finish(job)
         return
     own = {member.source_id for member in members}
     agreed = batching.may_be_sent([source for source in messages if source.id in own], world)
     ask = agreed and messages and not events.is_by_rules(node)
-    if not (archivist := batching.archivist(world) if ask else None):
+    if not (model := batching.consolidation_model(world) if ask else None):
         with world.finishing(job):
-            if node := knowledge.nodes.find(mail.node_id):
+            if node := knowledge.nodes.find(payload.node_id):
                 quote(node, Editor(world, "bind", RulesJudge.name), world)
         return
 
@@ -47,28 +47,26 @@ def summarise(mail: Summarise, job: Job, world: World) -> None:
     correcting = ids - {member.source_id for member in members if not member.corrects}
     name = "" if node.needs_review else node.name
     try:
-        told = archivist.retell(
-            name, so_far, without_echoes(shown, world.config.persona), correcting
-        )
+        told = model.retell(name, so_far, without_echoes(shown, world.config.persona), correcting)
     except Filtered as error:
         with world.finishing(job):
-            Editor(world, "consolidate", archivist.name).refuse([f"summary of {node.id}: {error}"])
+            Editor(world, "consolidate", model.name).refuse([f"summary of {node.id}: {error}"])
             if node := knowledge.nodes.find(node.id):
-                _settle(node, knowledge.messages_of(node.id), None, archivist.name, world)
+                _settle(node, knowledge.messages_of(node.id), None, model.name, world)
         return
     with world.finishing(job):
         if knowledge.nodes.find(node.id) != node or knowledge.messages_of(node.id) != messages:
-            world.tell(mail)
+            world.enqueue(payload)
             return
-        _settle(node, messages, told.name, archivist.name, world)
-        _save(node, told.summary, messages, shown, archivist.name, world)
+        _settle(node, messages, told.name, model.name, world)
+        _save(node, told.summary, messages, shown, model.name, world)
 
 
 def quote(node: Node, binder: Editor, world: World) -> None:
     """Summarises by rules, and binds a sitting into its month, in the caller's transaction."""
     messages = world.store.knowledge.messages_of(node.id)
     _settle(node, messages, None, RulesJudge.name, world)
-    lines = events.telling_lines(without_echoes(messages, world.config.persona))
+    lines = events.key_lines(without_echoes(messages, world.config.persona))
     if lines and node.kind is not NodeKind.VOLUME:
         _save(node, events.quoted(lines, world.settings), messages, lines, RulesJudge.name, world)
     if messages and node.kind is NodeKind.SITTING and world.settings.consolidation.volumes:
@@ -92,9 +90,9 @@ def _settle(
     # A correction stands in the place of what it corrects, and does not stretch the event.
     own = {member.source_id for member in world.store.knowledge.members.of(node.id)}
     times = [source.at for source in messages if source.id in own] or [node.first_at, node.last_at]
-    settled = node.but(first_at=min(times), last_at=max(times), needs_review=False)
+    settled = node.replace(first_at=min(times), last_at=max(times), needs_review=False)
     if node.needs_review:
-        settled = settled.but(name=name or events.dated_name(settled, world.settings), note="")
+        settled = settled.replace(name=name or events.dated_name(settled, world.settings), note="")
     if settled != node:
         cited = set(node.evidence_ids)
         nodes.save(settled, _cause("mend", messages, cited, judge, world))

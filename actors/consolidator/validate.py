@@ -6,7 +6,7 @@ from typing import TypeVar
 from actors.runtime.world import World
 from actors.services.knowledge import facts as lines
 from actors.services.knowledge.editor import Editor
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.judge.consolidation import Answer, Batch
 from kind.mind.knowledge import facts
@@ -26,13 +26,13 @@ from kind.mind.sources import Role, Source, has_owner
 C = TypeVar("C", bound=Claim)
 
 
-class Filing:
+class Validator:
     """Writes one answer, inside the caller's transaction. No refusal repeats the model's words."""
 
     def __init__(self, world: World, judge: str, batch: Batch, historical: bool) -> None:
         self._world, self._knowledge = world, world.store.knowledge
         self._zone = world.settings.timezone
-        self._scribe = Scribe(world, judge)
+        self._writer = MindWriter(world, judge)
         self._editor = Editor(world, "consolidate", judge, historical)
         self._binder = Editor(world, "bind", judge, historical)
         self._new = {source.id for source in batch.new}
@@ -51,13 +51,13 @@ class Filing:
             self._each("edge", claims.edges, self._edge)
             if switches.events and switches.volumes:
                 self._each("volume", claims.volumes, self._volume)
-        self._editor.refuse([*answer.malformed, *self._scribe.refused])
+        self._editor.refuse([*answer.malformed, *self._writer.refused])
 
     def _each(
         self, name: str, claims: Sequence[C], keep: Callable[[C, list[Source]], None]
     ) -> None:
         for number, claim in enumerate(claims, start=1):
-            with self._scribe.section(f"{name} {number}"):
+            with self._writer.section(f"{name} {number}"):
                 cited = dict.fromkeys(claim.evidence_ids)
                 if not cited.keys() <= self._shown.keys():
                     raise Invalid("it cites a message that was not shown")
@@ -85,7 +85,7 @@ class Filing:
             other = ledger.get(self._facts[claim.fact])
         else:
             raise Invalid("it refers to a fact that was not shown")
-        kept = lines.keep(fact, relation, other, evidence, self._scribe, self._world)
+        kept = lines.save_fact(fact, relation, other, evidence, self._writer, self._world)
         if claim.key:
             self._facts.setdefault(claim.key, kept.id)
 
@@ -131,7 +131,7 @@ class Filing:
             return editor.grow(self._node(claim.id, kind), evidence, corrects)
         if not claim.name:
             raise Invalid("it is neither shown nor named")
-        node = editor.grow(editor.blank(kind, claim.name, evidence).but(note=note), evidence)
+        node = editor.grow(editor.blank(kind, claim.name, evidence).replace(note=note), evidence)
         self._nodes[claim.id] = node.id
         return node
 

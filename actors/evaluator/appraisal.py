@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from actors.evaluator import follow_ups
 from actors.explorer import scheduling
-from actors.runtime.payloads import Appraise, Commit, Compose, Look, Tick
+from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Look, Tick
 from actors.runtime.world import World
 from actors.services.mind import review, snapshot
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from actors.services.outbox import host_offers
 from actors.services.outbox.routing import route
 from config.dimensions import DRIVES, Dimension
@@ -20,55 +20,57 @@ from kind.judge.rules import RulesJudge
 from kind.mind import attention, desires, explorations, proposal
 from kind.mind.contact import gate
 from kind.mind.desires import Desire
-from kind.mind.proposal import Appraisal, Decision, Occasion, Proposal
+from kind.mind.proposal import Appraisal, Decision, Proposal, Trigger
 from kind.mind.sources import Role, Source, has_owner, new_source
 
 MAX_CONFLICTS = 2
-_IDLE = (Occasion.QUIET_LOOK, Occasion.FREE_TO_WRITE)
+_IDLE = (Trigger.QUIET_LOOK, Trigger.FREE_TO_WRITE)
 
 _HEARD = Phrase("对方说话了", "The owner has written")
 
 
-def appraise(mail: Appraise, job: Job, world: World) -> None:
-    if not world.store.sources.by_ids(mail.source_ids):
+def appraise(payload: Appraise, job: Job, world: World) -> None:
+    if not world.store.sources.by_ids(payload.source_ids):
         raise NotFound("none of its sources can be read")
-    if subject := world.store.sources.current(mail.source_ids):
-        _consult(mail, subject, Occasion.EXPERIENCE, job, world)
+    if subject := world.store.sources.current(payload.source_ids):
+        _consult(payload, subject, Trigger.EXPERIENCE, job, world)
     else:
         world.finish(job)
 
 
-def look(mail: Look, job: Job, world: World) -> None:
-    settings, now = snapshot.preferences(world), world.now()
+def look(payload: Look, job: Job, world: World) -> None:
+    settings, now = snapshot.effective_settings(world), world.now()
     # A look that was held up may have become one that should not be taken.
-    asleep = mail.occasion is Occasion.QUIET_LOOK and gate.quiet_until(now, settings)
-    if asleep or gate.resting(snapshot.circumstances(world), settings):
+    asleep = payload.occasion is Trigger.QUIET_LOOK and gate.quiet_until(now, settings)
+    if asleep or gate.resting(snapshot.contact_state(world), settings):
         with world.finishing(job):
-            seen = world.store.marks.attention.get()
-            world.store.marks.attention.set(seen.but(next_look_at=now))
+            seen = world.store.singletons.attention.get()
+            world.store.singletons.attention.set(seen.replace(next_look_at=now))
         return
-    event = new_source(world.store.db.new_id("look"), Role.INTERNAL, mail.occasion, now)
-    _consult(mail, [event], mail.occasion, job, world)
+    event = new_source(world.store.db.new_id("look"), Role.INTERNAL, payload.occasion, now)
+    _consult(payload, [event], payload.occasion, job, world)
 
 
 def _consult(
-    asked: Appraise | Look, subject: list[Source], occasion: Occasion, job: Job, world: World
+    asked: Appraise | Look, subject: list[Source], occasion: Trigger, job: Job, world: World
 ) -> None:
     judge = world.judge(ModelRole.APPRAISE)
     by_rules = judge.name == RulesJudge.name
-    situation = review.sound(world, subject, recalling=not by_rules)  # rules read no memories
+    situation = review.build_situation(
+        world, subject, recalling=not by_rules
+    )  # rules read no memories
     try:
         proposed = judge.appraise(situation, occasion)
     except Filtered as error:
         with world.finishing(job):
-            _skip(subject, occasion, Scribe(world, judge.name), str(error), world)
+            _skip(subject, occasion, MindWriter(world, judge.name), str(error), world)
         return
     overlooked = () if by_rules else follow_ups.overlooked(situation, proposed.proposal)
     with world.finishing(job):
         if isinstance(asked, Look):
             world.store.sources.add(subject[0])
-        world.tell(
-            Commit(
+        world.enqueue(
+            CommitAppraisal(
                 asked=asked,
                 proposed=proposed,
                 judge=judge.name,
@@ -82,74 +84,76 @@ def _consult(
 
 
 def _skip(
-    subject: list[Source], occasion: Occasion, scribe: Scribe, why: str, world: World
+    subject: list[Source], occasion: Trigger, writer: MindWriter, why: str, world: World
 ) -> None:
     """Only the source that the provider filters is skipped, not the rest of its burst."""
     if len(subject) > 1:
         for source in subject:
-            world.tell(Appraise(source_ids=(source.id,)))
+            world.enqueue(Appraise(source_ids=(source.id,)))
         return
     ledger = world.store.appraisals
     entry = Appraisal(id=ledger.new_id(), at=world.now(), occasion=occasion, decision="skipped")
     ledger.save(
-        entry, scribe.cause(ledger.SKIP, why, subject if occasion is Occasion.EXPERIENCE else ())
+        entry, writer.cause(ledger.SKIP, why, subject if occasion is Trigger.EXPERIENCE else ())
     )
 
 
-def commit(mail: Commit, job: Job, world: World) -> None:
+def commit(payload: CommitAppraisal, job: Job, world: World) -> None:
     try:
         with world.finishing(job):
-            _commit(mail, world)
+            _commit(payload, world)
     except Conflict:
         with world.finishing(job):
-            world.tell(mail.asked.but(conflicts=mail.asked.conflicts + 1))
+            world.enqueue(payload.asked.replace(conflicts=payload.asked.conflicts + 1))
 
 
-def _commit(mail: Commit, world: World) -> None:
-    store, proposed = world.store, mail.proposed.proposal
-    scribe = Scribe(world, mail.judge, read_revision=mail.read_revision, citable=mail.citable_ids)
-    scribe.refused += mail.proposed.malformed
-    subject = store.sources.named(mail.subject_ids)
+def _commit(payload: CommitAppraisal, world: World) -> None:
+    store, proposed = world.store, payload.proposed.proposal
+    writer = MindWriter(
+        world, payload.judge, read_revision=payload.read_revision, citable=payload.citable_ids
+    )
+    writer.refused += payload.proposed.malformed
+    subject = store.sources.named(payload.subject_ids)
     # A row that keeps changing costs its own section in the end, and not the whole appraisal.
-    also = (Conflict,) if mail.asked.conflicts >= MAX_CONFLICTS else ()
+    also = (Conflict,) if payload.asked.conflicts >= MAX_CONFLICTS else ()
 
-    moved = _move_scores(proposed, subject, scribe, also)
+    moved = _move_scores(proposed, subject, writer, also)
     if meaning := proposed.understanding:
-        with scribe.section("understanding"):
-            scribe.understanding(meaning, scribe.evidence(meaning.evidence_ids))
+        with writer.section("understanding"):
+            writer.understanding(meaning, writer.evidence(meaning.evidence_ids))
     for signal in proposed.signals:
-        with scribe.section("signal"):
-            scribe.signal(signal)
+        with writer.section("signal"):
+            writer.signal(signal)
     for concern in proposed.concerns:
-        with scribe.section("concern", *also):
-            scribe.concern(concern)
-    for concern in mail.overlooked:
-        with scribe.section("concern", *also):
-            Scribe(world, RulesJudge.name, read_revision=mail.read_revision).concern(concern)
+        with writer.section("concern", *also):
+            writer.concern(concern)
+    for concern in payload.overlooked:
+        with writer.section("concern", *also):
+            MindWriter(world, RulesJudge.name, read_revision=payload.read_revision).concern(concern)
     made = []
     for desire in proposed.desires:
-        with scribe.section("desire", *also):
+        with writer.section("desire", *also):
             if desire.action == "start":
                 raise Invalid("a desire is started by the decision to speak or explore")
-            made.append(scribe.desire(desire).id)
+            made.append(writer.desire(desire).id)
     if advice := proposed.new_segment:
-        with scribe.section("new_segment"):
-            scribe.segment(advice)
-    for name, stance in proposed.given("expression_intent", "current_choice").items():
-        with scribe.section(name, *also):
-            scribe.stance(stance)
-    _end_waits(subject, mail.read_revision, scribe, world)
+        with writer.section("new_segment"):
+            writer.segment(advice)
+    for name, stance in proposed.non_null("expression_intent", "current_choice").items():
+        with writer.section(name, *also):
+            writer.stance(stance)
+    _end_waits(subject, payload.read_revision, writer, world)
 
-    occasion = mail.asked.occasion if isinstance(mail.asked, Look) else Occasion.EXPERIENCE
+    occasion = payload.asked.occasion if isinstance(payload.asked, Look) else Trigger.EXPERIENCE
     decision = proposed.decision
     if decision.action != "speak" and occasion in _IDLE:
-        decision = follow_ups.overdue(mail.sayable_ids, world) or decision
-    done = decision.but(action="wait")
-    with scribe.section("decision"):
+        decision = follow_ups.overdue(payload.sayable_ids, world) or decision
+    done = decision.replace(action="wait")
+    with writer.section("decision"):
         if decision.action == "speak":
-            if occasion is Occasion.MESSAGE_SENT:
+            if occasion is Trigger.MESSAGE_SENT:
                 raise Invalid("one message may not set off the next")
-            _approve(_chosen(decision, made, world), decision, scribe, world)
+            _approve(_chosen(decision, made, world), decision, writer, world)
         elif decision.action == "explore":
             if any(map(explorations.is_finding, subject)):
                 raise Invalid("one exploration may not set off the next")
@@ -160,40 +164,45 @@ def _commit(mail: Commit, world: World) -> None:
         at=world.now(),
         occasion=occasion,
         decision=done.action,
-        refused=tuple(scribe.refused),
+        refused=tuple(writer.refused),
     )
     # The reason for a refused decision is a claim that nothing bears out, so it is not kept.
-    reason = decision.reason if done == decision else scribe.refused[-1]
+    reason = decision.reason if done == decision else writer.refused[-1]
     # The reason speaks of the desire that it acts on, so it must be forgotten along with it.
     chosen = store.desires.find(done.desire_id or "")
     grounds = [*subject, *store.sources.named(chosen.evidence_ids if chosen else ())]
-    store.appraisals.save(appraisal, scribe.cause("appraise", reason, grounds))
-    _attend(mail, moved, made, world)
+    store.appraisals.save(appraisal, writer.cause("appraise", reason, grounds))
+    _attend(payload, moved, made, world)
 
 
 def _move_scores(
-    proposed: Proposal, subject: Sequence[Source], scribe: Scribe, also: tuple[type[Exception], ...]
+    proposed: Proposal,
+    subject: Sequence[Source],
+    writer: MindWriter,
+    also: tuple[type[Exception], ...],
 ) -> set[Dimension]:
     events = [source for source in subject if source.role is Role.INTERNAL]
     moved = set()
     for move in proposal.score_moves(proposed):
-        with scribe.section(move.dimension, *also):
+        with writer.section(move.dimension, *also):
             if events and move.dimension not in DRIVES:
                 raise Invalid("with no new evidence, only a drive may move")
-            evidence = [*scribe.evidence(move.evidence_ids), *events]
+            evidence = [*writer.evidence(move.evidence_ids), *events]
             fresh = [source for source in subject if source in evidence]
             if not fresh:
                 raise Invalid("it cites nothing new")
-            cause = scribe.cause("move", move.reason, evidence)
-            scribe.score(move.dimension, move.value, move.motivation, cause, fresh)
+            cause = writer.cause("move", move.reason, evidence)
+            writer.score(move.dimension, move.value, move.motivation, cause, fresh)
             moved.add(move.dimension)
     return moved
 
 
-def _end_waits(subject: Sequence[Source], read_revision: int, scribe: Scribe, world: World) -> None:
+def _end_waits(
+    subject: Sequence[Source], read_revision: int, writer: MindWriter, world: World
+) -> None:
     if not has_owner(subject):
         return
-    cause = scribe.cause("resume", _HEARD.say(world.settings.language), ())
+    cause = writer.cause("resume", _HEARD.say(world.settings.language), ())
     heard_at = max(source.recorded_at for source in subject)
     cited = {source.id for source in subject}
     for desire in world.store.desires.live():
@@ -202,8 +211,8 @@ def _end_waits(subject: Sequence[Source], read_revision: int, scribe: Scribe, wo
 
 
 def _chosen(decision: Decision, made: Sequence[str], world: World) -> Desire:
-    mind = snapshot.mind(world)
-    if held := gate.holds(mind.circumstances, world.settings):
+    mind = snapshot.full_snapshot(world)
+    if held := gate.blocks(mind.contact, world.settings):
         raise Invalid(f"the gate is shut: {', '.join(each.hold for each in held)}")
     sayable = {desire.id: desire for desire in mind.sayable(world.settings)}
     for desire_id in [decision.desire_id] if decision.desire_id else [*made, *sayable]:
@@ -212,23 +221,33 @@ def _chosen(decision: Decision, made: Sequence[str], world: World) -> Desire:
     raise Invalid("it names no desire that is ready to be said")
 
 
-def _approve(desire: Desire, decision: Decision, scribe: Scribe, world: World) -> None:
-    cause = scribe.cause("start", decision.reason, ())
+def _approve(desire: Desire, decision: Decision, writer: MindWriter, world: World) -> None:
+    cause = writer.cause("start", decision.reason, ())
     world.store.desires.save(desires.step(desire, "start"), cause)
-    heard_seq = snapshot.circumstances(world).heard_seq
+    heard_seq = snapshot.contact_state(world).heard_seq
     if route(world) == "host":
         host_offers.offer(desire, heard_seq, world)
     else:
-        world.tell(Compose(desire_id=desire.id, heard_seq=heard_seq))
+        world.enqueue(Compose(desire_id=desire.id, heard_seq=heard_seq))
 
 
-def _attend(mail: Commit, moved: set[Dimension], made: Sequence[str], world: World) -> None:
+def _attend(
+    payload: CommitAppraisal, moved: set[Dimension], made: Sequence[str], world: World
+) -> None:
     """What the judge has just weighed must not ask for another appraisal."""
-    settings, mark, mind = world.settings, world.store.marks.attention, snapshot.bare_mind(world)
-    seen = attention.after_appraisal(mark.get(), mind, moved, {*mail.sayable_ids, *made}, settings)
-    minutes = mail.proposed.proposal.look_again_minutes
-    looks = mail.judge != RulesJudge.name  # with no new evidence, rules would find nothing new
+    settings, mark, mind = (
+        world.settings,
+        world.store.singletons.attention,
+        snapshot.core_snapshot(world),
+    )
+    seen = attention.after_appraisal(
+        mark.get(), mind, moved, {*payload.sayable_ids, *made}, settings
+    )
+    minutes = payload.proposed.proposal.look_again_minutes
+    looks = payload.judge != RulesJudge.name  # with no new evidence, rules would find nothing new
     next_look_at = proposal.next_look(minutes, settings, world.now()) if looks else None
-    mark.set(seen.but(next_look_at=next_look_at, runnable_ids=scheduling.weighed(made, world)))
+    mark.set(
+        seen.replace(next_look_at=next_look_at, runnable_ids=scheduling.seen_runnable(made, world))
+    )
     if {desire.id for desire in mind.sayable(settings)} - seen.sayable_ids:
-        world.tell(Tick())
+        world.enqueue(Tick())

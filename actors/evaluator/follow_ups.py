@@ -11,7 +11,7 @@ from actors.services.mind import snapshot
 from config.language import Phrase
 from kind.judge.interface import Situation
 from kind.judge.rules import RulesJudge
-from kind.judge.rules.concern_tracker import Agenda
+from kind.judge.rules.concern_tracker import ConcernTracker
 from kind.judge.rules.matching import Passage
 from kind.mind.concerns import ConcernKind, ConcernMove
 from kind.mind.history import DAEMON
@@ -28,7 +28,7 @@ _OVERDUE = Phrase("再不问就晚了", "Any later would be too late to ask")
 
 def overlooked(situation: Situation, proposal: Proposal) -> tuple[ConcernMove, ...]:
     """What the rules read of dated events, and the proposal leaves out."""
-    agenda = Agenda(situation)
+    agenda = ConcernTracker(situation)
     for source in situation.subject:
         if source.role is Role.OWNER:
             agenda.read(source, Passage(source.text))
@@ -37,7 +37,7 @@ def overlooked(situation: Situation, proposal: Proposal) -> tuple[ConcernMove, .
 
 def overdue(weighed_ids: Set[str], world: World) -> Decision | None:
     """The decision to ask, where a judge has neither asked for hours nor said that it will not."""
-    mind = snapshot.mind(world)
+    mind = snapshot.full_snapshot(world)
     requests = {each.id for each in mind.concerns if each.owner_request}
     for desire in mind.sayable(world.settings):
         after_event = desire.follow_up and requests.isdisjoint(desire.concern_ids)

@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.mind.review import sound
-from actors.services.mind.writer import Scribe, checked
+from actors.services.mind.review import build_situation
+from actors.services.mind.writer import MindWriter, validate_draft
 from actors.services.plans import lifecycle, methods
 from config.models import ModelRole
 from kind.errors import Conflict
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.judge import planning
-from kind.judge.client import ModelAway, ModelError, ModelPaused
+from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.mind.methods import MethodDraft, UseDraft
 from kind.mind.plans import PlanDraft
 from kind.mind.sources import Role, Source
@@ -29,7 +29,7 @@ _MESSAGE_CHARS = 600
 _KNOWN = 10
 
 
-class PlanAhead(Mail):
+class PlanAhead(JobPayload):
     actor = "evaluator"
     kind = "plan_ahead"
     key: ClassVar = "plan"
@@ -38,17 +38,19 @@ class PlanAhead(Mail):
 
 def schedule(world: World) -> None:
     if _is_due(world):
-        world.tell_once(PlanAhead())
+        world.enqueue_once(PlanAhead())
 
 
-def look(mail: PlanAhead, job: Job, world: World) -> None:
+def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
     store, client = world.store.plans, world.model(ModelRole.APPRAISE)
     if client is None or not _is_due(world):
         world.finish(job)
         return
     with world.store.read():
         new, seen = _new_talk(world), store.planning.get()
-        situation = sound(world, [s.but(text=s.text[:_MESSAGE_CHARS]) for s in new], recent=())
+        situation = build_situation(
+            world, [s.replace(text=s.text[:_MESSAGE_CHARS]) for s in new], recent=()
+        )
         known = {each.id: each for each in (*store.plans.latest(_KNOWN), *store.plans.active())}
         plans: list[Any] = [
             planning.shown(each, store.steps.of(each.id), world.settings)
@@ -58,29 +60,31 @@ def look(mail: PlanAhead, job: Job, world: World) -> None:
         ways: list[Any] = [methods.shown(m, world) for m in store.methods.in_use()[-_KNOWN:]]
     try:
         ideas = planning.look(client, situation, plans, ways)
-    except (ModelAway, ModelPaused):
+    except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
     except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
         log.warning("the planning look failed: %s", error)
         ideas = planning.Ideas(plans=[])
     with world.finishing(job):
         heard_seq = max((source.seq for source in new), default=seen.heard_seq)
-        store.planning.set(seen.but(looked_at=world.now(), heard_seq=heard_seq))
-        scribe = Scribe(world, client.endpoint.author, citable=set(situation.citable))
-        _commit(ideas, scribe, world)
+        store.planning.set(seen.replace(looked_at=world.now(), heard_seq=heard_seq))
+        writer = MindWriter(world, client.endpoint.author, citable=set(situation.citable))
+        _commit(ideas, writer, world)
 
 
-def _commit(ideas: planning.Ideas, scribe: Scribe, world: World) -> None:
-    sections: list[tuple[str, list[Any], type[Record], Callable[[Any, Scribe, World], object]]] = [
+def _commit(ideas: planning.Ideas, writer: MindWriter, world: World) -> None:
+    sections: list[
+        tuple[str, list[Any], type[Record], Callable[[Any, MindWriter, World], object]]
+    ] = [
         ("plan", ideas.plans, PlanDraft, lifecycle.make),
         ("method", ideas.methods, MethodDraft, methods.propose),
         ("use", ideas.uses, UseDraft, methods.count_use),
     ]
     for name, drafts, shape, write in sections:
         for draft in drafts:
-            with scribe.section(name, Conflict):
-                write(checked(shape, draft), scribe, world)
-    for refusal in scribe.refused:
+            with writer.section(name, Conflict):
+                write(validate_draft(shape, draft), writer, world)
+    for refusal in writer.refused:
         log.warning("the planning look's %s", refusal)
 
 
@@ -95,7 +99,7 @@ def _is_due(world: World) -> bool:
         return False
     if sum(s.role is Role.OWNER for s in _new_talk(world)) < settings.plans.look_after_messages:
         return False
-    return snapshot.is_up(world)
+    return snapshot.is_awake(world)
 
 
 def _has_executor(world: World) -> bool:

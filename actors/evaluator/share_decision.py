@@ -9,19 +9,19 @@ from actors.services.mind import findings, review
 from actors.services.sharing import offers
 from config.language import Phrase
 from config.models import ModelRole
-from kind.jobs import Job, Mail
+from kind.jobs import Job, JobPayload
 from kind.judge import sharing as judge
 from kind.judge.client import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind.explorations import Exploration
 from kind.mind.history import Cause
-from kind.mind.shares import Choice, Ruling, Standing
+from kind.mind.shares import Choice, ShareDecision, Standing
 
 _NOTHING_NEW = Phrase("没有还没说过的发现", "It found nothing that has not been told")
 _UNTOLD = Phrase("有还没说过的发现", "It found something that has not been told")
 
 
-class Decide(Mail):
+class DecideShare(JobPayload):
     actor = "evaluator"
     kind = "decide_share"
 
@@ -32,11 +32,11 @@ class Decide(Mail):
         return self.exploration_id
 
 
-def decide(mail: Decide, job: Job, world: World) -> None:
-    rulings = world.store.shares.rulings
+def decide(payload: DecideShare, job: Job, world: World) -> None:
+    rulings = world.store.shares.decisions
     with world.store.read():
-        result = _undecided(mail.exploration_id, world)
-        found = findings.of_result(mail.exploration_id, world)
+        result = _undecided(payload.exploration_id, world)
+        found = findings.of_result(payload.exploration_id, world)
     if result is None:
         world.finish(job)
         return
@@ -44,7 +44,7 @@ def decide(mail: Decide, job: Job, world: World) -> None:
     with world.finishing(job):
         if _undecided(result.id, world) is None:
             return
-        ruling = Ruling(
+        decision = ShareDecision(
             id=rulings.new_id(),
             exploration_id=result.id,
             action=choice.action,
@@ -53,16 +53,18 @@ def decide(mail: Decide, job: Job, world: World) -> None:
         )
         if choice.action != "keep":
             seconds = 60 * choice.wait_minutes if choice.wait_minutes else None
-            ruling = offers.offer_next(ruling, ruling.condition, seconds, choice.reason, world)
-            world.tell(Tick())
+            decision = offers.offer_next(
+                decision, decision.condition, seconds, choice.reason, world
+            )
+            world.enqueue(Tick())
         cited = [*result.evidence_ids, *(each.finding.source_id for each in found)]
         evidence = world.store.sources.current(cited)
-        rulings.save(ruling, Cause(choice.action, choice.reason, world.now(), evidence, name))
+        rulings.save(decision, Cause(choice.action, choice.reason, world.now(), evidence, name))
 
 
 def _undecided(exploration_id: str, world: World) -> Exploration | None:
     result = world.store.explorations.runs.find(exploration_id)
-    decided = world.store.shares.rulings.on(exploration_id)
+    decided = world.store.shares.decisions.on(exploration_id)
     return None if result is None or result.needs_review or decided else result
 
 
@@ -76,7 +78,7 @@ def _choose(result: Exploration, found: Sequence[Standing], world: World) -> tup
         return Choice(action="share", reason=_UNTOLD.say(language)), RulesJudge.name
     own = {each.finding.source_id for each in found}
     grounds = world.store.sources.current(key for key in result.evidence_ids if key not in own)
-    situation = replace(review.sound(world, grounds), findings=list(found))
+    situation = replace(review.build_situation(world, grounds), findings=list(found))
     try:
         choice = judge.decide(client, situation, result)
     except Filtered as error:

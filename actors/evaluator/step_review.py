@@ -3,21 +3,21 @@
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.mind.review import sound
-from actors.services.mind.writer import Scribe
+from actors.services.mind.review import build_situation
+from actors.services.mind.writer import MindWriter
 from actors.services.plans import lifecycle
 from actors.services.tasks.evidence import record
 from config.dimensions import Dimension
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import KinError
-from kind.jobs import Job, Mail
+from kind.jobs import Job, JobPayload
 from kind.judge import planning
-from kind.judge.client import ModelAway, ModelClient, ModelError, ModelPaused
+from kind.judge.client import ModelClient, ModelError, ModelPaused, ModelUnavailable
 from kind.judge.rules import RulesJudge
 from kind.mind import plans
 from kind.mind.affect.scores import Motivation
-from kind.mind.plans import Occasion, Plan, PlanStep, Verdict
+from kind.mind.plans import Plan, PlanStep, ReviewReason, Verdict
 from kind.mind.sources import Role
 
 _PAST_THRESHOLD = 15
@@ -28,7 +28,7 @@ _WORN_OUT = Phrase("推迟的次数太多了", "It has been put off too often")
 _NO_VERDICT = Phrase("模型没有给出结论：{cause}", "The model gave no verdict: {cause}")
 
 
-class ReviewStep(Mail):
+class ReviewStep(JobPayload):
     actor = "evaluator"
     kind = "review_step"
 
@@ -43,51 +43,53 @@ def schedule(world: World) -> None:
     for plan in world.store.plans.plans.active():
         steps = lifecycle.settle(plan, world)
         for step in steps:
-            if plans.occasion(step, steps, world.now()) and not snapshot.is_resting(world):
-                world.tell_once(ReviewStep(step_id=step.id))
+            if plans.review_reason(step, steps, world.now()) and not snapshot.is_resting(world):
+                world.enqueue_once(ReviewStep(step_id=step.id))
 
 
-def review(mail: ReviewStep, job: Job, world: World) -> None:
+def review_step(payload: ReviewStep, job: Job, world: World) -> None:
     client = world.model(ModelRole.APPRAISE)
     with world.store.read():
-        owed = _owed(mail.step_id, world)
+        owed = _owed(payload.step_id, world)
     if owed is None:
         world.finish(job)
         return
     verdict = _ask(client, *owed, world) if client else _by_rules(owed[-1], world)
     with world.finishing(job):
-        if _owed(mail.step_id, world) == owed:  # else it changed while the model was thinking
-            scribe = Scribe(world, client.endpoint.author if client else RulesJudge.name)
-            _act_on(verdict, *owed, scribe, world)
+        if _owed(payload.step_id, world) == owed:  # else it changed while the model was thinking
+            writer = MindWriter(world, client.endpoint.author if client else RulesJudge.name)
+            _act_on(verdict, *owed, writer, world)
             lifecycle.settle(owed[0], world)
-            world.tell(Tick())  # so that a new desire or request is noticed at once
+            world.enqueue(Tick())  # so that a new desire or request is noticed at once
 
 
-def _owed(step_id: str, world: World) -> tuple[Plan, PlanStep, Occasion] | None:
+def _owed(step_id: str, world: World) -> tuple[Plan, PlanStep, ReviewReason] | None:
     store = world.store.plans
     step = store.steps.find(step_id)
     plan = store.plans.find(step.plan_id) if step else None
     if step is None or plan is None or plan.needs_review or snapshot.is_resting(world):
         return None
-    occasion = plans.occasion(step, store.steps.of(plan.id), world.now())
+    occasion = plans.review_reason(step, store.steps.of(plan.id), world.now())
     return (plan, step, occasion) if occasion else None
 
 
-def _by_rules(occasion: Occasion, world: World) -> Verdict:
+def _by_rules(occasion: ReviewReason, world: World) -> Verdict:
     if occasion == "missed":
         return Verdict(action="abandon", reason=_MISSED.say(world.settings.language))
     return Verdict(action="execute", reason=_DUE.say(world.settings.language))
 
 
 def _ask(
-    client: ModelClient, plan: Plan, step: PlanStep, occasion: Occasion, world: World
+    client: ModelClient, plan: Plan, step: PlanStep, occasion: ReviewReason, world: World
 ) -> Verdict:
     store, settings = world.store, world.settings
-    situation = sound(world, store.appraisals.unfiltered(store.sources.current(plan.evidence_ids)))
+    situation = build_situation(
+        world, store.appraisals.unfiltered(store.sources.current(plan.evidence_ids))
+    )
     shown = planning.shown(plan, store.plans.steps.of(plan.id), settings)
     try:
         return planning.review(client, situation, shown, step.number, occasion)
-    except (ModelAway, ModelPaused):
+    except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
     except ModelError as error:  # it may have been paid for, so it counts as a wait
         reason = _NO_VERDICT.say(settings.language, cause=str(error)[:300])
@@ -95,31 +97,36 @@ def _ask(
 
 
 def _act_on(
-    verdict: Verdict, plan: Plan, step: PlanStep, occasion: Occasion, scribe: Scribe, world: World
+    verdict: Verdict,
+    plan: Plan,
+    step: PlanStep,
+    occasion: ReviewReason,
+    writer: MindWriter,
+    world: World,
 ) -> None:
     settings, now, reason = world.settings, world.now(), verdict.reason
     step = plans.with_an_end(step, settings.plans.open_days, max(now, verdict.until or now))
     if verdict.action == "wait" and (waiting := plans.put_off(step, verdict, now)):
-        world.store.plans.steps.save(waiting, scribe.cause("wait", reason, ()))
+        world.store.plans.steps.save(waiting, writer.cause("wait", reason, ()))
         return
     if verdict.action == "execute" and occasion == "due":
         try:
             with world.store.write():
-                lifecycle.execute(step, plan, reason, scribe, world)
+                lifecycle.execute(step, plan, reason, writer, world)
                 if step.kind == "contact" and world.endpoint(ModelRole.APPRAISE) is None:
-                    _urge(step, reason, scribe, world)
+                    _urge(step, reason, writer, world)
         except KinError as refusal:
             reason = str(refusal)
         else:
             return
     elif verdict.action != "abandon":
         reason = (_MISSED if occasion == "missed" else _WORN_OUT).say(settings.language)
-    lifecycle.drop(step, scribe.cause("abandon", reason, ()), world)
+    lifecycle.drop(step, writer.cause("abandon", reason, ()), world)
 
 
-def _urge(step: PlanStep, reason: str, scribe: Scribe, world: World) -> None:
+def _urge(step: PlanStep, reason: str, writer: MindWriter, world: World) -> None:
     """Rules speak only past the threshold. A drive holds initiative there through a night."""
     event = [record(f"due-{step.id}", Role.INTERNAL, "plan_step_due", world)]
     value = min(world.settings.appraisal.threshold + _PAST_THRESHOLD, 100)
     drive = Motivation(target=value, half_life_minutes=180)
-    scribe.score(Dimension.INITIATIVE, value, drive, scribe.cause("move", reason, event), event)
+    writer.score(Dimension.INITIATIVE, value, drive, writer.cause("move", reason, event), event)

@@ -1,11 +1,11 @@
 """The explorer runs one exploration or creation at a time."""
 
-from actors.explorer.mail import Pursue
-from actors.explorer.runs import pursue
+from actors.explorer.mail import StartRun
+from actors.explorer.runs import start_run
 from actors.explorer.scheduling import schedule
-from actors.runtime.runner import Work
-from kind.jobs import Mail
+from actors.runtime.runner import JobHandler
+from kind.jobs import JobPayload
 
-__all__ = ["WORK", "schedule"]
+__all__ = ["HANDLERS", "schedule"]
 
-WORK: dict[type[Mail], Work] = {Pursue: pursue}
+HANDLERS: dict[type[JobPayload], JobHandler] = {StartRun: start_run}

@@ -65,7 +65,7 @@ def for_desire(desire: Desire, world: World) -> Choice | Reason:
     choice = _first(kind, desire.exploration_target or "knowledge", world)
     if isinstance(choice, str):
         return _unequipped(desire, choice, world)
-    if world.store.work.lock_held():
+    if world.store.tasks.lock_held():
         return _reason("yields_to_task", desire, world)
     if snapshot.is_resting(world):
         return _reason("rests", desire, world)
@@ -102,15 +102,15 @@ def due_tasks(world: World) -> list[Task]:
     runs, now = world.store.explorations.runs, world.now()
     return [
         task
-        for task in world.store.work.tasks.holding_lock()
+        for task in world.store.tasks.holding_lock()
         if task.state is TaskState.OPEN
         and tasks.is_kins_own(task)
         and explorations.task_is_due(runs.for_task(task.id, task.version), now)
     ]
 
 
-def model_hold(world: World) -> str | None:
-    if ModelRole.EXPLORE in world.store.marks.model_pauses.get().causes:
+def model_block(world: World) -> str | None:
+    if ModelRole.EXPLORE in world.store.singletons.model_pauses.get().causes:
         return "model_paused"
     return "budget_spent" if budget_is_spent(world.store, world.settings, world.now()) else None
 
@@ -155,13 +155,13 @@ def _first(kind: RunKind, target: ExplorationTarget, world: World) -> Choice | s
 
 
 def _model_wait(asker: Desire | Task, world: World) -> Reason | None:
-    hold = model_hold(world)
+    hold = model_block(world)
     return _reason(hold, asker, world) if hold else None
 
 
 def _weekly_wait(desire: Desire, world: World) -> Reason | None:
     """A question counts once, however often it was interrupted."""
-    limit = snapshot.asked_for(world).get(HabitName.EXPLORE_PER_WEEK, NONE)
+    limit = snapshot.active_habits(world).get(HabitName.EXPLORE_PER_WEEK, NONE)
     if limit == NONE or desire.kind is not DesireKind.EXPLORE:
         return None
     week = world.store.explorations.runs.since(world.now() - explorations.WEEK)
@@ -174,7 +174,7 @@ def _weekly_wait(desire: Desire, world: World) -> Reason | None:
 
 
 def _unequipped(asker: Desire | Task, lacks: str, world: World) -> Reason:
-    return _reason("no_executor", asker, world).but(detail=lacks)
+    return _reason("no_executor", asker, world).replace(detail=lacks)
 
 
 def _reason(

@@ -12,14 +12,14 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind import work_files
 from kind.errors import Invalid
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.judge import inspection
 from kind.judge.inspection import Case, Verdict
 from kind.judge.rules import RulesJudge
 from kind.mind import desires
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.explorations import Exploration
 from kind.mind.history import DAEMON, Cause
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
 from kind.mind.tasks import Status, StepKind, Task, TaskState
 from kind.mind.works import Work
@@ -31,7 +31,7 @@ _HERE = Phrase("做好了，给你", "It is done. Here you are")
 _SORRY = Phrase("你交代的事没有做成。{reason}", "What you asked for is not done. {reason}")
 
 
-class Inspect(Mail):
+class Inspect(JobPayload):
     actor = "explorer"
     kind = "inspect"
     priority: ClassVar = Priority.URGENT  # ahead of the next run, which may take twenty minutes
@@ -40,32 +40,34 @@ class Inspect(Mail):
     folder: str  # under the home's runs
 
 
-def created(creation: Exploration, workdir: Path, world: World) -> None:
+def enqueue_inspection(creation: Exploration, workdir: Path, world: World) -> None:
     """A creation has ended. Called in the transaction that stores that, so it only queues."""
     folder = workdir.relative_to(world.home.runs).as_posix()
-    world.tell(Inspect(exploration_id=creation.id, folder=folder))
+    world.enqueue(Inspect(exploration_id=creation.id, folder=folder))
 
 
-def inspect(mail: Inspect, job: Job, world: World) -> None:
+def inspect(payload: Inspect, job: Job, world: World) -> None:
     store, language = world.store, world.settings.language
-    if (creation := _standing(mail, world)) is None:
+    if (creation := _standing(payload, world)) is None:
         world.finish(job)
         return
     try:
-        file = work_files.as_one(work_files.gather(world.home.runs / mail.folder), creation.id)
+        file = work_files.as_one(work_files.gather(world.home.runs / payload.folder), creation.id)
         known_by = work_files.fingerprint(file)
     except Invalid as error:
         verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error))
         with world.finishing(job):
-            if _standing(mail, world):
+            if _standing(payload, world):
                 cause = _cause(creation, _NOT_MADE.say(language, id=creation.id), verdict, world)
                 _conclude(creation, None, cause, world)
         return
     verdict, judge = _review(creation, file, world)
     with world.finishing(job):
-        if not _standing(mail, world):
+        if not _standing(payload, world):
             return
-        work = storage.new(store.works.made.new_id(), creation.question, file, known_by, world).but(
+        work = storage.new(
+            store.works.made.new_id(), creation.question, file, known_by, world
+        ).replace(
             complete=verdict.complete,
             exploration_id=creation.id,
             desire_id=creation.desire_id,
@@ -76,12 +78,12 @@ def inspect(mail: Inspect, job: Job, world: World) -> None:
         if not verdict.complete:
             said = _NOT_MADE.say(language, id=creation.id)
         cause = _cause(creation, said, verdict, world, judge)
-        work = storage.keep(work, file, known_by, cause, world)
+        work = storage.save(work, file, known_by, cause, world)
         _conclude(creation, work if work.complete else None, cause, world)
 
 
-def _standing(mail: Inspect, world: World) -> Exploration | None:
-    creation = world.store.explorations.runs.find(mail.exploration_id)
+def _standing(payload: Inspect, world: World) -> Exploration | None:
+    creation = world.store.explorations.runs.find(payload.exploration_id)
     return None if creation is None or creation.needs_review else creation
 
 
@@ -116,7 +118,7 @@ def _conclude(creation: Exploration, work: Work | None, cause: Cause, world: Wor
         action: desires.DesireAction = "complete" if work else "abandon"
         ended = Cause(action, cause.reason, cause.now, cause.evidence, cause.judge)
         store.desires.save(desires.step(desire, action), ended)
-    if task := store.work.tasks.find(creation.task_id or ""):
+    if task := store.tasks.find(creation.task_id or ""):
         _report(task, creation, work, cause, world)
     elif work:
         deliveries.offer(work, cause.evidence, world)
@@ -144,11 +146,11 @@ def _report(
         return  # it was called off or changed meanwhile, so this is no longer the answer
     asked = _request(task, world)
     if work:
-        deliveries.answer(work, [_HERE.say(language)], asked, world)
+        deliveries.send_requested(work, [_HERE.say(language)], asked, world)
     else:
         tasks.close(task, TaskState.FAILED, None, world)  # or it would hold the lock for nothing
         bubbles = [_SORRY.say(language, reason=cause.reason)]
-        messages.post(world, MessageKind.NOTICE, bubbles, said, asked)
+        messages.enqueue_message(world, MessageKind.NOTICE, bubbles, said, asked)
 
 
 def _request(task: Task, world: World) -> Sequence[Source]:

@@ -1,9 +1,9 @@
 """What the explorer is asked to do."""
 
-from kind.jobs import Mail, Priority
+from kind.jobs import JobPayload, Priority
 
 
-class Pursue(Mail):
+class StartRun(JobPayload):
     """A run for a desire or a task. With neither, it only closes a run that was left open."""
 
     actor = "explorer"

@@ -5,16 +5,16 @@ from collections.abc import Collection, Sequence
 from actors.runtime.payloads import Appraise, Tick
 from actors.runtime.world import World
 from actors.services import sharing, works
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from actors.services.tasks import evidence, tasks
 from actors.services.works import run_folders
 from config.language import Phrase
 from kind.executors.contract import Found, Result
 from kind.mind import desires, explorations
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.desires import IN_PROGRESS, DesireAction
-from kind.mind.explorations import FINDING, Exploration, Finding, Sequel
+from kind.mind.explorations import FINDING, Exploration, Finding, NextStep
 from kind.mind.history import Cause
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role
 from kind.mind.tasks import Status, StepKind, TaskState
 from kind.mind.text.words import fold
@@ -38,30 +38,34 @@ _GAVE_UP = Phrase(
 )
 _UNVERIFIED = Phrase("（未核实）", " (unverified)")
 _UNKNOWN = Phrase("没能查到：{text}", "Could not be reached: {text}")
-_MOVES: dict[Sequel, DesireAction] = {"done": "complete", "resume": "resume", "give_up": "abandon"}
+_MOVES: dict[NextStep, DesireAction] = {
+    "done": "complete",
+    "resume": "resume",
+    "give_up": "abandon",
+}
 
 
 def end(run: Exploration, result: Result, opened: Collection[str], world: World) -> None:
     runs, now = world.store.explorations.runs, world.now()
-    world.tell(Tick())  # the next may begin
+    world.enqueue(Tick())  # the next may begin
     current = runs.find(run.id)
     if current is None:
         return
     if current.needs_review:
-        result, run = Result(), run.but(error=None, halt="cancelled")
+        result, run = Result(), run.replace(error=None, halt="cancelled")
     ending = run.halt if run.state == "partial" and run.halt else run.state
     said = _ENDINGS[ending].say(world.settings.language, error=run.error)
-    outcome = run.given("state", "halt", "fault", "error") | result.given(
+    outcome = run.non_null("state", "halt", "fault", "error") | result.non_null(
         "open_questions", "unknown"
     )
-    run = runs.save(current.but(ended_at=now, **outcome), Cause(run.state, said, now))
+    run = runs.save(current.replace(ended_at=now, **outcome), Cause(run.state, said, now))
     distinct = {fold(each.text): each for each in result.findings}.values()
     findings = [_store(each, run, opened, world) for each in distinct]
     if run.task_id:
         tried = runs.for_task(run.task_id, run.task_version)
     else:
         tried = runs.for_desire(run.desire_id or "")
-    sequel = explorations.sequel(run, tried[:-1])
+    sequel = explorations.next_step(run, tried[:-1])
     if run.task_id:
         _settle_task(run, sequel, world)
     elif not (run.kind == "create" and sequel == "done"):  # that is for its review to say
@@ -69,10 +73,10 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
     if run.kind == "create":
         if sequel == "done":
             _write_up(run, findings, world)
-            works.created(run, run_folders.workdir(run.id, world.home), world)
+            works.enqueue_inspection(run, run_folders.workdir(run.id, world.home), world)
     elif findings or sequel == "done":
         if findings:
-            world.tell(Appraise(source_ids=tuple(each.source_id for each in findings)))
+            world.enqueue(Appraise(source_ids=tuple(each.source_id for each in findings)))
         sharing.result_ready(run, world)
 
 
@@ -91,7 +95,7 @@ def _store(found: Found, run: Exploration, opened: Collection[str], world: World
     return ledger.save(finding, Cause("create", "", world.now(), [source], run.executor))
 
 
-def _settle_desire(run: Exploration, sequel: Sequel, world: World) -> None:
+def _settle_desire(run: Exploration, sequel: NextStep, world: World) -> None:
     ledger, now = world.store.desires, world.now()
     desire = ledger.find(run.desire_id or "")
     if desire is None or desire.state is not IN_PROGRESS:
@@ -103,8 +107,8 @@ def _settle_desire(run: Exploration, sequel: Sequel, world: World) -> None:
         ledger.save(desires.step(desire, _MOVES[sequel]), Cause(_MOVES[sequel], run.reason, now))
 
 
-def _settle_task(run: Exploration, sequel: Sequel, world: World) -> None:
-    task = world.store.work.tasks.find(run.task_id or "")
+def _settle_task(run: Exploration, sequel: NextStep, world: World) -> None:
+    task = world.store.tasks.find(run.task_id or "")
     if task is None:
         return
     task = tasks.report(
@@ -124,7 +128,7 @@ def _settle_task(run: Exploration, sequel: Sequel, world: World) -> None:
             language, times = world.settings.language, explorations.MAX_FAULTS
             bubbles = [_GAVE_UP.say(language, title=task.title, times=times)]
             request = world.store.sources.current(task.evidence_ids)
-            post(world, MessageKind.NOTICE, bubbles, run.reason, request)
+            enqueue_message(world, MessageKind.NOTICE, bubbles, run.reason, request)
 
 
 def _write_up(run: Exploration, findings: Sequence[Finding], world: World) -> None:

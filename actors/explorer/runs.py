@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from actors.explorer import eligibility, results
 from actors.explorer.eligibility import Choice
-from actors.explorer.mail import Pursue
+from actors.explorer.mail import StartRun
 from actors.runtime.world import World
 from actors.services import plans
 from actors.services.mind import snapshot
@@ -33,10 +33,10 @@ _EVIDENCE, _EVIDENCE_CHARS = 10, 8_000
 _BEGUN = Phrase("交给 {executor} 去做", "Handed to the {executor} executor")
 
 
-def pursue(mail: Pursue, job: Job, world: World) -> None:
+def start_run(payload: StartRun, job: Job, world: World) -> None:
     _close_abandoned(world)
     with world.store.write():
-        begun = _begin(mail, world)
+        begun = _begin(payload, world)
         if begun is None:
             world.store.jobs.finish(job)
             return
@@ -52,7 +52,7 @@ def pursue(mail: Pursue, job: Job, world: World) -> None:
             workdir=run_folders.create(record.id, world.home),
             halt=watch.halt,
             opened=opened.add,
-            keep=lambda result: run_folders.keep(record.id, _bounded(result), world.home),
+            keep=lambda result: run_folders.save_result(record.id, _bounded(result), world.home),
         )
         result, error = _bounded(choice.executor.run(run)), None
     except Exception as raised:
@@ -60,17 +60,17 @@ def pursue(mail: Pursue, job: Job, world: World) -> None:
     if world.stopping.is_set():  # a model client sees that for itself, without asking the watch
         watch.halt()
     if result == Result():
-        result = run_folders.kept(record.id, world.home)
+        result = run_folders.load_result(record.id, world.home)
     with world.store.write():
         world.store.jobs.drop(job)
-        if job.id in world.store.jobs.overtaken:  # it was told what no longer stands
+        if job.id in world.store.jobs.invalidated:  # it was told what no longer stands
             run_folders.remove(record.id, world.home)
             halt = "cancelled" if watch.halt() == "cancelled" else "preempted"
-            record, result = record.but(state="partial", halt=halt), Result()
+            record, result = record.replace(state="partial", halt=halt), Result()
         else:
             record = _after(record, result, watch.halted, error, world)
         results.end(record, result, opened, world)
-    run_folders.drop_kept(record.id, world.home)
+    run_folders.delete_result(record.id, world.home)
 
 
 class _Watch:
@@ -94,7 +94,7 @@ class _Watch:
         if run is None or run.halt or run.needs_review:
             return "cancelled"
         if run.task_id:
-            task = store.work.tasks.find(run.task_id)
+            task = store.tasks.find(run.task_id)
             if task is None or task.state is not TaskState.OPEN:
                 return "cancelled"
             superseded = task.version != run.task_version
@@ -102,8 +102,8 @@ class _Watch:
             desire = store.desires.find(run.desire_id or "")
             if desire is None or desire.state is not IN_PROGRESS:
                 return "cancelled"
-            superseded = store.work.lock_held()
-        if superseded or self._job.id in store.jobs.overtaken:
+            superseded = store.tasks.lock_held()
+        if superseded or self._job.id in store.jobs.invalidated:
             return "preempted"
         # The timer stands still while a laptop sleeps, and the clock may be set back.
         late = time.monotonic() >= self._deadline or world.now() - run.started_at >= self._span
@@ -113,17 +113,17 @@ class _Watch:
 def _close_abandoned(world: World) -> None:
     """There is one explorer, so a run that it finds open has lost its daemon."""
     for run in world.store.explorations.runs.running():
-        kept = Result() if run.needs_review else run_folders.kept(run.id, world.home)
+        kept = Result() if run.needs_review else run_folders.load_result(run.id, world.home)
         with world.store.write():
-            results.end(run.but(state="crashed", fault=True), kept, set(), world)
-        run_folders.drop_kept(run.id, world.home)
+            results.end(run.replace(state="crashed", fault=True), kept, set(), world)
+        run_folders.delete_result(run.id, world.home)
 
 
-def _begin(mail: Pursue, world: World) -> tuple[Exploration, Choice, str] | None:
+def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] | None:
     """Checks again, since the job may have waited behind another."""
     store = world.store
-    task = next((each for each in eligibility.due_tasks(world) if each.id == mail.task_id), None)
-    desire = next((each for each in eligibility.ready(world) if each.id == mail.desire_id), None)
+    task = next((each for each in eligibility.due_tasks(world) if each.id == payload.task_id), None)
+    desire = next((each for each in eligibility.ready(world) if each.id == payload.desire_id), None)
     asker: Desire | Task
     if task:
         asker, choice = task, eligibility.for_task(task, world)
@@ -138,8 +138,8 @@ def _begin(mail: Pursue, world: World) -> tuple[Exploration, Choice, str] | None
         kind="create" if task else choice.kind,  # a task ends in something to deliver
         question=asker.title if isinstance(asker, Task) else asker.content,
         state="running",
-        desire_id=mail.desire_id,
-        task_id=mail.task_id,
+        desire_id=payload.desire_id,
+        task_id=payload.task_id,
         task_version=task.version if task else None,
         executor=choice.name,
         started_at=world.now(),
@@ -175,7 +175,7 @@ def _context(asker: Desire | Task, world: World) -> str:
         known = (each for run_id in earlier for each in store.findings.of(run_id))
         context |= {
             "done_when": asker.completion,
-            "explore_topics": snapshot.asked_for(world).get(HabitName.EXPLORE_TOPICS),
+            "explore_topics": snapshot.active_habits(world).get(HabitName.EXPLORE_TOPICS),
             "already_found": [each.text for each in known if not each.needs_review],
         }
     return json.dumps({key: value for key, value in context.items() if value}, ensure_ascii=False)
@@ -194,13 +194,13 @@ def _after(
     if halt:
         made = run.kind == "create" and run_folders.holds_files(run.id, world.home)
         in_vain = halt == "deadline" and not (result.findings or made)
-        return run.but(state="partial", halt=halt, fault=in_vain)
+        return run.replace(state="partial", halt=halt, fault=in_vain)
     if error is None:
-        return run.but(state="finished")
+        return run.replace(state="finished")
     expected = isinstance(error, RunFailed | ModelError | ModelPaused | KinError)
     if not expected:
         log.warning("the %s executor broke in %s", run.executor, run.id, exc_info=error)
-    run = run.but(error=str(error) if expected else repr(error)[:300])
-    if eligibility.model_hold(world):  # no fault of the run's: it waits with the model
-        return run.but(state="partial")
-    return run.but(state="failed", fault=True)
+    run = run.replace(error=str(error) if expected else repr(error)[:300])
+    if eligibility.model_block(world):  # no fault of the run's: it waits with the model
+        return run.replace(state="partial")
+    return run.replace(state="failed", fault=True)

@@ -3,30 +3,30 @@
 from collections.abc import Collection, Sequence
 
 from actors.explorer import eligibility
-from actors.explorer.mail import Pursue
+from actors.explorer.mail import StartRun
 from actors.runtime.payloads import Look
 from actors.runtime.world import World
 from kind.errors import Invalid
 from kind.jobs import JobState
 from kind.mind.contact.contact_reasons import Reason
-from kind.mind.proposal import Decision, Occasion
+from kind.mind.proposal import Decision, Trigger
 
 
 def schedule(world: World) -> None:
     for task in eligibility.due_tasks(world):
         if isinstance(eligibility.for_task(task, world), eligibility.Choice):
-            _tell_unless_stuck(Pursue(task_id=task.id), world)
+            _tell_unless_stuck(StartRun(task_id=task.id), world)
     runnable, store = eligibility.runnable(world), world.store
     if not eligibility.by_rules(world):
-        seen, ids = store.marks.attention.get(), frozenset(each.id for each in runnable)
+        seen, ids = store.singletons.attention.get(), frozenset(each.id for each in runnable)
         if ids != seen.runnable_ids:
-            store.marks.attention.set(seen.but(runnable_ids=ids))
+            store.singletons.attention.set(seen.replace(runnable_ids=ids))
         if ids - seen.runnable_ids:
-            world.tell(Look(occasion=Occasion.FREE_TO_EXPLORE))
+            world.enqueue(Look(occasion=Trigger.FREE_TO_EXPLORE))
     elif runnable and eligibility.is_curious(world) and _is_idle(world):
-        world.tell(Pursue(desire_id=runnable[0].id))
+        world.enqueue(StartRun(desire_id=runnable[0].id))
     if store.explorations.runs.running() and _is_idle(world):
-        world.tell(Pursue())  # its job did not come along, as in an imported home
+        world.enqueue(StartRun())  # its job did not come along, as in an imported home
 
 
 def approve(decision: Decision, made: Sequence[str], world: World) -> None:
@@ -38,20 +38,20 @@ def approve(decision: Decision, made: Sequence[str], world: World) -> None:
         raise Invalid("it names no desire that is ready to be explored or made")
     if isinstance(wait := eligibility.for_desire(desire, world), Reason):
         raise Invalid(wait.text)
-    _tell_unless_stuck(Pursue(desire_id=desire.id), world)
+    _tell_unless_stuck(StartRun(desire_id=desire.id), world)
 
 
-def weighed(made: Collection[str], world: World) -> frozenset[str]:
+def seen_runnable(made: Collection[str], world: World) -> frozenset[str]:
     """The runnable desires that ask for no further look, since the judge has seen them."""
-    known = {*world.store.marks.attention.get().runnable_ids, *made}
+    known = {*world.store.singletons.attention.get().runnable_ids, *made}
     return frozenset(each.id for each in eligibility.runnable(world) if each.id in known)
 
 
 def _is_idle(world: World) -> bool:
-    return not world.store.jobs.exist(Pursue)
+    return not world.store.jobs.exist(StartRun)
 
 
-def _tell_unless_stuck(mail: Pursue, world: World) -> None:
+def _tell_unless_stuck(payload: StartRun, world: World) -> None:
     """While one job waits for a person, another each minute would only join it."""
-    if not world.store.jobs.exist(Pursue, states=[JobState.QUARANTINED]):
-        world.tell(mail)
+    if not world.store.jobs.exist(StartRun, states=[JobState.QUARANTINED]):
+        world.enqueue(payload)

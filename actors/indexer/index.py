@@ -8,18 +8,20 @@ from kind.jobs import Job
 from store.search.word_index import entry_of
 
 
-def index(mail: Index, job: Job, world: World) -> None:
+def index(payload: Index, job: Job, world: World) -> None:
     store = world.store
     with store.read():
-        sources = store.sources.by_ids(mail.source_ids)
+        sources = store.sources.by_ids(payload.source_ids)
         # What is neither read nor there has been forgotten.
-        damaged = store.search.existing([each for each in mail.source_ids if each not in sources])
-    if damaged and len(mail.source_ids) == 1:
+        damaged = store.search.existing(
+            [each for each in payload.source_ids if each not in sources]
+        )
+    if damaged and len(payload.source_ids) == 1:
         raise KinError(f"source {damaged[0]} is damaged")
-    entries = [entry_of(source) for source in store.db.gate.giving_way(sources.values())]
+    entries = [entry_of(source) for source in store.db.write_lock.giving_way(sources.values())]
     with world.finishing(job):
         store.search.add(entries)
         # A source that cannot be read gets a job of its own, and fails there, in plain sight.
         for source_id in damaged:
-            world.tell(mail.but(source_ids=(source_id,)))
+            world.enqueue(payload.replace(source_ids=(source_id,)))
         embedder.schedule(world)

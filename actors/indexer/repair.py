@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from actors import embedder
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from actors.services.forget import scrub_files
 from actors.services.knowledge import facts
-from kind.jobs import ALIVE, Job, Mail, Priority
+from kind.jobs import ALIVE, Job, JobPayload, Priority
 from store.db import faults, integrity
 from store.db.integrity import Part
 from store.search.word_index import entry_of
 
 log = logging.getLogger(__name__)
 
-RUINED = f"kin.db is damaged beyond its search index; {faults.RESTORE}"
+UNRECOVERABLE = f"kin.db is damaged beyond its search index; {faults.RESTORE}"
 _REBUILDING = "the search index is being rebuilt, and recall is incomplete until then"
 _PAGE = 100
 
 
-class Mend(Mail):
+class RepairIndex(JobPayload):
     actor = "indexer"
     kind = "mend"
     priority: ClassVar = Priority.URGENT
@@ -33,7 +33,7 @@ class Mend(Mail):
         return str(self.vectors)
 
 
-class Refill(Mail):
+class Reindex(JobPayload):
     actor = "indexer"
     kind = "refill"
     priority: ClassVar = Priority.BACKLOG
@@ -41,54 +41,58 @@ class Refill(Mail):
     after_seq: int = 0
 
 
-def mend(mail: Mend, job: Job, world: World) -> None:
+def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
     store, db = world.store, world.store.db
     damaged = integrity.damaged_parts(db)
     if Part.RECORDS in damaged:
-        log.error(RUINED)
+        log.error(UNRECOVERABLE)
         with world.finishing(job):
-            db.ruined = True
+            db.unrecoverable = True
         return
     # Some damage to the words shows only in a query. They cost nothing to make again.
-    parts = {Part.WORDS, *damaged, *[Part.VECTORS] * mail.vectors}
+    parts = {Part.WORDS, *damaged, *[Part.VECTORS] * payload.vectors}
     log.warning("rebuilding the search index: %s", " and ".join(sorted(parts)))
     with world.finishing(job):
         integrity.discard(db, parts)
         if Part.VECTORS in parts:
             store.vectors.start_afresh()
-            store.jobs.overtake_running()  # a sweep would note progress that is now lost
+            store.jobs.invalidate_running()  # a sweep would note progress that is now lost
             embedder.schedule(world)
-        world.tell(scrub_files.Rewrite())
-        world.tell(Refill())
-        db.after_commit(db.suspect.clear)
+        world.enqueue(scrub_files.Vacuum())
+        world.enqueue(Reindex())
+        db.after_commit(db.corruption_seen.clear)
 
 
-def refill(mail: Refill, job: Job, world: World) -> None:
+def reindex(payload: Reindex, job: Job, world: World) -> None:
     store = world.store
-    page = store.sources.page(mail.after_seq, _PAGE)
-    entries = [entry_of(source) for source in store.db.gate.giving_way(page)]
+    page = store.sources.page(payload.after_seq, _PAGE)
+    entries = [entry_of(source) for source in store.db.write_lock.giving_way(page)]
     with world.finishing(job):
         store.search.add(entries)
         known = store.knowledge.facts_from([source.id for source in page])
         facts.set_keys({key for fact in known for key in fact.evidence_ids}, world)
         if page:
-            world.tell(Refill(after_seq=page[-1].seq))
+            world.enqueue(Reindex(after_seq=page[-1].seq))
 
 
 def is_due(world: World) -> bool:
     db = world.store.db
-    return db.suspect.is_set() and not db.ruined and not world.store.jobs.exist(Mend, states=ALIVE)
+    return (
+        db.corruption_seen.is_set()
+        and not db.unrecoverable
+        and not world.store.jobs.exist(RepairIndex, states=ALIVE)
+    )
 
 
-def troubles(world: World) -> Iterator[str]:
+def store_faults(world: World) -> Iterator[str]:
     """What the owner should know of the database."""
     db = world.store.db
     if db.full:
         yield faults.NO_ROOM
-    if db.ruined:
-        yield RUINED
-    elif db.suspect.is_set() or world.store.jobs.exist(Mend, Refill, states=ALIVE):
+    if db.unrecoverable:
+        yield UNRECOVERABLE
+    elif db.corruption_seen.is_set() or world.store.jobs.exist(RepairIndex, Reindex, states=ALIVE):
         yield _REBUILDING
 
 
-WORK: dict[type[Mail], Work] = {Mend: mend, Refill: refill}
+HANDLERS: dict[type[JobPayload], JobHandler] = {RepairIndex: repair_index, Reindex: reindex}

@@ -5,42 +5,46 @@ from dataclasses import replace
 from actors.consolidator import compaction
 from actors.responder import reply
 from actors.runtime.payloads import Compose, Reply
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from actors.services.memory import continuity
 from actors.services.mind import review
 from actors.services.outbox import drafts
-from actors.services.outbox.messages import came_to_nothing
+from actors.services.outbox.messages import record_failed_attempt
 from config.models import ModelRole
 from kind.errors import Interrupted
-from kind.jobs import MAX_ATTEMPTS, Job, Mail
+from kind.jobs import MAX_ATTEMPTS, Job, JobPayload
 from kind.judge.client import Filtered, ModelError
 from kind.judge.interface import Draft
 from kind.judge.model import ModelJudge
 from kind.mind import desires
-from kind.mind.contact.outbox import Message
 from kind.mind.desires import Desire
 from kind.mind.history import Cause
+from kind.mind.outbox import Message
 from kind.mind.sources import Source
 
 
-def compose(mail: Compose, job: Job, world: World) -> None:
+def compose(payload: Compose, job: Job, world: World) -> None:
     store = world.store
     with store.write():
-        if _called_off(mail, job, world):
+        if _called_off(payload, job, world):
             return
-    desire = store.desires.get(mail.desire_id)
+    desire = store.desires.get(payload.desire_id)
     evidence = drafts.evidence(desire, world)
 
     def owner_wrote() -> bool:
         heard = store.sources.last_heard()
-        return heard is not None and heard.seq != mail.heard_seq
+        return heard is not None and heard.seq != payload.heard_seq
 
     judge = world.judge(ModelRole.REPLY, give_up=owner_wrote)
-    told = store.explorations.findings.find(mail.repeats_id or "")
-    repeated = told.text if told else drafts.said_lately(desire, world).get(mail.repeats_id or "")
+    told = store.explorations.findings.find(payload.repeats_id or "")
+    repeated = (
+        told.text if told else drafts.recent_texts(desire, world).get(payload.repeats_id or "")
+    )
     window = continuity.window(world)
-    situation = replace(review.sound(world, evidence, window.messages), manifest=window.manifest)
+    situation = replace(
+        review.build_situation(world, evidence, window.messages), manifest=window.manifest
+    )
     try:
         draft = judge.draft(situation, desire, repeated)
     except Filtered as error:
@@ -50,15 +54,15 @@ def compose(mail: Compose, job: Job, world: World) -> None:
             _put_off(desire.id, str(error), world)
         raise
     with store.write():
-        if _called_off(mail, job, world):
+        if _called_off(payload, job, world):
             return
         if store.desires.get(desire.id).revision != desire.revision:
             raise Interrupted  # it was edited meanwhile, so draft it afresh
         store.jobs.finish(job)
         if isinstance(judge, ModelJudge) and judge.saw_background:
-            continuity.taken_in(window, world)
+            continuity.acknowledge(window, world)
             compaction.schedule(world)
-        _act_on(draft, desire, evidence, judge.name, mail, world)
+        _act_on(draft, desire, evidence, judge.name, payload, world)
 
 
 def _put_off(desire_id: str, why: str, world: World) -> None:
@@ -70,26 +74,26 @@ def _put_off(desire_id: str, why: str, world: World) -> None:
             ledger.save(desires.wait(desire, "time", seconds, now), Cause("wait", why, now))
 
 
-def _called_off(mail: Compose, job: Job, world: World) -> bool:
-    hold = drafts.called_off(mail.desire_id, mail.heard_seq, world)
+def _called_off(payload: Compose, job: Job, world: World) -> bool:
+    hold = drafts.cancel_if_blocked(payload.desire_id, payload.heard_seq, world)
     if hold:
         world.store.jobs.finish(job)
     return hold is not None
 
 
 def _act_on(
-    draft: Draft, desire: Desire, evidence: list[Source], judge: str, mail: Compose, world: World
+    draft: Draft, desire: Desire, evidence: list[Source], judge: str, payload: Compose, world: World
 ) -> None:
     if draft.action == "send":
-        posted = drafts.post_if_new(draft, desire, mail.heard_seq, evidence, judge, world)
+        posted = drafts.enqueue_if_new(draft, desire, payload.heard_seq, evidence, judge, world)
         if isinstance(posted, Message):
             return
-        if mail.repeats_id is None:
-            world.tell(mail.but(repeats_id=posted.id))
+        if payload.repeats_id is None:
+            world.enqueue(payload.replace(repeats_id=posted.id))
             return
-        draft = drafts.repetitive(world)
-    drafts.hold_back(draft, desire, judge, world)
-    came_to_nothing(world)
+        draft = drafts.withdrawal_as_repeat(world)
+    drafts.wait_or_withdraw(draft, desire, judge, world)
+    record_failed_attempt(world)
 
 
-WORK: dict[type[Mail], Work] = {Reply: reply.reply, Compose: compose}
+HANDLERS: dict[type[JobPayload], JobHandler] = {Reply: reply.reply, Compose: compose}

@@ -13,19 +13,26 @@ from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
 from actors.services.memory import continuity
 from actors.services.mind import review, snapshot
-from actors.services.outbox.messages import clear_notice, notify_once, post
+from actors.services.outbox.messages import clear_notice, enqueue_message, notify_once
 from actors.services.sharing import mentions
 from config.channels import PLATFORMS
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Interrupted
 from kind.jobs import Job, JobState
-from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelFault, ModelPaused
+from kind.judge.client import (
+    Filtered,
+    ModelClient,
+    ModelError,
+    ModelFault,
+    ModelPaused,
+    ModelUnavailable,
+)
 from kind.judge.model import ModelJudge, ReplyOrSilence
 from kind.mind.contact import gate, replies
 from kind.mind.contact.habits import Silence
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.history import Cause
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 from kind.mind.text import speech
 
@@ -62,20 +69,20 @@ def ask_for_reply(source: Source, urgent: bool, world: World) -> None:
     if world.endpoint(ModelRole.REPLY) is None:
         _say_no_model(source, world)
         return
-    settings, now = snapshot.preferences(world).conversation, world.now()
+    settings, now = snapshot.effective_settings(world).conversation, world.now()
     due_at = now
     if settings.merge_bursts and not urgent:
         burst = [job for job, _ in _waiting(source, world) if job.error is None]
         began = min((job.created_at for job in burst), default=now)
         due_at = replies.burst_ends(began, settings, now)
         for job in burst:
-            world.store.jobs.update(job.but(due_at=due_at))
-    world.tell(Reply(source_ids=(source.id,)), due_at)
+            world.store.jobs.update(job.replace(due_at=due_at))
+    world.enqueue(Reply(source_ids=(source.id,)), due_at)
 
 
-def reply(mail: Reply, job: Job, world: World) -> None:
+def reply(payload: Reply, job: Job, world: World) -> None:
     with world.store.write():
-        asked, late = _gather(mail, job, world)
+        asked, late = _gather(payload, job, world)
     joined = _watch_for_more(asked, job, world)
     client = world.model(ModelRole.REPLY, budgeted=False, give_up=joined)
     if not asked or client is None:
@@ -84,18 +91,20 @@ def reply(mail: Reply, job: Job, world: World) -> None:
                 _say_no_model(asked[-1], world)
         return
     judge, window = ModelJudge(client), continuity.window(world)
-    situation = replace(review.sound(world, asked, window.messages), manifest=window.manifest)
+    situation = replace(
+        review.build_situation(world, asked, window.messages), manifest=window.manifest
+    )
 
     def may_stay_silent() -> bool:
         """Never after a wait or a failure, since the owner was then promised an answer."""
-        settings, c = snapshot.preferences(world).conversation, snapshot.circumstances(world)
+        settings, c = snapshot.effective_settings(world).conversation, snapshot.contact_state(world)
         return not late and replies.may_stay_silent(asked, c.signals, settings)
 
     def write() -> ReplyOrSilence:
         """An answer that tells an old finding as new is written once more, and then goes."""
         first = judge.reply(situation, memory.toolbox(asked, world), may_stay_silent())
         with world.store.read():
-            old = mentions.repeated(mentions.touched(first.bubbles, first.findings, world))
+            old = mentions.repeated(mentions.find_mentions(first.bubbles, first.findings, world))
         if old is None:
             return first
         toolbox = memory.toolbox(asked, world)
@@ -107,7 +116,7 @@ def reply(mail: Reply, job: Job, world: World) -> None:
         with world.finishing(job):
             if len(asked) > 1:  # one of them must not cost the rest their answer
                 for source in asked:
-                    world.tell(Reply(source_ids=(source.id,), alone=True))
+                    world.enqueue(Reply(source_ids=(source.id,), alone=True))
             else:
                 notify_once(world, "filtered", asked[0].id, _FILTERED, asked[0])
         return
@@ -115,25 +124,25 @@ def reply(mail: Reply, job: Job, world: World) -> None:
         _tell_of(error, asked[-1], job, world)
         raise
     with world.finishing(job):
-        if snapshot.circumstances(world).danger and not situation.mind.circumstances.danger:
+        if snapshot.contact_state(world).danger and not situation.mind.contact.danger:
             raise Interrupted  # it was written in a lighter moment, so write it afresh
         if joined() or not (answer.bubbles or may_stay_silent()):
             raise Interrupted
         _store(answer, asked, judge.name, world)
         if judge.saw_background:
-            continuity.taken_in(window, world)
+            continuity.acknowledge(window, world)
             compaction.schedule(world)
         _model_is_back(asked[-1], world)
 
 
-def _gather(mail: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
+def _gather(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
     """Folds into this job those that it may answer too. Also says whether any is overdue."""
-    settings, now = snapshot.preferences(world).conversation, world.now()
-    asked = world.store.sources.current(mail.source_ids)
+    settings, now = snapshot.effective_settings(world).conversation, world.now()
+    asked = world.store.sources.current(payload.source_ids)
     if not asked:
         return [], False
     late = replies.overdue(job, asked, settings, now)
-    if not _may_share(mail, job.attempts - 1):
+    if not _may_share(payload, job.attempts - 1):
         return asked, late
     waiting = list(_waiting(asked[-1], world))
     overdue = {other.id for other, more in waiting if replies.overdue(other, more, settings, now)}
@@ -143,30 +152,30 @@ def _gather(mail: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
             asked, late = asked + more, late or other.id in overdue
             world.store.jobs.drop(other)
     asked.sort(key=lambda source: (source.at, source.seq))
-    if (ids := tuple(source.id for source in asked)) != mail.source_ids:
-        world.store.jobs.update(job.but(payload=Reply(source_ids=ids).model_dump_json()))
+    if (ids := tuple(source.id for source in asked)) != payload.source_ids:
+        world.store.jobs.update(job.replace(payload=Reply(source_ids=ids).model_dump_json()))
     return asked, late
 
 
-def _may_share(mail: Reply, failures: int) -> bool:
+def _may_share(payload: Reply, failures: int) -> bool:
     """What has failed for its own content would take the others down with it."""
-    return failures == 0 and not mail.alone
+    return failures == 0 and not payload.alone
 
 
 def _waiting(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
     """The replies owed on the same channel, with their messages."""
     for job in world.store.jobs.alive(Reply):
         with suppress(ValidationError):  # it will fail in its own turn
-            mail = Reply.model_validate_json(job.payload)
-            if job.state is not JobState.RUNNING and _may_share(mail, job.attempts):
-                asked = world.store.sources.current(mail.source_ids)
+            payload = Reply.model_validate_json(job.payload)
+            if job.state is not JobState.RUNNING and _may_share(payload, job.attempts):
+                asked = world.store.sources.current(payload.source_ids)
                 if asked and asked[-1].channel == like.channel:
                     yield job, asked
 
 
 def _watch_for_more(asked: Sequence[Source], job: Job, world: World) -> Callable[[], bool]:
     """Tells whether the burst has grown. Past its limit, what is written goes as it is."""
-    settings = snapshot.preferences(world).conversation
+    settings = snapshot.effective_settings(world).conversation
     limit = replies.burst_limit(job.created_at, settings)
     if not (asked and settings.merge_bursts and job.attempts == 1):
         return lambda: False
@@ -197,9 +206,9 @@ def _unless_down(
 
 def _tell_of(error: ModelError, source: Source, job: Job, world: World) -> None:
     with world.store.write():
-        if job.id in world.store.jobs.overtaken:  # the message may have been forgotten
+        if job.id in world.store.jobs.invalidated:  # the message may have been forgotten
             return
-        if isinstance(error, ModelAway | ModelPaused):
+        if isinstance(error, ModelUnavailable | ModelPaused):
             topic = f"model_down:{source.channel}"  # once in each place where they are waiting
             notify_once(world, topic, type(error).__name__, _DOWN, source, cause=error)
         elif job.attempts == 1:
@@ -208,10 +217,12 @@ def _tell_of(error: ModelError, source: Source, job: Job, world: World) -> None:
 
 def _store(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, world: World) -> None:
     if answer.bubbles:
-        touches = mentions.touched(answer.bubbles, answer.findings, world)
-        evidence = [*mentions.grounds(touches, world), *asked]
-        message = post(world, MessageKind.REPLY, speech.split(answer.bubbles), "", evidence, judge)
-        mentions.posted(message, touches, world)
+        touches = mentions.find_mentions(answer.bubbles, answer.findings, world)
+        evidence = [*mentions.evidence_for(touches, world), *asked]
+        message = enqueue_message(
+            world, MessageKind.REPLY, speech.split(answer.bubbles), "", evidence, judge
+        )
+        mentions.record_outgoing(message, touches, world)
         return
     ledger, now = world.store.habits.silences, world.now()
     cause = Cause("stay_silent", answer.silence or "", now, asked, judge)

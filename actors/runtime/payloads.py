@@ -2,19 +2,19 @@
 
 from typing import ClassVar
 
-from kind.jobs import Mail, Priority
+from kind.jobs import JobPayload, Priority
 from kind.judge.interface import Proposed
 from kind.mind.concerns import ConcernMove
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 
 
-class Tick(Mail):
+class Tick(JobPayload):
     actor = "ticker"
     kind = "tick"
     key: ClassVar = "tick"
 
 
-class Index(Mail):
+class Index(JobPayload):
     actor = "indexer"
     kind = "index"
 
@@ -26,7 +26,7 @@ class Index(Mail):
         return Priority.BACKLOG if self.backlog else Priority.LIVE
 
 
-class Appraise(Mail):
+class Appraise(JobPayload):
     """New experience. It names its sources, so that a bad one can spoil no later job."""
 
     actor = "evaluator"
@@ -36,14 +36,14 @@ class Appraise(Mail):
     conflicts: int = 0
 
 
-class Look(Mail):
+class Look(JobPayload):
     """An appraisal with no new evidence."""
 
     actor = "evaluator"
     kind = "look"
     priority: ClassVar = Priority.BACKLOG
 
-    occasion: Occasion
+    occasion: Trigger
     conflicts: int = 0
 
     @property
@@ -51,7 +51,7 @@ class Look(Mail):
         return self.occasion
 
 
-class Commit(Mail):
+class CommitAppraisal(JobPayload):
     """A judge's proposal, kept durably so that a crash does not pay for it twice."""
 
     actor = "evaluator"
@@ -68,7 +68,7 @@ class Commit(Mail):
     overlooked: tuple[ConcernMove, ...] = ()  # what the rules add to a model's proposal
 
 
-class Reply(Mail):
+class Reply(JobPayload):
     actor = "responder"
     kind = "reply"
     priority: ClassVar = Priority.URGENT
@@ -77,7 +77,7 @@ class Reply(Mail):
     alone: bool = False  # never to be answered together with others
 
 
-class Compose(Mail):
+class Compose(JobPayload):
     """Draft an approved desire."""
 
     actor = "responder"
@@ -88,7 +88,7 @@ class Compose(Mail):
     repeats_id: str | None = None  # the message that a first draft said again
 
 
-class Deliver(Mail):
+class Deliver(JobPayload):
     actor = "sender"
     kind = "deliver"
 

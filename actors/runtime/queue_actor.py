@@ -9,7 +9,7 @@ from types import TracebackType
 
 import pykka
 
-from actors.runtime.runner import Duty, put_off_running, run_next
+from actors.runtime.runner import ActorSpec, requeue_running, run_next
 from actors.runtime.world import World
 from kind.errors import NoRoom
 from kind.jobs import JobState
@@ -18,7 +18,7 @@ _ROOM_POLL_S = 1
 
 
 @dataclass
-class Pulse:
+class Heartbeat:
     """What other threads may know of an actor without asking it, and so without waiting on it."""
 
     woken: threading.Event = field(default_factory=threading.Event)
@@ -36,37 +36,37 @@ class QueueActor(pykka.ThreadingActor):
 
     use_daemon_thread = True  # a wedged actor must not keep the process alive
 
-    def __init__(self, duty: Duty, world: World, pulse: Pulse) -> None:
+    def __init__(self, spec: ActorSpec, world: World, heartbeat: Heartbeat) -> None:
         super().__init__()
-        self._duty, self._world, self._pulse = duty, world, pulse
+        self._spec, self._world, self._heartbeat = spec, world, heartbeat
 
     def on_start(self) -> None:
         """In the actor's thread. Whatever was running belonged to an actor that died."""
         with self._outlasting_a_full_disk(), self._world.store.write():
-            self._world.store.jobs.requeue(self._duty.name, JobState.RUNNING)
+            self._world.store.jobs.requeue(self._spec.name, JobState.RUNNING)
 
     def on_receive(self, message: object) -> None:
-        self._pulse.woken.clear()
+        self._heartbeat.woken.clear()
         try:
             while not self._world.stopping.is_set():
-                self._pulse.lease_ends = time.monotonic() + self._duty.lease_s
+                self._heartbeat.lease_ends = time.monotonic() + self._spec.lease_s
                 with self._outlasting_a_full_disk():
-                    if not run_next(self._duty, self._world):
+                    if not run_next(self._spec, self._world):
                         break
         finally:
-            self._pulse.lease_ends = None
+            self._heartbeat.lease_ends = None
 
     @contextmanager
     def _outlasting_a_full_disk(self) -> Iterator[None]:
         """No restart would help, so the actor waits, and is not taken to be wedged."""
         try:
-            with self._world.store.db.watching():
+            with self._world.store.db.translate_errors():
                 yield
         except NoRoom as error:
-            self._pulse.lease_ends = None
+            self._heartbeat.lease_ends = None
             while not self._world.stopping.wait(_ROOM_POLL_S):
                 with suppress(NoRoom):
-                    put_off_running(self._duty, str(error), self._world)
+                    requeue_running(self._spec, str(error), self._world)
                     return
 
     def on_stop(self) -> None:

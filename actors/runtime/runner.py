@@ -12,58 +12,58 @@ from pydantic import ValidationError
 from actors.runtime.world import World
 from kind import jobs
 from kind.errors import Interrupted, KinError, NoRoom
-from kind.jobs import Job, JobState, Mail
-from kind.judge.client import ModelAway, ModelError, ModelPaused
+from kind.jobs import Job, JobPayload, JobState
+from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.records import describe
 
 log = logging.getLogger(__name__)
 
 _ALL_RUNNING = 1000
 
-Work = Callable[[Any, Job, World], None]
+JobHandler = Callable[[Any, Job, World], None]
 
 
 @dataclass(frozen=True)
-class Duty:
+class ActorSpec:
     """One actor: the work that it does for each kind of mail.
 
     Work ends its job, or queues it again, in the transaction that stores its result.
     """
 
     name: str
-    work: Mapping[type[Mail], Work]
+    handlers: Mapping[type[JobPayload], JobHandler]
     lease_s: float = 120  # an actor that holds a job longer than this is wedged
 
 
-def run_next(duty: Duty, world: World) -> bool:
+def run_next(spec: ActorSpec, world: World) -> bool:
     """Runs the actor's next due job, if it has one."""
     store = world.store
-    if store.jobs.next_due(duty.name, world.now()) is None:
+    if store.jobs.next_due(spec.name, world.now()) is None:
         return False
     with store.write():
-        job_id = store.jobs.next_due(duty.name, world.now())
+        job_id = store.jobs.next_due(spec.name, world.now())
         if job_id is None:
             return False
         if job := store.jobs.find(job_id):
             job = jobs.claimed(job)
-            store.jobs.overtaken.discard(job.id)
+            store.jobs.invalidated.discard(job.id)
             store.jobs.update(job)
         else:
-            store.jobs.set_aside(job_id, world.now())
+            store.jobs.quarantine(job_id, world.now())
     result = "quarantined"
     if job and job.state is JobState.RUNNING:
         started = time.monotonic()
-        result = _run(duty, job, world)
-        world.metrics.job_seconds.labels(duty.name).observe(time.monotonic() - started)
-    world.metrics.jobs.labels(duty.name, result).inc()
+        result = _run(spec, job, world)
+        world.metrics.job_seconds.labels(spec.name).observe(time.monotonic() - started)
+    world.metrics.jobs.labels(spec.name, result).inc()
     return True
 
 
-def put_off_running(duty: Duty, why: str, world: World) -> None:
+def requeue_running(spec: ActorSpec, why: str, world: World) -> None:
     """For the job whose fate could not be stored."""
     with world.store.write():
         for job in world.store.jobs.listed(JobState.RUNNING, _ALL_RUNNING):
-            if job.actor == duty.name:
+            if job.actor == spec.name:
                 world.store.jobs.update(postpone(job, why, 0, world))
 
 
@@ -72,16 +72,16 @@ def postpone(job: Job, why: str, at_least_s: float, world: World) -> Job:
     return jobs.postponed(job, why, at_least, world.random.random(), world.now())
 
 
-def _run(duty: Duty, job: Job, world: World) -> str:
+def _run(spec: ActorSpec, job: Job, world: World) -> str:
     try:
-        kind = {each.kind: each for each in duty.work}[job.kind]
-        with world.store.db.watching():
-            duty.work[kind](kind.model_validate_json(job.payload), job, world)
+        kind = {each.kind: each for each in spec.handlers}[job.kind]
+        with world.store.db.translate_errors():
+            spec.handlers[kind](kind.model_validate_json(job.payload), job, world)
     except Interrupted:
         result, after = "interrupted", jobs.released(job, JobState.QUEUED)
     except ModelPaused as error:
-        result, after = "parked", jobs.released(job, JobState.PARKED).but(error=str(error))
-    except ModelAway as error:
+        result, after = "parked", jobs.released(job, JobState.PARKED).replace(error=str(error))
+    except ModelUnavailable as error:
         result, after = "postponed", postpone(job, str(error), error.retry_after_s, world)
     except NoRoom as error:
         result, after = "postponed", postpone(job, str(error), 0, world)
@@ -95,10 +95,12 @@ def _run(duty: Duty, job: Job, world: World) -> str:
     else:
         return "done"
     with world.store.write():
-        if job.id in world.store.jobs.overtaken:  # its mail and its error may hold forgotten words
+        if (
+            job.id in world.store.jobs.invalidated
+        ):  # its mail and its error may hold forgotten words
             result, after = "interrupted", jobs.released(job, JobState.QUEUED)
         if current := world.store.jobs.find(job.id):
-            world.store.jobs.update(after.but(payload=current.payload))
+            world.store.jobs.update(after.replace(payload=current.payload))
     return result
 
 

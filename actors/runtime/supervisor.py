@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import pykka
 
-from actors.runtime.queue_actor import Pulse, QueueActor
-from actors.runtime.runner import Duty
+from actors.runtime.queue_actor import Heartbeat, QueueActor
+from actors.runtime.runner import ActorSpec
 from actors.runtime.world import World
 from kind.errors import KinError
 from store.db import faults
@@ -22,9 +22,9 @@ _AFTER_UPKEEP_S = 120
 
 
 @dataclass
-class Post:
-    duty: Duty
-    pulse: Pulse = field(default_factory=Pulse)
+class SupervisedActor:
+    spec: ActorSpec
+    heartbeat: Heartbeat = field(default_factory=Heartbeat)
     ref: pykka.ActorRef[QueueActor] | None = None
     started: float = 0
     restart_at: float | None = None
@@ -33,29 +33,32 @@ class Post:
 
     @property
     def alive(self) -> bool:
-        return self.ref is not None and self.ref.is_alive() and not self.pulse.wedged
+        return self.ref is not None and self.ref.is_alive() and not self.heartbeat.wedged
 
 
 class Supervisor:
     """`wake` may be called from any thread; the rest belongs to the main one."""
 
     def __init__(
-        self, duties: Sequence[Duty], world: World, seconds: Callable[[], float] = time.monotonic
+        self,
+        specs: Sequence[ActorSpec],
+        world: World,
+        seconds: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.posts = {duty.name: Post(duty) for duty in duties}
+        self.actors = {spec.name: SupervisedActor(spec) for spec in specs}
         self._world = world
         self._seconds = seconds
         world.store.jobs.announce = self.wake
 
     def start(self) -> None:
-        for post in self.posts.values():
-            self._world.metrics.restarts.labels(post.duty.name)
+        for post in self.actors.values():
+            self._world.metrics.restarts.labels(post.spec.name)
             self._start(post)
 
     def wake(self, name: str) -> None:
-        post = self.posts.get(name)
-        if post and post.ref and not post.pulse.woken.is_set():
-            post.pulse.woken.set()
+        post = self.actors.get(name)
+        if post and post.ref and not post.heartbeat.woken.is_set():
+            post.heartbeat.woken.set()
             with suppress(pykka.ActorDeadError):  # its successor reads the same queue
                 post.ref.tell("wake")
 
@@ -65,46 +68,50 @@ class Supervisor:
 
     def check(self) -> bool:
         """Restarts what has died, and says whether the watchdog should be fed."""
-        for post in self.posts.values():
+        for post in self.actors.values():
             if post.ref and not post.ref.is_alive():
                 self._revive(post)
-            if self._world.store.db.gate.is_in_upkeep():  # a restart would only begin it again
-                post.pulse.spared_until = time.monotonic() + _AFTER_UPKEEP_S
-        return not any(post.pulse.wedged for post in self.posts.values())
+            if (
+                self._world.store.db.write_lock.is_in_maintenance()
+            ):  # a restart would only begin it again
+                post.heartbeat.spared_until = time.monotonic() + _AFTER_UPKEEP_S
+        return not any(post.heartbeat.wedged for post in self.actors.values())
 
-    def stop(self, patience_s: float) -> bool:
+    def stop(self, timeout_s: float) -> bool:
         """Stops the actors in reverse order. False if one would not stop in time."""
         self._world.stopping.set()
-        deadline = time.monotonic() + patience_s
+        deadline = time.monotonic() + timeout_s
         stopped = True
-        for post in reversed(self.posts.values()):
+        for post in reversed(self.actors.values()):
             if post.ref and post.ref.is_alive():
                 post.ref.stop(block=False)
                 if not post.ref.actor_stopped.wait(max(deadline - time.monotonic(), 0)):
-                    log.warning("%s did not stop in time; its job will resume", post.duty.name)
+                    log.warning("%s did not stop in time; its job will resume", post.spec.name)
                     stopped = False
         return stopped
 
-    def _start(self, post: Post) -> None:
-        pulse, post.started, post.restart_at = Pulse(), self._seconds(), None
-        post.ref = QueueActor.start(post.duty, self._world, pulse)
-        post.pulse = pulse  # only now, or a wake sent to the dead actor would count for this one
-        self.wake(post.duty.name)
+    def _start(self, post: SupervisedActor) -> None:
+        heartbeat, post.started, post.restart_at = Heartbeat(), self._seconds(), None
+        post.ref = QueueActor.start(post.spec, self._world, heartbeat)
+        post.heartbeat = (
+            heartbeat  # only now, or a wake sent to the dead actor would count for this one
+        )
+        self.wake(post.spec.name)
 
-    def _revive(self, post: Post) -> None:
+    def _revive(self, post: SupervisedActor) -> None:
         now = self._seconds()
         if post.restart_at is None:
             if now - post.started > STEADY_S:
                 post.restarts_in_a_row = 0
             if post.restarts_in_a_row >= MAX_RESTARTS:
-                damage = f": {faults.DAMAGED}" * self._world.store.db.suspect.is_set()
+                damage = f": {faults.DAMAGED}" * self._world.store.db.corruption_seen.is_set()
                 raise KinError(
-                    f"the {post.duty.name} keeps dying, and restarts do not help{damage}"
+                    f"the {post.spec.name} keeps dying, and restarts do not help{damage}"
                 )
             post.restart_at = now + 2**post.restarts_in_a_row - 1
         if now >= post.restart_at:
-            log.error("restarting the %s", post.duty.name)
+            log.error("restarting the %s", post.spec.name)
             post.restarts += 1
             post.restarts_in_a_row += 1
-            self._world.metrics.restarts.labels(post.duty.name).inc()
+            self._world.metrics.restarts.labels(post.spec.name).inc()
             self._start(post)

@@ -37,7 +37,7 @@ class RoleMeter:
     budgeted: bool
 
     def admit(self) -> None:
-        if cause := self.store.marks.model_pauses.get().causes.get(self.role):
+        if cause := self.store.singletons.model_pauses.get().causes.get(self.role):
             raise ModelPaused(cause)
         if self.budgeted and budget_is_spent(self.store, self.settings, self.clock.now()):
             raise ModelPaused("today's token budget is spent")
@@ -60,5 +60,5 @@ class RoleMeter:
             cause += f" ({self.endpoint.api_key_env} is not set for the daemon)"
         log.error("the %s model is paused until `kin resume`: %s", self.role, cause)
         with self.store.write():
-            causes = self.store.marks.model_pauses.get().causes | {self.role: cause}
-            self.store.marks.model_pauses.set(ModelPauses(causes=causes))
+            causes = self.store.singletons.model_pauses.get().causes | {self.role: cause}
+            self.store.singletons.model_pauses.set(ModelPauses(causes=causes))

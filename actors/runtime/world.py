@@ -14,7 +14,7 @@ from config.models import Endpoint, ModelRole
 from config.settings import Settings
 from kind.clock import Clock
 from kind.home import Home
-from kind.jobs import Job, Mail
+from kind.jobs import Job, JobPayload
 from kind.judge.client import ModelClient
 from kind.judge.interface import Judge
 from kind.judge.model import ModelJudge
@@ -71,17 +71,17 @@ class World:
         client = self.model(role, budgeted=budgeted, give_up=give_up)
         return ModelJudge(client) if client else RulesJudge()
 
-    def tell(self, mail: Mail, due_at: datetime | None = None) -> None:
+    def enqueue(self, payload: JobPayload, due_at: datetime | None = None) -> None:
         """Queues mail in the caller's transaction."""
-        self.store.jobs.put(mail, self.now(), due_at)
+        self.store.jobs.put(payload, self.now(), due_at)
 
-    def tell_once(self, mail: Mail) -> None:
+    def enqueue_once(self, payload: JobPayload) -> None:
         """For work that stays due until it is done, and so is asked for again each minute.
 
         A quarantined job counts too, or one that keeps failing would keep costing model calls.
         """
-        if not self.store.jobs.holds(mail):
-            self.tell(mail)
+        if not self.store.jobs.holds(payload):
+            self.enqueue(payload)
 
     @contextmanager
     def finishing(self, job: Job) -> Iterator[None]:

@@ -17,7 +17,7 @@ from kind.home import Home
 log = logging.getLogger(__name__)
 
 _RESCAN_MS = 2000
-_PATIENCE_S = 1
+_TIMEOUT_S = 1
 
 
 class Reloader:
@@ -87,7 +87,7 @@ class Reloader:
         stamps = _stamps(memory_files.watched(self._world).values())
         if stamps != self._seen_memory:
             try:
-                memory_files.take_in_all(self._world, _PATIENCE_S)
+                memory_files.sync_all(self._world, _TIMEOUT_S)
                 self._seen_memory = stamps
             except (Interrupted, KinError) as error:
                 log.warning("the memory files will be read again: %s", error)

@@ -12,7 +12,7 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from actors.daemon import Daemon
-from actors.server.dashboard.allowlist import OFFERED
+from actors.server.dashboard.allowlist import ALLOWED_METHODS
 from actors.server.methods import HANDLERS
 from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning
 from kind.limits import TOO_MANY_VALUES, has_too_many_values
@@ -49,10 +49,10 @@ def respond(line: bytes, daemon: Daemon, offered: Container[str] = METHODS) -> b
     return answer if "id" in request else None
 
 
-def answer_page(body: bytes, daemon: Daemon) -> bytes | None:
+def respond_to_dashboard(body: bytes, daemon: Daemon) -> bytes | None:
     """The same for the dashboard, on a thread that is only lent."""
     try:
-        return respond(body, daemon, OFFERED)
+        return respond(body, daemon, ALLOWED_METHODS)
     finally:
         daemon.world.store.db.disconnect()
 
@@ -65,7 +65,7 @@ def _call(call_id: object, name: str, params: Any, daemon: Daemon) -> bytes:
     except ValidationError as error:
         return _error(call_id, Invalid.code, describe(error))
     try:
-        with daemon.world.store.db.watching():
+        with daemon.world.store.db.translate_errors():
             result = HANDLERS[name](request, daemon).model_dump_json()
     except KinError as error:
         return _error(call_id, error.code, str(error))

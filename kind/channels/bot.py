@@ -12,9 +12,9 @@ import httpx
 from config.channels import Platform
 from kind import http
 from kind.errors import KinError
-from kind.mind.contact.outbox import Bubble
-from kind.mind.contact.pairing import Link
-from kind.mind.contact.receipts import Fate, Receipt
+from kind.mind.contact.pairing import ChannelPairing
+from kind.mind.contact.receipts import Receipt, SendOutcome
+from kind.mind.outbox import Bubble
 from kind.work_files import File
 
 log = getLogger(__name__)
@@ -33,9 +33,11 @@ Medium = Literal["picture", "voice", "video", "file"]
 class Fault(KinError):
     """Its text is Kin's own, since a platform's may quote a credential or a message."""
 
-    def __init__(self, cause: str, fate: Fate = Fate.UNREACHABLE, retry_after_s: float = 0) -> None:
+    def __init__(
+        self, cause: str, fate: SendOutcome = SendOutcome.UNREACHABLE, retry_after_s: float = 0
+    ) -> None:
         super().__init__(cause)
-        self.fate, self.retry_after_s = fate, retry_after_s
+        self.outcome, self.retry_after_s = fate, retry_after_s
 
 
 @dataclass(frozen=True)
@@ -73,12 +75,12 @@ class Bot(ABC):
         self._url, self._deadline_s = settings.base_url, settings.deadline_seconds
 
     @abstractmethod
-    def send(self, bubble: Bubble, link: Link) -> str:
+    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
         """The platform's id for the bubble. Otherwise a `Fault` tells its fate."""
 
-    def send_file(self, bubble: Bubble, file: File, link: Link) -> str:
+    def send_file(self, bubble: Bubble, file: File, link: ChannelPairing) -> str:
         """As `send`, with the file in place of the bubble's text."""
-        raise Fault("it takes no files", Fate.REJECTED)
+        raise Fault("it takes no files", SendOutcome.REJECTED)
 
     @abstractmethod
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
@@ -88,20 +90,22 @@ class Bot(ABC):
 class Paired:
     """A bot and its owner make a channel."""
 
-    def __init__(self, bot: Callable[[], Bot], link: Link) -> None:
+    def __init__(self, bot: Callable[[], Bot], link: ChannelPairing) -> None:
         self._bot, self._link = bot, link
 
     def send(self, bubble: Bubble, file: File | None = None) -> Receipt:
         try:
             bot, link = self._bot(), self._link
             sent = bot.send_file(bubble, file, link) if file else bot.send(bubble, link)
-            return Receipt(fate=Fate.ACCEPTED, platform_id=sent)
+            return Receipt(outcome=SendOutcome.ACCEPTED, platform_id=sent)
         except Fault as fault:
             note = f"{self._link.id}: {fault}"
-            return Receipt(fate=fault.fate, note=note, retry_after_s=fault.retry_after_s)
+            return Receipt(outcome=fault.outcome, note=note, retry_after_s=fault.retry_after_s)
 
     def reconcile(self, bubble: Bubble) -> Receipt:
-        return Receipt(fate=Fate.UNKNOWABLE, note=f"{self._link.id} cannot say whether it arrived")
+        return Receipt(
+            outcome=SendOutcome.UNKNOWABLE, note=f"{self._link.id} cannot say whether it arrived"
+        )
 
 
 def request(method: str, url: str, **how: Any) -> httpx.Response:
@@ -110,7 +114,7 @@ def request(method: str, url: str, **how: Any) -> httpx.Response:
     except http.NotSent as error:
         raise Fault(str(error)) from None
     except http.NoAnswer as error:
-        raise Fault(str(error), Fate.UNCERTAIN) from None
+        raise Fault(str(error), SendOutcome.UNCERTAIN) from None
 
 
 def upload(
@@ -144,7 +148,7 @@ def platform_id(holder: object) -> str:
     """Success alone is not acceptance: that takes the platform's id for the message."""
     found = holder.get("message_id") if isinstance(holder, dict) else None
     if not found or type(found) not in (int, str):
-        raise Fault("the answer has no message_id", Fate.UNCERTAIN)
+        raise Fault("the answer has no message_id", SendOutcome.UNCERTAIN)
     return str(found)
 
 

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from kind.mind.contact.outbox import Bubble
 from kind.mind.contact.receipts import Receipt
+from kind.mind.outbox import Bubble
 from kind.work_files import File
 
 

@@ -14,28 +14,28 @@ import httpx
 from config.channels import Platform
 from kind.channels import bot, feishu_socket
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.mind.contact.outbox import Bubble
-from kind.mind.contact.pairing import Link
-from kind.mind.contact.receipts import Fate
+from kind.mind.contact.pairing import ChannelPairing
+from kind.mind.contact.receipts import SendOutcome
+from kind.mind.outbox import Bubble
 from kind.work_files import File
 
 _RENEW_EARLY_S = 300
 _STALE_TOKEN = 99991663
-_REFUSALS: dict[object, tuple[str, Fate]] = {
-    230001: ("a parameter was refused", Fate.REJECTED),
-    230006: ("the app's bot is not enabled", Fate.UNREACHABLE),
-    230013: ("the app is not available to you", Fate.UNREACHABLE),
-    230020: ("too many requests", Fate.ABSENT),
-    230022: ("it was held to be sensitive", Fate.REJECTED),
-    230025: ("it is too long", Fate.REJECTED),
-    230028: ("the leak filter stopped it", Fate.REJECTED),
-    230034: ("the recipient is unknown", Fate.REJECTED),
-    230035: ("the bot may not send", Fate.REJECTED),
-    230049: ("it is still being sent", Fate.UNCERTAIN),
-    230053: ("you have stopped the bot", Fate.REJECTED),
-    99991400: ("too many requests", Fate.ABSENT),
-    99991672: ("the app lacks a permission", Fate.UNREACHABLE),
-    _STALE_TOKEN: ("a new token was refused", Fate.UNREACHABLE),
+_REFUSALS: dict[object, tuple[str, SendOutcome]] = {
+    230001: ("a parameter was refused", SendOutcome.REJECTED),
+    230006: ("the app's bot is not enabled", SendOutcome.UNREACHABLE),
+    230013: ("the app is not available to you", SendOutcome.UNREACHABLE),
+    230020: ("too many requests", SendOutcome.ABSENT),
+    230022: ("it was held to be sensitive", SendOutcome.REJECTED),
+    230025: ("it is too long", SendOutcome.REJECTED),
+    230028: ("the leak filter stopped it", SendOutcome.REJECTED),
+    230034: ("the recipient is unknown", SendOutcome.REJECTED),
+    230035: ("the bot may not send", SendOutcome.REJECTED),
+    230049: ("it is still being sent", SendOutcome.UNCERTAIN),
+    230053: ("you have stopped the bot", SendOutcome.REJECTED),
+    99991400: ("too many requests", SendOutcome.ABSENT),
+    99991672: ("the app lacks a permission", SendOutcome.UNREACHABLE),
+    _STALE_TOKEN: ("a new token was refused", SendOutcome.UNREACHABLE),
 }
 _FILES: dict[str, Medium] = {"file": "file", "audio": "voice", "media": "video"}
 
@@ -50,23 +50,23 @@ class Feishu(Bot):
         super().__init__(settings)
         self.account, self._app = app_id, (self._url, app_id, secret)
 
-    def send(self, bubble: Bubble, link: Link) -> str:
+    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
         return self._post(bubble, link, "text", {"text": bubble.text})
 
-    def send_file(self, bubble: Bubble, file: File, link: Link) -> str:
+    def send_file(self, bubble: Bubble, file: File, link: ChannelPairing) -> str:
         url = f"{self._url}/open-apis/im/v1/files"
         fields = {"file_type": "stream", "file_name": file.name}
         try:
             kept = self._call(lambda headers: bot.upload(url, fields, {"file": file}, headers))
         except Fault as fault:
-            if fault.fate is Fate.UNCERTAIN:  # an upload alone shows the owner nothing
-                fault.fate = Fate.UNREACHABLE
+            if fault.outcome is SendOutcome.UNCERTAIN:  # an upload alone shows the owner nothing
+                fault.outcome = SendOutcome.UNREACHABLE
             raise
         if not isinstance(kept, dict) or not kept.get("file_key"):
             raise Fault("the upload's answer has no file_key")
         return self._post(bubble, link, "file", {"file_key": kept["file_key"]})
 
-    def _post(self, bubble: Bubble, link: Link, kind: str, content: Json) -> str:
+    def _post(self, bubble: Bubble, link: ChannelPairing, kind: str, content: Json) -> str:
         url = f"{self._url}/open-apis/im/v1/messages?receive_id_type=open_id"
         message = {
             "receive_id": link.owner,
@@ -87,11 +87,11 @@ class Feishu(Bot):
             _tokens.pop(self._app, None)
         if code == 0:
             return body.get("data")
-        unlisted = ("it was refused", Fate.REJECTED)
+        unlisted = ("it was refused", SendOutcome.REJECTED)
         if answer.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            unlisted = ("too many requests", Fate.ABSENT)
+            unlisted = ("too many requests", SendOutcome.ABSENT)
         elif not answer.is_client_error:
-            unlisted = ("the server failed", Fate.UNCERTAIN)
+            unlisted = ("the server failed", SendOutcome.UNCERTAIN)
         cause, fate = _REFUSALS.get(code, unlisted)
         reset = answer.headers.get("x-ogw-ratelimit-reset", "")
         raise Fault(f"{cause} ({_detail(answer)})", fate, int(reset) if reset.isdecimal() else 0)

@@ -11,21 +11,24 @@ import httpx
 from config.channels import Platform
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.mind.contact.outbox import Bubble
-from kind.mind.contact.pairing import Link
-from kind.mind.contact.receipts import Fate
+from kind.mind.contact.pairing import ChannelPairing
+from kind.mind.contact.receipts import SendOutcome
+from kind.mind.outbox import Bubble
 from kind.work_files import File
 
 _POLL_S = 30
-_BAD_TOKEN = ("the token was refused; run `kin channel add telegram`", Fate.UNREACHABLE)
-_REFUSALS: dict[int, tuple[str, Fate]] = {
-    HTTPStatus.BAD_REQUEST: ("the request was refused", Fate.REJECTED),
+_BAD_TOKEN = ("the token was refused; run `kin channel add telegram`", SendOutcome.UNREACHABLE)
+_REFUSALS: dict[int, tuple[str, SendOutcome]] = {
+    HTTPStatus.BAD_REQUEST: ("the request was refused", SendOutcome.REJECTED),
     HTTPStatus.UNAUTHORIZED: _BAD_TOKEN,
     HTTPStatus.NOT_FOUND: _BAD_TOKEN,
-    HTTPStatus.FORBIDDEN: ("the bot is blocked", Fate.REJECTED),
-    HTTPStatus.CONFLICT: ("another program polls this bot, or it has a webhook", Fate.UNREACHABLE),
-    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("it is too large", Fate.REJECTED),
-    HTTPStatus.TOO_MANY_REQUESTS: ("too many requests", Fate.ABSENT),
+    HTTPStatus.FORBIDDEN: ("the bot is blocked", SendOutcome.REJECTED),
+    HTTPStatus.CONFLICT: (
+        "another program polls this bot, or it has a webhook",
+        SendOutcome.UNREACHABLE,
+    ),
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("it is too large", SendOutcome.REJECTED),
+    HTTPStatus.TOO_MANY_REQUESTS: ("too many requests", SendOutcome.ABSENT),
 }
 _MEDIA: dict[str, Medium] = {
     "photo": "picture",
@@ -48,11 +51,11 @@ class Telegram(Bot):
     def username(self) -> str:
         return str(self._call("getMe", {}).get("username"))
 
-    def send(self, bubble: Bubble, link: Link) -> str:
+    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
         sent = self._call("sendMessage", {"chat_id": link.owner, "text": bubble.text})
         return bot.platform_id(sent)
 
-    def send_file(self, bubble: Bubble, file: File, link: Link) -> str:
+    def send_file(self, bubble: Bubble, file: File, link: ChannelPairing) -> str:
         url = f"{self._url}/bot{self._token}/sendDocument"
         answer = bot.upload(url, {"chat_id": link.owner}, {"document": file})
         return bot.platform_id(_result(answer))
@@ -105,6 +108,6 @@ def _result(answer: httpx.Response) -> Any:
     body = bot.body_of(answer)
     if answer.is_success and body.get("ok") and "result" in body:
         return body["result"]
-    cause, fate = _REFUSALS.get(answer.status_code, ("the server failed", Fate.UNCERTAIN))
+    cause, fate = _REFUSALS.get(answer.status_code, ("the server failed", SendOutcome.UNCERTAIN))
     retry_after_s = body.get("parameters", {}).get("retry_after", 0)
     raise Fault(f"{cause} (HTTP {answer.status_code})", fate, retry_after_s)

@@ -7,8 +7,8 @@ import httpx
 
 from config import channels
 from kind import http
-from kind.mind.contact.outbox import Bubble
-from kind.mind.contact.receipts import Fate, Receipt
+from kind.mind.contact.receipts import Receipt, SendOutcome
+from kind.mind.outbox import Bubble
 from kind.work_files import File
 
 _CANNOT_SAY = (HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
@@ -28,8 +28,10 @@ class Webhook:
         if isinstance(answer, Receipt):
             return answer
         if answer.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            return _receipt(Fate.ABSENT, answer)
-        return _receipt(Fate.REJECTED, answer) if answer.is_client_error else _accepted(answer)
+            return _receipt(SendOutcome.ABSENT, answer)
+        return (
+            _receipt(SendOutcome.REJECTED, answer) if answer.is_client_error else _accepted(answer)
+        )
 
     def reconcile(self, bubble: Bubble) -> Receipt:
         path = self._url.raw_path.decode().partition("?")[0]  # escapes stay as they were written
@@ -38,9 +40,9 @@ class Webhook:
         if isinstance(answer, Receipt):
             return answer
         if answer.status_code == HTTPStatus.NOT_FOUND:
-            return _receipt(Fate.ABSENT, answer)
+            return _receipt(SendOutcome.ABSENT, answer)
         if answer.status_code in _CANNOT_SAY:
-            return _receipt(Fate.UNKNOWABLE, answer)
+            return _receipt(SendOutcome.UNKNOWABLE, answer)
         return _accepted(answer)
 
     def _ask(
@@ -52,9 +54,9 @@ class Webhook:
                 method, str(url), json=body, headers=headers, deadline_s=self._deadline_s
             )
         except http.NotSent as error:
-            return Receipt(fate=Fate.UNREACHABLE, note=f"webhook: {error}")
+            return Receipt(outcome=SendOutcome.UNREACHABLE, note=f"webhook: {error}")
         except http.NoAnswer as error:
-            return Receipt(fate=Fate.UNCERTAIN, note=f"webhook: {error}")
+            return Receipt(outcome=SendOutcome.UNCERTAIN, note=f"webhook: {error}")
 
 
 def _accepted(answer: httpx.Response) -> Receipt:
@@ -64,10 +66,10 @@ def _accepted(answer: httpx.Response) -> Receipt:
     except (KeyError, TypeError, ValueError):
         platform_id = None
     if answer.is_success and type(platform_id) in (int, str) and platform_id != "":
-        return Receipt(fate=Fate.ACCEPTED, platform_id=str(platform_id))
-    return _receipt(Fate.UNCERTAIN, answer)
+        return Receipt(outcome=SendOutcome.ACCEPTED, platform_id=str(platform_id))
+    return _receipt(SendOutcome.UNCERTAIN, answer)
 
 
-def _receipt(fate: Fate, answer: httpx.Response) -> Receipt:
+def _receipt(fate: SendOutcome, answer: httpx.Response) -> Receipt:
     note = f"webhook: HTTP {answer.status_code}" + " with no message_id" * answer.is_success
-    return Receipt(fate=fate, note=note, retry_after_s=http.retry_after_s(answer))
+    return Receipt(outcome=fate, note=note, retry_after_s=http.retry_after_s(answer))

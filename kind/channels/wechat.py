@@ -16,16 +16,20 @@ from config import channels
 from kind import __version__, http
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
-from kind.mind.contact.outbox import Bubble
-from kind.mind.contact.pairing import Link
-from kind.mind.contact.receipts import Fate
+from kind.mind.contact.pairing import ChannelPairing
+from kind.mind.contact.receipts import SendOutcome
+from kind.mind.outbox import Bubble
 
 _PROTOCOL = (2, 4, 9)  # the release of Tencent's client whose protocol this follows
 _POLL_S = 35
 _FROM_BOT, _FINISHED, _TEXT = 2, 2, 1
-_STALE_LOGIN = ("the login has expired; run `kin channel add wechat`", Fate.UNREACHABLE, 3600)
-_REFUSALS: dict[object, tuple[str, Fate, float]] = {
-    -2: ("it takes no more until you write again", Fate.SHUT, 0),
+_STALE_LOGIN = (
+    "the login has expired; run `kin channel add wechat`",
+    SendOutcome.UNREACHABLE,
+    3600,
+)
+_REFUSALS: dict[object, tuple[str, SendOutcome, float]] = {
+    -2: ("it takes no more until you write again", SendOutcome.SHUT, 0),
     -14: _STALE_LOGIN,
 }
 _MEDIA: dict[str, Medium] = {
@@ -53,7 +57,7 @@ class WeChat(Bot):
         self._token, self._media_url = token, settings.media_url
         self.account = sha256(token.encode()).hexdigest()[:12]  # each login has its own cursor
 
-    def send(self, bubble: Bubble, link: Link) -> str:
+    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
         message = {
             "from_user_id": "",
             "to_user_id": link.owner,
@@ -121,14 +125,16 @@ class WeChat(Bot):
         )
         status, body = answer.status_code, bot.body_of(answer)
         if status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise Fault("too many requests", Fate.ABSENT, http.retry_after_s(answer))
+            raise Fault("too many requests", SendOutcome.ABSENT, http.retry_after_s(answer))
         if status == HTTPStatus.UNAUTHORIZED:
             raise Fault(*_STALE_LOGIN)
         if not answer.is_success:
-            fate = Fate.UNREACHABLE if answer.is_client_error else Fate.UNCERTAIN
+            fate = SendOutcome.UNREACHABLE if answer.is_client_error else SendOutcome.UNCERTAIN
             raise Fault(f"the request failed (HTTP {status})", fate)
         if code := body.get("errcode") or body.get("ret"):
-            raise Fault(*_REFUSALS.get(code, (f"it failed (code {code!s:.12})", Fate.UNCERTAIN, 0)))
+            raise Fault(
+                *_REFUSALS.get(code, (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0))
+            )
         return body
 
 

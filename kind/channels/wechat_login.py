@@ -7,10 +7,10 @@ from urllib.parse import urlencode, urlsplit
 
 from kind.channels import bot, wechat
 from kind.channels.bot import Fault, Json
-from kind.mind.contact.receipts import Fate
+from kind.mind.contact.receipts import SendOutcome
 
 _CODES = 3
-_PATIENCE_S = 300
+_TIMEOUT_S = 300
 _POLL_S = 45
 _BETWEEN_POLLS_S = 0.25
 _DEAD_ENDS = {
@@ -36,13 +36,13 @@ def log_in(base_url: str, show: Callable[[str], None], ask_number: Callable[[], 
 
 
 def _await_scan(base_url: str, code: str, ask_number: Callable[[], str]) -> Login | None:
-    query, ends = {"qrcode": code}, time.monotonic() + _PATIENCE_S
+    query, ends = {"qrcode": code}, time.monotonic() + _TIMEOUT_S
     while time.monotonic() < ends:
         time.sleep(_BETWEEN_POLLS_S)
         try:
             answer = _call("GET", f"{base_url}/ilink/bot/get_qrcode_status?{urlencode(query)}")
         except Fault as fault:
-            if fault.fate is Fate.UNCERTAIN:  # a long poll that ran out
+            if fault.outcome is SendOutcome.UNCERTAIN:  # a long poll that ran out
                 continue
             raise
         match status := answer.get("status", ""):

@@ -30,7 +30,7 @@ def check_target(file: Path) -> Path:
     return path
 
 
-def carry_out(written: Path, target: Path) -> None:
+def move_out(written: Path, target: Path) -> None:
     """Moves a file that the daemon wrote. It stays private, and is never left half copied."""
     partial = target.with_name(f".{target.name}.partial")
     try:

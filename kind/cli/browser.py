@@ -4,7 +4,7 @@ import threading
 import webbrowser
 
 from config.language import Phrase
-from kind.cli.terminal import Voice, say
+from kind.cli.terminal import Localizer, say
 from kind.client import Client
 
 _ADDRESS = Phrase(
@@ -14,7 +14,7 @@ _ADDRESS = Phrase(
 
 
 def open_dashboard(kin: Client, *, in_browser: bool = True) -> None:
-    say(Voice(kin.call("status"))(_ADDRESS), kin.call("dashboard.open")["url"])
+    say(Localizer(kin.call("status"))(_ADDRESS), kin.call("dashboard.open")["url"])
     if in_browser:
         # It has its own ticket, so the printed one is still good if the wrong browser opens.
         url = kin.call("dashboard.open")["url"]

@@ -6,18 +6,18 @@ from datetime import timedelta
 from textwrap import indent
 from typing import Any
 
-from kind.cli.terminal import Json, Voice, say
+from kind.cli.terminal import Json, Localizer, say
 from kind.client import Busy, Client, KinError, NotRunning
 from kind.home import Home
 
-RESTART_PATIENCE_S = 30
+RESTART_TIMEOUT_S = 30
 _RETRY_S = 0.25
 _WAIT_S = 30
 _ANSWER_S = 240  # longer than any wait that chat asks of the daemon
 _JUST_NOW = timedelta(minutes=2)
 
 
-class Link:
+class Connection:
     """Only for calls that are safe to repeat."""
 
     def __init__(self, home: Home) -> None:
@@ -30,7 +30,7 @@ class Link:
                 with Client(self._home.path, timeout_s=_ANSWER_S) as kin:
                     return kin.call(method, **params)
             except NotRunning:
-                give_up_at = give_up_at or time.monotonic() + RESTART_PATIENCE_S
+                give_up_at = give_up_at or time.monotonic() + RESTART_TIMEOUT_S
                 if time.monotonic() >= give_up_at:
                     raise
                 time.sleep(_RETRY_S)
@@ -47,7 +47,7 @@ class Link:
 class Inbox:
     """Prints each bubble once, and only then tells the daemon that it was shown."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Connection) -> None:
         self._link = link
         self._printed: set[str] = set()
         self._turn = threading.Lock()
@@ -55,7 +55,7 @@ class Inbox:
 
     def collect(self, wait_s: float = 0) -> None:
         while bubbles := self._link.call("chat.inbox", wait_s=wait_s)["bubbles"]:
-            voice = Voice(self._link.call("status"))
+            voice = Localizer(self._link.call("status"))
             with self._turn:
                 if self._closed.is_set():
                     return
@@ -86,7 +86,7 @@ class Inbox:
                 return
 
 
-def spoken(bubble: Json, voice: Voice) -> str:
+def spoken(bubble: Json, voice: Localizer) -> str:
     at = bubble["sent_at"]
     when = f"[{voice.time(at)}] " if at and voice.now - voice.local(at) > _JUST_NOW else ""
     who = "·" if bubble["kind"] == "notice" else f"{voice.name}:"

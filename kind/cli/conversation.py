@@ -8,14 +8,14 @@ from contextlib import suppress
 from uuid import uuid4
 
 from config.language import Phrase
-from kind.cli.connection import Inbox, Link
+from kind.cli.connection import Connection, Inbox
 from kind.cli.digest import digest
 from kind.cli.models import disclosures
-from kind.cli.terminal import Json, Voice, one_line, say, warn
+from kind.cli.terminal import Json, Localizer, one_line, say, warn
 from kind.errors import Busy, Invalid, KinError
 from kind.home import Home
 
-ANSWER_PATIENCE_S = 200  # a little over a model call's usual deadline
+ANSWER_TIMEOUT_S = 200  # a little over a model call's usual deadline
 _SLOW_SAVE_S = 3
 _POLL_S = 0.1
 _EXCERPT = 2_000
@@ -51,7 +51,7 @@ _HOW_TO_LEAVE = Phrase("按 Ctrl-D 离开。", "Ctrl-D leaves.")
 
 class Conversation:
     def __init__(self, home: Home) -> None:
-        self._home, self._link = home, Link(home)
+        self._home, self._link = home, Connection(home)
         self._told: set[str] = set()
         self.inbox = Inbox(self._link)
         self._catch_up()
@@ -108,9 +108,9 @@ class Conversation:
             slow.cancel()
 
     def _await_answer(self) -> None:
-        deadline = time.monotonic() + ANSWER_PATIENCE_S
+        deadline = time.monotonic() + ANSWER_TIMEOUT_S
         try:
-            self._link.call("settle", actors=["responder"], timeout_s=ANSWER_PATIENCE_S)
+            self._link.call("settle", actors=["responder"], timeout_s=ANSWER_TIMEOUT_S)
         except Busy:
             say(self.voice(_NO_ANSWER))
         # Bubbles are paced, so an answer outlasts the job that wrote it.
@@ -125,7 +125,7 @@ class Conversation:
     def _catch_up(self) -> Json:
         """Settings may change in mid-chat. Whatever the owner should know is said once."""
         status: Json = self._link.call("status")
-        self.voice = Voice(status)
+        self.voice = Localizer(status)
         for notice in self._notices(status):
             if notice not in self._told:
                 self._told.add(notice)

@@ -6,7 +6,7 @@ from typing import Any
 
 from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
-from kind.cli.terminal import Json, Voice, one_line
+from kind.cli.terminal import Json, Localizer, one_line
 from kind.errors import Busy
 from kind.mind.text import words
 
@@ -29,11 +29,11 @@ _LET_GO = Phrase("放下了：{topic}", "No longer a concern: {topic}")
 _WANTS = Phrase("想找机会说：{topic}", "Means to bring up: {topic}")
 
 
-def digest(call: Call, source_id: str, voice: Voice) -> Iterator[str]:
+def digest(call: Call, source_id: str, voice: Localizer) -> Iterator[str]:
     # An import's backlog or a slow model must not hold up the conversation.
-    for actor, patience_s in (("evaluator", 10), ("indexer", 1)):
+    for actor, timeout_s in (("evaluator", 10), ("indexer", 1)):
         with suppress(Busy):
-            call("settle", actors=[actor], timeout_s=patience_s)
+            call("settle", actors=[actor], timeout_s=timeout_s)
     source = call("why", subject=source_id)
     yield voice(_SAVED, text=one_line(source["summary"], _EXCERPT))
     if any(step["entry_id"] == "danger" for step in source["steps"]):
@@ -64,7 +64,7 @@ def digest(call: Call, source_id: str, voice: Voice) -> Iterator[str]:
             yield voice(_WANTS, topic=one_line(desire["topic"]))
 
 
-def label(dimension: str, voice: Voice) -> str:
+def label(dimension: str, voice: Localizer) -> str:
     return voice(DEFAULTS[Dimension(dimension)].label)
 
 
@@ -86,7 +86,7 @@ def _related(call: Call, source: Json, concerns: list[Json]) -> Json | None:
     return min(earlier, key=lambda hit: hit["source_id"] not in cited, default=None)
 
 
-def _intention(concern: Json, voice: Voice) -> str:
+def _intention(concern: Json, voice: Localizer) -> str:
     topic = one_line(concern["topic"])
     if concern["state"] in ("resolved", "archived"):
         return voice(_LET_GO, topic=topic)

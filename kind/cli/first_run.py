@@ -39,7 +39,9 @@ def settings_of(home: Home) -> Settings:
         raise Invalid(str(error)) from None
 
 
-def furnish(home: Home, language: Language | None = None, zone: str | None = None) -> Iterator[str]:
+def write_default_config(
+    home: Home, language: Language | None = None, zone: str | None = None
+) -> Iterator[str]:
     """Writes each file that is missing, and tells what it did."""
     if zone and not _is_zone(zone):
         raise Invalid(f'"{zone}" is not a time zone such as Asia/Shanghai')

@@ -18,17 +18,17 @@ from kind.client import Client, NotRunning
 from kind.errors import KinError
 from kind.home import Home
 
-_PATIENCE_S = 120  # a migration begins with a backup
-_STOP_PATIENCE_S = 20
+_TIMEOUT_S = 120  # a migration begins with a backup
+_STOP_TIMEOUT_S = 20
 _POLL_S = 0.05
 
 
 def ensure_running(home: Home, tell: Callable[[str], None] = say) -> None:
     """A first use also writes the files that `kin init` would."""
     if not home.settings.exists():
-        from kind.cli.first_run import furnish  # brings in pydantic
+        from kind.cli.first_run import write_default_config  # brings in pydantic
 
-        for line in furnish(home):
+        for line in write_default_config(home):
             tell(line)
     if answers(home):
         return
@@ -58,10 +58,10 @@ def stop(home: Home) -> None:
         pid = kin.call("status")["pid"]
         kin.call("daemon.stop")
     try:
-        with filelock.FileLock(home.lock, timeout=_STOP_PATIENCE_S, mode=0o600):
+        with filelock.FileLock(home.lock, timeout=_STOP_TIMEOUT_S, mode=0o600):
             return
     except filelock.Timeout:
-        raise KinError(f"the daemon (pid {pid}) still runs after {_STOP_PATIENCE_S} s") from None
+        raise KinError(f"the daemon (pid {pid}) still runs after {_STOP_TIMEOUT_S} s") from None
 
 
 def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subprocess.Popen[bytes]:
@@ -96,7 +96,7 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
 
 
 def _ready(daemon: subprocess.Popen[bytes], notify: socket.socket) -> bool:
-    deadline = time.monotonic() + _PATIENCE_S
+    deadline = time.monotonic() + _TIMEOUT_S
     while daemon.poll() is None and time.monotonic() < deadline:
         with suppress(TimeoutError):
             if notify.recv(100) == b"READY=1":

@@ -56,7 +56,7 @@ def report(options: Namespace, result: object, *lines: str) -> None:
         say(*lines)
 
 
-def agrees(question: str) -> bool:
+def confirm(question: str) -> bool:
     say(f"{question} [y/N]")
     return normalize("NFKC", sys.stdin.readline()).strip().casefold() in _YES
 
@@ -73,7 +73,7 @@ def _width(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
-class Voice:
+class Localizer:
     """Puts things in a home's language and zone, as its `status` gives them."""
 
     def __init__(self, status: Json) -> None:
@@ -101,7 +101,7 @@ class Voice:
 def show(
     options: Namespace,
     method: str,
-    render: Callable[[Json, Voice], Iterable[str]],
+    render: Callable[[Json, Localizer], Iterable[str]],
     /,
     **params: object,
 ) -> None:
@@ -111,4 +111,4 @@ def show(
         if options.json:
             say_json(result)
         else:
-            say(*render(result, Voice(kin.call("status"))))
+            say(*render(result, Localizer(kin.call("status"))))

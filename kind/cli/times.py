@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime, time, timedelta
 from unicodedata import normalize
 
-from kind.cli.terminal import Voice
+from kind.cli.terminal import Localizer
 from kind.client import Client, Invalid
 from kind.mind.ranking import periods
 
@@ -22,7 +22,7 @@ _PART = re.compile(r"(\d{1,4}(?:\.\d+)?)([^\d.]+)")
 
 def home_now(options: Namespace) -> datetime:
     with Client(options.home) as kin:
-        return Voice(kin.call("status")).now
+        return Localizer(kin.call("status")).now
 
 
 def duration(text: str) -> timedelta:

@@ -5,7 +5,7 @@ from typing import Any
 
 from config.models import Endpoint
 from kind.executors.briefs import json_object
-from kind.judge.client import Bill, ModelClient, ModelError, Tokens
+from kind.judge.client import CallUsage, ModelClient, ModelError, Tokens
 
 # Left out are the fields that reach what the account has stored, or choose a dearer service.
 _PASSED = ("input", "instructions", "tools", "tool_choice", "parallel_tool_calls", "include")
@@ -14,7 +14,7 @@ _PASSED = ("input", "instructions", "tools", "tool_choice", "parallel_tool_calls
 def stream(client: ModelClient, asked: Mapping[str, Any], send: Callable[[bytes], None]) -> None:
     """Sends each event's data, and raises `ModelError` unless the response was completed."""
     body = _request(client.endpoint, asked)
-    bill = Bill(body)
+    bill = CallUsage(body)
 
     def take(data: bytes) -> None:
         _count(json_object(data), bill)
@@ -33,7 +33,7 @@ def _request(endpoint: Endpoint, asked: Mapping[str, Any]) -> dict[str, object]:
     return body | {"stream": True, "store": False}
 
 
-def _count(event: Mapping[str, Any], bill: Bill) -> None:
+def _count(event: Mapping[str, Any], bill: CallUsage) -> None:
     if event.get("type") == "response.completed":
         bill.result = "ok"
     match event:

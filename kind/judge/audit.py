@@ -34,7 +34,7 @@ class Disowned(BaseModel):
     trait_id: str | None
 
 
-class File(NamedTuple):
+class TraitRecord(NamedTuple):
     """A trait or hypothesis, with what the model needs to test it."""
 
     trait: Trait
@@ -46,7 +46,7 @@ class File(NamedTuple):
 def review(
     client: ModelClient,
     new: Sequence[Source],
-    files: Sequence[File],
+    files: Sequence[TraitRecord],
     revoked: Sequence[str],
     affect: Affect,
     settings: Settings,
@@ -94,14 +94,14 @@ def _trait(trait: Trait, settings: Settings) -> dict[str, Any]:
     return {"trait_id": trait.id, "text": trait.text, "state": trait.state, "since": since}
 
 
-def _file(file: File, settings: Settings) -> dict[str, Any]:
+def _file(file: TraitRecord, settings: Settings) -> dict[str, Any]:
     predictions = [
         {
             "prediction_id": prediction.id,
             "text": prediction.text,
             "registered_at": local(prediction.registered_at, settings),
             "outcomes": [
-                o.given("confirmed", "evidence_ids") for o in outcomes if not o.needs_review
+                o.non_null("confirmed", "evidence_ids") for o in outcomes if not o.needs_review
             ],
         }
         for prediction, outcomes in file.tests
@@ -110,7 +110,7 @@ def _file(file: File, settings: Settings) -> dict[str, Any]:
     return _trait(file.trait, settings) | {
         "evidence": _sources(file.evidence, settings),
         "predictions": predictions,
-        "changes": [change.given(*shown) for change in file.changes],
+        "changes": [change.non_null(*shown) for change in file.changes],
     }
 
 

@@ -16,7 +16,7 @@ from kind.mind import context
 from kind.mind.affect import expression
 from kind.mind.affect.stances import StanceKind
 from kind.mind.concerns import Concern
-from kind.mind.contact.gate import holds
+from kind.mind.contact.gate import blocks
 from kind.mind.desires import Desire
 from kind.mind.shares import Standing
 from kind.mind.sources import Source
@@ -33,7 +33,7 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
     s, settings = situation, situation.settings
     subject_ids = {source.id for source in s.subject}
     earlier = [source for source in s.recent if source.id not in subject_ids]
-    signals = s.mind.circumstances.signals
+    signals = s.mind.contact.signals
     strongest = sorted(s.mind.desires, key=lambda each: -each.strength)
     briefing = {
         "owner_language": language.NAMES[settings.language],
@@ -48,7 +48,8 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
         "conversation": _sources(s, earlier, _BACKGROUND_CHARS),
         "memories": _sources(s, s.memories, _BACKGROUND_CHARS),
         "facts": [
-            each.given("text", "state", "since", "until") | {"evidence_ids": each.evidence_ids[-3:]}
+            each.non_null("text", "state", "since", "until")
+            | {"evidence_ids": each.evidence_ids[-3:]}
             for each in s.facts
         ],
         "your_understanding": [
@@ -66,7 +67,7 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
         "do_not_express": sorted(expression.suspended(signals, settings)),
         "signals": {each.kind: _time(s, each.until) for each in signals},
         "rhythm": s.rhythm.phase,
-        "unanswered_messages": s.mind.circumstances.unanswered,
+        "unanswered_messages": s.mind.contact.unanswered,
         "now": f"{_time(s, s.now)} ({s.now.astimezone(settings.timezone):%A})",
         **particulars,
         subject_name: _sources(s, s.subject, _SUBJECT_CHARS),
@@ -75,7 +76,7 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
 
 
 def gate(situation: Situation) -> dict[str, object]:
-    held = holds(situation.mind.circumstances, situation.settings)
+    held = blocks(situation.mind.contact, situation.settings)
     return {
         "open": not held,
         "held_by": [each.hold for each in held],
@@ -87,7 +88,7 @@ def desire(s: Situation, each: Desire) -> dict[str, Any]:
     shown = ("kind", "state", "topic", "content", "strength", "completion", "wait_condition")
     return {
         "desire_id": each.id,
-        **each.given(*shown, "exploration_id"),
+        **each.non_null(*shown, "exploration_id"),
         "expires_at": _time(s, each.expires_at),
         "evidence_ids": each.evidence_ids[-3:],
     }
@@ -97,13 +98,13 @@ def finding(each: Standing, settings: Settings) -> dict[str, Any]:
     found = each.finding
     return {
         "finding_id": found.id,
-        **found.given("exploration_id", "source_id"),
-        **each.given("question", "decision"),
+        **found.non_null("exploration_id", "source_id"),
+        **each.non_null("question", "decision"),
         "text": found.text[:_BACKGROUND_CHARS],
         "verified": each.verified,
         "told": each.told,
         "tellings": [
-            {"at": local(share.at, settings), **share.given("mode", "channel", "receipt")}
+            {"at": local(share.at, settings), **share.non_null("mode", "channel", "receipt")}
             for share in each.shares[-_TELLINGS:]
         ],
     }
@@ -112,7 +113,7 @@ def finding(each: Standing, settings: Settings) -> dict[str, Any]:
 def _concern(s: Situation, each: Concern) -> dict[str, Any]:
     return {
         "concern_id": each.id,
-        **each.given("key", "kind", "state", "content", "basis"),
+        **each.non_null("key", "kind", "state", "content", "basis"),
         "owner_request": each.owner_request and each.owner_request.model_dump(mode="json"),
         "intensity": round(each.intensity_at(s.now, s.settings.concerns)),
         "due_at": each.due_at and _time(s, each.due_at),

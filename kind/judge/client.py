@@ -45,7 +45,7 @@ class ToolsRefused(ModelError):
     """The model or its server does not take tools."""
 
 
-class ModelAway(ModelError):
+class ModelUnavailable(ModelError):
     """The provider cannot be reached or is overloaded. Nothing was spent."""
 
     def __init__(self, cause: str, retry_after_s: float = 0) -> None:
@@ -68,7 +68,7 @@ class Tokens(BaseModel):
 
 
 @dataclass
-class Bill:
+class CallUsage:
     """What one call costs: a guess from what was asked and written, until the server says."""
 
     asked: object
@@ -160,14 +160,14 @@ class ModelClient:
         try:
             self._complete({"model": self.endpoint.name, "messages": _PROBE, "max_tokens": 8})
         except ModelFault as error:
-            raise ModelAway(str(error)) from None
+            raise ModelUnavailable(str(error)) from None
 
     @contextmanager
     def post(
         self,
         path: str,
         body: Mapping[str, object],
-        bill: Bill,
+        bill: CallUsage,
         on_event: Callable[[bytes], None] | None = None,
         deadline: float = math.inf,
     ) -> Iterator[httpx.Response]:
@@ -192,7 +192,7 @@ class ModelClient:
             yield response
         except http.NotSent as error:
             bill.result, bill.usage = "unreachable", Tokens()
-            raise ModelAway(f"{endpoint.provider}: {error}") from None
+            raise ModelUnavailable(f"{endpoint.provider}: {error}") from None
         except http.NoAnswer as error:
             raise ModelFault(f"{endpoint.provider}: {error}") from None
         except ValidationError:
@@ -235,7 +235,7 @@ class ModelClient:
         return None
 
     def _complete(self, body: dict[str, object], deadline: float = math.inf) -> _Choice:
-        endpoint, bill = self.endpoint, Bill(body["messages"])
+        endpoint, bill = self.endpoint, CallUsage(body["messages"])
         with self.post("chat/completions", body, bill, deadline=deadline) as response:
             completion = _Completion.model_validate_json(response.content)
             choice = completion.choices[0]
@@ -277,7 +277,7 @@ class ModelClient:
         if status in _LOCKED_OUT:
             return self._pause(f"{cause}: {_LOCKED_OUT[status]}")
         if status in _COME_BACK_LATER:
-            return ModelAway(cause, http.retry_after_s(response))
+            return ModelUnavailable(cause, http.retry_after_s(response))
         body = response.text.lower()
         if "content exists risk" in body or "content_filter" in body:
             return Filtered(f"{self.endpoint.provider} filtered the content")

@@ -38,7 +38,7 @@ class Answer(NamedTuple):
     malformed: tuple[str, ...]
 
 
-class Archivist:
+class ConsolidationModel:
     def __init__(self, client: ModelClient, zone: tzinfo) -> None:
         self._client, self._zone = client, zone
         self.name = client.endpoint.author
@@ -79,7 +79,7 @@ class Archivist:
 
 
 def _fact(fact: Fact) -> dict[str, Any]:
-    shown = {"id": fact.id, **fact.given("text", "since", "until")}
+    shown = {"id": fact.id, **fact.non_null("text", "since", "until")}
     return shown | {"under_review": True} if fact.needs_review else shown
 
 

@@ -51,4 +51,4 @@ def summarise(
 
 
 def quote(stretch: Sequence[Source], settings: Settings) -> str:
-    return events.quoted(events.telling_lines(stretch), settings)
+    return events.quoted(events.key_lines(stretch), settings)

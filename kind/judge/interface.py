@@ -12,7 +12,7 @@ from kind.mind.affect.expression import Hint
 from kind.mind.affect.rhythm import Rhythm
 from kind.mind.desires import Desire
 from kind.mind.knowledge.facts import Fact
-from kind.mind.proposal import Occasion, Proposal, Understanding
+from kind.mind.proposal import Proposal, Trigger, Understanding
 from kind.mind.shares import Mention, Standing
 from kind.mind.sources import Source
 from kind.mind.state import Mind
@@ -44,7 +44,7 @@ class Situation:
 
     @property
     def now(self) -> datetime:
-        return self.mind.circumstances.now
+        return self.mind.contact.now
 
     @property
     def citable(self) -> set[str]:
@@ -74,7 +74,7 @@ class Draft(Record):
 class Judge(Protocol):
     name: str
 
-    def appraise(self, situation: Situation, occasion: Occasion) -> Proposed: ...
+    def appraise(self, situation: Situation, occasion: Trigger) -> Proposed: ...
 
     def draft(self, situation: Situation, desire: Desire, repeated: str | None) -> Draft:
         """A message for an approved desire. `repeated` is what a first draft said again."""

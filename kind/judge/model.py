@@ -21,7 +21,7 @@ from kind.judge.interface import Draft, Proposed, Situation
 from kind.judge.prompts import refuse_example_bubbles, system_prompt
 from kind.judge.toolbox import Toolbox
 from kind.mind.desires import Desire
-from kind.mind.proposal import Occasion, Proposal
+from kind.mind.proposal import Proposal, Trigger
 from kind.mind.shares import Mention
 from kind.records import Line, describe
 
@@ -65,7 +65,7 @@ class ModelJudge:
         self.name = client.endpoint.author
         self.saw_background = False  # whether it has answered with nothing held back by a filter
 
-    def appraise(self, situation: Situation, occasion: Occasion) -> Proposed:
+    def appraise(self, situation: Situation, occasion: Trigger) -> Proposed:
         affect = situation.settings.affect
         baselines = ", ".join(f"{each} {affect.baseline(each):g}" for each in Dimension)
         system = f"{system_prompt(situation, 'appraise')}\n\nYour baselines: {baselines}."
@@ -81,7 +81,7 @@ class ModelJudge:
         )
         system = system_prompt(situation, "speak", "draft")
         # A model's words are their own gist: it may not name another to slip a repeat through.
-        return self._ask(system, situation, brief, Drafted, _drafted).but(gist=None)
+        return self._ask(system, situation, brief, Drafted, _drafted).replace(gist=None)
 
     def reply(
         self,
@@ -124,7 +124,7 @@ class ModelJudge:
             answer = self._client.ask(system, user, shape, parse, toolbox)
         except Filtered:
             unremembered = replace(situation, memories=[], facts=[], memory_files="", manifest=None)
-            mind = situation.mind.but(stances=(), traits=())
+            mind = situation.mind.replace(stances=(), traits=())
             bare = brief(
                 replace(unremembered, mind=mind, recent=[], understandings=[], said=[], findings=[])
             )

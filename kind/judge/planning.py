@@ -10,7 +10,7 @@ from kind.judge import briefing
 from kind.judge.client import ModelClient
 from kind.judge.interface import Situation
 from kind.judge.prompts import prompt
-from kind.mind.plans import Occasion, Plan, PlanStep, Verdict
+from kind.mind.plans import Plan, PlanStep, ReviewReason, Verdict
 
 _Drafts = Annotated[list[dict[str, Any]], Field(max_length=10)]
 _CHOICES = {"due": ["execute", "wait", "abandon"], "missed": ["wait", "abandon"]}
@@ -31,7 +31,7 @@ def look(client: ModelClient, situation: Situation, plans: JsonValue, methods: J
 
 
 def review(
-    client: ModelClient, situation: Situation, plan: JsonValue, number: int, occasion: Occasion
+    client: ModelClient, situation: Situation, plan: JsonValue, number: int, occasion: ReviewReason
 ) -> Verdict:
     asked = {"step": number, "occasion": occasion, "choices": _CHOICES[occasion]}
     told = briefing.render(situation, "grounds", plan=plan, review=asked)
@@ -40,9 +40,9 @@ def review(
 
 def shown(plan: Plan, steps: Sequence[PlanStep], settings: Settings) -> dict[str, Any]:
     def one(step: PlanStep) -> dict[str, Any]:
-        window = step.given("opens_at", "closes_at")
+        window = step.non_null("opens_at", "closes_at")
         return {
-            **step.given("number", "kind", "state"),
+            **step.non_null("number", "kind", "state"),
             "content": step.content[:_STEP_CHARS],
             "completion": step.completion[:_STEP_CHARS],
             "after": list(step.after),

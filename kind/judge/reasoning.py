@@ -7,7 +7,7 @@ from kind.judge.answers import REASONING_TAG
 _PERHAPS_A_TAG = re.compile(r"<[/a-zA-Z]{0,10}$")
 
 
-class Unreasoned:
+class ReasoningFilter:
     """Takes a reply piece by piece, and gives out only what is sure not to be reasoning.
 
     Some servers drop the opening tag, so that reasoning looks like speech until it closes. Nothing
@@ -43,5 +43,5 @@ class Unreasoned:
 
 
 def without_reasoning(text: str) -> str:
-    words = Unreasoned(trusted=False)
+    words = ReasoningFilter(trusted=False)
     return words.take(text) + words.end()

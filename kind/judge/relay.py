@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from kind.judge.client import Bill, Filtered, ModelClient, ModelError, Tokens
-from kind.judge.reasoning import Unreasoned
+from kind.judge.client import CallUsage, Filtered, ModelClient, ModelError, Tokens
+from kind.judge.reasoning import ReasoningFilter
 
 _ENDED = ("stop", "length")
 
@@ -31,10 +31,10 @@ class _Part(BaseModel):
 
 
 @dataclass
-class Heard:
-    words: Unreasoned
+class RelayedReply:
+    words: ReasoningFilter
     tell: Callable[[str], None]
-    bill: Bill
+    bill: CallUsage
     text: str = ""
     finish_reason: str | None = None
 
@@ -62,11 +62,11 @@ def converse(
     turns: Sequence[Mapping[str, object]],
     options: Mapping[str, object],
     tell: Callable[[str], None],
-) -> Heard:
+) -> RelayedReply:
     """Tells the reply as it comes, and raises `ModelError` unless it came to its end."""
     endpoint = client.endpoint
     trusted = endpoint.dialect == "deepseek" or endpoint.effort == "none"
-    heard = Heard(Unreasoned(trusted=trusted), tell, Bill(turns))
+    heard = RelayedReply(ReasoningFilter(trusted=trusted), tell, CallUsage(turns))
     body = _request(client, turns, options)
     with client.post("chat/completions", body, heard.bill, heard.take) as response:
         if "event-stream" not in response.headers.get("Content-Type", ""):

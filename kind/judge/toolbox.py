@@ -18,7 +18,7 @@ DEADLINE_S = 700
 
 
 @dataclass(frozen=True)
-class Offer:
+class ToolSpec:
     name: str
     description: str
     arguments: type[BaseModel]
@@ -36,7 +36,7 @@ class Toolbox:
 
     def __init__(
         self,
-        offers: Sequence[Offer],
+        offers: Sequence[ToolSpec],
         rounds: int,
         seconds: float,
         *,

@@ -7,7 +7,7 @@ from config.settings import Settings
 from kind.mind import proposal
 from kind.mind.affect import scores
 from kind.mind.contact import gate, habits
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 from kind.mind.state import Mind
 from kind.records import Record, Time
 
@@ -24,29 +24,29 @@ def high_drives(mind: Mind, settings: Settings) -> frozenset[Dimension]:
     return frozenset(each for each in DRIVES if scores.reaches(mind.score(each), threshold))
 
 
-def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, Occasion | None]:
+def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, Trigger | None]:
     """What is noticed now, and the appraisal that the difference asks for."""
-    c = mind.circumstances
+    c = mind.contact
     high = high_drives(mind, settings)
     sayable = frozenset(desire.id for desire in mind.sayable(settings))
-    noticed = seen.but(high_drives=high, sayable_ids=sayable)
+    noticed = seen.replace(high_drives=high, sayable_ids=sayable)
     if gate.resting(c, settings):
         return noticed, None
     look_due = seen.next_look_at is not None and seen.next_look_at <= c.now
     if seen.high_drives is not None and high - seen.high_drives:
-        occasion = Occasion.DRIVE_CROSSED
+        occasion = Trigger.DRIVE_CROSSED
     elif sayable - seen.sayable_ids:
-        occasion = Occasion.FREE_TO_WRITE
+        occasion = Trigger.FREE_TO_WRITE
     elif look_due and not gate.quiet_until(c.now, habits.over(settings, c.habits)):
-        occasion = Occasion.QUIET_LOOK
+        occasion = Trigger.QUIET_LOOK
     else:
         return noticed, None
     # The appraisal sets the next look. Should it fail, what waits to be said gets another.
     again = proposal.next_look(None, settings, c.now) if sayable else None
-    return noticed.but(next_look_at=again), occasion
+    return noticed.replace(next_look_at=again), occasion
 
 
-def after_vain_attempt(seen: Attention, mind: Mind, settings: Settings) -> Attention:
+def after_failed_attempt(seen: Attention, mind: Mind, settings: Settings) -> Attention:
     """When a message comes to nothing, the other desires wait for the soonest quiet look.
 
     The gate's reopening is no news. If it were, a judge that always has a new idea and a draft
@@ -55,8 +55,8 @@ def after_vain_attempt(seen: Attention, mind: Mind, settings: Settings) -> Atten
     sayable = frozenset(desire.id for desire in mind.sayable(settings))
     if not sayable:
         return seen
-    soonest = proposal.next_look(0, settings, mind.circumstances.now)
-    return seen.but(sayable_ids=sayable, next_look_at=soonest)
+    soonest = proposal.next_look(0, settings, mind.contact.now)
+    return seen.replace(sayable_ids=sayable, next_look_at=soonest)
 
 
 def after_appraisal(
@@ -66,4 +66,4 @@ def after_appraisal(
     high = high_drives(mind, settings)
     known = high if seen.high_drives is None else (seen.high_drives - moved) | (high & moved)
     sayable = frozenset(desire.id for desire in mind.sayable(settings))
-    return seen.but(high_drives=known, sayable_ids=sayable & weighed_ids)
+    return seen.replace(high_drives=known, sayable_ids=sayable & weighed_ids)

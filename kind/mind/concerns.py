@@ -105,7 +105,9 @@ class ConcernMove(Cited):
 
 
 def create(concern_id: str, move: ConcernMove, now: datetime) -> Concern:
-    concern = Concern(id=concern_id, created_at=now, felt_at=now, **move.given("key", *_EDITABLE))
+    concern = Concern(
+        id=concern_id, created_at=now, felt_at=now, **move.non_null("key", *_EDITABLE)
+    )
     return _with_request(concern, move, now)
 
 
@@ -118,7 +120,7 @@ def apply(concern: Concern, move: ConcernMove, settings: Concerns, now: datetime
     state = MOVES[action].get(concern.state)
     if state is None:
         raise Invalid(f"cannot {action} a concern that is {concern.state}")
-    changes = move.given(*_EDITABLE) | {"state": state}
+    changes = move.non_null(*_EDITABLE) | {"state": state}
     if action == "ease":
         changes.setdefault("intensity", concern.intensity_at(now, settings) / 2)
     if action == "reopen":
@@ -128,7 +130,7 @@ def apply(concern: Concern, move: ConcernMove, settings: Concerns, now: datetime
     if move.due_at and move.due_at != concern.due_at:
         # A correction to a time that has passed must not be asked about a second time.
         changes["fell_due"] = concern.fell_due and move.due_at <= now
-    return _with_request(concern.but(**changes), move, now)
+    return _with_request(concern.replace(**changes), move, now)
 
 
 def needs_answer(before: Concern | None, after: Concern) -> bool:
@@ -153,14 +155,14 @@ def _with_request(concern: Concern, move: ConcernMove, now: datetime) -> Concern
         if move.answer:
             raise Invalid("this concern holds no request to answer")
         return concern
-    request = request.but(status=concern.request_status or requests.PROPOSED)
+    request = request.replace(status=concern.request_status or requests.PROPOSED)
     answer = _answer(move, request.status)
     if answer is None:
         if request.status in _ENDED_BY and concern.state in OPEN:
             raise Invalid(f"the request was {request.status}, and is not to be asked again")
-        return concern.but(owner_request=request)
-    concern = concern.but(owner_request=requests.moved(request, answer))
+        return concern.replace(owner_request=request)
+    concern = concern.replace(owner_request=requests.moved(request, answer))
     if answer in _ENDED_BY:
-        return concern.but(state=_ENDED_BY[answer])
+        return concern.replace(state=_ENDED_BY[answer])
     due_at = move.due_at or now + requests.RETURN_AFTER[answer]
-    return concern.but(felt_at=now, due_at=due_at, fell_due=False)
+    return concern.replace(felt_at=now, due_at=due_at, fell_due=False)

@@ -51,10 +51,10 @@ class Block(NamedTuple):
 
 def of_mind(mind: Mind, hints: Sequence[Hint], settings: Settings) -> Iterator[Item]:
     """The state, hints, concerns and growth, the most needed first."""
-    now = mind.circumstances.now
+    now = mind.contact.now
     yield Item("now", f"now: {_local(now, settings)} {now.astimezone(settings.timezone):%A}")
     yield from (Item(hint.key, f"hint: {hint.text}") for hint in hints)
-    hidden = expression.suspended(mind.circumstances.signals, settings)
+    hidden = expression.suspended(mind.contact.signals, settings)
     yield from (_stance(stance, hidden, settings) for stance in mind.stances)
     shifts = {
         dimension: curve.shift(now)
@@ -72,7 +72,7 @@ def of_mind(mind: Mind, hints: Sequence[Hint], settings: Settings) -> Iterator[I
         due = f", due {_local(concern.due_at, settings)}" if concern.due_at else ""
         label = f"{concern.basis}, {_local(concern.created_at, settings)}{due}"
         yield Item(concern.id, f"concern ({label}): {quote(concern.content)}", concern.evidence_ids)
-    if not mind.circumstances.danger:  # which calls for plainness, whatever Kin is like
+    if not mind.contact.danger:  # which calls for plainness, whatever Kin is like
         yield from _growth(mind, hidden)
 
 
@@ -133,7 +133,7 @@ def of_memories(
 
 def _fact(fact: Fact, settings: Settings) -> Item:
     dates = [f"said {fact.said_at.astimezone(settings.timezone):%Y-%m-%d}"]
-    dates += [f"{name} {when}" for name, when in fact.given("since", "until").items()]
+    dates += [f"{name} {when}" for name, when in fact.non_null("since", "until").items()]
     line = f"{_FACTS[fact.state]} ({', '.join(dates)}): {quote(fact.text)}"
     return Item(fact.id, line, fact.evidence_ids[-3:])
 
@@ -156,10 +156,10 @@ def pack(candidates: Iterable[Item], budget: int) -> Block:
             source_ids += item.source_ids
     notice = [_omission(omitted)] if omitted else []
     text = "\n".join([_OPEN, *lines, *notice, _CLOSE])
-    return Block(text, weigh(text), list(dict.fromkeys(source_ids)), omitted)
+    return Block(text, block_tokens(text), list(dict.fromkeys(source_ids)), omitted)
 
 
-def weigh(text: str) -> int:
+def block_tokens(text: str) -> int:
     """A block's tokens. It is full of times and ids, where each digit or mark may be a token."""
     words = _DIGITS_AND_MARKS.sub("", text)
     return count_tokens(words) + len(text) - len(words)
@@ -176,7 +176,7 @@ def _omission(ids: Sequence[str]) -> str:
 
 
 def _cost(line: str) -> int:
-    return weigh(line + "\n")
+    return block_tokens(line + "\n")
 
 
 def _local(at: datetime, settings: Settings) -> str:

@@ -82,7 +82,7 @@ class Manifest(Record):
     works: list[Item] = Field([], description="The latest, with their making and delivery.")
 
 
-def weigh(messages: Sequence[Source]) -> int:
+def total_tokens(messages: Sequence[Source]) -> int:
     return sum(count_tokens(each.text[:MESSAGE_CHARS]) + _ENVELOPE_TOKENS for each in messages)
 
 
@@ -92,7 +92,7 @@ def most_messages(tokens: int) -> int:
 
 def newest(messages: Sequence[Source], tokens: float) -> list[Source]:
     """The latest that fit, and always the very last."""
-    totals = accumulate(weigh([each]) for each in reversed(messages))
+    totals = accumulate(total_tokens([each]) for each in reversed(messages))
     fitting = sum(1 for _ in takewhile(lambda total: total <= tokens, totals))
     return list(messages[-max(fitting, 1) :])
 
@@ -102,7 +102,7 @@ def kept(messages: Sequence[Source], settings: Continuity) -> list[Source]:
     return newest(last_exchanges(messages, _EXCHANGES), settings.window_tokens * _KEPT_SHARE)
 
 
-def leaving(messages: Sequence[Source], settings: Continuity) -> list[Source]:
+def to_compact(messages: Sequence[Source], settings: Continuity) -> list[Source]:
     return list(messages[: len(messages) - len(kept(messages, settings))])
 
 

@@ -109,7 +109,7 @@ def create(desire_id: str, move: DesireMove, now: datetime) -> Desire:
 def apply(desire: Desire, move: DesireMove, now: datetime) -> Desire:
     if move.action in ("start", "resume") and (move.expires_at or desire.expires_at) <= now:
         raise Invalid(f"cannot {move.action} a desire that has expired")
-    edited = desire.but(**_edits(move, now))
+    edited = desire.replace(**_edits(move, now))
     if move.action == "wait":
         return wait(edited, move.wait_condition, move.retry_after_seconds, now)
     return step(edited, move.action)
@@ -120,8 +120,8 @@ def step(desire: Desire, action: DesireAction) -> Desire:
     if state is None:
         raise Invalid(f"cannot {action} a desire that is {desire.state}")
     if state is WAITING:
-        return desire.but(state=state)
-    return desire.but(state=state, wait_condition=None, waiting_since=None, retry_at=None)
+        return desire.replace(state=state)
+    return desire.replace(state=state, wait_condition=None, waiting_since=None, retry_at=None)
 
 
 def wait(
@@ -131,7 +131,9 @@ def wait(
     if condition == "time":
         seconds = seconds or DEFAULT_WAIT_SECONDS
     retry_at = now + timedelta(seconds=seconds) if seconds else None
-    return step(desire, "wait").but(wait_condition=condition, waiting_since=now, retry_at=retry_at)
+    return step(desire, "wait").replace(
+        wait_condition=condition, waiting_since=now, retry_at=retry_at
+    )
 
 
 def wait_is_over(desire: Desire, now: datetime) -> bool:
@@ -156,7 +158,7 @@ def duplicate(desire: Desire, live: Iterable[Desire], now: datetime) -> Desire |
 
 
 def merge(kept: Desire, repeat: Desire) -> Desire:
-    return kept.but(
+    return kept.replace(
         strength=max(kept.strength, repeat.strength),
         expires_at=max(kept.expires_at, repeat.expires_at),
         concern_ids=tuple(dict.fromkeys(kept.concern_ids + repeat.concern_ids)),
@@ -215,4 +217,4 @@ def asks_for(desire: Desire, concern: Concern) -> bool:
 def _edits(move: DesireMove, now: datetime) -> dict[str, object]:
     if move.expires_at and move.expires_at <= now:
         raise Invalid("expires_at has already passed")
-    return move.given(*_EDITABLE)
+    return move.non_null(*_EDITABLE)

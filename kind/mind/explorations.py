@@ -17,7 +17,7 @@ RunKind = Literal["explore", "create"]
 RunState = Literal["running", "finished", "partial", "failed", "crashed"]
 Halt = Literal["deadline", "preempted", "cancelled", "stopping"]
 # What a run's end means for the desire or task that asked for it.
-Sequel = Literal["done", "resume", "retry", "give_up"]
+NextStep = Literal["done", "resume", "retry", "give_up"]
 
 MAX_FAULTS = 3
 WEEK = timedelta(days=7)
@@ -56,7 +56,7 @@ def is_finding(source: Source) -> bool:
     return source.role is Role.DOCUMENT and source.message_id.startswith(FINDING)
 
 
-def sequel(run: Exploration, earlier: Sequence[Exploration]) -> Sequel:
+def next_step(run: Exploration, earlier: Sequence[Exploration]) -> NextStep:
     """`earlier` are the runs before it for the same desire, or the same version of a task."""
     if run.halt == "cancelled":
         return "give_up"
@@ -72,8 +72,8 @@ def task_is_due(runs: Sequence[Exploration], now: datetime) -> bool:
     last = runs[-1]
     if last.ended_at is None:
         return False
-    next_step = sequel(last, runs[:-1])
-    return next_step == "resume" or (next_step == "retry" and last.ended_at + TASK_RETRY <= now)
+    step = next_step(last, runs[:-1])
+    return step == "resume" or (step == "retry" and last.ended_at + TASK_RETRY <= now)
 
 
 def _answered(run: Exploration) -> bool:

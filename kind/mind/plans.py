@@ -25,7 +25,7 @@ SHORTEST_WAIT = timedelta(hours=1)
 
 StepKind = Literal["explore", "create", "contact", "owner"]
 PlanState = Literal["active", "completed", "abandoned"]
-Occasion = Literal["due", "missed"]
+ReviewReason = Literal["due", "missed"]
 
 
 class StepState(StrEnum):
@@ -123,7 +123,7 @@ def verify_ahead(outline: Outline, now: datetime) -> None:
             raise Invalid(f"the window of step {number} has already closed")
 
 
-def occasion(step: PlanStep, steps: Sequence[PlanStep], now: datetime) -> Occasion | None:
+def review_reason(step: PlanStep, steps: Sequence[PlanStep], now: datetime) -> ReviewReason | None:
     """The review that a step is owed. Each review moves the step so that it is owed no more."""
     if step.state is not PENDING or step.needs_review:
         return None
@@ -135,7 +135,7 @@ def occasion(step: PlanStep, steps: Sequence[PlanStep], now: datetime) -> Occasi
 
 
 def with_an_end(step: PlanStep, open_days: float, start: datetime) -> PlanStep:
-    return step.but(closes_at=step.closes_at or start + timedelta(days=open_days))
+    return step.replace(closes_at=step.closes_at or start + timedelta(days=open_days))
 
 
 def put_off(step: PlanStep, verdict: Verdict, now: datetime) -> PlanStep | None:
@@ -150,7 +150,7 @@ def put_off(step: PlanStep, verdict: Verdict, now: datetime) -> PlanStep | None:
     if verdict.closes_at:
         closes_at = max(closes_at, soonest + SHORTEST_WAIT)
     review_at = max(verdict.until, soonest) if verdict.until else closes_at
-    return step.but(waits=step.waits + 1, review_at=review_at, closes_at=closes_at)
+    return step.replace(waits=step.waits + 1, review_at=review_at, closes_at=closes_at)
 
 
 def is_stranded(step: PlanStep, steps: Sequence[PlanStep]) -> bool:

@@ -17,7 +17,7 @@ from kind.mind.desires import DesireMove
 from kind.records import Basis, Citations, Cited, Confidence, Entry, Line, Name, Record, Time
 
 
-class Occasion(StrEnum):
+class Trigger(StrEnum):
     """Why an appraisal was asked for."""
 
     EXPERIENCE = "experience"
@@ -27,6 +27,9 @@ class Occasion(StrEnum):
     FREE_TO_EXPLORE = "free_to_explore"
     MESSAGE_SENT = "message_sent"
     QUIET_LOOK = "quiet_look"
+
+
+Trigger.__name__ = "Occasion"  # its name in the released MCP schemas
 
 
 class Meaning(Record):
@@ -80,7 +83,7 @@ class Appraisal(Entry):
     """That an appraisal took place: its decision, and each part of it that was refused."""
 
     at: Time
-    occasion: Occasion
+    occasion: Trigger
     decision: Literal["speak", "explore", "wait", "skipped"]
     refused: tuple[str, ...] = ()
 

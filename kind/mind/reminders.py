@@ -78,16 +78,16 @@ def new(
         due_at=local,
         created_at=now,
     )
-    return reminder.but(due_at=_next(reminder, zone, now)) if repeat else reminder
+    return reminder.replace(due_at=_next(reminder, zone, now)) if repeat else reminder
 
 
 def passed(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
     """With its due time behind it, and all the repeats that were missed as well."""
     if reminder.repeat is None:
-        return reminder.but(state=ReminderState.DONE)
+        return reminder.replace(state=ReminderState.DONE)
     # Half a day on, so that a change of zone cannot bring the same round again.
     last = last_due(reminder, zone, now)
-    return reminder.but(due_at=_next(reminder, zone, max(now, last + timedelta(hours=12))))
+    return reminder.replace(due_at=_next(reminder, zone, max(now, last + timedelta(hours=12))))
 
 
 def bubble(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime) -> str:

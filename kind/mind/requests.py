@@ -43,7 +43,7 @@ class OwnerRequest(Record):
 def moved(request: OwnerRequest, answer: RequestStatus) -> OwnerRequest:
     if answer not in MOVES[request.status]:
         raise Invalid(f"a request that is {request.status} cannot become {answer}")
-    return request.but(status=answer)
+    return request.replace(status=answer)
 
 
 def verify_answer(evidence: Sequence[Source], earlier: Sequence[Source]) -> None:

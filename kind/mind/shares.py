@@ -11,9 +11,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from kind.mind.contact.outbox import MAY_HAVE_ARRIVED, Bubble, BubbleState
 from kind.mind.desires import WaitCondition
 from kind.mind.explorations import Finding
+from kind.mind.outbox import MAY_HAVE_ARRIVED, Bubble, BubbleState
 from kind.mind.text import finding_match
 from kind.records import Entry, Line, Name, Record, Time
 
@@ -39,7 +39,7 @@ class Choice(Record):
         return self
 
 
-class Ruling(Entry):
+class ShareDecision(Entry):
     """The one decision on a result, and how far it has been carried out."""
 
     exploration_id: str
@@ -68,7 +68,7 @@ class Share(Entry):
     platform_id: str | None = None
 
 
-class Kinship(Record):
+class DuplicateGroup(Record):
     id: str
     family_id: str
 

@@ -101,13 +101,13 @@ def next_review(settings: Work, now: datetime) -> datetime:
 
 
 def closed(task: Task, state: TaskState, now: datetime) -> Task:
-    return task.but(state=state, locked=False, closed_at=now)
+    return task.replace(state=state, locked=False, closed_at=now)
 
 
 def revised(task: Task, title: str, settings: Work, now: datetime) -> Task:
     if task.state is not TaskState.OPEN:
         raise Invalid(f"the task {task.id} is {task.state}: open a new one")
-    return task.but(
+    return task.replace(
         title=title,
         version=task.version + 1,
         locked=True,
@@ -122,7 +122,7 @@ def after(task: Task, step: Step) -> Task:
     if task.state is not TaskState.OPEN:
         return task
     review_at = min(task.review_at, step.at) if step.delivered else task.review_at
-    return task.but(locked=True, active_at=step.at, review_at=review_at)
+    return task.replace(locked=True, active_at=step.at, review_at=review_at)
 
 
 def is_idle(task: Task, hours: float, now: datetime) -> bool:

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from config.channels import ChannelName
 from config.language import Language, Phrase
-from kind.mind.contact.outbox import Bubble, BubbleState
 from kind.mind.desires import Desire, DesireKind
+from kind.mind.outbox import Bubble, BubbleState
 from kind.records import Entry, Time
 
 UPLOADS: tuple[ChannelName, ...] = ("telegram", "feishu", "webhook")
@@ -69,7 +69,7 @@ def placed(work: Work, line: Sequence[Work]) -> Work:
     if not line:
         return work
     same = next((each.version for each in line if each.content_id == work.content_id), None)
-    return work.but(line_id=line[0].line_id, version=same or max(w.version for w in line) + 1)
+    return work.replace(line_id=line[0].line_id, version=same or max(w.version for w in line) + 1)
 
 
 def delivery_state(carrier: Bubble, channel: ChannelName) -> DeliveryState:

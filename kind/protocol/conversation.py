@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from kind.mind.contact.gate import Pause
-from kind.mind.contact.outbox import Bubble, BubbleState, Message, MessageKind
+from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.sources import Role
 from kind.protocol.memory import Added
 from kind.protocol.method import Limit, Method, Nothing, Request

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from kind.mind.contact.gate import Hold
-from kind.mind.contact.outbox import Bubble, MessageKind, MessageState
+from kind.mind.contact.gate import BlockReason
 from kind.mind.desires import Desire
+from kind.mind.outbox import Bubble, MessageKind, MessageState
 from kind.mind.shares import Mention
 from kind.protocol.context import Context
 from kind.protocol.memory import Said
@@ -58,7 +58,9 @@ class RecheckRequest(Request):
 
 class Verdict(Record):
     verdict: Literal["go", "redraft", "stop"]
-    hold: Hold | None = Field(None, description="What the gate said, if it is what stopped it.")
+    hold: BlockReason | None = Field(
+        None, description="What the gate said, if it is what stopped it."
+    )
     reason: str = ""
     too_close_to: str | None = Field(None, description="What the draft would say again.")
     message_id: str | None = None

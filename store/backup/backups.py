@@ -79,7 +79,7 @@ def _opened(path: Path, *, at_rest: bool = False) -> Iterator[sqlite3.Connection
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
             yield connection
     except sqlite3.OperationalError as error:
-        if isinstance(fault := faults.meaning(error), NoRoom):
+        if isinstance(fault := faults.translate(error), NoRoom):
             raise fault from None
         raise KinError(f"the database could not be copied or read: {error}") from None
     except sqlite3.DatabaseError as error:

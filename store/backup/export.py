@@ -61,7 +61,7 @@ def build(export: Path, database: Path) -> None:
                 _insert(record["table"], record["row"], known, connection)
                 count += 1
         except _MISREAD as error:
-            if isinstance(fault := faults.meaning(error), NoRoom):
+            if isinstance(fault := faults.translate(error), NoRoom):
                 raise fault from None
             raise Invalid(f"line {number} of the export is damaged") from None
     raise Invalid("the export is cut short: its last line is missing")

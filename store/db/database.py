@@ -20,13 +20,13 @@ from store import migrations
 from store.db import faults
 from store.db.prepared import Build, Prepared, bound
 from store.db.times import stamp
-from store.db.write_lock import FairGate
+from store.db.write_lock import WriteLock
 from store.reuse import Reuse
 
 log = logging.getLogger(__name__)
 
 LOCKED = "kin.db is locked by another process; nothing was written"
-_START_PATIENCE_S = 5
+_START_TIMEOUT_S = 5
 _ROWS_AT_ONCE = 250
 
 T = TypeVar("T")
@@ -49,11 +49,11 @@ class Database:
         self.token_hex: Callable[[int], str] = secrets.token_hex
         self.damaged: set[str] = set()
         self.full = False  # from a write that found no room until one that did
-        self.suspect = threading.Event()  # a query has met damage, wherever it lies
-        self.ruined = False  # it lies in what cannot be made again
+        self.corruption_seen = threading.Event()  # a query has met damage, wherever it lies
+        self.unrecoverable = False  # it lies in what cannot be made again
         self.closing = threading.Event()
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
-        self.gate = FairGate()
+        self.write_lock = WriteLock()
         self.prepared = Prepared()
         self.reuse = Reuse()
         self._committed = threading.Condition()
@@ -71,11 +71,11 @@ class Database:
         if not path.exists():
             path.touch(mode=0o600)
         try:
-            migrations.migrate(path, _START_PATIENCE_S)
+            migrations.migrate(path, _START_TIMEOUT_S)
         except sqlite3.Error as error:
             if _is_locked(error):
                 raise Busy(LOCKED) from None
-            fault = faults.meaning(error)
+            fault = faults.translate(error)
             if isinstance(fault, Damaged):
                 raise Damaged(f"{path} is damaged ({error}); {faults.RESTORE}") from None
             raise fault or KinError(f"{path} cannot be opened: {error}") from None
@@ -83,7 +83,7 @@ class Database:
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
         """For what peewee cannot say, such as full-text search."""
-        self.gate.give_way()
+        self.write_lock.give_way()
         self.reuse.before(sql)
         cursor: sqlite3.Cursor = self.sql.cursor()
         return cursor.execute(sql, params)
@@ -138,10 +138,10 @@ class Database:
             self.damaged.add(label)
 
     @contextmanager
-    def watching(self) -> Iterator[None]:
+    def translate_errors(self) -> Iterator[None]:
         """Names a full disk or damage, and remembers it."""
         try:
-            with faults.named():
+            with faults.translated():
                 yield
         except NoRoom:
             if not self.full:
@@ -149,7 +149,7 @@ class Database:
             self.full = True
             raise
         except Damaged:
-            self.suspect.set()
+            self.corruption_seen.set()
             raise
 
     def new_id(self, prefix: str) -> str:
@@ -162,17 +162,17 @@ class Database:
             yield
 
     @contextmanager
-    def write(self, patience_s: float | None = None, *, urgent: bool = False) -> Iterator[None]:
+    def write(self, timeout_s: float | None = None, *, urgent: bool = False) -> Iterator[None]:
         """A durable transaction, or a savepoint inside one.
 
-        With no `patience_s` it outwaits any lock, since the caller may hold a paid-for result.
+        With no `timeout_s` it outwaits any lock, since the caller may hold a paid-for result.
         """
         if self.sql.in_transaction():
             with self.sql.atomic():
                 yield
             return
-        deadline = None if patience_s is None else time.monotonic() + patience_s
-        if not self.gate.enter(patience_s, urgent=urgent):
+        deadline = None if timeout_s is None else time.monotonic() + timeout_s
+        if not self.write_lock.enter(timeout_s, urgent=urgent):
             raise Busy(LOCKED)
         try:
             announcements = self._after_commit = list[Callable[[], None]]()
@@ -182,7 +182,7 @@ class Database:
             if self.changes != changes:
                 self.full = False
         finally:
-            self.gate.leave()
+            self.write_lock.leave()
         for announce in announcements:
             announce()
         with self._committed:
@@ -194,7 +194,7 @@ class Database:
         began = False
         while not began:
             try:
-                with self.watching(), self.sql.atomic("IMMEDIATE"):
+                with self.translate_errors(), self.sql.atomic("IMMEDIATE"):
                     began = True
                     yield
             except (peewee.OperationalError, sqlite3.OperationalError) as error:
@@ -232,25 +232,25 @@ class Database:
                 if self._commits == seen:
                     self._committed.wait(min(left, 1))
 
-    def rewrite(self) -> None:
+    def vacuum(self) -> None:
         """Builds every page afresh. A page that was split may keep old text in its slack."""
         self._alone("VACUUM")
 
-    def empty_log(self) -> bool:
+    def checkpoint(self) -> bool:
         """Moves the write-ahead log into the file and truncates it, unless a reader needs it."""
         blocked, *_ = self._alone("PRAGMA wal_checkpoint(TRUNCATE)")[0]
         return not blocked
 
     def _alone(self, sql: str) -> list[Any]:
         """Runs what cannot be part of a transaction, in a writer's turn."""
-        self.gate.enter(None)
+        self.write_lock.enter(None)
         try:
-            with self.watching(), self.gate.upkeep():
+            with self.translate_errors(), self.write_lock.maintenance():
                 return self.execute(sql).fetchall()
         except sqlite3.OperationalError as error:
             raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None
         finally:
-            self.gate.leave()
+            self.write_lock.leave()
 
     def disconnect(self) -> None:
         """Closes the calling thread's connection."""

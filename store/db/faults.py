@@ -28,7 +28,7 @@ _MEANINGS: dict[int, tuple[type[KinError], str]] = {
 _OF_THE_INDEX = re.compile(r"invalid fts5|vtable constructor|no such (fts5 )?table: (main.)?search")
 
 
-def meaning(error: BaseException | None) -> KinError | None:
+def translate(error: BaseException | None) -> KinError | None:
     """SQLite may end a transaction itself. The rollback then fails too, and hides the cause."""
     while error:
         if isinstance(error, OSError) and error.errno in _FULL:
@@ -43,11 +43,11 @@ def meaning(error: BaseException | None) -> KinError | None:
 
 
 @contextmanager
-def named() -> Iterator[None]:
+def translated() -> Iterator[None]:
     """Raises a full disk as `NoRoom`, and a damaged file as `Damaged`."""
     try:
         yield
     except (OSError, sqlite3.Error, peewee.PeeweeException) as error:
-        if fault := meaning(error):
+        if fault := translate(error):
             raise fault from error
         raise

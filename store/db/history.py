@@ -170,7 +170,7 @@ class History(Rows[Change]):
     def _changes(self, build: Build, *args: object) -> list[Change]:
         changes = self._select(build, *args)[::-1]
         evidence = self.evidence_of_revisions([change.revision for change in changes])
-        return [each.but(evidence_ids=evidence.get(each.revision, ())) for each in changes]
+        return [each.replace(evidence_ids=evidence.get(each.revision, ())) for each in changes]
 
 
 def _grouped(links: Iterable[tuple[Any, str]]) -> dict[Any, tuple[str, ...]]:

@@ -37,7 +37,7 @@ def damaged_parts(db: Database) -> set[Part]:
 
 def _is_sound(db: Database, part: Part) -> bool:
     try:
-        with faults.named():
+        with faults.translated():
             for (table,) in db.execute(_TABLES).fetchall():
                 check = f'PRAGMA integrity_check("{table}")'
                 if _part_of(table) is part and db.execute(check).fetchall() != [("ok",)]:

@@ -48,16 +48,16 @@ class Ledger(Rows[E]):
             if name not in _BOOKKEEPING and value != old.get(name)
         }
         revision = self._history.append(self.name, entry.id, changed, cause)
-        saved = entry.but(revision=revision, reason=cause.reason, judge=cause.judge)
+        saved = entry.replace(revision=revision, reason=cause.reason, judge=cause.judge)
         self._upsert(self._row(saved, "evidence_ids"))
         kept = entry.evidence_ids if self.cumulative else ()
         cited = (*kept, *(source.id for source in cause.evidence))
-        return saved.but(evidence_ids=tuple(dict.fromkeys(cited)))
+        return saved.replace(evidence_ids=tuple(dict.fromkeys(cited)))
 
     def put_under_review(self, entry: E, cause: Cause, grounds: Sequence[Source]) -> E:
         """`grounds` is its evidence, which an entry that rests on its last change must keep."""
         cited = cause if self.cumulative else replace(cause, evidence=grounds)
-        return self.save(entry.but(needs_review=True), cited)
+        return self.save(entry.replace(needs_review=True), cited)
 
     def _read(self, build: Build, *args: object) -> list[E]:
         entries = super()._read(build, *args)
@@ -65,6 +65,6 @@ class Ledger(Rows[E]):
             return []
         if self.cumulative:
             by_id = self._history.evidence_of_entries(self.name, [each.id for each in entries])
-            return [each.but(evidence_ids=by_id.get(each.id, ())) for each in entries]
+            return [each.replace(evidence_ids=by_id.get(each.id, ())) for each in entries]
         by_revision = self._history.evidence_of_revisions([each.revision for each in entries])
-        return [each.but(evidence_ids=by_revision.get(each.revision, ())) for each in entries]
+        return [each.replace(evidence_ids=by_revision.get(each.revision, ())) for each in entries]

@@ -115,7 +115,7 @@ class Rows(Generic[R]):
         }
 
 
-class Register(Rows[R]):
+class PlainTable(Rows[R]):
     """Bookkeeping that holds no words and needs no history, so a row is simply overwritten."""
 
     def put(self, record: R) -> None:

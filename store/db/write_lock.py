@@ -20,7 +20,7 @@ _LIVELY_S = 1  # after an urgent write
 T = TypeVar("T")
 
 
-class FairGate:
+class WriteLock:
     def __init__(self) -> None:
         self._turn = threading.Condition()
         self._line: deque[int] = deque()
@@ -28,7 +28,7 @@ class FairGate:
         self._urgent: set[int] = set()
         self._give_way_until = 0.0
         self._firm: set[int] = set()  # the urgent, and those that have been passed once
-        self._upkeeps_begun = self._upkeeps_ended = 0
+        self._maintenance_begun = self._maintenance_ended = 0
 
     def enter(self, timeout_s: float | None, *, urgent: bool = False) -> bool:
         me = threading.get_ident()
@@ -43,27 +43,27 @@ class FairGate:
                 self._urgent.add(me)
                 self._lively_until = time.monotonic() + _LIVELY_S
             self._line.insert(place, me)
-            ended = self._upkeeps_ended
+            ended = self._maintenance_ended
             while not self._turn.wait_for(lambda: self._line[0] == me, timeout_s):
-                held_up, ended = self._upkeeps_begun > ended, self._upkeeps_ended
+                held_up, ended = self._maintenance_begun > ended, self._maintenance_ended
                 if not held_up or (timeout_s or 0) <= _IN_PASSING_S:
                     self._drop(me)
                     return False
             return True
 
     @contextmanager
-    def upkeep(self) -> Iterator[None]:
+    def maintenance(self) -> Iterator[None]:
         """Marks long work that is sure to end. Nobody is turned away for having waited on it."""
         with self._turn:
-            self._upkeeps_begun += 1
+            self._maintenance_begun += 1
         try:
             yield
         finally:
             with self._turn:
-                self._upkeeps_ended += 1
+                self._maintenance_ended += 1
 
-    def is_in_upkeep(self) -> bool:
-        return self._upkeeps_begun > self._upkeeps_ended
+    def is_in_maintenance(self) -> bool:
+        return self._maintenance_begun > self._maintenance_ended
 
     def leave(self) -> None:
         with self._turn:

@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from kind.mind.affect.scores import Curve
-from kind.mind.contact.outbox import ACCEPTED, CANCELLED, UNSENT
 from kind.mind.history import Cause
+from kind.mind.outbox import ACCEPTED, CANCELLED, UNSENT
 from kind.mind.sources import Role
 from kind.records import BLANK
 from store.db import schema
@@ -30,7 +30,7 @@ _LAST_THAT_STAYS = f"""
     ORDER BY revision DESC LIMIT 1"""
 
 
-class Wiper:
+class RowDeleter:
     """Writes inside the caller's transaction."""
 
     def __init__(self, store: "Store", source_ids: set[str], now: datetime) -> None:
@@ -127,7 +127,7 @@ class Wiper:
         left = store.sources.named(set(change.evidence_ids) - self._ids)
         shaken = change.reason == BLANK or any(source.replaced_by for source in left)
         # Growth since then still holds, and the next tick turns a grown curve toward it.
-        earlier = earlier.but(
+        earlier = earlier.replace(
             needs_review=earlier.needs_review or shaken, grown=earlier.grown or curve.grown
         )
         store.curves.save(earlier, Cause("forget", change.reason, self._now, left, change.judge))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kind.mind.sources import FORGOTTEN, Role, Source, source_id
 from store.db.prepared import AMONG
-from store.forget.delete_rows import Wiper
+from store.forget.delete_rows import RowDeleter
 from store.forget.quotations import Key, Quotations
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Survey:
+class Affected:
     """What forgetting would take."""
 
     sources: dict[str, Source]
@@ -45,7 +45,7 @@ def hidden(store: "Store") -> set[str]:
     return set(store.db.column("SELECT id FROM source WHERE replaced_by = ?", FORGOTTEN))
 
 
-class Erasure:
+class ForgetPlan:
     """The forgetting of some sources. Its first survey is slow, and may be made in a reader."""
 
     def __init__(self, store: "Store", source_ids: Collection[str]) -> None:
@@ -61,7 +61,7 @@ class Erasure:
     def echoes(self, text: str) -> bool:
         return any(each.wording.is_echoed_in(text) for each in self._quotations)
 
-    def survey(self) -> Survey:
+    def survey(self) -> Affected:
         """An answer gives its question away, so a finding that is touched is forgotten whole."""
         survey = self._survey()
         while found := self._findings(survey.deleted | survey.blanked) - self._ids:
@@ -75,9 +75,9 @@ class Erasure:
         """Slow the first time, as a survey is."""
         return set[int]().union(*(each.changes() for each in self._quotations))
 
-    def erase(self, survey: Survey, now: datetime) -> None:
+    def erase(self, survey: Affected, now: datetime) -> None:
         """In the caller's transaction."""
-        store, wiper = self._store, Wiper(self._store, survey.ids, now)
+        store, wiper = self._store, RowDeleter(self._store, survey.ids, now)
         store.sources.keep_last_heard()
         store.tombstones.add(survey.ids)
         for source in survey.sources.values():
@@ -86,7 +86,7 @@ class Erasure:
         wiper.blank(survey.blanked)
         wiper.delete(survey.deleted)
 
-    def _survey(self) -> Survey:
+    def _survey(self) -> Affected:
         ids = self._ids.union(self._echoing_answers(), *(q.sources() for q in self._quotations))
         tainted = set[Key]().union(*(each.entries() for each in self._quotations))
         while True:
@@ -98,7 +98,7 @@ class Erasure:
                 break
             ids, tainted = ids | said, tainted | messages
         deleted = {key for key in touched if self._rests_only_on(ids, *key)}
-        return Survey(self._store.sources.by_ids(ids), ids, deleted, touched - deleted)
+        return Affected(self._store.sources.by_ids(ids), ids, deleted, touched - deleted)
 
     def _echoing_answers(self) -> Iterator[str]:
         for source in self.asked:

@@ -13,7 +13,7 @@ from kind.errors import Damaged
 from kind.mind.history import DAEMON, RULES
 from kind.mind.ranking.forms import form_of
 from kind.mind.sources import Role, Source
-from kind.mind.text.quote_match import Wording
+from kind.mind.text.quote_match import QuoteMatcher
 from store.db.times import stamp
 
 if TYPE_CHECKING:
@@ -51,12 +51,12 @@ class Quotations:
         self._entries, self._entries_read = set[Key](), 0
         self._changes, self._changes_read = set[int](), 0
 
-    def _particular_wording(self, asked: Sequence[Source]) -> Wording:
+    def _particular_wording(self, asked: Sequence[Source]) -> QuoteMatcher:
         """A bubble made from a template has none: all its words came from somewhere else."""
         ids, bubble_ids = {each.id for each in asked}, [each.message_id for each in asked]
         templated = self._db.column(_TEMPLATED, json.dumps(bubble_ids), RULES, DAEMON)
         own = [source for source in asked if source.message_id not in templated]
-        wording = Wording(source.text for source in own or asked)
+        wording = QuoteMatcher(source.text for source in own or asked)
 
         others, earlier = "+role = 'owner'", "+role = 'kin' AND +at < ?1"
         if kins := all(source.role is Role.KIN for source in asked):
@@ -69,13 +69,13 @@ class Quotations:
             rows = self._sharing(wording, earlier, bounds)
             named += [key for key, text in rows if wording.is_quoted_in(str(text))]
         self.repeated_in = list(dict.fromkeys(named))
-        return wording if own else Wording(())
+        return wording if own else QuoteMatcher(())
 
-    def _sharing(self, wording: Wording, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
+    def _sharing(self, wording: QuoteMatcher, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
         """Sources that stay and may share some wording. Only these are left to the index."""
         rest = "TRUE"
         if len(wording.clues) <= _MOST_LOOKUPS:
-            with suppress(Damaged), self._db.watching():
+            with suppress(Damaged), self._db.translate_errors():
                 for clue in sorted(wording.clues):
                     yield from self._holding(clue, among, bounds)
                 for term in sorted(wording.particular_terms):

@@ -34,9 +34,9 @@ def version_of(connection: sqlite3.Connection, name: str) -> int:
     return version
 
 
-def migrate(path: Path, patience_s: float) -> None:
+def migrate(path: Path, timeout_s: float) -> None:
     steps = scripts()
-    with closing(sqlite3.connect(path, timeout=patience_s, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(path, timeout=timeout_s, isolation_level=None)) as connection:
         version = version_of(connection, str(path))
         connection.execute("PRAGMA journal_mode = WAL")
         connection.executescript("BEGIN IMMEDIATE; COMMIT")  # learn of a lock now, not mid-chat

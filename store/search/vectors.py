@@ -14,7 +14,7 @@ from kind.errors import Damaged
 from kind.records import Record
 from store.db import faults
 from store.db.database import Database
-from store.tables.singletons import Mark
+from store.tables.singletons import Singleton
 
 _WORD_BYTES = 8
 
@@ -38,7 +38,7 @@ class _Signs:
 class Vectors:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self.progress = Mark(db, "vectors", Progress)
+        self.progress = Singleton(db, "vectors", Progress)
         self._signs = _Signs(0, 0)
         self._lock = threading.Lock()
 

@@ -65,7 +65,7 @@ class Search:
     def compact(self) -> None:
         """Rewrites the index, so that no page keeps a term that was removed."""
         execute = self._db.execute
-        with self._db.write(), self._db.gate.upkeep():
+        with self._db.write(), self._db.write_lock.maintenance():
             seqs = self._db.column("SELECT seq FROM search_text LIMIT ?", _REBUILT_BELOW)
             if len(seqs) < _REBUILT_BELOW or self._db.rows(_IS_WORN):
                 execute("INSERT INTO search (search) VALUES ('delete-all')")
@@ -89,7 +89,7 @@ class Search:
     def _merge(self) -> None:
         """Joins the index's segments, a few pages at a time, until a live message waits."""
         for _ in range(_MERGE_STEPS):
-            if self._db.gate.is_awaited():
+            if self._db.write_lock.is_awaited():
                 return
             before = self._db.changes
             self._db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", _MERGE_PAGES)

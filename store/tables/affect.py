@@ -36,7 +36,7 @@ class Curves(Ledger[Curve]):
         for change in changes:
             if change.changed.keys() >= _WHOLE:  # it begins afresh: what went before was forgotten
                 fields, states = {"id": dimension}, []
-            fields = fields | change.changed | change.given("revision", "reason")
+            fields = fields | change.changed | change.non_null("revision", "reason")
             states.append(fields)
         return sorted(map(Curve.model_validate, states), key=lambda curve: curve.at)
 

@@ -11,8 +11,8 @@ from kind.mind.bond.moments import Moment
 from kind.mind.bond.tally import Dates, Stopwatch, Tally
 from kind.mind.tasks import TaskState
 from store.db.database import Database
-from store.db.rows import Register, Rows
-from store.tables.singletons import Mark
+from store.db.rows import PlainTable, Rows
+from store.tables.singletons import Singleton
 
 _COMPACTIONS_CHECKED = 5  # each minute, which is far more than a minute can hold
 
@@ -40,7 +40,7 @@ class Moments(Rows[Moment]):
         return self._select(build, limit, *edge)
 
 
-class Stopwatches(Register[Stopwatch]):
+class Stopwatches(PlainTable[Stopwatch]):
     name = "stopwatch"
     record = Stopwatch
 
@@ -62,8 +62,8 @@ class Bond:
         self._db = db
         self.moments = Moments(db)
         self.stopwatches = Stopwatches(db)
-        self.dates = Mark(db, "bond", Dates)
-        self.stage = Mark(db, "stage", Stage)
+        self.dates = Singleton(db, "bond", Dates)
+        self.stage = Singleton(db, "stage", Stage)
 
     def tally(self) -> Tally:
         """Each count has its own row, so a damaged one takes no other with it."""

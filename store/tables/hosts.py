@@ -2,10 +2,10 @@
 
 import peewee
 
-from kind.mind.contact.outbox import MessageKind, MessageState
+from kind.mind.outbox import MessageKind, MessageState
 from kind.records import Record, Time
 from store.db.database import Database
-from store.db.rows import ROWID, Register, unindexed
+from store.db.rows import ROWID, PlainTable, unindexed
 
 _NAMESAKES = 50
 
@@ -18,7 +18,7 @@ class Offer(Record):
     passed_on: bool = False  # no host came, so Kin drafts it for the next channel
 
 
-class Claim(Record):
+class Lease(Record):
     id: str
     desire_id: str | None = None
     desire_revision: int = 0
@@ -40,20 +40,20 @@ class Turn(Record):
     unfinished: bool = False  # its latest reply was begun, and never ended
 
 
-class Offers(Register[Offer]):
+class Offers(PlainTable[Offer]):
     name = "offer"
     record = Offer
 
 
-class Claims(Register[Claim]):
+class Leases(PlainTable[Lease]):
     name = "claim"
-    record = Claim
+    record = Lease
 
-    def held(self) -> list[Claim]:
+    def held(self) -> list[Lease]:
         return self._select(lambda: self._where(self.c.held == 1))
 
 
-class Turns(Register[Turn]):
+class Turns(PlainTable[Turn]):
     name = "chat_turn"
     record = Turn
 
@@ -69,7 +69,7 @@ class Turns(Register[Turn]):
 class Hosts:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self.offers, self.claims, self.turns = Offers(db), Claims(db), Turns(db)
+        self.offers, self.leases, self.turns = Offers(db), Leases(db), Turns(db)
 
     def in_flight(self) -> bool:
         """Whether an unasked message is waiting for a host, or in its hands."""

@@ -7,7 +7,7 @@ from typing import Any
 import peewee
 
 from kind.errors import Interrupted
-from kind.jobs import ALIVE, Job, JobState, Mail, Priority, Queue
+from kind.jobs import ALIVE, Job, JobPayload, JobState, Priority, Queue
 from store.db.database import Database
 from store.db.prepared import among
 from store.db.rows import COUNT, Rows
@@ -28,19 +28,19 @@ class Jobs(Rows[Job]):
     def __init__(self, db: Database) -> None:
         super().__init__(db)
         self.announce: Callable[[str], None] = lambda actor: None
-        self.overtaken: set[int] = set()  # the running jobs that have read what no longer stands
+        self.invalidated: set[int] = set()  # the running jobs that have read what no longer stands
 
-    def put(self, mail: Mail, now: datetime, due_at: datetime | None = None) -> None:
+    def put(self, payload: JobPayload, now: datetime, due_at: datetime | None = None) -> None:
         """Queues mail, unless mail with its key is waiting already."""
-        if mail.key is not None and (same := self.waiting(type(mail), mail.key)):
+        if payload.key is not None and (same := self.waiting(type(payload), payload.key)):
             if same.created_at > now:  # the clock was set back, and it would wait as long again
-                self.update(same.but(created_at=now, due_at=due_at or now))
+                self.update(same.replace(created_at=now, due_at=due_at or now))
             return
-        address = (mail.actor, mail.kind, mail.key, mail.priority)
-        self.db.execute(_PUT, *address, mail.model_dump_json(), now, due_at or now)
-        self._announce(mail.actor)
+        address = (payload.actor, payload.kind, payload.key, payload.priority)
+        self.db.execute(_PUT, *address, payload.model_dump_json(), now, due_at or now)
+        self._announce(payload.actor)
 
-    def waiting(self, kind: type[Mail], key: str | None = None) -> Job | None:
+    def waiting(self, kind: type[JobPayload], key: str | None = None) -> Job | None:
         """The newest job of a kind that has yet to run."""
 
         def build(kind: object, key: object) -> object:
@@ -49,15 +49,15 @@ class Jobs(Rows[Job]):
 
         return self._first(build, kind.kind, key)
 
-    def holds(self, mail: Mail) -> bool:
+    def holds(self, payload: JobPayload) -> bool:
         """Whether there is a job of its kind and key, in any state."""
 
         def build(kind: object, key: object) -> object:
             return self.table.select(self.c.id).where(self._is(kind, key)).limit(1)
 
-        return self.db.scalar(build, mail.kind, mail.key) is not None
+        return self.db.scalar(build, payload.kind, payload.key) is not None
 
-    def alive(self, kind: type[Mail]) -> list[Job]:
+    def alive(self, kind: type[JobPayload]) -> list[Job]:
         """Oldest first."""
 
         def build(kind: object) -> object:
@@ -75,14 +75,14 @@ class Jobs(Rows[Job]):
         job_id: int | None = self.db.scalar(build, actor, now)
         return job_id
 
-    def set_aside(self, job_id: int, now: datetime) -> None:
+    def quarantine(self, job_id: int, now: datetime) -> None:
         """Quarantines a damaged row, made readable again so that it can be seen and retried."""
         counts = {"priority": Priority.LIVE, "attempts": 0, "waits": 0}
         times = {"created_at": now, "due_at": now}
         error = "its row was damaged"
         self._update({"id": job_id, "state": QUARANTINED, "error": error} | counts | times)
 
-    def set_strays_aside(self, actors: Mapping[str, str], stand_in: str, now: datetime) -> None:
+    def quarantine_strays(self, actors: Mapping[str, str], stand_in: str, now: datetime) -> None:
         """The same for rows that no actor would ever look at. `actors` is by kind of mail."""
 
         def build(actors: object, states: object) -> object:
@@ -91,7 +91,7 @@ class Jobs(Rows[Job]):
 
         for job_id, kind in self.db.run(build, set(actors.values()), list(JobState)).fetchall():
             self._update({"id": job_id, "actor": actors.get(kind, stand_in)})
-            self.set_aside(job_id, now)
+            self.quarantine(job_id, now)
 
     def update(self, job: Job) -> None:
         self._update(self._row(job))
@@ -99,16 +99,16 @@ class Jobs(Rows[Job]):
             self._announce(job.actor)
 
     def finish(self, job: Job) -> None:
-        if job.id in self.overtaken:
+        if job.id in self.invalidated:
             raise Interrupted  # its result is dropped with this transaction, and it runs afresh
         self.drop(job)
 
     def drop(self, job: Job) -> None:
         self._delete(job.id)
 
-    def overtake_running(self) -> None:
+    def invalidate_running(self) -> None:
         running = self.db.run(lambda: self.table.select(self.c.id).where(self.c.state == RUNNING))
-        self.overtaken.update(job_id for (job_id,) in running)
+        self.invalidated.update(job_id for (job_id,) in running)
 
     def requeue(self, actor: str, state: JobState) -> int:
         """Returns an actor's running or parked jobs to its queue."""
@@ -123,7 +123,7 @@ class Jobs(Rows[Job]):
 
     def exist(
         self,
-        *kinds: type[Mail],
+        *kinds: type[JobPayload],
         states: Sequence[JobState] = tuple(JobState),
         due_by: datetime = _NEVER,
     ) -> bool:

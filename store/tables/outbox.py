@@ -8,7 +8,7 @@ from typing import Any
 import peewee
 
 from kind.jobs import Job, JobState
-from kind.mind.contact.outbox import (
+from kind.mind.outbox import (
     ACCEPTED,
     ANSWERS,
     MAX_DOUBTS,

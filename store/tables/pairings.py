@@ -1,13 +1,13 @@
 """What is kept about each platform: its owner, cursor and window."""
 
 from config.channels import PlatformName
-from kind.mind.contact.pairing import Link
-from store.db.rows import Register
+from kind.mind.contact.pairing import ChannelPairing
+from store.db.rows import PlainTable
 
 
-class Links(Register[Link]):
+class ChannelPairings(PlainTable[ChannelPairing]):
     name = "link"
-    record = Link
+    record = ChannelPairing
 
-    def of(self, platform: PlatformName) -> Link:
-        return self.find(platform) or Link(id=platform)
+    def of(self, platform: PlatformName) -> ChannelPairing:
+        return self.find(platform) or ChannelPairing(id=platform)

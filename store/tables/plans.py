@@ -8,7 +8,7 @@ from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
 from store.db.rows import ROWID
-from store.tables.singletons import Mark
+from store.tables.singletons import Singleton
 
 
 class PlanLedger(Ledger[Plan]):
@@ -75,7 +75,7 @@ class Plans:
         self.steps = PlanSteps(db, history)
         self.methods = Methods(db, history)
         self.uses = MethodUses(db, history)
-        self.planning = Mark(db, "planning", Planning)
+        self.planning = Singleton(db, "planning", Planning)
 
     def of_desire(self, desire_id: str) -> Plan | None:
         """The plan whose step made a desire."""

@@ -5,8 +5,8 @@ from kind.records import Record
 from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
-from store.db.rows import ROWID, Register
-from store.tables.singletons import Mark
+from store.db.rows import ROWID, PlainTable
+from store.tables.singletons import Singleton
 
 
 class Weighed(Record):
@@ -32,7 +32,7 @@ class Compactions(Ledger[Compaction]):
         return self._select(build, segment_id, limit)[::-1]
 
 
-class Handovers(Register[Handover]):
+class Handovers(PlainTable[Handover]):
     name = "handover"
     record = Handover
 
@@ -53,7 +53,7 @@ class Segments(Ledger[Segment]):
         super().__init__(db, history)
         self.compactions = Compactions(db, history)
         self.handovers = Handovers(db)
-        self.weighed = Mark(db, "weighed", Weighed)
+        self.weighed = Singleton(db, "weighed", Weighed)
 
     def current(self) -> Segment | None:
         """None until the conversation is first compacted or handed over."""

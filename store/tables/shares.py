@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from kind.mind.explorations import Finding
-from kind.mind.shares import Kinship, Ruling, Share
+from kind.mind.shares import DuplicateGroup, Share, ShareDecision
 from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
@@ -11,25 +11,25 @@ from store.db.prepared import among
 from store.db.rows import ROWID, Rows
 
 
-class Rulings(Ledger[Ruling]):
+class ShareDecisions(Ledger[ShareDecision]):
     name = "ruling"
-    record = Ruling
+    record = ShareDecision
 
-    def on(self, exploration_id: str) -> Ruling | None:
+    def on(self, exploration_id: str) -> ShareDecision | None:
         return self._first(lambda key: self._where(self.c.exploration_id == key), exploration_id)
 
-    def under_way(self) -> list[Ruling]:
+    def under_way(self) -> list[ShareDecision]:
         return self._select(lambda: self._where(self.c.desire_id.is_null(False)))
 
 
-class Kinships(Rows[Kinship]):
+class DuplicateGroups(Rows[DuplicateGroup]):
     name = "kinship"
-    record = Kinship
+    record = DuplicateGroup
 
     def add(self, finding_id: str, same_as: str | None) -> None:
         earlier = self.find(same_as or "")
         family_id = earlier.family_id if earlier else finding_id
-        self._insert(self._row(Kinship(id=finding_id, family_id=family_id)))
+        self._insert(self._row(DuplicateGroup(id=finding_id, family_id=family_id)))
 
     def family(self, finding_id: str) -> list[str]:
         """The finding, and all that say the same."""
@@ -48,8 +48,8 @@ class Shares(Ledger[Share]):
 
     def __init__(self, db: Database, history: History) -> None:
         super().__init__(db, history)
-        self.rulings = Rulings(db, history)
-        self.kinships = Kinships(db)
+        self.decisions = ShareDecisions(db, history)
+        self.duplicates = DuplicateGroups(db)
 
     def id_for(self, finding: Finding, said_in: str) -> str:
         """One message tells one version once, however often it is reported."""

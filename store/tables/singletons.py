@@ -30,13 +30,13 @@ class Notices(Record):
     about: dict[str, str] = Field(default_factory=dict)
 
 
-class Heard(Record):
+class LastOwnerMessage(Record):
     """When the owner last wrote, without the words, for when that message no longer says so."""
 
     source: Source | None = None
 
 
-class Mark(Generic[R]):
+class Singleton(Generic[R]):
     def __init__(
         self, db: Database, name: str, record: type[R], if_damaged: R | None = None
     ) -> None:
@@ -64,11 +64,11 @@ class Mark(Generic[R]):
         )
 
 
-class Marks:
+class Singletons:
     def __init__(self, db: Database) -> None:
-        self.life = Mark(db, "life", Life)
+        self.life = Singleton(db, "life", Life)
         # The owner may have asked for quiet, so damage must not end it.
-        self.pause = Mark(db, "pause", Pause, if_damaged=Pause(paused=True))
-        self.attention = Mark(db, "attention", Attention)
-        self.model_pauses = Mark(db, "model_pauses", ModelPauses)
-        self.notices = Mark(db, "notices", Notices)
+        self.pause = Singleton(db, "pause", Pause, if_damaged=Pause(paused=True))
+        self.attention = Singleton(db, "attention", Attention)
+        self.model_pauses = Singleton(db, "model_pauses", ModelPauses)
+        self.notices = Singleton(db, "notices", Notices)

@@ -12,7 +12,7 @@ from store.db.database import Database
 from store.db.prepared import among, holds_all
 from store.db.rows import Rows, unindexed
 from store.db.times import unstamp
-from store.tables.singletons import Heard, Mark
+from store.tables.singletons import LastOwnerMessage, Singleton
 
 SPOKEN = (Role.OWNER, Role.KIN)
 _LONGEST_ANSWER = 20
@@ -30,7 +30,7 @@ class Sources(Rows[Source]):
 
     def __init__(self, db: Database) -> None:
         super().__init__(db)
-        self._heard = Mark(db, "heard", Heard)
+        self._heard = Singleton(db, "heard", LastOwnerMessage)
 
     def add(self, source: Source) -> Source | None:
         """The source with its place in the order of arrival. None if it is known or forgotten."""
@@ -45,7 +45,7 @@ class Sources(Rows[Source]):
                 new.setdefault(source.id, source)
         rows = [[getattr(source, name) for name in _COLUMNS] for source in new.values()]
         last = self.db.insert_all(f"source ({', '.join(_COLUMNS)})", rows)
-        return [each.but(seq=seq) for seq, each in enumerate(new.values(), last - len(new) + 1)]
+        return [each.replace(seq=seq) for seq, each in enumerate(new.values(), last - len(new) + 1)]
 
     def replace(self, old: Source, new: Source) -> None:
         self._update({"id": old.id, "replaced_by": new.id})
@@ -93,7 +93,9 @@ class Sources(Rows[Source]):
     def keep_last_heard(self) -> None:
         """Forgetting a message must not make it seem that the owner has been silent for longer."""
         if heard := self.last_heard():
-            self._heard.set(Heard(source=heard.but(text="", message_id="", speaker=None)))
+            self._heard.set(
+                LastOwnerMessage(source=heard.replace(text="", message_id="", speaker=None))
+            )
 
     def named(self, ids: Iterable[str]) -> list[Source]:
         """Those that exist, oldest first."""

@@ -2,14 +2,29 @@
 
 from kind.jobs import JobState
 from kind.mind.tasks import Step, Task, TaskState
+from store.db.database import Database
+from store.db.history import History
 from store.db.ledger import Ledger
 from store.db.rows import ROWID
+
+# Time closes no task, so open ones pile up over the years. The mind holds the newest.
+IN_MIND = 20
 
 
 class Tasks(Ledger[Task]):
     name = "task"
     record = Task
     prose = ("title", "kind")
+
+    def __init__(self, db: Database, history: History) -> None:
+        super().__init__(db, history)
+        self.steps = Steps(db, history)
+
+    def lock_held(self) -> bool:
+        return bool(self.holding_lock())
+
+    def open(self) -> list[Task]:
+        return [task for task in self.in_state(TaskState.OPEN, IN_MIND) if not task.needs_review]
 
     def holding_lock(self) -> list[Task]:
         return self._select(lambda: self._where(self.c.locked == 1, self.c.needs_review == 0))

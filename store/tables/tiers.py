@@ -14,7 +14,7 @@ from store.db.database import Database
 from store.db.history import History
 from store.db.prepared import among
 from store.db.rows import COUNT, Rows, unindexed
-from store.tables.singletons import Mark
+from store.tables.singletons import Singleton
 
 # Where a citation shows that someone drew on a source. Upkeep cites every source in its turn.
 _DELIBERATE = ("dimension", "understanding", "concern", "desire")
@@ -28,7 +28,7 @@ class Tiers(Rows[Use]):
 
     def __init__(self, db: Database, history: History) -> None:
         super().__init__(db)
-        self.trial = Mark(db, "tiers", Trial)
+        self.trial = Singleton(db, "tiers", Trial)
         self._history = history
         self._sources = peewee.Table("source").bind(db.sql)
 

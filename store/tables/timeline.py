@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from kind.mind.contact.outbox import ACCEPTED, Bubble, BubbleState, MessageKind
+from kind.mind.outbox import ACCEPTED, Bubble, BubbleState, MessageKind
 from kind.mind.sources import NOTES, Source
 from kind.records import BLANK
 from store.db.database import Database

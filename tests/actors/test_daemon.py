@@ -15,13 +15,13 @@ from actors.runtime.sd_notify import Notifier
 from actors.server.reloader import Reloader
 from kind.client import KinError
 from tests.support.fakes.server import Held
-from tests.support.harness import BIN, PATIENCE_S, START, clean_environ
+from tests.support.harness import BIN, START, TIMEOUT_S, clean_environ
 
 
 def refusal(home, *arguments):
     command = [BIN / "kin-daemon", "--home", home, *arguments]
     done = subprocess.run(
-        command, env=clean_environ(), capture_output=True, text=True, timeout=PATIENCE_S
+        command, env=clean_environ(), capture_output=True, text=True, timeout=TIMEOUT_S
     )
     assert done.returncode != 0
     assert "Traceback" not in done.stderr
@@ -109,10 +109,10 @@ def test_a_saved_edit_applies_with_no_signal(rig):
     replacement = kin.home.path / "kin.toml.new"  # as editors save
     replacement.write_text('language = "en"')
     replacement.replace(kin.home.settings)
-    assert changed.wait(PATIENCE_S)
+    assert changed.wait(TIMEOUT_S)
     assert kin.world.settings.language == "en"
     kin.world.stopping.set()
-    reloader.join(PATIENCE_S)
+    reloader.join(TIMEOUT_S)
 
 
 def test_the_watchdog_is_fed_until_it_stops(daemon):
@@ -120,7 +120,7 @@ def test_the_watchdog_is_fed_until_it_stops(daemon):
     assert [kin.notify.recv(100) for _ in range(3)] == [b"WATCHDOG=1"] * 3
     kin.process.terminate()
     told(kin, "STOPPING=1")
-    assert kin.process.wait(PATIENCE_S) == 0
+    assert kin.process.wait(TIMEOUT_S) == 0
     assert not kin.home.socket.exists()
 
 
@@ -132,7 +132,7 @@ def test_a_wedged_actor_starves_the_watchdog(rig, home):
         kin.daemon.beat()
         assert systemd.recv(100) == b"WATCHDOG=1"
 
-        kin.daemon.supervisor.posts["sender"].pulse.lease_ends = 0
+        kin.daemon.supervisor.actors["sender"].heartbeat.lease_ends = 0
         kin.daemon.beat()
         with pytest.raises(BlockingIOError):
             systemd.recv(100)

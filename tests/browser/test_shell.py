@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 from playwright.sync_api import expect
 
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 from tests.support.browser import DESKTOP, MARKUP, PHONE, VIEWS, show
 
 
@@ -57,6 +57,6 @@ def test_the_page_says_when_kin_is_gone_and_goes_on_when_it_is_back(daemon, dash
 
 def test_every_ledger_and_occasion_has_plain_words(rig):
     shell = files("actors.server.dashboard") / "static/shell"
-    for script, keys in (("terms.js", rig().world.store.ledgers), ("words.js", Occasion)):
+    for script, keys in (("terms.js", rig().world.store.ledgers), ("words.js", Trigger)):
         text = (shell / script).read_text("utf-8")
         assert [key for key in keys if f"  {key}: [" not in text] == []

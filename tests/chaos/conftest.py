@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.chaos.bounds import cap_memory
-from tests.support.harness import BIN, PATIENCE_S, clean_environ
+from tests.support.harness import BIN, TIMEOUT_S, clean_environ
 
 
 class Size(NamedTuple):
@@ -42,7 +42,7 @@ def run(home):
         ) as process:
             try:
                 limit(process.pid)
-                said, _ = process.communicate(timeout=2 * PATIENCE_S)
+                said, _ = process.communicate(timeout=2 * TIMEOUT_S)
             finally:
                 process.kill()
         assert "Traceback" not in said, said

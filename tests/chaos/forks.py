@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 
 class Forks:
@@ -34,7 +34,7 @@ class Forks:
         print(at.isoformat(), file=self._parent.stdin, flush=True)
         self._pid = int(self._parent.stdout.readline())
 
-    def is_ready(self, within_s=PATIENCE_S):
+    def is_ready(self, within_s=TIMEOUT_S):
         self._notify.settimeout(within_s)
         try:
             return self._notify.recv(100) == b"READY=1"

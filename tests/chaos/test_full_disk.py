@@ -13,7 +13,7 @@ from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, r
 from tests.chaos.bounds import cap_files, cpu_s
 from tests.support.fakes.server import Held, Response
 from tests.support.fakes.webhook import Arrives
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 _WATCHED_S = 3
 
@@ -70,7 +70,7 @@ def endure(disk, daemon, model, webhook, run):
     kin = daemon(model.settings + webhook.as_channel)
     settings = kin.home.settings.read_bytes()
     receipt, reply = Held(Response(body={"message_id": "1"})), Held({"bubbles": ["在呢"]})
-    webhook.posts.append(Arrives(receipt))
+    webhook.actors.append(Arrives(receipt))
     model.script("reply", reply)
     kin.call("reminder.set", id="pills", text="吃药", at="2026-03-02T12:01+08:00")
     kin.tick(minutes=1)
@@ -102,7 +102,7 @@ def endure(disk, daemon, model, webhook, run):
     assert [*left, *kin.home.staging.glob("*")] == []
 
     disk.free(kin)
-    kin.call("settle", timeout_s=PATIENCE_S)
+    kin.call("settle", timeout_s=TIMEOUT_S)
     assert {job["attempts"] for job in kin.call("jobs.list")["jobs"]} == {0}
     assert drain(kin) == []
     assert ["吃药" in text for text in webhook.texts] == [True]

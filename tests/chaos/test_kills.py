@@ -11,7 +11,7 @@ from random import Random
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
 from tests.chaos.forks import Forks
 from tests.chaos.load import Load
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 _MOST_ACTS = 16
 _BACKUPS_KEPT = 2
@@ -23,7 +23,7 @@ def live_and_die(forks, load, acts, then_s):
     with ThreadPoolExecutor(len(load.clients)) as pool:
         clients = [pool.submit(load.keep_up, act, acknowledged, killed) for act in load.clients]
         try:
-            served = all(acknowledged.acquire(timeout=PATIENCE_S) for _ in range(acts))
+            served = all(acknowledged.acquire(timeout=TIMEOUT_S) for _ in range(acts))
             killed.wait(then_s)
             forks.kill()
         finally:

@@ -16,7 +16,7 @@ from tests.chaos.aftermath import assert_sound, assert_unharmed
 from tests.chaos.bounds import cap_daemon, cpu_s
 from tests.chaos.mutation import spoil_bytes
 from tests.chaos.requests import Requests
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def kin(daemon):
 @contextmanager
 def connected(kin):
     with socket.socket(socket.AF_UNIX) as raw, raw.makefile("rb") as lines:
-        raw.settimeout(2 * PATIENCE_S)
+        raw.settimeout(2 * TIMEOUT_S)
         raw.connect(str(kin.home.socket))
         yield raw, lines
 
@@ -64,12 +64,12 @@ def test_no_request_to_any_method_causes_an_internal_error(kin, size, seed):
     print(f"{len(turns)} requests; {len(served)} of {len(names)} methods gave a result; {codes}")
     assert failures == {}, kin.home.log.read_text()
     assert len(served) > len(names) / 2
-    kin.call("settle", timeout_s=10 * PATIENCE_S)
+    kin.call("settle", timeout_s=10 * TIMEOUT_S)
     assert [job for job in kin.call("jobs.list", limit=1000)["jobs"] if job["attempts"]] == []
     assert_unharmed(kin)
     assert_sound(kin.home.database)
     kin.call("daemon.stop")
-    assert kin.process.wait(PATIENCE_S) == 0
+    assert kin.process.wait(TIMEOUT_S) == 0
 
 
 def test_spoilt_bytes_and_input_past_the_limits_harm_nothing(kin, size, seed):

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 import httpx
 
-from kind.mind.contact.pairing import Link
+from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.history import Cause
 from kind.mind.observations import Observation
 from tests.browser.homes import bond, chat, doings, graph, growth, memory, now, upkeep
@@ -92,7 +92,9 @@ def _pair_and_observe(kin):
         id="obs_1", exploration_id=run["id"], place="windows", sha256="ab" * 32, version=1, at=at
     )
     with kin.store.write():
-        kin.store.links.put(Link(id="telegram", account="1001", owner="2002").heard(at, "reply-1"))
+        kin.store.pairings.put(
+            ChannelPairing(id="telegram", account="1001", owner="2002").heard(at, "reply-1")
+        )
         grounds = kin.store.sources.page(0, 1)
         kin.store.observations.save(seen, Cause("observe", "", at, grounds))
 

@@ -19,7 +19,7 @@ def test_a_job_that_kills_the_daemon_each_time_is_quarantined():
 
 def test_backoff_is_spread_by_jitter_and_has_a_ceiling():
     def wait(waits, jitter):
-        job = jobs.claimed(JOB.but(waits=waits))
+        job = jobs.claimed(JOB.replace(waits=waits))
         return (jobs.postponed(job, "away", timedelta(0), jitter, NOW).due_at - NOW).total_seconds()
 
     assert [wait(0, 0), wait(0, 1), wait(1, 0), wait(10**6, 0)] == [20, 30, 80, 900]

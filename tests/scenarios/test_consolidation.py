@@ -135,6 +135,6 @@ def test_thousands_of_revisions_each_hold_only_what_changed(rig, model):
     [entry], cause = ledger.all(), Cause("update", "a test", kin.now())
     with kin.store.write():
         for turn in range(2000):
-            ledger.save(entry.but(lasting=turn % 2 == 1), cause)
+            ledger.save(entry.replace(lasting=turn % 2 == 1), cause)
     changes = kin.store.history.of_entry("fact", entry.id, 2000)
     assert [list(change.changed) for change in changes] == [["lasting"]] * 2000

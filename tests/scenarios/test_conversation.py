@@ -9,7 +9,7 @@ from actors.services.intake import receive
 from kind.jobs import MAX_ATTEMPTS
 from tests.scenarios.steps import texts
 from tests.support.fakes.model import call
-from tests.support.fakes.server import DROP, PATIENCE_S, Held, Response
+from tests.support.fakes.server import DROP, TIMEOUT_S, Held, Response
 
 MERGING = "[conversation]\nmerge_bursts = true\n"
 
@@ -50,7 +50,7 @@ def test_a_message_still_being_saved_as_the_burst_timer_fires_is_answered_with_t
 
     def let_it_be_saved(_):
         saving.release()
-        sender.join(PATIENCE_S)
+        sender.join(TIMEOUT_S)
         return {"bubbles": ["结果怎么样"]}
 
     sender = threading.Thread(target=send)

@@ -304,7 +304,7 @@ def test_forgetting_a_telling_names_the_finding_and_leaves_it(kept, model):
 
 
 def test_an_opening_line_that_arrives_alone_tells_nothing(rig, finds, webhook):
-    webhook.posts += [ACCEPT, Response(400)]
+    webhook.actors += [ACCEPT, Response(400)]
     kin = rig(webhook.as_channel + finds(*FOUND))
     explore(kin)
     assert tellings(kin, HEARTS) == [("new", "webhook", "rejected")]
@@ -336,13 +336,13 @@ def test_a_new_version_of_a_finding_is_untold(kept):
     ledger = kept.store.explorations.findings
     with kept.store.write():
         finding = ledger.get(standings(kept)[HEARTS]["finding"]["id"])
-        ledger.save(finding.but(version=2), Cause("revise", "", kept.world.now()))
+        ledger.save(finding.replace(version=2), Cause("revise", "", kept.world.now()))
     assert told(kept) == []
 
 
 def test_every_briefing_shows_what_is_told(kept):
     kept.hear(HEARTS, role="kin")
-    shown = json.loads(render(review.sound(kept.world, []), "answer"))["findings"]
+    shown = json.loads(render(review.build_situation(kept.world, []), "answer"))["findings"]
     assert [each["told"] for each in shown] == [True, False, False]
 
 

@@ -210,7 +210,7 @@ def test_a_classification_that_never_finishes_makes_no_task(rig, model, failure)
     kin.settle()  # the second try lands before any tick has seen the first one fail
     assert texts(kin, "reply") == ["嗯，我在"]
     kin.skip(minutes=1)
-    assert (locked(kin), states(kin), kin.store.work.open_tasks()) == (False, ["dismissed"], [])
+    assert (locked(kin), states(kin), kin.store.tasks.open()) == (False, ["dismissed"], [])
 
 
 def test_a_second_try_that_also_sees_work_makes_one_task(rig, model):

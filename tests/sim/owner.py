@@ -74,7 +74,7 @@ class Owner:
     def _talk(self):
         random = self._random
         if self._setting.channel == "telegram":
-            yield lambda process: self._text(process, "0", process.doorway.invite().code)
+            yield lambda process: self._text(process, "0", process.inbound.invite().code)
         for sitting in count():
             for _ in range(random.choice((1, 1, 1, 1, 1, 2, 4))):
                 yield from self._say(random.choices(list(_CHAT), list(_CHAT.values()))[0])
@@ -109,7 +109,7 @@ class Owner:
 
     def _text(self, process, key, text):
         message = Incoming(id=key, sender="owner", at=self._clock.now(), text=text)
-        process.doorway.admit(Batch([message], cursor=key), account="1")
+        process.inbound.admit(Batch([message], cursor=key), account="1")
 
     def _assign(self):
         key, locks = next(self._ids), self._records.locks

@@ -3,13 +3,13 @@
 from contextlib import contextmanager
 
 from actors.daemon import Daemon
-from actors.registry import DUTIES
+from actors.registry import ACTORS
 from actors.runtime.payloads import Tick
-from actors.runtime.queue_actor import Pulse, QueueActor
+from actors.runtime.queue_actor import Heartbeat, QueueActor
 from actors.runtime.runner import run_next
 from actors.runtime.world import World
 from actors.server import rpc
-from actors.server.listeners.inbound import Doorway
+from actors.server.listeners.inbound import InboundHandler
 from actors.services.backup import archive
 from config import files
 from kind.clock import Clock
@@ -41,32 +41,32 @@ class Process:
         store.write = store.db.write = self._fragile_write
         config = files.load(home.settings, home.persona)
         self.world = World(home, store, clock, config, ENVIRON, random=random)
-        self.daemon = Daemon(self.world, rpc.answer_page)
-        self.doorway = Doorway("telegram", self.world, lambda: False)
+        self.daemon = Daemon(self.world, rpc.respond_to_dashboard)
+        self.inbound = InboundHandler("telegram", self.world, lambda: False)
 
     call = Rig.call
     close = Rig.close
 
     def start(self):
         self.daemon.open_home()
-        for duty in DUTIES:
-            QueueActor(duty, self.world, Pulse()).on_start()
+        for spec in ACTORS:
+            QueueActor(spec, self.world, Heartbeat()).on_start()
 
     def tick(self):
         with self.store.write():
-            self.world.tell(Tick())
+            self.world.enqueue(Tick())
 
     def work(self):
         """Has one actor that is free run one job. Gives its name, or None if none has any."""
         due = self.store.jobs.busy_actors(self.world.now()) - self._working
-        free = [duty for duty in DUTIES if duty.name in due]
+        free = [spec for spec in ACTORS if spec.name in due]
         self._random.shuffle(free)
-        for duty in free:
-            self._working.add(duty.name)
-            ran = run_next(duty, self.world)
-            self._working.remove(duty.name)
+        for spec in free:
+            self._working.add(spec.name)
+            ran = run_next(spec, self.world)
+            self._working.remove(spec.name)
             if ran:
-                return duty.name
+                return spec.name
         return None
 
     def may_crash(self, fault):
@@ -75,11 +75,11 @@ class Process:
             raise Crash
 
     @contextmanager
-    def _fragile_write(self, patience_s=None, **how):
+    def _fragile_write(self, timeout_s=None, **how):
         if self._dead:  # a `finally` runs, which under `kill -9` it would not
             raise Crash
         outermost = not self.store.db.sql.in_transaction()
-        with self._write(patience_s, **how):
+        with self._write(timeout_s, **how):
             yield
             if outermost:
                 self.may_crash("crash before a commit")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from store.tables.work import Work
 
 from actors import sender
 from actors.runtime.queue_actor import QueueActor
@@ -10,7 +11,6 @@ from actors.runtime.token_meter import RoleMeter
 from kind.mind.contact import gate, receipts
 from kind.mind.growth import limits
 from store.db.history import History
-from store.tables.work import Work
 from tests.sim import faults
 from tests.sim.run import Failure, live
 from tests.sim.setting import Setting

@@ -83,7 +83,7 @@ def test_a_file_that_is_no_database_is_refused(path):
 
 def test_a_database_locked_at_the_start_says_so(path, monkeypatch):
     open_and_close(path)
-    monkeypatch.setattr("store.db.database._START_PATIENCE_S", 0)
+    monkeypatch.setattr("store.db.database._START_TIMEOUT_S", 0)
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Busy, match="locked by another process"):

@@ -16,7 +16,7 @@ def kin(rig):
 
 def paused(store):
     with store.write(), store.db.reuse.round():
-        return store.marks.pause.get().paused
+        return store.singletons.pause.get().paused
 
 
 def test_a_round_reuses_the_last_one_s_reads_and_no_older_ones():
@@ -73,9 +73,9 @@ def test_a_write_between_rounds_is_seen(kin):
 def test_a_write_that_is_rolled_back_leaves_nothing(kin):
     store = kin.store
     with suppress(LookupError), store.write(), store.db.reuse.round():
-        assert not store.marks.pause.get().paused
-        store.marks.pause.set(Pause(paused=True))
-        assert store.marks.pause.get().paused
+        assert not store.singletons.pause.get().paused
+        store.singletons.pause.set(Pause(paused=True))
+        assert store.singletons.pause.get().paused
         raise LookupError
     assert not paused(store)
 

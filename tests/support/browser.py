@@ -4,13 +4,13 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 VIEWS = ("now", "chat", "memory", "graph", "doings", "growth", "bond", "upkeep")
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 MARKUP = '<img src=x onerror="document.title=1"><b>粗</b></script>'
 
-expect.set_options(timeout=PATIENCE_S * 1000)
+expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from actors.daemon import Daemon
-from actors.registry import DUTIES
+from actors.registry import ACTORS
 from actors.runtime.payloads import Tick
 from actors.runtime.runner import run_next
 from actors.runtime.world import World
@@ -28,7 +28,7 @@ from store import Store
 
 BIN = Path(sys.executable).parent
 START = "2026-03-02T12:00:00+08:00"  # a Monday
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 
 def clean_environ(**extra):
@@ -123,7 +123,7 @@ class Rig(Companion):
         self.store = Store(self.home.database)
         self.clock = SimulatedClock(datetime.fromisoformat(at))
         self.world = World(self.home, self.store, self.clock, config, environ or {})
-        self.daemon = Daemon(self.world, rpc.answer_page)
+        self.daemon = Daemon(self.world, rpc.respond_to_dashboard)
         self.daemon.open_home()
         self.settle()
 
@@ -136,18 +136,18 @@ class Rig(Companion):
 
     def step(self, actor):
         """Runs one job of one actor, and says whether there was one."""
-        return run_next(next(duty for duty in DUTIES if duty.name == actor), self.world)
+        return run_next(next(spec for spec in ACTORS if spec.name == actor), self.world)
 
     def settle(self):
         for _ in range(1000):
-            if not any(run_next(duty, self.world) for duty in DUTIES):
+            if not any(run_next(spec, self.world) for spec in ACTORS):
                 return
         raise AssertionError("the actors never came to rest")
 
     def tick(self, **span):
         self.clock.advance(timedelta(**span).total_seconds())
         with self.store.write():
-            self.world.tell(Tick())
+            self.world.enqueue(Tick())
 
     def close(self):
         self.store.db.disconnect()
@@ -166,7 +166,7 @@ class Process(Companion):
         path.unlink(missing_ok=True)
         self.notify = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self.notify.bind(str(path))
-        self.notify.settimeout(PATIENCE_S)
+        self.notify.settimeout(TIMEOUT_S)
         clock = ["--simulated-clock", str(at)] if at else []
         with self.home.log.open("a") as log:
             self.process = subprocess.Popen(
@@ -184,7 +184,7 @@ class Process(Companion):
         return self.client.call(method, **params)
 
     def settle(self, *actors):
-        self.call("settle", actors=actors or None, timeout_s=PATIENCE_S)
+        self.call("settle", actors=actors or None, timeout_s=TIMEOUT_S)
 
     def tick(self, **span):
         self.call("clock.advance", seconds=timedelta(**span).total_seconds())
@@ -192,7 +192,7 @@ class Process(Companion):
     def stop(self, how=signal.SIGTERM):
         self.client.close()
         self.process.send_signal(how)
-        status = self.process.wait(PATIENCE_S)
+        status = self.process.wait(TIMEOUT_S)
         self.notify.close()
         return status
 

@@ -25,14 +25,14 @@ from kind.executors.builtin import documents
 from kind.executors.builtin.addresses import is_written_in
 from kind.executors.builtin.computer import Computer
 from kind.executors.builtin.fetching import Fetcher
-from kind.executors.builtin.file_tools import Workshop
+from kind.executors.builtin.file_tools import FileTools
 from kind.executors.builtin.notebook import Notebook, Report
 from kind.executors.builtin.roots import Roots
 from kind.executors.builtin.web import Web
 from kind.executors.contract import Executor, Result, Run, RunFailed
 from kind.judge.briefing import quoted
 from kind.judge.prompts import prompt
-from kind.judge.toolbox import Offer, Toolbox
+from kind.judge.toolbox import Toolbox, ToolSpec
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind
 from kind.mind.history import Cause
@@ -92,7 +92,7 @@ class Builtin:
         return notebook.result
 
     def _create(self, run: Run, notebook: Notebook) -> Report:
-        offers = [*Workshop(run.workdir).offers, notebook.offer]
+        offers = [*FileTools(run.workdir).offers, notebook.offer]
         told = {"request": run.question, "context": run.context}
         return self._ask(run, "create", told, Report, offers)
 
@@ -123,7 +123,7 @@ class Builtin:
         task: str,
         told: Mapping[str, object],
         shape: type[M],
-        offers: Sequence[Offer],
+        offers: Sequence[ToolSpec],
         calls: int | None = None,
     ) -> M:
         world = self.world
@@ -138,7 +138,7 @@ class Builtin:
         user = json.dumps(briefing, ensure_ascii=False)
         return client.ask(prompt(task), user, shape, shape.model_validate, toolbox)
 
-    def _recall(self) -> Offer:
+    def _recall(self) -> ToolSpec:
         def search(asked: Recall) -> JsonValue:
             found = [source for source, _ in recall(self.world, asked.query, 3 * _RECALLED)]
             found = self.world.store.appraisals.unfiltered(found)
@@ -146,7 +146,7 @@ class Builtin:
             spoken = [source for source in found if source.role in (Role.OWNER, Role.KIN)]
             return [quoted(source, self.world.settings) for source in spoken[:_RECALLED]]
 
-        return Offer("recall", "Searches past conversation with the owner.", Recall, search)
+        return ToolSpec("recall", "Searches past conversation with the owner.", Recall, search)
 
     def _owner_gave(self, address: str) -> bool:
         mentions = self.world.store.sources.containing([address], _MENTIONS)

@@ -13,9 +13,9 @@ from actors.services.memory.recall import recall
 from actors.services.mind import findings, habits
 from kind.errors import NotFound
 from kind.judge.briefing import finding, local, quoted
-from kind.judge.toolbox import Offer, Toolbox
+from kind.judge.toolbox import Toolbox, ToolSpec
 from kind.mind.contact.habits import quotes
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
 from kind.protocol.habits import HabitChange
 from kind.records import Line, Name
@@ -52,7 +52,7 @@ def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
         return tool.run(arguments, source, world)
 
     offers = [
-        Offer(tool.name, tool.description, tool.arguments, partial(run, tool))
+        ToolSpec(tool.name, tool.description, tool.arguments, partial(run, tool))
         for tool in (*_TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
     ]
     settings = world.settings.conversation
@@ -75,7 +75,7 @@ def _read(arguments: Read, asked: Source, world: World) -> JsonValue:
         reach = _AROUND if source.role in (Role.OWNER, Role.KIN) else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after]).values()
-        rest = source.but(text=source.text[arguments.offset :])
+        rest = source.replace(text=source.text[arguments.offset :])
         return {
             "original": quoted(rest, world.settings, _PAGE_CHARS),
             "around_it": _shown(sorted(near, key=lambda each: each.at), world),
@@ -90,7 +90,7 @@ def _check(arguments: Check, asked: Source, world: World) -> JsonValue:
         if arguments.what == "done":
             return {
                 "verified_by_a_host": _shown(store.sources.receipts(_FOUND), world),
-                "not_done_yet": [task.title for task in store.work.open_tasks()[-_FOUND:]],
+                "not_done_yet": [task.title for task in store.tasks.open()[-_FOUND:]],
             }
         return [
             {
@@ -109,7 +109,7 @@ def _check(arguments: Check, asked: Source, world: World) -> JsonValue:
 
 def _found(arguments: Found, asked: Source, world: World) -> JsonValue:
     with world.store.read():
-        found = findings.about(arguments.words, _FOUND, world)
+        found = findings.search(arguments.words, _FOUND, world)
         filtered = world.store.appraisals.skipped([each.finding.source_id for each in found])
     return [finding(f, world.settings) for f in found if f.finding.source_id not in filtered]
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, JsonValue
 
 from actors.runtime.tool import Tool, author
 from actors.runtime.world import World
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from actors.services.plans import lifecycle, methods
 from kind.judge import planning
 from kind.mind.methods import MethodDraft, Recipe, Trial, UseDraft
@@ -48,13 +48,13 @@ def make_plan(arguments: NewPlan, source: Source, world: World) -> JsonValue:
         # A reply that is written again may word its plan anew, so a message gives only one.
         made = (p for p in world.store.plans.plans.active() if source.id in p.evidence_ids)
         draft = PlanDraft(**_citing(source, arguments))
-        return _told(next(made, None) or lifecycle.make(draft, _scribe(world), world), world)
+        return _told(next(made, None) or lifecycle.make(draft, _writer(world), world), world)
 
 
 def abandon_plan(arguments: DropPlan, source: Source, world: World) -> JsonValue:
     with world.store.write():
         plan = world.store.plans.plans.get(arguments.plan_id)
-        cause = _scribe(world).cause("abandon", arguments.reason, [source])
+        cause = _writer(world).cause("abandon", arguments.reason, [source])
         return {"plan_id": plan.id, "state": lifecycle.abandon(plan, cause, world).state}
 
 
@@ -72,14 +72,14 @@ def propose_method(arguments: NewMethod, source: Source, world: World) -> JsonVa
     with world.store.write():
         made = (m for m in world.store.plans.methods.in_use() if source.id in m.evidence_ids)
         draft = MethodDraft(**_citing(source, arguments))
-        method = next(made, None) or methods.propose(draft, _scribe(world), world)
+        method = next(made, None) or methods.propose(draft, _writer(world), world)
         return methods.shown(method, world)
 
 
 def report_method(arguments: Tried, source: Source, world: World) -> JsonValue:
     with world.store.write():
         draft = UseDraft(**_citing(source, arguments))
-        return methods.shown(methods.count_use(draft, _scribe(world), world), world)
+        return methods.shown(methods.count_use(draft, _writer(world), world), world)
 
 
 def _citing(source: Source, arguments: Because) -> dict[str, Any]:
@@ -87,8 +87,8 @@ def _citing(source: Source, arguments: Because) -> dict[str, Any]:
     return fields | {"evidence_ids": (source.id,)}
 
 
-def _scribe(world: World) -> Scribe:
-    return Scribe(world, author(world))
+def _writer(world: World) -> MindWriter:
+    return MindWriter(world, author(world))
 
 
 def _told(plan: Plan, world: World) -> JsonValue:

@@ -74,14 +74,14 @@ def take_task(arguments: Take, source: Source, world: World) -> JsonValue:
 
 def revise_task(arguments: Revise, source: Source, world: World) -> JsonValue:
     with world.store.write():
-        task = world.store.work.tasks.get(arguments.task_id)
+        task = world.store.tasks.get(arguments.task_id)
         if not tasks.has_step(task, source.id, world):
             task = tasks.revise(task, source.id, arguments.title, [source], world)
     return {"task_id": task.id, "title": task.title, "version": task.version}
 
 
 def set_reminder(arguments: Remind, source: Source, world: World) -> JsonValue:
-    at, ledger = arguments.moment(source.at), world.store.work.reminders
+    at, ledger = arguments.moment(source.at), world.store.reminders
     with world.store.write():
         reminder = reminders.draft(None, arguments.text, at, arguments.repeat, world)
         if earlier := duplicate(reminder, ledger.ahead()) or twin(
@@ -95,17 +95,17 @@ def set_reminder(arguments: Remind, source: Source, world: World) -> JsonValue:
 
 def cancel_reminder(arguments: Cancel, source: Source, world: World) -> JsonValue:
     with world.store.write():
-        reminder = world.store.work.reminders.get(arguments.id)
+        reminder = world.store.reminders.get(arguments.id)
         after = reminders.cancel(reminder, source, author(world), world, once=arguments.next_only)
         return _told(after, world)
 
 
 def list_work(_: Nothing, source: Source, world: World) -> JsonValue:
-    work = world.store.work
+    store = world.store
     with world.store.read():
-        ahead = [each for each in work.reminders.ahead() if not each.needs_review]
+        ahead = [each for each in store.reminders.ahead() if not each.needs_review]
         return {
-            "tasks": [{"task_id": task.id, "title": task.title} for task in work.open_tasks()],
+            "tasks": [{"task_id": task.id, "title": task.title} for task in store.tasks.open()],
             "reminders": [_told(each, world) for each in ahead[:_LISTED]],
         }
 

@@ -41,7 +41,7 @@ def send_work(arguments: Send, source: Source, world: World) -> JsonValue:
         citing = store.history.entries_citing([source.id])
         answers = (store.outbox.find(key) for name, key in citing if name == store.outbox.name)
         if not any(each and each.work_id == work.id for each in answers):
-            deliveries.answer(work, [], [source], world)
+            deliveries.send_requested(work, [], [source], world)
     return {"name": work.name, "note": "It is queued. Do not say that it has arrived."}
 
 

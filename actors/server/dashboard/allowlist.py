@@ -3,7 +3,7 @@
 `web.token` is also typed into chat apps, so it must not open what names a file or stops the daemon.
 """
 
-OFFERED = frozenset(
+ALLOWED_METHODS = frozenset(
     {
         # Every view
         "changes.wait",

@@ -35,9 +35,9 @@ class Gauges(Collector):
 
     def collect(self) -> Iterator[Metric]:
         store, settings, now = self._world.store, self._world.settings, self._world.now()
-        posts = self._supervisor.posts
+        posts = self._supervisor.actors
         queues = {name: store.jobs.queue(name, now) for name in posts}
-        paused = store.marks.model_pauses.get().causes
+        paused = store.singletons.model_pauses.get().causes
         today = spend_today(store, settings, now)
         curves = snapshot.curves(self._world)
         yield _by("kin_actor_up", {name: post.alive for name, post in posts.items()})

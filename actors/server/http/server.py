@@ -82,7 +82,7 @@ class WebServer:
             thread.join(1.5)
 
     def _health(self, _: Request) -> Response:
-        actors = {name: post.alive for name, post in self._supervisor.posts.items()}
+        actors = {name: post.alive for name, post in self._supervisor.actors.items()}
         healthy = all(actors.values())
         return JSONResponse({"ok": healthy, "actors": actors}, 200 if healthy else 503)
 

@@ -7,7 +7,7 @@ from actors.runtime.world import World
 from actors.server.listeners.listener import Listener
 from config.channels import PlatformName
 
-_STOP_PATIENCE_S = 0.9
+_STOP_TIMEOUT_S = 0.9
 
 
 class Listeners:
@@ -31,7 +31,7 @@ class Listeners:
             ]
             for listener in outdated:
                 listener.stopped.set()
-            deadline = time.monotonic() + _STOP_PATIENCE_S
+            deadline = time.monotonic() + _STOP_TIMEOUT_S
             for listener in outdated:
                 listener.join(max(deadline - time.monotonic(), 0))
             for name in wanted.keys() - self._running.keys():

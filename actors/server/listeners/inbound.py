@@ -12,8 +12,8 @@ from config.language import Language, Phrase
 from kind.channels.bot import MISSHAPEN, Attachment, Batch, Fault, Incoming, Medium, Stopped
 from kind.errors import Interrupted
 from kind.mind.contact import pairing
-from kind.mind.contact.outbox import MessageKind
-from kind.mind.contact.pairing import Invitation, Link
+from kind.mind.contact.pairing import ChannelPairing, Invitation
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source, new_source, source_id
 from kind.records import MAX_TEXT_BYTES
 
@@ -29,7 +29,7 @@ _CUT = Phrase("\n[后面的内容超出长度上限]", "\n[the rest is past the 
 _PAIRED = Phrase("配对成功，以后在这里聊。", "Paired. We can talk here from now on.")
 
 
-class Doorway:
+class InboundHandler:
     def __init__(self, platform: PlatformName, world: World, stopped: Stopped) -> None:
         self._platform, self._world, self._stopped = platform, world, stopped
         self.invitation: Invitation | None = None  # never stored, so no export holds a code
@@ -39,11 +39,13 @@ class Doorway:
         self.invitation = Invitation(code=code, expires_at=self._world.now() + pairing.CODE_KEEPS)
         return self.invitation
 
-    def link(self, account: str) -> Link:
-        link = self._world.store.links.of(self._platform)
-        return link if link.account == account else Link(id=self._platform, account=account)
+    def link(self, account: str) -> ChannelPairing:
+        link = self._world.store.pairings.of(self._platform)
+        return (
+            link if link.account == account else ChannelPairing(id=self._platform, account=account)
+        )
 
-    def admit(self, batch: Batch, account: str) -> None:
+    def save_batch(self, batch: Batch, account: str) -> None:
         """When it returns, the batch and its cursor are durable."""
         world, store = self._world, self._world.store
         heard = [
@@ -51,7 +53,7 @@ class Doorway:
             for message in batch.messages
             if not self._pairs(message, account) and self._is_new(message, self.link(account))
         ]
-        kept = store.links.of(self._platform)
+        kept = store.pairings.of(self._platform)
         if not heard and not batch.read and (account, batch.cursor) == (kept.account, kept.cursor):
             return
         with store.write():
@@ -61,7 +63,7 @@ class Doorway:
             for source, reply_token in heard:
                 link = link.heard(source.at, reply_token)
             # First, since what is said in answer depends on the window that has just opened.
-            store.links.put(link.but(cursor=batch.cursor))
+            store.pairings.put(link.replace(cursor=batch.cursor))
             for source, _ in heard:
                 receive.receive(world, [source], reply=True)
             for platform_id, at in batch.read.items():
@@ -74,19 +76,23 @@ class Doorway:
         if not (code and invitation and invitation.stands(world.now())):
             return False
         if code != invitation.code:
-            self.invitation = invitation.but(wrong_tries=invitation.wrong_tries + 1)
+            self.invitation = invitation.replace(wrong_tries=invitation.wrong_tries + 1)
             return False
         with world.store.write():
-            link = self.link(account).but(owner=message.sender, paired_at=message.at, heard_at=None)
-            world.store.links.put(link.heard(world.now(), message.reply_token))
+            link = self.link(account).replace(
+                owner=message.sender, paired_at=message.at, heard_at=None
+            )
+            world.store.pairings.put(link.heard(world.now(), message.reply_token))
             greeting = [_PAIRED.say(world.settings.language)]
-            messages.post(world, MessageKind.NOTICE, greeting, "paired", [], channel=self._platform)
+            messages.enqueue_message(
+                world, MessageKind.NOTICE, greeting, "paired", [], channel=self._platform
+            )
             world.store.outbox.hurry(self._platform, world.now())
-            world.tell(Tick())
+            world.enqueue(Tick())
         self.invitation = None
         return True
 
-    def _is_new(self, message: Incoming, link: Link) -> bool:
+    def _is_new(self, message: Incoming, link: ChannelPairing) -> bool:
         """Whether it is the owner's, and no second copy of a message or of the pairing code."""
         if message.sender != link.owner:
             return False

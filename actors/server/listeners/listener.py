@@ -5,7 +5,7 @@ import threading
 from contextlib import closing
 
 from actors.runtime.world import World
-from actors.server.listeners.inbound import Doorway
+from actors.server.listeners.inbound import InboundHandler
 from config.channels import Platform, PlatformName
 from kind.channels import open_bot
 from kind.channels.bot import Fault
@@ -22,7 +22,7 @@ class Listener(threading.Thread):
         super().__init__(name=f"{platform} listener", daemon=True)
         self.platform, self.settings, self._world = platform, settings, world
         self.stopped = threading.Event()
-        self.doorway = Doorway(platform, world, self.stopped.is_set)
+        self.inbound = InboundHandler(platform, world, self.stopped.is_set)
         self.connected = False
         self.fault: str | None = None
         self._backoff_s = _FIRST_BACKOFF_S
@@ -42,10 +42,10 @@ class Listener(threading.Thread):
     def _listen(self) -> None:
         world = self._world
         bot = open_bot(self.platform, world.settings.channels, world.home, world.environ)
-        cursor = self.doorway.link(bot.account).cursor
+        cursor = self.inbound.link(bot.account).cursor
         with closing(bot.listen(cursor, self.stopped.is_set)) as batches:
             for count, batch in enumerate(batches):
-                self.doorway.admit(batch, bot.account)
+                self.inbound.save_batch(batch, bot.account)
                 self.connected, self.fault = True, None
                 if count:  # connecting alone does not show that the fault is past
                     self._backoff_s = _FIRST_BACKOFF_S

@@ -7,7 +7,7 @@ from actors import consolidator
 from actors.daemon import Daemon
 from actors.runtime.payloads import Index, Tick
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.backup import archive, db_copies, recovery
 from actors.services.bond import merge
 from actors.services.forget import scrub_files, service
@@ -58,14 +58,14 @@ def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
         with db_copies.opened(built, world) as (_, other):
             scrub_files.forget_in_copy(store.tombstones.all() | hidden(other.store), other)
             total = other.store.sources.count()
-            with store.write(PATIENCE_S):
+            with store.write(WRITE_TIMEOUT_S):
                 # A tombstone from elsewhere never erases what this home holds.
                 theirs = other.store.tombstones.all()
                 store.tombstones.add(theirs - set(store.sources.by_ids(theirs)))
                 if whole := not store.sources.count():
                     _take_all(other.store, world)
                 else:
-                    merge.take(other.store.bond.earned(), world)
+                    merge.merge_into_home(other.store.bond.earned(), world)
                 tombstones.append(world.home.tombstones, store.tombstones.all())
             added = total if whole else _take_messages(other.store, world)
     return p.Imported(whole=whole, added=added, duplicates=total - added)
@@ -73,22 +73,24 @@ def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
 
 def _take_all(other: Store, world: World) -> None:
     store, home = world.store, world.home
-    life, born_at = store.marks.life.get(), other.marks.life.get().born_at
+    life, born_at = store.singletons.life.get(), other.singletons.life.get().born_at
     forgotten, earned = store.tombstones.all(), store.bond.earned()
     for page in _pages(store):
         for source in page:
             store.search.remove(source)
-    store.jobs.overtake_running()
+    store.jobs.invalidate_running()
     export.replace_with(store.db, other.db)
     store.tombstones.add(forgotten)
-    merge.take(earned, world)  # a home without messages may still have had tasks and sessions
-    store.marks.life.set(life.but(born_at=born_at or life.born_at))
-    recovery.close_the_past(world)
+    merge.merge_into_home(
+        earned, world
+    )  # a home without messages may still have had tasks and sessions
+    store.singletons.life.set(life.replace(born_at=born_at or life.born_at))
+    recovery.cancel_unfinished(world)
     for page in _pages(store):
         if ids := tuple(source.id for source in page if source.role is not Role.INTERNAL):
-            world.tell(Index(source_ids=ids, backlog=True))
+            world.enqueue(Index(source_ids=ids, backlog=True))
     consolidator.rebuild(world)
-    world.tell(Tick())
+    world.enqueue(Tick())
     _take_files(backups.files_in(other.db) or {}, home)
 
 
@@ -114,10 +116,10 @@ def _take_files(theirs: dict[str, bytes], home: Home) -> None:
 def _take_messages(other: Store, world: World) -> int:
     added, corrected = 0, list[Source]()
     for page in _pages(other):
-        spoken = [source.but(historical=True) for source in page if source.role in SPOKEN]
-        added += len(receive.receive(world, spoken, patience_s=PATIENCE_S))
+        spoken = [source.replace(historical=True) for source in page if source.role in SPOKEN]
+        added += len(receive.receive(world, spoken, timeout_s=WRITE_TIMEOUT_S))
         corrected += [source for source in spoken if source.replaced_by]
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         _take_corrections(corrected, world)
     return added
 
@@ -131,7 +133,7 @@ def _take_corrections(theirs: list[Source], world: World) -> None:
             service.revise_jobs((), world)
             sources.replace(old, new)
             cause = Cause("review", _CORRECTED.say(world.settings.language), world.now())
-            review.spread(review.resting_on(old, world), cause, world)
+            review.flag_for_review(review.dependents(old, world), cause, world)
             consolidator.rebuild(world)
 
 

@@ -1,7 +1,7 @@
 """Serves the methods for the bond."""
 
 from actors.daemon import Daemon
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.bond import merge, sessions, views, xp
 from kind.mind.bond import figure, titles
 from kind.protocol import bond as p
@@ -44,7 +44,7 @@ def list_moments(request: p.MomentsRequest, daemon: Daemon) -> p.MomentPage:
         before = None if request.before is None else moments.get(request.before)
         found = moments.page(limit + 1, before)
         return p.MomentPage(
-            moments=views.worded(found[:limit], world),
+            moments=views.moment_views(found[:limit], world),
             next=found[limit - 1].id if len(found) > limit else None,
             total=moments.count(),
         )
@@ -59,27 +59,27 @@ def read_figure(_: Nothing, daemon: Daemon) -> p.Figure:
 @serves(p.TOUCH)
 def touch(request: p.TouchRequest, daemon: Daemon) -> p.Touched:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        xp.show([figure.TOUCHES[request.action], figure.State.JOY], world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        xp.show_emotes([figure.TOUCHES[request.action], figure.State.JOY], world)
     line = world.random.choice(figure.pool(request.action, world.settings))
     return p.Touched(**dict(read_figure(Nothing(), daemon)), line=line)
 
 
 @serves(p.SESSION_START)
 def start(request: p.StartRequest, daemon: Daemon) -> p.BondView:
-    with daemon.world.store.write(PATIENCE_S):
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
         sessions.start(request.id, request.source == "startup", daemon.world)
     return read(Nothing(), daemon)
 
 
 @serves(p.SESSION_REPORT)
 def report(request: p.SessionReport, daemon: Daemon) -> p.Figure:
-    with daemon.world.store.write(PATIENCE_S):
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
         sessions.report(request.id, request.session, request.state, request.tokens, daemon.world)
     return read_figure(Nothing(), daemon)
 
 
 @serves(p.IMPORT)
 def take_saved(request: p.SavedBond, daemon: Daemon) -> p.BondImported:
-    with daemon.world.store.write(PATIENCE_S):
-        return merge.take_saved(request, daemon.world)
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
+        return merge.import_saved(request, daemon.world)

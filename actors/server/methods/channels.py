@@ -1,7 +1,7 @@
 """Serves the methods for the chat platforms."""
 
 from actors.daemon import Daemon
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from config.channels import PlatformName
 from kind.errors import Invalid
 from kind.mind.contact import pairing
@@ -20,22 +20,22 @@ def pair(request: p.ChannelRequest, daemon: Daemon) -> p.PairingCode:
     daemon.reloader.reload()  # the channel may have been added a moment ago
     daemon.listeners.follow_settings(afresh=request.name)
     if listener := daemon.listeners.get(request.name):
-        return p.PairingCode(**listener.doorway.invite().given("code", "expires_at"))
+        return p.PairingCode(**listener.inbound.invite().non_null("code", "expires_at"))
     raise Invalid(daemon.reloader.error or f"{request.name} is not set up; see `kin channel add`")
 
 
 @serves(p.CHANNEL_UNPAIR)
 def unpair(request: p.ChannelRequest, daemon: Daemon) -> Nothing:
     daemon.reloader.reload()
-    with daemon.world.store.write(PATIENCE_S):
-        daemon.world.store.links.put(pairing.Link(id=request.name))
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
+        daemon.world.store.pairings.put(pairing.ChannelPairing(id=request.name))
     return Nothing()
 
 
 def _view(name: PlatformName, daemon: Daemon) -> p.ChannelView:
     world, listener = daemon.world, daemon.listeners.get(name)
-    invitation = listener.doorway.invitation if listener else None
-    link, now = world.store.links.of(name), world.now()
+    invitation = listener.inbound.invitation if listener else None
+    link, now = world.store.pairings.of(name), world.now()
     view = p.ChannelView(
         name=name,
         connected=bool(listener and listener.connected),
@@ -46,5 +46,7 @@ def _view(name: PlatformName, daemon: Daemon) -> p.ChannelView:
     )
     if name == "wechat" and (window := world.settings.channels.wechat):
         left = pairing.sends_left(link, window, now, reminder=True)
-        return view.but(sends_left=left, shuts_at=pairing.shuts_at(link, window) if left else None)
+        return view.replace(
+            sends_left=left, shuts_at=pairing.shuts_at(link, window) if left else None
+        )
     return view

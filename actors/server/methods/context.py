@@ -29,10 +29,10 @@ def build_context(request: p.ContextRequest, daemon: Daemon) -> p.Context:
     # Outside the snapshot, which must not stay open while an embedding server thinks.
     found = [source for source, _ in recall(world, request.query, CANDIDATES)]
     with store.read():
-        mind, recent = snapshot.mind(world), _recent(world)
+        mind, recent = snapshot.full_snapshot(world), _recent(world)
         given = {source.id for source in recent}
         # What is given anyway goes last.
-        memories = sorted(tiers.cooled(world, found), key=lambda source: source.id in given)
+        memories = sorted(tiers.without_cold(world, found), key=lambda source: source.id in given)
         digests = store.digests.of_sources([source.id for source in memories])
         facts = snapshot.facts(world, memories)
         told = findings.told_among(memories, world)

@@ -2,11 +2,11 @@
 
 from actors.consolidator.compaction import Compact, Recompact
 from actors.daemon import Daemon
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.memory import continuity, manifest
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from kind.jobs import ALIVE
-from kind.mind.continuity import Handover, Segment, weigh
+from kind.mind.continuity import Handover, Segment, total_tokens
 from kind.mind.history import HOST
 from kind.protocol import continuity as p
 from kind.protocol.method import Nothing
@@ -16,18 +16,18 @@ from kind.protocol.method import Nothing
 def report(request: p.FillRequest, daemon: Daemon) -> p.Fill:
     world = daemon.world
     full = world.settings.continuity.is_full(request.used_tokens, request.window_tokens)
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         if full:
-            world.tell_once(Compact(for_host=True))
+            world.enqueue_once(Compact(for_host=True))
         return p.Fill(segment_id=continuity.current_segment(world).id, compact=full)
 
 
 @serves(p.MANIFEST)
 def hand_over(request: Nothing, daemon: Daemon) -> p.Handed:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        segment, here = continuity.current_segment(world), continuity.place(world)
-        handover = continuity.handing_over(here, segment, world, to_host=True)
+    with world.store.write(WRITE_TIMEOUT_S):
+        segment, here = continuity.current_segment(world), continuity.position(world)
+        handover = continuity.new_handover(here, segment, world, to_host=True)
         world.store.segments.handovers.put(handover)
         return p.Handed(
             manifest_id=handover.id,
@@ -41,9 +41,9 @@ def hand_over(request: Nothing, daemon: Daemon) -> p.Handed:
 def acknowledge(request: p.AcknowledgeRequest, daemon: Daemon) -> Handover:
     world = daemon.world
     handovers = world.store.segments.handovers
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         handover = handovers.get(request.manifest_id)
-        handover = handover.but(taken_in_at=handover.taken_in_at or world.now())
+        handover = handover.replace(taken_in_at=handover.taken_in_at or world.now())
         handovers.put(handover)
         return handover
 
@@ -52,11 +52,11 @@ def acknowledge(request: p.AcknowledgeRequest, daemon: Daemon) -> Handover:
 def advise(request: p.AdviseRequest, daemon: Daemon) -> p.Advised:
     """Advice about a segment that has ended changes nothing, so a repeat is harmless."""
     world = daemon.world
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         blamed = world.store.segments.get(request.segment_id)
         current = continuity.current_segment(world)
         if blamed.id == current.id:
-            current = Scribe(world, HOST).segment(request)
+            current = MindWriter(world, HOST).segment(request)
         return p.Advised(segment_id=current.id)
 
 
@@ -77,7 +77,7 @@ def list_segments(request: p.ListRequest, daemon: Daemon) -> p.Listed:
 
     with world.store.read():
         return p.Listed(
-            used_tokens=weigh(continuity.window(world).messages),
+            used_tokens=total_tokens(continuity.window(world).messages),
             window_tokens=world.settings.continuity.window_tokens,
             segments=[view(each) for each in segments.latest(request.limit)],
         )

@@ -3,11 +3,11 @@
 from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
 from actors.server.methods.memory import as_source
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.intake import receive
 from kind.errors import Invalid
 from kind.mind.contact.gate import Pause
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from kind.protocol import conversation as p
 from kind.protocol.memory import Added, NewMessage
 from kind.protocol.method import Nothing
@@ -20,7 +20,7 @@ def send(request: p.ChatRequest, daemon: Daemon) -> Added:
     world = daemon.world
     message = NewMessage(id=request.id, role="owner", text=request.text, channel="local")
     source = as_source(message, world.now())
-    added = receive.receive(world, [source], reply=True, patience_s=PATIENCE_S)
+    added = receive.receive(world, [source], reply=True, timeout_s=WRITE_TIMEOUT_S)
     return Added(source_id=source.id, duplicate=not added)
 
 
@@ -33,7 +33,7 @@ def inbox(request: p.InboxRequest, daemon: Daemon) -> p.Inbox:
             p.Arrived(
                 # A damaged message must not block the inbox for every bubble behind it.
                 kind=getattr(store.outbox.find(bubble.message_id), "kind", MessageKind.REPLY),
-                **bubble.given("id", "message_id", "text", "sent_at"),
+                **bubble.non_null("id", "message_id", "text", "sent_at"),
             )
             for bubble in store.bubbles.unshown(_INBOX_PAGE)
         ]
@@ -42,7 +42,7 @@ def inbox(request: p.InboxRequest, daemon: Daemon) -> p.Inbox:
 
 @serves(p.CHAT_SHOWN)
 def shown(request: p.ShownRequest, daemon: Daemon) -> Nothing:
-    with daemon.world.store.write(PATIENCE_S):
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
         daemon.world.store.bubbles.mark_shown(request.ids, daemon.world.now())
     return Nothing()
 
@@ -72,7 +72,7 @@ def resume(_: Nothing, daemon: Daemon) -> Pause:
 
 
 def _set(pause: Pause, daemon: Daemon) -> Pause:
-    with daemon.world.store.write(PATIENCE_S):
-        daemon.world.store.marks.pause.set(pause)
-        daemon.world.tell(Tick())
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
+        daemon.world.store.singletons.pause.set(pause)
+        daemon.world.enqueue(Tick())
     return pause

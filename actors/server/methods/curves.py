@@ -84,4 +84,4 @@ def _said(evidence: Sequence[str], store: Store) -> Said | None:
     if source is None:
         return None
     cut = "…" if len(source.text) > _EXCERPT else ""
-    return Said.of(source).but(text=source.text[:_EXCERPT] + cut)
+    return Said.of(source).replace(text=source.text[:_EXCERPT] + cut)

@@ -9,7 +9,7 @@ from actors.daemon import Daemon
 from actors.indexer import repair
 from actors.runtime.payloads import Tick
 from actors.runtime.token_meter import spend_today
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.ticker import MODEL_ACTORS
 from kind import __version__, jobs
 from kind.clock import SimulatedClock
@@ -28,7 +28,7 @@ _ALL = 100_000
 def status(_: Nothing, daemon: Daemon) -> p.Status:
     world = daemon.world
     store, settings, now = world.store, world.settings, world.now()
-    paused = store.marks.model_pauses.get().causes
+    paused = store.singletons.model_pauses.get().causes
     endpoints = {role: world.endpoint(role) for role in MODEL_ACTORS}
     today = spend_today(store, settings, now)
     return p.Status(
@@ -43,12 +43,12 @@ def status(_: Nothing, daemon: Daemon) -> p.Status:
             name: p.ActorStatus(
                 alive=post.alive, restarts=post.restarts, **dict(store.jobs.queue(name, now))
             )
-            for name, post in daemon.supervisor.posts.items()
+            for name, post in daemon.supervisor.actors.items()
         },
         sources=store.sources.count(),
         settings_error=daemon.reloader.error,
         damaged=sorted(store.db.damaged),
-        store_faults=list(repair.troubles(world)),
+        store_faults=list(repair.store_faults(world)),
         models={
             role: p.ModelStatus(name=each.name, provider=each.provider, paused=paused.get(role))
             if each
@@ -61,7 +61,7 @@ def status(_: Nothing, daemon: Daemon) -> p.Status:
             spent=budget.is_spent(today.values(), settings.appraisal.daily_tokens),
             roles=today,
         ),
-        pause=pause if (pause := store.marks.pause.get()).holds(now) else Pause(),
+        pause=pause if (pause := store.singletons.pause.get()).holds(now) else Pause(),
         web=daemon.web.url,
         web_error=daemon.web.error,
     )
@@ -89,7 +89,7 @@ def list_jobs(request: p.JobsRequest, daemon: Daemon) -> p.JobList:
 @serves(p.JOBS_RETRY)
 def retry_jobs(request: p.RetryRequest, daemon: Daemon) -> p.Retried:
     store = daemon.world.store
-    with store.write(PATIENCE_S):
+    with store.write(WRITE_TIMEOUT_S):
         if request.id is None:
             found = store.jobs.listed(JobState.QUARANTINED, _ALL)
         else:
@@ -103,21 +103,21 @@ def retry_jobs(request: p.RetryRequest, daemon: Daemon) -> p.Retried:
 
 @serves(p.MODEL_RESUME)
 def resume_models(_: Nothing, daemon: Daemon) -> p.Retried:
-    with daemon.world.store.write(PATIENCE_S):
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
         return p.Retried(retried=daemon.resume_models())
 
 
 @serves(p.SETTLE)
 def settle(request: p.SettleRequest, daemon: Daemon) -> p.Settled:
-    known = daemon.supervisor.posts
+    known = daemon.supervisor.actors
     if unknown := set(request.actors or ()) - set(known):
         raise Invalid(f"no actor is called {min(unknown)}; there are {', '.join(known)}")
     world, actors = daemon.world, request.actors or known
     # A host's writes wait for a tick, so that Kin does not act on the first of several.
     if Tick.actor in actors and world.host_wrote.is_set():
-        with world.store.write(PATIENCE_S):
+        with world.store.write(WRITE_TIMEOUT_S):
             world.host_wrote.clear()
-            world.tell(Tick())
+            world.enqueue(Tick())
     _settle(actors, request.timeout_s, daemon)
     return p.Settled(settled=True)
 
@@ -127,11 +127,11 @@ def advance(request: p.AdvanceRequest, daemon: Daemon) -> p.Now:
     world = daemon.world
     if not isinstance(world.clock, SimulatedClock):
         raise Invalid("the clock is real: start the daemon with --simulated-clock")
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         world.clock.advance(request.seconds)
-        world.tell(Tick())
+        world.enqueue(Tick())
     daemon.supervisor.wake_due()
-    _settle([Tick.actor], PATIENCE_S, daemon)
+    _settle([Tick.actor], WRITE_TIMEOUT_S, daemon)
     return p.Now(now=world.now())
 
 
@@ -143,8 +143,8 @@ def check_database(_: Nothing, daemon: Daemon) -> p.Examined:
 
 @serves(p.INDEX_REBUILD)
 def rebuild_index(request: p.RebuildRequest, daemon: Daemon) -> Nothing:
-    with daemon.world.store.write(PATIENCE_S):
-        daemon.world.tell(repair.Mend(vectors=request.vectors))
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
+        daemon.world.enqueue(repair.RepairIndex(vectors=request.vectors))
     return Nothing()
 
 

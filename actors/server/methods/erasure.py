@@ -7,7 +7,7 @@ from actors import consolidator
 from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.backup import db_copies
 from actors.services.forget import scrub_files, service
 from actors.services.intake import receive
@@ -16,7 +16,7 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind import memory_files
 from kind.errors import Conflict, Invalid, NotFound
-from kind.mind.contact import outbox
+from kind.mind import outbox
 from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.proposal import Understanding
 from kind.mind.sources import Role, Source, new_source
@@ -25,7 +25,7 @@ from kind.protocol.memory import MAX_BATCH, Said
 from kind.records import BLANK, Basis, Entry
 from store.db.ledger import Ledger
 from store.forget import tombstones
-from store.forget.plan import Erasure, Survey, hide
+from store.forget.plan import Affected, ForgetPlan, hide
 
 _CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
 
@@ -41,21 +41,21 @@ def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
         _hide(ids, world)
     with store.read():
         # Reading every message takes a while, and no writer should wait for that.
-        erasure = Erasure(store, ids)
+        erasure = ForgetPlan(store, ids)
         survey = erasure.survey()
         if not request.dry_run:
             erasure.echoing_changes()
         in_memory = service.cleaned_memory(erasure, world) is not None
         beyond = list(dict.fromkeys(_beyond_reach(erasure, survey, world)))
     if not request.dry_run:
-        with store.write(PATIENCE_S):
-            survey = service.from_home(erasure, world)
+        with store.write(WRITE_TIMEOUT_S):
+            survey = service.forget_in_home(erasure, world)
             scrub_files.begin(world)
     said = map(Said.of, survey.sources.values())
     return p.Forgotten(
         source_id=request.source_id,
         dry_run=request.dry_run,
-        sources=[each if request.dry_run else each.but(text=BLANK) for each in said],
+        sources=[each if request.dry_run else each.replace(text=BLANK) for each in said],
         deleted=_names(survey.deleted),
         blanked=_names(survey.blanked),
         memory_file=in_memory,
@@ -66,7 +66,7 @@ def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
 def _hide(ids: set[str], world: World) -> None:
     """Out of sight ahead of the survey. After a crash, the next start goes on from the file."""
     store = world.store
-    with store.write(PATIENCE_S):
+    with store.write(WRITE_TIMEOUT_S):
         tombstones.append(world.home.tombstones, ids)
         hide(store, ids)
 
@@ -76,7 +76,7 @@ def preview(request: p.PreviewRequest, daemon: Daemon) -> p.Forgotten:
     return forget(p.ForgetRequest(**dict(request), dry_run=True), daemon)
 
 
-def _beyond_reach(erasure: Erasure, survey: Survey, world: World) -> Iterator[p.Copy]:
+def _beyond_reach(erasure: ForgetPlan, survey: Affected, world: World) -> Iterator[p.Copy]:
     store, sources = world.store, survey.sources.values()
     channels = [source.channel for source in sources if source.role is not Role.DOCUMENT]
     for name, key in sorted(survey.blanked):
@@ -118,7 +118,7 @@ def correct(request: p.CorrectRequest, daemon: Daemon) -> p.Corrected:
     store = world.store
     new = new_source(request.id, Role.OWNER, request.text, now)
     cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
-    with store.write(PATIENCE_S):
+    with store.write(WRITE_TIMEOUT_S):
         first = store.sources.find(new.id)
         if first and first.text != new.text:
             raise Conflict(f"conflict: the id {request.id} was used for other content")
@@ -130,7 +130,7 @@ def correct(request: p.CorrectRequest, daemon: Daemon) -> p.Corrected:
         else:
             marked = _correct_entry(*_entry(request.subject, world), new, cause, world)
         consolidator.rebuild(world)
-        world.tell(Tick())
+        world.enqueue(Tick())
     return p.Corrected(source_id=new.id, duplicate=False, under_review=_names(marked))
 
 
@@ -140,9 +140,9 @@ def _correct_message(old: Source, new: Source, cause: Cause, world: World) -> se
     if old.replaced_by:
         raise Conflict(f"conflict: it is corrected already, by {old.replaced_by}; correct that")
     # It stands in the old message's place, so "tomorrow" means what it would have meant there.
-    receive.receive(world, [new.but(at=old.at, historical=old.historical, speaker=old.speaker)])
+    receive.receive(world, [new.replace(at=old.at, historical=old.historical, speaker=old.speaker)])
     world.store.sources.replace(old, new)
-    return review.spread(review.resting_on(old, world), cause, world)
+    return review.flag_for_review(review.dependents(old, world), cause, world)
 
 
 def _correct_entry(
@@ -151,19 +151,19 @@ def _correct_entry(
     receive.receive(world, [new])
     if isinstance(entry, Understanding):  # the owner's word is what it meant
         stated = {"meaning": new.text[:2000].strip(), "basis": Basis.EXPLICIT, "confidence": 1.0}
-        mended = entry.but(topic=None, needs_review=False, **stated)
+        mended = entry.replace(topic=None, needs_review=False, **stated)
         ledger.save(mended, Cause("correct", "", cause.now, [new], OWNER))
         return set()
-    return review.spread({(ledger.name, entry.id)}, cause, world)
+    return review.flag_for_review({(ledger.name, entry.id)}, cause, world)
 
 
 @serves(p.ENTRY_FLAG)
 def flag(request: p.FlagRequest, daemon: Daemon) -> p.Flagged:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         ledger, entry = _entry(request.entry_id, world)
         cause = Cause("review", request.reason, world.now(), judge=HOST)
-        marked = review.spread({(ledger.name, entry.id)}, cause, world)
+        marked = review.flag_for_review({(ledger.name, entry.id)}, cause, world)
         consolidator.rebuild(world)
     return p.Flagged(under_review=_names(marked))
 

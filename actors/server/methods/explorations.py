@@ -2,7 +2,7 @@
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services import sharing
 from actors.services.works import run_folders
 from config.language import Phrase
@@ -32,11 +32,11 @@ def read(request: p.ExplorationRequest, daemon: Daemon) -> p.ShownExploration:
 def stop(request: p.ExplorationRequest, daemon: Daemon) -> p.ShownExploration:
     world = daemon.world
     runs = world.store.explorations.runs
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         run = runs.get(request.id)
         if run.state == "running" and not run.halt:
             cause = Cause("stop", _STOP.say(world.settings.language), world.now(), judge=HOST)
-            run = runs.save(run.but(halt="cancelled"), cause)
+            run = runs.save(run.replace(halt="cancelled"), cause)
         return _shown(run, world)
 
 

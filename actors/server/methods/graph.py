@@ -48,7 +48,7 @@ def find(request: p.FindRequest, daemon: Daemon) -> p.Found:
             found = list(islice(_sound(ids, world), _MATCHES))
         else:
             found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
-            found += nodes.recent(NodeKind.WORK, 1)  # the next would often be its last version
+            found += nodes.recent(NodeKind.HANDLERS, 1)  # the next would often be its last version
         return p.Found(nodes=[_spot(node, world) for node in found])
 
 
@@ -101,7 +101,7 @@ def _sound(node_ids: Iterable[str], world: World) -> Iterator[Node]:
 
 def _spot(node: Node, world: World) -> p.Spot:
     finding = finding_of(node.id, world) if node.kind is NodeKind.FINDING else None
-    told = findings.standing(finding, world).told if finding else None
+    told = findings.share_status(finding, world).told if finding else None
     opening = _opening(node, world) if node.kind is NodeKind.SITTING else None
     return p.Spot(**node.model_dump(include=set(p.Spot.model_fields)), told=told, opening=opening)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.growth import evidence, proposals, revoke
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from actors.services.tasks.evidence import record
 from config.language import Phrase
 from kind.errors import Invalid
@@ -63,46 +63,46 @@ def read_trait(request: p.Which, daemon: Daemon) -> p.TraitView:
 @serves(p.TRAIT_PROPOSE)
 def propose_hypothesis(request: HypothesisDraft, daemon: Daemon) -> p.TraitView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        return _trait(proposals.hypothesis(request, Scribe(world, HOST), world), world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        return _trait(proposals.hypothesis(request, MindWriter(world, HOST), world), world)
 
 
 @serves(p.PREDICTION_REGISTER)
 def register_prediction(request: PredictionDraft, daemon: Daemon) -> Prediction:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        return proposals.prediction(request, Scribe(world, HOST), world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        return proposals.prediction(request, MindWriter(world, HOST), world)
 
 
 @serves(p.PREDICTION_REPORT)
 def report_prediction(request: OutcomeDraft, daemon: Daemon) -> p.OutcomeView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        return _outcome(proposals.outcome(request, Scribe(world, HOST), world), world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        return _outcome(proposals.outcome(request, MindWriter(world, HOST), world), world)
 
 
 @serves(p.GROWTH_PROPOSE)
 def propose_change(request: ChangeDraft, daemon: Daemon) -> p.ChangeView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        return _change(proposals.change(request, Scribe(world, HOST), world), world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        return _change(proposals.change(request, MindWriter(world, HOST), world), world)
 
 
 @serves(p.TRAIT_DISOWN)
 def disown_trait(request: p.Disown, daemon: Daemon) -> p.TraitView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         trait = world.store.growth.traits.get(request.id)
-        [source] = Scribe(world, HOST).evidence([request.source_id])
+        [source] = MindWriter(world, HOST).evidence([request.source_id])
         denials.verify_words(trait, request.quote, source, world.now())
-        cause = revoke.on_the_word(source, HOST, world)
+        cause = revoke.revocation_cause(source, HOST, world)
         return _trait(revoke.revoke(trait, cause, world), world)
 
 
 @serves(p.TRAIT_REVOKE)
 def revoke_trait(request: p.Undo, daemon: Daemon) -> p.TraitView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         trait = world.store.growth.traits.get(request.id)
         if trait.state is not TraitState.REVOKED:
             trait = revoke.revoke(trait, _act("revoke", request, world), world)
@@ -112,7 +112,7 @@ def revoke_trait(request: p.Undo, daemon: Daemon) -> p.TraitView:
 @serves(p.GROWTH_REVERT)
 def revert_change(request: p.Undo, daemon: Daemon) -> p.ChangeView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         change = world.store.growth.changes.get(request.id)
         if change.state is ChangeState.APPLIED:
             change = revoke.revert(change, _act("revert", request, world), world)
@@ -138,7 +138,7 @@ def _trait(trait: Trait, world: World) -> p.TraitView:
     ]
     return p.TraitView(
         **dict(trait),
-        experiences=len(evidence.booked(trait, world)),
+        experiences=len(evidence.counted_experiences(trait, world)),
         lacks=evidence.trait_lacks(trait, world) if trait.alive else (),
         evidence=_evidence(
             (key for key in trait.evidence_ids if key != trait.revoked_by_id), world
@@ -155,7 +155,7 @@ def _outcome(outcome: Outcome, world: World) -> p.OutcomeView:
 def _change(change: Change, world: World) -> p.ChangeView:
     growth = world.store.growth
     if change.state is ChangeState.PROPOSED:
-        change = change.but(lacks=limits.change_lacks(evidence.case(change, "", world)))
+        change = change.replace(lacks=limits.change_lacks(evidence.case(change, "", world)))
     revisions = world.store.history.of_entry(growth.changes.name, change.id, _REVISIONS)
     grounds = [each for each in revisions if each.action in ("propose", "apply")]
     outcome = growth.outcomes.find(change.outcome_id or "")

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.mind import habits, snapshot
 from config.language import Phrase
 from kind.errors import Invalid
@@ -25,7 +25,7 @@ def list_habits(_: Nothing, daemon: Daemon) -> p.HabitList:
     world, views = daemon.world, []
     store, settings = world.store, world.settings
     with store.read():
-        changes, asked = in_force(store.habits.all(), settings), snapshot.asked_for(world)
+        changes, asked = in_force(store.habits.all(), settings), snapshot.active_habits(world)
         for name in HabitName:
             filed, change = in_file(name, settings), changes.get(name)
             value = asked.get(name, "on" if name is HabitName.CONTACT else filed)
@@ -42,7 +42,7 @@ def list_habits(_: Nothing, daemon: Daemon) -> p.HabitList:
 @serves(p.HABITS_CHANGE)
 def change_habit(request: p.HabitRequest, daemon: Daemon) -> Habit:
     world, cited = daemon.world, [request.source_id]
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
         if world.now() - source.at > _FRESH:
             raise Invalid("that message is over a day old: ask the owner again")
@@ -53,18 +53,18 @@ def change_habit(request: p.HabitRequest, daemon: Daemon) -> Habit:
 def set_habit(request: p.SetRequest, daemon: Daemon) -> Habit:
     world, name, value = daemon.world, request.name, checked(request.name, request.value)
     ledger, settings, now = world.store.habits, world.settings, world.now()
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         standing = in_force(ledger.all(), settings).get(name)
         if standing and standing.value == value:  # so that one undo takes back a double click
             return standing
         filed = in_file(name, settings)
         habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=filed, at=now)
-        world.tell(Tick())
+        world.enqueue(Tick())
         cause = Cause("create", _BY_HAND.say(settings.language), now, judge=OWNER)
         return ledger.save(habit, cause)
 
 
 @serves(p.HABITS_UNDO)
 def undo_habit(request: p.UndoRequest, daemon: Daemon) -> Habit:
-    with daemon.world.store.write(PATIENCE_S):
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
         return habits.undo(request.name, daemon.world)

@@ -9,7 +9,7 @@ from typing import get_args
 from actors.consolidator import batching
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.knowledge import edits
 from kind.errors import NotFound
 from kind.mind.history import HOST
@@ -89,7 +89,7 @@ def read_graph(request: p.GraphRequest, daemon: Daemon) -> p.Neighbourhood:
 @serves(p.GRAPH_EDIT)
 def edit_graph(request: p.EditRequest, daemon: Daemon) -> Edit:
     store, edit = daemon.world.store, partial(_edit, request, daemon.world)
-    with store.write(PATIENCE_S):
+    with store.write(WRITE_TIMEOUT_S):
         if not request.command_id:
             return edit()
         return store.commands.once(request.command_id, request.model_dump_json(), Edit, edit)
@@ -128,9 +128,9 @@ def estimate(_: Nothing, daemon: Daemon) -> p.Estimate:
 @serves(p.BEGIN)
 def begin(request: Nothing, daemon: Daemon) -> p.Estimate:
     estimated = estimate(request, daemon)
-    with daemon.world.store.write(PATIENCE_S):
+    with daemon.world.store.write(WRITE_TIMEOUT_S):
         batching.begin(daemon.world)
-    return estimated.but(agreed=estimated.messages)
+    return estimated.replace(agreed=estimated.messages)
 
 
 def _edit(request: p.EditRequest, world: World) -> Edit:

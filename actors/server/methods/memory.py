@@ -5,7 +5,7 @@ from itertools import islice
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.intake import receive, supersede
 from kind.errors import Conflict, Invalid, NotFound
 from kind.mind.sources import NOTES, Role, Source, new_source, source_id
@@ -22,7 +22,7 @@ def as_source(message: p.NewMessage, now: datetime) -> Source:
         message.text,
         now,
         at=message.at or now,
-        **message.given("speaker", "channel", "historical"),
+        **message.non_null("speaker", "channel", "historical"),
     )
 
 
@@ -31,13 +31,13 @@ def add(request: p.OneMessage, daemon: Daemon) -> p.Added:
     world = daemon.world
     source = as_source(request, world.now())
     if request.replaces is None:
-        added = receive.receive(world, [source], patience_s=PATIENCE_S)
+        added = receive.receive(world, [source], timeout_s=WRITE_TIMEOUT_S)
         return p.Added(source_id=source.id, duplicate=not added)
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         discarded = _discarded(request.replaces, world)
         added = receive.receive(world, [source])
         if added and discarded:
-            supersede.replace(discarded, source, world)
+            supersede.supersede(discarded, source, world)
     return p.Added(source_id=source.id, duplicate=not added)
 
 
@@ -49,17 +49,17 @@ def _discarded(message_id: str, world: World) -> Source | None:
         raise NotFound(f"replaces: no message has the id {message_id}; nothing was saved")
     if found and found.role is not Role.KIN:
         raise Invalid("replaces: only a message of Kin's can be replaced; nothing was saved")
-    return supersede.standing(key, world)
+    return supersede.latest_version(key, world)
 
 
 @serves(p.MESSAGE_ADD_MANY)
 def add_many(request: p.NewMessages, daemon: Daemon) -> p.AddedMany:
-    world, gate = daemon.world, daemon.world.store.db.gate
+    world, gate = daemon.world, daemon.world.store.db.write_lock
     added: list[Source] = []
     sources = [as_source(message, world.now()) for message in gate.giving_way(request.messages)]
     left = iter(sources)
     while batch := list(islice(left, _WHILE_LIVELY if gate.is_lively() else _PER_TRANSACTION)):
-        added += receive.receive(world, batch, patience_s=PATIENCE_S)
+        added += receive.receive(world, batch, timeout_s=WRITE_TIMEOUT_S)
     duplicates = len(sources) - len(added)
     conflicts = _conflicts(world, sources) if duplicates else []
     return p.AddedMany(added=len(added), duplicates=duplicates, conflicts=conflicts)
@@ -71,7 +71,7 @@ def add_note(request: p.Note, daemon: Daemon) -> p.Added:
     note_id = f"note:{request.command_id}"
     note = p.NewMessage(id=note_id, role="kin", text=request.text, channel=NOTES)
     source = as_source(note, daemon.world.now())
-    added = receive.receive(daemon.world, [source], patience_s=PATIENCE_S)
+    added = receive.receive(daemon.world, [source], timeout_s=WRITE_TIMEOUT_S)
     if not added and _conflicts(daemon.world, [source]):
         raise Conflict(f"command_id {request.command_id} was used for another note")
     return p.Added(source_id=source.id, duplicate=not added)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from actors.daemon import Daemon
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.intake.memory_files import rewrite
 from kind import memory_files
 from kind.protocol import memory_files as p
@@ -27,7 +27,7 @@ def edit(request: p.MemoryEdit, daemon: Daemon) -> p.MemoryWritten:
 
 
 def _write(daemon: Daemon, change: Callable[[str], str]) -> p.MemoryWritten:
-    before, after = rewrite(daemon.world, change, PATIENCE_S)
+    before, after = rewrite(daemon.world, change, WRITE_TIMEOUT_S)
     return p.MemoryWritten(changed=after != before, over_cap=_over_cap(after))
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from datetime import datetime
 
 from actors.daemon import Daemon
-from actors.runtime.payloads import Appraise, Commit
+from actors.runtime.payloads import Appraise, CommitAppraisal
 from actors.runtime.world import World
 from actors.server.methods.recall import hits
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.mind import snapshot
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from config.dimensions import DEFAULTS, Dimension
 from config.settings import Settings
 from kind.errors import Invalid
@@ -30,19 +30,19 @@ def state(request: p.StateRequest, daemon: Daemon) -> p.State:
     _check_scope(request.scope, settings)
     memories = hits(world, request.query, 10) if request.query else []  # it may wait on a server
     with store.read():
-        mind = snapshot.mind(world)
-        now, signals = mind.circumstances.now, mind.circumstances.signals
+        mind = snapshot.full_snapshot(world)
+        now, signals = mind.contact.now, mind.contact.signals
         desires = {each.id: each for each in (*store.desires.latest(_LATEST), *mind.desires)}
         concerns = {each.id: each for each in (*store.concerns.latest(_LATEST), *mind.concerns)}
         return p.State(
             revision=mind.revision,
             as_of=now,
-            pending=store.jobs.exist(Appraise, Commit),
+            pending=store.jobs.exist(Appraise, CommitAppraisal),
             scope=p.Scope(**dict(settings.scope)),
             dimensions={key: _view(curve, settings, now) for key, curve in mind.curves.items()},
             desires=list(desires.values()),
             concerns=[
-                each.but(intensity=round(each.intensity_at(now, settings.concerns), 4))
+                each.replace(intensity=round(each.intensity_at(now, settings.concerns), 4))
                 for each in concerns.values()
             ],
             traits=list(mind.traits),
@@ -70,7 +70,7 @@ def _view(curve: Curve, settings: Settings, now: datetime) -> p.DimensionView:
         target=drive.target if drive else curve.baseline,
         half_life_hours=(drive or curve).half_life_hours,
         basis="event_inferred" if curve.revision else "role_default",
-        **curve.given("baseline", "needs_review", "evidence_ids", "reason"),
+        **curve.non_null("baseline", "needs_review", "evidence_ids", "reason"),
     )
 
 
@@ -78,36 +78,36 @@ def _view(curve: Curve, settings: Settings, now: datetime) -> p.DimensionView:
 def record(request: p.AffectRequest, daemon: Daemon) -> p.Recorded:
     world, event = daemon.world, request.event
 
-    def write(scribe: Scribe) -> p.Recorded:
-        evidence = scribe.evidence(event.evidence_ids)
-        cause = scribe.cause("move", event.reason, evidence)
+    def write(writer: MindWriter) -> p.Recorded:
+        evidence = writer.evidence(event.evidence_ids)
+        cause = writer.cause("move", event.reason, evidence)
         motivations = dict[Dimension, Motivation](event.motivations.items())
         asked, moved = dict.fromkeys([*event.values, *motivations]), []
         for each in asked:
-            with scribe.section(each):
-                scribe.score(each, event.values.get(each), motivations.get(each), cause, evidence)
+            with writer.section(each):
+                writer.score(each, event.values.get(each), motivations.get(each), cause, evidence)
                 moved.append(each)
         if asked and not moved:
-            raise Invalid("; ".join(scribe.refused))
+            raise Invalid("; ".join(writer.refused))
         if event.understanding:
-            with scribe.section("understanding"):
-                scribe.understanding(event.understanding, evidence)
+            with writer.section("understanding"):
+                writer.understanding(event.understanding, evidence)
         if event.rhythm:
-            scribe.phase(
-                event.rhythm, scribe.cause("state", event.rhythm.reason or event.reason, evidence)
+            writer.phase(
+                event.rhythm, writer.cause("state", event.rhythm.reason or event.reason, evidence)
             )
         if not asked:
-            world.tell(Appraise(source_ids=tuple(source.id for source in evidence)))
+            world.enqueue(Appraise(source_ids=tuple(source.id for source in evidence)))
         revision = world.store.revision()
-        return p.Recorded(revision=revision, moved=moved, refused=scribe.refused, queued=not asked)
+        return p.Recorded(revision=revision, moved=moved, refused=writer.refused, queued=not asked)
 
     return once(request, event, p.Recorded, write, world, event.origin)
 
 
 @serves(p.DESIRE_MANAGE)
 def manage_desire(request: p.DesireRequest, daemon: Daemon) -> p.DesireManaged:
-    def write(scribe: Scribe) -> p.DesireManaged:
-        desire = scribe.desire(request.request)
+    def write(writer: MindWriter) -> p.DesireManaged:
+        desire = writer.desire(request.request)
         return p.DesireManaged(desire_id=desire.id, revision=desire.revision, state=desire.state)
 
     return once(request, request.request, p.DesireManaged, write, daemon.world)
@@ -115,8 +115,8 @@ def manage_desire(request: p.DesireRequest, daemon: Daemon) -> p.DesireManaged:
 
 @serves(p.CONCERN_MANAGE)
 def manage_concern(request: p.ConcernRequest, daemon: Daemon) -> p.ConcernManaged:
-    def write(scribe: Scribe) -> p.ConcernManaged:
-        concern = scribe.concern(request.request)
+    def write(writer: MindWriter) -> p.ConcernManaged:
+        concern = writer.concern(request.request)
         revision = daemon.world.store.revision()
         return p.ConcernManaged(concern_id=concern.id, revision=revision, state=concern.state)
 
@@ -127,7 +127,7 @@ def once(
     caller: p.Caller,
     command: p.Command,
     result: type[A],
-    write: Callable[[Scribe], A],
+    write: Callable[[MindWriter], A],
     world: World,
     origin: str | None = None,
 ) -> A:
@@ -135,24 +135,24 @@ def once(
     for scope in (caller.scope, command.scope):
         _check_scope(scope, world.settings)
     extras = tuple(p.Caller.model_fields)
-    given = caller.given(*extras) | command.given(*extras)
+    given = caller.non_null(*extras) | command.non_null(*extras)
     # Defaults are left out, so that a field added later changes no stored fingerprint.
     content = command.model_dump(mode="json", exclude=set(extras), exclude_defaults=True)
     asked = json.dumps([result.__name__, content], sort_keys=True)
 
     def run() -> A:
-        scribe = Scribe(
+        writer = MindWriter(
             world,
             HOST,
             read_revision=given.get("expected_revision"),
             agent_version=given.get("agent_version"),
             origin=origin,
         )
-        answer = write(scribe)
+        answer = write(writer)
         world.host_wrote.set()
         return answer
 
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         return world.store.commands.once(command.command_id, asked, result, run)
 
 

@@ -3,8 +3,8 @@
 from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
-from actors.services.mind.writer import Scribe
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.services.mind.writer import MindWriter
 from actors.services.plans import lifecycle, methods
 from config.language import Phrase
 from kind.errors import Invalid
@@ -19,9 +19,9 @@ _ASKED = Phrase("按要求放弃", "Given up on request")
 @serves(p.PLAN_CREATE)
 def create_plan(request: PlanDraft, daemon: Daemon) -> p.PlanView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        plan = lifecycle.make(request, Scribe(world, HOST), world)
-        world.tell(Tick())
+    with world.store.write(WRITE_TIMEOUT_S):
+        plan = lifecycle.make(request, MindWriter(world, HOST), world)
+        world.enqueue(Tick())
         return _plan(plan, world)
 
 
@@ -44,7 +44,7 @@ def read_plan(request: p.Which, daemon: Daemon) -> p.PlanView:
 @serves(p.PLAN_ABANDON)
 def abandon_plan(request: p.GiveUp, daemon: Daemon) -> p.PlanView:
     world, store = daemon.world, daemon.world.store.plans
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         step, cause = store.steps.find(request.id), _cause("abandon", request, world)
         plan = store.plans.get(step.plan_id if step else request.id)
         if step is None:
@@ -60,15 +60,15 @@ def abandon_plan(request: p.GiveUp, daemon: Daemon) -> p.PlanView:
 @serves(p.METHOD_PROPOSE)
 def propose_method(request: MethodDraft, daemon: Daemon) -> p.MethodView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        return _method(methods.propose(request, Scribe(world, HOST), world), world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        return _method(methods.propose(request, MindWriter(world, HOST), world), world)
 
 
 @serves(p.METHOD_USE)
 def use_method(request: UseDraft, daemon: Daemon) -> p.MethodView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        return _method(methods.count_use(request, Scribe(world, HOST), world), world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        return _method(methods.count_use(request, MindWriter(world, HOST), world), world)
 
 
 @serves(p.METHOD_LIST)
@@ -83,10 +83,10 @@ def list_methods(request: p.MethodQuery, daemon: Daemon) -> p.MethodList:
 @serves(p.METHOD_RETIRE)
 def retire_method(request: p.GiveUp, daemon: Daemon) -> p.MethodView:
     world, ledger = daemon.world, daemon.world.store.plans.methods
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         method = ledger.get(request.id)
         if not method.retired:
-            method = ledger.save(method.but(retired=True), _cause("retire", request, world))
+            method = ledger.save(method.replace(retired=True), _cause("retire", request, world))
         return _method(method, world)
 
 

@@ -35,7 +35,7 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.Original:
         reach = request.around if source.role in (Role.OWNER, Role.KIN) else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after])
-    tiers.note_read(daemon.world, source.id)
+    tiers.record_read(daemon.world, source.id)
     return p.Original(
         before=[Said.of(near[seq]) for seq in reversed(before) if seq in near],
         source=Said.of(source),

@@ -8,7 +8,7 @@ from kind.protocol.method import A, Method, Q
 from kind.records import Record
 
 # How long a caller's write waits for a database that another process has locked.
-PATIENCE_S = 20
+WRITE_TIMEOUT_S = 20
 
 HANDLERS: dict[str, Callable[[Any, Daemon], Record]] = {}
 

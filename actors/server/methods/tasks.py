@@ -2,7 +2,7 @@
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.tasks import evidence, reminders, tasks
 from kind.mind.history import HOST
 from kind.mind.reminders import Reminder, ReminderState, timing
@@ -25,7 +25,7 @@ def take(request: p.OpenRequest, daemon: Daemon) -> Task:
 
 
 def _open(request: p.OpenRequest, role: Role, world: World) -> Task:
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         return tasks.open_task(
             request.id, request.title, request.kind, request.evidence_ids, role, world
         )
@@ -34,24 +34,24 @@ def _open(request: p.OpenRequest, role: Role, world: World) -> Task:
 @serves(p.TASK_CLOSE)
 def close(request: p.CloseRequest, daemon: Daemon) -> Task:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        task = world.store.work.tasks.get(request.id)
+    with world.store.write(WRITE_TIMEOUT_S):
+        task = world.store.tasks.get(request.id)
         return tasks.close(task, TaskState(request.outcome), request.version, world)
 
 
 @serves(p.TASK_REPORT)
 def report(request: p.ReportRequest, daemon: Daemon) -> Task:
-    world, details = daemon.world, request.given("status", "name", "version")
-    with world.store.write(PATIENCE_S):
-        task, kind = world.store.work.tasks.get(request.task_id), StepKind(request.kind)
+    world, details = daemon.world, request.non_null("status", "name", "version")
+    with world.store.write(WRITE_TIMEOUT_S):
+        task, kind = world.store.tasks.get(request.task_id), StepKind(request.kind)
         return tasks.report(task, request.id, kind, request.text, world, **details)
 
 
 @serves(p.TASK_NOTE)
 def note(request: p.NoteRequest, daemon: Daemon) -> Task:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        task = world.store.work.tasks.get(request.task_id)
+    with world.store.write(WRITE_TIMEOUT_S):
+        task = world.store.tasks.get(request.task_id)
         # Apart from the host's ids, so that a note cannot make a receipt look like a repeat.
         return tasks.report(task, f"\0{request.id}", StepKind.NOTE, request.text, world)
 
@@ -59,8 +59,8 @@ def note(request: p.NoteRequest, daemon: Daemon) -> Task:
 @serves(p.TASK_REVISE)
 def revise(request: p.ReviseRequest, daemon: Daemon) -> Task:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        task = world.store.work.tasks.get(request.task_id)
+    with world.store.write(WRITE_TIMEOUT_S):
+        task = world.store.tasks.get(request.task_id)
         if tasks.has_step(task, request.id, world):
             return task
         name = f"task:{tasks.step_id(task, request.id)}"
@@ -72,10 +72,10 @@ def revise(request: p.ReviseRequest, daemon: Daemon) -> Task:
 
 @serves(p.TASK_LIST)
 def list_tasks(request: p.TasksRequest, daemon: Daemon) -> p.TaskList:
-    work, state, limit = daemon.world.store.work, request.state, request.limit
+    store, state, limit = daemon.world.store, request.state, request.limit
     with daemon.world.store.read():
-        found = work.tasks.in_state(state, limit) if state else work.tasks.latest(limit)
-        return p.TaskList(lock_held=work.lock_held(), tasks=found)
+        found = store.tasks.in_state(state, limit) if state else store.tasks.latest(limit)
+        return p.TaskList(lock_held=store.tasks.lock_held(), tasks=found)
 
 
 @serves(p.TASK_READ)
@@ -83,8 +83,8 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.TaskRecord:
     store = daemon.world.store
     with store.read():
         task, steps = (
-            store.work.tasks.get(request.id),
-            store.work.steps.of(request.id, request.limit),
+            store.tasks.get(request.id),
+            store.tasks.steps.of(request.id, request.limit),
         )
         said = store.sources.by_ids(step.source_id for step in steps)
     shown = [
@@ -98,8 +98,8 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.TaskRecord:
 @serves(p.REMINDER_SET)
 def set_reminder(request: p.SetRequest, daemon: Daemon) -> p.ShownReminder:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        reminder = world.store.work.reminders.find(request.id)
+    with world.store.write(WRITE_TIMEOUT_S):
+        reminder = world.store.reminders.find(request.id)
         if reminder is None:
             reminder = reminders.draft(request.id, request.text, request.at, request.repeat, world)
             reminders.verify_ahead(reminder, world.now(), world)
@@ -113,15 +113,15 @@ def set_reminder(request: p.SetRequest, daemon: Daemon) -> p.ShownReminder:
 @serves(p.REMINDER_CANCEL)
 def cancel_reminder(request: p.CancelRequest, daemon: Daemon) -> p.ShownReminder:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
-        reminder = world.store.work.reminders.get(request.id)
+    with world.store.write(WRITE_TIMEOUT_S):
+        reminder = world.store.reminders.get(request.id)
         return _shown(reminders.cancel(reminder, None, HOST, world), world)
 
 
 @serves(p.REMINDER_LIST)
 def list_reminders(request: p.RemindersRequest, daemon: Daemon) -> p.ReminderList:
     world = daemon.world
-    ledger = world.store.work.reminders
+    ledger = world.store.reminders
     with world.store.read():
         latest = ledger.latest(_PAST_REMINDERS) if request.history else []
         past = [each for each in latest if each.state is not ReminderState.SET]

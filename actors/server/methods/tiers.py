@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.memory.tiers import schedule
 from kind.errors import Invalid
 from kind.mind import sources, tiers
@@ -19,7 +19,7 @@ def report_use(request: p.UseReport, daemon: Daemon) -> p.UseCounted:
     if request.evidence_id in request.source_ids:
         raise Invalid("a memory cannot be the evidence of its own use")
     cited = [request.evidence_id, *request.source_ids]
-    with store.write(PATIENCE_S):
+    with store.write(WRITE_TIMEOUT_S):
         evidence, *used = sources.verify(cited, store.sources.by_ids(cited), now)
         uses = (
             Use(source_id=source.id, kind="reported", at=evidence.at, evidence_id=evidence.id)
@@ -44,7 +44,7 @@ def restart(request: Nothing, daemon: Daemon) -> p.Tiers:
 
 
 def _begin(world: World, trial: Trial) -> p.Tiers:
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         world.store.tiers.trial.set(trial)
         schedule(world)
     return _view(world)

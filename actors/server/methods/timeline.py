@@ -9,7 +9,7 @@ from actors.runtime.payloads import Compose, Reply
 from actors.runtime.world import World
 from actors.server.methods.registry import serves
 from kind.jobs import JobState
-from kind.mind.contact.outbox import ACCEPTED
+from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Role, shown_once
 from kind.protocol import conversation as p
 from store import Store
@@ -72,7 +72,7 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
         fields |= {"id": bubble.id, "bubble_id": bubble.id, "role": Role.KIN, "text": bubble.text}
     if source:
         fields = {"id": source.id, "channel": source.channel} | fields
-        fields |= {"source_id": source.id, **source.given("role", "speaker", "text")}
+        fields |= {"source_id": source.id, **source.non_null("role", "speaker", "text")}
     return p.ChatLine(**fields)
 
 

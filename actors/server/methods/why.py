@@ -16,9 +16,9 @@ from kind.jobs import ALIVE
 from kind.mind.affect.scores import REBASE, Curve
 from kind.mind.affect.stances import Stance, StanceKind
 from kind.mind.contact import contact_reasons
-from kind.mind.contact.outbox import Message, MessageKind
 from kind.mind.growth import records as growth
 from kind.mind.history import Change
+from kind.mind.outbox import Message, MessageKind
 from kind.mind.text.words import fold
 from kind.protocol import mind as p
 from kind.protocol.memory import Said
@@ -76,12 +76,14 @@ def why(request: p.WhyRequest, daemon: Daemon) -> p.Explanation:
             )
         explained = _explain(*_find(request.subject, world), world)
         waits = [each for each in eligibility.reasons(world) if each.about == explained.id]
-        return explained.but(reasons=waits)
+        return explained.replace(reasons=waits)
 
 
 def _contact(world: World) -> p.Explanation:
     store, settings = world.store, world.settings
-    reasons = contact_reasons.reasons(snapshot.mind(world), settings, eligibility.by_rules(world))
+    reasons = contact_reasons.reasons(
+        snapshot.full_snapshot(world), settings, eligibility.by_rules(world)
+    )
     writing = store.jobs.exist(Compose, states=ALIVE) or store.outbox.pending(MessageKind.PROACTIVE)
     return p.Explanation(
         kind="contact",
@@ -162,7 +164,7 @@ def _summary(ledger: Ledger[Any], entry: Entry, world: World) -> str:
         return phrase.say(language, text=text)
     if isinstance(entry, growth.Outcome):
         return (_CONFIRMED if entry.confirmed else _CONTRADICTED).say(language)
-    if isinstance(entry, Stance) and entry not in snapshot.mind(world).stances:
+    if isinstance(entry, Stance) and entry not in snapshot.full_snapshot(world).stances:
         return _PAST.say(language, text=entry.text)
     if isinstance(entry, Message):
         return " / ".join(bubble.text for bubble in world.store.bubbles.of(entry.id))

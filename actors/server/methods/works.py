@@ -4,7 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from actors.daemon import Daemon
-from actors.server.methods.registry import PATIENCE_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
 from actors.services.tasks import evidence
 from actors.services.works import deliveries, storage, views
 from config.language import Phrase
@@ -55,24 +55,24 @@ def register_work(request: p.Register, daemon: Daemon) -> p.WorkView:
     if not file.data:
         raise Invalid("the file is empty")
     known_by, ids = work_files.fingerprint(file), request.evidence_ids
-    with store.write(PATIENCE_S):
+    with store.write(WRITE_TIMEOUT_S):
         if known := made.find(work_id):
             return views.view(known, world)
-        task = store.work.tasks.get(request.task_id) if request.task_id else None
+        task = store.tasks.get(request.task_id) if request.task_id else None
         revises = made.get(request.revises) if request.revises else None
         cited = sources.verify(ids, store.sources.by_ids(ids), world.now())
         said = _REGISTERED.say(world.settings.language, id=work_id)
         receipt = evidence.record(f"work:{work_id}", Role.RECEIPT, said, world)
         work = storage.new(work_id, request.title, file, known_by, world)
-        work = work.but(task_id=task.id if task else None)
+        work = work.replace(task_id=task.id if task else None)
         cause = Cause("register", said, world.now(), [receipt, *cited], HOST)
-        return views.view(storage.keep(work, file, known_by, cause, world, revises), world)
+        return views.view(storage.save(work, file, known_by, cause, world, revises), world)
 
 
 @serves(p.WORK_DELIVERED)
 def work_delivered(request: p.Delivered, daemon: Daemon) -> p.WorkView:
     world = daemon.world
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         work = world.store.works.made.get(request.work_id)
         delivery = Delivery(
             id=_id("del", work.id, request.channel, request.platform_id),
@@ -89,12 +89,12 @@ def work_delivered(request: p.Delivered, daemon: Daemon) -> p.WorkView:
 @serves(p.WORK_SEND)
 def send_work(request: p.SendWork, daemon: Daemon) -> p.WorkView:
     world, name = daemon.world, f"work:send:{request.id}"
-    with world.store.write(PATIENCE_S):
+    with world.store.write(WRITE_TIMEOUT_S):
         work = world.store.works.made.get(request.work_id)
         if world.store.sources.find(sources.source_id(name)) is None:
             said = _WANTED.say(world.settings.language, id=work.id)
             asked = evidence.record(name, Role.RECEIPT, said, world)
-            deliveries.answer(work, [], [asked], world)
+            deliveries.send_requested(work, [], [asked], world)
         return views.view(work, world)
 
 

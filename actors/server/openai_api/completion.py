@@ -10,7 +10,7 @@ from actors.services.intake import supersede
 from actors.services.mind import review
 from config.models import ModelRole
 from kind.judge import briefing, relay
-from kind.judge.client import Filtered, ModelAway, ModelError, ModelPaused, Tokens
+from kind.judge.client import Filtered, ModelError, ModelPaused, ModelUnavailable, Tokens
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind
@@ -21,7 +21,7 @@ _NO_MODEL = "Kin has no model to reply with: set [model] in kin.toml, or DEEPSEE
 _SAVED = ". Your message is saved."
 _FAILURES: dict[type[ModelError], tuple[int, str]] = {
     Filtered: (400, "content_filter"),
-    ModelAway: (503, "model_unavailable"),
+    ModelUnavailable: (503, "model_unavailable"),
     ModelPaused: (503, "model_paused"),
 }
 
@@ -30,9 +30,9 @@ def answer(
     request: ChatRequest, tell: Callable[[str], None], gone: Callable[[], bool], world: World
 ) -> Done | Failure:
     lines = request.lines
-    errand = request.wants_no_mind or transcript.is_errand(lines)
-    asked = turns.Asked(errand=True) if errand else turns.hear(lines, world)
-    source = supersede.standing(asked.turn_id, world)
+    errand = request.wants_no_mind or transcript.is_utility_request(lines)
+    asked = turns.Asked(errand=True) if errand else turns.save_request(lines, world)
+    source = supersede.latest_version(asked.turn_id, world)
     care = _care(source, world) if source and not asked.begun else ""
     if care:
         tell(care)
@@ -50,7 +50,7 @@ def answer(
             return replace(ending, message=ending.message + (_SAVED if source else "."))
         ending = Done("stop", Tokens())
     if asked.turn_id and not gone():
-        turns.keep_reply(asked.turn_id, "".join([asked.begun, care, *said]), world)
+        turns.save_reply(asked.turn_id, "".join([asked.begun, care, *said]), world)
     return ending
 
 
@@ -83,7 +83,7 @@ def _ask(
         heard = relay.converse(client, conversation, request.options, say)
     except ModelError as error:
         status, code = _FAILURES.get(type(error), (502, "model_failed"))
-        return Failure(status, code, str(error), retry=isinstance(error, ModelAway))
+        return Failure(status, code, str(error), retry=isinstance(error, ModelUnavailable))
     return Done(heard.finish_reason or "stop", heard.bill.tokens)
 
 
@@ -99,7 +99,7 @@ def _conversation(request: ChatRequest) -> list[dict[str, object]]:
 
 
 def _mind(asked: turns.Asked, source: Source | None, world: World) -> str:
-    situation = review.sound(world, [source] if source else [])
+    situation = review.build_situation(world, [source] if source else [])
     turn = world.store.hosts.turns.find(asked.turn_id or "")
     discarded = turn.reply_id if turn else None  # the model must not take it as said
     situation = replace(

@@ -11,7 +11,7 @@ from kind.errors import Invalid
 from kind.judge.reasoning import without_reasoning
 from kind.mind.sources import Role, Source, new_source, source_id
 from kind.mind.text import transcript
-from kind.mind.text.transcript import Line, Spot
+from kind.mind.text.transcript import Line, UserTurn
 from kind.records import MAX_TEXT_BYTES
 from store.tables.hosts import Turn
 
@@ -21,7 +21,7 @@ CHANNEL = "endpoint"
 _SAME_OPENING = timedelta(minutes=10)
 _ERRANDS_FOLLOW = timedelta(minutes=2)
 _TOO_SOON_TO_TYPE = timedelta(seconds=10)
-_PATIENCE_S = 20
+_TIMEOUT_S = 20
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,13 @@ class Asked:
     errand: bool = False
 
 
-def hear(lines: Sequence[Line], world: World) -> Asked:
+def save_request(lines: Sequence[Line], world: World) -> Asked:
     """Saves what the owner has newly typed."""
-    spots = transcript.last_spots(lines)
+    spots = transcript.last_user_turns(lines)
     # A client with prompts of its own may put more of them after the owner's, in the same role.
     prompts = any(line.role == "system" for line in lines)
     asked = Asked()
-    with world.store.write(_PATIENCE_S):
+    with world.store.write(_TIMEOUT_S):
         if _is_about_the_last_turn(spots, world):
             return Asked(errand=True)
         last_known = max((n for n, spot in enumerate(spots) if _known(spot, world)), default=0)
@@ -53,20 +53,23 @@ def hear(lines: Sequence[Line], world: World) -> Asked:
             else:
                 asked = Asked()
         if turn := world.store.hosts.turns.find(asked.turn_id or ""):
-            world.store.hosts.turns.put(turn.but(unfinished=True))
+            world.store.hosts.turns.put(turn.replace(unfinished=True))
     return asked
 
 
-def keep_reply(turn_id: str, text: str, world: World) -> None:
-    with world.store.write(_PATIENCE_S):
+def save_reply(turn_id: str, text: str, world: World) -> None:
+    with world.store.write(_TIMEOUT_S):
         if turn := world.store.hosts.turns.find(turn_id):  # else it was forgotten meanwhile
             _stand(turn, text, world)
 
 
-def _is_about_the_last_turn(spots: Sequence[Spot], world: World) -> bool:
+def _is_about_the_last_turn(spots: Sequence[UserTurn], world: World) -> bool:
     """However an errand is worded, it shows the exchange that it is about, and comes soon."""
     for turn in world.store.hosts.turns.latest(1):
-        asked, reply = world.store.sources.get(turn.id), supersede.standing(turn.reply_id, world)
+        asked, reply = (
+            world.store.sources.get(turn.id),
+            supersede.latest_version(turn.reply_id, world),
+        )
         if reply and (age := world.now() - reply.recorded_at) <= _ERRANDS_FOLLOW:
             appended = (spot for spot in spots if _follows(spot, turn, world))
             if age <= _TOO_SOON_TO_TYPE and any(spot.asks_for_a_label for spot in appended):
@@ -75,7 +78,7 @@ def _is_about_the_last_turn(spots: Sequence[Spot], world: World) -> bool:
     return False
 
 
-def _known(spot: Spot, world: World) -> Turn | None:
+def _known(spot: UserTurn, world: World) -> Turn | None:
     turns = world.store.hosts.turns
     namesakes, latest = turns.with_history(spot.history_id), next(iter(turns.latest(1)), None)
     if spot.opens_chat:
@@ -93,18 +96,18 @@ def _known(spot: Spot, world: World) -> Turn | None:
     return latest if latest and trimmed and not _follows(spot, latest, world) else None
 
 
-def _follows(spot: Spot, turn: Turn, world: World) -> bool:
+def _follows(spot: UserTurn, turn: Turn, world: World) -> bool:
     """Whether it comes after the turn's reply. The same exchange may really happen twice."""
     previous = spot.previous()
     return previous is not None and _stands(turn, previous[1], world)
 
 
 def _stands(turn: Turn, shown: str, world: World) -> bool:
-    reply = supersede.standing(turn.reply_id, world)
+    reply = supersede.latest_version(turn.reply_id, world)
     return reply is not None and transcript.same_words(reply.text, shown)
 
 
-def _again(spot: Spot, turn: Turn) -> Asked:
+def _again(spot: UserTurn, turn: Turn) -> Asked:
     """A retry or a regeneration, unless the reply is there too."""
     if len(spot.prefills) <= turn.prefills:
         return Asked(turn.id)
@@ -114,7 +117,7 @@ def _again(spot: Spot, turn: Turn) -> Asked:
     return Asked(errand=True)  # an instruction about an exchange that is over
 
 
-def _save(spot: Spot, world: World) -> str | None:
+def _save(spot: UserTurn, world: World) -> str | None:
     if len(spot.text.encode()) > MAX_TEXT_BYTES:
         raise Invalid("the message is longer than the limit of 256 KiB; nothing was saved")
     turns = world.store.hosts.turns
@@ -130,7 +133,7 @@ def _save(spot: Spot, world: World) -> str | None:
     if not receive.receive(world, [source], relayed=True):
         return None
     if edited:
-        supersede.replace(world.store.sources.get(edited.id), source, world)
+        supersede.supersede(world.store.sources.get(edited.id), source, world)
     turn = Turn(
         id=source.id,
         history_id=spot.history_id,
@@ -144,7 +147,7 @@ def _save(spot: Spot, world: World) -> str | None:
     return turn.id
 
 
-def _edited(spot: Spot, world: World) -> Turn | None:
+def _edited(spot: UserTurn, world: World) -> Turn | None:
     """The last turn, if this message is the same one mended."""
     for turn in world.store.hosts.turns.latest(1):
         old = world.store.sources.get(turn.id)
@@ -155,7 +158,7 @@ def _edited(spot: Spot, world: World) -> Turn | None:
     return None
 
 
-def _follow_the_client(spot: Spot, world: World) -> None:
+def _follow_the_client(spot: UserTurn, world: World) -> None:
     """The owner may have edited the last reply, or gone back to an earlier version of it."""
     previous, turns = spot.previous(), world.store.hosts.turns
     if previous is None:
@@ -172,17 +175,17 @@ def _follow_the_client(spot: Spot, world: World) -> None:
 
 
 def _stand(turn: Turn, text: str, world: World) -> None:
-    old = supersede.standing(turn.reply_id, world)
+    old = supersede.latest_version(turn.reply_id, world)
     if not _stands(turn, text, world) and (message_id := _reply_id(turn, text, world)):
         kept = text.strip().encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
         reply = _source(message_id, Role.KIN, kept, world)
         # It stands where the first version stood, unless that answered words since edited.
         at = max(old.at, world.store.sources.get(turn.id).at) if old else reply.at
-        receive.receive(world, [reply.but(at=at)])
+        receive.receive(world, [reply.replace(at=at)])
         if old:
-            supersede.replace(old, reply, world)
-        turn = turn.but(reply_id=reply.id)
-    world.store.hosts.turns.put(turn.but(unfinished=False))
+            supersede.supersede(old, reply, world)
+        turn = turn.replace(reply_id=reply.id)
+    world.store.hosts.turns.put(turn.replace(unfinished=False))
 
 
 def _reply_id(turn: Turn, text: str, world: World) -> str | None:

@@ -18,7 +18,7 @@ DAMAGED_COPY = "damaged"  # how the name begins of a damaged database that a res
 def scrub(copy: Store) -> None:
     """Leaves a copy of the database as one file, with no trace of what was deleted from it."""
     copy.search.compact()
-    copy.db.rewrite()
+    copy.db.vacuum()
     copy.db.execute("PRAGMA journal_mode = DELETE").fetchall()
 
 

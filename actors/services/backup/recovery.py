@@ -12,11 +12,11 @@ from config.language import Phrase
 from kind import disk
 from kind.mind import desires, reminders
 from kind.mind.contact.gate import Pause
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.history import Cause
+from kind.mind.outbox import MessageKind
 from store.backup import backups, work_copies
 from store.forget import tombstones
-from store.forget.plan import Erasure, hidden
+from store.forget.plan import ForgetPlan, hidden
 
 _PERHAPS_SAID = Phrase(
     "副本做好之后可能已经说过了", "It may have been said since the copy was made"
@@ -28,15 +28,15 @@ def recover(world: World) -> None:
     store, home = world.store, world.home
     for leftovers in (home.staging, home.cells):
         shutil.rmtree(leftovers, ignore_errors=True)
-    with store.write(patience_s=5):
+    with store.write(timeout_s=5):
         if backups.files_in(store.db) is not None:
             backups.drop_files(store.db)
-            close_the_past(world)
-            store.marks.pause.set(Pause(paused=True))
+            cancel_unfinished(world)
+            store.singletons.pause.set(Pause(paused=True))
             tombstones.append(home.tombstones, hidden(store))
         tombstones.append(home.tombstones, store.tombstones.all())
         if missed := tombstones.read(home.tombstones) - store.tombstones.all():
-            service.from_home(Erasure(store, missed), world)
+            service.forget_in_home(ForgetPlan(store, missed), world)
             scrub_files.begin(world)
         _put_works_back(world)
 
@@ -51,7 +51,7 @@ def _put_works_back(world: World) -> None:
                 disk.write_whole(path, content)
 
 
-def close_the_past(world: World) -> None:
+def cancel_unfinished(world: World) -> None:
     """What was under way when a copy was made may have happened since, so none of it goes on."""
     store, now = world.store, world.now()
     store.knowledge.backlog.carry_into_history()
@@ -59,14 +59,14 @@ def close_the_past(world: World) -> None:
     store.bubbles.give_up_open(now)
     for kind in MessageKind:
         for message in store.outbox.pending(kind):
-            sender.close(message, store.bubbles.of(message.id), None, world)
+            sender.close_message(message, store.bubbles.of(message.id), None, world)
     cause = Cause("abandon", _PERHAPS_SAID.say(world.settings.language), now)
     for desire in store.desires.live():
         if desire.state is desires.IN_PROGRESS and desire.kind is desires.DesireKind.CONTACT:
             store.desires.save(desires.step(desire, "abandon"), cause)
-    for reminder in store.work.reminders.due(now):
+    for reminder in store.reminders.due(now):
         after = reminders.passed(reminder, world.settings.timezone, now)
-        store.work.reminders.save(after, replace(cause, action="skip"))
+        store.reminders.save(after, replace(cause, action="skip"))
     for job in store.jobs.all():
         if job.actor in (Appraise.actor, Compose.actor, Deliver.actor):
             store.jobs.drop(job)

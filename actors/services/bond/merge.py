@@ -21,7 +21,7 @@ from store.tables.bond import Bond, Earned, digest
 _CHANNEL = "state.json"
 
 
-def take(theirs: Earned, world: World) -> None:
+def merge_into_home(theirs: Earned, world: World) -> None:
     merge(theirs, world.store.bond, world.now())
 
 
@@ -34,16 +34,18 @@ def merge(theirs: Earned, bond: Bond, now: datetime) -> None:
     bond.keep_titles(held)
     bond.keep_events(theirs.events)
     if after != before or held != titles.held(before, kept):
-        dates = dates.but(updated_at=now)
+        dates = dates.replace(updated_at=now)
     seen = filter(None, (dates.first_seen_at, theirs.dates.first_seen_at))
-    bond.dates.set(dates.but(first_seen_at=min(seen, default=None)))
+    bond.dates.set(dates.replace(first_seen_at=min(seen, default=None)))
 
 
-def take_saved(saved: p.SavedBond, world: World) -> p.BondImported:
+def import_saved(saved: p.SavedBond, world: World) -> p.BondImported:
     bond, now = world.store.bond, world.now()
     shown, before = views.bond(world), bond.tally()
     counts = Tally(**{name: value for name, value in saved if name in Tally.model_fields})
-    take(Earned(counts, [*saved.titles], [], Dates(first_seen_at=saved.first_seen_at)), world)
+    merge_into_home(
+        Earned(counts, [*saved.titles], [], Dates(first_seen_at=saved.first_seen_at)), world
+    )
     # A file that is ahead in nothing may be this home's own, from before something was forgotten.
     is_news = bond.tally() != before or not shown.memory
     added = _take_lines(saved.memory, min(saved.updated_at or now, now), world) if is_news else 0
@@ -79,5 +81,5 @@ def _take_lines(lines: Sequence[str], at: datetime, world: World) -> int:
     for source in added:
         world.store.bond.moments.add(Moment(at=at, kind=MomentKind.IMPORTED, source_id=source.id))
     if added:
-        world.tell(Index(source_ids=tuple(source.id for source in added), backlog=True))
+        world.enqueue(Index(source_ids=tuple(source.id for source in added), backlog=True))
     return len(added)

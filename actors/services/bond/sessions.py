@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from actors.runtime.world import World
-from actors.services.bond.xp import active, book, local_day
+from actors.services.bond.xp import local_day, record_event, with_night
 from config.channels import PLATFORMS
 from kind.mind.bond.figure import State, Turn
 from kind.mind.bond.moments import Moment, MomentKind
@@ -28,22 +28,22 @@ def report(event_id: str, session: str, turn: Turn | None, tokens: int, world: W
     if turn:
         bond.stage.set(bond.stage.get().told(digest(session), turn, world.settings.bond, now))
     _present(now, world)
-    book(active(bond.tally().plus(host_tokens=tokens), now, world), world)
+    record_event(with_night(bond.tally().plus(host_tokens=tokens), now, world), world)
 
 
-def heard(source: Source, world: World) -> None:
+def on_owner_message(source: Source, world: World) -> None:
     """The owner has spoken to Kin itself. Called in the transaction that saves the message.
 
     Only coming back counts, so a day of chatter earns what one message does.
     """
     bond, at = world.store.bond, min(source.at, world.now())
-    bond.dates.set(bond.dates.get().but(talked_at=world.now()))
+    bond.dates.set(bond.dates.get().replace(talked_at=world.now()))
     if bond.dates.get().is_back(at, world.settings.bond):
         _arrive(_first_of_day(at, world), at, world)
         return
     _present(at, world)
-    if (after := active(before := bond.tally(), at, world)) != before:
-        book(after, world)
+    if (after := with_night(before := bond.tally(), at, world)) != before:
+        record_event(after, world)
 
 
 def count_compactions(world: World) -> None:
@@ -54,7 +54,7 @@ def count_compactions(world: World) -> None:
         said = store.sources.named(compaction.evidence_ids if compaction else ())
         talked_at = store.bond.dates.get().talked_at
         if talked_at and any(is_own(s, world) and s.recorded_at <= talked_at for s in said):
-            book(store.bond.tally().plus(xp=RETURN_XP), world)
+            record_event(store.bond.tally().plus(xp=RETURN_XP), world)
 
 
 def is_own(source: Source, world: World) -> bool:
@@ -62,7 +62,7 @@ def is_own(source: Source, world: World) -> bool:
     if source.historical:
         return False
     if source.channel in PLATFORMS:
-        return bool(world.store.links.of(source.channel).owner)
+        return bool(world.store.pairings.of(source.channel).owner)
     return source.channel in ("local", _ENDPOINT)
 
 
@@ -72,16 +72,16 @@ def _first_of_day(at: datetime, world: World) -> bool:
 
 def _arrive(is_new: bool, at: datetime, world: World) -> None:
     _present(at, world)
-    counts = active(world.store.bond.tally(), at, world)
+    counts = with_night(world.store.bond.tally(), at, world)
     if is_new:
         counts = counts.plus(xp=SESSION_XP, sessions=1)
         moment = Moment(at=at, kind=MomentKind.SESSION, number=counts.sessions)
-        book(counts, world, moment, [State.WELCOME])
+        record_event(counts, world, moment, [State.WELCOME])
     else:
-        book(counts.plus(xp=RETURN_XP), world, Moment(at=at, kind=MomentKind.RETURN))
+        record_event(counts.plus(xp=RETURN_XP), world, Moment(at=at, kind=MomentKind.RETURN))
 
 
 def _present(at: datetime, world: World) -> None:
     mark = world.store.bond.dates
     dates = mark.get()
-    mark.set(dates.but(present_at=max(at, dates.present_at or at)))
+    mark.set(dates.replace(present_at=max(at, dates.present_at or at)))

@@ -1,7 +1,7 @@
 """What tasks add to the bond: their outcomes, and the time for which they run."""
 
 from actors.runtime.world import World
-from actors.services.bond.xp import active, book
+from actors.services.bond.xp import record_event, with_night
 from kind.mind.bond import tally
 from kind.mind.bond.figure import SETBACK, State
 from kind.mind.bond.moments import Moment, MomentKind
@@ -9,35 +9,35 @@ from kind.mind.bond.tally import TASK_XP, Stopwatch, Tally
 from kind.mind.tasks import Task, TaskState
 
 
-def accrue(world: World) -> None:
+def add_active_time(world: World) -> None:
     if running := world.store.bond.stopwatches.running():
-        book(_read(running, world), world)
+        record_event(_read(running, world), world)
 
 
-def stirred(task: Task, world: World) -> Task:
+def on_task_activity(task: Task, world: World) -> Task:
     """A task has opened, or shown a sign of life."""
     if task.state is TaskState.OPEN:
         watches, now = world.store.bond.stopwatches, world.now()
-        book(active(_read(watches.running(), world), now, world), world)
-        watches.put((watches.find(task.id) or Stopwatch(id=task.id)).but(read_at=now))
+        record_event(with_night(_read(watches.running(), world), now, world), world)
+        watches.put((watches.find(task.id) or Stopwatch(id=task.id)).replace(read_at=now))
     return task
 
 
-def ended(task: Task, world: World) -> Task:
+def on_task_ended(task: Task, world: World) -> Task:
     bond, now = world.store.bond, world.now()
     counts = _read(bond.stopwatches.running(), world)
     bond.stopwatches.drop(task.id)
     if task.state is TaskState.DISMISSED or not bond.claim(f"task:{task.id}"):
-        book(counts, world)
+        record_event(counts, world)
     elif task.state is TaskState.COMPLETED:
         counts = counts.plus(xp=TASK_XP, tasks_done=1)
         counts = counts.at_least(task_kinds=bond.kinds_of_task_done())
         done = Moment(at=now, kind=MomentKind.TASK_DONE, number=counts.tasks_done, task_id=task.id)
-        book(active(counts, now, world), world, done, [State.CELEBRATE])
+        record_event(with_night(counts, now, world), world, done, [State.CELEBRATE])
     else:
         counts = counts.plus(failures=1)
         failed = Moment(at=now, kind=MomentKind.TASK_FAILED, number=counts.failures)
-        book(active(counts, now, world), world, failed, SETBACK)
+        record_event(with_night(counts, now, world), world, failed, SETBACK)
     return task
 
 
@@ -46,10 +46,12 @@ def _read(running: list[Stopwatch], world: World) -> Tally:
     store, now = world.store, world.now()
     counts = store.bond.tally()
     for watch in running:
-        task, active_ms = store.work.tasks.find(watch.id), watch.active_ms + watch.increment_ms(now)
+        task, active_ms = store.tasks.find(watch.id), watch.active_ms + watch.increment_ms(now)
         goes_on = task is not None and tally.runs(task, world.settings.bond, now)
-        store.bond.stopwatches.put(watch.but(active_ms=active_ms, read_at=now if goes_on else None))
+        store.bond.stopwatches.put(
+            watch.replace(active_ms=active_ms, read_at=now if goes_on else None)
+        )
         counts = counts.at_least(longest_task_ms=active_ms)
         if task and goes_on and task.locked:
-            counts = active(counts, now, world)
+            counts = with_night(counts, now, world)
     return counts.plus(active_ms=max((watch.increment_ms(now) for watch in running), default=0))

@@ -17,7 +17,7 @@ from kind.protocol import bond as p
 def bond(world: World) -> p.BondView:
     store = world.store
     counts, dates = store.bond.tally(), store.bond.dates.get()
-    born_at = store.marks.life.get().born_at or world.now()
+    born_at = store.singletons.life.get().born_at or world.now()
     held = titles.held(counts, store.bond.titles())
     return p.BondView(
         level=counts.level,
@@ -40,10 +40,10 @@ def bond(world: World) -> p.BondView:
 
 
 def latest(limit: int, world: World) -> list[str]:
-    return [each.text for each in worded(world.store.bond.moments.page(limit), world)]
+    return [each.text for each in moment_views(world.store.bond.moments.page(limit), world)]
 
 
-def worded(found: Sequence[Moment], world: World) -> list[p.MomentView]:
+def moment_views(found: Sequence[Moment], world: World) -> list[p.MomentView]:
     return [
         p.MomentView(**dict(each), text=moments.line(each, _words(each, world), world.settings))
         for each in found
@@ -53,7 +53,7 @@ def worded(found: Sequence[Moment], world: World) -> list[p.MomentView]:
 def _words(moment: Moment, world: World) -> str:
     if moment.source_id and (source := world.store.sources.find(moment.source_id)):
         return source.text
-    task = world.store.work.tasks.find(moment.task_id) if moment.task_id else None
+    task = world.store.tasks.find(moment.task_id) if moment.task_id else None
     return task.title if task and not task.needs_review else ""
 
 

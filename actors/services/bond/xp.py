@@ -10,7 +10,7 @@ from kind.mind.bond.moments import Moment, MomentKind
 from kind.mind.bond.tally import Tally
 
 
-def book(
+def record_event(
     after: Tally, world: World, moment: Moment | None = None, emotes: Sequence[State] = ()
 ) -> None:
     """Saves the counts, and logs and shows the event with any level or title that it brings."""
@@ -31,9 +31,9 @@ def book(
         bond.moments.add(each)
     if logged or after != before:
         bond.save(before, after)
-        bond.dates.set(bond.dates.get().but(updated_at=now))
+        bond.dates.set(bond.dates.get().replace(updated_at=now))
     if emotes:
-        show(emotes, world)
+        show_emotes(emotes, world)
     world.store.db.after_commit(lambda: _count(after.xp - before.xp, logged, world))
 
 
@@ -43,7 +43,7 @@ def _count(xp: int, logged: Sequence[Moment], world: World) -> None:
         world.metrics.bond_moments.labels(moment.kind).inc()
 
 
-def show(emotes: Sequence[State], world: World) -> None:
+def show_emotes(emotes: Sequence[State], world: World) -> None:
     stage = world.store.bond.stage
     stage.set(stage.get().showing(emotes, world.settings.bond, world.now()))
 
@@ -52,7 +52,7 @@ def local_day(at: datetime, world: World) -> date:
     return at.astimezone(world.settings.timezone).date()
 
 
-def active(counts: Tally, at: datetime, world: World) -> Tally:
+def with_night(counts: Tally, at: datetime, world: World) -> Tally:
     """The counts with this night, if it is one and is new."""
     night = tally.is_night(at.astimezone(world.settings.timezone))
     is_new = night and world.store.bond.claim(f"night:{local_day(at, world)}")

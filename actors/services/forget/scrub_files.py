@@ -3,25 +3,25 @@
 import shutil
 from pathlib import Path
 
-from actors.runtime.runner import Work, postpone
+from actors.runtime.runner import JobHandler, postpone
 from actors.runtime.world import World
 from actors.services.backup import db_copies
 from actors.services.forget import service
 from actors.services.works import run_folders
 from kind import disk
 from kind.errors import Busy, Damaged, Invalid, KinError
-from kind.jobs import Job, Mail
+from kind.jobs import Job, JobPayload
 from kind.mind.explorations import Exploration
 from kind.records import BLANK
 from store.backup import backups, work_copies
 from store.db import faults
-from store.forget.plan import Erasure
+from store.forget.plan import ForgetPlan
 
 # Each try waits a quarter of a second for readers to leave.
 _TRIES = 8
 
 
-class _Step(Mail):
+class _Step(JobPayload):
     actor = "indexer"
 
     @property
@@ -29,11 +29,11 @@ class _Step(Mail):
         return self.kind
 
 
-class Rewrite(_Step):
+class Vacuum(_Step):
     kind = "erase"
 
 
-class EmptyLog(_Step):
+class Checkpoint(_Step):
     kind = "erase_log"
 
 
@@ -47,33 +47,33 @@ class CleanRuns(_Step):
 
 def begin(world: World) -> None:
     """Each step is a job of its own, so that one which must wait holds up no other."""
-    world.tell(Rewrite())
-    world.tell(CleanBackups())
+    world.enqueue(Vacuum())
+    world.enqueue(CleanBackups())
     if world.home.runs.is_dir():
-        world.tell(CleanRuns())
+        world.enqueue(CleanRuns())
 
 
-def rewrite(mail: Rewrite, job: Job, world: World) -> None:
+def vacuum(payload: Vacuum, job: Job, world: World) -> None:
     world.store.search.compact()
     try:
-        world.store.db.rewrite()
+        world.store.db.vacuum()
     except Busy as error:
         _wait(job, str(error), world)
         return
     with world.finishing(job):
-        world.tell(EmptyLog())
+        world.enqueue(Checkpoint())
 
 
-def empty_log(mail: EmptyLog, job: Job, world: World) -> None:
-    if any(world.store.db.empty_log() for _ in range(_TRIES)):
+def checkpoint(payload: Checkpoint, job: Job, world: World) -> None:
+    if any(world.store.db.checkpoint() for _ in range(_TRIES)):
         world.finish(job)
     else:
         _wait(job, "a reader of kin.db still holds the forgotten text in view", world)
 
 
-def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
+def clean_backups(payload: CleanBackups, job: Job, world: World) -> None:
     forgotten, damaged = world.store.tombstones.all(), []
-    with world.store.db.copying, world.store.db.gate.upkeep():
+    with world.store.db.copying, world.store.db.write_lock.maintenance():
         shutil.rmtree(world.home.staging, ignore_errors=True)
         for path in db_copies.in_home(world.home):
             try:
@@ -87,13 +87,13 @@ def clean_backups(mail: CleanBackups, job: Job, world: World) -> None:
 
 def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
     if db_copies.is_readable(path) and backups.holds_any(path, forgotten):
-        with faults.named(), db_copies.opened(path, world) as (copy, other):
+        with faults.translated(), db_copies.opened(path, world) as (copy, other):
             forget_in_copy(forgotten, other)
             db_copies.scrub(other.store)
             disk.put_in_place(copy, path)
 
 
-def clean_runs(mail: CleanRuns, job: Job, world: World) -> None:
+def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:
     """An executor may have written anything that it was told, so no idle folder is kept."""
     store = world.store
     for run_id in {path.stem for path in world.home.runs.glob("*")}:
@@ -114,8 +114,8 @@ def forget_in_copy(forgotten: set[str], world: World) -> None:
     store, name = world.store, world.home.memory.name
     with store.write():
         if revived := store.sources.by_ids(forgotten):
-            erasure = Erasure(store, revived)
-            service.from_tables(erasure, world)
+            erasure = ForgetPlan(store, revived)
+            service.forget_in_tables(erasure, world)
             if memory := (backups.files_in(store.db) or {}).get(name):
                 cleaned = service.without_paragraphs(memory, erasure)
                 backups.set_file(store.db, name, cleaned)
@@ -130,9 +130,9 @@ def _wait(job: Job, why: str, world: World) -> None:
         world.store.jobs.update(postpone(job, why, 0, world))
 
 
-WORK: dict[type[Mail], Work] = {
-    Rewrite: rewrite,
-    EmptyLog: empty_log,
+HANDLERS: dict[type[JobPayload], JobHandler] = {
+    Vacuum: vacuum,
+    Checkpoint: checkpoint,
     CleanBackups: clean_backups,
     CleanRuns: clean_runs,
 }

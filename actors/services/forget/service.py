@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from actors import consolidator
-from actors.runtime.payloads import Appraise, Commit, Tick
+from actors.runtime.payloads import Appraise, CommitAppraisal, Tick
 from actors.runtime.world import World
 from kind import disk, memory_files
 from kind.jobs import Job
@@ -13,28 +13,28 @@ from kind.mind.concerns import OPEN
 from kind.mind.sources import Role
 from kind.mind.text.words import fold
 from store.forget import tombstones
-from store.forget.plan import Erasure, Survey
+from store.forget.plan import Affected, ForgetPlan
 
 
-def from_tables(erasure: Erasure, world: World) -> Survey:
+def forget_in_tables(erasure: ForgetPlan, world: World) -> Affected:
     """In the caller's transaction. The world may be that of a backup."""
     survey = erasure.survey()
     erasure.erase(survey, world.now())
     revise_jobs(survey.ids | {key for _, key in survey.deleted}, world)
     _appraise_what_is_left(survey, world)
     consolidator.rebuild(world)
-    world.tell(Tick())
+    world.enqueue(Tick())
     return survey
 
 
-def from_home(erasure: Erasure, world: World) -> Survey:
+def forget_in_home(erasure: ForgetPlan, world: World) -> Affected:
     """The files are written before the commit, the tombstones first.
 
     After a crash in between, the next start finds tombstones for sources that are still there,
     and with their text to go by, forgets them again.
     """
     home = world.home
-    survey = from_tables(erasure, world)
+    survey = forget_in_tables(erasure, world)
     tombstones.append(home.tombstones, survey.ids)
     if (memory := cleaned_memory(erasure, world)) is not None:
         disk.write_whole(home.memory, memory)
@@ -42,14 +42,14 @@ def from_home(erasure: Erasure, world: World) -> Survey:
     return survey
 
 
-def cleaned_memory(erasure: Erasure, world: World) -> bytes | None:
+def cleaned_memory(erasure: ForgetPlan, world: World) -> bytes | None:
     """memory.md as forgetting leaves it, if that is any different."""
     memory = world.home.memory.read_bytes() if world.home.memory.is_file() else b""
     cleaned = without_paragraphs(memory, erasure)
     return None if cleaned == memory else cleaned
 
 
-def without_paragraphs(memory: bytes, erasure: Erasure) -> bytes:
+def without_paragraphs(memory: bytes, erasure: ForgetPlan) -> bytes:
     """A memory file without the forgotten paragraphs. The rest keeps its very bytes."""
     asked = {fold(each.text) for each in erasure.asked if each.role is Role.DOCUMENT}
     text = memory.decode(errors="surrogateescape")
@@ -62,12 +62,14 @@ def without_paragraphs(memory: bytes, erasure: Erasure) -> bytes:
 def revise_jobs(gone: Collection[str], world: World) -> None:
     """No job may finish on what it read before now, nor wait for what is gone."""
     jobs = world.store.jobs
-    jobs.overtake_running()
+    jobs.invalidate_running()
     for job in jobs.all():
         with suppress(ValueError):  # a damaged job will be set aside in its turn
-            if job.kind == Commit.kind:  # it holds a judge's words, so the judge is asked again
+            if (
+                job.kind == CommitAppraisal.kind
+            ):  # it holds a judge's words, so the judge is asked again
                 jobs.drop(job)
-                world.tell(Commit.model_validate_json(job.payload).asked)
+                world.enqueue(CommitAppraisal.model_validate_json(job.payload).asked)
     for job in jobs.all():
         if any(key in job.payload for key in gone):
             with suppress(ValueError):
@@ -82,10 +84,10 @@ def _prune(job: Job, gone: Collection[str], world: World) -> None:
     if (ids and not fields["source_ids"]) or any(value in gone for value in named):
         world.store.jobs.drop(job)
     else:
-        world.store.jobs.update(job.but(payload=json.dumps(fields)))
+        world.store.jobs.update(job.replace(payload=json.dumps(fields)))
 
 
-def _appraise_what_is_left(survey: Survey, world: World) -> None:
+def _appraise_what_is_left(survey: Affected, world: World) -> None:
     """A concern that lost its words is stated afresh, unless it has been asked about already."""
     store, left = world.store, set[str]()
     for name, key in survey.blanked:
@@ -94,10 +96,10 @@ def _appraise_what_is_left(survey: Survey, world: World) -> None:
             left.update(concern.evidence_ids)
     sources = store.sources.named(left)
     if live := tuple(s.id for s in sources if s.role is Role.OWNER and not s.historical):
-        world.tell(Appraise(source_ids=live))
+        world.enqueue(Appraise(source_ids=live))
 
 
-def _clean_log(erasure: Erasure, world: World) -> None:
+def _clean_log(erasure: ForgetPlan, world: World) -> None:
     """A provider's error may repeat what it was sent. Blanked in place, as the log is open."""
     if world.home.log.is_file():
         with world.home.log.open("r+b") as log:

@@ -29,7 +29,7 @@ def tombstones(world: World) -> list[Trait]:
     return [t for t in traits if t.state is TraitState.REVOKED or (t.needs_review and disputed(t))]
 
 
-def buried(world: World) -> list[Source]:
+def revoked_evidence(world: World) -> list[Source]:
     """All that ever spoke for a tombstone. Code cannot tell a trait in new words from a new one."""
     growth, ids = world.store.growth, set[str]()
     for trait in tombstones(world):
@@ -39,15 +39,15 @@ def buried(world: World) -> list[Source]:
     return world.store.sources.named(ids)
 
 
-def booked(trait: Trait, world: World) -> list[Experience]:
+def counted_experiences(trait: Trait, world: World) -> list[Experience]:
     """A trait that already stands keeps the evidence that it shares with one revoked since."""
     cited = supports(trait, world)
     fresh = trait.state is TraitState.HYPOTHESIS and trait.alive
-    used = buried(world) if fresh else []
-    return experiences.distinct(cited, talk([*cited, *used], world), used)
+    used = revoked_evidence(world) if fresh else []
+    return experiences.distinct(cited, owner_times_between([*cited, *used], world), used)
 
 
-def tested(trait: Trait, world: World) -> tuple[list[Check], int]:
+def prediction_results(trait: Trait, world: World) -> tuple[list[Check], int]:
     """The predictions that held, and the number that met a counterexample."""
     growth, checks, refuted = world.store.growth, [], 0
     for prediction in growth.predictions.of(trait.id):
@@ -60,9 +60,11 @@ def tested(trait: Trait, world: World) -> tuple[list[Check], int]:
 
 
 def trait_lacks(trait: Trait, world: World) -> tuple[Lack, ...]:
-    checks, refuted = tested(trait, world)
-    between = talk((source for check in checks for source in check.evidence), world)
-    return limits.trait_lacks(booked(trait, world), limits.held(checks, between), refuted)
+    checks, refuted = prediction_results(trait, world)
+    between = owner_times_between((source for check in checks for source in check.evidence), world)
+    return limits.trait_lacks(
+        counted_experiences(trait, world), limits.held(checks, between), refuted
+    )
 
 
 def counterexamples(trait: Trait, world: World) -> list[Outcome]:
@@ -81,13 +83,15 @@ def case(change: Change, review_id: str, world: World) -> Case:
     earlier = [each for each in earlier if each.parameter is change.parameter]
     paid = store.sources.named(key for each in earlier for key in each.evidence_ids)
     outcomes = filter(None, (growth.outcomes.find(each.outcome_id or "") for each in earlier))
-    evidence, spent = store.sources.current(change.evidence_ids), [*paid, *buried(world)]
-    checks, _ = tested(trait, world)
+    evidence, spent = store.sources.current(change.evidence_ids), [*paid, *revoked_evidence(world)]
+    checks, _ = prediction_results(trait, world)
     return Case(
         change=change,
         trait_stands=trait.alive and not trait_lacks(trait, world),
         evidence=evidence,
-        talk=talk([*evidence, *spent, *(s for check in checks for s in check.evidence)], world),
+        talk=owner_times_between(
+            [*evidence, *spent, *(s for check in checks for s in check.evidence)], world
+        ),
         checks=checks,
         spent=spent,
         spent_prediction_ids=frozenset(each.prediction_id for each in outcomes),
@@ -96,7 +100,7 @@ def case(change: Change, review_id: str, world: World) -> Case:
     )
 
 
-def talk(sources: Iterable[Source], world: World) -> Sequence[datetime]:
+def owner_times_between(sources: Iterable[Source], world: World) -> Sequence[datetime]:
     """When the owner wrote between those sources that might belong to one sitting."""
     return [
         at

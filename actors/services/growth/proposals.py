@@ -5,7 +5,7 @@ Callers hold the transaction. A repeat gives the first entry, so any call may be
 
 from actors.runtime.world import World
 from actors.services.growth.evidence import supports, tombstones
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.mind.growth import experiences, limits
 from kind.mind.growth.records import (
@@ -24,8 +24,8 @@ from kind.mind.sources import Source
 from kind.mind.text.words import fold
 
 
-def hypothesis(draft: HypothesisDraft, scribe: Scribe, world: World) -> Trait:
-    traits, evidence = world.store.growth.traits, scribe.evidence(draft.evidence_ids)
+def hypothesis(draft: HypothesisDraft, writer: MindWriter, world: World) -> Trait:
+    traits, evidence = world.store.growth.traits, writer.evidence(draft.evidence_ids)
     if not any(map(experiences.is_lived, evidence)):
         raise Invalid("a note, a document or an internal event is no experience")
     if draft.text is None:
@@ -37,14 +37,14 @@ def hypothesis(draft: HypothesisDraft, scribe: Scribe, world: World) -> Trait:
     if added := [source for source in evidence if source.id not in trait.evidence_ids]:
         _verify_not_revived(trait, added, world)
         action = "support" if trait.revision else "create"
-        trait = traits.save(trait, scribe.cause(action, draft.reason, added))
+        trait = traits.save(trait, writer.cause(action, draft.reason, added))
         submit(world)
     if draft.prediction:
-        prediction(PredictionDraft(trait_id=trait.id, text=draft.prediction), scribe, world)
+        prediction(PredictionDraft(trait_id=trait.id, text=draft.prediction), writer, world)
     return trait
 
 
-def prediction(draft: PredictionDraft, scribe: Scribe, world: World) -> Prediction:
+def prediction(draft: PredictionDraft, writer: MindWriter, world: World) -> Prediction:
     growth, trait = world.store.growth, _alive(draft.trait_id, world)
     for known in growth.predictions.of(trait.id):
         untested = not (known.needs_review or growth.outcomes.of(known.id))
@@ -57,11 +57,11 @@ def prediction(draft: PredictionDraft, scribe: Scribe, world: World) -> Predicti
         registered_at=world.now(),
         after_seq=world.store.sources.last_seq(),
     )
-    return growth.predictions.save(registered, scribe.cause("register", "", ()))
+    return growth.predictions.save(registered, writer.cause("register", "", ()))
 
 
-def outcome(draft: OutcomeDraft, scribe: Scribe, world: World) -> Outcome:
-    growth, evidence = world.store.growth, scribe.evidence(draft.evidence_ids)
+def outcome(draft: OutcomeDraft, writer: MindWriter, world: World) -> Outcome:
+    growth, evidence = world.store.growth, writer.evidence(draft.evidence_ids)
     predicted = growth.predictions.get(draft.prediction_id)
     trait = _alive(predicted.trait_id, world)
     if predicted.needs_review:
@@ -79,19 +79,19 @@ def outcome(draft: OutcomeDraft, scribe: Scribe, world: World) -> Outcome:
     )
     submit(world)
     action = "confirm" if draft.confirmed else "refute"
-    return growth.outcomes.save(found, scribe.cause(action, draft.reason, evidence))
+    return growth.outcomes.save(found, writer.cause(action, draft.reason, evidence))
 
 
-def change(draft: ChangeDraft, scribe: Scribe, world: World) -> Change:
-    changes, evidence = world.store.growth.changes, scribe.evidence(draft.evidence_ids)
+def change(draft: ChangeDraft, writer: MindWriter, world: World) -> Change:
+    changes, evidence = world.store.growth.changes, writer.evidence(draft.evidence_ids)
     _alive(draft.trait_id, world)
-    asked = draft.given("trait_id", "dimension", "parameter", "step")
+    asked = draft.non_null("trait_id", "dimension", "parameter", "step")
     for known in changes.sound(ChangeState.PROPOSED):
-        if known.given(*asked) == asked and set(known.evidence_ids) == set(draft.evidence_ids):
+        if known.non_null(*asked) == asked and set(known.evidence_ids) == set(draft.evidence_ids):
             return known
     submit(world)
     proposed = Change(id=changes.new_id(), proposed_at=world.now(), **asked)
-    return changes.save(proposed, scribe.cause("propose", draft.reason, evidence))
+    return changes.save(proposed, writer.cause("propose", draft.reason, evidence))
 
 
 def _alive(trait_id: str, world: World) -> Trait:

@@ -16,13 +16,13 @@ def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
     reason. A dimension that no event has moved has no curve: it simply rests at the new baseline.
     """
     store, configured = world.store, world.settings.affect
-    curve, grown = store.curves.find(dimension), snapshot.temperament(world)
+    curve, grown = store.curves.find(dimension), snapshot.effective_affect(world)
     if curve is None or curve.follows(grown):
         return
     turned = scores.rebase(curve, grown, cause.now)
     event = store.sources.named(curve.evidence_ids)
     store.curves.save(
-        turned.but(grown=not turned.follows(configured)),
+        turned.replace(grown=not turned.follows(configured)),
         replace(cause, action=scores.REBASE, reason=curve.reason, evidence=event),
     )
 
@@ -30,6 +30,6 @@ def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
 def follow_growth(world: World) -> None:
     """Rebases each curve whose change has lapsed, its evidence being corrected or forgotten."""
     if curves := world.store.curves.grown():
-        grown = snapshot.temperament(world)
+        grown = snapshot.effective_affect(world)
         for curve in (each for each in curves if not each.follows(grown)):
             rebase(Dimension(curve.id), Cause(scores.REBASE, "", world.now()), world)

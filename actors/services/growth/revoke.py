@@ -6,16 +6,16 @@ from typing import ClassVar
 from actors.runtime.world import World
 from actors.services.growth.evidence import supports
 from actors.services.growth.rebase import rebase
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from config.language import Phrase
 from config.models import ModelRole
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.judge import audit
 from kind.judge.rules import RulesJudge
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.growth import denials
 from kind.mind.growth.records import Change, ChangeState, Lack, Trait, TraitState
 from kind.mind.history import Cause
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 
 _LEAD_UP = 6
@@ -26,7 +26,7 @@ _DROPPED = Phrase(
 )
 
 
-class Disown(Mail):
+class Disown(JobPayload):
     """Asks a model which trait the owner has denied. It is no review, so it waits for no day."""
 
     actor = "auditor"
@@ -37,7 +37,7 @@ class Disown(Mail):
     confirm: bool = False
 
 
-def heard(source: Source, confirm: bool, world: World) -> None:
+def on_owner_message(source: Source, confirm: bool, world: World) -> None:
     """A live message from the owner, in the transaction that saves it.
 
     `confirm` is false where a host does the talking.
@@ -45,15 +45,15 @@ def heard(source: Source, confirm: bool, world: World) -> None:
     if not denials.may_deny(source.text) or not (traits := _known_by(source, world)):
         return
     if world.endpoint(ModelRole.AUDIT):
-        world.tell(Disown(source_id=source.id, confirm=confirm))
+        world.enqueue(Disown(source_id=source.id, confirm=confirm))
     elif trait := denials.meant(source, traits, _lead_up(source, world)):
         _heed(trait, source, RulesJudge.name, confirm, world)
 
 
-def disown(mail: Disown, job: Job, world: World) -> None:
+def disown(payload: Disown, job: Job, world: World) -> None:
     client = world.model(ModelRole.AUDIT, budgeted=False)  # a correction is no background work
     with world.store.read():
-        source = world.store.sources.find(mail.source_id)
+        source = world.store.sources.find(payload.source_id)
         traits = _known_by(source, world) if source and not source.replaced_by else []
         before = _lead_up(source, world) if source else []
     if source is None or not traits:
@@ -66,7 +66,7 @@ def disown(mail: Disown, job: Job, world: World) -> None:
         judge, trait = RulesJudge.name, denials.meant(source, traits, before)
     with world.finishing(job):
         if trait and (trait := world.store.growth.traits.find(trait.id)):
-            _heed(trait, source, judge, mail.confirm, world)
+            _heed(trait, source, judge, payload.confirm, world)
 
 
 def _heed(trait: Trait, source: Source, judge: str, confirm: bool, world: World) -> None:
@@ -74,11 +74,11 @@ def _heed(trait: Trait, source: Source, judge: str, confirm: bool, world: World)
         # It repeats the trait, so it must go when any of the trait's evidence is forgotten.
         evidence = [*supports(trait, world), source]
         text = _DROPPED.say(world.settings.language, text=trait.text)
-        post(world, MessageKind.NOTICE, [text], "trait", evidence, RulesJudge.name)
-    revoke(trait, on_the_word(source, judge, world), world)
+        enqueue_message(world, MessageKind.NOTICE, [text], "trait", evidence, RulesJudge.name)
+    revoke(trait, revocation_cause(source, judge, world), world)
 
 
-def on_the_word(source: Source, judge: str, world: World) -> Cause:
+def revocation_cause(source: Source, judge: str, world: World) -> Cause:
     return Cause("revoke", _DISOWNED.say(world.settings.language), world.now(), [source], judge)
 
 
@@ -91,15 +91,15 @@ def revoke(trait: Trait, cause: Cause, world: World) -> Trait:
         if change.state is ChangeState.APPLIED:
             revert(change, replace(cause, action="revert"), world)
         elif change.state is ChangeState.PROPOSED:
-            refused = change.but(state=ChangeState.REFUSED, lacks=(Lack.TRAIT,))
+            refused = change.replace(state=ChangeState.REFUSED, lacks=(Lack.TRAIT,))
             growth.changes.save(refused, replace(cause, action="refuse", evidence=()))
     [said] = cause.evidence
-    revoked = trait.but(state=TraitState.REVOKED, revoked_at=cause.now, revoked_by_id=said.id)
+    revoked = trait.replace(state=TraitState.REVOKED, revoked_at=cause.now, revoked_by_id=said.id)
     return growth.traits.save(revoked, cause)
 
 
 def revert(change: Change, cause: Cause, world: World) -> Change:
-    reverted = change.but(state=ChangeState.REVERTED, reverted_at=cause.now)
+    reverted = change.replace(state=ChangeState.REVERTED, reverted_at=cause.now)
     reverted = world.store.growth.changes.save(reverted, cause)
     rebase(change.dimension, cause, world)
     return reverted

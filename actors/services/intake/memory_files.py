@@ -36,28 +36,28 @@ def watched(world: World) -> dict[str, Path]:
     return files
 
 
-def take_in_all(world: World, patience_s: float) -> None:
+def sync_all(world: World, timeout_s: float) -> None:
     """A file that cannot be read keeps the paragraphs that it last had."""
     for channel, path in watched(world).items():
         try:
             with _turn:
-                _take_in(world, channel, memory_files.read_whole(path), patience_s)
+                _take_in(world, channel, memory_files.read_whole(path), timeout_s)
         except Invalid as error:
             log.error("its edits are not taken in: %s", error)
 
 
-def rewrite(world: World, change: Callable[[str], str], patience_s: float) -> tuple[str, str]:
+def rewrite(world: World, change: Callable[[str], str], timeout_s: float) -> tuple[str, str]:
     """Changes the home's file, and gives its text before and after."""
-    with _turn, world.store.write(patience_s):  # entered first, so that "busy" wrote nothing
+    with _turn, world.store.write(timeout_s):  # entered first, so that "busy" wrote nothing
         before = memory_files.read_whole(world.home.memory)
         after = change(before)
         if after != before:
             memory_files.write(world.home.memory, after)
-        _take_in(world, memory_files.NAME, after, patience_s)
+        _take_in(world, memory_files.NAME, after, timeout_s)
     return before, after
 
 
-def _take_in(world: World, channel: str, text: str, patience_s: float) -> None:
+def _take_in(world: World, channel: str, text: str, timeout_s: float) -> None:
     sources = world.store.sources
     found = (_paragraph(world, channel, each) for each in memory_files.paragraphs(text))
     present = {source.id: source for source in found}
@@ -65,11 +65,11 @@ def _take_in(world: World, channel: str, text: str, patience_s: float) -> None:
     new = [source for source in present.values() if source.id not in known]
     for start in range(0, len(new), _PER_TRANSACTION):
         batch = new[start : start + _PER_TRANSACTION]
-        with world.store.write(patience_s):
+        with world.store.write(timeout_s):
             receive.receive(world, batch)
             paragraphs.set_replaced(sources, [source.id for source in batch], None)
     if removed := list(known - present.keys()):
-        with world.store.write(patience_s):
+        with world.store.write(timeout_s):
             _retire(world, removed)
 
 
@@ -82,7 +82,7 @@ def _retire(world: World, source_ids: list[str]) -> None:
     paragraphs.set_replaced(sources, source_ids, edit.id)
     cause = Cause("review", _REMOVED.say(world.settings.language), world.now())
     for source in sources.named(source_ids):
-        review.spread(review.resting_on(source, world), cause, world)
+        review.flag_for_review(review.dependents(source, world), cause, world)
 
 
 def _paragraph(world: World, channel: str, text: str) -> Source:

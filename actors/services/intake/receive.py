@@ -14,15 +14,15 @@ from actors.runtime.payloads import Appraise, Index
 from actors.runtime.world import World
 from actors.services import bond, tasks
 from actors.services.mind import habits
-from actors.services.mind.writer import Scribe
-from actors.services.outbox.messages import post
+from actors.services.mind.writer import MindWriter
+from actors.services.outbox.messages import enqueue_message
 from actors.services.sharing import mentions
 from config.models import ModelRole
 from kind.errors import Busy, Interrupted, Invalid, NoRoom
 from kind.jobs import Job
 from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind, SignalMove
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
 
 log = logging.getLogger(__name__)
@@ -36,29 +36,29 @@ def receive(
     *,
     reply: bool = False,
     relayed: bool = False,
-    patience_s: float | None = None,
+    timeout_s: float | None = None,
 ) -> list[Source]:
     """Saves sources, and gives back those that were new.
 
     `reply` asks for Kin's answer. What is `relayed` is said to Kin too, but the caller answers it.
     """
-    turn = partial(world.store.write, patience_s, urgent=not all(s.historical for s in sources))
+    turn = partial(world.store.write, timeout_s, urgent=not all(s.historical for s in sources))
     try:
         # Read first, since a long text would hold up every other writer.
         first = {source.id: source for source in reversed(sources)}  # of an id, only it is saved
         heard = {key: read_signals(s, world.settings) for key, s in first.items() if _is_live(s)}
-        with world.store.db.watching(), turn():
+        with world.store.db.translate_errors(), turn():
             added = _save(sources, world)
-            mentions.said(added, world)
+            mentions.record_spoken(added, world)
             for source in filter(_is_live, added):
                 _heed(world, heard[source.id])
                 _ask_for_appraisal(world, source)
-                habits.heed(source, reply, world)
-                auditor.heard(source, reply, world)
+                habits.apply_chat_commands(source, reply, world)
+                auditor.on_owner_message(source, reply, world)
                 if reply or relayed:
-                    bond.heard(source, world)
+                    bond.on_owner_message(source, world)
                 if reply:
-                    tasks.heard(source, world)
+                    tasks.on_owner_message(source, world)
                     _answer(world, source, heard[source.id])
     except (Busy, Interrupted, NoRoom):
         raise
@@ -81,7 +81,7 @@ def _save(sources: Sequence[Source], world: World) -> list[Source]:
     added = world.store.sources.add_all(sources)
     if added:
         backlog = all(source.historical for source in added)
-        world.tell(Index(source_ids=tuple(source.id for source in added), backlog=backlog))
+        world.enqueue(Index(source_ids=tuple(source.id for source in added), backlog=backlog))
     return added
 
 
@@ -89,7 +89,7 @@ def _heed(world: World, signals: Sequence[SignalMove]) -> None:
     """Danger and "good night" take hold now, under either judge, ahead of any appraisal."""
     for move in signals:
         with suppress(Invalid):  # overtaken by something said since, or dated in the future
-            Scribe(world, RulesJudge.name).signal(move)
+            MindWriter(world, RulesJudge.name).signal(move)
 
 
 def _answer(world: World, source: Source, signals: Sequence[SignalMove]) -> None:
@@ -97,14 +97,16 @@ def _answer(world: World, source: Source, signals: Sequence[SignalMove]) -> None
     dangers = [move for move in signals if move.kind is SignalKind.DANGER]
     for move in dangers:
         bubbles = safety_bubbles(source.text, world.settings)
-        post(world, MessageKind.REPLY, bubbles, move.reason, [source], RulesJudge.name)
+        enqueue_message(world, MessageKind.REPLY, bubbles, move.reason, [source], RulesJudge.name)
     reply.ask_for_reply(source, bool(dangers), world)
 
 
 def _ask_for_appraisal(world: World, source: Source) -> None:
-    mail, now = Appraise(source_ids=(source.id,)), world.now()
+    payload, now = Appraise(source_ids=(source.id,)), world.now()
     if source.at > now or world.endpoint(ModelRole.APPRAISE) is None:
-        world.tell(mail, due_at=max(source.at, now))  # rules cost nothing, so they need not wait
+        world.enqueue(
+            payload, due_at=max(source.at, now)
+        )  # rules cost nothing, so they need not wait
         return
     settings = world.settings.appraisal
     gap = timedelta(seconds=settings.burst_gap_seconds)
@@ -115,10 +117,10 @@ def _ask_for_appraisal(world: World, source: Source) -> None:
         earlier = _burst_of(job)
         if 0 < len(earlier) < MAX_BURST:
             due_at = min(now + gap, max(job.created_at + limit, job.due_at))
-            payload = Appraise(source_ids=(*earlier, source.id)).model_dump_json()
-            world.store.jobs.update(job.but(payload=payload, due_at=due_at))
+            burst = Appraise(source_ids=(*earlier, source.id)).model_dump_json()
+            world.store.jobs.update(job.replace(payload=burst, due_at=due_at))
             return
-    world.tell(mail, due_at=now + min(gap, limit))
+    world.enqueue(payload, due_at=now + min(gap, limit))
 
 
 def _burst_of(job: Job) -> tuple[str, ...]:

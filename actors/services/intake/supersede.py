@@ -11,7 +11,7 @@ from kind.mind.sources import Role, Source
 _REPLACED = Phrase("它依据的消息被换掉了", "The message that it rests on was replaced")
 
 
-def standing(source_id: str | None, world: World) -> Source | None:
+def latest_version(source_id: str | None, world: World) -> Source | None:
     """The last version of a message."""
     source = world.store.sources.find(source_id or "")
     while source and source.replaced_by:
@@ -19,12 +19,12 @@ def standing(source_id: str | None, world: World) -> Source | None:
     return source
 
 
-def replace(old: Source, new: Source, world: World) -> None:
+def supersede(old: Source, new: Source, world: World) -> None:
     """In the transaction that saves `new`. What rested on `old` goes under review."""
     world.store.sources.replace(old, new)
     if old.role is Role.OWNER:  # its appraisal may be under way
         service.revise_jobs((), world)
-    if resting := review.resting_on(old, world):
+    if resting := review.dependents(old, world):
         cause = Cause("review", _REPLACED.say(world.settings.language), world.now())
-        review.spread(resting, cause, world)
+        review.flag_for_review(resting, cause, world)
         consolidator.rebuild(world)

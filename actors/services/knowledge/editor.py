@@ -47,7 +47,7 @@ class Editor:
 
     def refuse(self, refusals: Sequence[str]) -> None:
         if refusals:
-            self._edit = self.edit.but(refused=tuple(refusals))
+            self._edit = self.edit.replace(refused=tuple(refusals))
             self._knowledge.edits.update(self._edit)
 
     def blank(self, kind: NodeKind, name: str, evidence: Sequence[Source]) -> Node:
@@ -62,7 +62,7 @@ class Editor:
             return node
         times = [node.first_at, node.last_at, *(source.at for source in added)]
         action = "correct" if corrects else "append" if node.revision else "create"
-        node = node.but(first_at=min(times), last_at=max(times))
+        node = node.replace(first_at=min(times), last_at=max(times))
         node = self._knowledge.nodes.save(node, self.cause(action, added))
         for source in added:
             member = Member(
@@ -81,7 +81,7 @@ class Editor:
         label: str = "",
     ) -> None:
         edge = Edge(id="", kind=kind, relation=relation, from_id=start.id, to_id=end.id, made_by=0)
-        self.add_edge(edge.but(label=label), evidence)
+        self.add_edge(edge.replace(label=label), evidence)
 
     def add_edge(self, edge: Edge, evidence: Sequence[Source]) -> None:
         edges = self._knowledge.edges
@@ -90,7 +90,7 @@ class Editor:
                 if unseen := [source for source in evidence if source.id not in twin.evidence_ids]:
                     edges.save(twin, self.cause("repeat", unseen))
                 return
-        edge = edge.but(id=edges.new_id(), made_by=self.edit.id, evidence_ids=())
+        edge = edge.replace(id=edges.new_id(), made_by=self.edit.id, evidence_ids=())
         edges.save(edge, self.cause("create", evidence))
 
     def bind_by_month(self, sitting: Node, first: Source) -> None:
@@ -102,19 +102,21 @@ class Editor:
         volume = self._knowledge.nodes.find(month)
         if volume is None or volume.ended_by == volume.made_by:  # never made, or undone
             volume = self.blank(NodeKind.VOLUME, "", [first])
-            volume = volume.but(id=month, name=events.dated_name(volume, settings))
+            volume = volume.replace(id=month, name=events.dated_name(volume, settings))
         if volume.ended_by is None:
             self.link(sitting, "part_of", self.grow(volume, [first]), [first])
 
     def end(self, ledger: Parts[P], part: P) -> None:
-        ledger.save(part.but(ended_by=self.edit.id), self.cause("end"))
+        ledger.save(part.replace(ended_by=self.edit.id), self.cause("end"))
 
     def summarise(self, node: Node) -> None:
         if node.kind in EVENTS:
-            self._world.tell(Summarise(node_id=node.id, historical=self._historical))
+            self._world.enqueue(Summarise(node_id=node.id, historical=self._historical))
 
     def _named(self, member: Member, node: Node) -> Member:
         start = self._world.store.sources.get(member.source_id).text.find(node.name)
         return (
-            member if start < 0 else member.but(name_start=start, name_end=start + len(node.name))
+            member
+            if start < 0
+            else member.replace(name_start=start, name_end=start + len(node.name))
         )

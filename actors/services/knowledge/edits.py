@@ -74,13 +74,13 @@ def undo(edit_id: int, judge: str, world: World) -> Edit:
     for member in members:
         knowledge.members.end(member, ending(member))
     for node in nodes:
-        knowledge.nodes.save(node.but(ended_by=ending(node)), cause)
+        knowledge.nodes.save(node.replace(ended_by=ending(node)), cause)
     for edge in edges:
-        knowledge.edges.save(edge.but(ended_by=ending(edge)), cause)
+        knowledge.edges.save(edge.replace(ended_by=ending(edge)), cause)
     for node in knowledge.nodes.by_ids({member.node_id for member in members}):
         if node.kind in EVENTS:
-            world.tell(Summarise(node_id=node.id))
-    knowledge.edits.update(edit := edit.but(undone=True))
+            world.enqueue(Summarise(node_id=node.id))
+    knowledge.edits.update(edit := edit.replace(undone=True))
     rebuild(world)  # what is back may rest on a message that has been forgotten since
     return edit
 

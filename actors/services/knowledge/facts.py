@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from actors.runtime.world import World
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from config.language import Phrase
 from kind.errors import Invalid
 from kind.mind.history import Cause
@@ -21,12 +21,12 @@ _REASONS = {
 }
 
 
-def keep(
+def save_fact(
     fact: Fact,
     relation: str,
     other: Fact | None,
     evidence: Sequence[Source],
-    scribe: Scribe,
+    writer: MindWriter,
     world: World,
 ) -> Fact:
     """Saves a fact that stands in `relation` to `other`, or adds its evidence to its twin."""
@@ -34,7 +34,7 @@ def keep(
 
     def save(entry: Fact, action: str, cited: Sequence[Source] = ()) -> Fact:
         reason = _REASONS[action].say(world.settings.language)
-        return ledger.save(entry, scribe.cause(action, reason, cited))
+        return ledger.save(entry, writer.cause(action, reason, cited))
 
     # The owner has said that a disputed fact was wrong, not that it has changed.
     corrects = other and (relation == "corrects" or (other.needs_review and relation != "same"))
@@ -53,17 +53,17 @@ def keep(
     if twin:
         unseen = [source for source in evidence if source.id not in twin.evidence_ids]
         changed = unseen or twin.needs_review
-        kept = save(twin.but(needs_review=False), "repeat", unseen) if changed else twin
+        kept = save(twin.replace(needs_review=False), "repeat", unseen) if changed else twin
     else:
         # What had ended and is said again takes its turn in the same line.
         ended = next((each for each in alike if each.state == "superseded"), None)
-        kept = save(fact.but(line=(other or ended or fact).line), "create", evidence)
+        kept = save(fact.replace(line=(other or ended or fact).line), "create", evidence)
     if other and corrects:
         # The old fact does not cite the new message, so that forgetting that one cannot blank it.
-        save(other.but(state="corrected", replaced_by=kept.id, needs_review=False), "correct")
+        save(other.replace(state="corrected", replaced_by=kept.id, needs_review=False), "correct")
     if other and other.line != kept.line:
         for each in ledger.of_line(other.line):
-            save(each.but(line=kept.line), "join")
+            save(each.replace(line=kept.line), "join")
     arrange(kept.line, world)
     set_keys([*kept.evidence_ids, *(other.evidence_ids if other else ())], world)
     return kept

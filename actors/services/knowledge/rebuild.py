@@ -27,7 +27,7 @@ def rebuild(world: World) -> None:
         if node.ended_by is None and node.kind is NodeKind.PERSON:
             _mend_person(node, editor, cause, world)
         elif node.ended_by is None:
-            world.tell(Summarise(node_id=node.id))
+            world.enqueue(Summarise(node_id=node.id))
 
 
 def _mend_facts(cause: Cause, world: World) -> None:
@@ -35,18 +35,18 @@ def _mend_facts(cause: Cause, world: World) -> None:
     ledger, lines = world.store.knowledge.facts, set()
     for fact in ledger.under_review():
         if fact.text == BLANK:
-            ledger.save(fact.but(state="withdrawn", since=None, needs_review=False), cause)
+            ledger.save(fact.replace(state="withdrawn", since=None, needs_review=False), cause)
             lines.add(fact.line)
             if fact.state != "corrected":
                 left = fact.evidence_ids[-MODEL_BATCH:]
-                world.tell(Consolidate(source_ids=left, facts_only=True))
+                world.enqueue(Consolidate(source_ids=left, facts_only=True))
         else:
             _read_corrections(fact, world)
         facts.set_keys(fact.evidence_ids, world)
     for fact in ledger.orphaned():
         # The owner said that it was wrong, and to forget the right version does not make it so.
         if fact.state == "corrected":
-            ledger.save(fact.but(state="withdrawn"), cause)
+            ledger.save(fact.replace(state="withdrawn"), cause)
         lines.add(fact.line)
     for line in lines:
         facts.arrange(line, world)
@@ -56,7 +56,7 @@ def _read_corrections(fact: Fact, world: World) -> None:
     """The correction of an imported message is itself historical, and no batch would bring it."""
     for source in world.store.knowledge.as_corrected(fact.evidence_ids):
         if source.historical and source.id not in fact.evidence_ids:
-            world.tell(Consolidate(source_ids=(source.id,), facts_only=True))
+            world.enqueue(Consolidate(source_ids=(source.id,), facts_only=True))
 
 
 def _mend_edge(edge: Edge, editor: Editor, cause: Cause, world: World) -> None:
@@ -64,9 +64,9 @@ def _mend_edge(edge: Edge, editor: Editor, cause: Cause, world: World) -> None:
     evidence = world.store.sources.named(edge.evidence_ids)
     still_bound = edge.relation == "part_of" and any(source.replaced_by for source in evidence)
     if edge.label == BLANK or still_bound:
-        edges.save(edge.but(label="", needs_review=False), cause)
+        edges.save(edge.replace(label="", needs_review=False), cause)
     else:  # it is disputed; the mark is cleared so that an undo brings it back for good
-        editor.end(edges, edge.but(needs_review=False))
+        editor.end(edges, edge.replace(needs_review=False))
 
 
 def _mend_person(node: Node, editor: Editor, cause: Cause, world: World) -> None:
@@ -76,6 +76,6 @@ def _mend_person(node: Node, editor: Editor, cause: Cause, world: World) -> None
         source = world.store.sources.find(member.source_id)
         if source and not source.replaced_by and member.name_end:
             name = source.text[member.name_start : member.name_end]
-            knowledge.nodes.save(node.but(name=name, note="", needs_review=False), cause)
+            knowledge.nodes.save(node.replace(name=name, note="", needs_review=False), cause)
             return
     editor.end(knowledge.nodes, node)

@@ -9,9 +9,9 @@ from actors.runtime.world import World
 from actors.services.memory import manifest
 from config.language import Phrase
 from kind.mind import continuity
-from kind.mind.contact.outbox import ACCEPTED
 from kind.mind.continuity import Advice, Compaction, Handover, Item, Segment
 from kind.mind.history import Cause
+from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import NOTES, Role, Source, shown_once
 
 _SUMMARIES = 3
@@ -22,7 +22,7 @@ _BEGUN = Phrase("对话开始了", "The conversation has begun")
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     """Where the conversation stands: its segment, with the compactions that a manifest shows."""
 
     segment: Segment | None = None
@@ -44,19 +44,19 @@ class Window:
 
     messages: list[Source]  # since the last compaction, oldest first
     manifest: dict[str, JsonValue] | None  # what came before them, ready for a briefing
-    place: Place = Place()
+    place: Position = Position()
 
 
-def place(world: World) -> Place:
+def position(world: World) -> Position:
     segments = world.store.segments
     segment = segments.current()
-    return Place(segment, segments.compactions.of(segment.id, _SUMMARIES) if segment else ())
+    return Position(segment, segments.compactions.of(segment.id, _SUMMARIES) if segment else ())
 
 
 def window(world: World) -> Window:
     """It waits for nothing. While a compaction is held up, the oldest messages drop out."""
     with world.store.read():
-        here = place(world)
+        here = position(world)
         messages = uncompacted(here, world)
         if not here.through_seq:
             latest = world.store.sources.conversation(world.now(), _IMPORTED)
@@ -68,7 +68,7 @@ def window(world: World) -> Window:
         return Window(shown, None if whole else _briefed(here, shown, world), here)
 
 
-def _briefed(here: Place, messages: Sequence[Source], world: World) -> dict[str, JsonValue]:
+def _briefed(here: Position, messages: Sequence[Source], world: World) -> dict[str, JsonValue]:
     """The manifest in local time, without what the window's own messages already show."""
     shown, zone = {each.id for each in messages}, world.settings.timezone
 
@@ -83,17 +83,17 @@ def _briefed(here: Place, messages: Sequence[Source], world: World) -> dict[str,
     return {name: new for name, items in sections if (new := [brief(i) for i in items if adds(i)])}
 
 
-def taken_in(shown: Window, world: World) -> None:
+def acknowledge(shown: Window, world: World) -> None:
     """The model has answered with this window. Called in the transaction that stores that."""
     segment, last, handovers = shown.place.segment, shown.place.last, world.store.segments.handovers
     if segment and shown.manifest is not None:
-        handover = handing_over(shown.place, segment, world, to_host=False)
+        handover = new_handover(shown.place, segment, world, to_host=False)
         before = handovers.taken_in(segment.id, last.id if last else None)
         if all(each.to_host for each in before):
-            handovers.put(handover.but(taken_in_at=world.now()))
+            handovers.put(handover.replace(taken_in_at=world.now()))
 
 
-def handing_over(here: Place, segment: Segment, world: World, *, to_host: bool) -> Handover:
+def new_handover(here: Position, segment: Segment, world: World, *, to_host: bool) -> Handover:
     return Handover(
         id=world.store.db.new_id("man"),
         segment_id=segment.id,
@@ -103,7 +103,7 @@ def handing_over(here: Place, segment: Segment, world: World, *, to_host: bool) 
     )
 
 
-def uncompacted(here: Place, world: World) -> list[Source]:
+def uncompacted(here: Position, world: World) -> list[Source]:
     """The live messages since the window's start, in the order of arrival."""
     tokens, now = _WINDOWS_READ * world.settings.continuity.window_tokens, world.now()
     limit = continuity.most_messages(tokens)
@@ -121,11 +121,11 @@ def current_segment(world: World) -> Segment:
     )
 
 
-def start_afresh(advice: Advice, cause: Cause, world: World) -> Segment:
+def start_segment(advice: Advice, cause: Cause, world: World) -> Segment:
     """Opens a segment that keeps the last exchanges, and none of the summaries that failed."""
-    segments, here = world.store.segments, place(world)
+    segments, here = world.store.segments, position(world)
     continuity.verify_advice(cause.evidence, here.last)
-    left = continuity.leaving(uncompacted(here, world), world.settings.continuity)
+    left = continuity.to_compact(uncompacted(here, world), world.settings.continuity)
     through_seq = left[-1].seq if left else here.through_seq
     segment = Segment(
         id=segments.new_id(), at=world.now(), through_seq=through_seq, fault=advice.fault

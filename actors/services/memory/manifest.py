@@ -6,8 +6,8 @@ from actors.runtime.world import World
 from actors.services.mind import findings
 from actors.services.outbox import attachments
 from kind.mind import continuity
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.continuity import MESSAGE_CHARS, Compaction, Item, Manifest
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source, source_id
 from kind.records import BLANK
 
@@ -45,7 +45,7 @@ def _summaries(compactions: Sequence[Compaction], world: World) -> Iterator[Item
 
 
 def _tasks(world: World) -> Iterator[Item]:
-    for task in world.store.work.open_tasks():
+    for task in world.store.tasks.open():
         if not task.needs_review:
             cited = task.evidence_ids[:_CITED]
             yield Item(id=task.id, kind="task", text=task.title, status="open", source_ids=cited)
@@ -67,7 +67,7 @@ def _question(conversation: Sequence[Source]) -> Iterator[Item]:
     if asked := continuity.last_question(conversation):
         heard = conversation[-1].role is Role.OWNER
         status = "owner_has_written_since" if heard else "unanswered"
-        yield _said(asked, "question", _BRIEF_CHARS).but(status=status)
+        yield _said(asked, "question", _BRIEF_CHARS).replace(status=status)
 
 
 def _bubbles(world: World) -> Iterator[Item]:

@@ -29,7 +29,7 @@ def recall(
 ) -> list[tuple[Source, float]]:
     """Sources with their scores, best first. With `as_of`, it is as if asked at that time."""
     try:
-        with world.store.db.watching():
+        with world.store.db.translate_errors():
             return _recall(world, query, limit, as_of, deep)
     except Damaged:  # the conversation goes on while the index is rebuilt
         return []
@@ -63,7 +63,7 @@ def _stored_twice(store: Store, hits: list[Source]) -> set[int]:
 
 def _by_meaning(world: World, text: str) -> tuple[list[int], Similarities]:
     """The nearest sources, and a measure for any others. Both are empty with no vector."""
-    model, vectors = embedder.current(world), world.store.vectors
+    model, vectors = embedder.current_embedder(world), world.store.vectors
     if model is None or not text.strip():
         return [], _no_similarities
     vector = model.embed_query(queries.without(world.store.search.passages.speakers(), text))

@@ -10,11 +10,11 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import ClassVar
 
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from actors.services.memory.recall import recall
 from kind.errors import Busy
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.mind import tiers
 from kind.mind.contact.gate import day_start
 from kind.mind.sources import Role, Source
@@ -24,14 +24,14 @@ _DAY = timedelta(days=1)
 _USES_REPLAYED = 50  # the indexer runs the replay, and new messages wait behind it
 
 
-class ReplayQueries(Mail):
+class ReplayQueries(JobPayload):
     actor = "indexer"
     kind = "replay_queries"
     key: ClassVar = kind
     priority: ClassVar = Priority.BACKLOG
 
 
-def cooled(world: World, matches: Sequence[Source]) -> list[Source]:
+def without_cold(world: World, matches: Sequence[Source]) -> list[Source]:
     """The matches that a context may volunteer: all of them, unless the tiers are active."""
     if tiers.obstacles(world.store.tiers.trial.get(), world.settings.memory.tiers):
         return list(matches)
@@ -40,7 +40,7 @@ def cooled(world: World, matches: Sequence[Source]) -> list[Source]:
     return tiers.volunteered(matches, uses, world.now() + timedelta.resolution)
 
 
-def note_read(world: World, source_id: str) -> None:
+def record_read(world: World, source_id: str) -> None:
     """Reading an original is a use, once for each turn of the owner's and each day.
 
     A read does not wait for the write gate: it is better to miss the count.
@@ -49,7 +49,7 @@ def note_read(world: World, source_id: str) -> None:
     occasion = f"{day_start(now, world.settings)} {store.tiers.prompted_by(now)}"
     if store.tiers.has(source_id, occasion):
         return  # even an empty commit would have the dashboard read it again, for ever
-    with suppress(Busy), store.write(patience_s=0.1):
+    with suppress(Busy), store.write(timeout_s=0.1):
         if store.sources.find(source_id):
             store.tiers.add(Use(source_id=source_id, kind="read", at=now), occasion)
 
@@ -69,12 +69,12 @@ def schedule(world: World) -> None:
         heard = _prompt(world, min(trial.day + _DAY, today) - timedelta.resolution)
         observed = heard is not None and heard.at >= trial.day
         days = trial.observed_days + observed
-        mark.set(trial.but(day=today, observed_days=days))
+        mark.set(trial.replace(day=today, observed_days=days))
         if observed and tiers.replay_is_due(days, world.settings.memory.tiers):
-            world.tell(ReplayQueries())
+            world.enqueue(ReplayQueries())
 
 
-def replay(mail: ReplayQueries, job: Job, world: World) -> None:
+def replay(payload: ReplayQueries, job: Job, world: World) -> None:
     """Asks again what led to each use. A loss is a used memory that cooling would have withheld."""
     store, started_at = world.store, world.store.tiers.trial.get().started_at
     needed: dict[Source, set[str]] = defaultdict(set)
@@ -96,11 +96,11 @@ def replay(mail: ReplayQueries, job: Job, world: World) -> None:
         trial = store.tiers.trial.get()
         if started_at and trial.started_at == started_at:  # or it was undone meanwhile
             outcome = Replay(at=world.now(), queries=queries, losses=losses)
-            store.tiers.trial.set(trial.but(replay=outcome))
+            store.tiers.trial.set(trial.replace(replay=outcome))
 
 
 def _prompt(world: World, at: datetime) -> Source | None:
     return world.store.sources.find(world.store.tiers.prompted_by(at) or "")
 
 
-WORK: dict[type[Mail], Work] = {ReplayQueries: replay}
+HANDLERS: dict[type[JobPayload], JobHandler] = {ReplayQueries: replay}

@@ -14,11 +14,11 @@ COMPARED = 500  # the latest findings, against which words are matched
 _LATEST = 6
 
 
-def standing(finding: Finding, world: World) -> Standing:
+def share_status(finding: Finding, world: World) -> Standing:
     store = world.store
-    ruling = store.shares.rulings.on(finding.exploration_id)
+    decision = store.shares.decisions.on(finding.exploration_id)
     told, tellings = False, []
-    for share in store.shares.of(store.shares.kinships.family(finding.id)):
+    for share in store.shares.of(store.shares.duplicates.family(finding.id)):
         about = store.explorations.findings.get(share.finding_id)
         if telling := _with_receipt(share, about, world):
             tellings.append(telling)
@@ -26,54 +26,54 @@ def standing(finding: Finding, world: World) -> Standing:
     return Standing(
         finding=finding,
         question=store.explorations.runs.get(finding.exploration_id).question,
-        decision=ruling.action if ruling else None,
+        decision=decision.action if decision else None,
         verified=bool(finding.sources) and not finding.unverified,
         told=told,
         shares=tuple(tellings),
     )
 
 
-def sound(found: Iterable[Finding], world: World) -> list[Standing]:
+def usable(found: Iterable[Finding], world: World) -> list[Standing]:
     """Without a creation's notes on its own files, which are told of with the work."""
     runs = world.store.explorations.runs
     return [
-        standing(each, world)
+        share_status(each, world)
         for each in found
         if not each.needs_review and runs.get(each.exploration_id).kind == "explore"
     ]
 
 
 def of_result(exploration_id: str, world: World) -> list[Standing]:
-    return sound(world.store.explorations.findings.of(exploration_id), world)
+    return usable(world.store.explorations.findings.of(exploration_id), world)
 
 
 def latest(limit: int, world: World) -> list[Standing]:
-    return sound(world.store.explorations.findings.latest(limit), world)
+    return usable(world.store.explorations.findings.latest(limit), world)
 
 
-def about(words: str, limit: int, world: World) -> list[Standing]:
+def search(words: str, limit: int, world: World) -> list[Standing]:
     """Those that have most in common with some words, or with none the latest."""
     if not words.strip():
         return latest(limit, world)
-    asked, runs = finding_match.substance(words), world.store.explorations.runs
+    asked, runs = finding_match.key_terms(words), world.store.explorations.runs
 
     def closeness(each: Finding) -> int:
         question = runs.get(each.exploration_id).question
-        return len(asked & finding_match.substance(f"{question} {each.text}"))
+        return len(asked & finding_match.key_terms(f"{question} {each.text}"))
 
     close = [each for each in world.store.explorations.findings.latest(COMPARED) if closeness(each)]
-    return sound(sorted(close, key=closeness, reverse=True)[:limit], world)
+    return usable(sorted(close, key=closeness, reverse=True)[:limit], world)
 
 
-def prints(world: World) -> list[finding_match.Print]:
+def fingerprints(world: World) -> list[finding_match.Fingerprint]:
     explorations = world.store.explorations
     found = [each for each in explorations.findings.latest(COMPARED) if not each.needs_review]
     keys = {each.exploration_id for each in found}
     questions = {key: explorations.runs.get(key).question for key in keys}
-    return list(finding_match.prints(found, questions))
+    return list(finding_match.fingerprints(found, questions))
 
 
-def in_view(desires: Sequence[Desire], shown: Sequence[Source], world: World) -> list[Standing]:
+def for_prompt(desires: Sequence[Desire], shown: Sequence[Source], world: World) -> list[Standing]:
     """For a judge: the latest, a result that is being told, and any whose source it sees."""
     ledger = world.store.explorations.findings
     if not (found := ledger.latest(_LATEST)):
@@ -84,12 +84,12 @@ def in_view(desires: Sequence[Desire], shown: Sequence[Source], world: World) ->
             found = ledger.of(desire.exploration_id) + found
     found += _kept_as(shown, world)
     filtered = world.store.appraisals.skipped([each.source_id for each in found])
-    return sound({f.id: f for f in found if f.source_id not in filtered}.values(), world)
+    return usable({f.id: f for f in found if f.source_id not in filtered}.values(), world)
 
 
 def told_among(sources: Sequence[Source], world: World) -> dict[str, bool]:
     """For each source that is a finding, whether the owner has heard it."""
-    return {each.finding.source_id: each.told for each in sound(_kept_as(sources, world), world)}
+    return {each.finding.source_id: each.told for each in usable(_kept_as(sources, world), world)}
 
 
 def _kept_as(sources: Sequence[Source], world: World) -> list[Finding]:
@@ -106,7 +106,7 @@ def _with_receipt(share: Share, finding: Finding, world: World) -> Telling | Non
     if not (bubbles := world.store.bubbles.of(share.message_id)):
         return None
     bubble = shares.carrier(finding, bubbles)
-    return Telling(**dict(share), receipt=bubble.state).but(
+    return Telling(**dict(share), receipt=bubble.state).replace(
         channel=world.store.outbox.get(share.message_id).channel,
         platform_id=bubble.platform_id,
         at=bubble.sent_at or share.at,

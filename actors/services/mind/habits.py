@@ -3,7 +3,7 @@
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Conflict, Invalid, NotFound
@@ -11,8 +11,8 @@ from kind.judge.rules import RulesJudge
 from kind.mind.contact import habits, pause_cues, preference_cues
 from kind.mind.contact.gate import Pause
 from kind.mind.contact.habits import Habit, HabitName
-from kind.mind.contact.outbox import MessageKind
 from kind.mind.history import OWNER, Cause
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 
 _PAUSED = Phrase(
@@ -46,7 +46,7 @@ def change(
     return _save(name, value, quote, source, judge, world)
 
 
-def heed(source: Source, confirm: bool, world: World) -> None:
+def apply_chat_commands(source: Source, confirm: bool, world: World) -> None:
     """What the owner asks of contact takes hold as the message is saved."""
     if not pause_cues.may_ask(source.text):
         return
@@ -56,13 +56,18 @@ def heed(source: Source, confirm: bool, world: World) -> None:
 
 
 def _heed_preferences(source: Source, confirm: bool, world: World) -> None:
-    cues = {cue.name: cue for cue in preference_cues.read(source.text, snapshot.preferences(world))}
+    cues = {
+        cue.name: cue
+        for cue in preference_cues.read(source.text, snapshot.effective_settings(world))
+    }
     for name, value, words in cues.values():
         if not _overtaken(name, source, world):
             _save(name, value, words, source, RulesJudge.name, world)
             if confirm:
                 text = _PREFERRED[name].say("en" if words.isascii() else "zh", value=value)
-                post(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
+                enqueue_message(
+                    world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name
+                )
 
 
 def _heed_pause(source: Source, confirm: bool, world: World) -> None:
@@ -72,7 +77,7 @@ def _heed_pause(source: Source, confirm: bool, world: World) -> None:
         return
     if _overtaken(HabitName.CONTACT, source, world):
         return
-    pause, until = world.store.marks.pause.get(), cue.until
+    pause, until = world.store.singletons.pause.get(), cue.until
     if not (cue.pause or pause.holds(now)):
         return
     if until and pause.holds(now):  # asking for quiet twice must not shorten it
@@ -82,7 +87,7 @@ def _heed_pause(source: Source, confirm: bool, world: World) -> None:
     if confirm:
         phrase = _PAUSED_UNTIL if until else _PAUSED if cue.pause else _RESUMED
         text = phrase.say(cue.language, at=f"{(until or now).astimezone(zone):%m-%d %H:%M}")
-        post(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
+        enqueue_message(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
 
 
 def undo(name: HabitName | None, world: World) -> Habit:
@@ -94,7 +99,7 @@ def undo(name: HabitName | None, world: World) -> Habit:
     last = max(standing, key=lambda each: each.revision)
     cause = Cause("undo", _UNDONE.say(language), world.now(), judge=OWNER)
     _apply(last.name, habits.PAUSED if last.value == habits.ON else habits.ON, world)
-    return ledger.save(last.but(undone=True), cause)
+    return ledger.save(last.replace(undone=True), cause)
 
 
 def _save(
@@ -124,8 +129,8 @@ def _overtaken(name: HabitName, source: Source, world: World) -> bool:
 def _apply(name: HabitName, value: str, world: World) -> None:
     """A pause is one switch, which `kin pause`, `kin resume` and a restore also move."""
     if name is HabitName.CONTACT:
-        world.store.marks.pause.set(_pause(value))
-    world.tell(Tick())
+        world.store.singletons.pause.set(_pause(value))
+    world.enqueue(Tick())
 
 
 def _pause(value: str) -> Pause:

@@ -14,7 +14,7 @@ from kind.records import Entry
 E = TypeVar("E", bound=Entry)
 
 
-def sound(
+def build_situation(
     world: World,
     subject: Sequence[Source],
     recent: Sequence[Source] | None = None,
@@ -32,17 +32,19 @@ def sound(
 
     def shown(entries: Sequence[E]) -> tuple[E, ...]:
         return tuple(
-            entry.but(evidence_ids=tuple(key for key in entry.evidence_ids if key not in replaced))
+            entry.replace(
+                evidence_ids=tuple(key for key in entry.evidence_ids if key not in replaced)
+            )
             for entry in entries
             if not entry.needs_review
         )
 
     return replace(
-        situation, mind=mind.but(concerns=shown(mind.concerns), desires=shown(mind.desires))
+        situation, mind=mind.replace(concerns=shown(mind.concerns), desires=shown(mind.desires))
     )
 
 
-def resting_on(source: Source, world: World) -> set[tuple[str, str]]:
+def dependents(source: Source, world: World) -> set[tuple[str, str]]:
     store = world.store
     return {
         (name, key)
@@ -51,7 +53,9 @@ def resting_on(source: Source, world: World) -> set[tuple[str, str]]:
     }
 
 
-def spread(entries: set[tuple[str, str]], cause: Cause, world: World) -> set[tuple[str, str]]:
+def flag_for_review(
+    entries: set[tuple[str, str]], cause: Cause, world: World
+) -> set[tuple[str, str]]:
     """Puts entries under review, with all that follows from them, in the caller's transaction."""
     store, marked = world.store, set()
     for name, key in sorted(entries | store.history.resting_on(entries)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from actors.runtime.payloads import Appraise, Commit, Compose, Deliver, Reply
+from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Deliver, Reply
 from actors.runtime.world import World
 from actors.services.memory.recall import recall
 from actors.services.mind import findings
@@ -16,10 +16,10 @@ from kind.judge.interface import Situation
 from kind.mind.affect import expression, rhythm, signals, stances
 from kind.mind.affect.scores import Curve
 from kind.mind.contact import gate, habits
-from kind.mind.contact.gate import Circumstances
-from kind.mind.contact.outbox import ACCEPTED, MessageKind
+from kind.mind.contact.gate import ContactState
 from kind.mind.desires import Desire
 from kind.mind.knowledge.facts import Fact
+from kind.mind.outbox import ACCEPTED, MessageKind
 from kind.mind.sources import Role, Source
 from kind.mind.state import Grown, Mind
 from kind.mind.text import speech
@@ -31,50 +31,50 @@ _UNDERSTANDINGS = 5
 _PACING = timedelta(minutes=1)
 
 
-def preferences(world: World) -> Settings:
+def effective_settings(world: World) -> Settings:
     """The settings, with what the owner has changed in chat."""
     return habits.over(world.settings, world.store.habits.standing())
 
 
-def temperament(world: World) -> Affect:
+def effective_affect(world: World) -> Affect:
     """The baselines and half-lives as they have grown. Nothing reads them from the settings."""
     return world.store.growth.over(world.settings.affect)
 
 
 def curves(world: World) -> dict[Dimension, Curve]:
-    return world.store.curves.current(temperament(world), world.now())
+    return world.store.curves.current(effective_affect(world), world.now())
 
 
-def asked_for(world: World) -> dict[str, str]:
+def active_habits(world: World) -> dict[str, str]:
     """The habits that the owner has set. A pause is as it stands, however it began."""
     changes = habits.in_force(world.store.habits.standing(), world.settings)
     asked = {str(name): habit.value for name, habit in changes.items()}
     asked.pop(habits.HabitName.CONTACT, None)
-    if (pause := world.store.marks.pause.get()).holds(world.now()):
+    if (pause := world.store.singletons.pause.get()).holds(world.now()):
         asked[habits.HabitName.CONTACT] = habits.pausing(pause.until)
     return asked
 
 
-def circumstances(world: World) -> Circumstances:
+def contact_state(world: World) -> ContactState:
     store, settings, now = world.store, world.settings, world.now()
     heard = store.sources.last_heard()
     heard_seq = heard.seq if heard else 0
     soon = now + timedelta(seconds=settings.appraisal.burst_limit_seconds)
     silences = store.habits.silences
-    return Circumstances(
+    return ContactState(
         now=now,
-        pause=store.marks.pause.get(),
+        pause=store.singletons.pause.get(),
         heard_seq=heard_seq,
-        silent_since=heard.recorded_at if heard else store.marks.life.get().born_at or now,
+        silent_since=heard.recorded_at if heard else store.singletons.life.get().born_at or now,
         signals=tuple(signals.in_force(store.signals.all(), heard, now)),
         last_sent_at=store.outbox.last_sent_at(),
         unanswered=store.outbox.count_unanswered(heard_seq),
         sent_today=store.outbox.count_since(gate.day_start(now, settings)),
-        listening=store.jobs.exist(Appraise, Commit, Reply, states=ALIVE, due_by=soon),
+        listening=store.jobs.exist(Appraise, CommitAppraisal, Reply, states=ALIVE, due_by=soon),
         in_flight=_in_flight(world),
         habits=tuple(store.habits.standing()),
         silence=silences.find(silences.id_for(heard)) if heard else None,
-        locked=store.work.lock_held(),
+        locked=store.tasks.lock_held(),
         reachable=route(world) is not None,
     )
 
@@ -94,17 +94,17 @@ def _in_flight(world: World) -> bool:
 
 
 def is_resting(world: World) -> bool:
-    return gate.resting(circumstances(world), world.settings)
+    return gate.resting(contact_state(world), world.settings)
 
 
-def is_up(world: World) -> bool:
+def is_awake(world: World) -> bool:
     """Whether Kin may think unprompted: it is neither in its quiet hours nor resting."""
-    preferred = preferences(world)
+    preferred = effective_settings(world)
     asleep = gate.quiet_until(world.now(), preferred)
-    return not asleep and not gate.resting(circumstances(world), preferred)
+    return not asleep and not gate.resting(contact_state(world), preferred)
 
 
-def bare_mind(world: World) -> Mind:
+def core_snapshot(world: World) -> Mind:
     """Without what only colours Kin's words, for the tick, which reads it each minute."""
     store = world.store
     with store.read():
@@ -115,24 +115,24 @@ def bare_mind(world: World) -> Mind:
             curves=curves(world),
             concerns=tuple(store.concerns.in_mind(also=linked)),
             desires=tuple(desires),
-            circumstances=circumstances(world),
+            contact=contact_state(world),
         )
 
 
-def mind(world: World) -> Mind:
+def full_snapshot(world: World) -> Mind:
     with world.store.read():
-        bare, traits = bare_mind(world), tuple(world.store.growth.established())
-        stated = _stances(world, bare.circumstances, [trait.id for trait in traits])
-        return bare.but(stances=tuple(stated), traits=traits, grown=tuple(_grown(world)))
+        bare, traits = core_snapshot(world), tuple(world.store.growth.established())
+        stated = _stances(world, bare.contact, [trait.id for trait in traits])
+        return bare.replace(stances=tuple(stated), traits=traits, grown=tuple(_grown(world)))
 
 
-def hold_on(desire: Desire, heard_seq: int, world: World) -> gate.Hold | None:
+def block_reason(desire: Desire, heard_seq: int, world: World) -> gate.BlockReason | None:
     """What stops a message that was approved when the owner had last written at `heard_seq`."""
-    state = bare_mind(world)
-    return gate.recheck(desire, state.concerns, heard_seq, state.circumstances, world.settings)
+    state = core_snapshot(world)
+    return gate.recheck(desire, state.concerns, heard_seq, state.contact, world.settings)
 
 
-def _stances(world: World, c: Circumstances, traits: list[str]) -> Iterator[stances.Stance]:
+def _stances(world: World, c: ContactState, traits: list[str]) -> Iterator[stances.Stance]:
     for stance in world.store.stances.unexpired(c.now):
         if not stances.outranked(stance, c.signals, world.settings) and all(
             stances.stands(each.kind, world.store.ledgers[each.kind].find(each.id), traits, c.now)
@@ -145,7 +145,7 @@ def _grown(world: World) -> Iterator[Grown]:
     changes = world.store.growth.in_force()
     if not changes:
         return
-    configured, grown = world.settings.affect, temperament(world)
+    configured, grown = world.settings.affect, effective_affect(world)
     for dimension in dict.fromkeys(change.dimension for change in changes):
         own = [change for change in changes if change.dimension == dimension]
         yield Grown(
@@ -160,7 +160,7 @@ def _grown(world: World) -> Iterator[Grown]:
 
 
 def hints(world: World, mind: Mind) -> list[expression.Hint]:
-    c = mind.circumstances
+    c = mind.contact
     return expression.hints(mind.curves, c.signals, world.settings, c.now)
 
 
@@ -198,7 +198,7 @@ def situation(
     # Outside the snapshot, which must not stay open while an embedding server thinks.
     found = recall(world, query, _MEMORIES + at_hand) if recalling else []
     with store.read():
-        state = mind(world)
+        state = full_snapshot(world)
         if recent is None:
             recent = store.sources.conversation(now, _RECENT)
         shown = {source.id for source in (*subject, *recent)}
@@ -218,7 +218,7 @@ def situation(
         understandings = store.understandings.latest(_UNDERSTANDINGS)
         memories = [source for source, _ in found if source.id not in shown][:_MEMORIES]
         return Situation(
-            settings=world.settings.model_copy(update={"affect": temperament(world)}),
+            settings=world.settings.model_copy(update={"affect": effective_affect(world)}),
             persona=world.config.persona,
             mind=state,
             hints=hints(world, state),
@@ -229,7 +229,7 @@ def situation(
             understandings=[each for each in understandings if not each.needs_review],
             said=lately,
             facts=facts(world, memories)[:_FACTS],
-            habits=asked_for(world),
-            findings=findings.in_view(state.desires, [*subject, *memories], world),
+            habits=active_habits(world),
+            findings=findings.for_prompt(state.desires, [*subject, *memories], world),
             memory_files=memory_files.for_prompt(world.home.memory),
         )

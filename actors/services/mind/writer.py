@@ -29,7 +29,7 @@ _SETTLED = Phrase("这件事已经有了着落", "Its concern is settled")
 _RESTATED = Phrase("这件事更正过了", "Its concern has been corrected")
 
 
-class Scribe:
+class MindWriter:
     """Writes for one author, inside the caller's transaction."""
 
     def __init__(
@@ -80,19 +80,19 @@ class Scribe:
         fresh: Sequence[Source],
     ) -> None:
         """`fresh` is the part of the evidence that may count as grounds."""
-        curves, grown = self._store.curves, snapshot.temperament(self._world)
+        curves, grown = self._store.curves, snapshot.effective_affect(self._world)
         curve = curves.find(dimension) or scores.at_rest(dimension, grown, self._now)
         self._unchanged(curve)
         used = self._store.history.already_cited(curves.name, dimension, [s.id for s in fresh])
         unused = [source for source in fresh if source.id not in used]
         moved = scores.move(curve, value, motivation, unused, grown, self._now)
-        curves.save(moved.but(grown=not moved.follows(self._settings.affect)), cause)
+        curves.save(moved.replace(grown=not moved.follows(self._settings.affect)), cause)
 
     def understanding(self, meaning: Meaning, evidence: Sequence[Source]) -> None:
         sources.verify_basis(meaning.basis, evidence)
         ledger = self._store.understandings
         entry = Understanding(
-            id=ledger.new_id(), at=self._now, **meaning.given(*Meaning.model_fields)
+            id=ledger.new_id(), at=self._now, **meaning.non_null(*Meaning.model_fields)
         )
         ledger.save(entry, self.cause("create", "", evidence))
 
@@ -143,7 +143,7 @@ class Scribe:
             declined = any(each.request_status is requests.DECLINED for each in about)
             if declined and move.action == "create" and move.kind is desires.DesireKind.CONTACT:
                 raise Invalid("the request was declined, and is not to be brought up again")
-            move = move.but(concern_ids=tuple(each.id for each in about))
+            move = move.replace(concern_ids=tuple(each.id for each in about))
         action: str = move.action
         if move.action == "create":
             desire = desires.create(ledger.new_id(), move, self._now)
@@ -155,12 +155,12 @@ class Scribe:
             self._unchanged(existing)
             desire = desires.apply(existing, move, self._now)
             if _restates(move.action, desire):
-                desire = desire.but(needs_review=False)
+                desire = desire.replace(needs_review=False)
         return ledger.save(desire, self.cause(action, move.reason, evidence))
 
     def segment(self, advice: Advice) -> Segment:
         cause = self.cause("open", advice.reason, self.evidence(advice.evidence_ids))
-        return continuity.start_afresh(advice, cause, self._world)
+        return continuity.start_segment(advice, cause, self._world)
 
     def stance(self, move: IntentMove | ChoiceMove) -> Stance:
         ledger, kind = self._store.stances, stances.kind_of(move)
@@ -173,10 +173,10 @@ class Scribe:
             # Its words stay, so it must go on citing what they came from.
             evidence += self._store.sources.named(current.evidence_ids)
             cause = self.cause("withdraw", move.reason, evidence)
-            return ledger.save(current.but(expires_at=self._now), cause)
+            return ledger.save(current.replace(expires_at=self._now), cause)
         grounds, beneath = self._grounds(move.rests_on if isinstance(move, ChoiceMove) else ())
         stance = stances.state(move, grounds, self._now)
-        in_force = snapshot.circumstances(self._world).signals
+        in_force = snapshot.contact_state(self._world).signals
         if objection := stances.outranked(stance, in_force, self._settings):
             raise Invalid(objection)
         return ledger.save(stance, self.cause("state", move.reason, [*evidence, *beneath]))
@@ -207,8 +207,8 @@ class Scribe:
             if desire.follow_up and desire.needs_review and concern.id in desire.concern_ids:
                 cause = self.cause("abandon", _RESTATED.say(self._settings.language), evidence)
                 ledger.save(desires.step(desire, "abandon"), cause)
-                concern = concern.but(fell_due=False)
-        return concern.but(needs_review=False)
+                concern = concern.replace(fell_due=False)
+        return concern.replace(needs_review=False)
 
     def _concern(self, id_or_key: str) -> Concern:
         return self._store.concerns.by_key(id_or_key) or self._store.concerns.get(id_or_key)
@@ -218,7 +218,7 @@ class Scribe:
             raise Conflict(f"conflict: {entry.id} changed at revision {entry.revision}")
 
 
-def checked(shape: type[R], draft: object) -> R:
+def validate_draft(shape: type[R], draft: object) -> R:
     """One item of a model's answer, for a `section` to refuse if it is malformed."""
     try:
         return shape.model_validate(draft)

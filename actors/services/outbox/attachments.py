@@ -9,8 +9,8 @@ from kind import work_files
 from kind.channels.channel import Channel
 from kind.errors import Invalid
 from kind.mind import works
-from kind.mind.contact.outbox import Bubble, Message, MessageKind
-from kind.mind.contact.receipts import Fate, Receipt
+from kind.mind.contact.receipts import Receipt, SendOutcome
+from kind.mind.outbox import Bubble, Message, MessageKind
 from kind.mind.works import UPLOADS, DeliveryState, Work
 from kind.work_files import File
 
@@ -30,30 +30,30 @@ def load(work: Work, world: World) -> File:
     return file
 
 
-def standing(work: Work, world: World) -> DeliveryState | None:
+def delivery_state(work: Work, world: World) -> DeliveryState | None:
     """How far this content has got, whichever making of it was sent."""
     kept = world.store.works
     twins = kept.made.with_content(work.content_id)
     return works.standing([each for twin in twins for each in kept.deliveries.of(twin.id)])
 
 
-def on_its_way(work: Work, world: World) -> Message | None:
+def pending_message(work: Work, world: World) -> Message | None:
     kinds = (MessageKind.REPLY, MessageKind.PROACTIVE)
     pending = (each for kind in kinds for each in world.store.outbox.pending(kind))
     return next((each for each in pending if each.work_id == work.id), None)
 
 
 def status(work: Work, world: World) -> str:
-    if reached := standing(work, world):
+    if reached := delivery_state(work, world):
         return reached.value
-    return "sending" if on_its_way(work, world) else "not_sent"
+    return "sending" if pending_message(work, world) else "not_sent"
 
 
 def maker(work: Work) -> str:
     return "kin" if work.exploration_id else "host"
 
 
-def worded(message: Message, texts: Sequence[str], world: World) -> list[str]:
+def with_file_note(message: Message, texts: Sequence[str], world: World) -> list[str]:
     """The texts, ending as the message's channel needs. It may have been meant for another."""
     work = world.store.works.made.find(message.work_id) if message.work_id else None
     if work is None:
@@ -76,10 +76,10 @@ def send(
         return channel.send(bubble)
     work = world.store.works.made.find(message.work_id)
     if work is None or work.needs_review:
-        return Receipt(fate=Fate.REJECTED, note="the work no longer stands")
+        return Receipt(outcome=SendOutcome.REJECTED, note="the work no longer stands")
     try:
         file = load(work, world)
     except Invalid as error:
-        return Receipt(fate=Fate.REJECTED, note=str(error))
+        return Receipt(outcome=SendOutcome.REJECTED, note=str(error))
     carries = bubble.id == bubbles[-1].id and message.channel in UPLOADS
     return channel.send(bubble, file if carries else None)

@@ -16,9 +16,9 @@ from kind.clock import SimulatedClock
 from kind.jobs import Job
 from kind.mind import reminders
 from kind.mind.contact import pacing, pairing, receipts
-from kind.mind.contact.outbox import ANSWERS, Bubble, Message, MessageKind
-from kind.mind.contact.pairing import Link
-from kind.mind.contact.receipts import Fate, Receipt
+from kind.mind.contact.pairing import ChannelPairing
+from kind.mind.contact.receipts import Receipt, SendOutcome
+from kind.mind.outbox import ANSWERS, Bubble, Message, MessageKind
 
 
 def open_channel(name: ChannelName, world: World) -> Channel | None:
@@ -31,7 +31,7 @@ def open_channel(name: ChannelName, world: World) -> Channel | None:
     return Local() if name == "local" else None
 
 
-def clear_at(
+def ready_at(
     message: Message, bubble: Bubble, bubbles: Sequence[Bubble], job: Job, world: World
 ) -> datetime | None:
     """When to look again at a bubble that must wait, or None if it may go."""
@@ -57,42 +57,42 @@ def may_repeat(message: Message, bubble: Bubble, world: World) -> bool:
 def count_send(name: ChannelName, world: World) -> None:
     """Counted before it leaves, so that a crash cannot overdraw a window."""
     if link := _link(name, world):
-        world.store.links.put(link.but(sends=link.sends + 1))
+        world.store.pairings.put(link.replace(sends=link.sends + 1))
 
 
-def note(name: ChannelName, receipt: Receipt, world: World, *, counted: bool) -> None:
+def record_receipt(name: ChannelName, receipt: Receipt, world: World, *, counted: bool) -> None:
     """Keeps what a receipt says of the whole channel."""
     link, now = _link(name, world), world.now()
     if link is None:
         return
-    if counted and receipt.fate in receipts.NOT_TAKEN:
-        link = link.but(sends=max(link.sends - 1, 0))
-    if receipt.fate is Fate.SHUT:
-        link = link.but(refused_until=now + pairing.REFUSAL_LASTS)
+    if counted and receipt.outcome in receipts.NOT_TAKEN:
+        link = link.replace(sends=max(link.sends - 1, 0))
+    if receipt.outcome is SendOutcome.SHUT:
+        link = link.replace(refused_until=now + pairing.REFUSAL_LASTS)
     gap = timedelta() if isinstance(world.clock, SimulatedClock) else pacing.SEND_GAP
-    if receipt.fate is Fate.ABSENT:
+    if receipt.outcome is SendOutcome.ABSENT:
         gap = max(gap, timedelta(seconds=receipt.retry_after_s))
-    world.store.links.put(link.but(limited_until=now + gap))
+    world.store.pairings.put(link.replace(limited_until=now + gap))
 
 
 def asleep_until(message: Message, world: World) -> datetime | None:
     """When something that was asked for, and is late, may go without waking the owner."""
     if message.kind is MessageKind.REMINDER:
         return reminder_waits_until(message.created_at, message.channel, world)
-    if message.kind not in ANSWERS or snapshot.circumstances(world).danger:
+    if message.kind not in ANSWERS or snapshot.contact_state(world).danger:
         return None
     heard_at = _heard_at(message.channel, world)
-    return pacing.asleep_until(heard_at, world.now(), snapshot.preferences(world))
+    return pacing.asleep_until(heard_at, world.now(), snapshot.effective_settings(world))
 
 
 def reminder_waits_until(due_at: datetime, name: ChannelName, world: World) -> datetime | None:
     if name == "local":  # it makes no sound
         return None
-    settings = snapshot.preferences(world)
+    settings = snapshot.effective_settings(world)
     return pacing.reminder_waits_until(due_at, _heard_at(name, world), world.now(), settings)
 
 
-def wording(message: Message, bubbles: Sequence[Bubble], world: World) -> list[str]:
+def current_texts(message: Message, bubbles: Sequence[Bubble], world: World) -> list[str]:
     """The texts of a message that has not begun, as they must read now."""
     texts, zone = [bubble.text for bubble in bubbles], world.settings.timezone
     if message.kind is MessageKind.REMINDER:
@@ -106,5 +106,5 @@ def _heard_at(name: ChannelName, world: World) -> datetime | None:
     return max(filter(None, times), default=None)
 
 
-def _link(name: ChannelName, world: World) -> Link | None:
-    return world.store.links.of(name) if name in PLATFORMS else None
+def _link(name: ChannelName, world: World) -> ChannelPairing | None:
+    return world.store.pairings.of(name) if name in PLATFORMS else None

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from actors.services.sharing import mentions
 from config.language import Phrase
 from kind.judge.interface import Draft
 from kind.mind import desires
 from kind.mind.contact import gate
-from kind.mind.contact.gate import Hold
-from kind.mind.contact.outbox import Message, MessageKind
+from kind.mind.contact.gate import BlockReason
 from kind.mind.desires import Desire
 from kind.mind.history import Cause
+from kind.mind.outbox import Message, MessageKind
 from kind.mind.sources import Source
 from kind.mind.text import speech
 from kind.records import Entry
@@ -30,7 +30,7 @@ _REPLIES_COMPARED = 200
 _REPEAT = Phrase("和刚说过的话重复", "It would repeat a recent message")
 
 
-class Said(NamedTuple):
+class Duplicate(NamedTuple):
     """The finding or message that a draft would say again."""
 
     id: str
@@ -42,22 +42,22 @@ def evidence(entry: Entry, world: World) -> list[Source]:
     return world.store.sources.current(entry.evidence_ids[-_EVIDENCE_SHOWN:])
 
 
-def called_off(desire_id: str, heard_seq: int, world: World) -> Hold | None:
+def cancel_if_blocked(desire_id: str, heard_seq: int, world: World) -> BlockReason | None:
     """Why its message may no longer go, in which case the desire will be weighed again."""
     desire = world.store.desires.get(desire_id)
-    if hold := snapshot.hold_on(desire, heard_seq, world):
-        take_back(desire, gate.REASONS[hold], world)
-        world.tell(Tick())
+    if hold := snapshot.block_reason(desire, heard_seq, world):
+        return_to_ready(desire, gate.REASONS[hold], world)
+        world.enqueue(Tick())
     return hold
 
 
-def take_back(desire: Desire, why: Phrase, world: World) -> None:
+def return_to_ready(desire: Desire, why: Phrase, world: World) -> None:
     if desire.state is desires.IN_PROGRESS:
         cause = Cause("resume", why.say(world.settings.language), world.now())
         world.store.desires.save(desires.step(desire, "resume"), cause)
 
 
-def post_if_new(
+def enqueue_if_new(
     draft: Draft,
     desire: Desire,
     heard_seq: int,
@@ -66,9 +66,9 @@ def post_if_new(
     world: World,
     *,
     for_host: bool = False,
-) -> Message | Said:
+) -> Message | Duplicate:
     gist = draft.gist or " ".join(draft.bubbles)
-    touches = mentions.touched(draft.bubbles, draft.findings, world, desire)
+    touches = mentions.find_mentions(draft.bubbles, draft.findings, world, desire)
     if earlier := _said_before(gist, touches, desire, world):
         return earlier
     fields = {"desire_id": desire.id, "heard_seq": heard_seq, "gist": gist}
@@ -77,18 +77,20 @@ def post_if_new(
     # A finding that a template quotes stays in one bubble with its caveat.
     quoted = draft.gist is not None and draft.findings
     bubbles = draft.bubbles if for_host or quoted else speech.split(draft.bubbles)
-    cited = [*mentions.grounds(touches, world), *shown]
-    message = post(world, MessageKind.PROACTIVE, bubbles, draft.reason, cited, judge, **fields)
-    mentions.posted(message, touches, world)
+    cited = [*mentions.evidence_for(touches, world), *shown]
+    message = enqueue_message(
+        world, MessageKind.PROACTIVE, bubbles, draft.reason, cited, judge, **fields
+    )
+    mentions.record_outgoing(message, touches, world)
     return message
 
 
-def repetitive(world: World) -> Draft:
+def withdrawal_as_repeat(world: World) -> Draft:
     """Stands in for a second draft that repeats something too."""
     return Draft(action="withdraw", reason=_REPEAT.say(world.settings.language))
 
 
-def hold_back(draft: Draft, desire: Desire, judge: str, world: World) -> None:
+def wait_or_withdraw(draft: Draft, desire: Desire, judge: str, world: World) -> None:
     """What a wait or a withdrawal means for its desire."""
     if draft.action == "wait":
         seconds = 60 * max(draft.wait_minutes or 0, _SHORTEST_WAIT_MINUTES)
@@ -98,7 +100,7 @@ def hold_back(draft: Draft, desire: Desire, judge: str, world: World) -> None:
     world.store.desires.save(after, Cause(draft.action, draft.reason, world.now(), judge=judge))
 
 
-def said_lately(desire: Desire, world: World) -> dict[str, str]:
+def recent_texts(desire: Desire, world: World) -> dict[str, str]:
     """What a draft must not say again, by id: unasked messages, and replies."""
     since = world.now() - speech.RECENT
     if desire.follow_up:
@@ -109,14 +111,14 @@ def said_lately(desire: Desire, world: World) -> dict[str, str]:
 
 
 def _said_before(
-    gist: str, touches: Sequence[mentions.Touch], desire: Desire, world: World
-) -> Said | None:
+    gist: str, touches: Sequence[mentions.FindingMention], desire: Desire, world: World
+) -> Duplicate | None:
     if old := mentions.repeated(touches):
-        return Said(old.id, old.text)
+        return Duplicate(old.id, old.text)
     if any(each.matched and not each.standing.told for each in touches):
         return None  # the findings of one question may well be worded alike
-    lately = said_lately(desire, world).items()
-    return next((Said(key, said) for key, said in lately if speech.repeats(gist, said)), None)
+    lately = recent_texts(desire, world).items()
+    return next((Duplicate(key, said) for key, said in lately if speech.repeats(gist, said)), None)
 
 
 def _asks_after_another(message: Message, desire: Desire, world: World) -> bool:

@@ -9,44 +9,45 @@ from datetime import timedelta
 from actors import sender
 from actors.runtime.world import World
 from actors.services.outbox import channel_state, drafts, host_offers
-from actors.services.outbox.messages import came_to_nothing
+from actors.services.outbox.messages import record_failed_attempt
 from config.language import Phrase
 from kind.errors import Conflict, Invalid
 from kind.judge.interface import Draft
-from kind.mind.contact import gate, outbox
-from kind.mind.contact.gate import Hold
-from kind.mind.contact.outbox import Bubble, BubbleState, Message
+from kind.mind import outbox
+from kind.mind.contact import gate
+from kind.mind.contact.gate import BlockReason
 from kind.mind.history import HOST
+from kind.mind.outbox import Bubble, BubbleState, Message
 from kind.protocol.hosts import RecheckRequest, Settled, SettleRequest, Verdict
-from store.tables.hosts import Claim, Offer
+from store.tables.hosts import Lease, Offer
 
 _OVER = Phrase("这次认领已经结束或过期", "The claim has ended or lapsed")
 
 
-def claim(lease_s: float, world: World) -> Claim | None:
+def claim(lease_s: float, world: World) -> Lease | None:
     store = world.store
-    host_offers.end_lapsed(world)
+    host_offers.end_expired_leases(world)
     for waiting in host_offers.unclaimed(world):
-        new = Claim(id=store.db.new_id("clm"), lease_s=lease_s, lapses_at=world.now())
+        new = Lease(id=store.db.new_id("clm"), lease_s=lease_s, lapses_at=world.now())
         if isinstance(waiting, Offer):
-            if not host_offers.called_off(waiting, world):
+            if not host_offers.cancel_if_blocked(waiting, world):
                 revision = store.desires.get(waiting.id).revision
-                return _renew(new.but(desire_id=waiting.id, desire_revision=revision), world)
+                return _renew(new.replace(desire_id=waiting.id, desire_revision=revision), world)
         elif hold := _hold_on(waiting, world):
             host_offers.close(waiting, hold, world)
         else:
             bubbles = store.bubbles.of(waiting.id)
-            texts = channel_state.wording(waiting, bubbles, world)
+            texts = channel_state.current_texts(waiting, bubbles, world)
             if not outbox.begun(bubbles) and texts != [bubble.text for bubble in bubbles]:
                 store.bubbles.replace(waiting.id, texts)
-            return _renew(new.but(message_id=waiting.id), world)
+            return _renew(new.replace(message_id=waiting.id), world)
     return None
 
 
 def recheck(request: RecheckRequest, world: World) -> Verdict:
     store = world.store
-    host_offers.end_lapsed(world)
-    held = store.hosts.claims.get(request.claim_id)
+    host_offers.end_expired_leases(world)
+    held = store.hosts.leases.get(request.claim_id)
     message = store.outbox.find(held.message_id or "")
     offered = store.hosts.offers.find(held.desire_id or "")
     if held.held and message and host_offers.is_open(message):
@@ -54,7 +55,7 @@ def recheck(request: RecheckRequest, world: World) -> Verdict:
         return _recheck_message(request, message, world)
     if held.held and offered and message is None:
         return _recheck_draft(request, _renew(held, world), offered, world)
-    store.hosts.claims.put(held.but(held=False))
+    store.hosts.leases.put(held.replace(held=False))
     reason = _OVER.say(world.settings.language)
     return Verdict(verdict="stop", reason=reason, message_id=held.message_id)
 
@@ -71,19 +72,19 @@ def settle(request: SettleRequest, world: World) -> Settled:
         store.bubbles.mark_read(message.channel, bubble.platform_id, bubble.read_at)
     if bubble.state is not before.state:
         if bubble.state is BubbleState.ACCEPTED:
-            sender.remember(message, bubble, world)
+            sender.record_sent(message, bubble, world)
         _go_on(message, bubble, world)
     state = store.outbox.get(message.id).state
     return Settled(bubble=bubble, message_state=state, duplicate=bubble == before)
 
 
-def _renew(held: Claim, world: World) -> Claim:
-    held = held.but(lapses_at=host_offers.LEASE_CLOCK.now() + timedelta(seconds=held.lease_s))
-    world.store.hosts.claims.put(held)
+def _renew(held: Lease, world: World) -> Lease:
+    held = held.replace(lapses_at=host_offers.LEASE_CLOCK.now() + timedelta(seconds=held.lease_s))
+    world.store.hosts.leases.put(held)
     return held
 
 
-def _hold_on(message: Message, world: World) -> Hold | None:
+def _hold_on(message: Message, world: World) -> BlockReason | None:
     """The sender's own recheck, to which a bubble that is not settled has not yet left."""
     bubbles = [
         each.to(BubbleState.UNSENT) if each.state is BubbleState.SENDING else each
@@ -92,40 +93,40 @@ def _hold_on(message: Message, world: World) -> Hold | None:
     return sender.recheck(message, bubbles, world)
 
 
-def _stopped(hold: Hold, message_id: str | None, world: World) -> Verdict:
+def _stopped(hold: BlockReason, message_id: str | None, world: World) -> Verdict:
     reason = gate.REASONS[hold].say(world.settings.language)
     return Verdict(verdict="stop", hold=hold, reason=reason, message_id=message_id)
 
 
-def _recheck_draft(request: RecheckRequest, held: Claim, offered: Offer, world: World) -> Verdict:
+def _recheck_draft(request: RecheckRequest, held: Lease, offered: Offer, world: World) -> Verdict:
     store, draft = world.store, _draft(request)
     if request.action == "send" and not request.bubbles:
         raise Invalid("bubbles: this intent is not written yet, so send needs them")
-    if hold := host_offers.called_off(offered, world):
+    if hold := host_offers.cancel_if_blocked(offered, world):
         return _stopped(hold, None, world)
     desire = store.desires.get(offered.id)
     if desire.revision != held.desire_revision:  # it is on offer again, as it now reads
-        store.hosts.claims.put(held.but(held=False))
-        return _stopped(Hold.DESIRE_CHANGED, None, world)
+        store.hosts.leases.put(held.replace(held=False))
+        return _stopped(BlockReason.DESIRE_CHANGED, None, world)
     if draft.action == "send":
         for mention in draft.findings:  # a wrong id is refused, or its finding would stay untold
             store.explorations.findings.get(mention.finding_id)
         shown = drafts.evidence(desire, world)
-        posted = drafts.post_if_new(
+        posted = drafts.enqueue_if_new(
             draft, desire, offered.heard_seq, shown, HOST, world, for_host=True
         )
         if isinstance(posted, Message):
             store.hosts.offers.drop(offered.id)
-            store.hosts.claims.put(held.but(message_id=posted.id))
+            store.hosts.leases.put(held.replace(message_id=posted.id))
             return _let_go(posted, world)
-        draft = drafts.repetitive(world)
+        draft = drafts.withdrawal_as_repeat(world)
         if not offered.redrafted:
-            store.hosts.offers.put(offered.but(redrafted=True))
+            store.hosts.offers.put(offered.replace(redrafted=True))
             return Verdict(verdict="redraft", reason=draft.reason, too_close_to=posted.text)
     store.hosts.offers.drop(offered.id)
-    store.hosts.claims.put(held.but(held=False))
-    drafts.hold_back(draft, desire, HOST, world)
-    came_to_nothing(world)
+    store.hosts.leases.put(held.replace(held=False))
+    drafts.wait_or_withdraw(draft, desire, HOST, world)
+    record_failed_attempt(world)
     return Verdict(verdict="stop", reason=draft.reason)
 
 
@@ -142,14 +143,14 @@ def _recheck_message(request: RecheckRequest, message: Message, world: World) ->
         raise Invalid(f"a reminder was asked for, so it cannot {request.action}")
     if not any(each.state in (outbox.ACCEPTED, outbox.UNCONFIRMED) for each in bubbles):
         desire = world.store.desires.get(message.desire_id)
-        drafts.hold_back(_draft(request), desire, HOST, world)
+        drafts.wait_or_withdraw(_draft(request), desire, HOST, world)
     host_offers.close(message, None, world)
-    came_to_nothing(world)
+    record_failed_attempt(world)
     return Verdict(verdict="stop", reason=request.reason or "", message_id=message.id)
 
 
 def _draft(request: RecheckRequest) -> Draft:
-    return Draft(**request.given("action", "bubbles", "findings", "reason", "wait_minutes"))
+    return Draft(**request.non_null("action", "bubbles", "findings", "reason", "wait_minutes"))
 
 
 def _let_go(message: Message, world: World) -> Verdict:
@@ -170,11 +171,11 @@ def _after(bubble: Bubble, receipt: SettleRequest, world: World) -> Bubble:
     if receipt.state == "read":
         if not accepted:
             raise Invalid(f"{bubble.id} is {bubble.state}: settle it as accepted first")
-        return bubble.but(read_at=bubble.read_at or world.now())
+        return bubble.replace(read_at=bubble.read_at or world.now())
     state = BubbleState(receipt.state)
     if accepted or (bubble.state is outbox.REJECTED and state is not outbox.ACCEPTED):
         return bubble
-    return bubble.but(
+    return bubble.replace(
         state=state,
         platform_id=receipt.platform_id if state is outbox.ACCEPTED else None,
         sent_at=None if state is outbox.REJECTED else bubble.sent_at or world.now(),
@@ -188,6 +189,6 @@ def _go_on(message: Message, settled: Bubble, world: World) -> None:
     more = any(each.state is BubbleState.SENDING for each in world.store.bubbles.of(message.id))
     if not more or settled.state is BubbleState.REJECTED:
         host_offers.close(message, None, world)
-    for held in world.store.hosts.claims.held():
+    for held in world.store.hosts.leases.held():
         if held.message_id == message.id:
             _renew(held, world)

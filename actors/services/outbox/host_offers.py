@@ -9,17 +9,16 @@ from actors import sender
 from actors.runtime.payloads import Compose, Deliver
 from actors.runtime.world import World
 from actors.services.outbox import channel_state, drafts, routing
-from actors.services.outbox.messages import came_to_nothing
+from actors.services.outbox.messages import record_failed_attempt
 from config.channels import ChannelName
 from config.language import Phrase
 from kind.clock import Clock
-from kind.mind import desires
-from kind.mind.contact import outbox
-from kind.mind.contact.gate import Hold
-from kind.mind.contact.outbox import BubbleState, Message, MessageKind, MessageState
+from kind.mind import desires, outbox
+from kind.mind.contact.gate import BlockReason
 from kind.mind.desires import Desire
 from kind.mind.history import Cause
-from store.tables.hosts import Claim, Offer
+from kind.mind.outbox import BubbleState, Message, MessageKind, MessageState
+from store.tables.hosts import Lease, Offer
 
 # A host's time to work is real, also where Kin's clock is simulated.
 LEASE_CLOCK = Clock()
@@ -34,7 +33,7 @@ def offer(desire: Desire, heard_seq: int, world: World) -> None:
 
 def schedule(world: World) -> None:
     offers = world.store.hosts.offers
-    end_lapsed(world)
+    end_expired_leases(world)
     patience = timedelta(minutes=world.settings.host.unclaimed_minutes)
     # Once host is off the list, nobody will come.
     overdue = world.now() - patience * ("host" in world.settings.contact.channel)
@@ -43,7 +42,7 @@ def schedule(world: World) -> None:
         if isinstance(waiting, Message):
             if waiting.created_at <= overdue or waiting.desire_id in passed_on:
                 _pass_on_message(waiting, world)
-        elif not called_off(waiting, world) and waiting.offered_at <= overdue:
+        elif not cancel_if_blocked(waiting, world) and waiting.offered_at <= overdue:
             _pass_on_offer(waiting, world)
     for desire_id in passed_on:
         if world.store.desires.get(desire_id).state is not desires.IN_PROGRESS:
@@ -53,7 +52,7 @@ def schedule(world: World) -> None:
 def unclaimed(world: World) -> list[Message | Offer]:
     """Reminders first, since they were asked for."""
     store = world.store
-    taken = {key for each in store.hosts.claims.held() for key in (each.message_id, each.desire_id)}
+    taken = {key for each in store.hosts.leases.held() for key in (each.message_id, each.desire_id)}
     waiting: list[Message | Offer] = [
         message
         for kind in (MessageKind.REMINDER, MessageKind.PROACTIVE)
@@ -64,16 +63,16 @@ def unclaimed(world: World) -> list[Message | Offer]:
     return [each for each in waiting if each.id not in taken]
 
 
-def lapsed(world: World) -> list[Claim]:
+def expired_leases(world: World) -> list[Lease]:
     now = LEASE_CLOCK.now()
-    return [claim for claim in world.store.hosts.claims.held() if claim.lapses_at <= now]
+    return [claim for claim in world.store.hosts.leases.held() if claim.lapses_at <= now]
 
 
-def end_lapsed(world: World) -> None:
+def end_expired_leases(world: World) -> None:
     """Before its recheck a claim leaves no trace. After it, any bubble may have left."""
     store = world.store
-    for claim in lapsed(world):
-        store.hosts.claims.put(claim.but(held=False))
+    for claim in expired_leases(world):
+        store.hosts.leases.put(claim.replace(held=False))
         bubbles = store.bubbles.of(claim.message_id or "")
         if doubtful := [each for each in bubbles if each.state is BubbleState.SENDING]:
             for bubble in doubtful:
@@ -81,23 +80,23 @@ def end_lapsed(world: World) -> None:
             close(store.outbox.get(doubtful[0].message_id), None, world)
 
 
-def called_off(offered: Offer, world: World) -> Hold | None:
+def cancel_if_blocked(offered: Offer, world: World) -> BlockReason | None:
     """Withdraws an offer that may no longer go."""
-    if hold := drafts.called_off(offered.id, offered.heard_seq, world):
+    if hold := drafts.cancel_if_blocked(offered.id, offered.heard_seq, world):
         _withdraw(offered, world)
     return hold
 
 
-def close(message: Message, hold: Hold | None, world: World) -> None:
+def close(message: Message, hold: BlockReason | None, world: World) -> None:
     """Ends a message. Its host has said that the bubbles which it has not settled never left."""
     bubbles = world.store.bubbles
     for bubble in bubbles.of(message.id):
         if bubble.state is BubbleState.SENDING:
             bubbles.update(bubble.to(BubbleState.UNSENT, sent_at=None))
-    for claim in world.store.hosts.claims.held():
+    for claim in world.store.hosts.leases.held():
         if claim.message_id == message.id:
-            world.store.hosts.claims.put(claim.but(held=False))
-    sender.close(message, bubbles.of(message.id), hold, world)
+            world.store.hosts.leases.put(claim.replace(held=False))
+    sender.close_message(message, bubbles.of(message.id), hold, world)
 
 
 def is_open(message: Message) -> bool:
@@ -106,9 +105,9 @@ def is_open(message: Message) -> bool:
 
 def _withdraw(offered: Offer, world: World) -> None:
     world.store.hosts.offers.drop(offered.id)
-    for claim in world.store.hosts.claims.held():
+    for claim in world.store.hosts.leases.held():
         if claim.desire_id == offered.id:
-            world.store.hosts.claims.put(claim.but(held=False))
+            world.store.hosts.leases.put(claim.replace(held=False))
 
 
 def _next_channel(kind: MessageKind, world: World) -> ChannelName | None:
@@ -117,20 +116,20 @@ def _next_channel(kind: MessageKind, world: World) -> ChannelName | None:
 
 def _pass_on_offer(offered: Offer, world: World) -> None:
     if _next_channel(MessageKind.PROACTIVE, world):
-        world.store.hosts.offers.put(offered.but(passed_on=True))
-        world.tell(Compose(desire_id=offered.id, heard_seq=offered.heard_seq))
+        world.store.hosts.offers.put(offered.replace(passed_on=True))
+        world.enqueue(Compose(desire_id=offered.id, heard_seq=offered.heard_seq))
     else:
         _withdraw(offered, world)
-        drafts.take_back(world.store.desires.get(offered.id), _UNCLAIMED, world)
-        came_to_nothing(world)
+        drafts.return_to_ready(world.store.desires.get(offered.id), _UNCLAIMED, world)
+        record_failed_attempt(world)
 
 
 def _pass_on_message(message: Message, world: World) -> None:
     """With nowhere else to go, a reminder waits for its host however long that takes."""
     if channel := _next_channel(message.kind, world):
         cause = Cause("reroute", _UNCLAIMED.say(world.settings.language), world.now())
-        world.store.outbox.save(message.but(channel=channel), cause)
-        world.tell(Deliver(message_id=message.id))
+        world.store.outbox.save(message.replace(channel=channel), cause)
+        world.enqueue(Deliver(message_id=message.id))
     elif message.kind is MessageKind.PROACTIVE:
-        close(message, Hold.STALE, world)
-        came_to_nothing(world)
+        close(message, BlockReason.STALE, world)
+        record_failed_attempt(world)

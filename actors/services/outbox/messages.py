@@ -10,9 +10,9 @@ from config.channels import ChannelName
 from config.language import Phrase
 from kind.judge.rules import RulesJudge
 from kind.mind import attention
-from kind.mind.contact.outbox import ANSWERS, Message, MessageKind
 from kind.mind.contact.split_bubbles import fit
 from kind.mind.history import DAEMON, Cause
+from kind.mind.outbox import ANSWERS, Message, MessageKind
 from kind.mind.sources import Role, Source
 from kind.mind.works import UPLOADS
 from store.tables.singletons import Notices
@@ -20,7 +20,7 @@ from store.tables.singletons import Notices
 _MADE_FOR_YOU = Phrase("我做了个东西，想给你看看", "I made something, and wanted you to see it")
 
 
-def post(
+def enqueue_message(
     world: World,
     kind: MessageKind,
     bubbles: Sequence[str],
@@ -39,13 +39,15 @@ def post(
     with_file = _file_channel(world, kind, evidence) if fields.get("work_id") else None
     channel = with_file or _channel(world, kind, evidence)
     message = Message(id=store.outbox.new_id(), kind=kind, channel=channel, created_at=now)
-    message = store.outbox.save(message.but(**fields), Cause("draft", reason, now, evidence, judge))
-    room = routing.room(world, message.channel, kind)
+    message = store.outbox.save(
+        message.replace(**fields), Cause("draft", reason, now, evidence, judge)
+    )
+    room = routing.capacity(world, message.channel, kind)
     store.bubbles.add(
-        message.id, fit(attachments.worded(message, bubbles, world), message.channel, room)
+        message.id, fit(attachments.with_file_note(message, bubbles, world), message.channel, room)
     )
     if message.channel != "host":  # a host claims its own
-        world.tell(Deliver(message_id=message.id))
+        world.enqueue(Deliver(message_id=message.id))
     return message
 
 
@@ -66,24 +68,26 @@ def _file_channel(
     return routing.route(world, kind, [c for c in world.settings.contact.channel if c in UPLOADS])
 
 
-def came_to_nothing(world: World) -> None:
+def record_failed_attempt(world: World) -> None:
     """Call it once the job and the desire behind an unsent message are both settled."""
-    mark = world.store.marks.attention
-    mark.set(attention.after_vain_attempt(mark.get(), snapshot.mind(world), world.settings))
+    mark = world.store.singletons.attention
+    mark.set(
+        attention.after_failed_attempt(mark.get(), snapshot.full_snapshot(world), world.settings)
+    )
 
 
 def notify_once(
     world: World, topic: str, about: str, text: Phrase, source: Source, **fields: object
 ) -> None:
     """Answers a message with a notice, unless the last on this topic was about the same thing."""
-    given = world.store.marks.notices.get().about
+    given = world.store.singletons.notices.get().about
     if given.get(topic) != about:
-        world.store.marks.notices.set(Notices(about=given | {topic: about}))
+        world.store.singletons.notices.set(Notices(about=given | {topic: about}))
         bubbles = [text.say(world.settings.language, **fields)]
-        post(world, MessageKind.NOTICE, bubbles, topic, [source])
+        enqueue_message(world, MessageKind.NOTICE, bubbles, topic, [source])
 
 
 def clear_notice(world: World, topic: str) -> None:
-    given = dict(world.store.marks.notices.get().about)
+    given = dict(world.store.singletons.notices.get().about)
     if given.pop(topic, None) is not None:
-        world.store.marks.notices.set(Notices(about=given))
+        world.store.singletons.notices.set(Notices(about=given))

@@ -6,7 +6,7 @@ from datetime import datetime
 from actors.runtime.world import World
 from config.channels import PLATFORMS, ChannelName
 from kind.mind.contact import pairing
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 
 
 def route(
@@ -16,7 +16,7 @@ def route(
 ) -> ChannelName | None:
     """The first of the owner's channels that can take a message now."""
     names = world.settings.contact.channel if among is None else among
-    return next((name for name in names if room(world, name, kind) != 0), None)
+    return next((name for name in names if capacity(world, name, kind) != 0), None)
 
 
 def route_after(
@@ -27,14 +27,14 @@ def route_after(
     return route(world, kind, names[names.index(failed) + 1 :] if failed in names else names)
 
 
-def room(world: World, name: ChannelName, kind: MessageKind) -> int | None:
+def capacity(world: World, name: ChannelName, kind: MessageKind) -> int | None:
     """How many bubbles a message may have there now, or None for any number."""
     channels, now = world.settings.channels, world.now()
     if name not in ("local", "host") and getattr(channels, name) is None:
         return 0
     if name not in PLATFORMS:
         return None
-    link = world.store.links.of(name)
+    link = world.store.pairings.of(name)
     if link.owner is None:
         return 0
     if name == "wechat" and channels.wechat:
@@ -43,13 +43,13 @@ def room(world: World, name: ChannelName, kind: MessageKind) -> int | None:
     return None
 
 
-def reaches_until(world: World) -> datetime | None:
+def reachable_until(world: World) -> datetime | None:
     """When the last of the owner's channels shuts if they stay silent. None if one never does."""
     until, window = world.now(), world.settings.channels.wechat
     for name in world.settings.contact.channel:
         if name not in PLATFORMS:
             return None
-        link = world.store.links.of(name)
+        link = world.store.pairings.of(name)
         if link.owner and name == "wechat" and window:
             until = max(until, pairing.shuts_at(link, window) or until)
         elif link.owner:

@@ -2,16 +2,16 @@
 
 from actors.evaluator import planner, step_review
 from actors.responder.tools.plans import TOOLS
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from actors.services.plans.methods import methods_for
-from kind.jobs import Mail
+from kind.jobs import JobPayload
 
-__all__ = ["TOOLS", "WORK", "methods_for", "schedule"]
+__all__ = ["HANDLERS", "TOOLS", "methods_for", "schedule"]
 
-WORK: dict[type[Mail], Work] = {
-    step_review.ReviewStep: step_review.review,
-    planner.PlanAhead: planner.look,
+HANDLERS: dict[type[JobPayload], JobHandler] = {
+    step_review.ReviewStep: step_review.review_step,
+    planner.PlanAhead: planner.plan_ahead,
 }
 
 

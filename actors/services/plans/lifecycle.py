@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from actors.runtime.world import World
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from config.language import Phrase
 from kind.errors import Conflict, Invalid
 from kind.mind import concerns, desires, plans
@@ -33,9 +33,9 @@ _OUTCOMES = {
 }
 
 
-def make(draft: PlanDraft, scribe: Scribe, world: World) -> Plan:
+def make(draft: PlanDraft, writer: MindWriter, world: World) -> Plan:
     """A repeat gives the first plan, even one that has ended since."""
-    store, evidence = world.store.plans, scribe.evidence(draft.evidence_ids)
+    store, evidence = world.store.plans, writer.evidence(draft.evidence_ids)
     active = store.plans.active()
     lately = (each for each in store.plans.latest(_LATELY) if not each.needs_review)
     for plan in (*active, *(p for p in lately if set(draft.evidence_ids) <= set(p.evidence_ids))):
@@ -46,7 +46,7 @@ def make(draft: PlanDraft, scribe: Scribe, world: World) -> Plan:
     if len(active) >= (limit := world.settings.plans.max_active):
         raise Invalid(f"{limit} plans are active already (plans.max_active): abandon one first")
     plans.verify_ahead(draft, world.now())
-    cause = scribe.cause("create", draft.reason, evidence)
+    cause = writer.cause("create", draft.reason, evidence)
     plan = Plan(id=store.plans.new_id(), title=draft.title, created_at=world.now())
     plan = store.plans.save(plan, cause)
     for number, step in enumerate(draft.steps, 1):
@@ -63,7 +63,7 @@ def abandon(plan: Plan, cause: Cause, world: World) -> Plan:
     for step in world.store.plans.steps.of(plan.id):
         if step.state in plans.LIVE:
             drop(step, cause, world)
-    return world.store.plans.plans.save(plan.but(state="abandoned"), cause)
+    return world.store.plans.plans.save(plan.replace(state="abandoned"), cause)
 
 
 def drop(step: PlanStep, cause: Cause, world: World) -> None:
@@ -71,14 +71,14 @@ def drop(step: PlanStep, cause: Cause, world: World) -> None:
     store = world.store
     concern = store.concerns.find(step.concern_id or "")
     if concern and concern.state in concerns.OPEN:
-        store.concerns.save(concern.but(state=concerns.ARCHIVED), cause)
+        store.concerns.save(concern.replace(state=concerns.ARCHIVED), cause)
     for desire in store.desires.live():
         if desire.id == step.desire_id or step.concern_id in desire.concern_ids:
             store.desires.save(desires.step(desire, "abandon"), cause)
-    store.plans.steps.save(step.but(state=ABANDONED), cause)
+    store.plans.steps.save(step.replace(state=ABANDONED), cause)
 
 
-def execute(step: PlanStep, plan: Plan, reason: str, scribe: Scribe, world: World) -> None:
+def execute(step: PlanStep, plan: Plan, reason: str, writer: MindWriter, world: World) -> None:
     grounds = tuple(source.id for source in world.store.sources.current(step.evidence_ids))
     closes_at = step.closes_at
     if not grounds or closes_at is None:
@@ -101,7 +101,7 @@ def execute(step: PlanStep, plan: Plan, reason: str, scribe: Scribe, world: Worl
             evidence_ids=grounds,
             reason=reason,
         )
-        step = step.but(concern_id=scribe.concern(concern).id)
+        step = step.replace(concern_id=writer.concern(concern).id)
     else:
         runs = step.kind != "contact"
         desire = DesireMove(
@@ -115,8 +115,8 @@ def execute(step: PlanStep, plan: Plan, reason: str, scribe: Scribe, world: Worl
             evidence_ids=grounds,
             reason=reason,
         )
-        step = step.but(desire_id=scribe.desire(desire).id)
-    world.store.plans.steps.save(step.but(state=RUNNING), scribe.cause("execute", reason, ()))
+        step = step.replace(desire_id=writer.desire(desire).id)
+    world.store.plans.steps.save(step.replace(state=RUNNING), writer.cause("execute", reason, ()))
 
 
 def settle(plan: Plan, world: World) -> list[PlanStep]:
@@ -127,7 +127,7 @@ def settle(plan: Plan, world: World) -> list[PlanStep]:
         if step.state is RUNNING:
             state, reason = _progress(step, world)
             if state is DONE:
-                store.steps.save(step.but(state=DONE), Cause("complete", reason, now))
+                store.steps.save(step.replace(state=DONE), Cause("complete", reason, now))
             elif state is ABANDONED:
                 drop(step, Cause("abandon", reason, now), world)
     while True:
@@ -138,7 +138,7 @@ def settle(plan: Plan, world: World) -> list[PlanStep]:
         drop(stranded, Cause("abandon", _STRANDED.say(language), now), world)
     if (state_now := plans.outcome(steps)) != "active":
         cause = Cause("end", _OUTCOMES[state_now].say(language), now)
-        store.plans.save(plan.but(state=state_now), cause)
+        store.plans.save(plan.replace(state=state_now), cause)
     return steps
 
 

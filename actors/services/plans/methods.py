@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from actors.runtime.world import World
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.mind import methods
 from kind.mind.methods import KnownMethod, MethodDraft, MethodUse, Recipe, UseDraft
@@ -15,38 +15,38 @@ _OFFERED_TOKENS = 1_500
 _CASES_SHOWN = 5
 
 
-def propose(draft: MethodDraft, scribe: Scribe, world: World) -> KnownMethod:
+def propose(draft: MethodDraft, writer: MindWriter, world: World) -> KnownMethod:
     """A title names one method. It is never rewritten, or its cases would vouch for another."""
-    ledger, evidence = world.store.plans.methods, scribe.evidence(draft.evidence_ids)
-    recipe = draft.given(*Recipe.model_fields)
+    ledger, evidence = world.store.plans.methods, writer.evidence(draft.evidence_ids)
+    recipe = draft.non_null(*Recipe.model_fields)
     for known in ledger.in_use():
         if fold(known.title) == fold(draft.title):
             if known.steps != draft.steps:
                 raise Invalid(f"{known.id} has that title, and other steps: retire it first")
             return known
     method = KnownMethod(id=ledger.new_id(), created_at=world.now(), **recipe)
-    return ledger.save(method, scribe.cause("create", draft.reason, evidence))
+    return ledger.save(method, writer.cause("create", draft.reason, evidence))
 
 
-def count_use(draft: UseDraft, scribe: Scribe, world: World) -> KnownMethod:
+def count_use(draft: UseDraft, writer: MindWriter, world: World) -> KnownMethod:
     """More word of a counted occasion adds no case, though it may change how that one went."""
     store = world.store.plans
     method = store.methods.get(draft.method_id)
     if method.retired or method.needs_review:
         raise Invalid(f"{method.id} is {'retired' if method.retired else 'under review'}")
-    seen_by = methods.witnesses(scribe.evidence(draft.evidence_ids))
+    seen_by = methods.witnesses(writer.evidence(draft.evidence_ids))
     sound = [each for each in store.uses.of(method.id) if not each.needs_review]
     if use := methods.same_occasion(draft.occasion, seen_by, sound):
         if any(source.id not in use.evidence_ids for source in seen_by):
-            cause = scribe.cause("update", draft.reason, seen_by)
-            store.uses.save(use.but(worked=draft.worked), cause)
+            cause = writer.cause("update", draft.reason, seen_by)
+            store.uses.save(use.replace(worked=draft.worked), cause)
     else:
         use = MethodUse(
             id=store.uses.new_id(),
             at=max(source.at for source in seen_by),
-            **draft.given("method_id", "occasion", "worked"),
+            **draft.non_null("method_id", "occasion", "worked"),
         )
-        store.uses.save(use, scribe.cause("create", draft.reason, seen_by))
+        store.uses.save(use, writer.cause("create", draft.reason, seen_by))
     return method
 
 
@@ -57,7 +57,7 @@ def shown(method: KnownMethod, world: World) -> dict[str, Any]:
         "method_id": method.id,
         "standing": methods.standing(method, uses),
         **method.model_dump(mode="json", include=set(Recipe.model_fields)),
-        "cases": [each.given("occasion", "worked") for each in uses[-_CASES_SHOWN:]],
+        "cases": [each.non_null("occasion", "worked") for each in uses[-_CASES_SHOWN:]],
     }
 
 

@@ -20,7 +20,7 @@ def add_findings(found: Sequence[Finding], world: World) -> None:
         source = world.store.sources.find(finding.source_id)
         if source and not world.store.knowledge.nodes.find(_node_id(finding.id)):
             node = editor.blank(NodeKind.FINDING, finding.text[:_NAME_CHARS], [source])
-            editor.grow(node.but(id=_node_id(finding.id)), [source])
+            editor.grow(node.replace(id=_node_id(finding.id)), [source])
 
 
 def add_share(share: Share, said: Source, world: World) -> None:
@@ -28,7 +28,7 @@ def add_share(share: Share, said: Source, world: World) -> None:
     finding = nodes.find(_node_id(share.finding_id))
     if finding and finding.sound and not nodes.find(_node_id(share.id)):
         node = editor.blank(NodeKind.SHARE, said.text[:_NAME_CHARS], [said])
-        node = editor.grow(node.but(id=_node_id(share.id)), [said])
+        node = editor.grow(node.replace(id=_node_id(share.id)), [said])
         editor.link(node, "told", finding, [said], label=share.mode)
 
 

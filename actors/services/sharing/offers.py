@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from actors.runtime.world import World
 from actors.services.mind import findings, snapshot
-from actors.services.mind.writer import Scribe
+from actors.services.mind.writer import MindWriter
 from config.dimensions import Dimension
 from config.language import Phrase
 from config.models import ModelRole
@@ -14,7 +14,7 @@ from kind.mind.affect import scores
 from kind.mind.desires import Desire, DesireKind, WaitCondition
 from kind.mind.explorations import Finding
 from kind.mind.history import Cause
-from kind.mind.shares import BETWEEN_FINDINGS, WORTH_TELLING_FOR, Ruling
+from kind.mind.shares import BETWEEN_FINDINGS, WORTH_TELLING_FOR, ShareDecision
 from kind.mind.sources import Role, Source, new_source
 
 _STRENGTH = 70
@@ -28,15 +28,19 @@ _URGE = Phrase("查到了想说的事：{topic}", "There is a finding to tell: {
 
 
 def offer_next(
-    ruling: Ruling, condition: WaitCondition | None, seconds: int | None, reason: str, world: World
-) -> Ruling:
+    decision: ShareDecision,
+    condition: WaitCondition | None,
+    seconds: int | None,
+    reason: str,
+    world: World,
+) -> ShareDecision:
     """Makes a desire for the next untold finding, if there is one. The caller saves the ruling."""
     store, language, now = world.store, world.settings.language, world.now()
-    found = store.explorations.findings.of(ruling.exploration_id)
+    found = store.explorations.findings.of(decision.exploration_id)
     for place, finding in enumerate(found):
-        if place < ruling.offered or finding.needs_review:
+        if place < decision.offered or finding.needs_review:
             continue
-        if (standing := findings.standing(finding, world)).told:
+        if (standing := findings.share_status(finding, world)).told:
             continue
         delay = timedelta(seconds=seconds or 0)
         desire = Desire(
@@ -48,39 +52,41 @@ def offer_next(
             completion=_TOLD.say(language),
             created_at=now,
             expires_at=now + delay + WORTH_TELLING_FOR,
-            exploration_id=ruling.exploration_id,
+            exploration_id=decision.exploration_id,
         )
         if condition:
             desire = desires.wait(desire, condition, seconds, now)
-        asked = store.explorations.runs.get(ruling.exploration_id).evidence_ids
+        asked = store.explorations.runs.get(decision.exploration_id).evidence_ids
         own = {each.source_id for each in found}
         evidence = store.sources.current({*asked} - own | {finding.source_id})
         store.desires.save(desire, Cause("create", reason, now, evidence))
-        return ruling.but(desire_id=desire.id, offered=place + 1)
-    return ruling.but(desire_id=None)
+        return decision.replace(desire_id=desire.id, offered=place + 1)
+    return decision.replace(desire_id=None)
 
 
-def carry_on(ruling: Ruling, world: World) -> None:
+def advance(decision: ShareDecision, world: World) -> None:
     """Only a finding that was told is followed by the next. A withdrawal or expiry ends it."""
     store, language = world.store, world.settings.language
-    desire = store.desires.find(ruling.desire_id or "")
-    if desire and desire.state in desires.LIVE and not ruling.needs_review:
+    desire = store.desires.find(decision.desire_id or "")
+    if desire and desire.state in desires.LIVE and not decision.needs_review:
         _urge(desire, world)
         return
-    finding = meant_by(desire, world) if desire and not ruling.needs_review else None
-    after = ruling.but(desire_id=None)
+    finding = finding_for(desire, world) if desire and not decision.needs_review else None
+    after = decision.replace(desire_id=None)
     if desire and finding:
-        told = findings.standing(finding, world).told
+        told = findings.share_status(finding, world).told
         if told or _told_another(desire, finding, world):
-            turn = ruling if told else ruling.but(offered=ruling.offered - 1)
+            turn = decision if told else decision.replace(offered=decision.offered - 1)
             seconds = int(BETWEEN_FINDINGS.total_seconds())
             after = offer_next(turn, "time", seconds, _MORE.say(language), world)
     # The reason and judge stay those of the decision, which this does not change.
     action = "offer" if after.desire_id else "end"
-    store.shares.rulings.save(after, Cause(action, ruling.reason, world.now(), (), ruling.judge))
+    store.shares.decisions.save(
+        after, Cause(action, decision.reason, world.now(), (), decision.judge)
+    )
 
 
-def meant_by(desire: Desire, world: World) -> Finding | None:
+def finding_for(desire: Desire, world: World) -> Finding | None:
     """The finding that a desire is to tell, if it cites just one of its result."""
     if desire.exploration_id is None or desire.kind is not DesireKind.CONTACT:
         return None
@@ -93,13 +99,13 @@ def drop_told(said: Source, message_id: str | None, world: World) -> None:
     """A desire to tell a finding ends when other words have told it, and its draft with it."""
     store = world.store
     message = store.outbox.find(message_id or "")
-    for ruling in store.shares.rulings.under_way():
-        desire = store.desires.find(ruling.desire_id or "")
+    for decision in store.shares.decisions.under_way():
+        desire = store.desires.find(decision.desire_id or "")
         if not desire or desire.state not in desires.LIVE:
             continue
-        finding = meant_by(desire, world)
+        finding = finding_for(desire, world)
         its_own = message is not None and message.desire_id == desire.id
-        if finding and not its_own and findings.standing(finding, world).told:
+        if finding and not its_own and findings.share_status(finding, world).told:
             cause = Cause("complete", _TOLD.say(world.settings.language), world.now(), [said])
             store.desires.save(desires.step(desire, "complete"), cause)
 
@@ -120,14 +126,14 @@ def _urge(desire: Desire, world: World) -> None:
     settings, now = world.settings, world.now()
     if world.endpoint(ModelRole.APPRAISE) or not desire.is_ready(now):
         return
-    mind, threshold = snapshot.mind(world), settings.appraisal.threshold
+    mind, threshold = snapshot.full_snapshot(world), settings.appraisal.threshold
     sayable = any(each.id == desire.id for each in mind.sayable(settings))
     if not sayable or scores.reaches(mind.score(Dimension.INITIATIVE), threshold):
         return
     event = new_source(world.store.db.new_id("urge"), Role.INTERNAL, "finding_to_tell", now)
     world.store.sources.add(event)
-    scribe = Scribe(world, RulesJudge.name)
+    writer = MindWriter(world, RulesJudge.name)
     evidence = world.store.sources.current(desire.evidence_ids)
     reason = _URGE.say(settings.language, topic=desire.topic)
-    cause = scribe.cause("move", reason, [*evidence, event])
-    scribe.score(Dimension.INITIATIVE, min(threshold + _PAST_THRESHOLD, 100), None, cause, [event])
+    cause = writer.cause("move", reason, [*evidence, event])
+    writer.score(Dimension.INITIATIVE, min(threshold + _PAST_THRESHOLD, 100), None, cause, [event])

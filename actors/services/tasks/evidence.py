@@ -16,7 +16,7 @@ def record(name: str, role: Role, text: str, world: World) -> Source:
     saved = world.store.sources.add(source)
     if saved is None:
         raise Invalid("that id belongs to something that has been forgotten: use a new one")
-    world.tell(Index(source_ids=(saved.id,)))
+    world.enqueue(Index(source_ids=(saved.id,)))
     return saved
 
 

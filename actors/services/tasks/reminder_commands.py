@@ -3,12 +3,12 @@
 from datetime import datetime, timedelta
 
 from actors.runtime.world import World
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from actors.services.tasks import reminders
 from config.language import Language, Phrase
 from kind.judge.rules import RulesJudge
 from kind.judge.rules import reminders as cues
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from kind.mind.reminders import duplicate, moment, timing
 from kind.mind.sources import Role, Source
 from kind.mind.text.words import language_of
@@ -52,7 +52,7 @@ def answer(source: Source, world: World) -> None:
         bubbles += _set(request, evidence, language, world)
     if bubbles:
         reason = _REASON.say(world.settings.language)
-        post(world, MessageKind.REPLY, bubbles, reason, evidence, RulesJudge.name)
+        enqueue_message(world, MessageKind.REPLY, bubbles, reason, evidence, RulesJudge.name)
 
 
 def _words(source: Source, world: World) -> str:
@@ -68,7 +68,7 @@ def _awaiting_time(source: Source, now: datetime, world: World) -> Source | None
         if earlier.role is not Role.OWNER or earlier.id == source.id:
             continue
         stale = source.at - earlier.at > _ANSWER_WITHIN or len(earlier.text) > cues.LONGEST
-        if stale or earlier.historical or world.store.work.reminders.citing(earlier.id):
+        if stale or earlier.historical or world.store.reminders.citing(earlier.id):
             return None
         if not cues.is_only_a_time(earlier.text, now):
             return earlier
@@ -82,7 +82,7 @@ def _set(
         return [(_WHEN if request.supported else _UNSUPPORTED).say(language)]
     text = request.text or _UNNAMED.say(language)
     reminder = reminders.draft(None, text, request.at, request.repeat, world)
-    known = duplicate(reminder, world.store.work.reminders.ahead())
+    known = duplicate(reminder, world.store.reminders.ahead())
     reminder = known or reminders.add(reminder, evidence, RulesJudge.name, world)
     when = timing(reminder, world.settings.timezone, language, world.now())
     said = (_SET if request.text else _SET_UNNAMED).say(language, when=when, text=text)
@@ -90,7 +90,7 @@ def _set(
 
 
 def _cancel(source: Source, language: Language, now: datetime, world: World) -> list[str]:
-    ahead = [each for each in world.store.work.reminders.ahead() if not each.needs_review]
+    ahead = [each for each in world.store.reminders.ahead() if not each.needs_review]
     cancelling, zone = cues.cancelling(_words(source, world), ahead, now), world.settings.timezone
     if cancelling is None:
         return []

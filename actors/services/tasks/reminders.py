@@ -6,13 +6,13 @@ from typing import ClassVar
 
 from actors.runtime.world import World
 from actors.services.outbox import channel_state, routing
-from actors.services.outbox.messages import clear_notice, post
+from actors.services.outbox.messages import clear_notice, enqueue_message
 from config.language import Phrase
 from kind.errors import Invalid
-from kind.jobs import Job, Mail, Priority
+from kind.jobs import Job, JobPayload, Priority
 from kind.mind import reminders
-from kind.mind.contact.outbox import Message, MessageKind, MessageState
 from kind.mind.history import Cause
+from kind.mind.outbox import Message, MessageKind, MessageState
 from kind.mind.reminders import Reminder, ReminderState, Repeat
 from kind.mind.sources import Source
 from store.tables.singletons import Notices
@@ -37,7 +37,7 @@ _OUT_OF_REACH = Phrase(
 )
 
 
-class Fire(Mail):
+class FireReminder(JobPayload):
     actor = "sender"
     kind = "fire"
     priority: ClassVar = Priority.URGENT
@@ -52,7 +52,7 @@ class Fire(Mail):
 def draft(
     reminder_id: str | None, text: str, at: datetime, repeat: Repeat | None, world: World
 ) -> Reminder:
-    key = reminder_id or world.store.work.reminders.new_id()
+    key = reminder_id or world.store.reminders.new_id()
     return reminders.new(key, text, at, repeat, world.settings.timezone, world.now())
 
 
@@ -64,20 +64,20 @@ def verify_ahead(reminder: Reminder, asked_at: datetime, world: World) -> None:
 
 def add(reminder: Reminder, evidence: Sequence[Source], judge: str, world: World) -> Reminder:
     cause = Cause("set", _ASKED.say(world.settings.language), world.now(), evidence, judge)
-    return world.store.work.reminders.save(reminder, cause)
+    return world.store.reminders.save(reminder, cause)
 
 
 def cancel(
     reminder: Reminder, asked: Source | None, judge: str, world: World, *, once: bool = False
 ) -> Reminder:
     """With `once`, one that repeats loses only its next time."""
-    ledger, now = world.store.work.reminders, world.now()
+    ledger, now = world.store.reminders, world.now()
     reason, origin = _CANCELLED.say(world.settings.language), asked.id if asked else None
     if reminder.state is not ReminderState.SET:
         return reminder
     if not (once and reminder.repeat):
         cause = Cause("cancel", reason, now, [asked] if asked else [], judge)
-        return ledger.save(reminder.but(state=ReminderState.CANCELLED), cause)
+        return ledger.save(reminder.replace(state=ReminderState.CANCELLED), cause)
     changes = world.store.history.of_entry(ledger.name, reminder.id, _CHANGES_CHECKED)
     if origin and any(change.origin == origin for change in changes):
         return reminder
@@ -88,48 +88,48 @@ def cancel(
 
 def warning(reminder: Reminder, world: World) -> str | None:
     """For one that falls after the last of the owner's channels would have shut."""
-    settings, until = world.settings, routing.reaches_until(world)
+    settings, until = world.settings, routing.reachable_until(world)
     if until is None or reminder.due_at <= until or reminder.state is not ReminderState.SET:
         return None
     when = reminders.moment(until, settings.timezone, settings.language, world.now())
     return _OUT_OF_REACH.say(settings.language, when=when)
 
 
-def fire(mail: Fire, job: Job, world: World) -> None:
+def fire(payload: FireReminder, job: Job, world: World) -> None:
     """The message is posted and the reminder moved on in one commit, so it fires exactly once."""
     store, zone, language = world.store, world.settings.timezone, world.settings.language
     with world.finishing(job):
-        reminder, now = store.work.reminders.find(mail.reminder_id), world.now()
-        if reminder is None or reminder not in store.work.reminders.due(now):
+        reminder, now = store.reminders.find(payload.reminder_id), world.now()
+        if reminder is None or reminder not in store.reminders.due(now):
             return
         channel = routing.route(world, MessageKind.REMINDER) or world.settings.contact.channel[0]
         if channel_state.reminder_waits_until(
             reminders.last_due(reminder, zone, now), channel, world
         ):
             return  # it is still due, so each tick asks again
-        after = reminders.passed(reminder, zone, now).but(fired=reminder.fired + 1)
-        store.work.reminders.save(after, Cause("fire", _DUE.say(language), now))
+        after = reminders.passed(reminder, zone, now).replace(fired=reminder.fired + 1)
+        store.reminders.save(after, Cause("fire", _DUE.say(language), now))
         evidence = store.sources.named(reminder.evidence_ids)
         bubble = reminders.bubble(reminder, zone, language, now)
-        post(world, MessageKind.REMINDER, [bubble], _ASKED.say(language), evidence)
+        enqueue_message(world, MessageKind.REMINDER, [bubble], _ASKED.say(language), evidence)
 
 
-def note_missed(message: Message, world: World) -> None:
+def record_missed(message: Message, world: World) -> None:
     """What may have arrived is not sent again, so the owner is told of it when they next write."""
-    mark = world.store.marks.notices
+    mark = world.store.singletons.notices
     about = mark.get().about
     missed = [*about.get(_MISSED_TOPIC, "").split(), message.id][-_MISSED_TOLD:]
     mark.set(Notices(about=about | {_MISSED_TOPIC: " ".join(dict.fromkeys(missed))}))
 
 
-def tell_of_missed(source: Source, world: World) -> None:
+def notify_of_missed(source: Source, world: World) -> None:
     store, zone, language = world.store, world.settings.timezone, world.settings.language
-    for key in store.marks.notices.get().about.get(_MISSED_TOPIC, "").split():
+    for key in store.singletons.notices.get().about.get(_MISSED_TOPIC, "").split():
         message = store.outbox.find(key)
         if message and message.state in MISSED and not message.needs_review:
             when = reminders.moment(message.created_at, zone, language, world.now())
             said = " ".join(bubble.text for bubble in store.bubbles.of(key))
             notice = _MAYBE_MISSED.say(language, when=when, text=said)
             evidence = [*store.sources.named(message.evidence_ids), source]
-            post(world, MessageKind.NOTICE, [notice], _MISSED_TOPIC, evidence)
+            enqueue_message(world, MessageKind.NOTICE, [notice], _MISSED_TOPIC, evidence)
     clear_notice(world, _MISSED_TOPIC)

@@ -10,8 +10,8 @@ from actors.services.tasks import evidence
 from config.language import Phrase
 from kind.errors import Conflict
 from kind.mind import tasks
-from kind.mind.contact.outbox import MessageKind, MessageState
 from kind.mind.history import DAEMON, HOST, Cause
+from kind.mind.outbox import MessageKind, MessageState
 from kind.mind.sources import Role, Source
 from kind.mind.tasks import Status, Step, StepKind, Task, TaskState
 
@@ -31,13 +31,13 @@ def open_task(
     task_id: str, title: str, kind: str | None, cited: Sequence[str], role: Role, world: World
 ) -> Task:
     """`role` is that of the source which stands in where none is cited."""
-    ledger, now = world.store.work.tasks, world.now()
+    ledger, now = world.store.tasks, world.now()
     if known := ledger.find(task_id):
         return known
     request = evidence.cited_or_own(cited, f"task:open:{task_id}", role, title, world)
     cause = Cause("open", _ASSIGNED.say(world.settings.language), now, request, HOST)
     task = ledger.save(tasks.new(task_id, title, kind, world.settings.work, now), cause)
-    return bond.stirred(task, world)
+    return bond.on_task_activity(task, world)
 
 
 def close(task: Task, outcome: TaskState, version: int | None, world: World) -> Task:
@@ -52,15 +52,15 @@ def close(task: Task, outcome: TaskState, version: int | None, world: World) -> 
 
 def end(task: Task, state: TaskState, cause: Cause, world: World) -> Task:
     """Every task ends here."""
-    world.tell(Tick())  # what the lock held back is weighed again
-    task = world.store.work.tasks.save(tasks.closed(task, state, cause.now), cause)
-    return bond.ended(task, world)
+    world.enqueue(Tick())  # what the lock held back is weighed again
+    task = world.store.tasks.save(tasks.closed(task, state, cause.now), cause)
+    return bond.on_task_ended(task, world)
 
 
 def revise(task: Task, name: str, title: str, request: Sequence[Source], world: World) -> Task:
-    work, now = world.store.work, world.now()
+    store, now = world.store, world.now()
     cause = Cause("revise", _REVISED.say(world.settings.language), now, request, HOST)
-    task = work.tasks.save(tasks.revised(task, title, world.settings.work, now), cause)
+    task = store.tasks.save(tasks.revised(task, title, world.settings.work, now), cause)
     step = Step(
         id=step_id(task, name),
         task_id=task.id,
@@ -69,8 +69,8 @@ def revise(task: Task, name: str, title: str, request: Sequence[Source], world: 
         kind=StepKind.REQUEST,
         at=now,
     )
-    work.steps.save(step, cause)
-    return bond.stirred(task, world)
+    store.tasks.steps.save(step, cause)
+    return bond.on_task_activity(task, world)
 
 
 def step_id(task: Task, name: str) -> str:
@@ -79,7 +79,7 @@ def step_id(task: Task, name: str) -> str:
 
 
 def has_step(task: Task, name: str, world: World) -> bool:
-    return world.store.work.steps.find(step_id(task, name)) is not None
+    return world.store.tasks.steps.find(step_id(task, name)) is not None
 
 
 def report(
@@ -94,7 +94,7 @@ def report(
     version: int | None = None,
 ) -> Task:
     """A report may be late: one for an earlier version or a closed task is kept all the same."""
-    work, now, key = world.store.work, world.now(), step_id(task, report_id)
+    store, now, key = world.store, world.now(), step_id(task, report_id)
     if has_step(task, report_id, world):
         return task
     if version and version > task.version:
@@ -111,20 +111,22 @@ def report(
         name=name,
         at=now,
     )
-    work.steps.save(step, Cause("report", status or "", now, [source], HOST))
+    store.tasks.steps.save(step, Cause("report", status or "", now, [source], HOST))
     # The task does not cite it, or forgetting one tool result would take the title too.
-    task = work.tasks.save(tasks.after(task, step), Cause(kind, status or "", now, judge=HOST))
-    return bond.stirred(task, world)
+    task = store.tasks.save(tasks.after(task, step), Cause(kind, status or "", now, judge=HOST))
+    return bond.on_task_activity(task, world)
 
 
 def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
     """A model takes a message for work. One message makes one task, however often it is read."""
-    ledger, now = world.store.work.tasks, world.now()
+    ledger, now = world.store.tasks, world.now()
     task_id = tasks.id_for(source.id)
     known = ledger.find(task_id)
     if known and known.state not in (TaskState.PROPOSED, TaskState.DISMISSED):
         return known
-    task = tasks.new(task_id, title, kind, world.settings.work, now).but(state=TaskState.PROPOSED)
+    task = tasks.new(task_id, title, kind, world.settings.work, now).replace(
+        state=TaskState.PROPOSED
+    )
     cause = Cause("propose", _ASSIGNED.say(world.settings.language), now, [source], DAEMON)
     task = ledger.save(task, cause)
     ledger.propose(task.id, Reply.actor)
@@ -132,11 +134,11 @@ def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
 
 
 def settle_proposal(task: Task, world: World) -> None:
-    ledger, language, now = world.store.work.tasks, world.settings.language, world.now()
+    ledger, language, now = world.store.tasks, world.settings.language, world.now()
     stands = ledger.proposal_stands(task.id) and not task.needs_review
     if stands and _was_answered(task, world):
         cause = Cause("open", _ANSWERED.say(language), now)
-        bond.stirred(ledger.save(task.but(state=TaskState.OPEN), cause), world)
+        bond.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
     elif not stands or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
     else:

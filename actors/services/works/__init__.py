@@ -1,16 +1,16 @@
 """Checks what a creation made, reviews it, and delivers it."""
 
 from actors.explorer import inspection
-from actors.explorer.inspection import created
+from actors.explorer.inspection import enqueue_inspection
 from actors.responder.tools.works import TOOLS
-from actors.runtime.runner import Work
+from actors.runtime.runner import JobHandler
 from actors.runtime.world import World
 from actors.services.works import storage
-from kind.jobs import Mail
+from kind.jobs import JobPayload
 
-__all__ = ["TOOLS", "WORK", "created", "schedule"]
+__all__ = ["HANDLERS", "TOOLS", "enqueue_inspection", "schedule"]
 
-WORK: dict[type[Mail], Work] = {inspection.Inspect: inspection.inspect}
+HANDLERS: dict[type[JobPayload], JobHandler] = {inspection.Inspect: inspection.inspect}
 
 
 def schedule(world: World) -> None:

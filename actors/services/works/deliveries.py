@@ -9,9 +9,9 @@ from actors.services.works import storage
 from config.language import Phrase
 from kind.errors import Invalid
 from kind.mind import desires, works
-from kind.mind.contact.outbox import Bubble, BubbleState, Message, MessageKind, MessageState
 from kind.mind.desires import Desire
 from kind.mind.history import DAEMON, Cause
+from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind, MessageState
 from kind.mind.sources import Role, Source, source_id
 from kind.mind.tasks import Status, StepKind
 from kind.mind.works import Delivery, DeliveryState, Work
@@ -33,16 +33,18 @@ _RECEIPTS = {
 def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
     """Makes a desire to hand it over. The judge and the gate then treat it like any other."""
     store, language = world.store, world.settings.language
-    if not _offers(work, world) and attachments.standing(work, world) in (
+    if not _offers(work, world) and attachments.delivery_state(work, world) in (
         None,
         DeliveryState.FAILED,
     ):
         cause = Cause("create", _OFFERED.say(language), world.now(), grounds)
         desire = store.desires.save(works.offer(store.desires.new_id(), work, language), cause)
-        store.works.made.save(work.but(offer_id=desire.id), Cause("offer", work.reason, cause.now))
+        store.works.made.save(
+            work.replace(offer_id=desire.id), Cause("offer", work.reason, cause.now)
+        )
 
 
-def answer(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> None:
+def send_requested(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> None:
     """Sends a work that the owner has asked for, to where they last asked."""
     if work.needs_review:
         raise Invalid("that work rests on something that was corrected or forgotten")
@@ -51,10 +53,10 @@ def answer(work: Work, words: Sequence[str], asked: Sequence[Source], world: Wor
     attachments.load(work, world)
     reason = _ASKED.say(world.settings.language)
     _withdraw_offers(work, reason, world)
-    messages.post(world, MessageKind.REPLY, words, reason, asked, work_id=work.id)
+    messages.enqueue_message(world, MessageKind.REPLY, words, reason, asked, work_id=work.id)
 
 
-def closed(message: Message, bubbles: Sequence[Bubble], world: World) -> None:
+def on_message_closed(message: Message, bubbles: Sequence[Bubble], world: World) -> None:
     """A message with a work has ended. One that the gate called off was no attempt."""
     work = world.store.works.made.find(message.work_id or "")
     if work is None or work.needs_review or message.state is MessageState.CANCELLED:
@@ -84,7 +86,7 @@ def record(delivery: Delivery, work: Work, judge: str, world: World) -> None:
     storage.attach(work, [receipt], judge, world)
     if delivery.state is DeliveryState.ACCEPTED:
         _withdraw_offers(work, said, world)
-    if task := store.work.tasks.find(work.task_id or ""):
+    if task := store.tasks.find(work.task_id or ""):
         reached = delivery.state in (DeliveryState.ACCEPTED, DeliveryState.MENTIONED)
         status = Status.SUCCEEDED if reached else Status.FAILED
         tasks.report(task, delivery.id, StepKind.DELIVERY, said, world, status=status)
@@ -92,7 +94,7 @@ def record(delivery: Delivery, work: Work, judge: str, world: World) -> None:
 
 def _is_coming(work: Work, world: World) -> bool:
     """An offer counts only once its file has left. Until then, the gate may call it off."""
-    message = attachments.on_its_way(work, world)
+    message = attachments.pending_message(work, world)
     if message and message.kind is MessageKind.PROACTIVE:
         return world.store.bubbles.of(message.id)[-1].state is not BubbleState.UNSENT
     return message is not None

@@ -24,24 +24,24 @@ def holds_files(run_id: str, home: Home) -> bool:
     return any(workdir(run_id, home).glob("*"))
 
 
-def keep(run_id: str, result: Result, home: Home) -> None:
+def save_result(run_id: str, result: Result, home: Home) -> None:
     disk.write_whole(_kept(run_id, home), result.model_dump_json().encode())
 
 
-def kept(run_id: str, home: Home) -> Result:
+def load_result(run_id: str, home: Home) -> Result:
     try:
         return Result.model_validate_json(_kept(run_id, home).read_bytes())
     except (OSError, ValidationError):
         return Result()
 
 
-def drop_kept(run_id: str, home: Home) -> None:
+def delete_result(run_id: str, home: Home) -> None:
     _kept(run_id, home).unlink(missing_ok=True)
 
 
 def remove(run_id: str, home: Home) -> None:
     shutil.rmtree(workdir(run_id, home), ignore_errors=True)
-    drop_kept(run_id, home)
+    delete_result(run_id, home)
 
 
 def _kept(run_id: str, home: Home) -> Path:

@@ -30,7 +30,7 @@ def new(work_id: str, title: str, file: File, known_by: Fingerprint, world: Worl
     )
 
 
-def keep(
+def save(
     work: Work,
     file: File,
     known_by: Fingerprint,
@@ -44,10 +44,10 @@ def keep(
     earlier = revises or next((w for w in near if works.follows(work, w)), None)
     line = made.of_line(earlier.line_id) if earlier else []
     graph = editor.Editor(world, "bind", cause.judge)
-    node = graph.grow(graph.blank(NodeKind.WORK, work.name, cause.evidence), cause.evidence)
+    node = graph.grow(graph.blank(NodeKind.HANDLERS, work.name, cause.evidence), cause.evidence)
     if line and (before := _node(line[-1], world)):
         graph.link(before, "led_to", node, cause.evidence)
-    work = made.save(works.placed(work, line).but(node_id=node.id), cause)
+    work = made.save(works.placed(work, line).replace(node_id=node.id), cause)
     made.add_parts(work.id, known_by.part_ids)
     path = attachments.path_of(work, world)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from kind.cli.archive import carry_out, check_target
+from kind.cli.archive import check_target, move_out
 from kind.cli.parser import Parser
 from kind.cli.terminal import report
 from kind.client import Client
@@ -25,5 +25,5 @@ def run(options: Namespace) -> None:
     with Client(options.home, timeout_s=None) as kin:
         path = Path(kin.call("archive.backup")["path"])
     if target:
-        carry_out(path, target)
+        move_out(path, target)
     report(options, {"path": str(target or path)}, f"Backed up to {target or path}.")

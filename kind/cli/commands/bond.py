@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, say, say_json, show, table
+from kind.cli.terminal import Json, Localizer, one_line, say, say_json, show, table
 from kind.client import Client, Invalid
 
 _HOUR_MS = 3_600_000
@@ -63,10 +63,10 @@ def run(options: Namespace) -> None:
             if options.json:
                 say_json(bond)
             else:
-                say(*_summary(bond, kin.call("bond.titles"), Voice(kin.call("status"))))
+                say(*_summary(bond, kin.call("bond.titles"), Localizer(kin.call("status"))))
 
 
-def _summary(bond: Json, catalogue: Json, voice: Voice) -> Iterator[str]:
+def _summary(bond: Json, catalogue: Json, voice: Localizer) -> Iterator[str]:
     stats = bond["stats"]
     yield voice(_LEVEL, level=bond["level"], xp=bond["xp"], left=bond["nextLevelXp"] - bond["xp"])
     yield voice(_SINCE, at=voice.local(stats["firstSeenAt"]))
@@ -79,7 +79,7 @@ def _summary(bond: Json, catalogue: Json, voice: Voice) -> Iterator[str]:
     yield from map(one_line, bond["memory"] or [voice(_NO_MOMENTS)])
 
 
-def _moments(page: Json, voice: Voice) -> Iterator[str]:
+def _moments(page: Json, voice: Localizer) -> Iterator[str]:
     yield from table(
         # An imported line has only its time of day.
         ("" if each["kind"] == "imported" else f"{voice.local(each['at']):%Y-%m-%d}", each["text"])
@@ -91,14 +91,14 @@ def _moments(page: Json, voice: Voice) -> Iterator[str]:
         yield voice(_EARLIER, next=page["next"])
 
 
-def _titles(catalogue: Json, voice: Voice) -> Iterator[str]:
+def _titles(catalogue: Json, voice: Localizer) -> Iterator[str]:
     return table(
         (each["label"], _progress(each, voice), voice(_HELD) if each["held"] else "")
         for each in catalogue["titles"]
     )
 
 
-def _progress(title: Json, voice: Voice) -> str:
+def _progress(title: Json, voice: Localizer) -> str:
     unit = _HOUR_MS if title["count"].endswith("_ms") else 1
     reached = title["reached"] * 10 // unit / 10  # rounded down, so that nearly is not shown as all
     return f"{reached:g}/{title['needs'] // unit} {voice(_UNITS[title['count']])}"

@@ -8,10 +8,10 @@ from config.channels import PLATFORMS, Channels, PlatformName
 from config.language import Phrase
 from kind.channels import BOTS
 from kind.cli import channel_setup
-from kind.cli.first_run import furnish, settings_of
+from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.launch import ensure_running
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, say, show, table, warn
+from kind.cli.terminal import Json, Localizer, say, show, table, warn
 from kind.client import Client, Invalid
 from kind.home import Home
 from kind.mind.contact.pairing import CODE_KEEPS
@@ -65,7 +65,7 @@ def run(options: Namespace) -> None:
         {"add": _add, "pair": _pair, "remove": _remove}[options.verb](options)
 
 
-def _render(result: Json, voice: Voice) -> Iterator[str]:
+def _render(result: Json, voice: Localizer) -> Iterator[str]:
     def row(view: Json) -> list[str]:
         line = view["fault"] or voice(_UP if view["connected"] else _DOWN)
         window = voice(_SHUT) if view["sends_left"] == 0 and view["paired"] else ""
@@ -79,7 +79,7 @@ def _render(result: Json, voice: Voice) -> Iterator[str]:
 def _add(options: Namespace) -> None:
     home, name = Home(options.home), options.name
     if not home.settings.exists():
-        say(*furnish(home))
+        say(*write_default_config(home))
     settings = settings_of(home)
     own = settings.channels.model_dump()[name] or {}
     try:
@@ -95,7 +95,7 @@ def _pair(options: Namespace) -> None:
     home, name = Home(options.home), options.name
     ensure_running(home)
     with Client(home.path) as kin:
-        voice, code = Voice(kin.call("status")), kin.call("channel.pair", name=name)["code"]
+        voice, code = Localizer(kin.call("status")), kin.call("channel.pair", name=name)["code"]
         if name == "feishu":  # its console takes the next step only while the line is up
             say(voice(_CONNECTING))
             _await(kin, name, lambda view: view["connected"] or not view["invitation"])

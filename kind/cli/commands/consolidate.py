@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, agrees, say, say_json
+from kind.cli.terminal import Json, Localizer, confirm, say, say_json
 from kind.client import Client
 
 _NOTHING = Phrase("没有等待整理的导入消息。", "No imported messages are waiting.")
@@ -40,18 +40,18 @@ def run(options: Namespace) -> None:
         if options.json:
             say_json(kin.call("consolidation.begin" if options.yes else "consolidation.estimate"))
             return
-        voice, estimate = Voice(kin.call("status")), kin.call("consolidation.estimate")
+        voice, estimate = Localizer(kin.call("status")), kin.call("consolidation.estimate")
         if estimate["messages"] == estimate["agreed"]:
             say(voice(_UNDER_WAY if estimate["messages"] else _NOTHING, **estimate))
             return
         say(_cost(estimate, voice))
-        if estimate["model"] and not options.yes and not agrees(voice(_ASK)):
+        if estimate["model"] and not options.yes and not confirm(voice(_ASK)):
             say(voice(_DECLINED))
             return
         kin.call("consolidation.begin")
         say(voice(_BEGUN))
 
 
-def _cost(estimate: Json, voice: Voice) -> str:
+def _cost(estimate: Json, voice: Localizer) -> str:
     price = "" if estimate["usd"] is None else voice(_PRICE, usd=max(estimate["usd"], 0.01))
     return voice(_COST if estimate["model"] else _FREE, price=price, **estimate)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show
+from kind.cli.terminal import Json, Localizer, show
 
 
 def configure(parser: Parser) -> None:
@@ -21,7 +21,7 @@ def run(options: Namespace) -> None:
     show(options, "context", _render, query=query, purpose=options.purpose, workspace=workspace)
 
 
-def _render(context: Json, voice: Voice) -> Iterator[str]:
+def _render(context: Json, voice: Localizer) -> Iterator[str]:
     if context["memory_files"]:
         yield from (context["memory_files"], "")
     yield context["text"]

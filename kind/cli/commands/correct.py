@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show
+from kind.cli.terminal import Json, Localizer, show
 
 _SAVED = Phrase("更正已记下：{id}", "The correction is saved as {id}.")
 _REVIEW = Phrase("待复核，Kin 不会照着做：{ids}", "Under review, and not acted on: {ids}")
@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
     show(options, "source.correct", _render, subject=options.subject, **correction)
 
 
-def _render(result: Json, voice: Voice) -> Iterator[str]:
+def _render(result: Json, voice: Localizer) -> Iterator[str]:
     yield voice(_SAVED, id=result["source_id"])
     if entries := result["under_review"]:
         yield voice(_REVIEW, ids=", ".join(each["id"] for each in entries))

@@ -19,7 +19,7 @@ from kind.cli.digest import digest
 from kind.cli.first_run import machine_language
 from kind.cli.launch import launch
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, say, table
+from kind.cli.terminal import Json, Localizer, say, table
 from kind.client import Client
 from kind.home import Home
 
@@ -67,7 +67,7 @@ def run(options: Namespace) -> None:
 class _Week:
     def __init__(self, kin: Client) -> None:
         self._kin = kin
-        self._voice = Voice(kin.call("status"))
+        self._voice = Localizer(kin.call("status"))
         self._now = self._start = self._voice.now
         self._headed: datetime | None = None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show
+from kind.cli.terminal import Json, Localizer, one_line, show
 
 _NONE = Phrase("没有找到。", "Nothing found.")
 _STALE = Phrase("（摘要正在更新）", "(the summary is being refreshed)")
@@ -29,11 +29,11 @@ def run(options: Namespace) -> None:
         )
 
 
-def _all(result: Json, voice: Voice) -> list[str]:
+def _all(result: Json, voice: Localizer) -> list[str]:
     return [line for each in result["events"] for line in _story(each, voice)] or [voice(_NONE)]
 
 
-def _story(story: Json, voice: Voice) -> Iterator[str]:
+def _story(story: Json, voice: Localizer) -> Iterator[str]:
     days = dict.fromkeys(f"{voice.local(story[end]):%Y-%m-%d}" for end in ("first_at", "last_at"))
     yield f"{story['id']}  {' → '.join(days)}  {one_line(story['name'])}"
     lines = [*(story["summary"] or "").splitlines(), *story["event_ids"]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase(
@@ -50,11 +50,11 @@ def run(options: Namespace) -> None:
         show(options, method, _render, id=options.id)
 
 
-def _render_list(result: Json, voice: Voice) -> list[str]:
+def _render_list(result: Json, voice: Localizer) -> list[str]:
     return list(table(_row(each, voice) for each in result["explorations"])) or [voice(_NONE)]
 
 
-def _render(shown: Json, voice: Voice) -> Iterator[str]:
+def _render(shown: Json, voice: Localizer) -> Iterator[str]:
     yield from table([_row(shown, voice)])
     yield f"  {one_line(shown['reason'], _WHOLE)}"
     yield f"  {shown['executor']} · {shown['workdir']}"
@@ -67,7 +67,7 @@ def _render(shown: Json, voice: Voice) -> Iterator[str]:
         yield from (voice(label) + one_line(each, _WHOLE) for each in shown[key])
 
 
-def _row(shown: Json, voice: Voice) -> tuple[str, ...]:
+def _row(shown: Json, voice: Localizer) -> tuple[str, ...]:
     told = [each["shared"] for each in shown["findings"] if shown["kind"] == "explore"]
     return (
         shown["id"],

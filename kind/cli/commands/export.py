@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from kind.cli.archive import carry_out, check_target
+from kind.cli.archive import check_target, move_out
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, say
 from kind.client import Client
@@ -31,5 +31,5 @@ def run(options: Namespace) -> None:
             else:
                 sys.stdout.buffer.writelines(export)
         return
-    carry_out(written, target)
+    move_out(written, target)
     report(options, {"path": str(target)}, f"Exported to {target}.")

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import UNDER_REVIEW, Json, Voice, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, show, table
 
 _NONE = Phrase(
     "没有找到事实。事实由模型从你的话里整理；没有模型时请用 `kin recall`。",
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
     show(options, "facts.list", _render, query=" ".join(options.query), **asked)
 
 
-def _render(result: Json, voice: Voice) -> list[str]:
+def _render(result: Json, voice: Localizer) -> list[str]:
     rows = [
         (
             fact["id"],

@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, agrees, report, say, say_json, warn
+from kind.cli.terminal import Json, Localizer, confirm, report, say, say_json, warn
 from kind.client import Busy, Client, KinError, NotFound
 
-_ERASING_PATIENCE_S = 120
+_ERASING_TIMEOUT_S = 120
 _EXCERPT = 200
 _ID = re.compile(r"src_[0-9a-f]+|fac_\w+")
 
@@ -55,7 +55,7 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     with Client(options.home, timeout_s=None) as kin:
-        voice = Voice(kin.call("status"))
+        voice = Localizer(kin.call("status"))
         first, *also = _sources(options.subject, kin)
         if options.dry_run or not options.yes:
             preview = kin.call("source.forget", source_id=first, also=also, dry_run=True)
@@ -73,7 +73,7 @@ def run(options: Namespace) -> int:
                 return 1
         result = kin.call("source.forget", source_id=first, also=also)
         with suppress(Busy):
-            kin.call("settle", actors=["indexer"], timeout_s=_ERASING_PATIENCE_S)
+            kin.call("settle", actors=["indexer"], timeout_s=_ERASING_TIMEOUT_S)
         if any(job["kind"].startswith("erase") for job in kin.call("jobs.list")["jobs"]):
             warn(voice(_UNFINISHED))
     gone = voice(_GONE, count=len(result["sources"]))
@@ -98,13 +98,13 @@ def _behind(subject: str, kin: Client) -> list[str]:
     raise NotFound(f"no message is left behind {subject}")
 
 
-def _confirmed(voice: Voice) -> bool:
+def _confirmed(voice: Localizer) -> bool:
     if not sys.stdin.isatty():
         raise KinError("nothing was erased: there is no terminal to ask on, so add --yes")
-    return agrees(voice(_ASK))
+    return confirm(voice(_ASK))
 
 
-def _preview(result: Json, voice: Voice) -> Iterator[str]:
+def _preview(result: Json, voice: Localizer) -> Iterator[str]:
     yield voice(_WOULD_GO)
     yield from (f"  {voice.quote(s, _EXCERPT)}  {s['source_id']}" for s in result["sources"])
     yield voice(_ENTRIES, deleted=len(result["deleted"]), blanked=len(result["blanked"]))
@@ -112,7 +112,7 @@ def _preview(result: Json, voice: Voice) -> Iterator[str]:
         yield voice(_MEMORY)
 
 
-def _beyond_reach(result: Json, voice: Voice) -> Iterator[str]:
+def _beyond_reach(result: Json, voice: Localizer) -> Iterator[str]:
     yield voice(_BEYOND)
     for copy in result["beyond_reach"]:
         yield "  " + voice(_COPIES[copy["kind"]], name=copy["name"])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("还没有内容。", "Nothing yet.")
@@ -56,11 +56,11 @@ def _edit(options: Namespace) -> Json:
     return {} if options.undo is None else {"action": "undo", "edit_id": options.undo}
 
 
-def _edited(edit: Json, voice: Voice) -> list[str]:
+def _edited(edit: Json, voice: Localizer) -> list[str]:
     return [voice(_UNDONE if edit["undone"] else _DONE, id=edit["id"])]
 
 
-def _edits(result: Json, voice: Voice) -> Iterator[str]:
+def _edits(result: Json, voice: Localizer) -> Iterator[str]:
     for edit in result["edits"]:
         undone = f"  {voice(_UNDONE)}" if edit["undone"] else ""
         yield f"{edit['id']}  {voice.time(edit['at'])}  {edit['action']}  {edit['judge']}{undone}"
@@ -69,7 +69,7 @@ def _edits(result: Json, voice: Voice) -> Iterator[str]:
         yield voice(_NONE)
 
 
-def _neighbourhood(result: Json, voice: Voice) -> Iterator[str]:
+def _neighbourhood(result: Json, voice: Localizer) -> Iterator[str]:
     names = {node["id"]: one_line(node["name"]) for node in result["nodes"]}
     yield from table(
         (each["id"], each["kind"], each["name"], each["note"]) for each in result["nodes"]

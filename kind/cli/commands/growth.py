@@ -7,7 +7,7 @@ from functools import partial
 from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show
+from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, one_line, show
 from kind.client import Invalid
 
 _PAGE = 20
@@ -90,7 +90,7 @@ def run(options: Namespace) -> None:
         show(options, "trait.revoke", _trait, id=options.id, reason=options.reason)
 
 
-def _render(page: int, result: Json, voice: Voice) -> Iterator[str]:
+def _render(page: int, result: Json, voice: Localizer) -> Iterator[str]:
     totals, reviews = result["totals"], result["reviews"]
     if not (result["traits"] or result["changes"]):
         yield voice(_PAST_THE_END if totals["traits"] else _NONE)
@@ -107,7 +107,7 @@ def _render(page: int, result: Json, voice: Voice) -> Iterator[str]:
         yield voice(_MORE, page=page + 1)
 
 
-def _trait(trait: Json, voice: Voice) -> Iterator[str]:
+def _trait(trait: Json, voice: Localizer) -> Iterator[str]:
     yield f"{trait['id']}  {_state(trait, voice)}  {one_line(trait['text'])}"
     yield f"  {voice(_EXPERIENCES, count=trait['experiences'])}"
     yield from _lacks(trait, voice)
@@ -126,7 +126,7 @@ def _trait(trait: Json, voice: Voice) -> Iterator[str]:
         yield f"  {voice(_REVOKED_BY, text=voice.quote(trait['revoked_by'], _QUOTE_CHARS))}"
 
 
-def _change(change: Json, voice: Voice) -> Iterator[str]:
+def _change(change: Json, voice: Localizer) -> Iterator[str]:
     label = voice(DEFAULTS[Dimension(change["dimension"])].label)
     step = voice(_STEPS[change["parameter"]], label=label, step=change["step"])
     if change["after"] is not None:
@@ -140,16 +140,16 @@ def _change(change: Json, voice: Voice) -> Iterator[str]:
     yield from _evidence(change, voice, "  ")
 
 
-def _state(entry: Json, voice: Voice) -> str:
+def _state(entry: Json, voice: Localizer) -> str:
     ended = entry["state"] in ("revoked", "refused", "reverted")
     return voice(UNDER_REVIEW if entry["needs_review"] and not ended else _STATES[entry["state"]])
 
 
-def _lacks(entry: Json, voice: Voice) -> Iterator[str]:
+def _lacks(entry: Json, voice: Localizer) -> Iterator[str]:
     return (f"  {voice(_LACKS, text=voice(_CONDITIONS[each]))}" for each in entry["lacks"])
 
 
-def _evidence(entry: Json, voice: Voice, indent: str) -> Iterator[str]:
+def _evidence(entry: Json, voice: Localizer, indent: str) -> Iterator[str]:
     for kind, sources in entry["evidence"].items():
         if sources:
             yield f"{indent}{voice(_CLASSES[kind])}"

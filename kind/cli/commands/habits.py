@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _EXCERPT = 60
@@ -42,20 +42,20 @@ def run(options: Namespace) -> None:
         raise Invalid("use `kin habits set NAME VALUE`, or `kin habits undo [NAME]`")
 
 
-def _render(listed: Json, voice: Voice) -> Iterator[str]:
+def _render(listed: Json, voice: Localizer) -> Iterator[str]:
     yield from table(
         (each["name"], _value(each, voice), _origin(each, voice)) for each in listed["habits"]
     )
 
 
-def _value(habit: Json, voice: Voice) -> str:
+def _value(habit: Json, voice: Localizer) -> str:
     value = habit["value"] or "-"
     if habit["name"] == "contact" and value.startswith(_UNTIL):
         return _UNTIL + voice.time(value.removeprefix(_UNTIL))
     return one_line(value, _EXCERPT)
 
 
-def _origin(habit: Json, voice: Voice) -> str:
+def _origin(habit: Json, voice: Localizer) -> str:
     said, change = habit["said"], habit["change"]
     if not change:
         return ""
@@ -65,9 +65,9 @@ def _origin(habit: Json, voice: Voice) -> str:
     return f"{voice.time(change['at'])} {one_line(change['reason'], _EXCERPT)}{in_file}"
 
 
-def _set(habit: Json, _: Voice) -> list[str]:
+def _set(habit: Json, _: Localizer) -> list[str]:
     return [f"{habit['name']} = {habit['value']}"]
 
 
-def _undone(habit: Json, voice: Voice) -> list[str]:
+def _undone(habit: Json, voice: Localizer) -> list[str]:
     return [voice(_UNDONE, name=habit["name"], value=_value(habit, voice))]

@@ -19,7 +19,7 @@ from kind.cli.terminal import Json, say, warn
 from kind.client import Client, KinError, NotRunning
 from kind.home import Home
 
-_PATIENCE_S = 2
+_TIMEOUT_S = 2
 _INPUT_BYTES = 8 * 1024 * 1024
 _QUERY_CHARS = 8_000
 
@@ -58,9 +58,9 @@ def _attempt(what: str, work: Callable[[], T]) -> T | None:
 
     thread = threading.Thread(target=attempt, daemon=True)
     thread.start()
-    thread.join(_PATIENCE_S)
+    thread.join(_TIMEOUT_S)
     if thread.is_alive():
-        warn(f"kin hook: {what} gave no answer in {_PATIENCE_S} s")
+        warn(f"kin hook: {what} gave no answer in {_TIMEOUT_S} s")
     return next(iter(results), None)
 
 

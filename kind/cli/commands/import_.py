@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 from kind import importers
 from kind.cli import archive
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, report, say, say_json, warn
+from kind.cli.terminal import Json, Localizer, one_line, report, say, say_json, warn
 from kind.client import Busy, Client, Invalid
 from kind.home import expanded
 from kind.importers import bond
@@ -28,7 +28,7 @@ from kind.protocol.archive import SPARE_PERSONA
 
 T = TypeVar("T")
 
-_INDEXING_PATIENCE_S = 60
+_INDEXING_TIMEOUT_S = 60
 _LARGE = 100
 _EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"kin_export"\s*:')
 _NAMED_PER_CAUSE = 10
@@ -84,7 +84,7 @@ def run(options: Namespace) -> int:
             _preview(reader.NAME, found, options.json)
             return 0
         with Client(options.home) as kin:
-            zone, faults = Voice(kin.call("status")).zone, _Faults(path.name)
+            zone, faults = Localizer(kin.call("status")).zone, _Faults(path.name)
             records = _with_progress(reader.read(file), "Importing", found.records)
             tally = upload(messages(records, choices, found, zone), kin, faults.report)
             faults.sum_up()
@@ -127,7 +127,7 @@ def _import_bond(file: TextFile, options: Namespace) -> int:
         report(options, facts, line)
         return 0
     with Client(options.home) as kin:
-        saved = bond.read(file, Voice(kin.call("status")).zone, options.date_order)
+        saved = bond.read(file, Localizer(kin.call("status")).zone, options.date_order)
         result = kin.call("bond.import", **saved.model_dump(mode="json"))
     if options.json:
         say_json(result)
@@ -144,7 +144,7 @@ def _import_bond(file: TextFile, options: Namespace) -> int:
 
 def _await_index(kin: Client) -> None:
     with suppress(Busy):  # all is saved, and the rest becomes searchable in the background
-        kin.call("settle", actors=["indexer"], timeout_s=_INDEXING_PATIENCE_S)
+        kin.call("settle", actors=["indexer"], timeout_s=_INDEXING_TIMEOUT_S)
 
 
 def _with_progress(records: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:

@@ -6,7 +6,7 @@ from typing import get_args
 
 from config.language import Language
 from config.models import ModelRole
-from kind.cli.first_run import furnish, settings_of
+from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.models import disclosures
 from kind.cli.parser import Parser
 from kind.cli.terminal import say
@@ -23,7 +23,7 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> None:
     home = Home(options.home)
-    say(*furnish(home, options.language, options.timezone))
+    say(*write_default_config(home, options.language, options.timezone))
     settings = settings_of(home)
     endpoints = filter(None, (settings.model.endpoint(role, os.environ) for role in ModelRole))
     say(*disclosures(((each.name, each.provider) for each in endpoints), settings.language))

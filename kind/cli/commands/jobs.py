@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show, table
+from kind.cli.terminal import Json, Localizer, show, table
 
 
 def configure(parser: Parser) -> None:
@@ -27,7 +27,7 @@ def run(options: Namespace) -> None:
         show(options, "jobs.list", _render, state=options.state, limit=options.limit)
 
 
-def _render(result: Json, voice: Voice) -> list[str]:
+def _render(result: Json, voice: Localizer) -> list[str]:
     columns = ("id", "actor", "kind", "state", "attempts")
     rows = [
         (*map(job.get, columns), voice.time(job["due_at"]), job["error"] or "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("还没有方法。", "No methods.")
@@ -36,11 +36,11 @@ def run(options: Namespace) -> None:
         show(options, "method.list", _render_list, history=options.history)
 
 
-def _render_list(result: Json, voice: Voice) -> list[str]:
+def _render_list(result: Json, voice: Localizer) -> list[str]:
     return [line for each in result["methods"] for line in _render(each, voice)] or [voice(_NONE)]
 
 
-def _render(method: Json, voice: Voice) -> Iterator[str]:
+def _render(method: Json, voice: Localizer) -> Iterator[str]:
     standing = voice(UNDER_REVIEW if method["needs_review"] else _STANDINGS[method["standing"]])
     yield f"{method['id']}  {standing}  {one_line(method['title'])}"
     details = (
@@ -56,5 +56,5 @@ def _render(method: Json, voice: Voice) -> Iterator[str]:
     )
 
 
-def _outcome(use: Json, voice: Voice) -> str:
+def _outcome(use: Json, voice: Localizer) -> str:
     return voice(UNDER_REVIEW if use["needs_review"] else _WORKED if use["worked"] else _FAILED)

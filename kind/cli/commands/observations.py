@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show
+from kind.cli.terminal import Json, Localizer, one_line, show
 
 _HASH_CHARS = 12
 
@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
     show(options, "observations.list", _render, place=place, limit=options.limit)
 
 
-def _render(listed: Json, voice: Voice) -> Iterator[str]:
+def _render(listed: Json, voice: Localizer) -> Iterator[str]:
     if not listed["observations"]:
         yield voice(_NOTHING)
     for each in listed["observations"]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show
+from kind.cli.terminal import Json, Localizer, one_line, show
 
 _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
@@ -19,7 +19,7 @@ def run(options: Namespace) -> None:
     show(options, "outbox.list", _render, limit=options.limit)
 
 
-def _render(outbox: Json, voice: Voice) -> Iterator[str]:
+def _render(outbox: Json, voice: Localizer) -> Iterator[str]:
     if not outbox["messages"]:
         yield voice(_NOTHING)
     for message in outbox["messages"]:

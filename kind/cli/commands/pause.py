@@ -6,7 +6,7 @@ from datetime import UTC
 from config.language import Phrase
 from kind.cli import times
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show
+from kind.cli.terminal import Json, Localizer, show
 from kind.client import Invalid
 
 _UNTIL = Phrase(
@@ -42,5 +42,5 @@ def run(options: Namespace) -> None:
     show(options, "contact.pause", _render, until=until)
 
 
-def _render(pause: Json, voice: Voice) -> list[str]:
+def _render(pause: Json, voice: Localizer) -> list[str]:
     return [voice(_UNTIL, at=voice.time(pause["until"])) if pause["until"] else voice(_OPEN_ENDED)]

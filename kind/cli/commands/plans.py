@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("没有计划。", "No plans.")
@@ -49,16 +49,16 @@ def run(options: Namespace) -> None:
             show(options, "plan.abandon", _render, id=options.id)
 
 
-def _render_list(result: Json, voice: Voice) -> list[str]:
+def _render_list(result: Json, voice: Localizer) -> list[str]:
     return [line for plan in result["plans"] for line in _render(plan, voice)] or [voice(_NONE)]
 
 
-def _render(plan: Json, voice: Voice) -> Iterator[str]:
+def _render(plan: Json, voice: Localizer) -> Iterator[str]:
     yield _heading(plan, voice)
     yield from table(("", *_row(step, voice, 80)) for step in plan["steps"])
 
 
-def _render_whole(plan: Json, voice: Voice) -> Iterator[str]:
+def _render_whole(plan: Json, voice: Localizer) -> Iterator[str]:
     yield _heading(plan, voice)
     yield f"  {one_line(plan['reason'])}"
     for step in plan["steps"]:
@@ -73,14 +73,14 @@ def _render_whole(plan: Json, voice: Voice) -> Iterator[str]:
         yield from (f"     {note}" for note in notes)
 
 
-def _heading(plan: Json, voice: Voice) -> str:
+def _heading(plan: Json, voice: Localizer) -> str:
     return f"{plan['id']}  {_state(plan, voice)}  {one_line(plan['title'])}"
 
 
-def _row(step: Json, voice: Voice, limit: int | None = None) -> tuple[str, ...]:
+def _row(step: Json, voice: Localizer, limit: int | None = None) -> tuple[str, ...]:
     kind, content = voice(_WORDS[step["kind"]]), one_line(step["content"], limit)
     return f"{step['number']}.", step["id"], _state(step, voice), kind, content
 
 
-def _state(entry: Json, voice: Voice) -> str:
+def _state(entry: Json, voice: Localizer) -> str:
     return voice(UNDER_REVIEW if entry["needs_review"] else _WORDS[entry["state"]])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show
+from kind.cli.terminal import Json, Localizer, show
 
 _REPLACED = Phrase("这条已被 {source_id} 更正。", "This was corrected by {source_id}.")
 
@@ -22,7 +22,7 @@ def run(options: Namespace) -> None:
     show(options, "source.read", _render, source_id=options.source_id, around=options.around)
 
 
-def _render(result: Json, voice: Voice) -> Iterator[str]:
+def _render(result: Json, voice: Localizer) -> Iterator[str]:
     for said in (*result["before"], result["source"], *result["after"]):
         mark = ">" if said is result["source"] else " "
         yield f"{mark} {voice.quote(said)}  {said['source_id']}"

@@ -5,7 +5,7 @@ from argparse import Namespace
 from config.language import Phrase
 from kind.cli import times
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show
+from kind.cli.terminal import Json, Localizer, show
 
 _NOTHING = Phrase("没有找到。", "Nothing found.")
 
@@ -27,6 +27,6 @@ def run(options: Namespace) -> None:
     show(options, "recall", _render, **asked)
 
 
-def _render(result: Json, voice: Voice) -> list[str]:
+def _render(result: Json, voice: Localizer) -> list[str]:
     lines = [f"{voice.quote(hit)}  {hit['source_id']}" for hit in result["hits"]]
     return lines or [voice(_NOTHING)]

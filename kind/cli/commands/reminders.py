@@ -6,7 +6,7 @@ from uuid import uuid4
 from config.language import Phrase
 from kind.cli import times
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("没有提醒。", "No reminders.")
@@ -47,11 +47,11 @@ def run(options: Namespace) -> None:
         raise Invalid("use `kin reminders add TEXT --at TIME`, or `kin reminders cancel ID`")
 
 
-def _render(reminder: Json, voice: Voice) -> list[str]:
+def _render(reminder: Json, voice: Localizer) -> list[str]:
     return _render_list({"reminders": [reminder]}, voice)
 
 
-def _render_list(result: Json, voice: Voice) -> list[str]:
+def _render_list(result: Json, voice: Localizer) -> list[str]:
     rows = [
         (
             each["id"],

@@ -13,7 +13,7 @@ from kind.cli.terminal import say, say_json
 from kind.client import Client, KinError, NotRunning
 from kind.home import Home, expanded
 
-_PATIENCE_S = 120
+_TIMEOUT_S = 120
 _POLL_S = 0.1
 
 
@@ -57,7 +57,7 @@ def _restore_stopped(file: Path, home: Home) -> None:
 
 
 def _await_restart(home: Home) -> None:
-    deadline = time.monotonic() + _PATIENCE_S
+    deadline = time.monotonic() + _TIMEOUT_S
     while time.monotonic() < deadline:
         if not home.restoring.exists() and answers(home):
             return

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Voice, say, say_json
+from kind.cli.terminal import Localizer, say, say_json
 from kind.client import Client
 
 _RESUMED = Phrase("Kin 又可以主动找你了。", "Kin may write first again.")
@@ -20,7 +20,7 @@ def configure(parser: Parser) -> None:
 def run(options: Namespace) -> None:
     with Client(options.home) as kin:
         result = kin.call("contact.resume") | kin.call("model.resume")
-        voice = Voice(kin.call("status"))
+        voice = Localizer(kin.call("status"))
     if options.json:
         say_json(result)
         return

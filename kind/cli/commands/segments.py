@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show
+from kind.cli.terminal import Json, Localizer, show
 
 
 def configure(parser: Parser) -> None:
@@ -16,7 +16,7 @@ def run(options: Namespace) -> None:
     show(options, "segment.list", _render, limit=options.limit)
 
 
-def _render(listed: Json, voice: Voice) -> Iterator[str]:
+def _render(listed: Json, voice: Localizer) -> Iterator[str]:
     used, size = listed["used_tokens"], listed["window_tokens"]
     yield f"The window is {used / size:.0%} full ({used:,} of {size:,} tokens)."
     for segment in listed["segments"]:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from config.models import ModelRole, secret
 from kind.channels import credentials
 from kind.cli import launch, unit
-from kind.cli.first_run import furnish, settings_of
+from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.parser import Parser
-from kind.cli.terminal import agrees, say
+from kind.cli.terminal import confirm, say
 from kind.errors import KinError
 from kind.home import Home
 
@@ -56,7 +56,7 @@ def _install(home: Home, keep_keys: bool) -> None:
     names = _key_names(home)
     text = unit.text(home, names)
     if not home.settings.exists():
-        say(*furnish(home))
+        say(*write_default_config(home))
     for name in names:
         say(_carry_key(name, home, keep_keys))
     unit.path().parent.mkdir(parents=True, exist_ok=True)
@@ -109,7 +109,7 @@ def _carry_key(name: str, home: Home, agreed: bool) -> str:
     if key := secret(name, os.environ):
         given = key.get_secret_value()
     question = f"Save {name} in {file}, for the service?"
-    if given and given != kept and (agreed or (sys.stdin.isatty() and agrees(question))):
+    if given and given != kept and (agreed or (sys.stdin.isatty() and confirm(question))):
         credentials.keep(name, given, home)
         return f"Saved {name} in {file}, which only you can read."
     if kept:

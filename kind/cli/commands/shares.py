@@ -6,7 +6,7 @@ from itertools import groupby
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show
+from kind.cli.terminal import Json, Localizer, one_line, show
 
 _EXCERPT = 120
 
@@ -31,7 +31,7 @@ def run(options: Namespace) -> None:
     show(options, "share.list", _render, query=" ".join(options.words), limit=options.limit)
 
 
-def _render(listed: Json, voice: Voice) -> Iterator[str]:
+def _render(listed: Json, voice: Localizer) -> Iterator[str]:
     if not listed["findings"]:
         yield voice(_NONE)
     results = groupby(listed["findings"], key=lambda each: (each["question"], each["decision"]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import Json, Localizer, one_line, show, table
 
 _BAR = 20
 _ENDED = ("resolved", "archived", "completed", "abandoned")
@@ -46,7 +46,7 @@ def gauge(dimension: Json) -> tuple[str, str, str]:
     return dimension["label"], f"{dimension['value']:3.0f}", "█" * filled + "░" * (_BAR - filled)
 
 
-def _render(state: Json, voice: Voice) -> Iterator[str]:
+def _render(state: Json, voice: Localizer) -> Iterator[str]:
     scores = [
         (*gauge(each), f"{each['baseline']:g}", one_line(each["reason"], 60))
         for each in state["dimensions"].values()

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, say, say_json, table
+from kind.cli.terminal import Json, Localizer, one_line, say, say_json, table
 from kind.client import Client
 
 _COUNTS = ("queued", "quarantined", "restarts")
@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
         *(f"! {one_line(fault)}" for fault in faults(status)),
         *(one_line(f"! {each['name']}: {each['fault']}") for each in channels if each["fault"]),
         "",
-        *table(_facts(status, Voice(status))),
+        *table(_facts(status, Localizer(status))),
         "",
         *table([("actor", "state", *_COUNTS), *queues]),
     )
@@ -53,7 +53,7 @@ def faults(status: Json) -> Iterator[str]:
             yield f"the {name} has quarantined jobs ({actor['quarantined']}); see `kin jobs`"
 
 
-def _facts(status: Json, voice: Voice) -> Iterator[tuple[str, object]]:
+def _facts(status: Json, voice: Localizer) -> Iterator[tuple[str, object]]:
     simulated = " (simulated)" if status["simulated_clock"] else ""
     yield "time", f"{voice.time(status['now'])} {voice.zone}{simulated}"
     yield "messages", f"{status['sources']:,}"

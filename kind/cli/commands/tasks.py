@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import UNDER_REVIEW, Json, Voice, one_line, show, table
+from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("没有任务。", "No tasks.")
@@ -50,12 +50,12 @@ def run(options: Namespace) -> None:
             show(options, "task.close", _render, id=words, outcome=outcome)
 
 
-def _render_list(result: Json, voice: Voice) -> list[str]:
+def _render_list(result: Json, voice: Localizer) -> list[str]:
     lines = list(table(_row(task, voice) for task in result["tasks"]))
     return [*lines, voice(_HELD if result["lock_held"] else _FREE)] if lines else [voice(_NONE)]
 
 
-def _render(task: Json, voice: Voice) -> Iterator[str]:
+def _render(task: Json, voice: Localizer) -> Iterator[str]:
     yield from table([_row(task, voice)])
     yield f"  {one_line(task['reason'])}"
     yield from table(
@@ -72,7 +72,7 @@ def _render(task: Json, voice: Voice) -> Iterator[str]:
     )
 
 
-def _row(task: Json, voice: Voice) -> tuple[str, ...]:
+def _row(task: Json, voice: Localizer) -> tuple[str, ...]:
     state = _LOCKED if task["locked"] and task["state"] == "open" else _STATES[task["state"]]
     said = voice(UNDER_REVIEW if task["needs_review"] else state)
     return task["id"], voice.time(task["opened_at"]), said, one_line(task["title"], 80)

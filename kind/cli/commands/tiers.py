@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, show, table
+from kind.cli.terminal import Json, Localizer, show, table
 
 _OBSTACLES = {
     "switched_off": 'memory.tiers is "off" in kin.toml',
@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
         show(options, f"tiers.{options.action}", _render)
 
 
-def _render(tiers: Json, voice: Voice) -> Iterator[str]:
+def _render(tiers: Json, voice: Localizer) -> Iterator[str]:
     yield "Tiers are active." if tiers["active"] else "Tiers change nothing, because:"
     yield from (f"- {_OBSTACLES[each]}" for each in tiers["obstacles"])
     rows = [(tier, f"{count:,}") for tier, count in tiers["counts"].items()]

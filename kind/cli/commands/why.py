@@ -7,7 +7,7 @@ from typing import NamedTuple
 from config.language import Phrase
 from kind.cli.digest import label, movement
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show
+from kind.cli.terminal import Json, Localizer, one_line, show
 
 _EXCERPT = 300
 
@@ -81,20 +81,20 @@ def run(options: Namespace) -> None:
     show(options, "why", render, subject=" ".join(options.subject) or None)
 
 
-def render(explanation: Json, voice: Voice) -> Iterator[str]:
+def render(explanation: Json, voice: Localizer) -> Iterator[str]:
     root = _node(explanation, voice, quoted=set())
     yield root.text
     yield from _branches(root.below, "")
 
 
-def _reason(reason: Json, voice: Voice) -> str:
+def _reason(reason: Json, voice: Localizer) -> str:
     ending = _AFTER if reason["code"] == "follow_up_ahead" else _UNTIL
     until = voice(ending, at=voice.time(reason["until"])) if reason["until"] else ""
     detail = f" [{one_line(reason['detail'])}]" if reason["detail"] else ""
     return one_line(reason["text"]) + until + detail
 
 
-def _node(explanation: Json, voice: Voice, quoted: set[str]) -> Node:
+def _node(explanation: Json, voice: Localizer, quoted: set[str]) -> Node:
     kind = explanation["kind"]
     if kind == "source":
         effects = [Node(_effect(step, voice), []) for step in explanation["steps"]]
@@ -113,14 +113,14 @@ def _node(explanation: Json, voice: Voice, quoted: set[str]) -> Node:
     return Node(title, below + foundations)
 
 
-def _effect(step: Json, voice: Voice) -> str:
+def _effect(step: Json, voice: Localizer) -> str:
     ledger, entry_id = step["ledger"], step["entry_id"]
     name = label(entry_id, voice) if ledger == "dimension" else entry_id
     what = f"{_word(_KINDS, ledger, voice, '')}{name} {_action(step, step['changed'], voice)}"
     return _step(step, what, voice)
 
 
-def _action(step: Json, known: Json, voice: Voice) -> str:
+def _action(step: Json, known: Json, voice: Localizer) -> str:
     if step["action"] == "rebase":
         changed = step["changed"]
         return " · ".join(voice(_REBASED[k], value=changed[k]) for k in _REBASED if k in changed)
@@ -129,14 +129,14 @@ def _action(step: Json, known: Json, voice: Voice) -> str:
     return _word(_ACTIONS, step["action"], voice, step["action"])
 
 
-def _step(step: Json, what: str, voice: Voice) -> str:
+def _step(step: Json, what: str, voice: Localizer) -> str:
     # These only carry on the reason of the event before them.
     own = step["reason"] and step["action"] not in ("rebase", "forget")
     reason = f" · {one_line(step['reason'])}" if own else ""
     return f"{voice.time(step['recorded_at'])} {what}{reason} [{step['judge']}]"
 
 
-def _word(words: dict[str, Phrase], key: str, voice: Voice, otherwise: str) -> str:
+def _word(words: dict[str, Phrase], key: str, voice: Localizer, otherwise: str) -> str:
     return voice(words[key]) if key in words else otherwise
 
 

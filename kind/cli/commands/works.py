@@ -8,7 +8,7 @@ from uuid import uuid4
 from config.language import Phrase
 from kind import work_files
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Voice, one_line, show, table
+from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
 
 _NONE = Phrase("还没有作品。", "No works yet.")
@@ -60,18 +60,18 @@ def run(options: Namespace) -> None:
             show(options, "work.trace", _render_trace, **vars(known_by))
 
 
-def _render_list(result: Json, voice: Voice) -> list[str]:
+def _render_list(result: Json, voice: Localizer) -> list[str]:
     return list(table(_row(work, voice) for work in result["works"])) or [voice(_NONE)]
 
 
-def _render_trace(result: Json, voice: Voice) -> Iterator[str]:
+def _render_trace(result: Json, voice: Localizer) -> Iterator[str]:
     if not result["works"]:
         yield voice(_RELATED if result["related"] else _UNKNOWN)
     for work in result["works"] or result["related"]:
         yield from _render(work, voice)
 
 
-def _render(work: Json, voice: Voice) -> Iterator[str]:
+def _render(work: Json, voice: Localizer) -> Iterator[str]:
     yield from table([_row(work, voice)])
     facts = [("", voice(label), one_line(work[key])) for key, label in _FIELDS.items() if work[key]]
     others = [
@@ -86,6 +86,6 @@ def _render(work: Json, voice: Voice) -> Iterator[str]:
     yield from table([*facts, *others, *sent])
 
 
-def _row(work: Json, voice: Voice) -> tuple[str, ...]:
+def _row(work: Json, voice: Localizer) -> tuple[str, ...]:
     state = voice(_STATES[work["delivery"]] if work["complete"] else _INCOMPLETE)
     return work["id"], voice.time(work["made_at"]), state, f"v{work['version']}", work["name"]

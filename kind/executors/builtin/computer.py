@@ -14,7 +14,7 @@ from kind.executors.builtin.notebook import Notebook
 from kind.executors.builtin.roots import Roots
 from kind.executors.builtin.secrets import holds_secret
 from kind.executors.contract import Run, RunFailed
-from kind.judge.toolbox import Offer
+from kind.judge.toolbox import ToolSpec
 from kind.records import Line
 
 WINDOWS = "windows"  # the place of what the window command prints
@@ -46,13 +46,13 @@ class Computer:
     _texts: dict[tuple[Path, str], str] = field(default_factory=dict)
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[ToolSpec]:
         offers = [
-            Offer("list_folder", "Lists a folder, the latest change first.", Open, self._list),
-            Offer("read_file", "Reads a text, PDF, docx, xlsx or pptx file.", Open, self._read),
+            ToolSpec("list_folder", "Lists a folder, the latest change first.", Open, self._list),
+            ToolSpec("read_file", "Reads a text, PDF, docx, xlsx or pptx file.", Open, self._read),
         ]
         if self.window_command:
-            offers.append(Offer("read_windows", "Reads the open windows.", Look, self._windows))
+            offers.append(ToolSpec("read_windows", "Reads the open windows.", Look, self._windows))
         return offers
 
     def _list(self, asked: Open) -> JsonValue:

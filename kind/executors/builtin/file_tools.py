@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from pydantic import BaseModel, Field, JsonValue
 
 from kind.errors import Invalid
-from kind.judge.toolbox import Offer
+from kind.judge.toolbox import ToolSpec
 from kind.records import Name
 
 MAX_BYTES = 10 * 1024 * 1024
@@ -24,16 +24,16 @@ class Pack(BaseModel):
     path: Name = Field(description="The archive's name, ending in .zip.")
 
 
-class Workshop:
+class FileTools:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[ToolSpec]:
         packs = "Moves every file that you have written into one ZIP. Do this last."
         return [
-            Offer("write_file", "Writes a text file.", Write, self._write),
-            Offer("pack_zip", packs, Pack, self._pack),
+            ToolSpec("write_file", "Writes a text file.", Write, self._write),
+            ToolSpec("pack_zip", packs, Pack, self._pack),
         ]
 
     def _write(self, asked: Write) -> JsonValue:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, JsonValue
 
 from kind.errors import KinError
 from kind.executors.contract import Found, Result, Run
-from kind.judge.toolbox import Offer
+from kind.judge.toolbox import ToolSpec
 from kind.records import Line
 
 _MAX_ENTRIES = 20
@@ -33,8 +33,8 @@ class Notebook:
         self.result = Result()
 
     @property
-    def offer(self) -> Offer:
-        return Offer("note", "Keeps a finding, even if the run is cut short.", Note, self._note)
+    def offer(self) -> ToolSpec:
+        return ToolSpec("note", "Keeps a finding, even if the run is cut short.", Note, self._note)
 
     def close(self, report: Report) -> None:
         for note in report.findings:
@@ -63,5 +63,5 @@ class Notebook:
         return "kept"
 
     def _change(self, **fields: object) -> None:
-        self.result = self.result.but(**fields)
+        self.result = self.result.replace(**fields)
         self._keep(self.result)

@@ -17,7 +17,7 @@ from kind.executors.builtin.addresses import web_address
 from kind.executors.builtin.fetching import Fetcher, Unreachable
 from kind.executors.builtin.notebook import Notebook
 from kind.executors.contract import Run
-from kind.judge.toolbox import Offer
+from kind.judge.toolbox import ToolSpec
 from kind.records import Line
 
 _RESULTS = 8
@@ -58,11 +58,11 @@ class Web:
         self._learn(given)
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[ToolSpec]:
         fetches = "Reads a page. Copy its address from a result, a page's link or `addresses`."
         return [
-            Offer("search", "Searches the web.", Search, self._search),
-            Offer("fetch", fetches, Fetch, self._fetch),
+            ToolSpec("search", "Searches the web.", Search, self._search),
+            ToolSpec("fetch", fetches, Fetch, self._fetch),
         ]
 
     def _search(self, asked: Search) -> JsonValue:

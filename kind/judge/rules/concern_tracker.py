@@ -21,7 +21,7 @@ _MAX_MOVES = 5
 _CONFIDENCE = 0.8
 
 
-class Agenda:
+class ConcernTracker:
     """The open concerns as the messages read so far leave them, and one move for each change."""
 
     def __init__(self, situation: Situation) -> None:
@@ -178,9 +178,9 @@ class Agenda:
         move = self._move(source, reason, hit, action="update", concern_id=concern.id, **changes)
         if earlier := self._moves.get(concern.id):
             cited = tuple(dict.fromkeys((*earlier.evidence_ids, source.id)))[:100]
-            move = earlier.but(evidence_ids=cited, **changes)
+            move = earlier.replace(evidence_ids=cited, **changes)
         self._moves[concern.id] = move
-        self._open[concern.id] = concern.but(**changes)
+        self._open[concern.id] = concern.replace(**changes)
 
     def _resolve(self, concern: Concern, source: Source, reason: str, hit: Hit) -> None:
         earlier = self._moves.pop(concern.id, None)

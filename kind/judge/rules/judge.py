@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from config.dimensions import Dimension
 from kind.judge.interface import Draft, Proposed, Situation
 from kind.judge.rules import drafts, feelings, requests, tables
-from kind.judge.rules.concern_tracker import Agenda
+from kind.judge.rules.concern_tracker import ConcernTracker
 from kind.judge.rules.matching import Passage
 from kind.mind.affect import scores
 from kind.mind.concerns import ConcernMove
 from kind.mind.contact import gate
 from kind.mind.desires import Desire, DesireKind
 from kind.mind.history import RULES
-from kind.mind.proposal import Decision, DriveMove, MeaningMove, Occasion, Proposal, ScoreMove
+from kind.mind.proposal import Decision, DriveMove, MeaningMove, Proposal, ScoreMove, Trigger
 from kind.mind.sources import Role
 from kind.records import Basis
 
@@ -26,11 +26,11 @@ _MAX_CITED = 100
 class RulesJudge:
     name = RULES
 
-    def appraise(self, situation: Situation, occasion: Occasion) -> Proposed:
-        if occasion is Occasion.MESSAGE_SENT:
+    def appraise(self, situation: Situation, occasion: Trigger) -> Proposed:
+        if occasion is Trigger.MESSAGE_SENT:
             return Proposed(proposal=_after_sending(situation))
         understanding, scores, concerns = None, list[ScoreMove](), list[ConcernMove]()
-        if occasion is Occasion.EXPERIENCE:
+        if occasion is Trigger.EXPERIENCE:
             understanding, scores, concerns = _experience(situation)
         # Nothing is left to ask about an event that these very messages settle or put off.
         settled = {m.concern_id for m in concerns if m.action == "resolve" or m.due_at or m.answer}
@@ -58,12 +58,12 @@ def _experience(
     situation: Situation,
 ) -> tuple[MeaningMove | None, list[ScoreMove], list[ConcernMove]]:
     mind, language = situation.mind, situation.settings.language
-    agenda = Agenda(situation)
+    agenda = ConcernTracker(situation)
     felt: list[feelings.Felt] = []
     for source in situation.subject:
         if source.role is Role.OWNER:
             passage = Passage(source.text)
-            felt += feelings.read(passage, source.id, mind.circumstances.danger)
+            felt += feelings.read(passage, source.id, mind.contact.danger)
             agenda.read(source, passage)
     concerns = [*agenda.moves, *requests.answers(situation)]
     meanings = [move.reason for move in concerns if move.kind != "distress"]
@@ -135,8 +135,8 @@ def _decide(situation: Situation, desires: Sequence[Desire], initiative: float) 
         reason = tables.say("speak", language, topic=first.topic, **figures)
         return Decision(action="speak", reason=reason, desire_id=first.id)
     holds = [
-        *gate.holds(mind.circumstances, settings),
-        gate.hold_on(wanted[0], mind.concerns, mind.circumstances, settings),
+        *gate.blocks(mind.contact, settings),
+        gate.block_on(wanted[0], mind.concerns, mind.contact, settings),
     ]
     held = next(each for each in holds if each)
     return Decision(action="wait", reason=gate.REASONS[held.hold].say(language))

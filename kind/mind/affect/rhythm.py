@@ -65,15 +65,15 @@ def read(
     days = len({at.date() for at in local})
     rhythm = Rhythm(status="forming", phase=Phase.AWAKE, days=days, windows=len(sittings))
     if days >= settings.rhythm.min_days and len(sittings) >= settings.rhythm.min_windows:
-        rhythm = rhythm.but(status="formed")
+        rhythm = rhythm.replace(status="formed")
         if rest := _rest(local):
             silent = now - sittings[-1][-1]
-            rhythm = rhythm.but(
+            rhythm = rhythm.replace(
                 phase=_phase(now.astimezone(zone).hour, rest, silent / gap),
                 bedtime=f"{rest[0]:02}:00",
                 wake_time=f"{(rest[-1] + 1) % 24:02}:00",
             )
-    return rhythm.but(phase=stated.phase) if stated and now < stated.until else rhythm
+    return rhythm.replace(phase=stated.phase) if stated and now < stated.until else rhythm
 
 
 def _rest(local: Sequence[datetime]) -> list[int]:

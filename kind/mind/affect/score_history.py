@@ -22,7 +22,7 @@ def distinct(history: Sequence[Curve]) -> list[Curve]:
     for curve in reversed(history):
         if curve.revision == firsts[curve.at, curve.before, curve.start]:
             crowded = course and curve.at >= course[-1].at
-            course.append(curve.but(at=course[-1].at - 2 * _INSTANT) if crowded else curve)
+            course.append(curve.replace(at=course[-1].at - 2 * _INSTANT) if crowded else curve)
     return course[::-1]
 
 

@@ -110,13 +110,13 @@ def move(
         hours = motivation.half_life_minutes / 60
         lapses_at = now + timedelta(minutes=motivation.half_life_minutes * DRIVE_HALF_LIVES)
         drive = Drive(target=motivation.target, half_life_hours=hours, lapses_at=lapses_at)
-    return at_rest(dimension, affect, now).but(before=before, start=start, drive=drive)
+    return at_rest(dimension, affect, now).replace(before=before, start=start, drive=drive)
 
 
 def rebase(curve: Curve, affect: Affect, now: datetime) -> Curve:
     """The curve going on from its value now, under new parameters."""
     rest, value = at_rest(Dimension(curve.id), affect, now), curve.value(now)
-    return rest.but(
+    return rest.replace(
         before=value,
         start=value,
         drive=curve.drive_at(now),

@@ -80,7 +80,7 @@ class Stage(Record):
         for state in states:
             until += _length(state, settings)
             emotes.append(Pose(state=state, until=until))
-        return self.but(emotes=tuple(emotes))
+        return self.replace(emotes=tuple(emotes))
 
     def told(self, session_id: str, turn: Turn, settings: Bond, now: datetime) -> Self:
         sessions = [s for s in self.sessions if s.session_id != session_id and s.until > now]
@@ -92,10 +92,10 @@ class Stage(Record):
             state, minutes = lasting[turn]
             until = now + timedelta(minutes=minutes)
             sessions.append(Busy(session_id=session_id, state=state, until=until))
-        stage = self.but(sessions=tuple(sessions[-_MOST_SESSIONS:]))
+        stage = self.replace(sessions=tuple(sessions[-_MOST_SESSIONS:]))
         if turn == "error":
             return stage.showing(SETBACK, settings, now)
-        return stage.but(finished_at=now) if turn == "finished" else stage
+        return stage.replace(finished_at=now) if turn == "finished" else stage
 
 
 def _length(state: State, settings: Bond) -> timedelta:

@@ -40,7 +40,7 @@ class Tally(Record):
 
     def at_least(self, **counts: int) -> Self:
         """Every change passes through here, so no count falls or passes its cap."""
-        return self.but(
+        return self.replace(
             **{
                 name: min(max(getattr(self, name), count), MAX_XP if name == "xp" else MAX_COUNT)
                 for name, count in counts.items()

@@ -38,9 +38,9 @@ class Reason(Record):
 
 
 def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
-    c, language = mind.circumstances, settings.language
+    c, language = mind.contact, settings.language
 
-    def held(held: gate.Held, about: str | None = None) -> Reason:
+    def held(held: gate.Block, about: str | None = None) -> Reason:
         text = gate.REASONS[held.hold].say(language)
         return Reason(code=held.hold, text=text, about=about, until=held.until)
 
@@ -61,7 +61,7 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
 
     if c.silence:
         yield reason("chose_silence", c.silence.id, None, reason=c.silence.reason)
-    yield from map(held, gate.holds(c, settings))
+    yield from map(held, gate.blocks(c, settings))
     if not mind.desires:
         yield reason("no_desire", None, None)
     for desire in mind.desires:
@@ -69,7 +69,7 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
         for_explorer = desire.kind is not DesireKind.CONTACT and desire.is_ready(c.now)
         if desire.state is IN_PROGRESS or for_explorer:
             continue
-        if hold := gate.hold_on(desire, mind.concerns, c, settings):
+        if hold := gate.block_on(desire, mind.concerns, c, settings):
             yield held(hold, desire.id)
         else:
             fields = {"topic": desire.topic, "reason": desire.reason}

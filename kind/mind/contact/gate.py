@@ -15,7 +15,7 @@ from kind.mind.desires import IN_PROGRESS, Desire, DesireKind
 from kind.records import Record, Time
 
 
-class Hold(StrEnum):
+class BlockReason(StrEnum):
     PAUSED = "paused"
     RESTING = "resting"
     QUIET_HOURS = "quiet_hours"
@@ -36,25 +36,27 @@ class Hold(StrEnum):
 
 
 REASONS = {
-    Hold.PAUSED: Phrase("你暂停了主动联系", "contact is paused"),
-    Hold.RESTING: Phrase("很久没有你的消息，等你先开口", "resting until you write again"),
-    Hold.QUIET_HOURS: Phrase("现在是免打扰时段", "it is quiet hours"),
-    Hold.OWNER_BUSY: Phrase("你说你在忙", "you said that you were busy"),
-    Hold.OWNER_ASLEEP: Phrase("你说你去睡了", "you said that you were going to sleep"),
-    Hold.UNANSWERED: Phrase("之前的消息还没有回音", "earlier messages are unanswered"),
-    Hold.DAILY_LIMIT: Phrase("今天的条数用完了", "today's limit is reached"),
-    Hold.WORK_LOCK: Phrase("你交代的事还没做完", "a task of yours is still under way"),
-    Hold.NO_CHANNEL: Phrase("现在没有能发消息的渠道", "no channel can take a message now"),
-    Hold.LISTENING: Phrase("还在读你刚说的话", "still taking in what you said"),
-    Hold.IN_FLIGHT: Phrase("有一条消息正在路上", "another message is on its way"),
-    Hold.SPACING: Phrase("刚发过一条，隔一阵再说", "it is too soon after the last message"),
-    Hold.CAUTION: Phrase(
+    BlockReason.PAUSED: Phrase("你暂停了主动联系", "contact is paused"),
+    BlockReason.RESTING: Phrase("很久没有你的消息，等你先开口", "resting until you write again"),
+    BlockReason.QUIET_HOURS: Phrase("现在是免打扰时段", "it is quiet hours"),
+    BlockReason.OWNER_BUSY: Phrase("你说你在忙", "you said that you were busy"),
+    BlockReason.OWNER_ASLEEP: Phrase("你说你去睡了", "you said that you were going to sleep"),
+    BlockReason.UNANSWERED: Phrase("之前的消息还没有回音", "earlier messages are unanswered"),
+    BlockReason.DAILY_LIMIT: Phrase("今天的条数用完了", "today's limit is reached"),
+    BlockReason.WORK_LOCK: Phrase("你交代的事还没做完", "a task of yours is still under way"),
+    BlockReason.NO_CHANNEL: Phrase("现在没有能发消息的渠道", "no channel can take a message now"),
+    BlockReason.LISTENING: Phrase("还在读你刚说的话", "still taking in what you said"),
+    BlockReason.IN_FLIGHT: Phrase("有一条消息正在路上", "another message is on its way"),
+    BlockReason.SPACING: Phrase("刚发过一条，隔一阵再说", "it is too soon after the last message"),
+    BlockReason.CAUTION: Phrase(
         "你现在不好受，别的事先放下", "lighter things wait while you are in distress"
     ),
-    Hold.OWNER_WROTE: Phrase("起草之后你又说了话", "you have written since it was drafted"),
-    Hold.DESIRE_ENDED: Phrase("这个念头已经过去了", "the desire behind it no longer stands"),
-    Hold.DESIRE_CHANGED: Phrase("起草之后想法变了", "the desire has changed since it was drafted"),
-    Hold.STALE: Phrase("草稿放得太久了", "the draft has waited too long"),
+    BlockReason.OWNER_WROTE: Phrase("起草之后你又说了话", "you have written since it was drafted"),
+    BlockReason.DESIRE_ENDED: Phrase("这个念头已经过去了", "the desire behind it no longer stands"),
+    BlockReason.DESIRE_CHANGED: Phrase(
+        "起草之后想法变了", "the desire has changed since it was drafted"
+    ),
+    BlockReason.STALE: Phrase("草稿放得太久了", "the draft has waited too long"),
 }
 
 DRAFT_KEEPS = timedelta(hours=3)
@@ -69,12 +71,12 @@ class Pause(Record):
         return self.paused and (self.until is None or now < self.until)
 
 
-class Held(NamedTuple):
-    hold: Hold
+class Block(NamedTuple):
+    hold: BlockReason
     until: datetime | None = None
 
 
-class Circumstances(Record):
+class ContactState(Record):
     """All that the gate looks at."""
 
     now: Time
@@ -110,51 +112,51 @@ def quiet_until(now: datetime, settings: Settings) -> datetime | None:
     return datetime.combine(day, hours.end, settings.timezone)
 
 
-def resting(c: Circumstances, settings: Settings) -> bool:
+def resting(c: ContactState, settings: Settings) -> bool:
     return c.now - c.silent_since >= timedelta(days=settings.contact.rest_after_days)
 
 
-def holds(c: Circumstances, settings: Settings) -> list[Held]:
+def blocks(c: ContactState, settings: Settings) -> list[Block]:
     """Every reason not to begin a message now. With none, the gate is open."""
     busy = {
-        Hold.NO_CHANNEL: not c.reachable,
-        Hold.LISTENING: c.listening,
-        Hold.IN_FLIGHT: c.in_flight,
+        BlockReason.NO_CHANNEL: not c.reachable,
+        BlockReason.LISTENING: c.listening,
+        BlockReason.IN_FLIGHT: c.in_flight,
     }
-    return [*_preferences(c, settings), *(Held(hold) for hold, on in busy.items() if on)]
+    return [*_preferences(c, settings), *(Block(hold) for hold, on in busy.items() if on)]
 
 
-def hold_on(
-    desire: Desire, concerns: Sequence[Concern], c: Circumstances, settings: Settings
-) -> Held | None:
+def block_on(
+    desire: Desire, concerns: Sequence[Concern], c: ContactState, settings: Settings
+) -> Block | None:
     """Why this one desire must wait, though the gate be open."""
     about = [each for each in concerns if each.id in desire.concern_ids]
     if desire.follow_up and about and not any(each.state in OPEN for each in about):
-        return Held(Hold.DESIRE_ENDED)
+        return Block(BlockReason.DESIRE_ENDED)
     if c.danger and not any(each.kind is ConcernKind.DISTRESS for each in about):
-        return Held(Hold.CAUTION)
+        return Block(BlockReason.CAUTION)
     # Something new may follow at once, but a backlog is let out slowly: no morning burst.
     if c.last_sent_at and (desire.follow_up or desire.created_at < c.last_sent_at):
         gap = timedelta(minutes=settings.contact.spacing_minutes)
         if desire.follow_up:  # spacing may delay it, but never past its day
             gap = min(gap, (desire.expires_at - c.last_sent_at) / 2)
         if c.now < (until := c.last_sent_at + gap):
-            return Held(Hold.SPACING, until)
+            return Block(BlockReason.SPACING, until)
     return None
 
 
 def sayable(
-    desires: Iterable[Desire], concerns: Sequence[Concern], c: Circumstances, settings: Settings
+    desires: Iterable[Desire], concerns: Sequence[Concern], c: ContactState, settings: Settings
 ) -> list[Desire]:
     """The desires that could become a message now, the most pressing first."""
-    if holds(c, settings):
+    if blocks(c, settings):
         return []
     ready = [
         desire
         for desire in desires
         if desire.kind is DesireKind.CONTACT
         and desire.is_ready(c.now)
-        and not hold_on(desire, concerns, c, settings)
+        and not block_on(desire, concerns, c, settings)
     ]
     # Follow-ups go in the order in which they would expire, so that each has its turn.
     return sorted(
@@ -171,39 +173,39 @@ def recheck(
     desire: Desire,
     concerns: Sequence[Concern],
     heard_seq: int,
-    c: Circumstances,
+    c: ContactState,
     settings: Settings,
-) -> Hold | None:
+) -> BlockReason | None:
     """Why a message that is under way must stop. `heard_seq` is the last that its draft saw.
 
     It must stop nothing that `sayable` would offer again, or the two would chase each other.
     """
     if desire.state is not IN_PROGRESS or desire.expires_at <= c.now or desire.needs_review:
-        return Hold.DESIRE_ENDED
+        return BlockReason.DESIRE_ENDED
     if c.heard_seq != heard_seq:
-        return Hold.OWNER_WROTE
-    held = next(_preferences(c, settings), None) or hold_on(desire, concerns, c, settings)
+        return BlockReason.OWNER_WROTE
+    held = next(_preferences(c, settings), None) or block_on(desire, concerns, c, settings)
     return held.hold if held else None
 
 
-def _preferences(c: Circumstances, settings: Settings) -> Iterator[Held]:
+def _preferences(c: ContactState, settings: Settings) -> Iterator[Block]:
     settings = habits.over(settings, c.habits)
     contact = settings.contact
     if c.pause.holds(c.now):
-        yield Held(Hold.PAUSED, c.pause.until)
+        yield Block(BlockReason.PAUSED, c.pause.until)
     if resting(c, settings):
-        yield Held(Hold.RESTING)
+        yield Block(BlockReason.RESTING)
     if until := quiet_until(c.now, settings):
-        yield Held(Hold.QUIET_HOURS, until)
+        yield Block(BlockReason.QUIET_HOURS, until)
     if c.locked:
-        yield Held(Hold.WORK_LOCK)
-    away = {SignalKind.BUSY: Hold.OWNER_BUSY, SignalKind.ASLEEP: Hold.OWNER_ASLEEP}
-    yield from (Held(away[each.kind], each.until) for each in c.signals if each.kind in away)
+        yield Block(BlockReason.WORK_LOCK)
+    away = {SignalKind.BUSY: BlockReason.OWNER_BUSY, SignalKind.ASLEEP: BlockReason.OWNER_ASLEEP}
+    yield from (Block(away[each.kind], each.until) for each in c.signals if each.kind in away)
     if c.unanswered and not contact.while_unanswered:
-        yield Held(Hold.UNANSWERED)
+        yield Block(BlockReason.UNANSWERED)
     elif c.last_sent_at and (beyond := c.unanswered - contact.hint_after_unanswered) >= 0:
         until = c.last_sent_at + timedelta(hours=contact.hint_wait_hours * 2 ** min(beyond, 9))
         if c.now < until:
-            yield Held(Hold.UNANSWERED, until)
+            yield Block(BlockReason.UNANSWERED, until)
     if contact.daily_limit is not None and c.sent_today >= contact.daily_limit:
-        yield Held(Hold.DAILY_LIMIT, day_start(c.now, settings) + timedelta(days=1))
+        yield Block(BlockReason.DAILY_LIMIT, day_start(c.now, settings) + timedelta(days=1))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from config.settings import Settings
 from kind.mind.contact import gate
-from kind.mind.contact.outbox import Bubble
+from kind.mind.outbox import Bubble
 from kind.mind.text.words import count_tokens
 
 # The least time between two sends on a platform. Telegram asks for it, and WeChat punishes bursts.

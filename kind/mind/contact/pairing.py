@@ -17,7 +17,7 @@ REFUSAL_LASTS = timedelta(hours=1)
 _CODE = re.compile(rf"(?:/start)?(\d{{{CODE_DIGITS}}})[.。]?")
 
 
-class Link(Record):
+class ChannelPairing(Record):
     id: PlatformName
     account: str = ""  # the bot; another bot has other users, and another cursor
     owner: str | None = None
@@ -29,12 +29,12 @@ class Link(Record):
     refused_until: Time | None = None  # WeChat shut the window early
     limited_until: Time | None = None  # a rate limit
 
-    def heard(self, at: datetime, reply_token: str) -> "Link":
+    def heard(self, at: datetime, reply_token: str) -> "ChannelPairing":
         """The owner's message opens a new window, counted from when they wrote it."""
         if self.heard_at and at < self.heard_at:
             return self
         reply_token = reply_token or self.reply_token
-        return self.but(heard_at=at, sends=0, refused_until=None, reply_token=reply_token)
+        return self.replace(heard_at=at, sends=0, refused_until=None, reply_token=reply_token)
 
 
 class Invitation(Record):
@@ -54,14 +54,14 @@ def code_in(text: str) -> str | None:
     return match[1] if match else None
 
 
-def shuts_at(link: Link, window: WeChat) -> datetime | None:
+def shuts_at(link: ChannelPairing, window: WeChat) -> datetime | None:
     """When the window ends. None if none was opened, or its sends are spent."""
     if link.heard_at is None or link.sends >= window.window_sends:
         return None
     return link.heard_at + timedelta(hours=window.window_hours)
 
 
-def sends_left(link: Link, window: WeChat, now: datetime, *, reminder: bool) -> int:
+def sends_left(link: ChannelPairing, window: WeChat, now: datetime, *, reminder: bool) -> int:
     ends = shuts_at(link, window)
     if ends is None or now >= ends or now < (link.refused_until or now):
         return 0

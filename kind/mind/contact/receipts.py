@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from config.channels import ChannelName
-from kind.mind.contact.outbox import ACCEPTED, MAX_DOUBTS, REJECTED, UNCONFIRMED, UNSENT, Bubble
+from kind.mind.outbox import ACCEPTED, MAX_DOUBTS, REJECTED, UNCONFIRMED, UNSENT, Bubble
 from kind.records import Record
 
 _ASK_FOR = timedelta(days=1)
@@ -12,7 +12,7 @@ _ASK_FOR = timedelta(days=1)
 _ONCE_WITHIN: dict[ChannelName, timedelta] = {"feishu": timedelta(minutes=55)}
 
 
-class Fate(StrEnum):
+class SendOutcome(StrEnum):
     ACCEPTED = "accepted"  # the platform gave its own id for it
     REJECTED = "rejected"  # refused, for good
     ABSENT = "absent"  # it did not arrive, and may go again under the same id
@@ -22,22 +22,22 @@ class Fate(StrEnum):
     UNREACHABLE = "unreachable"  # the platform was not reached, so nothing has changed
 
 
-NOT_TAKEN = (Fate.ABSENT, Fate.SHUT, Fate.UNREACHABLE)
+NOT_TAKEN = (SendOutcome.ABSENT, SendOutcome.SHUT, SendOutcome.UNREACHABLE)
 
 
 class Receipt(Record):
-    fate: Fate
+    outcome: SendOutcome
     platform_id: str | None = None
     note: str | None = None
     retry_after_s: float = 0
 
 
 def after_send(bubble: Bubble, receipt: Receipt) -> Bubble:
-    if receipt.fate is Fate.ACCEPTED:
+    if receipt.outcome is SendOutcome.ACCEPTED:
         return bubble.to(ACCEPTED, platform_id=receipt.platform_id, note=None)
-    if receipt.fate is Fate.REJECTED:
+    if receipt.outcome is SendOutcome.REJECTED:
         return bubble.to(REJECTED, sent_at=None, note=receipt.note)
-    if receipt.fate in NOT_TAKEN:
+    if receipt.outcome in NOT_TAKEN:
         return bubble.to(UNSENT, sent_at=None, note=receipt.note)
     return bubble.to(UNCONFIRMED, note=receipt.note)
 
@@ -50,15 +50,21 @@ def may_repeat(bubble: Bubble, channel: ChannelName, now: datetime) -> bool:
 
 def of_repeat(receipt: Receipt) -> Receipt:
     """That a repeat was turned away says nothing of the first try."""
-    if receipt.fate in NOT_TAKEN:
-        return receipt.but(fate=Fate.UNREACHABLE)
-    return receipt.but(fate=Fate.UNKNOWABLE) if receipt.fate is Fate.REJECTED else receipt
+    if receipt.outcome in NOT_TAKEN:
+        return receipt.replace(outcome=SendOutcome.UNREACHABLE)
+    return (
+        receipt.replace(outcome=SendOutcome.UNKNOWABLE)
+        if receipt.outcome is SendOutcome.REJECTED
+        else receipt
+    )
 
 
 def after_reconcile(bubble: Bubble, receipt: Receipt, now: datetime) -> Bubble:
     """Only the platform's word that a bubble never arrived lets it go again."""
-    if receipt.fate in (Fate.ACCEPTED, Fate.ABSENT):
+    if receipt.outcome in (SendOutcome.ACCEPTED, SendOutcome.ABSENT):
         return after_send(bubble, receipt)
-    hopeless = receipt.fate is Fate.UNKNOWABLE or now - (bubble.sent_at or now) > _ASK_FOR
-    doubts = MAX_DOUBTS if hopeless else bubble.doubts + (receipt.fate is not Fate.UNREACHABLE)
+    hopeless = receipt.outcome is SendOutcome.UNKNOWABLE or now - (bubble.sent_at or now) > _ASK_FOR
+    doubts = (
+        MAX_DOUBTS if hopeless else bubble.doubts + (receipt.outcome is not SendOutcome.UNREACHABLE)
+    )
     return bubble.to(UNCONFIRMED, doubts=doubts, note=receipt.note)

@@ -13,7 +13,7 @@ from kind.mind.contact.habits import quotes
 from kind.mind.growth.records import Trait, TraitState
 from kind.mind.ranking.forms import plain
 from kind.mind.sources import Role, Source
-from kind.mind.text.finding_match import substance
+from kind.mind.text.finding_match import key_terms
 
 _LONGEST = 400  # anything longer is more likely pasted than said
 _JUST_SAID = timedelta(hours=2)
@@ -57,7 +57,7 @@ _OTHER_READINGS = {
 }
 _OTHER_READING = re.compile("|".join(_OTHER_READINGS.values()))
 # Words that any sentence about a character may hold.
-_GENERAL = substance("kin owner tend like often always really say said think 喜欢 总是 经常 觉得")
+_GENERAL = key_terms("kin owner tend like often always really say said think 喜欢 总是 经常 觉得")
 
 
 def may_deny(text: str) -> bool:
@@ -117,8 +117,8 @@ def _besides_the_cue(text: str) -> str | None:
 
 
 def _named(text: str, traits: Sequence[Trait]) -> Trait | None:
-    words = {term for term in substance(plain(text)) - _GENERAL if len(term) > 1}
-    return _only([trait for trait in traits if words & substance(plain(trait.text))])
+    words = {term for term in key_terms(plain(text)) - _GENERAL if len(term) > 1}
+    return _only([trait for trait in traits if words & key_terms(plain(trait.text))])
 
 
 def _only(traits: Sequence[Trait]) -> Trait | None:

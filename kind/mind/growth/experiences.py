@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from kind.mind.sources import NOTES, Role, Source
-from kind.mind.text.finding_match import substance
+from kind.mind.text.finding_match import key_terms
 from kind.mind.text.words import fold
 
 # Fixed, so that no setting can cut one sitting into several.
@@ -49,7 +49,7 @@ def is_lived(source: Source) -> bool:
 
 def alike(one: str, other: str) -> bool:
     """Whether two texts are the same words, give or take a few, or one quotes the other."""
-    fewer, more = sorted((substance(one), substance(other)), key=len)
+    fewer, more = sorted((key_terms(one), key_terms(other)), key=len)
     measure = len(fewer) if len(fewer) >= _TELLING_TERMS else len(more)
     return fold(one) == fold(other) or (bool(fewer) and len(fewer & more) >= _SAME * measure)
 

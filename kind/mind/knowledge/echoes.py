@@ -22,5 +22,5 @@ def without_echoes(sources: Iterable[Source], persona: Persona) -> list[Source]:
         for echo in echoes:
             text = text.replace(echo, "")
         if text := text.strip():
-            kept.append(source if text == source.text else source.but(text=text))
+            kept.append(source if text == source.text else source.replace(text=text))
     return kept

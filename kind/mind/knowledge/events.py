@@ -43,7 +43,7 @@ def dated_name(node: Node, settings: Settings) -> str:
     return phrase.say(settings.language, at=node.first_at.astimezone(settings.timezone))
 
 
-def telling_lines(sources: Sequence[Source]) -> list[Source]:
+def key_lines(sources: Sequence[Source]) -> list[Source]:
     """The owner's fullest messages, in the order in which they were said."""
     spoken = [source for source in sources if source.role is Role.OWNER] or sources
     fullest = sorted(spoken, key=lambda source: -len(set(source.text[:_LINE_CHARS])))

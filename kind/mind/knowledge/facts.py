@@ -76,7 +76,7 @@ def in_place_of(fact: Fact, wrong: Fact) -> Fact:
     """A correction is what the owner meant at the time, and so is no news about today."""
     if fact.said_at < wrong.said_at and not wrong.needs_review:
         raise Invalid("a message cannot correct what was said after it")
-    return fact.but(said_at=wrong.said_at)
+    return fact.replace(said_at=wrong.said_at)
 
 
 def last_said(fact: Fact, evidence: Iterable[Source]) -> datetime:
@@ -109,9 +109,9 @@ def arrange(line: Sequence[Fact], said: Mapping[str, datetime], zone: tzinfo) ->
         until = successor.start(zone)
         if periods.before(until, _day(said[fact.id], zone)):
             until = _day(said[fact.id], zone)
-        arranged.append(fact.but(state="superseded", until=until, replaced_by=successor.id))
+        arranged.append(fact.replace(state="superseded", until=until, replaced_by=successor.id))
     return arranged + [
-        fact.but(state="current", until=None, replaced_by=None) for fact in ordered[-1:]
+        fact.replace(state="current", until=None, replaced_by=None) for fact in ordered[-1:]
     ]
 
 

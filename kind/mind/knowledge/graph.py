@@ -21,7 +21,7 @@ class NodeKind(StrEnum):
     PERSON = "person"
     FINDING = "finding"
     SHARE = "share"
-    WORK = "work"
+    HANDLERS = "work"
 
 
 EVENTS = (NodeKind.EVENT, NodeKind.SITTING)
@@ -67,7 +67,7 @@ class Edge(Part):
         return self.kind, self.relation, self.from_id, self.to_id
 
     def moved(self, old_id: str, new_id: str) -> "Edge":
-        return self.but(
+        return self.replace(
             **{end: new_id for end in ("from_id", "to_id") if dict(self)[end] == old_id}
         )
 

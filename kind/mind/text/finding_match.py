@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kind.mind.explorations import Finding
-from kind.mind.text.words import telling_terms
+from kind.mind.text.words import distinctive_terms
 
 _STEM = 5
 _MOST, _NEARLY_ALL = 0.55, 0.75
@@ -17,41 +17,44 @@ _HALF = 0.5
 _ENOUGH_TERMS = 8  # for a short message to count as the gist of a long finding
 
 
-class Print(NamedTuple):
+class Fingerprint(NamedTuple):
     finding: Finding
     whole: frozenset[str]
     own: frozenset[str]
 
 
-def substance(text: str) -> frozenset[str]:
+def key_terms(text: str) -> frozenset[str]:
     return frozenset(
-        term.removesuffix("s")[:_STEM] if term.isalpha() else term for term in telling_terms(text)
+        term.removesuffix("s")[:_STEM] if term.isalpha() else term
+        for term in distinctive_terms(text)
     )
 
 
 def overlap(text: str, other: str) -> int:
-    return len(substance(text) & substance(other))
+    return len(key_terms(text) & key_terms(other))
 
 
-def prints(findings: Sequence[Finding], questions: Mapping[str, str]) -> Iterator[Print]:
+def fingerprints(
+    findings: Sequence[Finding], questions: Mapping[str, str]
+) -> Iterator[Fingerprint]:
     """`questions` are by exploration id."""
-    wholes = [substance(each.text) for each in findings]
+    wholes = [key_terms(each.text) for each in findings]
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for key, whole in {(f.exploration_id, w) for f, w in zip(findings, wholes, strict=True)}:
         uses[key].update(whole)
-    asked = {key: substance(question) for key, question in questions.items()}
+    asked = {key: key_terms(question) for key, question in questions.items()}
     for finding, whole in zip(findings, wholes, strict=True):
         key = finding.exploration_id
         own = frozenset(term for term in whole - asked[key] if uses[key][term] == 1)
-        yield Print(finding, whole, own)
+        yield Fingerprint(finding, whole, own)
 
 
-def told_by(text: str, known: Sequence[Print]) -> list[Finding]:
-    said = substance(text) if known else frozenset[str]()
+def told_by(text: str, known: Sequence[Fingerprint]) -> list[Finding]:
+    said = key_terms(text) if known else frozenset[str]()
     return [each.finding for each in known if tells(said, each)]
 
 
-def tells(said: frozenset[str], found: Print) -> bool:
+def tells(said: frozenset[str], found: Fingerprint) -> bool:
     shared = said & found.whole
     if not (shared and found.own):
         return bool(shared) and shared == found.whole
@@ -64,7 +67,7 @@ def tells(said: frozenset[str], found: Print) -> bool:
     return own >= _ENOUGH_TERMS and len(shared) >= _NEARLY_ALL * len(said)
 
 
-def says_no_more(new: Print, old: Print) -> bool:
+def says_no_more(new: Fingerprint, old: Fingerprint) -> bool:
     """Whether a later finding is an earlier one, found again."""
     alike = len(new.whole & old.whole) >= _MOST * len(new.whole)
     same_figures = _numbers(new.whole) <= old.whole

@@ -22,7 +22,7 @@ _MARKED = re.compile(r"[「『“\"]([^「」『』“”\"]+)[」』”\"]")
 _HASH_LABEL = re.compile(r"sha256:(?=[0-9a-f]{64})")
 
 
-class Wording:
+class QuoteMatcher:
     def __init__(self, texts: Iterable[str]) -> None:
         cut = [_units(text) for text in texts]
         self._vocabulary = {unit for units in cut for unit in units}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from kind.mind.sources import Source
-from kind.mind.text.words import count_tokens, telling_terms
+from kind.mind.text.words import count_tokens, distinctive_terms
 
 MAX_BUBBLES = 4
 RECENT = timedelta(hours=48)
@@ -67,4 +67,6 @@ def utterances(bubbles: Iterable[Source]) -> dict[str, str]:
 
 
 def _substance(text: str) -> set[str]:
-    return {term.removesuffix("s") for term in telling_terms(_PHRASING.sub(" ", text.casefold()))}
+    return {
+        term.removesuffix("s") for term in distinctive_terms(_PHRASING.sub(" ", text.casefold()))
+    }

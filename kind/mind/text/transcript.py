@@ -76,7 +76,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spot:
+class UserTurn:
     """A message in the user's role, with what surrounds it."""
 
     text: str
@@ -125,17 +125,17 @@ class Spot:
             re.search(_SPEAKER + re.escape(each), self.text) for each in openings
         )
 
-    def previous(self) -> tuple["Spot", str] | None:
+    def previous(self) -> tuple["UserTurn", str] | None:
         """The message before this one, and the reply to it as the client shows it now."""
         asked = [n for n, line in enumerate(self.before) if line.role == "user"]
         if not asked:
             return None
         reply = self.before[asked[-1] + 1 :]
-        spot = Spot(self.before[asked[-1]].text, self.before[: asked[-1]], reply)
+        spot = UserTurn(self.before[asked[-1]].text, self.before[: asked[-1]], reply)
         return spot, "\n\n".join(line.text for line in reply)
 
 
-def is_errand(lines: Sequence[Line]) -> bool:
+def is_utility_request(lines: Sequence[Line]) -> bool:
     """Whether the client asks for itself. An errand in the history of a chat decides nothing."""
     answered = [n for n, line in enumerate(lines[:-1]) if line.role == "assistant"]
     last_asked = max((n for n, line in enumerate(lines) if line.role == "user"), default=0)
@@ -153,7 +153,7 @@ def is_errand(lines: Sequence[Line]) -> bool:
     return bool(_QUOTED_HISTORY.search(alone) or _DUMPED_HISTORY.match(alone))
 
 
-def last_spots(lines: Sequence[Line]) -> list[Spot]:
+def last_user_turns(lines: Sequence[Line]) -> list[UserTurn]:
     """The last run of messages in the user's role, oldest first."""
     dialogue = [
         (n, Line(line.role, typed(line.text) if line.role == "user" else line.text.strip()))
@@ -162,10 +162,10 @@ def last_spots(lines: Sequence[Line]) -> list[Spot]:
         or (line.role == "user" and not _INSTRUCTION.fullmatch(line.text.strip()))
     ]
     spoken = [line for _, line in dialogue]
-    spots: list[Spot] = []
+    spots: list[UserTurn] = []
     for index, (n, line) in reversed(list(enumerate(dialogue))):
         if line.role == "user" and len(spots) < _LONGEST_RUN:
-            spots.insert(0, Spot(line.text, spoken[:index], lines[n + 1 :]))
+            spots.insert(0, UserTurn(line.text, spoken[:index], lines[n + 1 :]))
         elif spots:
             break
     return spots

@@ -34,7 +34,7 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def telling_terms(text: str) -> set[str]:
+def distinctive_terms(text: str) -> set[str]:
     """Without the common ones, or a pair of characters that has a common one in it."""
     uncommon = set(terms(text)) - COMMON
     return {term for term in uncommon if term.isascii() or COMMON.isdisjoint(term)}
@@ -42,7 +42,7 @@ def telling_terms(text: str) -> set[str]:
 
 def topic_terms(text: str) -> set[str]:
     """Those that show two texts to be connected, which one character is too little for."""
-    return {term for term in telling_terms(text) if len(term) > 1}
+    return {term for term in distinctive_terms(text) if len(term) > 1}
 
 
 def query_terms(text: str) -> list[str]:

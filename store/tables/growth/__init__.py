@@ -6,7 +6,7 @@ from kind.mind.growth.records import Change, ChangeState, Submitted, Trait, Trai
 from store.db.database import Database
 from store.db.history import History
 from store.tables.growth.ledgers import Changes, Outcomes, Predictions, Reviews, Traits
-from store.tables.singletons import Mark
+from store.tables.singletons import Singleton
 
 
 class Growth:
@@ -17,7 +17,7 @@ class Growth:
         self.outcomes = Outcomes(db, history)
         self.changes = Changes(db, history)
         self.reviews = Reviews(db, history)
-        self.submitted = Mark(db, "growth_submitted", Submitted)
+        self.submitted = Singleton(db, "growth_submitted", Submitted)
 
     def established(self) -> list[Trait]:
         return self.traits.sound(TraitState.ESTABLISHED)

@@ -8,7 +8,7 @@ from peewee import fn
 from kind.mind.knowledge.batches import MESSAGE_CHARS, Progress, Waiting
 from store.db.database import Database
 from store.db.rows import COUNT
-from store.tables.singletons import Mark
+from store.tables.singletons import Singleton
 from store.tables.sources import SPOKEN
 
 
@@ -17,7 +17,7 @@ class Backlog:
         self._db = db
         self._table = peewee.Table("source").bind(db.sql)
         self._c = self._table.c
-        self.progress = Mark(db, "consolidation", Progress)
+        self.progress = Singleton(db, "consolidation", Progress)
 
     def after(self, seq: int, historical: bool, limit: int) -> list[Waiting]:
         def build(role: object, historical: object, seq: object, limit: object) -> object:
@@ -55,7 +55,7 @@ class Backlog:
             done = getattr(progress, name)
             unread = [each.seq - 1 for each in self.after(done, historical=True, limit=1)]
             moved[name] = max(done, min([progress.live, *unread]))
-        self.progress.set(progress.but(**moved))
+        self.progress.set(progress.replace(**moved))
 
     def _of(self, role: object, historical: object) -> Any:
         query = self._table.select(self._c.seq, self._c.id, fn.LENGTH(self._c.text))

@@ -162,7 +162,7 @@ class Edits(Rows[Edit]):
     nested = ("refused",)
 
     def add(self, edit: Edit) -> Edit:
-        return edit.but(id=self._insert(self._row(edit, "id")))
+        return edit.replace(id=self._insert(self._row(edit, "id")))
 
     def update(self, edit: Edit) -> None:
         self._update(self._row(edit))

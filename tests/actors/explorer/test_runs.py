@@ -13,7 +13,7 @@ from kind.executors.contract import Found, Result, RunFailed
 from kind.executors.sandbox import Sandbox
 from kind.jobs import JobState
 from tests.actors.explorer.steps import EN, runs, waits, wonder
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def hung(kin, explorer):
         try:
             explorer.wait_until_hung()
             yield
-            working.result(PATIENCE_S)
+            working.result(TIMEOUT_S)
         finally:
             kin.world.stopping.set()
     kin.world.stopping.clear()

@@ -134,8 +134,8 @@ def test_a_reply_that_waits_for_its_channel_does_not_hold_the_gate(rig, model):
     kin = rig(model.settings)
     kin.call("chat.send", id="1", text="在吗")
     kin.step("responder")
-    assert snapshot.circumstances(kin.world).in_flight
+    assert snapshot.contact_state(kin.world).in_flight
     with kin.store.write():
         job = kin.store.jobs.waiting(Deliver)
-        kin.store.jobs.update(postpone(job.but(attempts=1), "shut", 0, kin.world))
-    assert not snapshot.circumstances(kin.world).in_flight
+        kin.store.jobs.update(postpone(job.replace(attempts=1), "shut", 0, kin.world))
+    assert not snapshot.contact_state(kin.world).in_flight

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 
 from actors.runtime.payloads import Tick
-from actors.runtime.runner import Duty, run_next
+from actors.runtime.runner import ActorSpec, run_next
 from kind.errors import Interrupted
 from kind.jobs import MAX_ATTEMPTS
-from kind.judge.client import ModelAway, ModelPaused
+from kind.judge.client import ModelPaused, ModelUnavailable
 from kind.mind.contact.gate import Pause
 
 
@@ -14,7 +14,7 @@ from kind.mind.contact.gate import Pause
 def kin(rig):
     kin = rig()
     with kin.store.write():
-        kin.world.tell(Tick())
+        kin.world.enqueue(Tick())
     return kin
 
 
@@ -23,11 +23,11 @@ def fail(kin, error):
 
     def work(mail, job, world):
         with world.finishing(job):
-            world.store.marks.pause.set(Pause(paused=True))
+            world.store.singletons.pause.set(Pause(paused=True))
             raise error
 
-    assert run_next(Duty("ticker", {Tick: work}), kin.world)
-    assert not kin.store.marks.pause.get().paused
+    assert run_next(ActorSpec("ticker", {Tick: work}), kin.world)
+    assert not kin.store.singletons.pause.get().paused
     [job] = kin.store.jobs.listed(None, 10)
     return job
 
@@ -57,7 +57,7 @@ def test_a_failing_job_backs_off_is_quarantined_and_can_be_retried(kin):
 
 def test_an_outage_uses_up_no_attempts(kin):
     for _ in range(2 * MAX_ATTEMPTS):
-        job = fail(kin, ModelAway("overloaded", retry_after_s=600))
+        job = fail(kin, ModelUnavailable("overloaded", retry_after_s=600))
         assert wait_for(job, kin) >= timedelta(seconds=600)
     assert (job.state, job.attempts) == ("queued", 0)
 

@@ -1,10 +1,10 @@
 import pytest
 
 from actors.runtime.payloads import Tick
-from actors.runtime.runner import Duty
+from actors.runtime.runner import ActorSpec
 from actors.runtime.supervisor import MAX_RESTARTS, STEADY_S, Supervisor
 from kind.errors import KinError
-from tests.support.fakes.server import PATIENCE_S, Held
+from tests.support.fakes.server import TIMEOUT_S, Held
 
 
 class Supervised:
@@ -12,9 +12,9 @@ class Supervised:
 
     def __init__(self, kin, lease_s=120):
         self.kin, self.deadly, self.held, self.seconds = kin, False, None, 0
-        duty = Duty("ticker", {Tick: self.work}, lease_s)
-        self.supervisor = Supervisor([duty], kin.world, lambda: self.seconds)
-        self.post = self.supervisor.posts["ticker"]
+        spec = ActorSpec("ticker", {Tick: self.work}, lease_s)
+        self.supervisor = Supervisor([spec], kin.world, lambda: self.seconds)
+        self.post = self.supervisor.actors["ticker"]
         self.supervisor.start()
 
     def work(self, mail, job, world):
@@ -28,13 +28,13 @@ class Supervised:
 
     def tell(self):
         with self.kin.store.write():
-            self.kin.world.tell(Tick())
+            self.kin.world.enqueue(Tick())
 
     def kill(self):
-        self.kin.call("settle", timeout_s=PATIENCE_S)
+        self.kin.call("settle", timeout_s=TIMEOUT_S)
         self.deadly = True
-        self.tell()
-        assert self.post.ref.actor_stopped.wait(PATIENCE_S)
+        self.enqueue()
+        assert self.post.ref.actor_stopped.wait(TIMEOUT_S)
 
     def revive(self):
         """How many seconds the restart was put off."""
@@ -46,9 +46,9 @@ class Supervised:
 
 @pytest.fixture
 def supervise(rig, monkeypatch):
-    def unguarded(duty, job, world):
+    def unguarded(spec, job, world):
         """Lets a failure through, as when the runner cannot even record it."""
-        duty.work[Tick](None, job, world)
+        spec.handlers[Tick](None, job, world)
         return "done"
 
     monkeypatch.setattr("actors.runtime.runner._run", unguarded)
@@ -59,7 +59,7 @@ def supervise(rig, monkeypatch):
         return started[-1]
 
     yield start
-    assert all(each.supervisor.stop(PATIENCE_S) for each in started)
+    assert all(each.supervisor.stop(TIMEOUT_S) for each in started)
 
 
 def test_a_dead_actor_is_restarted_and_finishes_its_job(supervise):
@@ -67,7 +67,7 @@ def test_a_dead_actor_is_restarted_and_finishes_its_job(supervise):
     actor.kill()
     assert not actor.post.alive
     actor.revive()
-    actor.kin.call("settle", timeout_s=PATIENCE_S)
+    actor.kin.call("settle", timeout_s=TIMEOUT_S)
     assert (actor.post.alive, actor.post.restarts) == (True, 1)
     assert actor.kin.call("jobs.list")["jobs"] == []
 
@@ -97,10 +97,10 @@ def test_no_actor_is_taken_for_wedged_during_a_long_rewrite_or_just_after(superv
     actor.tell()
     actor.held.wait_until_reached()
     assert not actor.supervisor.check()
-    gate = actor.kin.store.db.gate
-    with gate.upkeep(), gate.upkeep():
+    gate = actor.kin.store.db.write_lock
+    with gate.maintenance(), gate.maintenance():
         assert actor.supervisor.check()
-    assert not gate.is_in_upkeep()
+    assert not gate.is_in_maintenance()
     assert actor.supervisor.check()
     actor.held.release()
 
@@ -112,5 +112,5 @@ def test_a_wedged_actor_starves_the_watchdog_and_cannot_hold_up_a_stop(supervise
     actor.held.wait_until_reached()
     assert not actor.supervisor.check()
     assert not actor.post.alive
-    assert not actor.supervisor.stop(patience_s=0)
+    assert not actor.supervisor.stop(timeout_s=0)
     actor.held.release()

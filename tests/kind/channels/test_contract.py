@@ -7,7 +7,7 @@ import pytest
 
 from config.channels import PLATFORMS
 from kind.errors import Busy
-from kind.mind.contact.outbox import BubbleState
+from kind.mind.outbox import BubbleState
 from tests.scenarios.steps import THREE, states, urge
 from tests.support.fakes.phones import eventually, hear, heard, put, sent
 from tests.support.fakes.server import DROP, Response
@@ -46,7 +46,7 @@ def test_kin_writes_first(phones, name):
 @remote
 def test_a_bubble_whose_answer_was_lost_does_not_arrive_twice(phones, name):
     kin, fake = phones(name)
-    fake.posts.append(Arrives(DROP))
+    fake.actors.append(Arrives(DROP))
     message_id = put(kin, *THREE)
     kin.live(timedelta(minutes=5), minutes=20)
     assert fake.texts == THREE
@@ -61,7 +61,7 @@ def test_a_bubble_in_flight_at_a_crash_does_not_arrive_twice_hours_later(phones,
     kin.step("sender")
     with kin.store.write():  # the receipt is lost
         (bubble,) = kin.store.bubbles.of(message_id)
-        kin.store.bubbles.update(bubble.but(state=BubbleState.SENDING, platform_id=None))
+        kin.store.bubbles.update(bubble.replace(state=BubbleState.SENDING, platform_id=None))
     kin.skip(hours=2)
     assert fake.texts == ["你好"]
     assert states(sent(kin, message_id)) == ["accepted" if name == "webhook" else "unconfirmed"]
@@ -70,7 +70,7 @@ def test_a_bubble_in_flight_at_a_crash_does_not_arrive_twice_hours_later(phones,
 @remote
 def test_success_without_an_id_is_not_acceptance(phones, name):
     kin, fake = phones(name)
-    fake.posts.append(Response(body={"ok": True, "result": {}, "code": 0, "ret": 0}))
+    fake.actors.append(Response(body={"ok": True, "result": {}, "code": 0, "ret": 0}))
     message_id = put(kin, "你好")
     kin.settle()
     assert states(sent(kin, message_id)) == ["unconfirmed"]
@@ -88,7 +88,7 @@ def test_a_channel_that_is_down_gives_way_to_the_next(phones, name):
 @platforms
 def test_a_rate_limit_holds_every_message_for_as_long_as_was_asked(phones, name):
     kin, fake = phones(name)
-    fake.posts.append(fake.too_many)
+    fake.actors.append(fake.too_many)
     put(kin, "一")
     put(kin, "二")
     kin.settle()
@@ -112,7 +112,7 @@ def test_a_bubble_past_the_limit_is_split_before_it_is_stored(phones, name, unit
 @pytest.mark.parametrize("name", ["feishu", "telegram"])
 def test_a_blocked_bot_is_rejected_and_not_retried(phones, name):
     kin, fake = phones(name)
-    fake.posts.append(fake.blocked)
+    fake.actors.append(fake.blocked)
     message_id = put(kin, "一", "二")
     kin.live(hours=1)
     assert (states(sent(kin, message_id)), fake.texts) == (["rejected", "cancelled"], [])
@@ -173,7 +173,7 @@ def test_nothing_is_acknowledged_until_it_is_committed(phones, name, monkeypatch
         raise Busy("the disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(kin.store.links, "put", full)
+        patch.setattr(kin.store.pairings, "put", full)
         kin.daemon.listeners.follow_settings()
         fake.say("别弄丢")
         eventually(lambda: kin.call("channel.list")["channels"][0]["fault"] == "the disk is full")

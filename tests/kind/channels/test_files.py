@@ -46,7 +46,7 @@ def test_a_file_arrives_whole_and_once(phones, register, name):
 @uploading
 def test_a_file_whose_answer_was_lost_does_not_arrive_twice(phones, register, name):
     kin, fake = phones(name)
-    fake.posts.append(Arrives(DROP))
+    fake.actors.append(Arrives(DROP))
     work = send(kin, register(kin))
     assert arrived(name, fake) == [(NAME, DATA)]
     assert work["delivery"] == ("unconfirmed" if name == "telegram" else "accepted")
@@ -55,7 +55,7 @@ def test_a_file_whose_answer_was_lost_does_not_arrive_twice(phones, register, na
 def test_an_uploads_answer_is_bounded_as_any_other(phones, register):
     kin, fake = phones("telegram")
     huge = {"ok": True, "result": {"message_id": 7}, "padding": "x" * http.MAX_RESPONSE_BYTES}
-    fake.posts.append(Response(body=huge))
+    fake.actors.append(Response(body=huge))
     assert send(kin, register(kin))["delivery"] == "unconfirmed"
 
 
@@ -67,7 +67,7 @@ def test_a_channel_that_takes_no_files_gives_way_to_one_that_does(phones, regist
 
 def test_a_file_that_falls_back_to_such_a_channel_is_only_mentioned(phones, register):
     kin, telegram, wechat = phones("telegram", "wechat")
-    telegram.posts.append(telegram.blocked)
+    telegram.actors.append(telegram.blocked)
     work = register(kin)
     put(kin, "给你", work_id=work["id"])
     kin.settle()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kind.clock import Clock
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from tests.scenarios.steps import THREE, at
 from tests.support.fakes.phones import eventually, hear, heard, put
 from tests.support.fakes.server import Response
@@ -33,7 +33,7 @@ def test_bubbles_are_paced_on_a_real_clock(phones, name, counts):
 
 def test_a_reply_waits_for_the_one_before_it(phones):
     kin, fake = phones("telegram")
-    fake.posts.append(Response(409))
+    fake.actors.append(Response(409))
     reply(kin, "一", "二")
     reply(kin, "三")
     kin.settle()
@@ -94,13 +94,13 @@ def test_a_listener_takes_up_its_cursor_and_another_bot_knows_no_owner(phones):
     fake.requests.clear()
     assert eventually(lambda: fake.requests)[0].body["get_updates_buf"] == "2"
     assert [each.at for each in heard(kin)] == [kin.now()]
-    assert kin.daemon.listeners.get("wechat").doorway.link("another").owner is None
+    assert kin.daemon.listeners.get("wechat").inbound.link("another").owner is None
 
 
 def test_a_new_bot_is_shown_as_unpaired_before_anyone_writes_to_it(phones):
     kin, _ = phones("telegram")
     with kin.store.write():
-        kin.store.links.put(kin.store.links.of("telegram").but(account="the old bot"))
+        kin.store.pairings.put(kin.store.pairings.of("telegram").replace(account="the old bot"))
     kin.daemon.listeners.follow_settings()
     eventually(lambda: kin.call("channel.list")["channels"][0]["connected"])
     assert not kin.call("channel.list")["channels"][0]["paired"]
@@ -108,12 +108,12 @@ def test_a_new_bot_is_shown_as_unpaired_before_anyone_writes_to_it(phones):
 
 def test_importing_an_export_leaves_the_pairing_as_it_is(phones):
     kin, fake = phones("telegram")
-    link = kin.store.links.of("telegram")
+    link = kin.store.pairings.of("telegram")
     with kin.store.write():
-        kin.store.links.put(link.but(owner=fake.STRANGER))
+        kin.store.pairings.put(link.replace(owner=fake.STRANGER))
     export = Path(kin.call("archive.export")["path"])
     with kin.store.write():
-        kin.store.links.put(link)
+        kin.store.pairings.put(link)
     assert kin.call("archive.import", name=export.name)["whole"]
     hear(kin, fake, "是我", sender=fake.STRANGER)
     hear(kin, fake, "搬好家了")

@@ -2,8 +2,8 @@ import pytest
 
 from config.settings import Settings
 from kind.channels.webhook import Webhook
-from kind.mind.contact.outbox import Bubble
-from kind.mind.contact.receipts import Fate
+from kind.mind.contact.receipts import SendOutcome
+from kind.mind.outbox import Bubble
 from tests.support.fakes.server import DROP, TRICKLE, Response
 from tests.support.fakes.webhook import FakeWebhook
 
@@ -20,32 +20,32 @@ def test_a_bubble_is_posted_under_its_own_id(webhook):
     [request] = webhook.requests
     assert request.body == {"id": BUBBLE.id, "text": BUBBLE.text}
     assert request.headers["idempotency-key"] == BUBBLE.id
-    assert (receipt.fate, receipt.platform_id) == (Fate.ACCEPTED, "platform-msg_1-1")
+    assert (receipt.outcome, receipt.platform_id) == (SendOutcome.ACCEPTED, "platform-msg_1-1")
 
 
 @pytest.mark.parametrize(
     ("answer", "sent", "reconciled"),
     [
-        (Response(200, NAMED), Fate.ACCEPTED, Fate.ACCEPTED),
-        (Response(202, {"message_id": 0}), Fate.ACCEPTED, Fate.ACCEPTED),
-        (Response(200, {"message_id": ""}), Fate.UNCERTAIN, Fate.UNCERTAIN),
-        (Response(200, {"message_id": False}), Fate.UNCERTAIN, Fate.UNCERTAIN),
-        (Response(200, []), Fate.UNCERTAIN, Fate.UNCERTAIN),
-        (Response(200, b"ok"), Fate.UNCERTAIN, Fate.UNCERTAIN),
-        (Response(302, NAMED), Fate.UNCERTAIN, Fate.UNCERTAIN),
-        (Response(401), Fate.REJECTED, Fate.UNCERTAIN),
-        (Response(404), Fate.REJECTED, Fate.ABSENT),
-        (Response(405), Fate.REJECTED, Fate.UNKNOWABLE),
-        (Response(429), Fate.ABSENT, Fate.UNCERTAIN),
-        (Response(500, NAMED), Fate.UNCERTAIN, Fate.UNCERTAIN),
-        (DROP, Fate.UNCERTAIN, Fate.UNCERTAIN),
+        (Response(200, NAMED), SendOutcome.ACCEPTED, SendOutcome.ACCEPTED),
+        (Response(202, {"message_id": 0}), SendOutcome.ACCEPTED, SendOutcome.ACCEPTED),
+        (Response(200, {"message_id": ""}), SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
+        (Response(200, {"message_id": False}), SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
+        (Response(200, []), SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
+        (Response(200, b"ok"), SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
+        (Response(302, NAMED), SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
+        (Response(401), SendOutcome.REJECTED, SendOutcome.UNCERTAIN),
+        (Response(404), SendOutcome.REJECTED, SendOutcome.ABSENT),
+        (Response(405), SendOutcome.REJECTED, SendOutcome.UNKNOWABLE),
+        (Response(429), SendOutcome.ABSENT, SendOutcome.UNCERTAIN),
+        (Response(500, NAMED), SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
+        (DROP, SendOutcome.UNCERTAIN, SendOutcome.UNCERTAIN),
     ],
 )
 def test_what_each_answer_means(webhook, answer, sent, reconciled):
-    webhook.posts.append(answer)
+    webhook.actors.append(answer)
     webhook.gets.append(answer)
-    assert channel(webhook.url).send(BUBBLE).fate is sent
-    assert channel(webhook.url).reconcile(BUBBLE).fate is reconciled
+    assert channel(webhook.url).send(BUBBLE).outcome is sent
+    assert channel(webhook.url).reconcile(BUBBLE).outcome is reconciled
     assert webhook.methods == ["POST", "GET"]
 
 
@@ -60,19 +60,22 @@ def test_reconciling_asks_below_the_address_as_it_was_written(webhook, path, ask
 
 @pytest.mark.parametrize(("header", "seconds"), [("120", 120), ("999999", 3600), ("soon", 0)])
 def test_retry_after_is_heeded_within_reason(webhook, header, seconds):
-    webhook.posts.append(Response(429, headers={"Retry-After": header}))
+    webhook.actors.append(Response(429, headers={"Retry-After": header}))
     assert channel(webhook.url).send(BUBBLE).retry_after_s == seconds
 
 
 def test_an_answer_that_never_ends_is_uncertain_at_the_deadline(webhook):
-    webhook.posts.append(TRICKLE)
+    webhook.actors.append(TRICKLE)
     receipt = channel(webhook.url, deadline_seconds=0.2).send(BUBBLE)
-    assert (receipt.fate, receipt.note) == (Fate.UNCERTAIN, "webhook: no answer within 0.2 s")
+    assert (receipt.outcome, receipt.note) == (
+        SendOutcome.UNCERTAIN,
+        "webhook: no answer within 0.2 s",
+    )
 
 
 def test_a_webhook_that_is_down_saw_nothing_and_its_secret_stays_out_of_the_note():
     gone = FakeWebhook()
     gone.close()
     receipt = channel(f"{gone.url}/secret").send(BUBBLE)
-    assert receipt.fate is Fate.UNREACHABLE
+    assert receipt.outcome is SendOutcome.UNREACHABLE
     assert "secret" not in receipt.note

@@ -5,7 +5,7 @@ import pytest
 
 from actors.services.backup import archive
 from actors.services.outbox import routing
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from tests.scenarios.steps import THREE, draft_only, settings_for, texts, urge
 from tests.support.fakes.phones import hear, heard, put, sent
 
@@ -25,7 +25,7 @@ def test_bubbles_are_joined_as_sends_run_short_and_two_are_kept_for_reminders(ph
 
 def test_nothing_is_drafted_while_the_window_is_shut(phones, model):
     kin, fake = phones("wechat", settings=settings_for("model", model))
-    assert routing.reaches_until(kin.world) == kin.now() + timedelta(hours=24)
+    assert routing.reachable_until(kin.world) == kin.now() + timedelta(hours=24)
     kin.skip(hours=24)
     urge(kin)
     kin.live(hours=2)
@@ -41,7 +41,7 @@ def test_the_next_channel_is_used_while_it_is_shut(phones):
     put(kin, "晚")
     kin.settle()
     assert (wechat.texts, telegram.texts) == (["早"], ["晚"])
-    assert routing.reaches_until(kin.world) is None
+    assert routing.reachable_until(kin.world) is None
 
 
 def test_a_refused_draft_is_judged_again_and_never_flushed(phones):
@@ -78,7 +78,7 @@ def test_neither_a_duplicate_nor_a_late_message_stretches_the_window(phones):
     kin.settle()
     fake.push(said)
     fake.wait_until_acknowledged()
-    assert routing.reaches_until(kin.world) == kin.now() + timedelta(hours=4)
+    assert routing.reachable_until(kin.world) == kin.now() + timedelta(hours=4)
     assert kin.call("channel.list")["channels"][0]["sends_left"] == 10 - len(fake.texts) < 10
 
 

@@ -2,7 +2,7 @@ import signal
 import sqlite3
 from contextlib import closing
 
-from kind.cli.connection import Link
+from kind.cli.connection import Connection
 from kind.client import Busy, Client
 from kind.home import Home
 from tests.support.fakes.server import Response
@@ -124,5 +124,5 @@ def test_a_write_that_finds_the_database_busy_is_sent_again(daemon, monkeypatch)
         return call(client, method, **params)
 
     monkeypatch.setattr(Client, "call", busy_at_first)
-    saved = Link(Home(kin.home.path)).insist("chat.send", id="a", text="hello")
+    saved = Connection(Home(kin.home.path)).insist("chat.send", id="a", text="hello")
     assert (sent, saved["duplicate"]) == (["a", "a"], False)

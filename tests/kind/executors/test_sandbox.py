@@ -8,7 +8,7 @@ from config.agents import Agents
 from kind.executors.sandbox import Sandbox
 from kind.home import Home
 from tests.support.fakes.agents import Watched, script
-from tests.support.fakes.server import PATIENCE_S
+from tests.support.fakes.server import TIMEOUT_S
 from tests.support.programs import need
 
 
@@ -62,5 +62,5 @@ def test_a_halt_ends_even_a_child_that_left_the_process_group(sandbox):
     watched.halt = lambda: "deadline" if (watched.workdir / "begun").exists() else None
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as held:
         said(sandbox, watched, "setsid sh -c 'touch begun; sleep 600' > pipe & wait")
-        assert select.select([held], [], [], PATIENCE_S)[0]
+        assert select.select([held], [], [], TIMEOUT_S)[0]
         assert held.read() == b""

@@ -11,8 +11,8 @@ from kind.judge.rules import RulesJudge
 from kind.mind import concerns, desires
 from kind.mind.affect import rhythm
 from kind.mind.affect.scores import at_rest
-from kind.mind.contact.gate import Circumstances
-from kind.mind.proposal import Occasion
+from kind.mind.contact.gate import ContactState
+from kind.mind.proposal import Trigger
 from kind.mind.sources import Role, Source, source_id
 from kind.mind.state import Mind
 
@@ -34,13 +34,13 @@ def source(text, when=NOW, role=Role.OWNER):
 
 def situation(*subject, now=NOW, settings=SETTINGS, scores=(), held=(), wanted=(), **gate):
     curves = {each: at_rest(each, settings.affect, now) for each in Dimension}
-    curves |= {each: curves[each].but(start=value) for each, value in dict(scores).items()}
+    curves |= {each: curves[each].replace(start=value) for each, value in dict(scores).items()}
     mind = Mind(
         revision=0,
         curves=curves,
         concerns=tuple(held),
         desires=tuple(wanted),
-        circumstances=Circumstances(now=now, silent_since=now, **gate),
+        contact=ContactState(now=now, silent_since=now, **gate),
     )
     return Situation(
         settings=settings,
@@ -58,16 +58,16 @@ def situation(*subject, now=NOW, settings=SETTINGS, scores=(), held=(), wanted=(
 
 def appraise(text, now=NOW, **state):
     shown = situation(source(text, now), now=now, **state)
-    return RulesJudge().appraise(shown, Occasion.EXPERIENCE).proposal
+    return RulesJudge().appraise(shown, Trigger.EXPERIENCE).proposal
 
 
 def concern_from(text, now=NOW):
     (move,) = appraise(text, now).concerns
-    return concerns.create(f"con_{move.key}", move, now).but(evidence_ids=move.evidence_ids)
+    return concerns.create(f"con_{move.key}", move, now).replace(evidence_ids=move.evidence_ids)
 
 
 def fallen_due(text):
     """The concern that a text opens, its follow-up, and a time just after it fell due."""
-    concern = concern_from(text).but(fell_due=True)
+    concern = concern_from(text).replace(fell_due=True)
     now = concern.due_at + timedelta(minutes=1)
     return concern, desires.follow_up(f"des_{concern.key}", concern, SETTINGS, now), now

@@ -6,7 +6,14 @@ import pytest
 
 from config.models import ModelRole, Models
 from kind.errors import Interrupted
-from kind.judge.client import Filtered, ModelAway, ModelClient, ModelError, ModelFault, ModelPaused
+from kind.judge.client import (
+    Filtered,
+    ModelClient,
+    ModelError,
+    ModelFault,
+    ModelPaused,
+    ModelUnavailable,
+)
 from kind.judge.model import Reply
 from tests.support.fakes.model import completion
 from tests.support.fakes.server import DROP, TRICKLE, Response
@@ -102,7 +109,7 @@ def test_a_call_whose_cost_is_not_reported_is_estimated(ask, model, meter, usage
     ("response", "kind"),
     [
         *((Response(status, KEY), ModelPaused) for status in (401, 402)),
-        *((Response(status, KEY), ModelAway) for status in (429, 503)),
+        *((Response(status, KEY), ModelUnavailable) for status in (429, 503)),
         *((Response(status, KEY), ModelError) for status in (302, 400, 422)),
         *((Response(status, KEY), ModelFault) for status in (200, 500, 502, 504)),
         (Response(body=b"\n\n"), ModelFault),
@@ -130,7 +137,7 @@ def test_a_badly_pasted_key_pauses_the_model_and_is_not_shown(ask, model, key):
 
 def test_the_wait_that_a_provider_asks_for_is_passed_on(ask, model):
     model.script("reply", Response(429, headers={"Retry-After": "90"}))
-    with pytest.raises(ModelAway) as raised:
+    with pytest.raises(ModelUnavailable) as raised:
         ask()
     assert raised.value.retry_after_s == 90
 
@@ -146,13 +153,13 @@ def test_a_broken_proxy_setting_is_named_and_costs_nothing(ask, monkeypatch, met
     monkeypatch.setattr("kind.http.is_loopback", lambda host: False)
     monkeypatch.setenv("http_proxy", webhook.url.replace("http", "socks"))
     monkeypatch.setenv("no_proxy", "")
-    with pytest.raises(ModelAway, match="proxy"):
+    with pytest.raises(ModelUnavailable, match="proxy"):
         ask()
     assert meter.calls == [("unreachable", 0)]
 
 
 def test_a_server_that_is_down_costs_nothing(ask, model, meter):
     model.close()
-    with pytest.raises(ModelAway, match="cannot connect"):
+    with pytest.raises(ModelUnavailable, match="cannot connect"):
         ask()
     assert meter.calls == [("unreachable", 0)]

@@ -8,12 +8,12 @@ from kind.judge.rules import RulesJudge
 from kind.mind.affect import scores
 from kind.mind.contact.gate import Pause
 from kind.mind.desires import Desire
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 from kind.mind.sources import Role
 from tests.kind.judge.situations import NOW, SETTINGS, appraise, at, fallen_due, situation, source
 
 ZH = "明天下午三点面试，好紧张"
-LOOKS = [each for each in Occasion if each not in (Occasion.EXPERIENCE, Occasion.MESSAGE_SENT)]
+LOOKS = [each for each in Trigger if each not in (Trigger.EXPERIENCE, Trigger.MESSAGE_SENT)]
 EVENT = source("a look", role=Role.INTERNAL)
 HOSTS = Desire(
     id="des_host",
@@ -50,7 +50,7 @@ def test_silence_makes_no_desire_and_raises_nothing(occasion):
 
 @pytest.mark.parametrize(("initiative", "action"), [(74.4, "wait"), (74.5, "speak")])
 def test_the_threshold_decides_on_other_desires(initiative, action):
-    proposal = look(Occasion.DRIVE_CROSSED, wanted=[HOSTS], scores={D.INITIATIVE: initiative})
+    proposal = look(Trigger.DRIVE_CROSSED, wanted=[HOSTS], scores={D.INITIATIVE: initiative})
     assert (proposal.scores, proposal.decision.action) == ((), action)
 
 
@@ -58,7 +58,7 @@ def test_a_closed_gate_is_given_as_the_reason_to_wait():
     concern, desire, now = fallen_due(ZH)
     state = {"held": [concern], "wanted": [desire], "pause": Pause(paused=True)}
     decision = look(
-        Occasion.CONCERN_DUE, now=now, settings=Settings(language="en"), **state
+        Trigger.CONCERN_DUE, now=now, settings=Settings(language="en"), **state
     ).decision
     assert (decision.action, decision.reason) == ("wait", "contact is paused")
 
@@ -72,7 +72,7 @@ def test_nothing_is_asked_that_the_owner_has_just_settled(text):
 
 @pytest.mark.parametrize(("left", "crosses"), [([], False), ([HOSTS], True)])
 def test_sending_lowers_initiative_and_what_is_left_brings_it_back(left, crosses):
-    proposal = look(Occasion.MESSAGE_SENT, wanted=left, scores={D.INITIATIVE: 90})
+    proposal = look(Trigger.MESSAGE_SENT, wanted=left, scores={D.INITIATIVE: 90})
     rest = scores.at_rest(D.INITIATIVE, SETTINGS.affect, NOW)
     value, drive = proposal.scores[0].value, proposal.drives[0]
     curve = scores.move(rest, value, drive, [EVENT], SETTINGS.affect, NOW)

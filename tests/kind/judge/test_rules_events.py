@@ -5,7 +5,7 @@ import pytest
 from config.settings import Settings
 from kind.judge.rules import RulesJudge
 from kind.mind import concerns
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 from tests.kind.judge.situations import (
     NOW,
     SETTINGS,
@@ -134,7 +134,7 @@ def test_dates_resolve_from_the_messages_own_time_in_the_owners_zone():
         now=datetime(2026, 3, 8, 18, tzinfo=UTC),
         settings=Settings(timezone="America/New_York"),
     )
-    (move,) = RulesJudge().appraise(shown, Occasion.EXPERIENCE).proposal.concerns
+    (move,) = RulesJudge().appraise(shown, Trigger.EXPERIENCE).proposal.concerns
     assert move.due_at == datetime(2026, 3, 8, 21, tzinfo=UTC)
 
 
@@ -273,14 +273,14 @@ def test_one_message_may_end_one_round_and_announce_the_next():
 
 def test_an_event_announced_and_cancelled_in_one_burst_opens_nothing():
     shown = situation(source(ZH), source("面试取消了"))
-    assert RulesJudge().appraise(shown, Occasion.EXPERIENCE).proposal.concerns == ()
+    assert RulesJudge().appraise(shown, Trigger.EXPERIENCE).proposal.concerns == ()
 
 
 def test_talking_over_an_event_whose_outcome_was_told_does_not_reopen_it():
     now = at("03-05 18:00")
     shown = situation(source("今天的面试好紧张", now), now=now)
     shown.recent.append(source("面试过了", at("03-05 17:30")))
-    assert RulesJudge().appraise(shown, Occasion.EXPERIENCE).proposal.concerns == ()
+    assert RulesJudge().appraise(shown, Trigger.EXPERIENCE).proposal.concerns == ()
 
 
 def test_danger_opens_one_check_in_however_often_it_is_said():

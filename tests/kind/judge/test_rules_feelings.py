@@ -4,7 +4,7 @@ from config.dimensions import Dimension as D
 from config.settings import Settings
 from kind.judge.rules import RulesJudge
 from kind.mind.affect.signals import Signal
-from kind.mind.proposal import Occasion
+from kind.mind.proposal import Trigger
 from kind.mind.sources import Role
 from tests.kind.judge.situations import NOW, SETTINGS, appraise, at, situation, source
 
@@ -123,7 +123,7 @@ def test_a_move_cites_the_message_and_names_the_cue_in_the_set_language():
 
 def test_kins_own_words_move_nothing():
     shown = situation(source("明天面试，好紧张", role=Role.KIN))
-    proposal = RulesJudge().appraise(shown, Occasion.EXPERIENCE).proposal
+    proposal = RulesJudge().appraise(shown, Trigger.EXPERIENCE).proposal
     assert (proposal.scores, proposal.concerns) == ((), ())
 
 

@@ -2,7 +2,7 @@ import json
 
 from pydantic import BaseModel
 
-from kind.judge.toolbox import MAX_CALLS, Offer, Toolbox
+from kind.judge.toolbox import MAX_CALLS, Toolbox, ToolSpec
 
 
 class Nothing(BaseModel):
@@ -11,7 +11,7 @@ class Nothing(BaseModel):
 
 def test_calls_past_the_limit_are_not_run():
     ran = []
-    toolbox = Toolbox([Offer("note", "", Nothing, ran.append)], rounds=4, seconds=600)
+    toolbox = Toolbox([ToolSpec("note", "", Nothing, ran.append)], rounds=4, seconds=600)
     assert toolbox.is_open
     results = [json.loads(toolbox.call("note", "")) for _ in range(MAX_CALLS + 1)]
     assert len(ran) == MAX_CALLS

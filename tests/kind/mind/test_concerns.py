@@ -12,7 +12,7 @@ HOUR = timedelta(hours=1)
 
 @pytest.fixture
 def opening():
-    return appraise("明天下午三点面试").concerns[0].but(intensity=80)
+    return appraise("明天下午三点面试").concerns[0].replace(intensity=80)
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_easing_halves_what_is_felt_now(concern):
 )
 def test_a_move_that_the_state_does_not_allow_is_refused(concern, state, action):
     with pytest.raises(Invalid, match=f"cannot {action} a concern that is {state}"):
-        after(concern.but(state=ConcernState(state)), action)
+        after(concern.replace(state=ConcernState(state)), action)
 
 
 @pytest.mark.parametrize(("first", "reopened"), [("update", 0), ("resolve", 1), ("archive", 1)])
@@ -56,14 +56,18 @@ def test_a_concern_falls_due_once_and_only_while_it_is_open_and_sound(concern):
     due = concern.due_at
     assert concern.is_due(due)
     assert not concern.is_due(due - HOUR)
-    others = [concern.but(fell_due=True), concern.but(needs_review=True), after(concern, "resolve")]
+    others = [
+        concern.replace(fell_due=True),
+        concern.replace(needs_review=True),
+        after(concern, "resolve"),
+    ]
     assert not any(each.is_due(due) for each in others)
 
 
 @pytest.mark.parametrize(("hours", "again"), [(24, True), (-1, False)])
 def test_only_a_new_time_in_the_future_is_asked_about_again(concern, hours, again):
     now = concern.due_at + 3 * HOUR
-    moved = after(concern.but(fell_due=True), "update", now, due_at=now + hours * HOUR)
+    moved = after(concern.replace(fell_due=True), "update", now, due_at=now + hours * HOUR)
     assert moved.is_due(now + 48 * HOUR) is again
 
 

@@ -26,7 +26,7 @@ def after(start, action, now=NOW, **changes):
 def test_a_desire_is_ready_while_it_is_wanted_unexpired_and_sound():
     assert desire().is_ready(NOW)
     assert not desire().is_ready(NOW + 5 * HOUR)
-    assert not desire().but(needs_review=True).is_ready(NOW)
+    assert not desire().replace(needs_review=True).is_ready(NOW)
     assert not after(desire(), "start").is_ready(NOW)
 
 
@@ -57,7 +57,7 @@ def test_time_does_not_end_a_wait_for_the_owner():
 
 
 def test_only_later_and_other_words_end_a_wait_for_the_owner():
-    waiting = desire(wait_condition="owner_reply").but(evidence_ids=("src_1",))
+    waiting = desire(wait_condition="owner_reply").replace(evidence_ids=("src_1",))
     assert desires.is_answered(waiting, NOW + HOUR, {"src_2"})
     assert not desires.is_answered(waiting, NOW - HOUR, {"src_2"})
     assert not desires.is_answered(waiting, NOW, {"src_1"})
@@ -67,8 +67,8 @@ def test_only_later_and_other_words_end_a_wait_for_the_owner():
 def test_a_follow_up_is_moot_once_its_concern_is_resolved_or_put_off():
     concern, follow_up, now = fallen_due("明天下午三点面试")
     assert not desires.is_moot(follow_up, concern, now)
-    assert desires.is_moot(follow_up, concern.but(state=RESOLVED), now)
-    assert desires.is_moot(follow_up, concern.but(due_at=now + HOUR), now)
+    assert desires.is_moot(follow_up, concern.replace(state=RESOLVED), now)
+    assert desires.is_moot(follow_up, concern.replace(due_at=now + HOUR), now)
 
 
 def test_live_duplicates_merge_into_the_stronger_and_longer():
@@ -77,7 +77,7 @@ def test_live_duplicates_merge_into_the_stronger_and_longer():
         desire(content="ask about the CAT!", expires_at=NOW + 9 * HOUR),
     )
     assert desires.duplicate(repeat, [kept], NOW) == kept
-    assert desires.merge(kept, repeat) == kept.but(expires_at=NOW + 9 * HOUR)
+    assert desires.merge(kept, repeat) == kept.replace(expires_at=NOW + 9 * HOUR)
 
 
 def test_a_finished_expired_or_different_desire_is_no_duplicate():

@@ -10,14 +10,14 @@ import pytest
 from actors.runtime.payloads import Index, Tick
 from kind.errors import Busy
 from store.db.prepared import Prepared, among
-from store.db.write_lock import FairGate
+from store.db.write_lock import WriteLock
 
 
 @pytest.mark.parametrize(
     ("came", "order"), [("abcde", "abcde"), ("abC", "Cab"), ("aBCd", "BaCd"), ("aBcD", "BaDc")]
 )
 def test_writers_pass_in_order_but_an_urgent_one_may_pass_each_other_once(came, order):
-    gate, passed, waiting = FairGate(), [], threading.Semaphore(0)
+    gate, passed, waiting = WriteLock(), [], threading.Semaphore(0)
     assert gate.enter(None)
     wait_for = gate._turn.wait_for
     gate._turn.wait_for = lambda *args: waiting.release() or wait_for(*args)
@@ -36,19 +36,19 @@ def test_writers_pass_in_order_but_an_urgent_one_may_pass_each_other_once(came, 
     assert passed == [*order, "the batch again"]
 
 
-@pytest.mark.parametrize(("patience_s", "admitted"), [(20, True), (0.1, False)])
-def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(patience_s, admitted):
-    gate, timeouts = FairGate(), [False, False, True]
+@pytest.mark.parametrize(("timeout_s", "admitted"), [(20, True), (0.1, False)])
+def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(timeout_s, admitted):
+    gate, timeouts = WriteLock(), [False, False, True]
     gate._turn.wait_for = lambda *_: timeouts.pop(0)
-    with gate.upkeep():
-        assert gate.enter(patience_s) is admitted
+    with gate.maintenance():
+        assert gate.enter(timeout_s) is admitted
     timeouts[:] = [False, True]
-    assert not gate.enter(patience_s)
+    assert not gate.enter(timeout_s)
 
 
 def test_a_query_gives_way_to_an_urgent_writer_only_while_that_is_in_the_line(rig):
     db, waits = rig().store.db, []
-    db.gate._turn.wait_for = lambda ready, timeout_s: ready() or waits.append(timeout_s)
+    db.write_lock._turn.wait_for = lambda ready, timeout_s: ready() or waits.append(timeout_s)
 
     def query():
         db.rows("SELECT 1")
@@ -67,7 +67,7 @@ def test_a_query_gives_way_to_an_urgent_writer_only_while_that_is_in_the_line(ri
 
 
 def test_urgent_writers_that_overlap_hold_up_queries_no_longer_than_one_does(monkeypatch):
-    gate, now, waits = FairGate(), [0.0], []
+    gate, now, waits = WriteLock(), [0.0], []
     monkeypatch.setattr("store.db.write_lock.time", SimpleNamespace(monotonic=lambda: now[0]))
 
     def come(writer):
@@ -91,7 +91,7 @@ def test_urgent_writers_that_overlap_hold_up_queries_no_longer_than_one_does(mon
     assert wait_after("after a lull") > 0
 
 
-def test_a_write_that_runs_out_of_patience_says_why_and_frees_the_gate(rig):
+def test_a_write_that_runs_out_of_timeout_says_why_and_frees_the_gate(rig):
     kin = rig()
     with closing(sqlite3.connect(kin.home.database)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -105,11 +105,11 @@ def test_mail_is_announced_only_once_it_is_committed(rig):
     kin, woken = rig(), []
     kin.store.jobs.announce = woken.append
     with suppress(ValueError), kin.store.write():
-        kin.world.tell(Index(source_ids=()))
+        kin.world.enqueue(Index(source_ids=()))
         raise ValueError
     with kin.store.write():
-        kin.world.tell(Tick())
-        kin.world.tell(Tick())
+        kin.world.enqueue(Tick())
+        kin.world.enqueue(Tick())
         assert woken == []
     assert woken == [job["actor"] for job in kin.call("jobs.list")["jobs"]] == ["ticker"]
 

@@ -65,11 +65,11 @@ def segments(kin):
 
 def test_segments_are_merged_as_they_come_but_not_while_a_message_waits(rig):
     kin = rig()
-    kin.store.db.gate.is_awaited = lambda: True
+    kin.store.db.write_lock.is_awaited = lambda: True
     for n in range(10):
         kin.hear(f"tea {n}", historical=True)
     assert segments(kin) == 10
-    del kin.store.db.gate.is_awaited
+    del kin.store.db.write_lock.is_awaited
     kin.hear("tea 10", historical=True)
     assert segments(kin) < 4
     assert found(kin, "7") == ["tea 7"]

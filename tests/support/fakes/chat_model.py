@@ -6,7 +6,7 @@ from collections import deque
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.fakes.server import PATIENCE_S
+from tests.support.fakes.server import TIMEOUT_S
 
 BREAK = object()  # the connection closes here
 STALL = object()  # only keep-alive comments from here on, until the caller leaves
@@ -53,7 +53,7 @@ class FakeChatModel:
 
             def stall(self):
                 try:
-                    for _ in range(PATIENCE_S * 50):
+                    for _ in range(TIMEOUT_S * 50):
                         self.wfile.write(b": keep-alive\n\n")
                         fake._closed.wait(0.02)
                 except ConnectionError:

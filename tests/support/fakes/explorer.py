@@ -5,7 +5,7 @@ import socket
 import sys
 from contextlib import closing
 
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 FINDINGS = [
     {"text": "酸面团里的乳酸菌让面包更耐放", "sources": ["https://example.org/sourdough"]},
@@ -41,7 +41,7 @@ class FakeExplorer:
     def __init__(self, folder):
         self._folder = folder
         self._server = socket.create_server(("127.0.0.1", 0))
-        self._server.settimeout(PATIENCE_S)
+        self._server.settimeout(TIMEOUT_S)
         self.command = [sys.executable, "-IS", "-c", _PROGRAM, str(folder)]
         self.settings = (
             f'[explore]\nexecutors = ["command"]\ncommand = {json.dumps(self.command)}\n'
@@ -64,7 +64,7 @@ class FakeExplorer:
 
     def wait_until_hung(self):
         self._line, _ = self._server.accept()
-        self._line.settimeout(PATIENCE_S)
+        self._line.settimeout(TIMEOUT_S)
         assert self._line.recv(1) == b"!"
 
     def wait_until_gone(self):
@@ -74,7 +74,7 @@ class FakeExplorer:
     def wait_until_left(self):
         """For a child that may have been killed before it could speak."""
         line, _ = self._server.accept()
-        line.settimeout(PATIENCE_S)
+        line.settimeout(TIMEOUT_S)
         with line, line.makefile("rb") as said:
             assert said.read() in (b"", b"!")
 

@@ -5,15 +5,15 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from kind.channels import BOTS, open_bot
-from kind.mind.contact.outbox import MessageKind
-from kind.mind.contact.pairing import Link
+from kind.mind.contact.pairing import ChannelPairing
+from kind.mind.outbox import MessageKind
 from tests.support.fakes.feishu import FakeFeishu
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.webhook import FakeWebhook
 from tests.support.fakes.wechat import FakeWeChat
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 FAKES = {
     "feishu": FakeFeishu,
@@ -51,8 +51,8 @@ def bind(kin, fake):
     world = kin.world
     account = open_bot(fake.name, world.settings.channels, world.home, world.environ).account
     with kin.store.write():
-        link = Link(id=fake.name, account=account, owner=fake.OWNER)
-        kin.store.links.put(link.heard(world.now(), "context-0"))
+        link = ChannelPairing(id=fake.name, account=account, owner=fake.OWNER)
+        kin.store.pairings.put(link.heard(world.now(), "context-0"))
     if fake.name == "wechat":
         fake.open_window(world.now(), "context-0")
 
@@ -71,7 +71,7 @@ def heard(kin):
 
 def put(kin, *bubbles, kind=MessageKind.REMINDER, **fields):
     with kin.store.write():
-        return post(kin.world, kind, bubbles, "a test", [], **fields).id
+        return enqueue_message(kin.world, kind, bubbles, "a test", [], **fields).id
 
 
 def sent(kin, message_id):
@@ -80,7 +80,7 @@ def sent(kin, message_id):
 
 def eventually(look):
     """For what a listener's thread announces to no one."""
-    deadline = time.monotonic() + 3 * PATIENCE_S
+    deadline = time.monotonic() + 3 * TIMEOUT_S
     while not (found := look()):
         assert time.monotonic() < deadline
         time.sleep(0.02)

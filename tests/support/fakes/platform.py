@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
 
-from tests.support.fakes.server import PATIENCE_S, Held, Response, Server
+from tests.support.fakes.server import TIMEOUT_S, Held, Response, Server
 from tests.support.fakes.webhook import Arrives
 
 POLL_S = 1  # how long a long poll is held
@@ -31,7 +31,7 @@ class FakePlatform(Server):
     def __init__(self):
         self.now = lambda: datetime.now(UTC)
         self.texts = []  # what reached the owner; a file is its name and bytes
-        self.posts, self.files, self.downloads = deque(), {}, []
+        self.actors, self.files, self.downloads = deque(), {}, []
         self.waiting = []  # what the bot has yet to acknowledge
         self.changed = threading.Condition()
         self.revoked = False
@@ -55,9 +55,9 @@ class FakePlatform(Server):
             self.waiting.append((next(self._ids), self.update(said)))
             self.changed.notify_all()
 
-    def wait_until(self, ready, patience_s=PATIENCE_S * 3):
+    def wait_until(self, ready, timeout_s=TIMEOUT_S * 3):
         with self.changed:
-            assert self.changed.wait_for(ready, patience_s)
+            assert self.changed.wait_for(ready, timeout_s)
 
     def wait_until_acknowledged(self):
         self.wait_until(lambda: not self.waiting)
@@ -70,7 +70,7 @@ class FakePlatform(Server):
             return list(self.waiting)
 
     def scripted(self, deliver):
-        step = self.posts.popleft() if self.posts else Arrives(None)
+        step = self.actors.popleft() if self.actors else Arrives(None)
         if isinstance(step, Arrives):
             answer, step = deliver(), step.answer
             step = step or answer

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 
 
 @dataclass
@@ -38,14 +38,14 @@ class Held:
         self._released = threading.Event()
 
     def wait_until_reached(self):
-        assert self.reached.wait(PATIENCE_S), "the request never came"
+        assert self.reached.wait(TIMEOUT_S), "the request never came"
 
     def release(self):
         self._released.set()
 
     def hold(self):
         self.reached.set()
-        self._released.wait(PATIENCE_S * 2)
+        self._released.wait(TIMEOUT_S * 2)
         return self.then
 
 

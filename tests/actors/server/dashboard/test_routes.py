@@ -9,7 +9,7 @@ from importlib.resources import files
 import httpx
 import pytest
 
-from actors.server.dashboard.allowlist import OFFERED
+from actors.server.dashboard.allowlist import ALLOWED_METHODS
 from actors.server.http import guard
 from kind.protocol import METHODS
 from tests.support.harness import BIN, clean_environ
@@ -86,7 +86,11 @@ def test_the_token_opens_no_method_that_names_a_file_or_stops_kin(signed_in):
 def test_the_page_is_offered_just_the_methods_that_it_calls():
     scripts = (files("actors.server.dashboard") / "static").rglob("*.js")
     own = "".join(each.read_text("utf-8") for each in scripts if each.parent.name != "vendor")
-    assert set(re.findall(r'(?:\bcall|useCall)\(\s*"([\w.]+)"', own)) == OFFERED <= METHODS.keys()
+    assert (
+        set(re.findall(r'(?:\bcall|useCall)\(\s*"([\w.]+)"', own))
+        == ALLOWED_METHODS
+        <= METHODS.keys()
+    )
 
 
 def test_a_wait_ends_with_the_next_write(kin, signed_in):

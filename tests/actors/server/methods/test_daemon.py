@@ -5,7 +5,7 @@ from kind.client import Busy, Invalid, KinError
 from kind.protocol import METHODS
 from tests.support.fakes.model import WAIT
 from tests.support.fakes.server import Held, Response
-from tests.support.harness import PATIENCE_S
+from tests.support.harness import TIMEOUT_S
 
 
 def test_every_declared_method_is_served():
@@ -39,7 +39,7 @@ def test_settle_waits_for_running_work_and_not_for_a_backoff(daemon, model):
     kin.settle()
     assert not kin.call("state")["pending"]
     kin.call("daemon.stop")
-    assert kin.process.wait(PATIENCE_S) == 0
+    assert kin.process.wait(TIMEOUT_S) == 0
 
 
 def test_an_unknown_job_cannot_be_retried(rig):

@@ -12,7 +12,7 @@ from kind.home import Home
 from kind.protocol import METHODS
 from store.db import integrity
 from store.forget import tombstones
-from store.forget.plan import Erasure
+from store.forget.plan import ForgetPlan
 from tests.scenarios.steps import draft_only, sent_times, states, texts, urge
 from tests.scenarios.test_forgetting import SECRET, holders
 from tests.support.harness import Rig
@@ -306,8 +306,11 @@ def test_it_is_out_of_recall_during_the_survey_and_what_quotes_it_meanwhile_goes
             writer.submit(meanwhile).result()
         return found
 
-    remark, echoing_changes = {"values": {"care": 90}, "reason": "鼋头渚"}, Erasure.echoing_changes
-    monkeypatch.setattr(Erasure, "echoing_changes", survey_and_be_overtaken)
+    remark, echoing_changes = (
+        {"values": {"care": 90}, "reason": "鼋头渚"},
+        ForgetPlan.echoing_changes,
+    )
+    monkeypatch.setattr(ForgetPlan, "echoing_changes", survey_and_be_overtaken)
     forget(kin, source_id)
     kin.settle()
     assert recalled == []
@@ -324,7 +327,7 @@ def test_it_is_out_of_the_conversation_though_the_survey_fails_and_can_be_asked_
     kin = rig()
     kin.hear("周末想去爬黄山")
     source_id = kin.hear(SECRET)
-    monkeypatch.setattr(Erasure, "survey", fail)
+    monkeypatch.setattr(ForgetPlan, "survey", fail)
     with pytest.raises(KinError, match="busy"):
         forget(kin, source_id)
     recent = kin.call("context", query="面试")["recent"]
@@ -348,7 +351,7 @@ def test_a_forgetting_that_was_cut_short_is_finished_after(rig, home, monkeypatc
     kin.hear("周末想去爬黄山")
     source_id = kin.hear(SECRET)
     with monkeypatch.context() as patch, pytest.raises(KinError, match="busy"):
-        patch.setattr(Erasure, "survey", fail)
+        patch.setattr(ForgetPlan, "survey", fail)
         forget(kin, source_id)
     new = Home(home if way == "a restart" else home.with_name("new"))
     new.create()

@@ -1,7 +1,7 @@
 import pytest
 
 from kind.client import KinError
-from kind.mind.context import weigh
+from kind.mind.context import block_tokens
 
 
 def message(message_id, text="tea", **fields):
@@ -77,7 +77,7 @@ def test_each_purpose_keeps_to_its_budget_with_whole_items(rig):
         "work": 4000,
     }.items():
         block = kin.call("context", query="喝茶", purpose=purpose)
-        assert weigh(block["text"]) == block["tokens"] <= budget
+        assert block_tokens(block["text"]) == block["tokens"] <= budget
         assert all(texts[each] in block["text"] for each in block["source_ids"])
         assert sorted(block["source_ids"] + block["omitted"]) == sorted(texts)
         kept.append(len(block["source_ids"]))

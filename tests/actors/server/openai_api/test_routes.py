@@ -3,7 +3,7 @@ import openai
 import pytest
 
 from tests.support.fakes.chat_model import BREAK, STALL
-from tests.support.fakes.server import PATIENCE_S
+from tests.support.fakes.server import TIMEOUT_S
 
 DANGER = "我不想活了"
 
@@ -136,5 +136,5 @@ def test_a_client_that_leaves_ends_the_call(serve, upstream):
     upstream.script.append(["从前有", STALL])
     with app.create("讲个故事", stream=True) as chunks:
         next(chunk for chunk in chunks if chunk.choices[0].delta.content)
-    assert upstream.caller_left.wait(PATIENCE_S)
+    assert upstream.caller_left.wait(TIMEOUT_S)
     assert app.remembered() == ["owner: 讲个故事"]

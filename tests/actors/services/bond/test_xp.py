@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from actors.services.tasks import tasks
-from kind.mind.contact.pairing import Link
+from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.history import Cause
 from kind.mind.tasks import TaskState
 from tests.actors.services.bond.steps import (
@@ -163,7 +163,7 @@ def test_an_abandoned_task_stops_accruing_until_it_stirs(rig):
 
 def test_a_dismissed_task_counts_only_once_its_host_overrules_that(rig):
     kin = rig()
-    task = kin.store.work.tasks.get(open_task(kin)["id"])
+    task = kin.store.tasks.get(open_task(kin)["id"])
     cause = Cause("dismiss", "small talk", kin.now())
     with kin.store.write():
         tasks.end(task, TaskState.DISMISSED, cause, kin.world)
@@ -209,7 +209,7 @@ def test_added_and_historical_messages_earn_nothing(rig):
     kin.hear("你好", channel="local", historical=True)
     assert (xp(kin), memory(kin)) == (0, [])
     with kin.store.write():
-        kin.store.links.put(Link(id="wechat", account="bot", owner="lin"))
+        kin.store.pairings.put(ChannelPairing(id="wechat", account="bot", owner="lin"))
     for channel in ("wechat", "local", "endpoint"):
         kin.hear("你好", channel=channel)
     assert xp(kin) == 0

@@ -9,7 +9,7 @@ from kind.mind.sources import Role
 
 def save(kin, text, path=None, **how):
     (path or kin.home.memory).write_text(text, **{"encoding": "utf-8"} | how)
-    memory_files.take_in_all(kin.world, 1)
+    memory_files.sync_all(kin.world, 1)
     kin.settle()
 
 

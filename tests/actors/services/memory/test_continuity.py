@@ -6,7 +6,7 @@ import pytest
 
 from actors.services.memory import continuity
 from kind.client import KinError
-from kind.mind.continuity import weigh
+from kind.mind.continuity import total_tokens
 from tests.support.fakes.claims import citing_all, learn, stories
 from tests.support.fakes.model import WAIT, completion
 from tests.support.fakes.proposals import cited, concern
@@ -93,7 +93,7 @@ def test_replies_go_on_in_a_bounded_window_while_compaction_fails(modelled, mode
     assert (compactions(modelled), len(modelled.messages("reply"))) == ([], 1)
     messages = continuity.window(modelled.world).messages
     assert model.briefings["reply"][-1]["earlier_conversation"]["tasks"][0]["text"] == "排行程"
-    assert 1400 < weigh(messages) <= 1500
+    assert 1400 < total_tokens(messages) <= 1500
     assert last in [each.id for each in messages]
 
 

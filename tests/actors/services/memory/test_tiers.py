@@ -67,7 +67,7 @@ def test_a_citation_and_a_reading_each_count_once_an_occasion(rig):
     old = said(kin, "oolong", 200)
     kin.feel(old, mood=70, worry=40)
     kin.skip(minutes=1)
-    tiers.note_read(kin.world, old), tiers.note_read(kin.world, old)
+    tiers.record_read(kin.world, old), tiers.record_read(kin.world, old)
     assert [use["kind"] for use in memory(kin, old)["uses"]] == ["cited", "read"]
     assert memory(kin, old)["tier"] == "hot"
 

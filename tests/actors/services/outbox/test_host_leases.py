@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from actors.services.outbox import host_offers
-from actors.services.outbox.messages import post
+from actors.services.outbox.messages import enqueue_message
 from kind.client import Client, KinError
 from kind.clock import SimulatedClock
-from kind.mind.contact.outbox import MessageKind
+from kind.mind.outbox import MessageKind
 from kind.protocol import METHODS
 from tests.support.harness import clean_environ
 
@@ -53,7 +53,7 @@ def states(kin, kind="proactive"):
 
 def remind(kin):
     with kin.store.write():
-        post(kin.world, MessageKind.REMINDER, ["该吃药了"], "", [])
+        enqueue_message(kin.world, MessageKind.REMINDER, ["该吃药了"], "", [])
 
 
 def test_an_intent_is_claimed_rechecked_and_settled(rig):

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from kind.client import KinError
-from kind.mind.contact.pairing import Link
+from kind.mind.contact.pairing import ChannelPairing
 from tests.scenarios.steps import at, texts
 from tests.support.fakes.model import call, calls
 from tests.support.fakes.server import DROP, Response
@@ -78,7 +78,7 @@ def test_one_that_ends_while_its_job_waits_is_not_sent(rig, ending):
 def test_one_beyond_wechats_window_comes_with_a_warning(rig):
     kin = rig('[contact]\nchannel = "wechat"\n[channels.wechat]\nbase_url = "http://kin.invalid"\n')
     with kin.store.write():
-        kin.store.links.put(Link(id="wechat", owner="me", heard_at=kin.now()))
+        kin.store.pairings.put(ChannelPairing(id="wechat", owner="me", heard_at=kin.now()))
     assert remind(kin, "03 11:00")["warning"] is None
     assert "明天 12:00" in remind(kin, "03 13:00")["warning"]
 
@@ -150,7 +150,7 @@ def test_a_model_sets_two_and_a_retried_skip_skips_once(rig, model):
     model.script("reply", call("cancel_reminder", **skip), DROP, call("cancel_reminder", **skip))
     kin.chat("明早不用了")
     kin.skip(minutes=1)
-    assert kin.store.work.reminders.get(morning).due_at == at("04 08:00")
+    assert kin.store.reminders.get(morning).due_at == at("04 08:00")
 
 
 def test_a_model_rewords_one_by_cancelling_it_and_setting_the_same_time(rig, model):
@@ -201,7 +201,7 @@ def test_a_late_one_need_not_wait_for_an_owner_who_is_up(rig, webhook):
 def test_one_held_up_by_an_outage_waits_for_the_morning_and_says_so(rig, webhook):
     kin = rig(webhook.as_channel)
     remind(kin, "02 18:00")
-    webhook.posts.append(Response(429))
+    webhook.actors.append(Response(429))
     kin.skip(hours=6)
     kin.skip(hours=8)
     assert webhook.texts == []
@@ -224,7 +224,7 @@ def test_a_host_that_comes_back_at_night_gets_it_in_the_morning(rig):
 def test_the_owner_learns_once_of_one_that_may_not_have_arrived(rig, webhook):
     kin = rig(webhook.as_channel)
     remind(kin, "02 18:00")
-    webhook.posts.append(Response(500))
+    webhook.actors.append(Response(500))
     webhook.gets.append(Response(405))
     kin.live(hours=7)
     assert (webhook.methods, kin.messages("notice")) == (["POST", "GET"], [])

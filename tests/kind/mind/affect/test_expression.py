@@ -14,7 +14,9 @@ def hints(signal=None, settings=SETTINGS, needs_review=False, **scores):
     curves = {each: at_rest(each, settings.affect, NOW) for each in D}
     for name, score in scores.items():
         cited = (f"src_{name}",)
-        curves[name] = curves[name].but(start=score, evidence_ids=cited, needs_review=needs_review)
+        curves[name] = curves[name].replace(
+            start=score, evidence_ids=cited, needs_review=needs_review
+        )
     signals = [Signal(id=signal, since=NOW, until=at("03-05 10:00"))] if signal else []
     return expression.hints(curves, signals, settings, NOW)
 

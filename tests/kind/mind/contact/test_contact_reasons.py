@@ -6,7 +6,7 @@ from kind.mind.desires import DesireKind
 from tests.kind.judge.situations import SETTINGS, at, concern_from, fallen_due, situation
 
 CONCERN, FOLLOW_UP, DUE = fallen_due("明天下午三点面试")
-IDLE = FOLLOW_UP.but(follow_up=False)
+IDLE = FOLLOW_UP.replace(follow_up=False)
 
 
 def reasons(by_rules=True, **state):
@@ -20,8 +20,8 @@ def reasons(by_rules=True, **state):
         (IDLE, {"by_rules": False}, "judge_decides"),
         (FOLLOW_UP, {}, "judge_decides"),
         (FOLLOW_UP, {"last_sent_at": DUE}, "spacing"),
-        (IDLE.but(needs_review=True), {}, "needs_review"),
-        (IDLE.but(kind=DesireKind.EXPLORE, needs_review=True), {}, "needs_review"),
+        (IDLE.replace(needs_review=True), {}, "needs_review"),
+        (IDLE.replace(kind=DesireKind.EXPLORE, needs_review=True), {}, "needs_review"),
         (desires.wait(IDLE, "time", 60, DUE), {}, "desire_waits"),
     ],
 )
@@ -41,5 +41,5 @@ def test_a_shut_gate_and_a_coming_follow_up_say_until_when():
 
 @pytest.mark.parametrize("change", [{"state": "resolved"}, {"needs_review": True}])
 def test_a_follow_up_that_will_not_come_is_not_promised(change):
-    concern = concern_from("明天下午三点面试").but(**change)
+    concern = concern_from("明天下午三点面试").replace(**change)
     assert [each.code for each in reasons(held=[concern])] == ["no_desire"]

@@ -18,7 +18,7 @@ def prints(question, *texts):
         Finding(id=str(n), exploration_id="e", source_id="s", text=text)
         for n, text in enumerate(texts)
     ]
-    return list(finding_match.prints(found, {"e": question}))
+    return list(finding_match.fingerprints(found, {"e": question}))
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def prints(question, *texts):
     ],
 )
 def test_words_tell_a_finding_and_not_its_neighbours(result, words, told):
-    said = finding_match.substance(words)
+    said = finding_match.key_terms(words)
     assert "".join(p.finding.id for p in prints(*result) if finding_match.tells(said, p)) == told
 
 

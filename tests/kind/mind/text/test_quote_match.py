@@ -1,6 +1,6 @@
 import pytest
 
-from kind.mind.text.quote_match import Wording
+from kind.mind.text.quote_match import QuoteMatcher
 
 SAID = [
     "周三去协和做活检，先别告诉我妈",
@@ -21,11 +21,11 @@ SAID = [
     ],
 )
 def test_a_quotation_is_told_from_a_shared_word(text, quoted):
-    assert Wording(SAID).is_quoted_in(text) is quoted
+    assert QuoteMatcher(SAID).is_quoted_in(text) is quoted
 
 
 def test_what_the_owner_also_said_elsewhere_is_not_particular():
-    wording = Wording(SAID)
+    wording = QuoteMatcher(SAID)
     assert wording.is_echoed_in("活检的事")
     wording.discount("同事也做过活检")
     assert not wording.is_echoed_in("活检的事")
@@ -33,9 +33,9 @@ def test_what_the_owner_also_said_elsewhere_is_not_particular():
 
 def test_two_pictures_share_no_wording():
     one, other = (f"[图片 sha256:{digit * 64}]" for digit in "12")
-    assert not Wording([one]).is_quoted_in(other)
-    assert not Wording([one]).is_quoted_in("用 sha256 校验一下")
-    assert Wording([one]).is_quoted_in(f"它的哈希是 {'1' * 64}")
+    assert not QuoteMatcher([one]).is_quoted_in(other)
+    assert not QuoteMatcher([one]).is_quoted_in("用 sha256 校验一下")
+    assert QuoteMatcher([one]).is_quoted_in(f"它的哈希是 {'1' * 64}")
 
 
 @pytest.mark.parametrize("others", [0, 3_000])
@@ -53,10 +53,10 @@ def test_two_pictures_share_no_wording():
 def test_a_quotation_is_found_however_it_is_typed_and_however_much_is_forgotten(
     said, retyped, others
 ):
-    assert Wording([said, *(f"code{n:05}" for n in range(others))]).is_quoted_in(retyped)
+    assert QuoteMatcher([said, *(f"code{n:05}" for n in range(others))]).is_quoted_in(retyped)
 
 
 def test_every_passage_of_a_long_message_is_found():
     said = "".join(map(chr, range(0x5200, 0x5240)))
-    wording = Wording([said])
+    wording = QuoteMatcher([said])
     assert all(wording.is_quoted_in(said[at : at + 7]) for at in range(len(said) - 6))

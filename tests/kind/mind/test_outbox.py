@@ -1,8 +1,8 @@
 import pytest
 
 from kind.errors import Invalid
-from kind.mind.contact import outbox
-from kind.mind.contact.outbox import Bubble, BubbleState
+from kind.mind import outbox
+from kind.mind.outbox import Bubble, BubbleState
 
 
 def bubbles(states):
@@ -48,7 +48,7 @@ def test_only_the_rest_is_sent_and_in_order(states, position):
 
 def test_the_rest_go_on_past_a_bubble_whose_fate_cannot_be_learnt():
     first, second = bubbles("unconfirmed unsent")
-    assert outbox.next_bubble([first.but(doubts=outbox.MAX_DOUBTS), second]) == second
+    assert outbox.next_bubble([first.replace(doubts=outbox.MAX_DOUBTS), second]) == second
 
 
 @pytest.mark.parametrize(

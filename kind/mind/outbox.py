@@ -84,7 +84,7 @@ class Bubble(Record):
     def to(self, state: BubbleState, **changes: object) -> "Bubble":
         if state not in MOVES.get(self.state, ()):
             raise Invalid(f"a bubble that is {self.state} cannot become {state}")
-        return self.but(state=state, **changes)
+        return self.replace(state=state, **changes)
 
 
 # After this many failures to learn its fate, a bubble stays unconfirmed and the rest go on.
