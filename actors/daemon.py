@@ -2,26 +2,26 @@
 
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
 from actors.indexer import repair
-from actors.registry import ACTORS
+from actors.registry import ACTORS, resume_models
+from actors.runtime import payloads
 from actors.runtime.payloads import Tick
 from actors.runtime.sd_notify import Notifier
 from actors.runtime.supervisor import Supervisor
 from actors.runtime.world import World
+from actors.server import rpc
 from actors.server.http.server import WebServer
 from actors.server.listeners import Listeners
 from actors.server.reloader import Reloader
 from actors.services.backup import recovery
-from actors.ticker import MODEL_ACTORS
 from config.files import Config
+from config.models import ModelRole
 from kind.clock import SimulatedClock
 from kind.errors import Busy, KinError, NoRoom
-from kind.jobs import JobState
-from store.tables.singletons import Life, ModelPauses
+from store.tables.singletons import Life
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +30,14 @@ _BEAT_S = 0.5
 
 
 class Daemon:
-    def __init__(
-        self, world: World, answer_page: Callable[[bytes, "Daemon"], bytes | None]
-    ) -> None:
+    def __init__(self, world: World) -> None:
         self.home, self.world = world.home, world
         self.simulated = isinstance(world.clock, SimulatedClock)
         self.supervisor = Supervisor(ACTORS, world)
         self.reloader = Reloader(world.home, world, self._reconfigured)
-        self.web = WebServer(world, self.supervisor, lambda body: answer_page(body, self))
+        self.web = WebServer(
+            world, self.supervisor, lambda body: rpc.respond_to_dashboard(body, self)
+        )
         self.listeners = Listeners(world)
         self.notifier = Notifier(world.environ)
         self._ticked_at: datetime | None = None
@@ -54,7 +54,7 @@ class Daemon:
                 raise KinError("this home has run on the real clock; simulate in another one")
             born_at = life.born_at or world.now()
             world.store.singletons.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
-            self.resume_models()
+            resume_models(self.world)
             self._quarantine_strays()
 
     def start(self) -> None:
@@ -83,7 +83,7 @@ class Daemon:
         self._tick()
         if repair.is_due(self.world):
             with suppress(Busy, NoRoom), self.world.store.write(_BEAT_S):  # or at the next beat
-                self.world.enqueue(repair.RepairIndex())
+                self.world.enqueue(payloads.RepairIndex())
         self.supervisor.wake_due()
 
     def stop(self) -> None:
@@ -95,13 +95,6 @@ class Daemon:
         self.world.store.db.closing.set()
         self.reloader.join(1)
         self.world.store.db.disconnect()
-
-    def resume_models(self) -> int:
-        """Gives paused models another try, in the caller's transaction."""
-        store = self.world.store
-        store.singletons.model_pauses.set(ModelPauses())
-        self.world.enqueue(Tick())
-        return sum(store.jobs.requeue(actor, JobState.PARKED) for actor in MODEL_ACTORS.values())
 
     def _tick(self) -> None:
         # By the wall clock, which unlike a timer goes on while a laptop sleeps.
@@ -133,10 +126,10 @@ class Daemon:
         with self.world.store.write(timeout_s=5):
             self.world.enqueue(Tick())
             if settings.model != old.settings.model:
-                self.resume_models()
+                resume_models(self.world)
 
     def _say_what_is_sent(self) -> None:
-        for role in MODEL_ACTORS:
+        for role in ModelRole:
             if endpoint := self.world.endpoint(role):
                 log.info(
                     "%s: messages, related memories, scores and the persona go to %s at %s",

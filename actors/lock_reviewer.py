@@ -3,14 +3,15 @@
 Each minute's check calls no model. A judge may propose a release, and code verifies it.
 """
 
-from actors.runtime.runner import JobHandler
+from actors.runtime.payloads import ReviewLock
+from actors.runtime.spec import MODEL_LEASE_S, ActorSpec
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.tasks.tasks import end
+from actors.services.tasks.tasks import end, settle_proposals
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Conflict, KinError
-from kind.jobs import Job, JobPayload
+from kind.jobs import Job
 from kind.judge import lock_review as judge
 from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.mind import tasks
@@ -21,17 +22,6 @@ from kind.mind.tasks import Task, TaskState
 
 _IDLE = Phrase("{hours:g} 小时没有动静", "No activity for {hours:g} hours")
 _KEPT = Phrase("先不放开：{cause}", "The lock stays: {cause}")
-
-
-class ReviewLock(JobPayload):
-    actor = "lock_reviewer"
-    kind = "review"
-
-    task_id: str
-
-    @property
-    def key(self) -> str:
-        return self.task_id
 
 
 def schedule(world: World) -> None:
@@ -130,4 +120,10 @@ def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, wo
     end(task, state, Cause(verdict.verdict, verdict.reason, world.now(), receipts, name), world)
 
 
-HANDLERS: dict[type[JobPayload], JobHandler] = {ReviewLock: review_lock}
+ACTOR = ActorSpec(
+    "lock_reviewer",
+    handlers={ReviewLock: review_lock},
+    on_tick=[settle_proposals, schedule],
+    role=ModelRole.REVIEW,
+    lease_s=MODEL_LEASE_S,
+)

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.rpc import SocketServer, respond_to_dashboard
+from actors.server.rpc import SocketServer
 from actors.services.backup import archive, recovery
 from config import files
 from kind import __version__, disk
@@ -66,7 +66,7 @@ def serve(home: Home, clock: Clock) -> bool:
     """Runs until it is stopped, and says whether it is to start again."""
     with ExitStack() as running:
         running.enter_context(_lock(home))
-        daemon = Daemon(_open(home, clock), respond_to_dashboard)
+        daemon = Daemon(_open(home, clock))
         for stop in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop, lambda *_: setattr(daemon, "stop_requested", True))
         signal.signal(signal.SIGHUP, lambda *_: setattr(daemon, "reload_requested", True))

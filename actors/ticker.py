@@ -1,14 +1,13 @@
 """The ticker works out each minute what is due, and queues it. It calls no model."""
 
-from actors import auditor, consolidator, embedder, explorer, lock_reviewer
-from actors.consolidator import compaction
-from actors.runtime.payloads import Appraise, Compose, Look, Tick
+from collections.abc import Callable, Mapping, Sequence
+
+from actors.runtime.payloads import Look, Tick
+from actors.runtime.spec import ActorSpec
 from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
-from actors.services import bond, plans, sharing, tasks, works
-from actors.services.memory import tiers
+from actors.services.bond import sessions, task_events
 from actors.services.mind import snapshot
-from actors.services.outbox import host_offers
 from config.language import Phrase
 from config.models import ModelRole
 from kind.jobs import Job, JobState
@@ -17,31 +16,6 @@ from kind.mind.contact import gate
 from kind.mind.history import Cause
 from kind.mind.proposal import Trigger
 
-MODEL_ACTORS = {
-    ModelRole.APPRAISE: Appraise.actor,
-    ModelRole.REPLY: Compose.actor,
-    ModelRole.CONSOLIDATE: "consolidator",
-    ModelRole.REVIEW: "lock_reviewer",
-    ModelRole.EXPLORE: "explorer",
-    ModelRole.AUDIT: "auditor",
-}
-# Each has a `schedule`, which queues or does what is due in the tick's transaction.
-TICK_HOOKS = (
-    tasks,
-    lock_reviewer,
-    host_offers,
-    plans,
-    explorer,
-    sharing,
-    works,
-    compaction,
-    consolidator,
-    embedder,
-    tiers,
-    auditor,
-    bond,
-)
-
 _EXPIRED = Phrase("过了该说的时候", "Its time has passed")
 _WAITED = Phrase("等的时间到了", "The wait is over")
 _DUE = Phrase("这件事应该已经结束了", "It should be over by now")
@@ -49,23 +23,34 @@ _REPLACED = Phrase("由事后的追问代替", "The follow-up takes its place")
 _MISSED = Phrase("已经过去太久，不再追问", "Too long ago to ask about now")
 
 
-def tick(payload: Tick, job: Job, world: World) -> None:
-    store, settings = world.store, world.settings
-    with world.finishing(job), store.db.reuse.round():
-        _age_desires(world)
-        concern_due = _raise_due_concerns(world)
-        _unpark(world)
-        for upkeep in TICK_HOOKS:
-            upkeep.schedule(world)
-        mind = snapshot.core_snapshot(world)
-        seen = store.singletons.attention.get()
-        noticed, occasion = attention.notice(seen, mind, settings)
-        if noticed != seen:
-            store.singletons.attention.set(noticed)
-        if concern_due and not gate.resting(mind.contact, settings):
-            occasion = Trigger.CONCERN_DUE
-        if occasion:
-            world.enqueue(Look(occasion=occasion))
+def declare(
+    hooks: Sequence[Callable[[World], None]], model_actors: Mapping[ModelRole, str]
+) -> ActorSpec:
+    """The ticker's spec. It is given the other actors' hooks, so that it imports none of them."""
+
+    def tick(payload: Tick, job: Job, world: World) -> None:
+        with world.finishing(job), world.store.db.reuse.round():
+            _age_desires(world)
+            concern_due = _raise_due_concerns(world)
+            _unpark(model_actors, world)
+            for hook in (*hooks, task_events.add_active_time, sessions.count_compactions):
+                hook(world)
+            _request_look(concern_due, world)
+
+    return ActorSpec("ticker", handlers={Tick: tick})
+
+
+def _request_look(concern_due: bool | None, world: World) -> None:
+    """Queues an appraisal if something has changed that the judge has not seen."""
+    mind, stored = snapshot.core_snapshot(world), world.store.singletons.attention
+    seen = stored.get()
+    noticed, trigger = attention.notice(seen, mind, world.settings)
+    if noticed != seen:
+        stored.set(noticed)
+    if concern_due and not gate.resting(mind.contact, world.settings):
+        trigger = Trigger.CONCERN_DUE
+    if trigger:
+        world.enqueue(Look(occasion=trigger))
 
 
 def _age_desires(world: World) -> None:
@@ -102,13 +87,13 @@ def _make_way_for(follow_up: desires.Desire, world: World) -> None:
             ledger.save(desires.step(other, "abandon"), cause)
 
 
-def _unpark(world: World) -> None:
+def _unpark(model_actors: Mapping[ModelRole, str], world: World) -> None:
     store = world.store
     if not store.jobs.listed(JobState.PARKED, 1) or budget_is_spent(
         store, world.settings, world.now()
     ):
         return
     paused = store.singletons.model_pauses.get().causes
-    for role, actor in MODEL_ACTORS.items():
+    for role, actor in model_actors.items():
         if role not in paused:
             store.jobs.requeue(actor, JobState.PARKED)

@@ -1,5 +1,7 @@
-"""The ways to reach the owner."""
+"""The ways to reach the owner: each channel's row in `CHANNELS`, and its settings."""
 
+from dataclasses import dataclass
+from datetime import timedelta
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -7,10 +9,31 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from config.values import Section, Span, Url
 
 PlatformName = Literal["feishu", "wechat", "telegram"]
-ChannelName = Literal["local", "host", "webhook", "feishu", "wechat", "telegram"]
+ChannelName = Literal["local", "host", "webhook", PlatformName]
 PLATFORMS: tuple[PlatformName, ...] = get_args(PlatformName)
 
 Deadline = Annotated[Span, Field(le=60)]
+
+
+@dataclass(frozen=True)
+class ChannelTraits:
+    """What the rest of Kin must know about a channel."""
+
+    max_chars: int | None  # in one bubble, in UTF-16 units as the platforms count
+    files: Literal["upload", "path", "none"]  # how it can hand over a file
+    needs_setup: bool = True  # it has a table under [channels]
+    dedupes_for: timedelta | None = None  # for so long, it delivers a repeated id only once
+
+
+CHANNELS: dict[ChannelName, ChannelTraits] = {
+    "local": ChannelTraits(max_chars=None, files="path", needs_setup=False),
+    "host": ChannelTraits(max_chars=None, files="none", needs_setup=False),
+    "webhook": ChannelTraits(max_chars=None, files="upload"),
+    # Feishu takes 150 KB of twice-escaped JSON, and dedupes for an hour. Both have a margin.
+    "feishu": ChannelTraits(max_chars=20_000, files="upload", dedupes_for=timedelta(minutes=55)),
+    "wechat": ChannelTraits(max_chars=4000, files="none"),
+    "telegram": ChannelTraits(max_chars=4096, files="upload"),
+}
 
 
 class Webhook(Section):
@@ -52,6 +75,14 @@ class Channels(Section):
     feishu: Feishu | None = None
     wechat: WeChat | None = None
     telegram: Telegram | None = None
+
+    def is_set_up(self, name: ChannelName) -> bool:
+        return not CHANNELS[name].needs_setup or getattr(self, name) is not None
+
+    def window(self, name: ChannelName) -> WeChat | None:
+        """The channel's send window, if it takes only so many messages after the owner's last."""
+        table = getattr(self, name, None)
+        return table if isinstance(table, WeChat) else None
 
     def platforms(self) -> dict[PlatformName, Platform]:
         """Those that are set up."""

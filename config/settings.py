@@ -187,7 +187,7 @@ class Settings(Section):
     @model_validator(mode="after")
     def _chosen_channels_are_set_up(self) -> Self:
         for name in self.contact.channel:
-            if name not in ("local", "host") and getattr(self.channels, name, None) is None:
+            if not self.channels.is_set_up(name):
                 key = "channels.webhook.url" if name == "webhook" else f"[channels.{name}]"
                 raise ValueError(f'contact.channel names "{name}", but {key} is not set')
         return self

@@ -1,10 +1,15 @@
-"""The auditor tests predictions and revises the personality."""
+"""The auditor tests predictions and revises the personality, at most once a day."""
 
-from actors.auditor.daily_audit import Audit, run_audit, schedule
-from actors.runtime.runner import JobHandler
-from actors.services.growth.revoke import Disown, disown, on_owner_message
-from kind.jobs import JobPayload
+from actors.auditor import daily_audit, disown, rebuild
+from actors.runtime import payloads
+from actors.runtime.spec import MODEL_LEASE_S, ActorSpec
+from actors.services.growth import rebase
+from config.models import ModelRole
 
-__all__ = ["HANDLERS", "on_owner_message", "schedule"]
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {Audit: run_audit, Disown: disown}
+ACTOR = ActorSpec(
+    "auditor",
+    handlers={payloads.Audit: daily_audit.run_audit, payloads.Disown: disown.disown},
+    on_tick=[rebase.follow_growth, rebuild.restore, daily_audit.schedule],
+    role=ModelRole.AUDIT,
+    lease_s=MODEL_LEASE_S,
+)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any
 
 from actors.auditor import apply_limits, rebuild
+from actors.runtime.payloads import Audit
 from actors.runtime.world import World
 from actors.services.growth import evidence, proposals
-from actors.services.growth.rebase import follow_growth
 from actors.services.mind import snapshot
 from actors.services.mind.writer import MindWriter, validate_draft
 from config.models import ModelRole
-from kind.jobs import Job, JobPayload, Priority
+from kind.jobs import Job
 from kind.judge import audit
 from kind.judge.client import Filtered, ModelClient, ModelError, ModelPaused, ModelUnavailable
 from kind.judge.prompts import refuse_placeholders
@@ -45,16 +45,7 @@ _SECTIONS: list[tuple[str, type[Record], Callable[[Any, MindWriter, World], obje
 ]
 
 
-class Audit(JobPayload):
-    actor = "auditor"
-    kind = "audit"
-    key: ClassVar = "audit"
-    priority: ClassVar = Priority.BACKLOG
-
-
 def schedule(world: World) -> None:
-    follow_growth(world)
-    rebuild.restore(world)
     if _is_due(world):
         world.enqueue_once(Audit())
 

@@ -1,20 +1,27 @@
-"""The consolidator makes facts, events and the graph out of sources.
+"""The consolidator makes facts, events, summaries and the graph out of sources.
 
-`intake` cuts what waits into batches. A batch goes to the model (`reading`, checked by `filing`) or
-to the rules (`sittings`). Either changes the graph through an `Editor`, and `summaries` follow.
+`batching` cuts the backlog into batches. A batch goes to the model (`extract`, then `validate`) or
+to `rule_based`. Both change the graph through an `Editor`, and `summaries` follow.
 """
 
-from actors.consolidator import batching, extract, mail, summaries
-from actors.consolidator.batching import schedule
-from actors.runtime.runner import JobHandler
-from actors.services.knowledge.rebuild import rebuild
-from kind.jobs import JobPayload
+from actors.consolidator import batching, compaction, compression, extract, summaries
+from actors.runtime import payloads
+from actors.runtime.spec import MODEL_LEASE_S, ActorSpec
+from actors.services.memory.compaction import schedule_compaction
+from config.models import ModelRole
 
-__all__ = ["HANDLERS", "rebuild", "schedule"]
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {
-    mail.Gather: batching.gather,
-    mail.Consolidate: extract.consolidate,
-    mail.ConsolidateHistory: extract.consolidate,
-    mail.Summarise: summaries.summarise,
-}
+ACTOR = ActorSpec(
+    "consolidator",
+    handlers={
+        payloads.Gather: batching.gather,
+        payloads.Consolidate: extract.consolidate,
+        payloads.ConsolidateHistory: extract.consolidate,
+        payloads.Summarise: summaries.summarise,
+        payloads.Compress: compression.compress,
+        payloads.Compact: compaction.compact,
+        payloads.Recompact: compaction.recompact,
+    },
+    on_tick=[schedule_compaction, batching.schedule],
+    role=ModelRole.CONSOLIDATE,
+    lease_s=MODEL_LEASE_S,
+)

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from actors.consolidator.mail import Consolidate, ConsolidateHistory, Gather
-from actors.runtime.payloads import Appraise, Index
+from actors.runtime.payloads import Appraise, Consolidate, ConsolidateHistory, Gather, Index
 from actors.runtime.token_meter import budget_is_spent, spend_today
 from actors.runtime.world import World
 from actors.services.mind import snapshot

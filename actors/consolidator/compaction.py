@@ -3,78 +3,30 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from actors.runtime.runner import JobHandler
+from actors.runtime.payloads import Compact, Recompact
 from actors.runtime.world import World
-from actors.services.memory.continuity import Position, current_segment, position, uncompacted
+from actors.services.memory.compaction import due_stretch
+from actors.services.memory.continuity import current_segment, position, uncompacted
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Interrupted
-from kind.jobs import Job, JobPayload
+from kind.jobs import Job
 from kind.judge import continuity as judge
 from kind.judge.client import Filtered
 from kind.judge.rules import RulesJudge
-from kind.mind import continuity
 from kind.mind.continuity import Compaction
 from kind.mind.history import Cause
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.sources import Source
-from store.tables.segments import Weighed
 
 _FULL = Phrase("窗口快满了", "The window was filling up")
 _CHANGED = Phrase("它的消息有了变化", "Its messages have changed")
 
 
-class Compact(JobPayload):
-    actor = "consolidator"
-    kind = "compact"
-
-    for_host: bool = False
-
-
-class Recompact(JobPayload):
-    """Write a summary again, since one of its messages was corrected or forgotten."""
-
-    actor = "consolidator"
-    kind = "recompact"
-
-    compaction_id: str
-
-
-def schedule(world: World) -> None:
-    here = position(world)
-    if spoilt := next((each for each in here.compactions if each.needs_review), None):
-        world.enqueue_once(Recompact(compaction_id=spoilt.id))
-    segments, settings = world.store.segments, world.settings.continuity
-    window = Weighed(
-        last_seq=world.store.sources.last_seq(),
-        through_seq=here.through_seq,
-        limits=(settings.window_tokens, settings.compact_at_percent),
-    )
-    if window == segments.weighed.get():
-        return
-    if _due(Compact(), here, uncompacted(here, world), world):
-        world.enqueue_once(Compact())
-    else:
-        segments.weighed.set(window)
-
-
-def _due(
-    payload: Compact, here: Position, messages: Sequence[Source], world: World
-) -> list[Source]:
-    """The stretch to compact now, if there is one."""
-    settings, last = world.settings.continuity, here.last
-    due = settings.is_full(continuity.total_tokens(messages), settings.window_tokens)
-    if payload.for_host and not due:
-        # A host goes on reporting a full window until it has compacted its own.
-        taken = world.store.segments.handovers.taken_in(last.segment_id, last.id) if last else []
-        due = not (last and last.for_host) or any(each.to_host for each in taken)
-    return continuity.to_compact(messages, settings) if due else []
-
-
 def compact(payload: Compact, job: Job, world: World) -> None:
     with world.store.read():
         here = position(world)
-        stretch = _due(payload, here, uncompacted(here, world), world)
+        stretch = due_stretch(payload, here, uncompacted(here, world), world)
     summary, author = _summarise(stretch, world)
     with world.finishing(job):
         if not stretch or position(world).through_seq != here.through_seq:
@@ -123,6 +75,3 @@ def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
 def _still_stand(stretch: Sequence[Source], world: World) -> None:
     if len(world.store.sources.current(each.id for each in stretch)) < len(stretch):
         raise Interrupted  # one was corrected or forgotten meanwhile, so summarise afresh
-
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {Compact: compact, Recompact: recompact}

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import ClassVar
 
-from actors.runtime.runner import JobHandler
+from actors.runtime.payloads import Compress
 from actors.runtime.world import World
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import KinError
-from kind.jobs import Job, JobPayload, Priority
+from kind.jobs import Job
 from kind.judge import compress as judge
 from kind.judge.client import Filtered
 from kind.mind.contact.gate import day_start
@@ -19,14 +18,6 @@ from kind.mind.sources import Source
 
 _TOO_LONG = Phrase("太长，放不进上下文", "Too long for a context")
 _FILTERED = Phrase("模型服务商不处理这条消息", "The model's provider will not handle it")
-
-
-class Compress(JobPayload):
-    actor = "consolidator"
-    kind = "compress"
-    priority: ClassVar = Priority.BACKLOG
-
-    digest_id: str
 
 
 def ask_for(world: World, omitted: Sequence[Source]) -> None:
@@ -80,6 +71,3 @@ def _asked(payload: Compress, world: World) -> tuple[Digest, Source] | None:
         return None
     source = world.store.sources.find(digest.source_id)
     return (digest, source) if source and not source.replaced_by else None
-
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {Compress: compress}

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from actors.consolidator import batching, rule_based
-from actors.consolidator.mail import Consolidate
 from actors.consolidator.validate import Validator
+from actors.runtime.payloads import Consolidate
 from actors.runtime.world import World
 from actors.services.knowledge.editor import Editor
 from kind.jobs import Job

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from actors.consolidator import batching
-from actors.consolidator.mail import Summarise
+from actors.runtime.payloads import Summarise
 from actors.runtime.world import World
 from actors.services.knowledge.editor import Editor
 from config.language import Phrase

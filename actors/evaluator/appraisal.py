@@ -6,7 +6,8 @@ from actors.evaluator import follow_ups
 from actors.explorer import scheduling
 from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Look, Tick
 from actors.runtime.world import World
-from actors.services.mind import review, snapshot
+from actors.services.mind import snapshot
+from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter
 from actors.services.outbox import host_offers
 from actors.services.outbox.routing import route
@@ -56,9 +57,7 @@ def _consult(
 ) -> None:
     judge = world.judge(ModelRole.APPRAISE)
     by_rules = judge.name == RulesJudge.name
-    situation = review.build_situation(
-        world, subject, recalling=not by_rules
-    )  # rules read no memories
+    situation = build_situation(world, subject, recalling=not by_rules)  # rules read no memories
     try:
         proposed = judge.appraise(situation, occasion)
     except Filtered as error:

@@ -3,16 +3,17 @@
 import logging
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, ClassVar
+from typing import Any
 
+from actors.runtime.payloads import PlanAhead
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.mind.review import build_situation
+from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter, validate_draft
 from actors.services.plans import lifecycle, methods
 from config.models import ModelRole
 from kind.errors import Conflict
-from kind.jobs import Job, JobPayload, Priority
+from kind.jobs import Job
 from kind.judge import planning
 from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.mind.methods import MethodDraft, UseDraft
@@ -27,13 +28,6 @@ _LULL = timedelta(minutes=30)
 _MESSAGES = 60
 _MESSAGE_CHARS = 600
 _KNOWN = 10
-
-
-class PlanAhead(JobPayload):
-    actor = "evaluator"
-    kind = "plan_ahead"
-    key: ClassVar = "plan"
-    priority: ClassVar = Priority.BACKLOG
 
 
 def schedule(world: World) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from actors.runtime.payloads import Tick
+from actors.runtime.payloads import DecideShare, Tick
 from actors.runtime.world import World
-from actors.services.mind import findings, review
+from actors.services.mind import findings
+from actors.services.mind.situation import build_situation
 from actors.services.sharing import offers
 from config.language import Phrase
 from config.models import ModelRole
-from kind.jobs import Job, JobPayload
+from kind.jobs import Job
 from kind.judge import sharing as judge
 from kind.judge.client import Filtered
 from kind.judge.rules import RulesJudge
@@ -19,17 +20,6 @@ from kind.mind.shares import Choice, ShareDecision, Standing
 
 _NOTHING_NEW = Phrase("没有还没说过的发现", "It found nothing that has not been told")
 _UNTOLD = Phrase("有还没说过的发现", "It found something that has not been told")
-
-
-class DecideShare(JobPayload):
-    actor = "evaluator"
-    kind = "decide_share"
-
-    exploration_id: str
-
-    @property
-    def key(self) -> str:
-        return self.exploration_id
 
 
 def decide(payload: DecideShare, job: Job, world: World) -> None:
@@ -78,7 +68,7 @@ def _choose(result: Exploration, found: Sequence[Standing], world: World) -> tup
         return Choice(action="share", reason=_UNTOLD.say(language)), RulesJudge.name
     own = {each.finding.source_id for each in found}
     grounds = world.store.sources.current(key for key in result.evidence_ids if key not in own)
-    situation = replace(review.build_situation(world, grounds), findings=list(found))
+    situation = replace(build_situation(world, grounds), findings=list(found))
     try:
         choice = judge.decide(client, situation, result)
     except Filtered as error:

@@ -1,9 +1,9 @@
 """The review of a step. Its verdict is stored with the end of its job, so none is asked twice."""
 
-from actors.runtime.payloads import Tick
+from actors.runtime.payloads import ReviewStep, Tick
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.mind.review import build_situation
+from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter
 from actors.services.plans import lifecycle
 from actors.services.tasks.evidence import record
@@ -11,7 +11,7 @@ from config.dimensions import Dimension
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import KinError
-from kind.jobs import Job, JobPayload
+from kind.jobs import Job
 from kind.judge import planning
 from kind.judge.client import ModelClient, ModelError, ModelPaused, ModelUnavailable
 from kind.judge.rules import RulesJudge
@@ -26,17 +26,6 @@ _DUE = Phrase("这一步到时候了", "Its time has come")
 _MISSED = Phrase("错过了时间，不再补做", "Its window was missed, and it is not made up for")
 _WORN_OUT = Phrase("推迟的次数太多了", "It has been put off too often")
 _NO_VERDICT = Phrase("模型没有给出结论：{cause}", "The model gave no verdict: {cause}")
-
-
-class ReviewStep(JobPayload):
-    actor = "evaluator"
-    kind = "review_step"
-
-    step_id: str
-
-    @property
-    def key(self) -> str:
-        return self.step_id
 
 
 def schedule(world: World) -> None:

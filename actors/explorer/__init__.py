@@ -1,11 +1,15 @@
-"""The explorer runs one exploration or creation at a time."""
+"""The explorer runs one exploration or creation at a time, and inspects what it made."""
 
-from actors.explorer.mail import StartRun
-from actors.explorer.runs import start_run
-from actors.explorer.scheduling import schedule
-from actors.runtime.runner import JobHandler
-from kind.jobs import JobPayload
+from actors.explorer import inspection, runs, scheduling
+from actors.runtime import payloads
+from actors.runtime.spec import ActorSpec
+from actors.services.works import storage
+from config.models import ModelRole
 
-__all__ = ["HANDLERS", "schedule"]
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {StartRun: start_run}
+ACTOR = ActorSpec(
+    "explorer",
+    handlers={payloads.StartRun: runs.start_run, payloads.Inspect: inspection.inspect},
+    on_tick=[scheduling.schedule, storage.sweep],
+    role=ModelRole.EXPLORE,
+    lease_s=20 * 60 + 300,  # the longest run that settings allow, and time to end it
+)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar
 
+from actors.runtime.payloads import Inspect
 from actors.runtime.world import World
 from actors.services.outbox import messages
 from actors.services.tasks import evidence, tasks
@@ -12,7 +12,7 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind import work_files
 from kind.errors import Invalid
-from kind.jobs import Job, JobPayload, Priority
+from kind.jobs import Job
 from kind.judge import inspection
 from kind.judge.inspection import Case, Verdict
 from kind.judge.rules import RulesJudge
@@ -29,15 +29,6 @@ _MADE = Phrase("作品 {id} 做好了", "The work {id} was made")
 _NOT_MADE = Phrase("{id} 没有做出完整的作品", "{id} made nothing complete")
 _HERE = Phrase("做好了，给你", "It is done. Here you are")
 _SORRY = Phrase("你交代的事没有做成。{reason}", "What you asked for is not done. {reason}")
-
-
-class Inspect(JobPayload):
-    actor = "explorer"
-    kind = "inspect"
-    priority: ClassVar = Priority.URGENT  # ahead of the next run, which may take twenty minutes
-
-    exploration_id: str
-    folder: str  # under the home's runs
 
 
 def enqueue_inspection(creation: Exploration, workdir: Path, world: World) -> None:

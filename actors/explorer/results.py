@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from actors.explorer import inspection
 from actors.runtime.payloads import Appraise, Tick
 from actors.runtime.world import World
-from actors.services import sharing, works
 from actors.services.outbox.messages import enqueue_message
+from actors.services.sharing import results
 from actors.services.tasks import evidence, tasks
 from actors.services.works import run_folders
 from config.language import Phrase
@@ -73,11 +74,11 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
     if run.kind == "create":
         if sequel == "done":
             _write_up(run, findings, world)
-            works.enqueue_inspection(run, run_folders.workdir(run.id, world.home), world)
+            inspection.enqueue_inspection(run, run_folders.workdir(run.id, world.home), world)
     elif findings or sequel == "done":
         if findings:
             world.enqueue(Appraise(source_ids=tuple(each.source_id for each in findings)))
-        sharing.result_ready(run, world)
+        results.result_ready(run, world)
 
 
 def _store(found: Found, run: Exploration, opened: Collection[str], world: World) -> Finding:

@@ -7,10 +7,10 @@ from datetime import timedelta
 
 from actors.explorer import eligibility, results
 from actors.explorer.eligibility import Choice
-from actors.explorer.mail import StartRun
+from actors.runtime.payloads import StartRun
 from actors.runtime.world import World
-from actors.services import plans
 from actors.services.mind import snapshot
+from actors.services.plans import methods
 from actors.services.tasks import tasks
 from actors.services.works import run_folders
 from config.language import Phrase
@@ -169,7 +169,7 @@ def _context(asker: Desire | Task, world: World) -> str:
         ],
     }
     question = asker.content if isinstance(asker, Desire) else asker.title
-    context["methods"] = plans.methods_for(question, world)
+    context["methods"] = methods.methods_for(question, world)
     if isinstance(asker, Desire):
         earlier = [asker.exploration_id or "", *(r.id for r in store.runs.for_desire(asker.id))]
         known = (each for run_id in earlier for each in store.findings.of(run_id))

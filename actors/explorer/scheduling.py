@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from actors.explorer import eligibility
-from actors.explorer.mail import StartRun
-from actors.runtime.payloads import Look
+from actors.runtime.payloads import Look, StartRun
 from actors.runtime.world import World
 from kind.errors import Invalid
 from kind.jobs import JobState

@@ -1,1 +1,22 @@
-"""The indexer."""
+"""The indexer makes sources searchable, repairs the index and erases forgotten text."""
+
+from actors.indexer import erase, index, repair, replay
+from actors.runtime import payloads
+from actors.runtime.spec import BULK_LEASE_S, ActorSpec
+from actors.services.memory import tiers
+
+ACTOR = ActorSpec(
+    "indexer",
+    handlers={
+        payloads.Index: index.index,
+        payloads.RepairIndex: repair.repair_index,
+        payloads.Reindex: repair.reindex,
+        payloads.Vacuum: erase.vacuum,
+        payloads.Checkpoint: erase.checkpoint,
+        payloads.CleanBackups: erase.clean_backups,
+        payloads.CleanRuns: erase.clean_runs,
+        payloads.ReplayQueries: replay.replay,
+    },
+    on_tick=[tiers.schedule],
+    lease_s=BULK_LEASE_S,
+)

@@ -1,8 +1,8 @@
 """The indexer makes each message searchable. It calls no model."""
 
-from actors import embedder
 from actors.runtime.payloads import Index
 from actors.runtime.world import World
+from actors.services.memory import embedding
 from kind.errors import KinError
 from kind.jobs import Job
 from store.search.word_index import entry_of
@@ -24,4 +24,4 @@ def index(payload: Index, job: Job, world: World) -> None:
         # A source that cannot be read gets a job of its own, and fails there, in plain sight.
         for source_id in damaged:
             world.enqueue(payload.replace(source_ids=(source_id,)))
-        embedder.schedule(world)
+        embedding.schedule(world)

@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Iterator
-from typing import ClassVar
 
-from actors import embedder
-from actors.runtime.runner import JobHandler
+from actors.runtime import payloads
+from actors.runtime.payloads import Reindex, RepairIndex
 from actors.runtime.world import World
-from actors.services.forget import scrub_files
 from actors.services.knowledge import facts
-from kind.jobs import ALIVE, Job, JobPayload, Priority
+from actors.services.memory import embedding
+from kind.jobs import ALIVE, Job
 from store.db import faults, integrity
 from store.db.integrity import Part
 from store.search.word_index import entry_of
@@ -19,26 +18,6 @@ log = logging.getLogger(__name__)
 UNRECOVERABLE = f"kin.db is damaged beyond its search index; {faults.RESTORE}"
 _REBUILDING = "the search index is being rebuilt, and recall is incomplete until then"
 _PAGE = 100
-
-
-class RepairIndex(JobPayload):
-    actor = "indexer"
-    kind = "mend"
-    priority: ClassVar = Priority.URGENT
-
-    vectors: bool = False  # even if they seem sound
-
-    @property
-    def key(self) -> str:
-        return str(self.vectors)
-
-
-class Reindex(JobPayload):
-    actor = "indexer"
-    kind = "refill"
-    priority: ClassVar = Priority.BACKLOG
-
-    after_seq: int = 0
 
 
 def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
@@ -57,8 +36,8 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
         if Part.VECTORS in parts:
             store.vectors.start_afresh()
             store.jobs.invalidate_running()  # a sweep would note progress that is now lost
-            embedder.schedule(world)
-        world.enqueue(scrub_files.Vacuum())
+            embedding.schedule(world)
+        world.enqueue(payloads.Vacuum())
         world.enqueue(Reindex())
         db.after_commit(db.corruption_seen.clear)
 
@@ -93,6 +72,3 @@ def store_faults(world: World) -> Iterator[str]:
         yield UNRECOVERABLE
     elif db.corruption_seen.is_set() or world.store.jobs.exist(RepairIndex, Reindex, states=ALIVE):
         yield _REBUILDING
-
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {RepairIndex: repair_index, Reindex: reindex}

@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from actors.consolidator import compaction
-from actors.responder import reply
-from actors.runtime.payloads import Compose, Reply
-from actors.runtime.runner import JobHandler
+from actors.runtime.payloads import Compose
 from actors.runtime.world import World
 from actors.services.memory import continuity
-from actors.services.mind import review
+from actors.services.memory.compaction import schedule_compaction
+from actors.services.mind.situation import build_situation
 from actors.services.outbox import drafts
 from actors.services.outbox.messages import record_failed_attempt
 from config.models import ModelRole
 from kind.errors import Interrupted
-from kind.jobs import MAX_ATTEMPTS, Job, JobPayload
+from kind.jobs import MAX_ATTEMPTS, Job
 from kind.judge.client import Filtered, ModelError
 from kind.judge.interface import Draft
 from kind.judge.model import ModelJudge
@@ -42,9 +40,7 @@ def compose(payload: Compose, job: Job, world: World) -> None:
         told.text if told else drafts.recent_texts(desire, world).get(payload.repeats_id or "")
     )
     window = continuity.window(world)
-    situation = replace(
-        review.build_situation(world, evidence, window.messages), manifest=window.manifest
-    )
+    situation = replace(build_situation(world, evidence, window.messages), manifest=window.manifest)
     try:
         draft = judge.draft(situation, desire, repeated)
     except Filtered as error:
@@ -61,7 +57,7 @@ def compose(payload: Compose, job: Job, world: World) -> None:
         store.jobs.finish(job)
         if isinstance(judge, ModelJudge) and judge.saw_background:
             continuity.acknowledge(window, world)
-            compaction.schedule(world)
+            schedule_compaction(world)
         _act_on(draft, desire, evidence, judge.name, payload, world)
 
 
@@ -94,6 +90,3 @@ def _act_on(
         draft = drafts.withdrawal_as_repeat(world)
     drafts.wait_or_withdraw(draft, desire, judge, world)
     record_failed_attempt(world)
-
-
-HANDLERS: dict[type[JobPayload], JobHandler] = {Reply: reply.reply, Compose: compose}

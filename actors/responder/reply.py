@@ -1,25 +1,23 @@
 """Answers the owner: each message, or several at once, and in the end whatever the model does."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pydantic import ValidationError
-
-from actors.consolidator import compaction
-from actors.responder.tools import memory
+from actors.responder import tools
 from actors.runtime.payloads import Reply
 from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
+from actors.services.intake.bursts import may_share, notify_no_model, waiting_replies
 from actors.services.memory import continuity
-from actors.services.mind import review, snapshot
+from actors.services.memory.compaction import schedule_compaction
+from actors.services.mind import snapshot
+from actors.services.mind.situation import build_situation
 from actors.services.outbox.messages import clear_notice, enqueue_message, notify_once
 from actors.services.sharing import mentions
-from config.channels import PLATFORMS
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Interrupted
-from kind.jobs import Job, JobState
+from kind.jobs import Job
 from kind.judge.client import (
     Filtered,
     ModelClient,
@@ -56,28 +54,6 @@ _BUDGET = Phrase(
     "今天的模型预算用完了：照常回复，后台的思考明天继续。",
     "Today's model budget is spent. Replies go on; background thinking resumes tomorrow.",
 )
-_NO_MODEL = Phrase(
-    "还没有设置模型，所以 Kin 不能聊天，但会记住你的话。设置方法：带上 DEEPSEEK_API_KEY 重启 Kin，"
-    "或在 kin.toml 里写 [model]。",
-    "No model is set, so Kin cannot converse, though it remembers what you write. To set one, "
-    "restart Kin with DEEPSEEK_API_KEY, or write [model] in kin.toml.",
-)
-
-
-def ask_for_reply(source: Source, urgent: bool, world: World) -> None:
-    """In the transaction that saves the message."""
-    if world.endpoint(ModelRole.REPLY) is None:
-        _say_no_model(source, world)
-        return
-    settings, now = snapshot.effective_settings(world).conversation, world.now()
-    due_at = now
-    if settings.merge_bursts and not urgent:
-        burst = [job for job, _ in _waiting(source, world) if job.error is None]
-        began = min((job.created_at for job in burst), default=now)
-        due_at = replies.burst_ends(began, settings, now)
-        for job in burst:
-            world.store.jobs.update(job.replace(due_at=due_at))
-    world.enqueue(Reply(source_ids=(source.id,)), due_at)
 
 
 def reply(payload: Reply, job: Job, world: World) -> None:
@@ -88,12 +64,10 @@ def reply(payload: Reply, job: Job, world: World) -> None:
     if not asked or client is None:
         with world.finishing(job):
             if asked:
-                _say_no_model(asked[-1], world)
+                notify_no_model(asked[-1], world)
         return
     judge, window = ModelJudge(client), continuity.window(world)
-    situation = replace(
-        review.build_situation(world, asked, window.messages), manifest=window.manifest
-    )
+    situation = replace(build_situation(world, asked, window.messages), manifest=window.manifest)
 
     def may_stay_silent() -> bool:
         """Never after a wait or a failure, since the owner was then promised an answer."""
@@ -102,12 +76,12 @@ def reply(payload: Reply, job: Job, world: World) -> None:
 
     def write() -> ReplyOrSilence:
         """An answer that tells an old finding as new is written once more, and then goes."""
-        first = judge.reply(situation, memory.toolbox(asked, world), may_stay_silent())
+        first = judge.reply(situation, tools.toolbox(asked, world), may_stay_silent())
         with world.store.read():
             old = mentions.repeated(mentions.find_mentions(first.bubbles, first.findings, world))
         if old is None:
             return first
-        toolbox = memory.toolbox(asked, world)
+        toolbox = tools.toolbox(asked, world)
         return judge.reply(situation, toolbox, told_before=f"{old.id}: {old.text}")
 
     try:
@@ -131,7 +105,7 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         _store(answer, asked, judge.name, world)
         if judge.saw_background:
             continuity.acknowledge(window, world)
-            compaction.schedule(world)
+            schedule_compaction(world)
         _model_is_back(asked[-1], world)
 
 
@@ -142,9 +116,9 @@ def _gather(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]
     if not asked:
         return [], False
     late = replies.overdue(job, asked, settings, now)
-    if not _may_share(payload, job.attempts - 1):
+    if not may_share(payload, job.attempts - 1):
         return asked, late
-    waiting = list(_waiting(asked[-1], world))
+    waiting = list(waiting_replies(asked[-1], world))
     overdue = {other.id for other, more in waiting if replies.overdue(other, more, settings, now)}
     for other, more in waiting:
         together = settings.merge_bursts or late or other.id in overdue
@@ -157,33 +131,17 @@ def _gather(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]
     return asked, late
 
 
-def _may_share(payload: Reply, failures: int) -> bool:
-    """What has failed for its own content would take the others down with it."""
-    return failures == 0 and not payload.alone
-
-
-def _waiting(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
-    """The replies owed on the same channel, with their messages."""
-    for job in world.store.jobs.alive(Reply):
-        with suppress(ValidationError):  # it will fail in its own turn
-            payload = Reply.model_validate_json(job.payload)
-            if job.state is not JobState.RUNNING and _may_share(payload, job.attempts):
-                asked = world.store.sources.current(payload.source_ids)
-                if asked and asked[-1].channel == like.channel:
-                    yield job, asked
-
-
 def _watch_for_more(asked: Sequence[Source], job: Job, world: World) -> Callable[[], bool]:
     """Tells whether the burst has grown. Past its limit, what is written goes as it is."""
     settings = snapshot.effective_settings(world).conversation
     limit = replies.burst_limit(job.created_at, settings)
     if not (asked and settings.merge_bursts and job.attempts == 1):
         return lambda: False
-    known = {other.id for other, _ in _waiting(asked[-1], world)}
+    known = {other.id for other, _ in waiting_replies(asked[-1], world)}
 
     def joined() -> bool:
         return world.now() < limit and any(
-            other.id not in known for other, _ in _waiting(asked[-1], world)
+            other.id not in known for other, _ in waiting_replies(asked[-1], world)
         )
 
     return joined
@@ -235,8 +193,3 @@ def _model_is_back(source: Source, world: World) -> None:
     if budget_is_spent(world.store, world.settings, world.now()):
         today = gate.day_start(world.now(), world.settings).isoformat()
         notify_once(world, "budget", today, _BUDGET, source)
-
-
-def _say_no_model(source: Source, world: World) -> None:
-    if source.channel in PLATFORMS:  # `kin chat` says it for itself
-        notify_once(world, f"no_model:{source.channel}", "", _NO_MODEL, source)

@@ -9,7 +9,8 @@ from types import TracebackType
 
 import pykka
 
-from actors.runtime.runner import ActorSpec, requeue_running, run_next
+from actors.runtime.runner import requeue_running, run_next
+from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
 from kind.errors import NoRoom
 from kind.jobs import JobState

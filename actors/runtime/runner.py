@@ -2,37 +2,21 @@
 
 import logging
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from pydantic import ValidationError
 
+from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
 from kind import jobs
 from kind.errors import Interrupted, KinError, NoRoom
-from kind.jobs import Job, JobPayload, JobState
+from kind.jobs import Job, JobState
 from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.records import describe
 
 log = logging.getLogger(__name__)
 
 _ALL_RUNNING = 1000
-
-JobHandler = Callable[[Any, Job, World], None]
-
-
-@dataclass(frozen=True)
-class ActorSpec:
-    """One actor: the work that it does for each kind of mail.
-
-    Work ends its job, or queues it again, in the transaction that stores its result.
-    """
-
-    name: str
-    handlers: Mapping[type[JobPayload], JobHandler]
-    lease_s: float = 120  # an actor that holds a job longer than this is wedged
 
 
 def run_next(spec: ActorSpec, world: World) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import pykka
 
 from actors.runtime.queue_actor import Heartbeat, QueueActor
-from actors.runtime.runner import ActorSpec
+from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
 from kind.errors import KinError
 from store.db import faults

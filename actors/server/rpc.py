@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from actors.daemon import Daemon
+from actors.server.control import Control
 from actors.server.dashboard.allowlist import ALLOWED_METHODS
 from actors.server.methods import HANDLERS
 from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning
@@ -27,7 +27,7 @@ PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INTERNAL_ERROR = -32700, -32600, -
 MAX_CONNECTIONS = 128
 
 
-def respond(line: bytes, daemon: Daemon, offered: Container[str] = METHODS) -> bytes | None:
+def respond(line: bytes, daemon: Control, offered: Container[str] = METHODS) -> bytes | None:
     """The answer to one line, or None for a notification."""
     if has_too_many_values(line):
         return _error(None, INVALID_REQUEST, f"the line is {TOO_MANY_VALUES}")
@@ -49,7 +49,7 @@ def respond(line: bytes, daemon: Daemon, offered: Container[str] = METHODS) -> b
     return answer if "id" in request else None
 
 
-def respond_to_dashboard(body: bytes, daemon: Daemon) -> bytes | None:
+def respond_to_dashboard(body: bytes, daemon: Control) -> bytes | None:
     """The same for the dashboard, on a thread that is only lent."""
     try:
         return respond(body, daemon, ALLOWED_METHODS)
@@ -57,7 +57,7 @@ def respond_to_dashboard(body: bytes, daemon: Daemon) -> bytes | None:
         daemon.world.store.db.disconnect()
 
 
-def _call(call_id: object, name: str, params: Any, daemon: Daemon) -> bytes:
+def _call(call_id: object, name: str, params: Any, daemon: Control) -> bytes:
     if not isinstance(params, dict | None):
         return _error(call_id, Invalid.code, "params are given by name, in an object")
     try:
@@ -110,10 +110,10 @@ class SocketServer(socketserver.ThreadingUnixStreamServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, daemon: Daemon) -> None:
+    def __init__(self, daemon: Control) -> None:
         self.daemon = daemon
         self._open: set[object] = set()
-        self._path = daemon.home.socket
+        self._path = daemon.world.home.socket
         self._path.unlink(missing_ok=True)  # the home's lock is held, so no daemon owns it
         try:
             super().__init__(str(self._path), _Connection)

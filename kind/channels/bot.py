@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 import httpx
 
 from config.channels import Platform
+from config.language import Phrase
 from kind import http
 from kind.errors import KinError
 from kind.mind.contact.pairing import ChannelPairing
@@ -69,6 +70,7 @@ class Batch:
 class Bot(ABC):
     # Each credential's name, and the shape of its value.
     CREDENTIALS: ClassVar[Mapping[str, str]]
+    SETUP_GUIDE: ClassVar[Phrase]  # how the owner gets them; `{url}` is the platform's address
     account: str  # names the bot, and is no secret
 
     def __init__(self, settings: Platform, *credentials: str) -> None:

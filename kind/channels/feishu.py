@@ -12,12 +12,15 @@ from urllib.parse import quote
 import httpx
 
 from config.channels import Platform
+from config.language import Phrase
 from kind.channels import bot, feishu_socket
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
 from kind.work_files import File
+
+_SCOPES = "im:message, im:message.p2p_msg:readonly, im:message:send_as_bot, im:resource"
 
 _RENEW_EARLY_S = 300
 _STALE_TOKEN = 99991663
@@ -45,6 +48,14 @@ _tokens: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 class Feishu(Bot):
     CREDENTIALS = MappingProxyType({"FEISHU_APP_ID": r"cli_\w+", "FEISHU_APP_SECRET": r"[!-~]+"})
+    SETUP_GUIDE = Phrase(
+        "1. 打开 {url}/app，创建企业自建应用，添加「机器人」能力。\n"
+        f"2. 在「权限管理」开通 {_SCOPES}。\n"
+        "3. 把「凭证与基础信息」里的 App ID 和 App Secret 贴在下面。",
+        "1. At {url}/app, create a custom app and add the Bot feature.\n"
+        f"2. Under Permissions, grant {_SCOPES}.\n"
+        "3. Paste the App ID and App Secret from Credentials below.",
+    )
 
     def __init__(self, settings: Platform, app_id: str, secret: str) -> None:
         super().__init__(settings)

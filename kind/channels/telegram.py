@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from config.channels import Platform
+from config.language import Phrase
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
 from kind.mind.contact.pairing import ChannelPairing
@@ -43,6 +44,10 @@ _MEDIA: dict[str, Medium] = {
 
 class Telegram(Bot):
     CREDENTIALS = MappingProxyType({"TELEGRAM_BOT_TOKEN": r"\d+:[\w-]+"})
+    SETUP_GUIDE = Phrase(
+        "在 Telegram 里给 @BotFather 发 /newbot，按提示起名，再把它给的 token 贴在下面。",
+        "In Telegram, send /newbot to @BotFather, name your bot, and paste its token below.",
+    )
 
     def __init__(self, settings: Platform, token: str) -> None:
         super().__init__(settings)

@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.padding import PKCS7
 
 from config import channels
+from config.language import Phrase
 from kind import __version__, http
 from kind.channels import bot
 from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
@@ -51,6 +52,10 @@ def headers() -> dict[str, str]:
 
 class WeChat(Bot):
     CREDENTIALS = MappingProxyType({"WECHAT_BOT_TOKEN": r"[!-~]+"})
+    SETUP_GUIDE = Phrase(
+        "用手机微信扫下面的二维码，然后确认。",
+        "Scan the code below with WeChat on your phone, and confirm.",
+    )
 
     def __init__(self, settings: channels.WeChat, token: str) -> None:
         super().__init__(settings)

@@ -19,25 +19,6 @@ from kind.cli.terminal import say
 from kind.errors import Invalid
 from kind.home import Home
 
-_GUIDES: dict[PlatformName, Phrase] = {
-    "telegram": Phrase(
-        "在 Telegram 里给 @BotFather 发 /newbot，按提示起名，再把它给的 token 贴在下面。",
-        "In Telegram, send /newbot to @BotFather, name your bot, and paste its token below.",
-    ),
-    "feishu": Phrase(
-        "1. 打开 {url}/app，创建企业自建应用，添加「机器人」能力。\n"
-        "2. 在「权限管理」开通 {scopes}。\n"
-        "3. 把「凭证与基础信息」里的 App ID 和 App Secret 贴在下面。",
-        "1. At {url}/app, create a custom app and add the Bot feature.\n"
-        "2. Under Permissions, grant {scopes}.\n"
-        "3. Paste the App ID and App Secret from Credentials below.",
-    ),
-    "wechat": Phrase(
-        "用手机微信扫下面的二维码，然后确认。",
-        "Scan the code below with WeChat on your phone, and confirm.",
-    ),
-}
-_SCOPES = "im:message, im:message.p2p_msg:readonly, im:message:send_as_bot, im:resource"
 _FROM_ENVIRONMENT = Phrase(
     "{name} 取自环境，不会写入文件；守护进程也需要它。",
     "{name} is taken from the environment, and is not saved. The daemon needs it too.",
@@ -54,7 +35,7 @@ def obtain(name: PlatformName, settings: Platform, home: Home, language: Languag
     given = {key: value.get_secret_value() for key in shapes if (value := secret(key, os.environ))}
     say(*(_FROM_ENVIRONMENT.say(language, name=key) for key in given))
     if missing := [key for key in shapes if key not in given]:
-        say(_GUIDES[name].say(language, url=base_url, scopes=_SCOPES))
+        say(BOTS[name].SETUP_GUIDE.say(language, url=base_url))
     for key in missing:
         if name == "wechat":
             login = wechat_login.log_in(base_url, _draw, lambda: _ask(_NUMBER.say(language)))

@@ -29,7 +29,7 @@ class Trigger(StrEnum):
     QUIET_LOOK = "quiet_look"
 
 
-Trigger.__name__ = "Occasion"  # its name in the released MCP schemas
+Trigger.__name__ = Trigger.__qualname__ = "Occasion"  # its name in the released MCP schemas
 
 
 class Meaning(Record):

@@ -90,7 +90,7 @@ def passed(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
     return reminder.replace(due_at=_next(reminder, zone, max(now, last + timedelta(hours=12))))
 
 
-def bubble(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime) -> str:
+def reminder_text(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime) -> str:
     due_at = last_due(reminder, zone, now)
     phrase = _LATE if now - due_at > LATE_AFTER else _ON_TIME
     return phrase.say(language, text=reminder.text, when=moment(due_at, zone, language, now))

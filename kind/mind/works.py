@@ -6,13 +6,12 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from config.channels import ChannelName
+from config.channels import CHANNELS, ChannelName
 from config.language import Language, Phrase
 from kind.mind.desires import Desire, DesireKind
 from kind.mind.outbox import Bubble, BubbleState
 from kind.records import Entry, Time
 
-UPLOADS: tuple[ChannelName, ...] = ("telegram", "feishu", "webhook")
 _OFFER_KEEPS = timedelta(days=3)
 _OFFER_STRENGTH = 80
 
@@ -74,7 +73,7 @@ def placed(work: Work, line: Sequence[Work]) -> Work:
 
 def delivery_state(carrier: Bubble, channel: ChannelName) -> DeliveryState:
     if carrier.state is BubbleState.ACCEPTED:
-        has_it = channel in (*UPLOADS, "local")
+        has_it = CHANNELS[channel].files != "none"
         return DeliveryState.ACCEPTED if has_it else DeliveryState.MENTIONED
     doubtful = carrier.state is BubbleState.UNCONFIRMED
     return DeliveryState.UNCONFIRMED if doubtful else DeliveryState.FAILED

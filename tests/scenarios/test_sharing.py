@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from actors.services.mind import review
+from actors.services.mind import situation
 from kind.cli import main
 from kind.client import KinError
 from kind.judge.briefing import render
@@ -342,7 +342,7 @@ def test_a_new_version_of_a_finding_is_untold(kept):
 
 def test_every_briefing_shows_what_is_told(kept):
     kept.hear(HEARTS, role="kin")
-    shown = json.loads(render(review.build_situation(kept.world, []), "answer"))["findings"]
+    shown = json.loads(render(situation.build_situation(kept.world, []), "answer"))["findings"]
     assert [each["told"] for each in shown] == [True, False, False]
 
 

@@ -8,7 +8,6 @@ from actors.runtime.payloads import Tick
 from actors.runtime.queue_actor import Heartbeat, QueueActor
 from actors.runtime.runner import run_next
 from actors.runtime.world import World
-from actors.server import rpc
 from actors.server.listeners.inbound import InboundHandler
 from actors.services.backup import archive
 from config import files
@@ -41,7 +40,7 @@ class Process:
         store.write = store.db.write = self._fragile_write
         config = files.load(home.settings, home.persona)
         self.world = World(home, store, clock, config, ENVIRON, random=random)
-        self.daemon = Daemon(self.world, rpc.respond_to_dashboard)
+        self.daemon = Daemon(self.world)
         self.inbound = InboundHandler("telegram", self.world, lambda: False)
 
     call = Rig.call

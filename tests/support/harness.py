@@ -123,7 +123,7 @@ class Rig(Companion):
         self.store = Store(self.home.database)
         self.clock = SimulatedClock(datetime.fromisoformat(at))
         self.world = World(self.home, self.store, self.clock, config, environ or {})
-        self.daemon = Daemon(self.world, rpc.respond_to_dashboard)
+        self.daemon = Daemon(self.world)
         self.daemon.open_home()
         self.settle()
 

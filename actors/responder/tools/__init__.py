@@ -1,1 +1,29 @@
 """The tools that the model may call while it replies."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from pydantic import JsonValue
+
+from actors.responder.tools import memory, plans, tasks, works
+from actors.runtime.tool import Tool
+from actors.runtime.world import World
+from kind.judge.toolbox import Toolbox, ToolSpec
+from kind.mind.contact.habits import quotes
+from kind.mind.sources import Source
+
+
+def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
+    def run(tool: Tool, arguments: Any) -> JsonValue:
+        """Of several messages, a tool gets the one that it quotes."""
+        quote = getattr(arguments, "quote", None) or ""
+        source = next((each for each in reversed(asked) if quotes(quote, each)), asked[-1])
+        return tool.run(arguments, source, world)
+
+    offers = [
+        ToolSpec(tool.name, tool.description, tool.arguments, partial(run, tool))
+        for tool in (*memory.TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
+    ]
+    settings = world.settings.conversation
+    return Toolbox(offers, settings.tool_rounds, settings.tool_seconds)

@@ -1,20 +1,16 @@
 """What the model may look up, and change, while it replies."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
 
 from actors.runtime.tool import Tool, author
 from actors.runtime.world import World
-from actors.services import plans, tasks, works
 from actors.services.memory.recall import recall
 from actors.services.mind import findings, habits
 from kind.errors import NotFound
 from kind.judge.briefing import finding, local, quoted
-from kind.judge.toolbox import Toolbox, ToolSpec
-from kind.mind.contact.habits import quotes
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
 from kind.protocol.habits import HabitChange
@@ -42,21 +38,6 @@ class Check(BaseModel):
 
 class Found(BaseModel):
     words: str = Field("", max_length=200, description="What about. Leave out for the latest.")
-
-
-def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
-    def run(tool: Tool, arguments: Any) -> JsonValue:
-        """Of several messages, a tool gets the one that it quotes."""
-        quote = getattr(arguments, "quote", None) or ""
-        source = next((each for each in reversed(asked) if quotes(quote, each)), asked[-1])
-        return tool.run(arguments, source, world)
-
-    offers = [
-        ToolSpec(tool.name, tool.description, tool.arguments, partial(run, tool))
-        for tool in (*_TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
-    ]
-    settings = world.settings.conversation
-    return Toolbox(offers, settings.tool_rounds, settings.tool_seconds)
 
 
 def _search(arguments: Search, asked: Source, world: World) -> JsonValue:
@@ -125,7 +106,7 @@ def _shown(sources: Sequence[Source], world: World) -> JsonValue:
     return [quoted(source, world.settings) for source in unfiltered if not source.replaced_by]
 
 
-_TOOLS = (
+TOOLS = (
     Tool("search_memory", "Searches all past messages and notes.", Search, _search),
     Tool("read_original", "Reads one source in full, with those around it.", Read, _read),
     Tool(

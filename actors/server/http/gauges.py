@@ -10,7 +10,7 @@ from actors.runtime.supervisor import Supervisor
 from actors.runtime.token_meter import budget_is_spent, spend_today
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.ticker import MODEL_ACTORS
+from config.models import ModelRole
 
 # Each with its help and its labels.
 GAUGES = {
@@ -47,7 +47,7 @@ class Gauges(Collector):
             ("kin_queue_quarantined", "quarantined"),
         ):
             yield _by(name, {actor: getattr(queue, field) for actor, queue in queues.items()})
-        yield _by("kin_model_paused", {role: role in paused for role in MODEL_ACTORS})
+        yield _by("kin_model_paused", {role: role in paused for role in ModelRole})
         yield _by("kin_bubbles", store.bubbles.count_by_state())
         yield _by("kin_dimension", {name: curve.value(now) for name, curve in curves.items()})
         yield _single("kin_budget_used_tokens", sum(spend.tokens for spend in today.values()))

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from actors import consolidator
-from actors.daemon import Daemon
 from actors.runtime.payloads import Index, Tick
 from actors.runtime.world import World
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.control import Control
+from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
 from actors.services.backup import archive, db_copies, recovery
 from actors.services.bond import merge
 from actors.services.forget import scrub_files, service
 from actors.services.intake import receive
+from actors.services.knowledge import rebuild
 from actors.services.mind import review
 from config import files
 from config.language import Phrase
@@ -33,9 +33,9 @@ _PAGE = 100
 _CORRECTED = Phrase("导入的文件更正了它的依据", "An import corrected what it rests on")
 
 
-@serves(p.EXPORT)
-def write_export(_: Nothing, daemon: Daemon) -> p.Written:
-    store, home = daemon.world.store, daemon.home
+@reads(p.EXPORT, atomic=False)
+def write_export(_: Nothing, world: World) -> p.Written:
+    store, home = world.store, world.home
     with store.db.copying, store.read():
         path = home.new_staged()
         try:
@@ -49,9 +49,8 @@ def write_export(_: Nothing, daemon: Daemon) -> p.Written:
     return p.Written(path=str(path))
 
 
-@serves(p.IMPORT)
-def read_export(request: p.Staged, daemon: Daemon) -> p.Imported:
-    world = daemon.world
+@writes(p.IMPORT, atomic=False)
+def read_export(request: p.Staged, world: World) -> p.Imported:
     store = world.store
     with store.db.copying, db_copies.scratch(world.home) as built:
         export.build(_staged(request, world), built)
@@ -89,7 +88,7 @@ def _take_all(other: Store, world: World) -> None:
     for page in _pages(store):
         if ids := tuple(source.id for source in page if source.role is not Role.INTERNAL):
             world.enqueue(Index(source_ids=ids, backlog=True))
-    consolidator.rebuild(world)
+    rebuild.rebuild(world)
     world.enqueue(Tick())
     _take_files(backups.files_in(other.db) or {}, home)
 
@@ -134,7 +133,7 @@ def _take_corrections(theirs: list[Source], world: World) -> None:
             sources.replace(old, new)
             cause = Cause("review", _CORRECTED.say(world.settings.language), world.now())
             review.flag_for_review(review.dependents(old, world), cause, world)
-            consolidator.rebuild(world)
+            rebuild.rebuild(world)
 
 
 def _pages(store: Store) -> Iterator[list[Source]]:
@@ -144,19 +143,19 @@ def _pages(store: Store) -> Iterator[list[Source]]:
         seq = page[-1].seq
 
 
-@serves(p.BACKUP)
-def back_up(_: Nothing, daemon: Daemon) -> p.Written:
-    with daemon.world.store.db.copying:
+@reads(p.BACKUP, atomic=False)
+def back_up(_: Nothing, world: World) -> p.Written:
+    with world.store.db.copying:
         try:
-            return p.Written(path=str(archive.back_up(daemon.home, "kin", daemon.world.now())))
+            return p.Written(path=str(archive.back_up(world.home, "kin", world.now())))
         except Invalid:
             raise Damaged(f"no backup was made, since {faults.DAMAGED}") from None
 
 
-@serves(p.RESTORE)
-def restore(request: p.Staged, daemon: Daemon) -> Nothing:
+@controls(p.RESTORE)
+def restore(request: p.Staged, daemon: Control) -> Nothing:
     with daemon.world.store.db.copying:
-        archive.stage_restore(_staged(request, daemon.world), daemon.home)
+        archive.stage_restore(_staged(request, daemon.world), daemon.world.home)
     daemon.restart_requested = True
     return Nothing()
 

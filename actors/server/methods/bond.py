@@ -1,25 +1,23 @@
 """Serves the methods for the bond."""
 
-from actors.daemon import Daemon
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.runtime.world import World
+from actors.server.methods.registry import reads, writes
 from actors.services.bond import merge, sessions, views, xp
 from kind.mind.bond import figure, titles
 from kind.protocol import bond as p
 from kind.protocol.method import Nothing
 
 
-@serves(p.BOND)
-def read(_: Nothing, daemon: Daemon) -> p.BondView:
-    with daemon.world.store.read():
-        return views.bond(daemon.world)
+@reads(p.BOND)
+def read(_: Nothing, world: World) -> p.BondView:
+    return views.bond(world)
 
 
-@serves(p.TITLES)
-def list_titles(_: Nothing, daemon: Daemon) -> p.TitleList:
-    store, language = daemon.world.store, daemon.world.settings.language
-    with store.read():
-        counts = store.bond.tally()
-        held = titles.held(counts, store.bond.titles())
+@reads(p.TITLES)
+def list_titles(_: Nothing, world: World) -> p.TitleList:
+    store, language = world.store, world.settings.language
+    counts = store.bond.tally()
+    held = titles.held(counts, store.bond.titles())
     return p.TitleList(
         titles=[
             p.TitleView(
@@ -36,50 +34,43 @@ def list_titles(_: Nothing, daemon: Daemon) -> p.TitleList:
     )
 
 
-@serves(p.MOMENTS)
-def list_moments(request: p.MomentsRequest, daemon: Daemon) -> p.MomentPage:
-    world, limit = daemon.world, request.limit
+@reads(p.MOMENTS)
+def list_moments(request: p.MomentsRequest, world: World) -> p.MomentPage:
+    limit = request.limit
     moments = world.store.bond.moments
-    with world.store.read():
-        before = None if request.before is None else moments.get(request.before)
-        found = moments.page(limit + 1, before)
-        return p.MomentPage(
-            moments=views.moment_views(found[:limit], world),
-            next=found[limit - 1].id if len(found) > limit else None,
-            total=moments.count(),
-        )
+    before = None if request.before is None else moments.get(request.before)
+    found = moments.page(limit + 1, before)
+    return p.MomentPage(
+        moments=views.moment_views(found[:limit], world),
+        next=found[limit - 1].id if len(found) > limit else None,
+        total=moments.count(),
+    )
 
 
-@serves(p.FIGURE)
-def read_figure(_: Nothing, daemon: Daemon) -> p.Figure:
-    with daemon.world.store.read():
-        return views.current_figure(daemon.world)
+@reads(p.FIGURE)
+def read_figure(_: Nothing, world: World) -> p.Figure:
+    return views.current_figure(world)
 
 
-@serves(p.TOUCH)
-def touch(request: p.TouchRequest, daemon: Daemon) -> p.Touched:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        xp.show_emotes([figure.TOUCHES[request.action], figure.State.JOY], world)
+@writes(p.TOUCH)
+def touch(request: p.TouchRequest, world: World) -> p.Touched:
+    xp.show_emotes([figure.TOUCHES[request.action], figure.State.JOY], world)
     line = world.random.choice(figure.pool(request.action, world.settings))
-    return p.Touched(**dict(read_figure(Nothing(), daemon)), line=line)
+    return p.Touched(**dict(read_figure(Nothing(), world)), line=line)
 
 
-@serves(p.SESSION_START)
-def start(request: p.StartRequest, daemon: Daemon) -> p.BondView:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        sessions.start(request.id, request.source == "startup", daemon.world)
-    return read(Nothing(), daemon)
+@writes(p.SESSION_START)
+def start(request: p.StartRequest, world: World) -> p.BondView:
+    sessions.start(request.id, request.source == "startup", world)
+    return read(Nothing(), world)
 
 
-@serves(p.SESSION_REPORT)
-def report(request: p.SessionReport, daemon: Daemon) -> p.Figure:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        sessions.report(request.id, request.session, request.state, request.tokens, daemon.world)
-    return read_figure(Nothing(), daemon)
+@writes(p.SESSION_REPORT)
+def report(request: p.SessionReport, world: World) -> p.Figure:
+    sessions.report(request.id, request.session, request.state, request.tokens, world)
+    return read_figure(Nothing(), world)
 
 
-@serves(p.IMPORT)
-def take_saved(request: p.SavedBond, daemon: Daemon) -> p.BondImported:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        return merge.import_saved(request, daemon.world)
+@writes(p.IMPORT)
+def take_saved(request: p.SavedBond, world: World) -> p.BondImported:
+    return merge.import_saved(request, world)

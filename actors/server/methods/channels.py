@@ -1,7 +1,7 @@
 """Serves the methods for the chat platforms."""
 
-from actors.daemon import Daemon
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.control import Control
+from actors.server.methods.registry import WRITE_TIMEOUT_S, controls
 from config.channels import PlatformName
 from kind.errors import Invalid
 from kind.mind.contact import pairing
@@ -9,14 +9,14 @@ from kind.protocol import channels as p
 from kind.protocol.method import Nothing
 
 
-@serves(p.CHANNEL_LIST)
-def list_channels(_: Nothing, daemon: Daemon) -> p.ChannelList:
+@controls(p.CHANNEL_LIST)
+def list_channels(_: Nothing, daemon: Control) -> p.ChannelList:
     names = daemon.world.settings.channels.platforms()
     return p.ChannelList(channels=[_view(name, daemon) for name in names])
 
 
-@serves(p.CHANNEL_PAIR)
-def pair(request: p.ChannelRequest, daemon: Daemon) -> p.PairingCode:
+@controls(p.CHANNEL_PAIR)
+def pair(request: p.ChannelRequest, daemon: Control) -> p.PairingCode:
     daemon.reloader.reload()  # the channel may have been added a moment ago
     daemon.listeners.follow_settings(afresh=request.name)
     if listener := daemon.listeners.get(request.name):
@@ -24,15 +24,15 @@ def pair(request: p.ChannelRequest, daemon: Daemon) -> p.PairingCode:
     raise Invalid(daemon.reloader.error or f"{request.name} is not set up; see `kin channel add`")
 
 
-@serves(p.CHANNEL_UNPAIR)
-def unpair(request: p.ChannelRequest, daemon: Daemon) -> Nothing:
+@controls(p.CHANNEL_UNPAIR)
+def unpair(request: p.ChannelRequest, daemon: Control) -> Nothing:
     daemon.reloader.reload()
     with daemon.world.store.write(WRITE_TIMEOUT_S):
         daemon.world.store.pairings.put(pairing.ChannelPairing(id=request.name))
     return Nothing()
 
 
-def _view(name: PlatformName, daemon: Daemon) -> p.ChannelView:
+def _view(name: PlatformName, daemon: Control) -> p.ChannelView:
     world, listener = daemon.world, daemon.listeners.get(name)
     invitation = listener.inbound.invitation if listener else None
     link, now = world.store.pairings.of(name), world.now()
@@ -44,7 +44,7 @@ def _view(name: PlatformName, daemon: Daemon) -> p.ChannelView:
         invitation=("open" if invitation.stands(now) else "lapsed") if invitation else None,
         heard_at=link.heard_at,
     )
-    if name == "wechat" and (window := world.settings.channels.wechat):
+    if window := world.settings.channels.window(name):
         left = pairing.sends_left(link, window, now, reminder=True)
         return view.replace(
             sends_left=left, shuts_at=pairing.shuts_at(link, window) if left else None

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from actors.consolidator import compression
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import serves
+from actors.server.methods.registry import reads
 from actors.services.memory import tiers
 from actors.services.memory.recall import recall
-from actors.services.mind import findings, snapshot
+from actors.services.mind import findings, situation, snapshot
 from kind import memory_files
 from kind.mind import context
 from kind.mind.sources import Role, Source, last_exchanges
@@ -22,9 +21,8 @@ _MONOLOGUE = 200  # so many with no answer are notes, or a host that passes on o
 _WORTH_COMPRESSING = 5  # of the best matches
 
 
-@serves(p.CONTEXT)
-def build_context(request: p.ContextRequest, daemon: Daemon) -> p.Context:
-    world = daemon.world
+@reads(p.CONTEXT, atomic=False)
+def build_context(request: p.ContextRequest, world: World) -> p.Context:
     store, settings = world.store, world.settings
     # Outside the snapshot, which must not stay open while an embedding server thinks.
     found = [source for source, _ in recall(world, request.query, CANDIDATES)]
@@ -34,7 +32,7 @@ def build_context(request: p.ContextRequest, daemon: Daemon) -> p.Context:
         # What is given anyway goes last.
         memories = sorted(tiers.without_cold(world, found), key=lambda source: source.id in given)
         digests = store.digests.of_sources([source.id for source in memories])
-        facts = snapshot.facts(world, memories)
+        facts = situation.facts(world, memories)
         told = findings.told_among(memories, world)
     items = [
         *context.of_mind(mind, snapshot.hints(world, mind), settings),

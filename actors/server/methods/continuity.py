@@ -1,8 +1,8 @@
 """Serves the methods for segments and the continuity manifest."""
 
-from actors.consolidator.compaction import Compact, Recompact
-from actors.daemon import Daemon
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.runtime.payloads import Compact, Recompact
+from actors.runtime.world import World
+from actors.server.methods.registry import reads, writes
 from actors.services.memory import continuity, manifest
 from actors.services.mind.writer import MindWriter
 from kind.jobs import ALIVE
@@ -12,57 +12,48 @@ from kind.protocol import continuity as p
 from kind.protocol.method import Nothing
 
 
-@serves(p.REPORT)
-def report(request: p.FillRequest, daemon: Daemon) -> p.Fill:
-    world = daemon.world
+@writes(p.REPORT)
+def report(request: p.FillRequest, world: World) -> p.Fill:
     full = world.settings.continuity.is_full(request.used_tokens, request.window_tokens)
-    with world.store.write(WRITE_TIMEOUT_S):
-        if full:
-            world.enqueue_once(Compact(for_host=True))
-        return p.Fill(segment_id=continuity.current_segment(world).id, compact=full)
+    if full:
+        world.enqueue_once(Compact(for_host=True))
+    return p.Fill(segment_id=continuity.current_segment(world).id, compact=full)
 
 
-@serves(p.MANIFEST)
-def hand_over(request: Nothing, daemon: Daemon) -> p.Handed:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        segment, here = continuity.current_segment(world), continuity.position(world)
-        handover = continuity.new_handover(here, segment, world, to_host=True)
-        world.store.segments.handovers.put(handover)
-        return p.Handed(
-            manifest_id=handover.id,
-            segment_id=segment.id,
-            pending=world.store.jobs.exist(Compact, Recompact, states=ALIVE),
-            **dict(manifest.read(here.compactions, world)),
-        )
+@writes(p.MANIFEST)
+def hand_over(request: Nothing, world: World) -> p.Handed:
+    segment, here = continuity.current_segment(world), continuity.position(world)
+    handover = continuity.new_handover(here, segment, world, to_host=True)
+    world.store.segments.handovers.put(handover)
+    return p.Handed(
+        manifest_id=handover.id,
+        segment_id=segment.id,
+        pending=world.store.jobs.exist(Compact, Recompact, states=ALIVE),
+        **dict(manifest.read(here.compactions, world)),
+    )
 
 
-@serves(p.ACKNOWLEDGE)
-def acknowledge(request: p.AcknowledgeRequest, daemon: Daemon) -> Handover:
-    world = daemon.world
+@writes(p.ACKNOWLEDGE)
+def acknowledge(request: p.AcknowledgeRequest, world: World) -> Handover:
     handovers = world.store.segments.handovers
-    with world.store.write(WRITE_TIMEOUT_S):
-        handover = handovers.get(request.manifest_id)
-        handover = handover.replace(taken_in_at=handover.taken_in_at or world.now())
-        handovers.put(handover)
-        return handover
+    handover = handovers.get(request.manifest_id)
+    handover = handover.replace(taken_in_at=handover.taken_in_at or world.now())
+    handovers.put(handover)
+    return handover
 
 
-@serves(p.ADVISE)
-def advise(request: p.AdviseRequest, daemon: Daemon) -> p.Advised:
+@writes(p.ADVISE)
+def advise(request: p.AdviseRequest, world: World) -> p.Advised:
     """Advice about a segment that has ended changes nothing, so a repeat is harmless."""
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        blamed = world.store.segments.get(request.segment_id)
-        current = continuity.current_segment(world)
-        if blamed.id == current.id:
-            current = MindWriter(world, HOST).segment(request)
-        return p.Advised(segment_id=current.id)
+    blamed = world.store.segments.get(request.segment_id)
+    current = continuity.current_segment(world)
+    if blamed.id == current.id:
+        current = MindWriter(world, HOST).segment(request)
+    return p.Advised(segment_id=current.id)
 
 
-@serves(p.LIST)
-def list_segments(request: p.ListRequest, daemon: Daemon) -> p.Listed:
-    world = daemon.world
+@reads(p.LIST)
+def list_segments(request: p.ListRequest, world: World) -> p.Listed:
     segments = world.store.segments
 
     def view(segment: Segment) -> p.SegmentView:
@@ -75,9 +66,8 @@ def list_segments(request: p.ListRequest, daemon: Daemon) -> p.Listed:
         opening = segments.handovers.taken_in(segment.id, None)
         return p.SegmentView(**dict(segment), compactions=compactions, taken_in=opening)
 
-    with world.store.read():
-        return p.Listed(
-            used_tokens=total_tokens(continuity.window(world).messages),
-            window_tokens=world.settings.continuity.window_tokens,
-            segments=[view(each) for each in segments.latest(request.limit)],
-        )
+    return p.Listed(
+        used_tokens=total_tokens(continuity.window(world).messages),
+        window_tokens=world.settings.continuity.window_tokens,
+        segments=[view(each) for each in segments.latest(request.limit)],
+    )

@@ -1,9 +1,9 @@
 """Serves the methods for talking with Kin, and for what it sends."""
 
-from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
+from actors.runtime.world import World
 from actors.server.methods.memory import as_source
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.intake import receive
 from kind.errors import Invalid
 from kind.mind.contact.gate import Pause
@@ -15,18 +15,17 @@ from kind.protocol.method import Nothing
 _INBOX_PAGE = 200
 
 
-@serves(p.CHAT_SEND)
-def send(request: p.ChatRequest, daemon: Daemon) -> Added:
-    world = daemon.world
+@writes(p.CHAT_SEND, atomic=False)
+def send(request: p.ChatRequest, world: World) -> Added:
     message = NewMessage(id=request.id, role="owner", text=request.text, channel="local")
     source = as_source(message, world.now())
     added = receive.receive(world, [source], reply=True, timeout_s=WRITE_TIMEOUT_S)
     return Added(source_id=source.id, duplicate=not added)
 
 
-@serves(p.CHAT_INBOX)
-def inbox(request: p.InboxRequest, daemon: Daemon) -> p.Inbox:
-    store = daemon.world.store
+@reads(p.CHAT_INBOX, atomic=False)
+def inbox(request: p.InboxRequest, world: World) -> p.Inbox:
+    store = world.store
     store.db.wait_until(lambda: store.bubbles.unshown(1), request.wait_s)
     return p.Inbox(
         bubbles=[
@@ -40,39 +39,36 @@ def inbox(request: p.InboxRequest, daemon: Daemon) -> p.Inbox:
     )
 
 
-@serves(p.CHAT_SHOWN)
-def shown(request: p.ShownRequest, daemon: Daemon) -> Nothing:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        daemon.world.store.bubbles.mark_shown(request.ids, daemon.world.now())
+@writes(p.CHAT_SHOWN)
+def shown(request: p.ShownRequest, world: World) -> Nothing:
+    world.store.bubbles.mark_shown(request.ids, world.now())
     return Nothing()
 
 
-@serves(p.OUTBOX_LIST)
-def list_outbox(request: p.OutboxRequest, daemon: Daemon) -> p.OutboxList:
-    store = daemon.world.store
-    with store.read():
-        return p.OutboxList(
-            messages=[
-                p.MessageView(**dict(message), bubbles=store.bubbles.of(message.id))
-                for message in store.outbox.latest(request.limit)
-            ]
-        )
+@reads(p.OUTBOX_LIST)
+def list_outbox(request: p.OutboxRequest, world: World) -> p.OutboxList:
+    store = world.store
+    return p.OutboxList(
+        messages=[
+            p.MessageView(**dict(message), bubbles=store.bubbles.of(message.id))
+            for message in store.outbox.latest(request.limit)
+        ]
+    )
 
 
-@serves(p.CONTACT_PAUSE)
-def pause(request: p.PauseRequest, daemon: Daemon) -> Pause:
-    if request.until and request.until <= daemon.world.now():
+@writes(p.CONTACT_PAUSE)
+def pause(request: p.PauseRequest, world: World) -> Pause:
+    if request.until and request.until <= world.now():
         raise Invalid("until has already passed")
-    return _set(Pause(paused=True, until=request.until), daemon)
+    return _set(Pause(paused=True, until=request.until), world)
 
 
-@serves(p.CONTACT_RESUME)
-def resume(_: Nothing, daemon: Daemon) -> Pause:
-    return _set(Pause(), daemon)
+@writes(p.CONTACT_RESUME)
+def resume(_: Nothing, world: World) -> Pause:
+    return _set(Pause(), world)
 
 
-def _set(pause: Pause, daemon: Daemon) -> Pause:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        daemon.world.store.singletons.pause.set(pause)
-        daemon.world.enqueue(Tick())
+def _set(pause: Pause, world: World) -> Pause:
+    world.store.singletons.pause.set(pause)
+    world.enqueue(Tick())
     return pause

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from actors.daemon import Daemon
-from actors.server.methods.registry import serves
+from actors.runtime.world import World
+from actors.server.methods.registry import reads
 from config.dimensions import Dimension
 from kind.mind.affect import score_history
 from kind.mind.affect.scores import Curve
@@ -19,23 +19,20 @@ _EVENTS = 60
 _EXCERPT = 160
 
 
-@serves(p.AFFECT_HISTORY)
-def history(request: p.HistoryRequest, daemon: Daemon) -> p.AffectHistory:
-    store, now = daemon.world.store, daemon.world.now()
+@reads(p.AFFECT_HISTORY)
+def history(request: p.HistoryRequest, world: World) -> p.AffectHistory:
+    store, now = world.store, world.now()
     since = now - timedelta(days=request.days)
-    with store.read():
-        asked = Dimension if request.dimensions is None else request.dimensions
-        courses = {each: score_history.distinct(store.curves.course(each, since)) for each in asked}
-        if request.dimensions is None:
-            courses = _moved_most(courses, since, now)
-        together = defaultdict[datetime, list[Curve]](list)
-        for curves in courses.values():
-            for curve in score_history.events(curves, since):
-                together[curve.at].append(curve)
-        largest = sorted(together, key=lambda at: sum(map(score_history.jump, together[at])))[
-            -_EVENTS:
-        ]
-        events = [event for at in sorted(largest) for event in _events(together[at], store)]
+    asked = Dimension if request.dimensions is None else request.dimensions
+    courses = {each: score_history.distinct(store.curves.course(each, since)) for each in asked}
+    if request.dimensions is None:
+        courses = _moved_most(courses, since, now)
+    together = defaultdict[datetime, list[Curve]](list)
+    for curves in courses.values():
+        for curve in score_history.events(curves, since):
+            together[curve.at].append(curve)
+    largest = sorted(together, key=lambda at: sum(map(score_history.jump, together[at])))[-_EVENTS:]
+    events = [event for at in sorted(largest) for event in _events(together[at], store)]
     times = score_history.times(since, now, largest)
     series = [_series(dimension, curves, times) for dimension, curves in courses.items()]
     return p.AffectHistory(times=times, series=series, events=events[-_EVENTS:])

@@ -5,12 +5,15 @@ from collections.abc import Collection
 from datetime import timedelta
 from itertools import pairwise
 
-from actors.daemon import Daemon
 from actors.indexer import repair
+from actors.registry import resume_models
+from actors.runtime import payloads
 from actors.runtime.payloads import Tick
 from actors.runtime.token_meter import spend_today
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
-from actors.ticker import MODEL_ACTORS
+from actors.runtime.world import World
+from actors.server.control import Control
+from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
+from config.models import ModelRole
 from kind import __version__, jobs
 from kind.clock import SimulatedClock
 from kind.errors import Busy, Invalid
@@ -24,12 +27,12 @@ from store.db import integrity
 _ALL = 100_000
 
 
-@serves(p.STATUS)
-def status(_: Nothing, daemon: Daemon) -> p.Status:
+@controls(p.STATUS)
+def status(_: Nothing, daemon: Control) -> p.Status:
     world = daemon.world
     store, settings, now = world.store, world.settings, world.now()
     paused = store.singletons.model_pauses.get().causes
-    endpoints = {role: world.endpoint(role) for role in MODEL_ACTORS}
+    endpoints = {role: world.endpoint(role) for role in ModelRole}
     today = spend_today(store, settings, now)
     return p.Status(
         version=__version__,
@@ -67,9 +70,9 @@ def status(_: Nothing, daemon: Daemon) -> p.Status:
     )
 
 
-@serves(p.USAGE_DAYS)
-def usage_by_day(request: p.UsageRequest, daemon: Daemon) -> p.UsageList:
-    usage, today = daemon.world.store.usage, day_start(daemon.world.now(), daemon.world.settings)
+@reads(p.USAGE_DAYS)
+def usage_by_day(request: p.UsageRequest, world: World) -> p.UsageList:
+    usage, today = world.store.usage, day_start(world.now(), world.settings)
     midnights = (today + timedelta(days=n) for n in range(1 - request.days, 2))
     return p.UsageList(
         days=[
@@ -79,36 +82,34 @@ def usage_by_day(request: p.UsageRequest, daemon: Daemon) -> p.UsageList:
     )
 
 
-@serves(p.JOBS_LIST)
-def list_jobs(request: p.JobsRequest, daemon: Daemon) -> p.JobList:
-    found = daemon.world.store.jobs.listed(request.state, request.limit)
+@reads(p.JOBS_LIST)
+def list_jobs(request: p.JobsRequest, world: World) -> p.JobList:
+    found = world.store.jobs.listed(request.state, request.limit)
     shown = set(p.JobView.model_fields)
     return p.JobList(jobs=[p.JobView(**job.model_dump(include=shown)) for job in found])
 
 
-@serves(p.JOBS_RETRY)
-def retry_jobs(request: p.RetryRequest, daemon: Daemon) -> p.Retried:
-    store = daemon.world.store
-    with store.write(WRITE_TIMEOUT_S):
-        if request.id is None:
-            found = store.jobs.listed(JobState.QUARANTINED, _ALL)
-        else:
-            found = [store.jobs.get(request.id)]
-        for job in found:
-            if job.state is JobState.RUNNING:
-                raise Invalid(f"job {job.id} is running")
-            store.jobs.update(jobs.retried(job, daemon.world.now()))
+@writes(p.JOBS_RETRY)
+def retry_jobs(request: p.RetryRequest, world: World) -> p.Retried:
+    store = world.store
+    if request.id is None:
+        found = store.jobs.listed(JobState.QUARANTINED, _ALL)
+    else:
+        found = [store.jobs.get(request.id)]
+    for job in found:
+        if job.state is JobState.RUNNING:
+            raise Invalid(f"job {job.id} is running")
+        store.jobs.update(jobs.retried(job, world.now()))
     return p.Retried(retried=len(found))
 
 
-@serves(p.MODEL_RESUME)
-def resume_models(_: Nothing, daemon: Daemon) -> p.Retried:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        return p.Retried(retried=daemon.resume_models())
+@writes(p.MODEL_RESUME)
+def resume(_: Nothing, world: World) -> p.Retried:
+    return p.Retried(retried=resume_models(world))
 
 
-@serves(p.SETTLE)
-def settle(request: p.SettleRequest, daemon: Daemon) -> p.Settled:
+@controls(p.SETTLE)
+def settle(request: p.SettleRequest, daemon: Control) -> p.Settled:
     known = daemon.supervisor.actors
     if unknown := set(request.actors or ()) - set(known):
         raise Invalid(f"no actor is called {min(unknown)}; there are {', '.join(known)}")
@@ -122,8 +123,8 @@ def settle(request: p.SettleRequest, daemon: Daemon) -> p.Settled:
     return p.Settled(settled=True)
 
 
-@serves(p.CLOCK_ADVANCE)
-def advance(request: p.AdvanceRequest, daemon: Daemon) -> p.Now:
+@controls(p.CLOCK_ADVANCE)
+def advance(request: p.AdvanceRequest, daemon: Control) -> p.Now:
     world = daemon.world
     if not isinstance(world.clock, SimulatedClock):
         raise Invalid("the clock is real: start the daemon with --simulated-clock")
@@ -135,26 +136,25 @@ def advance(request: p.AdvanceRequest, daemon: Daemon) -> p.Now:
     return p.Now(now=world.now())
 
 
-@serves(p.DATABASE_CHECK)
-def check_database(_: Nothing, daemon: Daemon) -> p.Examined:
-    damaged = integrity.damaged_parts(daemon.world.store.db)
+@reads(p.DATABASE_CHECK, atomic=False)
+def check_database(_: Nothing, world: World) -> p.Examined:
+    damaged = integrity.damaged_parts(world.store.db)
     return p.Examined.model_validate({"damaged": sorted(damaged)})
 
 
-@serves(p.INDEX_REBUILD)
-def rebuild_index(request: p.RebuildRequest, daemon: Daemon) -> Nothing:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        daemon.world.enqueue(repair.RepairIndex(vectors=request.vectors))
+@writes(p.INDEX_REBUILD)
+def rebuild_index(request: p.RebuildRequest, world: World) -> Nothing:
+    world.enqueue(payloads.RepairIndex(vectors=request.vectors))
     return Nothing()
 
 
-@serves(p.DAEMON_STOP)
-def stop(_: Nothing, daemon: Daemon) -> Nothing:
+@controls(p.DAEMON_STOP)
+def stop(_: Nothing, daemon: Control) -> Nothing:
     daemon.stop_requested = True
     return Nothing()
 
 
-def _settle(actors: Collection[str], timeout_s: float, daemon: Daemon) -> None:
+def _settle(actors: Collection[str], timeout_s: float, daemon: Control) -> None:
     store = daemon.world.store
 
     def busy() -> set[str]:

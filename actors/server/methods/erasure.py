@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from actors import consolidator
-from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.backup import db_copies
 from actors.services.forget import scrub_files, service
 from actors.services.intake import receive
+from actors.services.knowledge import rebuild
 from actors.services.mind import review
 from config.language import Phrase
 from config.models import ModelRole
@@ -30,9 +29,9 @@ from store.forget.plan import Affected, ForgetPlan, hide
 _CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
 
 
-@serves(p.SOURCE_FORGET)
-def forget(request: p.ForgetRequest, daemon: Daemon) -> p.Forgotten:
-    world, ids = daemon.world, {request.source_id, *request.also}
+@writes(p.SOURCE_FORGET, atomic=False)
+def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
+    ids = {request.source_id, *request.also}
     store = world.store
     with store.read():
         if unknown := ids - set(store.search.existing(list(ids))) - store.tombstones.among(ids):
@@ -71,9 +70,9 @@ def _hide(ids: set[str], world: World) -> None:
         hide(store, ids)
 
 
-@serves(p.SOURCE_PREVIEW)
-def preview(request: p.PreviewRequest, daemon: Daemon) -> p.Forgotten:
-    return forget(p.ForgetRequest(**dict(request), dry_run=True), daemon)
+@reads(p.SOURCE_PREVIEW, atomic=False)
+def preview(request: p.PreviewRequest, world: World) -> p.Forgotten:
+    return forget(p.ForgetRequest(**dict(request), dry_run=True), world)
 
 
 def _beyond_reach(erasure: ForgetPlan, survey: Affected, world: World) -> Iterator[p.Copy]:
@@ -104,33 +103,32 @@ def _beyond_reach(erasure: ForgetPlan, survey: Affected, world: World) -> Iterat
     yield p.Copy(kind="elsewhere")
 
 
-@serves(p.SOURCE_FIND)
-def find(request: p.FindRequest, daemon: Daemon) -> p.Found:
-    found = daemon.world.store.sources.containing(request.words, MAX_BATCH + 1)
+@reads(p.SOURCE_FIND)
+def find(request: p.FindRequest, world: World) -> p.Found:
+    found = world.store.sources.containing(request.words, MAX_BATCH + 1)
     if len(found) > MAX_BATCH:
         raise Invalid(f"more than {MAX_BATCH:,} messages have these words; add another")
     return p.Found(sources=list(map(Said.of, found)))
 
 
-@serves(p.SOURCE_CORRECT)
-def correct(request: p.CorrectRequest, daemon: Daemon) -> p.Corrected:
-    world, now = daemon.world, daemon.world.now()
+@writes(p.SOURCE_CORRECT)
+def correct(request: p.CorrectRequest, world: World) -> p.Corrected:
+    now = world.now()
     store = world.store
     new = new_source(request.id, Role.OWNER, request.text, now)
     cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
-    with store.write(WRITE_TIMEOUT_S):
-        first = store.sources.find(new.id)
-        if first and first.text != new.text:
-            raise Conflict(f"conflict: the id {request.id} was used for other content")
-        if first or store.tombstones.among([new.id]):
-            return p.Corrected(source_id=new.id, duplicate=True, under_review=[])
-        service.revise_jobs((), world)
-        if old := store.sources.find(request.subject):
-            marked = _correct_message(old, new, cause, world)
-        else:
-            marked = _correct_entry(*_entry(request.subject, world), new, cause, world)
-        consolidator.rebuild(world)
-        world.enqueue(Tick())
+    first = store.sources.find(new.id)
+    if first and first.text != new.text:
+        raise Conflict(f"conflict: the id {request.id} was used for other content")
+    if first or store.tombstones.among([new.id]):
+        return p.Corrected(source_id=new.id, duplicate=True, under_review=[])
+    service.revise_jobs((), world)
+    if old := store.sources.find(request.subject):
+        marked = _correct_message(old, new, cause, world)
+    else:
+        marked = _correct_entry(*_entry(request.subject, world), new, cause, world)
+    rebuild.rebuild(world)
+    world.enqueue(Tick())
     return p.Corrected(source_id=new.id, duplicate=False, under_review=_names(marked))
 
 
@@ -157,14 +155,12 @@ def _correct_entry(
     return review.flag_for_review({(ledger.name, entry.id)}, cause, world)
 
 
-@serves(p.ENTRY_FLAG)
-def flag(request: p.FlagRequest, daemon: Daemon) -> p.Flagged:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        ledger, entry = _entry(request.entry_id, world)
-        cause = Cause("review", request.reason, world.now(), judge=HOST)
-        marked = review.flag_for_review({(ledger.name, entry.id)}, cause, world)
-        consolidator.rebuild(world)
+@writes(p.ENTRY_FLAG)
+def flag(request: p.FlagRequest, world: World) -> p.Flagged:
+    ledger, entry = _entry(request.entry_id, world)
+    cause = Cause("review", request.reason, world.now(), judge=HOST)
+    marked = review.flag_for_review({(ledger.name, entry.id)}, cause, world)
+    rebuild.rebuild(world)
     return p.Flagged(under_review=_names(marked))
 
 

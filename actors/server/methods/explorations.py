@@ -1,9 +1,8 @@
 """Serves the methods for explorations and creations."""
 
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
-from actors.services import sharing
+from actors.server.methods.registry import reads, writes
+from actors.services.sharing import results
 from actors.services.works import run_folders
 from config.language import Phrase
 from kind.mind.explorations import Exploration
@@ -13,40 +12,34 @@ from kind.protocol import explorations as p
 _STOP = Phrase("有人要求停下", "It was asked to stop")
 
 
-@serves(p.EXPLORATION_LIST)
-def list_explorations(request: p.ExplorationsRequest, daemon: Daemon) -> p.ExplorationList:
-    world = daemon.world
-    with world.store.read():
-        runs = world.store.explorations.runs.latest(request.limit)
-        return p.ExplorationList(explorations=[_shown(run, world) for run in runs])
+@reads(p.EXPLORATION_LIST)
+def list_explorations(request: p.ExplorationsRequest, world: World) -> p.ExplorationList:
+    runs = world.store.explorations.runs.latest(request.limit)
+    return p.ExplorationList(explorations=[_shown(run, world) for run in runs])
 
 
-@serves(p.EXPLORATION_READ)
-def read(request: p.ExplorationRequest, daemon: Daemon) -> p.ShownExploration:
-    world = daemon.world
-    with world.store.read():
-        return _shown(world.store.explorations.runs.get(request.id), world)
+@reads(p.EXPLORATION_READ)
+def read(request: p.ExplorationRequest, world: World) -> p.ShownExploration:
+    return _shown(world.store.explorations.runs.get(request.id), world)
 
 
-@serves(p.EXPLORATION_STOP)
-def stop(request: p.ExplorationRequest, daemon: Daemon) -> p.ShownExploration:
-    world = daemon.world
+@writes(p.EXPLORATION_STOP)
+def stop(request: p.ExplorationRequest, world: World) -> p.ShownExploration:
     runs = world.store.explorations.runs
-    with world.store.write(WRITE_TIMEOUT_S):
-        run = runs.get(request.id)
-        if run.state == "running" and not run.halt:
-            cause = Cause("stop", _STOP.say(world.settings.language), world.now(), judge=HOST)
-            run = runs.save(run.replace(halt="cancelled"), cause)
-        return _shown(run, world)
+    run = runs.get(request.id)
+    if run.state == "running" and not run.halt:
+        cause = Cause("stop", _STOP.say(world.settings.language), world.now(), judge=HOST)
+        run = runs.save(run.replace(halt="cancelled"), cause)
+    return _shown(run, world)
 
 
 def _shown(run: Exploration, world: World) -> p.ShownExploration:
     return p.ShownExploration(
         **dict(run),
         findings=[
-            p.ShownFinding(**dict(each), shared=sharing.is_told(each.id, world))
+            p.ShownFinding(**dict(each), shared=results.is_told(each.id, world))
             for each in world.store.explorations.findings.of(run.id)
         ],
-        decision=sharing.decision_on(run.id, world),
+        decision=results.decision_on(run.id, world),
         workdir=str(run_folders.workdir(run.id, world.home)),
     )

@@ -2,10 +2,10 @@
 
 import threading
 
-from actors.daemon import Daemon
 from actors.runtime.world import World
+from actors.server.control import Control
 from actors.server.dashboard import skins
-from actors.server.methods.registry import serves
+from actors.server.methods.registry import controls, reads
 from config import files
 from config.figure import DEFAULT_SKIN
 from config.language import Phrase
@@ -21,9 +21,8 @@ _LEVELS = {title.look: title.needs for title in titles.TITLES.values() if title.
 _editing = threading.Lock()  # or one of two changes at once would be lost
 
 
-@serves(p.SETTINGS)
-def read(_: Nothing, daemon: Daemon) -> p.Appearance:
-    world = daemon.world
+@reads(p.SETTINGS)
+def read(_: Nothing, world: World) -> p.Appearance:
     chosen = world.settings.figure
     refused = skins.fault(chosen.skin, world.home, world.settings.language)
     locked = _locked(chosen.look, world)
@@ -38,8 +37,8 @@ def read(_: Nothing, daemon: Daemon) -> p.Appearance:
     )
 
 
-@serves(p.CHANGE)
-def change(request: p.ChangeRequest, daemon: Daemon) -> p.Appearance:
+@controls(p.CHANGE)
+def change(request: p.ChangeRequest, daemon: Control) -> p.Appearance:
     world = daemon.world
     if request.skin and (refused := skins.fault(request.skin, world.home, world.settings.language)):
         raise Invalid(refused)
@@ -49,12 +48,12 @@ def change(request: p.ChangeRequest, daemon: Daemon) -> p.Appearance:
         with _editing:
             _save(values, world)
             daemon.reloader.reload()
-    return read(Nothing(), daemon)
+    return read(Nothing(), world)
 
 
-@serves(p.SKINS)
-def list_skins(_: Nothing, daemon: Daemon) -> p.SkinList:
-    found = skins.survey(daemon.home, daemon.world.settings.language)
+@reads(p.SKINS)
+def list_skins(_: Nothing, world: World) -> p.SkinList:
+    found = skins.survey(world.home, world.settings.language)
     return p.SkinList(skins=[p.Skin(name=name, fault=fault) for name, fault in found])
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import serves
+from actors.server.methods.registry import reads
 from actors.services.mind import findings
 from actors.services.sharing.graph import finding_of
 from kind.mind.knowledge.events import quoted
@@ -23,53 +22,50 @@ _OPENING_CHARS = 60
 _STARTS = (NodeKind.PERSON, NodeKind.VOLUME, *EVENTS, NodeKind.FINDING)
 
 
-@serves(p.NEAR)
-def near(request: p.NearRequest, daemon: Daemon) -> p.Near:
-    world, limit = daemon.world, request.limit
-    with world.store.read():
-        seeds = list(_sound([request.id], world)) if request.id else _latest(world)
-        # One past the limit, to learn whether there were more.
-        found = list(islice(_outward(seeds, limit + 1, world), limit + 1))
-        edges = world.store.knowledge.edges.between(node.id for node in found[:limit])
-        return p.Near(
-            nodes=[_spot(node, world) for node in found[:limit]],
-            edges=[p.Tie(**edge.model_dump(include=set(p.Tie.model_fields))) for edge in edges],
-            truncated=len(found) > limit,
-        )
+@reads(p.NEAR)
+def near(request: p.NearRequest, world: World) -> p.Near:
+    limit = request.limit
+    seeds = list(_sound([request.id], world)) if request.id else _latest(world)
+    # One past the limit, to learn whether there were more.
+    found = list(islice(_outward(seeds, limit + 1, world), limit + 1))
+    edges = world.store.knowledge.edges.between(node.id for node in found[:limit])
+    return p.Near(
+        nodes=[_spot(node, world) for node in found[:limit]],
+        edges=[p.Tie(**edge.model_dump(include=set(p.Tie.model_fields))) for edge in edges],
+        truncated=len(found) > limit,
+    )
 
 
-@serves(p.FIND)
-def find(request: p.FindRequest, daemon: Daemon) -> p.Found:
-    world, nodes = daemon.world, daemon.world.store.knowledge.nodes
-    with world.store.read():
-        if words := fold(request.query or "").split():
-            names = nodes.names(list(NodeKind))
-            ids = (key for key, name in names if all(word in fold(name) for word in words))
-            found = list(islice(_sound(ids, world), _MATCHES))
-        else:
-            found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
-            found += nodes.recent(NodeKind.HANDLERS, 1)  # the next would often be its last version
-        return p.Found(nodes=[_spot(node, world) for node in found])
+@reads(p.FIND)
+def find(request: p.FindRequest, world: World) -> p.Found:
+    nodes = world.store.knowledge.nodes
+    if words := fold(request.query or "").split():
+        names = nodes.names(list(NodeKind))
+        ids = (key for key, name in names if all(word in fold(name) for word in words))
+        found = list(islice(_sound(ids, world), _MATCHES))
+    else:
+        found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
+        found += nodes.recent(NodeKind.HANDLERS, 1)  # the next would often be its last version
+    return p.Found(nodes=[_spot(node, world) for node in found])
 
 
-@serves(p.GROUNDS)
-def grounds(request: p.GroundsRequest, daemon: Daemon) -> p.Grounds:
-    store, knowledge = daemon.world.store, daemon.world.store.knowledge
-    with store.read():
-        edge = knowledge.edges.find(request.id)
-        part = edge or knowledge.nodes.find(request.id)
-        if part is None or not part.sound:
-            return p.Grounds(summary=None, messages=[])
-        members = knowledge.members.last_of(part.id, _MESSAGES)
-        cited = [each.source_id for each in members] or part.evidence_ids[-_MESSAGES:]
-        sources, summary = knowledge.as_corrected(cited), knowledge.summaries.of(part.id)
-        lines = summary.text.split("\n") if summary and not summary.needs_review else []
-        # A summary by rules is made of quotations, which the messages would repeat.
-        repeated = quoted(sources, daemon.world.settings).split("\n")
-        return p.Grounds(
-            summary="\n".join(line for line in lines if line not in repeated) or None,
-            messages=[Said.of(source) for source in sources],
-        )
+@reads(p.GROUNDS)
+def grounds(request: p.GroundsRequest, world: World) -> p.Grounds:
+    knowledge = world.store.knowledge
+    edge = knowledge.edges.find(request.id)
+    part = edge or knowledge.nodes.find(request.id)
+    if part is None or not part.sound:
+        return p.Grounds(summary=None, messages=[])
+    members = knowledge.members.last_of(part.id, _MESSAGES)
+    cited = [each.source_id for each in members] or part.evidence_ids[-_MESSAGES:]
+    sources, summary = knowledge.as_corrected(cited), knowledge.summaries.of(part.id)
+    lines = summary.text.split("\n") if summary and not summary.needs_review else []
+    # A summary by rules is made of quotations, which the messages would repeat.
+    repeated = quoted(sources, world.settings).split("\n")
+    return p.Grounds(
+        summary="\n".join(line for line in lines if line not in repeated) or None,
+        messages=[Said.of(source) for source in sources],
+    )
 
 
 def _latest(world: World) -> list[Node]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import reads, writes
 from actors.services.growth import evidence, proposals, revoke
 from actors.services.mind.writer import MindWriter
 from actors.services.tasks.evidence import record
@@ -36,89 +35,72 @@ _ACTS = {
 }
 
 
-@serves(p.GROWTH_READ)
-def read_growth(request: p.Page, daemon: Daemon) -> p.GrowthView:
-    world, growth = daemon.world, daemon.world.store.growth
+@reads(p.GROWTH_READ)
+def read_growth(request: p.Page, world: World) -> p.GrowthView:
+    growth = world.store.growth
     page = (request.offset, request.limit, request.standing_first)
-    with world.store.read():
-        return p.GrowthView(
-            traits=[_trait(each, world) for each in growth.traits.page(*page)],
-            changes=[_change(each, world) for each in growth.changes.page(*page)],
-            reviews=growth.reviews.page(*page),
-            totals=p.Totals(
-                traits=growth.traits.count(),
-                changes=growth.changes.count(),
-                reviews=growth.reviews.count(),
-            ),
-        )
+    return p.GrowthView(
+        traits=[_trait(each, world) for each in growth.traits.page(*page)],
+        changes=[_change(each, world) for each in growth.changes.page(*page)],
+        reviews=growth.reviews.page(*page),
+        totals=p.Totals(
+            traits=growth.traits.count(),
+            changes=growth.changes.count(),
+            reviews=growth.reviews.count(),
+        ),
+    )
 
 
-@serves(p.TRAIT_READ)
-def read_trait(request: p.Which, daemon: Daemon) -> p.TraitView:
-    world = daemon.world
-    with world.store.read():
-        return _trait(world.store.growth.traits.get(request.id), world)
+@reads(p.TRAIT_READ)
+def read_trait(request: p.Which, world: World) -> p.TraitView:
+    return _trait(world.store.growth.traits.get(request.id), world)
 
 
-@serves(p.TRAIT_PROPOSE)
-def propose_hypothesis(request: HypothesisDraft, daemon: Daemon) -> p.TraitView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        return _trait(proposals.hypothesis(request, MindWriter(world, HOST), world), world)
+@writes(p.TRAIT_PROPOSE)
+def propose_hypothesis(request: HypothesisDraft, world: World) -> p.TraitView:
+    return _trait(proposals.hypothesis(request, MindWriter(world, HOST), world), world)
 
 
-@serves(p.PREDICTION_REGISTER)
-def register_prediction(request: PredictionDraft, daemon: Daemon) -> Prediction:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        return proposals.prediction(request, MindWriter(world, HOST), world)
+@writes(p.PREDICTION_REGISTER)
+def register_prediction(request: PredictionDraft, world: World) -> Prediction:
+    return proposals.prediction(request, MindWriter(world, HOST), world)
 
 
-@serves(p.PREDICTION_REPORT)
-def report_prediction(request: OutcomeDraft, daemon: Daemon) -> p.OutcomeView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        return _outcome(proposals.outcome(request, MindWriter(world, HOST), world), world)
+@writes(p.PREDICTION_REPORT)
+def report_prediction(request: OutcomeDraft, world: World) -> p.OutcomeView:
+    return _outcome(proposals.outcome(request, MindWriter(world, HOST), world), world)
 
 
-@serves(p.GROWTH_PROPOSE)
-def propose_change(request: ChangeDraft, daemon: Daemon) -> p.ChangeView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        return _change(proposals.change(request, MindWriter(world, HOST), world), world)
+@writes(p.GROWTH_PROPOSE)
+def propose_change(request: ChangeDraft, world: World) -> p.ChangeView:
+    return _change(proposals.change(request, MindWriter(world, HOST), world), world)
 
 
-@serves(p.TRAIT_DISOWN)
-def disown_trait(request: p.Disown, daemon: Daemon) -> p.TraitView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        trait = world.store.growth.traits.get(request.id)
-        [source] = MindWriter(world, HOST).evidence([request.source_id])
-        denials.verify_words(trait, request.quote, source, world.now())
-        cause = revoke.revocation_cause(source, HOST, world)
-        return _trait(revoke.revoke(trait, cause, world), world)
+@writes(p.TRAIT_DISOWN)
+def disown_trait(request: p.Disown, world: World) -> p.TraitView:
+    trait = world.store.growth.traits.get(request.id)
+    [source] = MindWriter(world, HOST).evidence([request.source_id])
+    denials.verify_words(trait, request.quote, source, world.now())
+    cause = revoke.revocation_cause(source, HOST, world)
+    return _trait(revoke.revoke(trait, cause, world), world)
 
 
-@serves(p.TRAIT_REVOKE)
-def revoke_trait(request: p.Undo, daemon: Daemon) -> p.TraitView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        trait = world.store.growth.traits.get(request.id)
-        if trait.state is not TraitState.REVOKED:
-            trait = revoke.revoke(trait, _act("revoke", request, world), world)
-        return _trait(trait, world)
+@writes(p.TRAIT_REVOKE)
+def revoke_trait(request: p.Undo, world: World) -> p.TraitView:
+    trait = world.store.growth.traits.get(request.id)
+    if trait.state is not TraitState.REVOKED:
+        trait = revoke.revoke(trait, _act("revoke", request, world), world)
+    return _trait(trait, world)
 
 
-@serves(p.GROWTH_REVERT)
-def revert_change(request: p.Undo, daemon: Daemon) -> p.ChangeView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        change = world.store.growth.changes.get(request.id)
-        if change.state is ChangeState.APPLIED:
-            change = revoke.revert(change, _act("revert", request, world), world)
-        elif change.state is not ChangeState.REVERTED:
-            raise Invalid(f"that change is {change.state}, so there is nothing to revert")
-        return _change(change, world)
+@writes(p.GROWTH_REVERT)
+def revert_change(request: p.Undo, world: World) -> p.ChangeView:
+    change = world.store.growth.changes.get(request.id)
+    if change.state is ChangeState.APPLIED:
+        change = revoke.revert(change, _act("revert", request, world), world)
+    elif change.state is not ChangeState.REVERTED:
+        raise Invalid(f"that change is {change.state}, so there is nothing to revert")
+    return _change(change, world)
 
 
 def _act(action: str, request: p.Undo, world: World) -> Cause:

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from actors.daemon import Daemon
 from actors.runtime.payloads import Tick
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.runtime.world import World
+from actors.server.methods.registry import reads, writes
 from actors.services.mind import habits, snapshot
 from config.language import Phrase
 from kind.errors import Invalid
@@ -20,51 +20,45 @@ _FRESH = timedelta(days=1)
 _BY_HAND = Phrase("你亲手改了这项设置", "You set this yourself")
 
 
-@serves(p.HABITS_LIST)
-def list_habits(_: Nothing, daemon: Daemon) -> p.HabitList:
-    world, views = daemon.world, []
+@reads(p.HABITS_LIST)
+def list_habits(_: Nothing, world: World) -> p.HabitList:
+    views = []
     store, settings = world.store, world.settings
-    with store.read():
-        changes, asked = in_force(store.habits.all(), settings), snapshot.active_habits(world)
-        for name in HabitName:
-            filed, change = in_file(name, settings), changes.get(name)
-            value = asked.get(name, "on" if name is HabitName.CONTACT else filed)
-            if change and change.value != value:  # a pause that has ended, or was set by command
-                change = None
-            sources = store.sources.named(change.evidence_ids if change else ())
-            said = next(map(Said.of, sources), None)
-            views.append(
-                p.HabitView(name=name, value=value, in_file=filed, change=change, said=said)
-            )
+    changes, asked = in_force(store.habits.all(), settings), snapshot.active_habits(world)
+    for name in HabitName:
+        filed, change = in_file(name, settings), changes.get(name)
+        value = asked.get(name, "on" if name is HabitName.CONTACT else filed)
+        if change and change.value != value:  # a pause that has ended, or was set by command
+            change = None
+        sources = store.sources.named(change.evidence_ids if change else ())
+        said = next(map(Said.of, sources), None)
+        views.append(p.HabitView(name=name, value=value, in_file=filed, change=change, said=said))
     return p.HabitList(habits=views)
 
 
-@serves(p.HABITS_CHANGE)
-def change_habit(request: p.HabitRequest, daemon: Daemon) -> Habit:
-    world, cited = daemon.world, [request.source_id]
-    with world.store.write(WRITE_TIMEOUT_S):
-        [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
-        if world.now() - source.at > _FRESH:
-            raise Invalid("that message is over a day old: ask the owner again")
-        return habits.change(request.name, request.value, request.quote, source, HOST, world)
+@writes(p.HABITS_CHANGE)
+def change_habit(request: p.HabitRequest, world: World) -> Habit:
+    cited = [request.source_id]
+    [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
+    if world.now() - source.at > _FRESH:
+        raise Invalid("that message is over a day old: ask the owner again")
+    return habits.change(request.name, request.value, request.quote, source, HOST, world)
 
 
-@serves(p.HABITS_SET)
-def set_habit(request: p.SetRequest, daemon: Daemon) -> Habit:
-    world, name, value = daemon.world, request.name, checked(request.name, request.value)
+@writes(p.HABITS_SET)
+def set_habit(request: p.SetRequest, world: World) -> Habit:
+    name, value = request.name, checked(request.name, request.value)
     ledger, settings, now = world.store.habits, world.settings, world.now()
-    with world.store.write(WRITE_TIMEOUT_S):
-        standing = in_force(ledger.all(), settings).get(name)
-        if standing and standing.value == value:  # so that one undo takes back a double click
-            return standing
-        filed = in_file(name, settings)
-        habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=filed, at=now)
-        world.enqueue(Tick())
-        cause = Cause("create", _BY_HAND.say(settings.language), now, judge=OWNER)
-        return ledger.save(habit, cause)
+    standing = in_force(ledger.all(), settings).get(name)
+    if standing and standing.value == value:  # so that one undo takes back a double click
+        return standing
+    filed = in_file(name, settings)
+    habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=filed, at=now)
+    world.enqueue(Tick())
+    cause = Cause("create", _BY_HAND.say(settings.language), now, judge=OWNER)
+    return ledger.save(habit, cause)
 
 
-@serves(p.HABITS_UNDO)
-def undo_habit(request: p.UndoRequest, daemon: Daemon) -> Habit:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        return habits.undo(request.name, daemon.world)
+@writes(p.HABITS_UNDO)
+def undo_habit(request: p.UndoRequest, world: World) -> Habit:
+    return habits.undo(request.name, world)

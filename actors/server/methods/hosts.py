@@ -2,9 +2,9 @@
 
 import time
 
-from actors.daemon import Daemon
+from actors.runtime.world import World
 from actors.server.methods.context import build_context
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, writes
 from actors.services.outbox import drafts, host_leases, host_offers
 from kind.mind.outbox import MessageKind
 from kind.protocol import hosts as p
@@ -13,9 +13,9 @@ from kind.protocol.memory import Said
 from store.tables.hosts import Lease
 
 
-@serves(p.CONTACT_CLAIM)
-def claim(request: p.ClaimRequest, daemon: Daemon) -> p.Claimed:
-    world, deadline = daemon.world, time.monotonic() + request.wait_s
+@writes(p.CONTACT_CLAIM, atomic=False)
+def claim(request: p.ClaimRequest, world: World) -> p.Claimed:
+    deadline = time.monotonic() + request.wait_s
 
     def worth_a_try() -> object:
         return host_offers.unclaimed(world) or host_offers.expired_leases(world)
@@ -25,28 +25,26 @@ def claim(request: p.ClaimRequest, daemon: Daemon) -> p.Claimed:
         with world.store.write(WRITE_TIMEOUT_S):
             won = host_leases.claim(request.lease_s, world)
         if won:
-            return p.Claimed(claim=_intent(won, daemon))
+            return p.Claimed(claim=_intent(won, world))
     return p.Claimed(claim=None)
 
 
-@serves(p.CONTACT_RECHECK)
-def recheck(request: p.RecheckRequest, daemon: Daemon) -> p.Verdict:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        return host_leases.recheck(request, daemon.world)
+@writes(p.CONTACT_RECHECK)
+def recheck(request: p.RecheckRequest, world: World) -> p.Verdict:
+    return host_leases.recheck(request, world)
 
 
-@serves(p.CONTACT_SETTLE)
-def settle(request: p.SettleRequest, daemon: Daemon) -> p.Settled:
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        return host_leases.settle(request, daemon.world)
+@writes(p.CONTACT_SETTLE)
+def settle(request: p.SettleRequest, world: World) -> p.Settled:
+    return host_leases.settle(request, world)
 
 
-def _intent(won: Lease, daemon: Daemon) -> p.Intent:
-    store = daemon.world.store
+def _intent(won: Lease, world: World) -> p.Intent:
+    store = world.store
     message = store.outbox.find(won.message_id or "")
     desire = store.desires.find((message.desire_id if message else won.desire_id) or "")
     entry = desire or message
-    cited = drafts.evidence(entry, daemon.world) if entry else []
+    cited = drafts.evidence(entry, world) if entry else []
     bubbles = [bubble.text for bubble in store.bubbles.of(won.message_id or "")]
     query = f"{desire.topic} {desire.content}" if desire else " ".join(bubbles)
     return p.Intent(
@@ -55,6 +53,6 @@ def _intent(won: Lease, daemon: Daemon) -> p.Intent:
         kind=message.kind if message else MessageKind.PROACTIVE,
         desire=desire,
         evidence=[Said.of(source) for source in cited],
-        context=build_context(ContextRequest(query=query, purpose="proactive"), daemon),
+        context=build_context(ContextRequest(query=query, purpose="proactive"), world),
         bubbles=bubbles,
     )

@@ -7,9 +7,8 @@ from math import ceil
 from typing import get_args
 
 from actors.consolidator import batching
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.knowledge import edits
 from kind.errors import NotFound
 from kind.mind.history import HOST
@@ -24,9 +23,9 @@ from kind.protocol.method import Nothing
 _MESSAGES = 200
 
 
-@serves(p.FACTS)
-def list_facts(request: p.FactsRequest, daemon: Daemon) -> p.FactList:
-    world, ledger = daemon.world, daemon.world.store.knowledge.facts
+@reads(p.FACTS)
+def list_facts(request: p.FactsRequest, world: World) -> p.FactList:
+    ledger = world.store.knowledge.facts
 
     def wanted(fact: Fact) -> bool:
         if request.as_of:
@@ -34,75 +33,70 @@ def list_facts(request: p.FactsRequest, daemon: Daemon) -> p.FactList:
         return request.history or fact.sound
 
     states = TRUE_ONCE if request.as_of else get_args(FactState) if request.history else ["current"]
-    with world.store.read():
-        ids = (key for key, text, _ in ledger.texts(states) if _holds(text, request.query))
-        found = filter(wanted, filter(None, map(ledger.find, ids)))
-        return p.FactList(facts=list(islice(found, request.limit)))
+    ids = (key for key, text, _ in ledger.texts(states) if _holds(text, request.query))
+    found = filter(wanted, filter(None, map(ledger.find, ids)))
+    return p.FactList(facts=list(islice(found, request.limit)))
 
 
-@serves(p.EVENTS)
-def list_events(request: p.EventsRequest, daemon: Daemon) -> p.StoryList:
-    world, knowledge = daemon.world, daemon.world.store.knowledge
-    with world.store.read():
-        told = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
-        ids = (key for key, text in told if _holds(text, request.query))
-        found = islice(_sound(ids, world), request.limit)
-        return p.StoryList(events=[_story(node, world) for node in found])
+@reads(p.EVENTS)
+def list_events(request: p.EventsRequest, world: World) -> p.StoryList:
+    knowledge = world.store.knowledge
+    told = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
+    ids = (key for key, text in told if _holds(text, request.query))
+    found = islice(_sound(ids, world), request.limit)
+    return p.StoryList(events=[_story(node, world) for node in found])
 
 
-@serves(p.EVENT)
-def read_event(request: p.NodeRequest, daemon: Daemon) -> p.StoryInFull:
-    world, knowledge = daemon.world, daemon.world.store.knowledge
-    with world.store.read():
-        story = _story(knowledge.nodes.get(request.id), world)
-        messages = [Said.of(source) for source in knowledge.messages_of(story.id)[-_MESSAGES:]]
-        return p.StoryInFull(**dict(story), messages=messages)
+@reads(p.EVENT)
+def read_event(request: p.NodeRequest, world: World) -> p.StoryInFull:
+    knowledge = world.store.knowledge
+    story = _story(knowledge.nodes.get(request.id), world)
+    messages = [Said.of(source) for source in knowledge.messages_of(story.id)[-_MESSAGES:]]
+    return p.StoryInFull(**dict(story), messages=messages)
 
 
-@serves(p.GRAPH)
-def read_graph(request: p.GraphRequest, daemon: Daemon) -> p.Neighbourhood:
-    world, knowledge = daemon.world, daemon.world.store.knowledge
+@reads(p.GRAPH)
+def read_graph(request: p.GraphRequest, world: World) -> p.Neighbourhood:
+    knowledge = world.store.knowledge
 
     def edges_of(node_ids: Sequence[str]) -> list[Edge]:
         edges = [edge for edge in knowledge.edges.touching(node_ids) if edge.sound]
         return [edge for edge in edges if request.associations or edge.kind == "evidenced"]
 
-    with world.store.read():
-        names = dict(knowledge.nodes.names(list(NodeKind)))
-        ring = [key for key, name in names.items() if _holds(name, request.around)]
-        ring = [request.around] if request.around in names else ring
-        if request.around and not ring:
-            raise NotFound(f"no person, event or volume matches {request.around!r}")
-        found: dict[str, Node] = {}
-        for _ in range(request.depth + 1):
-            # One past the limit, to learn whether there were more.
-            room = request.limit + 1 - len(found)
-            nodes = {node.id: node for node in islice(_sound(ring, world), room)}
-            found |= nodes
-            ends = (end for edge in edges_of(list(nodes)) for end in (edge.from_id, edge.to_id))
-            ring = [end for end in dict.fromkeys(ends) if end not in found]
-        kept = dict(islice(found.items(), request.limit))
-        edges = [edge for edge in edges_of(list(kept)) if {edge.from_id, edge.to_id} <= set(kept)]
-        return p.Neighbourhood(nodes=list(kept.values()), edges=edges, truncated=kept != found)
+    names = dict(knowledge.nodes.names(list(NodeKind)))
+    ring = [key for key, name in names.items() if _holds(name, request.around)]
+    ring = [request.around] if request.around in names else ring
+    if request.around and not ring:
+        raise NotFound(f"no person, event or volume matches {request.around!r}")
+    found: dict[str, Node] = {}
+    for _ in range(request.depth + 1):
+        # One past the limit, to learn whether there were more.
+        room = request.limit + 1 - len(found)
+        nodes = {node.id: node for node in islice(_sound(ring, world), room)}
+        found |= nodes
+        ends = (end for edge in edges_of(list(nodes)) for end in (edge.from_id, edge.to_id))
+        ring = [end for end in dict.fromkeys(ends) if end not in found]
+    kept = dict(islice(found.items(), request.limit))
+    edges = [edge for edge in edges_of(list(kept)) if {edge.from_id, edge.to_id} <= set(kept)]
+    return p.Neighbourhood(nodes=list(kept.values()), edges=edges, truncated=kept != found)
 
 
-@serves(p.GRAPH_EDIT)
-def edit_graph(request: p.EditRequest, daemon: Daemon) -> Edit:
-    store, edit = daemon.world.store, partial(_edit, request, daemon.world)
-    with store.write(WRITE_TIMEOUT_S):
-        if not request.command_id:
-            return edit()
-        return store.commands.once(request.command_id, request.model_dump_json(), Edit, edit)
+@writes(p.GRAPH_EDIT)
+def edit_graph(request: p.EditRequest, world: World) -> Edit:
+    store, edit = world.store, partial(_edit, request, world)
+    if not request.command_id:
+        return edit()
+    return store.commands.once(request.command_id, request.model_dump_json(), Edit, edit)
 
 
-@serves(p.GRAPH_EDITS)
-def list_edits(request: p.EditsRequest, daemon: Daemon) -> p.EditList:
-    return p.EditList(edits=daemon.world.store.knowledge.edits.latest(request.limit)[::-1])
+@reads(p.GRAPH_EDITS)
+def list_edits(request: p.EditsRequest, world: World) -> p.EditList:
+    return p.EditList(edits=world.store.knowledge.edits.latest(request.limit)[::-1])
 
 
-@serves(p.ESTIMATE)
-def estimate(_: Nothing, daemon: Daemon) -> p.Estimate:
-    world, backlog = daemon.world, daemon.world.store.knowledge.backlog
+@reads(p.ESTIMATE)
+def estimate(_: Nothing, world: World) -> p.Estimate:
+    backlog = world.store.knowledge.backlog
     settings, endpoint = world.settings, world.endpoint(batching.ROLE)
     progress = backlog.progress.get()
     done = getattr(progress, batching.cursor(world, historical=True))
@@ -125,11 +119,11 @@ def estimate(_: Nothing, daemon: Daemon) -> p.Estimate:
     )
 
 
-@serves(p.BEGIN)
-def begin(request: Nothing, daemon: Daemon) -> p.Estimate:
-    estimated = estimate(request, daemon)
-    with daemon.world.store.write(WRITE_TIMEOUT_S):
-        batching.begin(daemon.world)
+@writes(p.BEGIN, atomic=False)
+def begin(request: Nothing, world: World) -> p.Estimate:
+    estimated = estimate(request, world)
+    with world.store.write(WRITE_TIMEOUT_S):
+        batching.begin(world)
     return estimated.replace(agreed=estimated.messages)
 
 

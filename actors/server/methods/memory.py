@@ -3,9 +3,8 @@
 from datetime import datetime
 from itertools import islice
 
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import WRITE_TIMEOUT_S, writes
 from actors.services.intake import receive, supersede
 from kind.errors import Conflict, Invalid, NotFound
 from kind.mind.sources import NOTES, Role, Source, new_source, source_id
@@ -26,9 +25,8 @@ def as_source(message: p.NewMessage, now: datetime) -> Source:
     )
 
 
-@serves(p.MESSAGE_ADD)
-def add(request: p.OneMessage, daemon: Daemon) -> p.Added:
-    world = daemon.world
+@writes(p.MESSAGE_ADD, atomic=False)
+def add(request: p.OneMessage, world: World) -> p.Added:
     source = as_source(request, world.now())
     if request.replaces is None:
         added = receive.receive(world, [source], timeout_s=WRITE_TIMEOUT_S)
@@ -52,9 +50,9 @@ def _discarded(message_id: str, world: World) -> Source | None:
     return supersede.latest_version(key, world)
 
 
-@serves(p.MESSAGE_ADD_MANY)
-def add_many(request: p.NewMessages, daemon: Daemon) -> p.AddedMany:
-    world, gate = daemon.world, daemon.world.store.db.write_lock
+@writes(p.MESSAGE_ADD_MANY, atomic=False)
+def add_many(request: p.NewMessages, world: World) -> p.AddedMany:
+    gate = world.store.db.write_lock
     added: list[Source] = []
     sources = [as_source(message, world.now()) for message in gate.giving_way(request.messages)]
     left = iter(sources)
@@ -65,14 +63,14 @@ def add_many(request: p.NewMessages, daemon: Daemon) -> p.AddedMany:
     return p.AddedMany(added=len(added), duplicates=duplicates, conflicts=conflicts)
 
 
-@serves(p.NOTE_ADD)
-def add_note(request: p.Note, daemon: Daemon) -> p.Added:
+@writes(p.NOTE_ADD, atomic=False)
+def add_note(request: p.Note, world: World) -> p.Added:
     # The prefix keeps a model from taking the id of a message that is yet to arrive.
     note_id = f"note:{request.command_id}"
     note = p.NewMessage(id=note_id, role="kin", text=request.text, channel=NOTES)
-    source = as_source(note, daemon.world.now())
-    added = receive.receive(daemon.world, [source], timeout_s=WRITE_TIMEOUT_S)
-    if not added and _conflicts(daemon.world, [source]):
+    source = as_source(note, world.now())
+    added = receive.receive(world, [source], timeout_s=WRITE_TIMEOUT_S)
+    if not added and _conflicts(world, [source]):
         raise Conflict(f"command_id {request.command_id} was used for another note")
     return p.Added(source_id=source.id, duplicate=not added)
 

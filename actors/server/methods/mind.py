@@ -4,11 +4,10 @@ import json
 from collections.abc import Callable
 from datetime import datetime
 
-from actors.daemon import Daemon
 from actors.runtime.payloads import Appraise, CommitAppraisal
 from actors.runtime.world import World
 from actors.server.methods.recall import hits
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.server.methods.registry import reads, writes
 from actors.services.mind import snapshot
 from actors.services.mind.writer import MindWriter
 from config.dimensions import DEFAULTS, Dimension
@@ -23,9 +22,8 @@ from kind.protocol.method import A
 _LATEST = 20
 
 
-@serves(p.STATE)
-def state(request: p.StateRequest, daemon: Daemon) -> p.State:
-    world = daemon.world
+@reads(p.STATE, atomic=False)
+def state(request: p.StateRequest, world: World) -> p.State:
     store, settings = world.store, world.settings
     _check_scope(request.scope, settings)
     memories = hits(world, request.query, 10) if request.query else []  # it may wait on a server
@@ -74,9 +72,9 @@ def _view(curve: Curve, settings: Settings, now: datetime) -> p.DimensionView:
     )
 
 
-@serves(p.AFFECT_RECORD)
-def record(request: p.AffectRequest, daemon: Daemon) -> p.Recorded:
-    world, event = daemon.world, request.event
+@writes(p.AFFECT_RECORD)
+def record(request: p.AffectRequest, world: World) -> p.Recorded:
+    event = request.event
 
     def write(writer: MindWriter) -> p.Recorded:
         evidence = writer.evidence(event.evidence_ids)
@@ -104,23 +102,23 @@ def record(request: p.AffectRequest, daemon: Daemon) -> p.Recorded:
     return once(request, event, p.Recorded, write, world, event.origin)
 
 
-@serves(p.DESIRE_MANAGE)
-def manage_desire(request: p.DesireRequest, daemon: Daemon) -> p.DesireManaged:
+@writes(p.DESIRE_MANAGE)
+def manage_desire(request: p.DesireRequest, world: World) -> p.DesireManaged:
     def write(writer: MindWriter) -> p.DesireManaged:
         desire = writer.desire(request.request)
         return p.DesireManaged(desire_id=desire.id, revision=desire.revision, state=desire.state)
 
-    return once(request, request.request, p.DesireManaged, write, daemon.world)
+    return once(request, request.request, p.DesireManaged, write, world)
 
 
-@serves(p.CONCERN_MANAGE)
-def manage_concern(request: p.ConcernRequest, daemon: Daemon) -> p.ConcernManaged:
+@writes(p.CONCERN_MANAGE)
+def manage_concern(request: p.ConcernRequest, world: World) -> p.ConcernManaged:
     def write(writer: MindWriter) -> p.ConcernManaged:
         concern = writer.concern(request.request)
-        revision = daemon.world.store.revision()
+        revision = world.store.revision()
         return p.ConcernManaged(concern_id=concern.id, revision=revision, state=concern.state)
 
-    return once(request, request.request, p.ConcernManaged, write, daemon.world)
+    return once(request, request.request, p.ConcernManaged, write, world)
 
 
 def once(
@@ -131,7 +129,7 @@ def once(
     world: World,
     origin: str | None = None,
 ) -> A:
-    """Runs a host's command in one transaction, or gives its first result again."""
+    """Runs a host's command, or returns its first result if it is a repeat."""
     for scope in (caller.scope, command.scope):
         _check_scope(scope, world.settings)
     extras = tuple(p.Caller.model_fields)
@@ -152,8 +150,7 @@ def once(
         world.host_wrote.set()
         return answer
 
-    with world.store.write(WRITE_TIMEOUT_S):
-        return world.store.commands.once(command.command_id, asked, result, run)
+    return world.store.commands.once(command.command_id, asked, result, run)
 
 
 def _check_scope(scope: p.Scope | None, settings: Settings) -> None:

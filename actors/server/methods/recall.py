@@ -2,9 +2,8 @@
 
 from datetime import datetime
 
-from actors.daemon import Daemon
 from actors.runtime.world import World
-from actors.server.methods.registry import serves
+from actors.server.methods.registry import reads
 from actors.services.memory import tiers
 from actors.services.memory.recall import recall
 from kind.errors import NotFound
@@ -20,14 +19,14 @@ def hits(
     return [Hit(score=score, **dict(Said.of(source))) for source, score in found]
 
 
-@serves(p.RECALL)
-def search(request: p.RecallRequest, daemon: Daemon) -> p.Recalled:
-    return p.Recalled(hits=hits(daemon.world, **dict(request)))
+@reads(p.RECALL, atomic=False)
+def search(request: p.RecallRequest, world: World) -> p.Recalled:
+    return p.Recalled(hits=hits(world, **dict(request)))
 
 
-@serves(p.SOURCE_READ)
-def read(request: p.ReadRequest, daemon: Daemon) -> p.Original:
-    store = daemon.world.store
+@reads(p.SOURCE_READ, atomic=False)
+def read(request: p.ReadRequest, world: World) -> p.Original:
+    store = world.store
     with store.read():
         source = store.sources.get(request.source_id)
         if source.replaced_by == FORGOTTEN:
@@ -35,7 +34,7 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.Original:
         reach = request.around if source.role in (Role.OWNER, Role.KIN) else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after])
-    tiers.record_read(daemon.world, source.id)
+    tiers.record_read(world, source.id)
     return p.Original(
         before=[Said.of(near[seq]) for seq in reversed(before) if seq in near],
         source=Said.of(source),
@@ -44,9 +43,8 @@ def read(request: p.ReadRequest, daemon: Daemon) -> p.Original:
     )
 
 
-@serves(p.UNDERSTANDINGS)
-def list_understandings(request: p.UnderstandingsRequest, daemon: Daemon) -> p.UnderstandingList:
-    store, words = daemon.world.store, (request.query or "").split()
-    with store.read():
-        found = store.understandings.containing(words, request.limit)
+@reads(p.UNDERSTANDINGS)
+def list_understandings(request: p.UnderstandingsRequest, world: World) -> p.UnderstandingList:
+    store, words = world.store, (request.query or "").split()
+    found = store.understandings.containing(words, request.limit)
     return p.UnderstandingList(understandings=found)

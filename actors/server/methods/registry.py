@@ -1,21 +1,51 @@
-"""Ties each declared method to the function that serves it, with their types checked."""
+"""Ties each declared method to its handler, and runs the handler in the transaction it asks for."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from actors.daemon import Daemon
+from actors.runtime.world import World
+from actors.server.control import Control
 from kind.protocol.method import A, Method, Q
 from kind.records import Record
 
-# How long a caller's write waits for a database that another process has locked.
 WRITE_TIMEOUT_S = 20
 
-HANDLERS: dict[str, Callable[[Any, Daemon], Record]] = {}
+Handler = Callable[[Q, World], A]
+HANDLERS: dict[str, Callable[[Any, Control], Record]] = {}
 
 
-def serves(method: Method[Q, A]) -> Callable[[Callable[[Q, Daemon], A]], Callable[[Q, Daemon], A]]:
-    def register(handler: Callable[[Q, Daemon], A]) -> Callable[[Q, Daemon], A]:
-        HANDLERS[method.name] = handler
+def reads(method: Method[Q, A], *, atomic: bool = True) -> Callable[[Handler[Q, A]], Handler[Q, A]]:
+    """Registers a handler that runs in one snapshot.
+
+    One that waits for a server, a file or a commit is not `atomic`, and opens its own.
+    """
+    return _register(method, lambda world: world.store.read() if atomic else nullcontext())
+
+
+def writes(
+    method: Method[Q, A], *, atomic: bool = True
+) -> Callable[[Handler[Q, A]], Handler[Q, A]]:
+    """Registers a handler that runs in one write transaction or, if not `atomic`, opens its own."""
+    return _register(
+        method, lambda world: world.store.write(WRITE_TIMEOUT_S) if atomic else nullcontext()
+    )
+
+
+def controls(method: Method[Q, A]) -> Callable[[Callable[[Q, Control], A]], object]:
+    """Registers a handler that needs the daemon's threads or servers."""
+    return lambda handler: HANDLERS.setdefault(method.name, handler)
+
+
+def _register(
+    method: Method[Q, A], transaction: Callable[[World], AbstractContextManager[None]]
+) -> Callable[[Handler[Q, A]], Handler[Q, A]]:
+    def register(handler: Handler[Q, A]) -> Handler[Q, A]:
+        def run(request: Q, daemon: Control) -> A:
+            with transaction(daemon.world):
+                return handler(request, daemon.world)
+
+        HANDLERS[method.name] = run
         return handler
 
     return register

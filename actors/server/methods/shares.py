@@ -1,7 +1,7 @@
 """Serves the methods for findings and shares."""
 
-from actors.daemon import Daemon
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.runtime.world import World
+from actors.server.methods.registry import reads, writes
 from actors.services.mind import findings
 from actors.services.sharing import mentions
 from kind.errors import Invalid
@@ -12,34 +12,29 @@ from kind.mind.text import finding_match
 from kind.protocol import shares as p
 
 
-@serves(p.SHARE_LIST)
-def list_shares(request: p.ListRequest, daemon: Daemon) -> p.Standings:
-    world = daemon.world
-    with world.store.read():
-        if request.exploration_id is None:
-            return p.Standings(findings=findings.search(request.query, request.limit, world))
-        result = world.store.explorations.runs.get(request.exploration_id)
-        return p.Standings(findings=findings.of_result(result.id, world)[: request.limit])
+@reads(p.SHARE_LIST)
+def list_shares(request: p.ListRequest, world: World) -> p.Standings:
+    if request.exploration_id is None:
+        return p.Standings(findings=findings.search(request.query, request.limit, world))
+    result = world.store.explorations.runs.get(request.exploration_id)
+    return p.Standings(findings=findings.of_result(result.id, world)[: request.limit])
 
 
-@serves(p.SHARE_CHECK)
-def check_share(request: p.CheckRequest, daemon: Daemon) -> p.Standings:
-    world = daemon.world
-    with world.store.read():
-        matched = finding_match.told_by(request.text, findings.fingerprints(world))
-        return p.Standings(findings=findings.usable(matched, world))
+@reads(p.SHARE_CHECK)
+def check_share(request: p.CheckRequest, world: World) -> p.Standings:
+    matched = finding_match.told_by(request.text, findings.fingerprints(world))
+    return p.Standings(findings=findings.usable(matched, world))
 
 
-@serves(p.SHARE_RECORD)
-def record_share(request: p.RecordRequest, daemon: Daemon) -> Standing:
-    world, cited = daemon.world, [request.source_id]
-    with world.store.write(WRITE_TIMEOUT_S):
-        [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
-        if source.role is not Role.KIN or source.channel == NOTES:
-            raise Invalid(f"source_id: {source.id} is not something that Kin said to the owner")
-        finding = world.store.explorations.findings.get(request.finding_id)
-        touch = mentions.FindingMention(
-            findings.share_status(finding, world), request.mode, matched=False
-        )
-        mentions.record_reported(touch, source, request.platform_id, HOST, world)
-        return findings.share_status(finding, world)
+@writes(p.SHARE_RECORD)
+def record_share(request: p.RecordRequest, world: World) -> Standing:
+    cited = [request.source_id]
+    [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
+    if source.role is not Role.KIN or source.channel == NOTES:
+        raise Invalid(f"source_id: {source.id} is not something that Kin said to the owner")
+    finding = world.store.explorations.findings.get(request.finding_id)
+    touch = mentions.FindingMention(
+        findings.share_status(finding, world), request.mode, matched=False
+    )
+    mentions.record_reported(touch, source, request.platform_id, HOST, world)
+    return findings.share_status(finding, world)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, time
 from itertools import pairwise
 
-from actors.daemon import Daemon
 from actors.runtime.payloads import Compose, Reply
 from actors.runtime.world import World
-from actors.server.methods.registry import serves
+from actors.server.methods.registry import reads
 from kind.jobs import JobState
 from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Role, shown_once
@@ -20,22 +19,21 @@ _END = Place(datetime.max.replace(tzinfo=UTC), 0)
 _MARGIN = 20
 
 
-@serves(p.CHAT_HISTORY)
-def history(request: p.HistoryRequest, daemon: Daemon) -> p.History:
-    world, limit = daemon.world, request.limit
+@reads(p.CHAT_HISTORY)
+def history(request: p.HistoryRequest, world: World) -> p.History:
+    limit = request.limit
     store, place, reach = world.store, _place(request, world), 2 * limit + _MARGIN
     timeline = store.timeline
-    with store.read():
-        before, after = timeline.before(place, reach), timeline.onwards(place, reach)
-        twice = _said_twice([*before, *after])
-        earlier = [entry for entry in before if entry.place not in twice]
-        later = [entry for entry in after if entry.place not in twice]
-        return p.History(
-            lines=[_line(entry, store) for entry in (*earlier[-limit:], *later[:limit])],
-            earlier=len(earlier) > limit or len(before) == reach,
-            later=len(later) > limit or len(after) == reach,
-            writing=_is_writing(store),
-        )
+    before, after = timeline.before(place, reach), timeline.onwards(place, reach)
+    twice = _said_twice([*before, *after])
+    earlier = [entry for entry in before if entry.place not in twice]
+    later = [entry for entry in after if entry.place not in twice]
+    return p.History(
+        lines=[_line(entry, store) for entry in (*earlier[-limit:], *later[:limit])],
+        earlier=len(earlier) > limit or len(before) == reach,
+        later=len(later) > limit or len(after) == reach,
+        writing=_is_writing(store),
+    )
 
 
 def _place(request: p.HistoryRequest, world: World) -> Place:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from actors.daemon import Daemon
 from actors.explorer import eligibility
 from actors.runtime.payloads import Compose
 from actors.runtime.world import World
-from actors.server.methods.registry import serves
+from actors.server.methods.registry import reads
 from actors.services.mind import snapshot
 from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
@@ -60,23 +59,21 @@ _CONFIRMED = Phrase("预测应验了", "The prediction came true")
 _CONTRADICTED = Phrase("出现了反例", "A counterexample")
 
 
-@serves(p.WHY)
-def why(request: p.WhyRequest, daemon: Daemon) -> p.Explanation:
-    world = daemon.world
+@reads(p.WHY)
+def why(request: p.WhyRequest, world: World) -> p.Explanation:
     store = world.store
-    with store.read():
-        if request.subject is None:
-            return _contact(world)
-        if source := store.sources.find(request.subject):
-            citing = store.history.citing(source.id, _STEPS)
-            steps = _steps([change for change in citing if change.action != REBASE], world)
-            said = Said.of(source).model_dump(mode="json")
-            return p.Explanation(
-                kind="source", id=source.id, summary=source.text, entry=said, steps=steps
-            )
-        explained = _explain(*_find(request.subject, world), world)
-        waits = [each for each in eligibility.reasons(world) if each.about == explained.id]
-        return explained.replace(reasons=waits)
+    if request.subject is None:
+        return _contact(world)
+    if source := store.sources.find(request.subject):
+        citing = store.history.citing(source.id, _STEPS)
+        steps = _steps([change for change in citing if change.action != REBASE], world)
+        said = Said.of(source).model_dump(mode="json")
+        return p.Explanation(
+            kind="source", id=source.id, summary=source.text, entry=said, steps=steps
+        )
+    explained = _explain(*_find(request.subject, world), world)
+    waits = [each for each in eligibility.reasons(world) if each.about == explained.id]
+    return explained.replace(reasons=waits)
 
 
 def _contact(world: World) -> p.Explanation:

@@ -3,8 +3,8 @@
 from hashlib import sha256
 from pathlib import Path
 
-from actors.daemon import Daemon
-from actors.server.methods.registry import WRITE_TIMEOUT_S, serves
+from actors.runtime.world import World
+from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.tasks import evidence
 from actors.services.works import deliveries, storage, views
 from config.language import Phrase
@@ -20,33 +20,29 @@ _REGISTERED = Phrase("宿主做好了作品 {id}", "A host made the work {id}")
 _WANTED = Phrase("要求发送作品 {id}", "The work {id} was asked for")
 
 
-@serves(p.WORK_LIST)
-def list_works(request: p.WorkQuery, daemon: Daemon) -> p.WorkList:
-    world = daemon.world
-    with world.store.read():
-        return p.WorkList(works=views.views(world.store.works.made.latest(request.limit), world))
+@reads(p.WORK_LIST)
+def list_works(request: p.WorkQuery, world: World) -> p.WorkList:
+    return p.WorkList(works=views.views(world.store.works.made.latest(request.limit), world))
 
 
-@serves(p.WORK_READ)
-def read_work(request: p.OneWork, daemon: Daemon) -> p.WorkView:
-    world = daemon.world
-    with world.store.read():
-        return views.view(world.store.works.made.get(request.work_id), world)
+@reads(p.WORK_READ)
+def read_work(request: p.OneWork, world: World) -> p.WorkView:
+    return views.view(world.store.works.made.get(request.work_id), world)
 
 
-@serves(p.WORK_TRACE)
-def trace_work(request: p.Trace, daemon: Daemon) -> p.Traced:
+@reads(p.WORK_TRACE, atomic=False)
+def trace_work(request: p.Trace, world: World) -> p.Traced:
     if request.path:
         known_by = work_files.fingerprint(work_files.read(Path(request.path)))
     else:
         known_by = work_files.Fingerprint(request.content_id or "", request.part_ids)
-    with daemon.world.store.read():
-        return views.trace(known_by, daemon.world)
+    with world.store.read():
+        return views.trace(known_by, world)
 
 
-@serves(p.WORK_REGISTER)
-def register_work(request: p.Register, daemon: Daemon) -> p.WorkView:
-    world, work_id = daemon.world, _id("wor", request.id)
+@writes(p.WORK_REGISTER, atomic=False)
+def register_work(request: p.Register, world: World) -> p.WorkView:
+    work_id = _id("wor", request.id)
     store, made = world.store, world.store.works.made
     with store.read():
         if known := made.find(work_id):  # the host's own file may be gone by now
@@ -69,33 +65,30 @@ def register_work(request: p.Register, daemon: Daemon) -> p.WorkView:
         return views.view(storage.save(work, file, known_by, cause, world, revises), world)
 
 
-@serves(p.WORK_DELIVERED)
-def work_delivered(request: p.Delivered, daemon: Daemon) -> p.WorkView:
-    world = daemon.world
-    with world.store.write(WRITE_TIMEOUT_S):
-        work = world.store.works.made.get(request.work_id)
-        delivery = Delivery(
-            id=_id("del", work.id, request.channel, request.platform_id),
-            work_id=work.id,
-            channel=request.channel,
-            state=DeliveryState.ACCEPTED,
-            platform_id=request.platform_id,
-            at=request.at or world.now(),
-        )
-        deliveries.record(delivery, work, HOST, world)
-        return views.view(work, world)
+@writes(p.WORK_DELIVERED)
+def work_delivered(request: p.Delivered, world: World) -> p.WorkView:
+    work = world.store.works.made.get(request.work_id)
+    delivery = Delivery(
+        id=_id("del", work.id, request.channel, request.platform_id),
+        work_id=work.id,
+        channel=request.channel,
+        state=DeliveryState.ACCEPTED,
+        platform_id=request.platform_id,
+        at=request.at or world.now(),
+    )
+    deliveries.record(delivery, work, HOST, world)
+    return views.view(work, world)
 
 
-@serves(p.WORK_SEND)
-def send_work(request: p.SendWork, daemon: Daemon) -> p.WorkView:
-    world, name = daemon.world, f"work:send:{request.id}"
-    with world.store.write(WRITE_TIMEOUT_S):
-        work = world.store.works.made.get(request.work_id)
-        if world.store.sources.find(sources.source_id(name)) is None:
-            said = _WANTED.say(world.settings.language, id=work.id)
-            asked = evidence.record(name, Role.RECEIPT, said, world)
-            deliveries.send_requested(work, [], [asked], world)
-        return views.view(work, world)
+@writes(p.WORK_SEND)
+def send_work(request: p.SendWork, world: World) -> p.WorkView:
+    name = f"work:send:{request.id}"
+    work = world.store.works.made.get(request.work_id)
+    if world.store.sources.find(sources.source_id(name)) is None:
+        said = _WANTED.say(world.settings.language, id=work.id)
+        asked = evidence.record(name, Role.RECEIPT, said, world)
+        deliveries.send_requested(work, [], [asked], world)
+    return views.view(work, world)
 
 
 def _id(prefix: str, *names: str) -> str:

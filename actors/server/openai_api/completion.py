@@ -7,7 +7,7 @@ from actors.runtime.world import World
 from actors.server.openai_api import turns
 from actors.server.openai_api.schemas import ChatRequest, Done, Failure
 from actors.services.intake import supersede
-from actors.services.mind import review
+from actors.services.mind.situation import build_situation
 from config.models import ModelRole
 from kind.judge import briefing, relay
 from kind.judge.client import Filtered, ModelError, ModelPaused, ModelUnavailable, Tokens
@@ -99,7 +99,7 @@ def _conversation(request: ChatRequest) -> list[dict[str, object]]:
 
 
 def _mind(asked: turns.Asked, source: Source | None, world: World) -> str:
-    situation = review.build_situation(world, [source] if source else [])
+    situation = build_situation(world, [source] if source else [])
     turn = world.store.hosts.turns.find(asked.turn_id or "")
     discarded = turn.reply_id if turn else None  # the model must not take it as said
     situation = replace(

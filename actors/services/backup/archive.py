@@ -7,9 +7,9 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from actors.runtime import payloads
 from actors.services.backup import db_copies
 from actors.services.bond import merge
-from actors.services.forget import scrub_files
 from kind import disk
 from kind.errors import Invalid, KinError
 from kind.home import Home
@@ -29,7 +29,7 @@ def back_up(home: Home, name: str, now: datetime) -> Path:
     with db_copies.scratch(home) as copy:
         backups.write(home.database, copy, read_files(home.settings, home.persona, home.memory))
         backups.check(copy)  # or the owner would learn of its damage only when it is needed
-        if backups.has_job(copy, scrub_files.Vacuum.kind):  # its index still has forgotten terms
+        if backups.has_job(copy, payloads.Vacuum.kind):  # its index still has forgotten terms
             with closing(Store(copy)) as store:
                 db_copies.scrub(store)
         if folders := [each.name for each in home.works.glob("wor_*")]:

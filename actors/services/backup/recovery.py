@@ -3,11 +3,10 @@
 import shutil
 from dataclasses import replace
 
-from actors import sender
 from actors.runtime.payloads import Appraise, Compose, Deliver
 from actors.runtime.world import World
 from actors.services.forget import scrub_files, service
-from actors.services.outbox import attachments
+from actors.services.outbox import attachments, delivery
 from config.language import Phrase
 from kind import disk
 from kind.mind import desires, reminders
@@ -59,7 +58,7 @@ def cancel_unfinished(world: World) -> None:
     store.bubbles.give_up_open(now)
     for kind in MessageKind:
         for message in store.outbox.pending(kind):
-            sender.close_message(message, store.bubbles.of(message.id), None, world)
+            delivery.close_message(message, store.bubbles.of(message.id), None, world)
     cause = Cause("abandon", _PERHAPS_SAID.say(world.settings.language), now)
     for desire in store.desires.live():
         if desire.state is desires.IN_PROGRESS and desire.kind is desires.DesireKind.CONTACT:

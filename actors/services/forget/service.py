@@ -4,9 +4,9 @@ import json
 from collections.abc import Collection
 from contextlib import suppress
 
-from actors import consolidator
 from actors.runtime.payloads import Appraise, CommitAppraisal, Tick
 from actors.runtime.world import World
+from actors.services.knowledge import rebuild
 from kind import disk, memory_files
 from kind.jobs import Job
 from kind.mind.concerns import OPEN
@@ -22,7 +22,7 @@ def forget_in_tables(erasure: ForgetPlan, world: World) -> Affected:
     erasure.erase(survey, world.now())
     revise_jobs(survey.ids | {key for _, key in survey.deleted}, world)
     _appraise_what_is_left(survey, world)
-    consolidator.rebuild(world)
+    rebuild.rebuild(world)
     world.enqueue(Tick())
     return survey
 

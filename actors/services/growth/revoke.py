@@ -1,16 +1,14 @@
 """The owner's last word: a revert or a revocation takes hold at once, and erases nothing."""
 
 from dataclasses import replace
-from typing import ClassVar
 
+from actors.runtime.payloads import Disown
 from actors.runtime.world import World
 from actors.services.growth.evidence import supports
 from actors.services.growth.rebase import rebase
 from actors.services.outbox.messages import enqueue_message
 from config.language import Phrase
 from config.models import ModelRole
-from kind.jobs import Job, JobPayload, Priority
-from kind.judge import audit
 from kind.judge.rules import RulesJudge
 from kind.mind.growth import denials
 from kind.mind.growth.records import Change, ChangeState, Lack, Trait, TraitState
@@ -26,50 +24,20 @@ _DROPPED = Phrase(
 )
 
 
-class Disown(JobPayload):
-    """Asks a model which trait the owner has denied. It is no review, so it waits for no day."""
-
-    actor = "auditor"
-    kind = "disown"
-    priority: ClassVar = Priority.URGENT
-
-    source_id: str
-    confirm: bool = False
-
-
 def on_owner_message(source: Source, confirm: bool, world: World) -> None:
     """A live message from the owner, in the transaction that saves it.
 
     `confirm` is false where a host does the talking.
     """
-    if not denials.may_deny(source.text) or not (traits := _known_by(source, world)):
+    if not denials.may_deny(source.text) or not (traits := traits_known_by(source, world)):
         return
     if world.endpoint(ModelRole.AUDIT):
         world.enqueue(Disown(source_id=source.id, confirm=confirm))
-    elif trait := denials.meant(source, traits, _lead_up(source, world)):
-        _heed(trait, source, RulesJudge.name, confirm, world)
+    elif trait := denials.meant(source, traits, lead_up(source, world)):
+        revoke_as_asked(trait, source, RulesJudge.name, confirm, world)
 
 
-def disown(payload: Disown, job: Job, world: World) -> None:
-    client = world.model(ModelRole.AUDIT, budgeted=False)  # a correction is no background work
-    with world.store.read():
-        source = world.store.sources.find(payload.source_id)
-        traits = _known_by(source, world) if source and not source.replaced_by else []
-        before = _lead_up(source, world) if source else []
-    if source is None or not traits:
-        world.finish(job)
-        return
-    if client:
-        judge = client.endpoint.author
-        trait = audit.disowned(client, source, traits, before, world.settings)
-    else:
-        judge, trait = RulesJudge.name, denials.meant(source, traits, before)
-    with world.finishing(job):
-        if trait and (trait := world.store.growth.traits.find(trait.id)):
-            _heed(trait, source, judge, payload.confirm, world)
-
-
-def _heed(trait: Trait, source: Source, judge: str, confirm: bool, world: World) -> None:
+def revoke_as_asked(trait: Trait, source: Source, judge: str, confirm: bool, world: World) -> None:
     if confirm and trait.alive:
         # It repeats the trait, so it must go when any of the trait's evidence is forgotten.
         evidence = [*supports(trait, world), source]
@@ -105,10 +73,10 @@ def revert(change: Change, cause: Cause, world: World) -> Change:
     return reverted
 
 
-def _known_by(source: Source, world: World) -> list[Trait]:
+def traits_known_by(source: Source, world: World) -> list[Trait]:
     return [trait for trait in world.store.growth.traits.alive() if trait.created_at <= source.at]
 
 
-def _lead_up(source: Source, world: World) -> list[Source]:
+def lead_up(source: Source, world: World) -> list[Source]:
     said = world.store.sources.conversation(source.at, _LEAD_UP + 1)
     return world.store.appraisals.unfiltered([each for each in said if each.id != source.id])

@@ -3,31 +3,26 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
 from functools import partial
 
-from pydantic import ValidationError
-
-from actors import auditor
-from actors.responder import reply
-from actors.runtime.payloads import Appraise, Index
+from actors.runtime.payloads import Index
 from actors.runtime.world import World
-from actors.services import bond, tasks
+from actors.services.bond import sessions
+from actors.services.growth import revoke
+from actors.services.intake import bursts
+from actors.services.intake.bursts import ask_for_appraisal
 from actors.services.mind import habits
 from actors.services.mind.writer import MindWriter
 from actors.services.outbox.messages import enqueue_message
 from actors.services.sharing import mentions
-from config.models import ModelRole
+from actors.services.tasks import reminder_commands
 from kind.errors import Busy, Interrupted, Invalid, NoRoom
-from kind.jobs import Job
 from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind, SignalMove
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
 
 log = logging.getLogger(__name__)
-
-MAX_BURST = 30
 
 
 def receive(
@@ -52,13 +47,13 @@ def receive(
             mentions.record_spoken(added, world)
             for source in filter(_is_live, added):
                 _heed(world, heard[source.id])
-                _ask_for_appraisal(world, source)
+                ask_for_appraisal(world, source)
                 habits.apply_chat_commands(source, reply, world)
-                auditor.on_owner_message(source, reply, world)
+                revoke.on_owner_message(source, reply, world)
                 if reply or relayed:
-                    bond.on_owner_message(source, world)
+                    sessions.on_owner_message(source, world)
                 if reply:
-                    tasks.on_owner_message(source, world)
+                    reminder_commands.on_owner_message(source, world)
                     _answer(world, source, heard[source.id])
     except (Busy, Interrupted, NoRoom):
         raise
@@ -67,7 +62,7 @@ def receive(
         with turn():
             added = _save(sources, world)
             for source in filter(_is_live, added):
-                _ask_for_appraisal(world, source)
+                ask_for_appraisal(world, source)
                 if reply:
                     _answer(world, source, ())
     return added
@@ -98,33 +93,4 @@ def _answer(world: World, source: Source, signals: Sequence[SignalMove]) -> None
     for move in dangers:
         bubbles = safety_bubbles(source.text, world.settings)
         enqueue_message(world, MessageKind.REPLY, bubbles, move.reason, [source], RulesJudge.name)
-    reply.ask_for_reply(source, bool(dangers), world)
-
-
-def _ask_for_appraisal(world: World, source: Source) -> None:
-    payload, now = Appraise(source_ids=(source.id,)), world.now()
-    if source.at > now or world.endpoint(ModelRole.APPRAISE) is None:
-        world.enqueue(
-            payload, due_at=max(source.at, now)
-        )  # rules cost nothing, so they need not wait
-        return
-    settings = world.settings.appraisal
-    gap = timedelta(seconds=settings.burst_gap_seconds)
-    limit = timedelta(seconds=settings.burst_limit_seconds)
-    job = world.store.jobs.waiting(Appraise)
-    # A job that has failed takes on no more: what broke it would take them down too.
-    if job and job.attempts == 0 and job.due_at <= now + gap:
-        earlier = _burst_of(job)
-        if 0 < len(earlier) < MAX_BURST:
-            due_at = min(now + gap, max(job.created_at + limit, job.due_at))
-            burst = Appraise(source_ids=(*earlier, source.id)).model_dump_json()
-            world.store.jobs.update(job.replace(payload=burst, due_at=due_at))
-            return
-    world.enqueue(payload, due_at=now + min(gap, limit))
-
-
-def _burst_of(job: Job) -> tuple[str, ...]:
-    try:
-        return Appraise.model_validate_json(job.payload).source_ids
-    except ValidationError:  # it will fail in its own turn, and must not fail this message
-        return ()
+    bursts.ask_for_reply(source, bool(dangers), world)

@@ -1,8 +1,8 @@
 """A message that was regenerated or edited gives way to its new version."""
 
-from actors import consolidator
 from actors.runtime.world import World
 from actors.services.forget import service
+from actors.services.knowledge import rebuild
 from actors.services.mind import review
 from config.language import Phrase
 from kind.mind.history import Cause
@@ -27,4 +27,4 @@ def supersede(old: Source, new: Source, world: World) -> None:
     if resting := review.dependents(old, world):
         cause = Cause("review", _REPLACED.say(world.settings.language), world.now())
         review.flag_for_review(resting, cause, world)
-        consolidator.rebuild(world)
+        rebuild.rebuild(world)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from actors.consolidator.mail import Summarise
+from actors.runtime.payloads import Summarise
 from actors.runtime.world import World
 from kind.mind.history import Cause
 from kind.mind.knowledge import events

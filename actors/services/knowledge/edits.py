@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from actors.consolidator.mail import Summarise
+from actors.runtime.payloads import Summarise
 from actors.runtime.world import World
 from actors.services.knowledge.editor import Editor
 from actors.services.knowledge.rebuild import rebuild

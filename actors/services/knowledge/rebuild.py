@@ -1,6 +1,6 @@
 """Rebuilds what rested on a source that was forgotten or corrected."""
 
-from actors.consolidator.mail import Consolidate, Summarise
+from actors.runtime.payloads import Consolidate, Summarise
 from actors.runtime.world import World
 from actors.services.knowledge import facts
 from actors.services.knowledge.editor import Editor

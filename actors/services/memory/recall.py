@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 
-from actors import embedder
 from actors.runtime.world import World
+from actors.services.memory import embedding
 from kind.errors import Damaged
 from kind.mind.ranking import query as queries
 from kind.mind.ranking import query_expansion
@@ -63,7 +63,7 @@ def _stored_twice(store: Store, hits: list[Source]) -> set[int]:
 
 def _by_meaning(world: World, text: str) -> tuple[list[int], Similarities]:
     """The nearest sources, and a measure for any others. Both are empty with no vector."""
-    model, vectors = embedder.current_embedder(world), world.store.vectors
+    model, vectors = embedding.current_embedder(world), world.store.vectors
     if model is None or not text.strip():
         return [], _no_similarities
     vector = model.embed_query(queries.without(world.store.search.passages.speakers(), text))

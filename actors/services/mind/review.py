@@ -1,47 +1,8 @@
 """Corrections: what rests on wrong words goes under review, and Kin does not act on it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypeVar
-
 from actors.runtime.world import World
-from actors.services.mind import snapshot
-from kind.judge.interface import Situation
 from kind.mind.history import Cause
 from kind.mind.sources import Source
-from kind.records import Entry
-
-E = TypeVar("E", bound=Entry)
-
-
-def build_situation(
-    world: World,
-    subject: Sequence[Source],
-    recent: Sequence[Source] | None = None,
-    *,
-    recalling: bool = True,
-) -> Situation:
-    """What a judge is shown: nothing under review, and no evidence that it could not cite.
-
-    So a judge meets a correction with a clean slate, and states the matter afresh.
-    """
-    situation = snapshot.situation(world, subject, recent, recalling=recalling)
-    mind = situation.mind
-    cited = {key for entry in (*mind.concerns, *mind.desires) for key in entry.evidence_ids}
-    replaced = {key for key, each in world.store.sources.by_ids(cited).items() if each.replaced_by}
-
-    def shown(entries: Sequence[E]) -> tuple[E, ...]:
-        return tuple(
-            entry.replace(
-                evidence_ids=tuple(key for key in entry.evidence_ids if key not in replaced)
-            )
-            for entry in entries
-            if not entry.needs_review
-        )
-
-    return replace(
-        situation, mind=mind.replace(concerns=shown(mind.concerns), desires=shown(mind.desires))
-    )
 
 
 def dependents(source: Source, world: World) -> set[tuple[str, str]]:

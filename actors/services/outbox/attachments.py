@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from actors.runtime.world import World
+from config.channels import CHANNELS
 from config.language import Phrase
 from kind import work_files
-from kind.channels.channel import Channel
 from kind.errors import Invalid
 from kind.mind import works
-from kind.mind.contact.receipts import Receipt, SendOutcome
-from kind.mind.outbox import Bubble, Message, MessageKind
-from kind.mind.works import UPLOADS, DeliveryState, Work
+from kind.mind.outbox import Message, MessageKind
+from kind.mind.works import DeliveryState, Work
 from kind.work_files import File
 
 _ELSEWHERE = Phrase(
@@ -59,27 +58,23 @@ def with_file_note(message: Message, texts: Sequence[str], world: World) -> list
     if work is None:
         return list(texts)
     path = path_of(work, world)
-    attached, by_path = f"📎 {work.name}", f"📎 {path}"
     elsewhere = _ELSEWHERE.say(world.settings.language, path=path)
+    endings = {"upload": f"📎 {work.name}", "path": f"📎 {path}", "none": elsewhere}
     *said, last = texts or [""]
-    for ending in (attached, by_path, elsewhere):
+    for ending in endings.values():
         last = last.removesuffix(ending)
-    endings = dict.fromkeys(UPLOADS, attached) | {"local": by_path}
-    return [*said, *filter(None, [last.rstrip()]), endings.get(message.channel, elsewhere)]
+    return [*said, *filter(None, [last.rstrip()]), endings[CHANNELS[message.channel].files]]
 
 
-def send(
-    channel: Channel, message: Message, bubble: Bubble, bubbles: Sequence[Bubble], world: World
-) -> Receipt:
-    """The file is checked before each bubble, so that none announces what cannot follow."""
+def file_for(message: Message, is_last: bool, world: World) -> File | None:
+    """The file to send with a bubble, if any. Raises `Invalid` if the work cannot be sent.
+
+    It is checked before every bubble, so that none announces a file that cannot follow.
+    """
     if message.work_id is None:
-        return channel.send(bubble)
+        return None
     work = world.store.works.made.find(message.work_id)
     if work is None or work.needs_review:
-        return Receipt(outcome=SendOutcome.REJECTED, note="the work no longer stands")
-    try:
-        file = load(work, world)
-    except Invalid as error:
-        return Receipt(outcome=SendOutcome.REJECTED, note=str(error))
-    carries = bubble.id == bubbles[-1].id and message.channel in UPLOADS
-    return channel.send(bubble, file if carries else None)
+        raise Invalid("the work no longer stands")
+    file = load(work, world)
+    return file if is_last and CHANNELS[message.channel].files == "upload" else None

@@ -6,9 +6,8 @@ told that they may go, so those of a host that dies are never offered to another
 
 from datetime import timedelta
 
-from actors import sender
 from actors.runtime.world import World
-from actors.services.outbox import channel_state, drafts, host_offers
+from actors.services.outbox import channel_state, delivery, drafts, host_offers
 from actors.services.outbox.messages import record_failed_attempt
 from config.language import Phrase
 from kind.errors import Conflict, Invalid
@@ -72,7 +71,7 @@ def settle(request: SettleRequest, world: World) -> Settled:
         store.bubbles.mark_read(message.channel, bubble.platform_id, bubble.read_at)
     if bubble.state is not before.state:
         if bubble.state is BubbleState.ACCEPTED:
-            sender.record_sent(message, bubble, world)
+            delivery.record_sent(message, bubble, world)
         _go_on(message, bubble, world)
     state = store.outbox.get(message.id).state
     return Settled(bubble=bubble, message_state=state, duplicate=bubble == before)
@@ -90,7 +89,7 @@ def _hold_on(message: Message, world: World) -> BlockReason | None:
         each.to(BubbleState.UNSENT) if each.state is BubbleState.SENDING else each
         for each in world.store.bubbles.of(message.id)
     ]
-    return sender.recheck(message, bubbles, world)
+    return delivery.recheck(message, bubbles, world)
 
 
 def _stopped(hold: BlockReason, message_id: str | None, world: World) -> Verdict:

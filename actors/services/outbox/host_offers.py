@@ -5,10 +5,9 @@ This is what waits for a host, and what becomes of it if none comes. `claims` is
 
 from datetime import timedelta
 
-from actors import sender
 from actors.runtime.payloads import Compose, Deliver
 from actors.runtime.world import World
-from actors.services.outbox import channel_state, drafts, routing
+from actors.services.outbox import channel_state, delivery, drafts, routing
 from actors.services.outbox.messages import record_failed_attempt
 from config.channels import ChannelName
 from config.language import Phrase
@@ -96,7 +95,7 @@ def close(message: Message, hold: BlockReason | None, world: World) -> None:
     for claim in world.store.hosts.leases.held():
         if claim.message_id == message.id:
             world.store.hosts.leases.put(claim.replace(held=False))
-    sender.close_message(message, bubbles.of(message.id), hold, world)
+    delivery.close_message(message, bubbles.of(message.id), hold, world)
 
 
 def is_open(message: Message) -> bool:

@@ -6,7 +6,7 @@ from actors.runtime.payloads import Deliver
 from actors.runtime.world import World
 from actors.services.mind import snapshot
 from actors.services.outbox import attachments, routing
-from config.channels import ChannelName
+from config.channels import CHANNELS, ChannelName
 from config.language import Phrase
 from kind.judge.rules import RulesJudge
 from kind.mind import attention
@@ -14,7 +14,6 @@ from kind.mind.contact.split_bubbles import fit
 from kind.mind.history import DAEMON, Cause
 from kind.mind.outbox import ANSWERS, Message, MessageKind
 from kind.mind.sources import Role, Source
-from kind.mind.works import UPLOADS
 from store.tables.singletons import Notices
 
 _MADE_FOR_YOU = Phrase("我做了个东西，想给你看看", "I made something, and wanted you to see it")
@@ -65,7 +64,8 @@ def _file_channel(
     """The first of the owner's channels that takes files, unless they asked somewhere else."""
     if kind in ANSWERS and evidence and evidence[-1].role is Role.OWNER:
         return None
-    return routing.route(world, kind, [c for c in world.settings.contact.channel if c in UPLOADS])
+    order = world.settings.contact.channel
+    return routing.route(world, kind, [c for c in order if CHANNELS[c].files == "upload"])
 
 
 def record_failed_attempt(world: World) -> None:

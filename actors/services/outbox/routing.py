@@ -30,27 +30,27 @@ def route_after(
 def capacity(world: World, name: ChannelName, kind: MessageKind) -> int | None:
     """How many bubbles a message may have there now, or None for any number."""
     channels, now = world.settings.channels, world.now()
-    if name not in ("local", "host") and getattr(channels, name) is None:
+    if not channels.is_set_up(name):
         return 0
     if name not in PLATFORMS:
         return None
     link = world.store.pairings.of(name)
     if link.owner is None:
         return 0
-    if name == "wechat" and channels.wechat:
+    if window := channels.window(name):
         reminder = kind is MessageKind.REMINDER
-        return pairing.share(pairing.sends_left(link, channels.wechat, now, reminder=reminder))
+        return pairing.share(pairing.sends_left(link, window, now, reminder=reminder))
     return None
 
 
 def reachable_until(world: World) -> datetime | None:
     """When the last of the owner's channels shuts if they stay silent. None if one never does."""
-    until, window = world.now(), world.settings.channels.wechat
+    until = world.now()
     for name in world.settings.contact.channel:
         if name not in PLATFORMS:
             return None
         link = world.store.pairings.of(name)
-        if link.owner and name == "wechat" and window:
+        if link.owner and (window := world.settings.channels.window(name)):
             until = max(until, pairing.shuts_at(link, window) or until)
         elif link.owner:
             return None

@@ -64,6 +64,11 @@ def offer_next(
     return decision.replace(desire_id=None)
 
 
+def advance_all(world: World) -> None:
+    for decision in world.store.shares.decisions.under_way():
+        advance(decision, world)
+
+
 def advance(decision: ShareDecision, world: World) -> None:
     """Only a finding that was told is followed by the next. A withdrawal or expiry ends it."""
     store, language = world.store, world.settings.language

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import ClassVar
 
 from actors.runtime.world import World
-from actors.services.outbox import channel_state, routing
+from actors.services.outbox import routing
 from actors.services.outbox.messages import clear_notice, enqueue_message
 from config.language import Phrase
 from kind.errors import Invalid
-from kind.jobs import Job, JobPayload, Priority
 from kind.mind import reminders
 from kind.mind.history import Cause
 from kind.mind.outbox import Message, MessageKind, MessageState
@@ -23,9 +21,8 @@ _CHANGES_CHECKED = 10
 _MISSED_TOPIC = "missed_reminder"
 _MISSED_TOLD = 3
 
-_ASKED = Phrase("你要的提醒", "You asked to be reminded")
+ASKED = Phrase("你要的提醒", "You asked to be reminded")
 _CANCELLED = Phrase("不用提醒了", "It is no longer wanted")
-_DUE = Phrase("到时间了", "Its time has come")
 _MAYBE_MISSED = Phrase(
     "{when} 的提醒可能没送到：「{text}」",
     "A reminder sent {when} may not have reached you: “{text}”",
@@ -35,18 +32,6 @@ _OUT_OF_REACH = Phrase(
     "If you stay silent, I cannot write to you after {when}. "
     "Send me anything before the reminder is due, so that it can arrive on time.",
 )
-
-
-class FireReminder(JobPayload):
-    actor = "sender"
-    kind = "fire"
-    priority: ClassVar = Priority.URGENT
-
-    reminder_id: str
-
-    @property
-    def key(self) -> str:
-        return self.reminder_id
 
 
 def draft(
@@ -63,7 +48,7 @@ def verify_ahead(reminder: Reminder, asked_at: datetime, world: World) -> None:
 
 
 def add(reminder: Reminder, evidence: Sequence[Source], judge: str, world: World) -> Reminder:
-    cause = Cause("set", _ASKED.say(world.settings.language), world.now(), evidence, judge)
+    cause = Cause("set", ASKED.say(world.settings.language), world.now(), evidence, judge)
     return world.store.reminders.save(reminder, cause)
 
 
@@ -93,25 +78,6 @@ def warning(reminder: Reminder, world: World) -> str | None:
         return None
     when = reminders.moment(until, settings.timezone, settings.language, world.now())
     return _OUT_OF_REACH.say(settings.language, when=when)
-
-
-def fire(payload: FireReminder, job: Job, world: World) -> None:
-    """The message is posted and the reminder moved on in one commit, so it fires exactly once."""
-    store, zone, language = world.store, world.settings.timezone, world.settings.language
-    with world.finishing(job):
-        reminder, now = store.reminders.find(payload.reminder_id), world.now()
-        if reminder is None or reminder not in store.reminders.due(now):
-            return
-        channel = routing.route(world, MessageKind.REMINDER) or world.settings.contact.channel[0]
-        if channel_state.reminder_waits_until(
-            reminders.last_due(reminder, zone, now), channel, world
-        ):
-            return  # it is still due, so each tick asks again
-        after = reminders.passed(reminder, zone, now).replace(fired=reminder.fired + 1)
-        store.reminders.save(after, Cause("fire", _DUE.say(language), now))
-        evidence = store.sources.named(reminder.evidence_ids)
-        bubble = reminders.bubble(reminder, zone, language, now)
-        enqueue_message(world, MessageKind.REMINDER, [bubble], _ASKED.say(language), evidence)
 
 
 def record_missed(message: Message, world: World) -> None:

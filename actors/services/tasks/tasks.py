@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from actors.runtime.payloads import Reply, Tick
 from actors.runtime.world import World
-from actors.services import bond
+from actors.services.bond import task_events
 from actors.services.tasks import evidence
 from config.language import Phrase
 from kind.errors import Conflict
@@ -15,6 +15,7 @@ from kind.mind.outbox import MessageKind, MessageState
 from kind.mind.sources import Role, Source
 from kind.mind.tasks import Status, Step, StepKind, Task, TaskState
 
+_PROPOSALS_A_MINUTE = 100
 _LANDED = (MessageState.ACCEPTED, MessageState.PARTIAL)
 
 _ASSIGNED = Phrase("交代了一件事", "Work was assigned")
@@ -37,7 +38,7 @@ def open_task(
     request = evidence.cited_or_own(cited, f"task:open:{task_id}", role, title, world)
     cause = Cause("open", _ASSIGNED.say(world.settings.language), now, request, HOST)
     task = ledger.save(tasks.new(task_id, title, kind, world.settings.work, now), cause)
-    return bond.on_task_activity(task, world)
+    return task_events.on_task_activity(task, world)
 
 
 def close(task: Task, outcome: TaskState, version: int | None, world: World) -> Task:
@@ -54,7 +55,7 @@ def end(task: Task, state: TaskState, cause: Cause, world: World) -> Task:
     """Every task ends here."""
     world.enqueue(Tick())  # what the lock held back is weighed again
     task = world.store.tasks.save(tasks.closed(task, state, cause.now), cause)
-    return bond.on_task_ended(task, world)
+    return task_events.on_task_ended(task, world)
 
 
 def revise(task: Task, name: str, title: str, request: Sequence[Source], world: World) -> Task:
@@ -70,7 +71,7 @@ def revise(task: Task, name: str, title: str, request: Sequence[Source], world: 
         at=now,
     )
     store.tasks.steps.save(step, cause)
-    return bond.on_task_activity(task, world)
+    return task_events.on_task_activity(task, world)
 
 
 def step_id(task: Task, name: str) -> str:
@@ -114,7 +115,7 @@ def report(
     store.tasks.steps.save(step, Cause("report", status or "", now, [source], HOST))
     # The task does not cite it, or forgetting one tool result would take the title too.
     task = store.tasks.save(tasks.after(task, step), Cause(kind, status or "", now, judge=HOST))
-    return bond.on_task_activity(task, world)
+    return task_events.on_task_activity(task, world)
 
 
 def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
@@ -133,12 +134,18 @@ def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
     return task
 
 
-def settle_proposal(task: Task, world: World) -> None:
+def settle_proposals(world: World) -> None:
+    """Opens each proposed task whose reply has arrived, and dismisses those whose never will."""
+    for task in world.store.tasks.in_state(TaskState.PROPOSED, _PROPOSALS_A_MINUTE):
+        _settle_proposal(task, world)
+
+
+def _settle_proposal(task: Task, world: World) -> None:
     ledger, language, now = world.store.tasks, world.settings.language, world.now()
     stands = ledger.proposal_stands(task.id) and not task.needs_review
     if stands and _was_answered(task, world):
         cause = Cause("open", _ANSWERED.say(language), now)
-        bond.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
+        task_events.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
     elif not stands or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
     else:

@@ -3,13 +3,11 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from config.channels import ChannelName
+from config.channels import CHANNELS, ChannelName
 from kind.mind.outbox import ACCEPTED, MAX_DOUBTS, REJECTED, UNCONFIRMED, UNSENT, Bubble
 from kind.records import Record
 
 _ASK_FOR = timedelta(days=1)
-# How long a platform delivers an id only once, less a margin for clocks and a slow request.
-_ONCE_WITHIN: dict[ChannelName, timedelta] = {"feishu": timedelta(minutes=55)}
 
 
 class SendOutcome(StrEnum):
@@ -44,7 +42,7 @@ def after_send(bubble: Bubble, receipt: Receipt) -> Bubble:
 
 def may_repeat(bubble: Bubble, channel: ChannelName, now: datetime) -> bool:
     """Whether sending a doubtful bubble again could not make a second copy."""
-    within = _ONCE_WITHIN.get(channel)
+    within = CHANNELS[channel].dedupes_for
     return bool(within and bubble.sent_at and bubble.sent_at <= now < bubble.sent_at + within)
 
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from config.channels import ChannelName
+from config.channels import CHANNELS, ChannelName
 
-# In UTF-16 units, as the platforms count. Feishu's is 150 KB of twice-escaped JSON.
-_LONGEST: dict[ChannelName, int] = {"telegram": 4096, "wechat": 4000, "feishu": 20_000}
 _PAUSES = ("\n\n", "\n", "。", ". ", "，", " ")
 
 
 def fit(texts: Iterable[str], channel: ChannelName, at_most: int | None = None) -> list[str]:
     """Length comes first, so there may be more than `at_most`."""
-    longest = _LONGEST.get(channel)
+    longest = CHANNELS[channel].max_chars
     if longest is None:
         return list(texts)
     bubbles = [piece for text in texts for piece in _cut(text, longest) if piece.strip()]

@@ -11,8 +11,7 @@ from zoneinfo import ZoneInfo
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from actors.auditor.daily_audit import Audit
-from actors.runtime.payloads import Tick
+from actors.runtime.payloads import Audit, Tick
 from kind.client import KinError
 from kind.mind.sources import Role
 from tests.support import growth as g

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from actors.runtime.payloads import Tick
-from actors.runtime.runner import ActorSpec, run_next
+from actors.runtime.runner import run_next
+from actors.runtime.spec import ActorSpec
 from kind.errors import Interrupted
 from kind.jobs import MAX_ATTEMPTS
 from kind.judge.client import ModelPaused, ModelUnavailable

@@ -1,7 +1,7 @@
 import pytest
 
 from actors.runtime.payloads import Tick
-from actors.runtime.runner import ActorSpec
+from actors.runtime.spec import ActorSpec
 from actors.runtime.supervisor import MAX_RESTARTS, STEADY_S, Supervisor
 from kind.errors import KinError
 from tests.support.fakes.server import TIMEOUT_S, Held

@@ -42,8 +42,8 @@ def test_a_move_to_the_west_does_not_repeat_the_days_reminder():
 def test_after_a_long_sleep_only_the_latest_time_counts():
     reminder = set_for("2026-03-03T08:00", Repeat.DAILY)
     on_time = datetime(2026, 3, 9, 8, 1, tzinfo=YORK)
-    assert reminders.bubble(reminder, YORK, "en", on_time) == "Reminder: pills"
-    late = reminders.bubble(reminder, YORK, "en", on_time + timedelta(hours=3))
+    assert reminders.reminder_text(reminder, YORK, "en", on_time) == "Reminder: pills"
+    late = reminders.reminder_text(reminder, YORK, "en", on_time + timedelta(hours=3))
     assert late == "This reminder is late. It was due today at 08:00: pills"
 
 

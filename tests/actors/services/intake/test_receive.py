@@ -1,12 +1,17 @@
 import pytest
 
-from actors.services import tasks
 from actors.services.intake import receive
 from actors.services.mind import habits
+from actors.services.tasks import reminder_commands
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(receive, "read_signals"), (habits, "heed"), (tasks, "heard")]
+    ("module", "name"),
+    [
+        (receive, "read_signals"),
+        (habits, "apply_chat_commands"),
+        (reminder_commands, "on_owner_message"),
+    ],
 )
 def test_a_fault_in_reading_its_cues_costs_a_message_only_those(
     rig, model, monkeypatch, caplog, module, name

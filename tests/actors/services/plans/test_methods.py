@@ -1,6 +1,6 @@
 import pytest
 
-from actors.services.plans import methods_for
+from actors.services.plans.methods import methods_for
 from kind.client import KinError
 from tests.support.fakes.model import call
 

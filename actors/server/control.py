@@ -1,0 +1,20 @@
+"""The parts of the running daemon that a few socket methods need besides the `World`."""
+
+from typing import Protocol
+
+from actors.runtime.supervisor import Supervisor
+from actors.runtime.world import World
+from actors.server.http.server import WebServer
+from actors.server.listeners import Listeners
+from actors.server.reloader import Reloader
+
+
+class Control(Protocol):
+    world: World
+    supervisor: Supervisor
+    reloader: Reloader
+    listeners: Listeners
+    web: WebServer
+    simulated: bool
+    stop_requested: bool
+    restart_requested: bool

@@ -1,0 +1,124 @@
+"""Builds the `Situation`: all that a prompt is made from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from actors.runtime.world import World
+from actors.services.memory.recall import recall
+from actors.services.mind import findings
+from actors.services.mind.snapshot import (
+    active_habits,
+    current_rhythm,
+    effective_affect,
+    full_snapshot,
+    hints,
+)
+from kind import memory_files
+from kind.judge.interface import Situation
+from kind.mind.knowledge.facts import Fact
+from kind.mind.outbox import ACCEPTED, MessageKind
+from kind.mind.sources import Role, Source
+from kind.mind.text import speech
+from kind.records import Entry
+
+_RECENT = 20
+_MEMORIES = 6
+_FACTS = 12
+_UNDERSTANDINGS = 5
+E = TypeVar("E", bound=Entry)
+
+
+def facts(world: World, memories: Sequence[Source]) -> list[Fact]:
+    """Those that rest on the memories, mistakes first, and each past one with its successor."""
+    knowledge, rank = world.store.knowledge, {source.id: n for n, source in enumerate(memories)}
+
+    def place(fact: Fact) -> int:
+        return min(rank.get(cited, len(rank)) for cited in fact.evidence_ids)
+
+    found = {each.id: each for each in knowledge.mistakes_in(list(rank))}
+    for fact in sorted(knowledge.facts_from(list(rank)), key=place):
+        line = knowledge.facts.of_line(fact.line) if fact.state == "superseded" else []
+        successors = (each for each in line if each.state == "current" and each.sound)
+        found |= {each.id: each for each in (fact, *successors)}
+    return list(found.values())
+
+
+def _situation(
+    world: World,
+    subject: Sequence[Source],
+    recent: Sequence[Source] | None = None,
+    *,
+    recalling: bool = True,
+) -> Situation:
+    store, now = world.store, world.now()
+    query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
+    at_hand = len(subject) + (_RECENT if recent is None else len(recent))
+    # Outside the snapshot, which must not stay open while an embedding server thinks.
+    found = recall(world, query, _MEMORIES + at_hand) if recalling else []
+    with store.read():
+        state = full_snapshot(world)
+        if recent is None:
+            recent = store.sources.conversation(now, _RECENT)
+        shown = {source.id for source in (*subject, *recent)}
+        # Shown again as background, a filtered message would get every later call filtered.
+        filtered = store.appraisals.skipped([*shown, *(source.id for source, _ in found)])
+        recent = [source for source in recent if source.id not in filtered]
+        shown |= filtered
+        lately = [
+            *(message.gist for message in store.outbox.sent_since(now - speech.RECENT)),
+            *(
+                bubble.text
+                for message in store.outbox.pending(MessageKind.REPLY)
+                for bubble in store.bubbles.of(message.id)
+                if bubble.state is not ACCEPTED
+            ),
+        ]
+        understandings = store.understandings.latest(_UNDERSTANDINGS)
+        memories = [source for source, _ in found if source.id not in shown][:_MEMORIES]
+        return Situation(
+            settings=world.settings.model_copy(update={"affect": effective_affect(world)}),
+            persona=world.config.persona,
+            mind=state,
+            hints=hints(world, state),
+            rhythm=current_rhythm(world),
+            subject=list(subject),
+            recent=recent,
+            memories=memories,
+            understandings=[each for each in understandings if not each.needs_review],
+            said=lately,
+            facts=facts(world, memories)[:_FACTS],
+            habits=active_habits(world),
+            findings=findings.for_prompt(state.desires, [*subject, *memories], world),
+            memory_files=memory_files.for_prompt(world.home.memory),
+        )
+
+
+def build_situation(
+    world: World,
+    subject: Sequence[Source],
+    recent: Sequence[Source] | None = None,
+    *,
+    recalling: bool = True,
+) -> Situation:
+    """What a judge is shown: nothing under review, and no evidence that it could not cite.
+
+    So a judge meets a correction with a clean slate, and states the matter afresh.
+    """
+    situation = _situation(world, subject, recent, recalling=recalling)
+    mind = situation.mind
+    cited = {key for entry in (*mind.concerns, *mind.desires) for key in entry.evidence_ids}
+    replaced = {key for key, each in world.store.sources.by_ids(cited).items() if each.replaced_by}
+
+    def shown(entries: Sequence[E]) -> tuple[E, ...]:
+        return tuple(
+            entry.replace(
+                evidence_ids=tuple(key for key in entry.evidence_ids if key not in replaced)
+            )
+            for entry in entries
+            if not entry.needs_review
+        )
+
+    return replace(
+        situation, mind=mind.replace(concerns=shown(mind.concerns), desires=shown(mind.desires))
+    )

@@ -1,0 +1,43 @@
+"""When a message that a channel cannot take waits, ends or goes to another channel."""
+
+from datetime import datetime
+
+from config.channels import ChannelName
+from config.settings import Settings
+from kind.jobs import Job
+from kind.mind.contact import gate
+from kind.mind.contact.receipts import Receipt, SendOutcome
+from kind.mind.outbox import ANSWERS, Message, MessageKind
+
+# A channel that has put a message off this often gives way to the next.
+_WAITS_BEFORE_FALLBACK = 3
+
+
+def lapses(message: Message, begun: bool, now: datetime) -> bool:
+    """Whether a message that no channel can take ends, rather than waits.
+
+    What was unasked is judged again when a channel opens. The tail of an old answer, which can
+    go nowhere else, must not keep Kin from writing on the other channels.
+    """
+    old = now - message.created_at > gate.DRAFT_KEEPS
+    return message.kind is MessageKind.PROACTIVE or (begun and old and message.kind in ANSWERS)
+
+
+def gives_way(message: Message, receipt: Receipt, fresh: bool, job: Job) -> bool:
+    """An answer belongs where it was asked for, so it waits out a short outage."""
+    waited = job.waits >= _WAITS_BEFORE_FALLBACK
+    if fresh and receipt.outcome is SendOutcome.UNREACHABLE:
+        return waited or message.kind not in ANSWERS
+    return (fresh and receipt.outcome is SendOutcome.REJECTED) or (
+        waited and receipt.outcome is SendOutcome.ABSENT
+    )
+
+
+def other_channels(message: Message, settings: Settings) -> list[ChannelName]:
+    """Where else it may go, in order. A host takes no answers: it only writes first."""
+    order = list(dict.fromkeys(settings.contact.channel))
+    if message.kind not in ANSWERS:
+        return order
+    if message.channel not in order and message.channel in settings.channels.platforms():
+        return []  # the owner has named nothing to stand in for it
+    return [name for name in order if name != "host"] or ["local"]
