@@ -29,7 +29,7 @@ def declare(
     """The ticker's spec. It is given the other actors' hooks, so that it imports none of them."""
 
     def tick(payload: Tick, job: Job, world: World) -> None:
-        with world.finishing(job), world.store.db.reuse.round():
+        with world.finishing(job):
             _age_desires(world)
             concern_due = _raise_due_concerns(world)
             _unpark(model_actors, world)

@@ -18,7 +18,7 @@ def index(payload: Index, job: Job, world: World) -> None:
         )
     if damaged and len(payload.source_ids) == 1:
         raise KinError(f"source {damaged[0]} is damaged")
-    entries = [entry_of(source) for source in store.db.write_lock.giving_way(sources.values())]
+    entries = [entry_of(source) for source in sources.values()]
     with world.finishing(job):
         store.search.add(entries)
         # A source that cannot be read gets a job of its own, and fails there, in plain sight.

@@ -45,7 +45,7 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
 def reindex(payload: Reindex, job: Job, world: World) -> None:
     store = world.store
     page = store.sources.page(payload.after_seq, _PAGE)
-    entries = [entry_of(source) for source in store.db.write_lock.giving_way(page)]
+    entries = [entry_of(source) for source in page]
     with world.finishing(job):
         store.search.add(entries)
         known = store.knowledge.facts_from([source.id for source in page])

@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import peewee
 
@@ -21,15 +21,12 @@ from store.db import faults
 from store.db.prepared import Build, Prepared, bound
 from store.db.times import stamp
 from store.db.write_lock import WriteLock
-from store.reuse import Reuse
 
 log = logging.getLogger(__name__)
 
 LOCKED = "kin.db is locked by another process; nothing was written"
 _START_TIMEOUT_S = 5
 _ROWS_AT_ONCE = 250
-
-T = TypeVar("T")
 
 
 sqlite3.register_adapter(datetime, stamp)
@@ -55,7 +52,6 @@ class Database:
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
         self.write_lock = WriteLock()
         self.prepared = Prepared()
-        self.reuse = Reuse()
         self._committed = threading.Condition()
         self._commits = 0
         self._opened = secrets.token_hex(4)
@@ -83,8 +79,6 @@ class Database:
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
         """For what peewee cannot say, such as full-text search."""
-        self.write_lock.give_way()
-        self.reuse.before(sql)
         cursor: sqlite3.Cursor = self.sql.cursor()
         return cursor.execute(sql, params)
 
@@ -115,22 +109,11 @@ class Database:
 
     def fetch(self, build: Build, *args: object) -> list[Any]:
         """The same, run to its end."""
-        return self.reusing(self._fetch, build, *args)
-
-    def _fetch(self, build: Build, *args: object) -> list[Any]:
         return self.run(build, *args).fetchall()
 
     def scalar(self, build: Build, *args: object) -> Any:
         rows = self.fetch(build, *args)
         return rows[0][0] if rows else None
-
-    def reusing(self, read: Callable[..., list[T]], build: Build, *args: object) -> list[T]:
-        """What `read` makes of a query, or in a tick what it made of it the last time."""
-        if not self.reuse.is_on:
-            return read(build, *args)
-        query = self.prepared.of(build, len(args))
-        key = (query.sql, query, read, tuple(map(bound, args)))
-        return [*self.reuse.of(key, lambda: read(build, *args))]
 
     def report_damage(self, label: str) -> None:
         if label not in self.damaged:
@@ -172,7 +155,7 @@ class Database:
                 yield
             return
         deadline = None if timeout_s is None else time.monotonic() + timeout_s
-        if not self.write_lock.enter(timeout_s, urgent=urgent):
+        if not self.write_lock.acquire(timeout_s, urgent=urgent):
             raise Busy(LOCKED)
         try:
             announcements = self._after_commit = list[Callable[[], None]]()
@@ -182,7 +165,7 @@ class Database:
             if self.changes != changes:
                 self.full = False
         finally:
-            self.write_lock.leave()
+            self.write_lock.release()
         for announce in announcements:
             announce()
         with self._committed:
@@ -243,14 +226,14 @@ class Database:
 
     def _alone(self, sql: str) -> list[Any]:
         """Runs what cannot be part of a transaction, in a writer's turn."""
-        self.write_lock.enter(None)
+        self.write_lock.acquire(None)
         try:
             with self.translate_errors(), self.write_lock.maintenance():
                 return self.execute(sql).fetchall()
         except sqlite3.OperationalError as error:
             raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None
         finally:
-            self.write_lock.leave()
+            self.write_lock.release()
 
     def disconnect(self) -> None:
         """Closes the calling thread's connection."""

@@ -40,7 +40,7 @@ class Ledger(Rows[E]):
     def save(self, entry: E, cause: Cause) -> E:
         """The only way to write an entry, so that none changes without a cause on record."""
         # The row alone: to load its evidence too would make each write slower than the last.
-        rows = super()._read(lambda key: self._where(self.c.id == key), entry.id)
+        rows = super()._select(lambda key: self._where(self.c.id == key), entry.id)
         old = dict(rows[0]) if rows else {}
         changed = {
             name: value
@@ -59,8 +59,8 @@ class Ledger(Rows[E]):
         cited = cause if self.cumulative else replace(cause, evidence=grounds)
         return self.save(entry.replace(needs_review=True), cited)
 
-    def _read(self, build: Build, *args: object) -> list[E]:
-        entries = super()._read(build, *args)
+    def _select(self, build: Build, *args: object) -> list[E]:
+        entries = super()._select(build, *args)
         if not entries:
             return []
         if self.cumulative:

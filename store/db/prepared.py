@@ -21,6 +21,9 @@ AMONG = "IN (SELECT value FROM json_each(?))"  # for plain SQL, with a collectio
 class _Slot:
     index: int
 
+    def __bool__(self) -> bool:
+        raise TypeError("a query is built only once, so it cannot branch on an argument")
+
 
 @dataclass(frozen=True, eq=False)
 class Query:
@@ -46,7 +49,7 @@ class Prepared:
     def __len__(self) -> int:
         return len(self._built)
 
-    def of(self, build: Build, arity: int) -> Query:
+    def _of(self, build: Build, arity: int) -> Query:
         # What the function closes over is part of the query, and so of the key.
         key = (build.__code__, *[cell.cell_contents for cell in build.__closure__ or ()])
         if (query := self._built.get(key)) is None:
@@ -54,7 +57,7 @@ class Prepared:
         return query
 
     def bind(self, build: Build, args: tuple[object, ...]) -> tuple[str, list[object]]:
-        query = self.of(build, len(args))
+        query = self._of(build, len(args))
         return query.sql, [bound(args[p.index]) if type(p) is _Slot else p for p in query.params]
 
 

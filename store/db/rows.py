@@ -63,9 +63,6 @@ class Rows(Generic[R]):
         return next(iter(self._select(build, *args)), None)
 
     def _select(self, build: Build, *args: object) -> list[R]:
-        return self.db.reusing(self._read, build, *args)
-
-    def _read(self, build: Build, *args: object) -> list[R]:
         """The rows that can be read. A damaged one is reported, and holds up no other."""
         cursor = self.db.run(build, *args)
         names = [column[0] for column in cursor.description]

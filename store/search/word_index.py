@@ -87,10 +87,8 @@ class Search:
         self._merge()
 
     def _merge(self) -> None:
-        """Joins the index's segments, a few pages at a time, until a live message waits."""
+        """Joins the index's segments, a few pages at a time."""
         for _ in range(_MERGE_STEPS):
-            if self._db.write_lock.is_awaited():
-                return
             before = self._db.changes
             self._db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", _MERGE_PAGES)
             if self._db.changes - before < 2:  # how FTS5 says that it found nothing to do

@@ -45,9 +45,6 @@ class Singleton(Generic[R]):
         self._if_damaged = if_damaged or record()
 
     def get(self) -> R:
-        return self._db.reuse.of(("mark", self), self._read)
-
-    def _read(self) -> R:
         value = self._db.scalar(
             lambda: self._table.select(self._table.c.value).where(self._table.c.id == self._name)
         )

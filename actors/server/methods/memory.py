@@ -11,7 +11,7 @@ from kind.mind.sources import NOTES, Role, Source, new_source, source_id
 from kind.protocol import memory as p
 
 # Few enough that an owner's message never waits long at the write gate.
-_PER_TRANSACTION, _WHILE_LIVELY = 100, 50
+_PER_TRANSACTION = 100
 
 
 def as_source(message: p.NewMessage, now: datetime) -> Source:
@@ -52,11 +52,10 @@ def _discarded(message_id: str, world: World) -> Source | None:
 
 @writes(p.MESSAGE_ADD_MANY, atomic=False)
 def add_many(request: p.NewMessages, world: World) -> p.AddedMany:
-    gate = world.store.db.write_lock
     added: list[Source] = []
-    sources = [as_source(message, world.now()) for message in gate.giving_way(request.messages)]
+    sources = [as_source(message, world.now()) for message in request.messages]
     left = iter(sources)
-    while batch := list(islice(left, _WHILE_LIVELY if gate.is_lively() else _PER_TRANSACTION)):
+    while batch := list(islice(left, _PER_TRANSACTION)):
         added += receive.receive(world, batch, timeout_s=WRITE_TIMEOUT_S)
     duplicates = len(sources) - len(added)
     conflicts = _conflicts(world, sources) if duplicates else []

@@ -11,7 +11,6 @@ from store.tables.singletons import Singleton
 
 class Growth:
     def __init__(self, db: Database, history: History) -> None:
-        self._db = db
         self.traits = Traits(db, history)
         self.predictions = Predictions(db, history)
         self.outcomes = Outcomes(db, history)
@@ -27,5 +26,4 @@ class Growth:
 
     def over(self, affect: Affect) -> Affect:
         """The settings' baselines and half-lives, with the changes in force laid over them."""
-        key = (self.changes.name, affect.model_dump_json())
-        return self._db.reuse.of(key, lambda: steps.over(affect, self.changes.steps_in_force()))
+        return steps.over(affect, self.changes.steps_in_force())

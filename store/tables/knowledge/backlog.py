@@ -24,8 +24,7 @@ class Backlog:
             query = self._of(role, historical).where(self._c.seq > seq)
             return query.order_by(self._c.seq).limit(limit)
 
-        key = ("source", historical, seq, limit)
-        return self._db.reuse.of(key, lambda: self._both_roles(build, *key[1:]))[:limit]
+        return self._both_roles(build, historical, seq, limit)[:limit]
 
     def before(self, seq: int, historical: bool, limit: int) -> list[Waiting]:
         def build(role: object, historical: object, seq: object, limit: object) -> object:

@@ -1,8 +1,6 @@
 import sqlite3
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from types import SimpleNamespace
 
 import peewee
 import pytest
@@ -17,78 +15,33 @@ from store.db.write_lock import WriteLock
     ("came", "order"), [("abcde", "abcde"), ("abC", "Cab"), ("aBCd", "BaCd"), ("aBcD", "BaDc")]
 )
 def test_writers_pass_in_order_but_an_urgent_one_may_pass_each_other_once(came, order):
-    gate, passed, waiting = WriteLock(), [], threading.Semaphore(0)
-    assert gate.enter(None)
-    wait_for = gate._turn.wait_for
-    gate._turn.wait_for = lambda *args: waiting.release() or wait_for(*args)
+    lock, passed, waiting = WriteLock(), [], threading.Semaphore(0)
+    assert lock.acquire(None)
+    wait_for = lock._changed.wait_for
+    lock._changed.wait_for = lambda *args: waiting.release() or wait_for(*args)
 
     def write(name):
-        gate.enter(None, urgent=name.isupper())
+        lock.acquire(None, urgent=name.isupper())
         passed.append(name)
-        gate.leave()
+        lock.release()
 
     threads = [threading.Thread(target=write, args=(n,)) for n in came]
     for thread in threads:
         thread.start()
         waiting.acquire()
-    gate.leave()
+    lock.release()
     write("the batch again")
     assert passed == [*order, "the batch again"]
 
 
 @pytest.mark.parametrize(("timeout_s", "admitted"), [(20, True), (0.1, False)])
 def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(timeout_s, admitted):
-    gate, timeouts = WriteLock(), [False, False, True]
-    gate._turn.wait_for = lambda *_: timeouts.pop(0)
-    with gate.maintenance():
-        assert gate.enter(timeout_s) is admitted
+    lock, timeouts = WriteLock(), [False, False, True]
+    lock._changed.wait_for = lambda *_: timeouts.pop(0)
+    with lock.maintenance():
+        assert lock.acquire(timeout_s) is admitted
     timeouts[:] = [False, True]
-    assert not gate.enter(timeout_s)
-
-
-def test_a_query_gives_way_to_an_urgent_writer_only_while_that_is_in_the_line(rig):
-    db, waits = rig().store.db, []
-    db.write_lock._turn.wait_for = lambda ready, timeout_s: ready() or waits.append(timeout_s)
-
-    def query():
-        db.rows("SELECT 1")
-        db.disconnect()
-
-    with ThreadPoolExecutor() as other:
-        with db.write():
-            other.submit(query).result()
-        with db.write(urgent=True):
-            db.rows("SELECT 1")  # it does not wait for itself
-            assert not waits
-            other.submit(query).result()
-        other.submit(query).result()
-    assert len(waits) == 1
-    assert waits[0] <= 0.025
-
-
-def test_urgent_writers_that_overlap_hold_up_queries_no_longer_than_one_does(monkeypatch):
-    gate, now, waits = WriteLock(), [0.0], []
-    monkeypatch.setattr("store.db.write_lock.time", SimpleNamespace(monotonic=lambda: now[0]))
-
-    def come(writer):
-        monkeypatch.setattr(
-            "store.db.write_lock.threading", SimpleNamespace(get_ident=lambda: writer)
-        )
-
-    def wait_after(writer):
-        come(writer)
-        gate.enter(None, urgent=True)
-        come("a reader")
-        gate.give_way()
-        now[0] += 1
-        return waits[-1]
-
-    gate._turn.wait_for = lambda _, timeout_s: waits.append(timeout_s) or True
-    assert wait_after("first") > 0
-    assert wait_after("second") <= 0
-    gate.leave()
-    gate.leave()
-    assert wait_after("after a lull") > 0
+    assert not lock.acquire(timeout_s)
 
 
 def test_a_write_that_runs_out_of_timeout_says_why_and_frees_the_gate(rig):
@@ -163,3 +116,18 @@ def test_no_query_of_the_living_loop_scans_a_table_that_grows(rig):
         scans = [step for step in tables if step.startswith("SCAN")]
         newest_first = " DESC LIMIT " in query and not any("TEMP" in step for step in plan)
         assert not scans or newest_first or any(each in query for each in small), (query, plan)
+
+
+def test_living_on_prepares_no_more_queries(rig, model):
+    kin, prepared = rig(model.settings), []
+    for _ in range(4):
+        kin.chat("你好")
+        kin.live(hours=1)
+        kin.call("chat.history")
+        prepared.append(len(kin.store.db.prepared))
+    assert prepared[-1] == prepared[-2]
+
+
+def test_a_query_that_branches_on_an_argument_is_refused():
+    with pytest.raises(TypeError, match="cannot branch"):
+        Prepared().bind(lambda limit: peewee.Table("a").select().limit(limit or 1), (5,))

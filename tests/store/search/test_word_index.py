@@ -63,14 +63,10 @@ def segments(kin):
     return kin.store.db.rows("SELECT count(DISTINCT segid) FROM search_idx")[0][0]
 
 
-def test_segments_are_merged_as_they_come_but_not_while_a_message_waits(rig):
+def test_segments_are_merged_as_they_come(rig):
     kin = rig()
-    kin.store.db.write_lock.is_awaited = lambda: True
-    for n in range(10):
+    for n in range(11):
         kin.hear(f"tea {n}", historical=True)
-    assert segments(kin) == 10
-    del kin.store.db.write_lock.is_awaited
-    kin.hear("tea 10", historical=True)
     assert segments(kin) < 4
     assert found(kin, "7") == ["tea 7"]
 
