@@ -15,6 +15,9 @@ from pydantic import (
     StringConstraints,
     ValidationError,
 )
+from pydantic_core import to_json
+
+from kind.errors import Invalid
 
 MAX_TEXT_BYTES = 256 * 1024
 BLANK = "…"  # stands where forgotten words stood
@@ -64,7 +67,15 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def replace(self, **changes: Any) -> Self:
+        """A copy with some fields changed. It is not validated until it is saved."""
         return self.model_copy(update=changes)
+
+    def check(self) -> None:
+        """Raises `Invalid` if it could not be read back once it is stored."""
+        try:
+            self.model_validate_json(to_json(vars(self)))
+        except ValidationError as error:
+            raise Invalid(f"{type(self).__name__}: {describe(error)}") from None
 
     def non_null(self, *names: str) -> dict[str, Any]:
         """Those of the named fields that have a value."""

@@ -16,6 +16,7 @@ from typing import Any
 import peewee
 
 from kind.errors import Busy, Damaged, Interrupted, KinError, NoRoom
+from kind.records import Record
 from store import migrations
 from store.db import faults
 from store.db.prepared import Build, Prepared, bound
@@ -55,6 +56,7 @@ class Database:
         self._committed = threading.Condition()
         self._commits = 0
         self._opened = secrets.token_hex(4)
+        self._writer: int | None = None  # the thread whose write transaction is open
         self._after_commit: list[Callable[[], None]] = []
         pragmas = {
             "synchronous": "full",
@@ -151,7 +153,7 @@ class Database:
         With no `timeout_s` it outwaits any lock, since the caller may hold a paid-for result.
         """
         if self.sql.in_transaction():
-            with self.sql.atomic():
+            with self._savepoint():
                 yield
             return
         deadline = None if timeout_s is None else time.monotonic() + timeout_s
@@ -161,16 +163,40 @@ class Database:
             announcements = self._after_commit = list[Callable[[], None]]()
             changes = self.changes
             with self._begin(deadline):
+                self._writer = threading.get_ident()
                 yield
             if self.changes != changes:
                 self.full = False
         finally:
+            self._writer = None
             self.write_lock.release()
         for announce in announcements:
             announce()
         with self._committed:
             self._commits += 1
             self._committed.notify_all()
+
+    def _require_write(self) -> None:
+        """A row written outside `write` would bypass the lock, and commit by itself."""
+        if self._writer != threading.get_ident():
+            raise RuntimeError("no write transaction is open")
+
+    def check_save(self, *records: Record) -> None:
+        """Refuses records that are invalid, or that are saved outside a write transaction."""
+        self._require_write()
+        for record in records:
+            record.check()
+
+    @contextmanager
+    def _savepoint(self) -> Iterator[None]:
+        self._require_write()  # a snapshot cannot become a write
+        before = len(self._after_commit)
+        try:
+            with self.sql.atomic():
+                yield
+        except BaseException:
+            del self._after_commit[before:]
+            raise
 
     @contextmanager
     def _begin(self, deadline: float | None) -> Iterator[None]:

@@ -39,6 +39,7 @@ class Ledger(Rows[E]):
 
     def save(self, entry: E, cause: Cause) -> E:
         """The only way to write an entry, so that none changes without a cause on record."""
+        row = self._row(entry, "evidence_ids")
         # The row alone: to load its evidence too would make each write slower than the last.
         rows = super()._select(lambda key: self._where(self.c.id == key), entry.id)
         old = dict(rows[0]) if rows else {}
@@ -48,11 +49,11 @@ class Ledger(Rows[E]):
             if name not in _BOOKKEEPING and value != old.get(name)
         }
         revision = self._history.append(self.name, entry.id, changed, cause)
-        saved = entry.replace(revision=revision, reason=cause.reason, judge=cause.judge)
-        self._upsert(self._row(saved, "evidence_ids"))
+        stamp = {"revision": revision, "reason": cause.reason, "judge": cause.judge}
+        self._upsert(row | stamp)
         kept = entry.evidence_ids if self.cumulative else ()
         cited = (*kept, *(source.id for source in cause.evidence))
-        return saved.replace(evidence_ids=tuple(dict.fromkeys(cited)))
+        return entry.replace(**stamp, evidence_ids=tuple(dict.fromkeys(cited)))
 
     def put_under_review(self, entry: E, cause: Cause, grounds: Sequence[Source]) -> E:
         """`grounds` is its evidence, which an entry that rests on its last change must keep."""

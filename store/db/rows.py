@@ -105,6 +105,8 @@ class Rows(Generic[R]):
         self.db.run(lambda key: self.table.delete().where(self.c.id == key), row_id)
 
     def _row(self, record: R, *without: str) -> dict[str, Any]:
+        """The columns to write for a record, which is checked first."""
+        self.db.check_save(record)
         return {
             name: to_json(value).decode() if name in self.nested and value is not None else value
             for name, value in vars(record).items()

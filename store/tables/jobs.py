@@ -32,6 +32,7 @@ class Jobs(Rows[Job]):
 
     def put(self, payload: JobPayload, now: datetime, due_at: datetime | None = None) -> None:
         """Queues mail, unless mail with its key is waiting already."""
+        self.db.check_save(payload)
         if payload.key is not None and (same := self.waiting(type(payload), payload.key)):
             if same.created_at > now:  # the clock was set back, and it would wait as long again
                 self.update(same.replace(created_at=now, due_at=due_at or now))

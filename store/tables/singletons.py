@@ -55,6 +55,7 @@ class Singleton(Generic[R]):
             return self._if_damaged
 
     def set(self, value: R) -> None:
+        self._db.check_save(value)
         self._db.damaged.discard(f"mark {self._name}")
         self._db.run(
             lambda text: self._table.replace(id=self._name, value=text), value.model_dump_json()

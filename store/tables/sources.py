@@ -43,6 +43,7 @@ class Sources(Rows[Source]):
         for source in sources:
             if source.id not in taken:
                 new.setdefault(source.id, source)
+        self.db.check_save(*new.values())
         rows = [[getattr(source, name) for name in _COLUMNS] for source in new.values()]
         last = self.db.insert_all(f"source ({', '.join(_COLUMNS)})", rows)
         return [each.replace(seq=seq) for seq, each in enumerate(new.values(), last - len(new) + 1)]

@@ -148,7 +148,7 @@ def _correct_entry(
 ) -> set[tuple[str, str]]:
     receive.receive(world, [new])
     if isinstance(entry, Understanding):  # the owner's word is what it meant
-        stated = {"meaning": new.text[:2000].strip(), "basis": Basis.EXPLICIT, "confidence": 1.0}
+        stated = {"meaning": new.text.strip()[:2000], "basis": Basis.EXPLICIT, "confidence": 1.0}
         mended = entry.replace(topic=None, needs_review=False, **stated)
         ledger.save(mended, Cause("correct", "", cause.now, [new], OWNER))
         return set()

@@ -6,7 +6,9 @@ import peewee
 import pytest
 
 from actors.runtime.payloads import Index, Tick
-from kind.errors import Busy
+from kind.errors import Busy, Invalid
+from kind.mind.contact.gate import Pause
+from kind.mind.history import Cause
 from store.db.prepared import Prepared, among
 from store.db.write_lock import WriteLock
 
@@ -131,3 +133,47 @@ def test_living_on_prepares_no_more_queries(rig, model):
 def test_a_query_that_branches_on_an_argument_is_refused():
     with pytest.raises(TypeError, match="cannot branch"):
         Prepared().bind(lambda limit: peewee.Table("a").select().limit(limit or 1), (5,))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda store, wish, cause: store.desires.save(wish.replace(strength="high"), cause),
+        lambda store, *_: store.singletons.pause.set(Pause().replace(until="tomorrow")),
+        lambda store, *_: store.pairings.put(store.pairings.of("wechat").replace(sends=None)),
+        lambda store, _, cause: store.jobs.put(Index(source_ids=()).replace(backlog=7), cause.now),
+        lambda store, *_: store.sources.add(store.sources.last().replace(id="new", role="cat")),
+        lambda store, wish, cause: store.desires.save(wish.replace(misspelt=1), cause),
+    ],
+)
+def test_a_record_that_could_not_be_read_back_is_not_saved(rig, save):
+    kin = rig()
+    desire = kin.store.desires.get(kin.want("面包"))
+    with kin.store.write():
+        before = kin.store.db.changes
+        with pytest.raises(Invalid):
+            save(kin.store, desire, Cause("update", "", kin.clock.now()))
+        assert kin.store.db.changes == before
+
+
+def test_nothing_is_saved_outside_a_write_transaction(rig):
+    kin = rig()
+    desire, cause = kin.store.desires.get(kin.want("面包")), Cause("update", "", kin.clock.now())
+    with pytest.raises(RuntimeError, match="no write transaction"):
+        kin.store.desires.save(desire, cause)
+    with kin.store.read():
+        with pytest.raises(RuntimeError, match="no write transaction"):
+            kin.store.singletons.pause.set(Pause())
+        with pytest.raises(RuntimeError, match="no write transaction"), kin.store.write():
+            pass
+
+
+def test_what_a_savepoint_rolls_back_is_not_announced(rig):
+    kin, woken = rig(), []
+    kin.store.jobs.announce = woken.append
+    with kin.store.write():
+        kin.world.enqueue(Tick())
+        with suppress(ValueError), kin.store.write():
+            kin.world.enqueue(Index(source_ids=()))
+            raise ValueError
+    assert woken == ["ticker"]

@@ -387,3 +387,14 @@ def test_a_backup_made_before_the_erasing_has_run_holds_nothing(rig, home):
     kin.call("archive.backup")
     kin.settle()
     assert holders(home) == []
+
+
+def test_a_correction_that_begins_with_many_spaces_is_kept_as_its_words(rig):
+    kin = rig()
+    meaning = {"meaning": "在学做蛋糕", "basis": "inferred", "confidence": 0.5}
+    event = {"command_id": "1", "evidence_ids": [kin.hear("最近在学做面包")], "reason": "a test"}
+    kin.call("affect.record", event=event | {"values": {"mood": 70}, "understanding": meaning})
+    entry = kin.call("understandings.list")["understandings"][-1]
+    kin.call("source.correct", id="2", subject=entry["id"], text=" " * 2000 + "是面包")
+    assert kin.call("why", subject=entry["id"])["entry"]["meaning"] == "是面包"
+    assert kin.call("status")["damaged"] == []
