@@ -26,6 +26,7 @@ from store.db.write_lock import WriteLock
 log = logging.getLogger(__name__)
 
 LOCKED = "kin.db is locked by another process; nothing was written"
+BUSY = "Kin is busy with other writes; nothing was written, so try again"
 _START_TIMEOUT_S = 5
 _ROWS_AT_ONCE = 250
 
@@ -57,6 +58,7 @@ class Database:
         self._commits = 0
         self._opened = secrets.token_hex(4)
         self._writer: int | None = None  # the thread whose write transaction is open
+        self._locked_out = False  # the write lock's holder is waiting for another process
         self._after_commit: list[Callable[[], None]] = []
         pragmas = {
             "synchronous": "full",
@@ -158,7 +160,7 @@ class Database:
             return
         deadline = None if timeout_s is None else time.monotonic() + timeout_s
         if not self.write_lock.acquire(timeout_s, urgent=urgent):
-            raise Busy(LOCKED)
+            raise Busy(LOCKED if self._locked_out else BUSY)
         try:
             announcements = self._after_commit = list[Callable[[], None]]()
             changes = self.changes
@@ -168,7 +170,7 @@ class Database:
             if self.changes != changes:
                 self.full = False
         finally:
-            self._writer = None
+            self._writer, self._locked_out = None, False
             self.write_lock.release()
         for announce in announcements:
             announce()
@@ -204,11 +206,12 @@ class Database:
         while not began:
             try:
                 with self.translate_errors(), self.sql.atomic("IMMEDIATE"):
-                    began = True
+                    began, self._locked_out = True, False
                     yield
             except (peewee.OperationalError, sqlite3.OperationalError) as error:
                 if began or not _is_locked(error):
                     raise KinError(f"kin.db could not be written: {error}") from error
+                self._locked_out = True
                 if self.closing.is_set():
                     raise Interrupted from None
                 if deadline is not None and time.monotonic() >= deadline:

@@ -1,5 +1,6 @@
 import sqlite3
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import peewee
@@ -177,3 +178,32 @@ def test_what_a_savepoint_rolls_back_is_not_announced(rig):
             kin.world.enqueue(Index(source_ids=()))
             raise ValueError
     assert woken == ["ticker"]
+
+
+def timed_out(db):
+    def write():
+        with pytest.raises(Busy) as error, db.write(0):
+            pass
+        db.disconnect()
+        return str(error.value)
+
+    with ThreadPoolExecutor() as other:
+        return other.submit(write).result()
+
+
+def test_a_timeout_behind_kins_own_write_blames_no_other_process(rig):
+    db = rig().store.db
+    with db.write():
+        assert timed_out(db) == "Kin is busy with other writes; nothing was written, so try again"
+
+
+def test_a_timeout_behind_a_writer_that_is_locked_out_blames_the_other_process(rig):
+    kin, errors = rig(), []
+    db = kin.store.db
+    with closing(sqlite3.connect(kin.home.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        # A writer that is locked out asks this before each retry.
+        db.closing.is_set = lambda: errors.append(timed_out(db)) or other.rollback()
+        with db.write():
+            errors.append(timed_out(db))
+    assert ["another process" in each for each in errors] == [True, False]
