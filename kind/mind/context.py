@@ -142,8 +142,7 @@ def pack(candidates: Iterable[Item], budget: int) -> Block:
     """An item goes in whole, as its digest or not at all: half a sentence may mean the opposite."""
     items, room = list(candidates), budget - _cost(_OPEN) - _cost(_CLOSE)
     if sum(_cost(item.line) for item in items) > room:
-        longest = sorted((item.id for item in items), key=len, reverse=True)
-        room -= _cost(_omission(longest))
+        room -= _omission_reserve([item.id for item in items])
     lines, source_ids, omitted = [], list[str](), []
     for item in items:
         forms = (form for form in (item.line, item.short) if form is not None)
@@ -173,6 +172,12 @@ def quote(text: str) -> str:
 def _omission(ids: Sequence[str]) -> str:
     more = f" and {len(ids) - _NAMED_OMISSIONS} more" if len(ids) > _NAMED_OMISSIONS else ""
     return f"omitted for length: {', '.join(ids[:_NAMED_OMISSIONS])}{more}"
+
+
+def _omission_reserve(ids: Sequence[str]) -> int:
+    """The most that the line of omissions can cost. A short id of digits outweighs a longer one."""
+    dearest = sorted(map(block_tokens, ids))[-_NAMED_OMISSIONS:]
+    return _cost(_omission([""] * len(ids))) + sum(dearest)
 
 
 def _cost(line: str) -> int:

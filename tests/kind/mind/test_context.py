@@ -1,14 +1,18 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kind.mind.context import Item, block_tokens, pack, quote
 
 
-@given(st.lists(st.text(max_size=200), max_size=30), st.integers(200, 800))
+@given(
+    st.lists(st.tuples(st.text("abc_123", max_size=20), st.text(max_size=200)), max_size=30),
+    st.integers(200, 800),
+)
 def test_the_block_never_passes_its_budget(lines, budget):
-    block = pack((Item(str(n), line * 5) for n, line in enumerate(lines)), budget)
+    block = pack((Item(key, line * 5) for key, line in lines), budget)
     assert block_tokens(block.text) == block.tokens <= budget
 
 
@@ -27,3 +31,13 @@ def test_quoted_text_cannot_leave_its_line_or_the_envelope():
     assert json.loads(quote(text)) == text
     assert len(quote(text).splitlines()) == 1
     assert "</" not in quote(text)
+
+
+@pytest.mark.parametrize("budget", range(200, 210))
+def test_the_line_of_omissions_fits_when_shorter_ids_cost_more(budget):
+    cheap = [Item(f"src_abcdefabcdefab{c}", "tea") for c in "abc"]
+    dear = [Item(f"src_12345678901{n}", "x" * 900) for n in range(3)]
+    filler = [Item(str(n), "a") for n in range(200)]
+    block = pack([*cheap, *dear, *filler], budget)
+    assert block.omitted[:3] == [item.id for item in dear]
+    assert block.tokens <= budget
