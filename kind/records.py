@@ -70,7 +70,7 @@ class Record(BaseModel):
         """A copy with some fields changed. It is not validated until it is saved."""
         return self.model_copy(update=changes)
 
-    def check(self) -> None:
+    def require_valid(self) -> None:
         """Raises `Invalid` if it could not be read back once it is stored."""
         try:
             self.model_validate_json(to_json(vars(self)))

@@ -187,7 +187,7 @@ class Database:
         """Refuses records that are invalid, or that are saved outside a write transaction."""
         self._require_write()
         for record in records:
-            record.check()
+            record.require_valid()
 
     @contextmanager
     def _savepoint(self) -> Iterator[None]:

@@ -32,7 +32,7 @@ def test_acceptance_completes_the_desire_lowers_initiative_and_is_remembered(sen
     [(429, ["POST", "POST", "POST"]), (503, ["POST", "GET", "POST", "POST"])],
 )
 def test_a_bubble_that_did_not_arrive_goes_again_when_asked(sending, webhook, answer, methods):
-    webhook.actors.append(Response(answer, headers={"Retry-After": 600}))
+    webhook.posts.append(Response(answer, headers={"Retry-After": 600}))
     kin, _ = sending()
     kin.settle()
     kin.skip(seconds=599)
@@ -43,7 +43,7 @@ def test_a_bubble_that_did_not_arrive_goes_again_when_asked(sending, webhook, an
 
 
 def test_a_rejected_bubble_ends_its_message_and_is_not_remembered(sending, webhook):
-    webhook.actors.append(Response(403))
+    webhook.posts.append(Response(403))
     kin, desire_id = sending()
     kin.live(hours=1)
     assert [states(each) for each in kin.messages()] == [["rejected", "cancelled"]]
@@ -64,7 +64,7 @@ def test_a_rejected_bubble_ends_its_message_and_is_not_remembered(sending, webho
     ],
 )
 def test_only_what_never_arrived_falls_back(sending, webhook, posts, gets, channel, state):
-    webhook.actors += posts
+    webhook.posts += posts
     webhook.gets += gets
     kin, _ = sending('["webhook", "local"]')
     kin.live(hours=2.5)

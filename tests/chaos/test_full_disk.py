@@ -70,7 +70,7 @@ def endure(disk, daemon, model, webhook, run):
     kin = daemon(model.settings + webhook.as_channel)
     settings = kin.home.settings.read_bytes()
     receipt, reply = Held(Response(body={"message_id": "1"})), Held({"bubbles": ["在呢"]})
-    webhook.actors.append(Arrives(receipt))
+    webhook.posts.append(Arrives(receipt))
     model.script("reply", reply)
     kin.call("reminder.set", id="pills", text="吃药", at="2026-03-02T12:01+08:00")
     kin.tick(minutes=1)

@@ -19,7 +19,7 @@ def kin(daemon, model, webhook):
 @pytest.mark.parametrize(("accepted", "arrived"), [(1, False), (1, True), (0, False), (2, True)])
 def test_after_a_kill_only_the_rest_is_sent(kin, model, webhook, accepted, arrived):
     held = Held()
-    webhook.actors += [ACCEPT] * accepted + [Arrives(held) if arrived else held]
+    webhook.posts += [ACCEPT] * accepted + [Arrives(held) if arrived else held]
     desire_id = urge(kin)
     held.wait_until_reached()
 
@@ -38,7 +38,7 @@ def test_after_a_kill_only_the_rest_is_sent(kin, model, webhook, accepted, arriv
 @pytest.mark.parametrize("answer", [Response(405), Response(500)], ids=["cannot_say", "broken"])
 def test_a_bubble_whose_fate_is_unknown_is_never_sent_again(kin, webhook, answer):
     held = Held()
-    webhook.actors.append(Arrives(held))
+    webhook.posts.append(Arrives(held))
     webhook.gets += [answer] * 20
     urge(kin)
     held.wait_until_reached()
@@ -64,7 +64,7 @@ def test_a_bubble_whose_fate_is_unknown_is_never_sent_again(kin, webhook, answer
 )
 def test_a_bubble_in_flight_is_never_called_cancelled(kin, webhook, cancel, answer, first):
     held = Held(answer)
-    webhook.actors.append(Arrives(held))
+    webhook.posts.append(Arrives(held))
     webhook.gets.append(Response(405))
     desire_id = urge(kin)
     held.wait_until_reached()

@@ -129,7 +129,7 @@ def test_what_was_said_days_ago_may_be_said_again(rig):
 def test_messages_that_come_to_nothing_do_not_chase_each_other(rig, model, webhook, failure):
     kin = rig(settings_for("model", model) + webhook.as_channel)
     model.defaults["appraise"] = always_a_new_idea()
-    webhook.actors += [Response(400)] * 1000
+    webhook.posts += [Response(400)] * 1000
     if failure != "rejected":
         model.defaults["draft"] = {"action": "wait" if failure == "waiting" else "withdraw"}
     urge(kin)

@@ -157,7 +157,7 @@ def test_a_creations_notes_are_not_counted_as_untold(daemon, capsys):
 
 
 def test_a_work_that_is_asked_for_while_its_offer_waits_arrives_once(rig, webhook):
-    webhook.actors.append(Response(429, headers={"Retry-After": "3600"}))
+    webhook.posts.append(Response(429, headers={"Retry-After": "3600"}))
     kin = rig(maker(ZIP) + webhook.as_channel)
     plan(kin)
     [work] = works(kin)

@@ -304,7 +304,7 @@ def test_forgetting_a_telling_names_the_finding_and_leaves_it(kept, model):
 
 
 def test_an_opening_line_that_arrives_alone_tells_nothing(rig, finds, webhook):
-    webhook.actors += [ACCEPT, Response(400)]
+    webhook.posts += [ACCEPT, Response(400)]
     kin = rig(webhook.as_channel + finds(*FOUND))
     explore(kin)
     assert tellings(kin, HEARTS) == [("new", "webhook", "rejected")]

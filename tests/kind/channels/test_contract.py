@@ -46,7 +46,7 @@ def test_kin_writes_first(phones, name):
 @remote
 def test_a_bubble_whose_answer_was_lost_does_not_arrive_twice(phones, name):
     kin, fake = phones(name)
-    fake.actors.append(Arrives(DROP))
+    fake.posts.append(Arrives(DROP))
     message_id = put(kin, *THREE)
     kin.live(timedelta(minutes=5), minutes=20)
     assert fake.texts == THREE
@@ -70,7 +70,7 @@ def test_a_bubble_in_flight_at_a_crash_does_not_arrive_twice_hours_later(phones,
 @remote
 def test_success_without_an_id_is_not_acceptance(phones, name):
     kin, fake = phones(name)
-    fake.actors.append(Response(body={"ok": True, "result": {}, "code": 0, "ret": 0}))
+    fake.posts.append(Response(body={"ok": True, "result": {}, "code": 0, "ret": 0}))
     message_id = put(kin, "你好")
     kin.settle()
     assert states(sent(kin, message_id)) == ["unconfirmed"]
@@ -88,7 +88,7 @@ def test_a_channel_that_is_down_gives_way_to_the_next(phones, name):
 @platforms
 def test_a_rate_limit_holds_every_message_for_as_long_as_was_asked(phones, name):
     kin, fake = phones(name)
-    fake.actors.append(fake.too_many)
+    fake.posts.append(fake.too_many)
     put(kin, "一")
     put(kin, "二")
     kin.settle()
@@ -112,7 +112,7 @@ def test_a_bubble_past_the_limit_is_split_before_it_is_stored(phones, name, unit
 @pytest.mark.parametrize("name", ["feishu", "telegram"])
 def test_a_blocked_bot_is_rejected_and_not_retried(phones, name):
     kin, fake = phones(name)
-    fake.actors.append(fake.blocked)
+    fake.posts.append(fake.blocked)
     message_id = put(kin, "一", "二")
     kin.live(hours=1)
     assert (states(sent(kin, message_id)), fake.texts) == (["rejected", "cancelled"], [])

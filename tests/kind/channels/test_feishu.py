@@ -26,7 +26,7 @@ def test_a_token_is_reused_until_it_is_refused_or_about_to_expire(phones):
 
 def test_a_doubtful_bubble_that_never_arrived_goes_again_within_the_hour(phones):
     kin, fake = phones("feishu")
-    fake.actors.append(DROP)
+    fake.posts.append(DROP)
     put(kin, "你好")
     kin.live(timedelta(minutes=5), minutes=10)
     assert fake.texts == ["你好"]
@@ -34,10 +34,10 @@ def test_a_doubtful_bubble_that_never_arrived_goes_again_within_the_hour(phones)
 
 def test_the_hour_runs_from_the_first_try_however_many_follow(phones):
     kin, fake, _ = phones("feishu", "local")
-    fake.actors += [Arrives(DROP), *[refusal(230020)] * 50]
+    fake.posts += [Arrives(DROP), *[refusal(230020)] * 50]
     message_id = put(kin, "你好")
     kin.live(timedelta(minutes=10), minutes=60)
-    fake.actors.clear()
+    fake.posts.clear()
     kin.live(hours=2)
     assert (fake.texts, states(sent(kin, message_id))) == (["你好"], ["unconfirmed"])
     assert kin.call("chat.inbox")["bubbles"] == []
@@ -45,7 +45,7 @@ def test_the_hour_runs_from_the_first_try_however_many_follow(phones):
 
 def test_a_repeat_obeys_a_pause(phones):
     kin, fake = phones("feishu")
-    fake.actors.append(DROP)
+    fake.posts.append(DROP)
     urge(kin)
     draft_only(kin)
     kin.step("sender")
@@ -76,7 +76,7 @@ def test_reading_is_recorded_apart_from_acceptance_and_a_lost_line_is_mended(pho
 )
 def test_a_fault_names_a_code_only_if_feishu_gave_one(phones, answer, detail):
     kin, fake = phones("feishu")
-    fake.actors.append(answer)
+    fake.posts.append(answer)
     message_id = put(kin, "你好")
     kin.settle()
     assert sent(kin, message_id)["bubbles"][0]["note"].endswith(detail)

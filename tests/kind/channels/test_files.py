@@ -46,7 +46,7 @@ def test_a_file_arrives_whole_and_once(phones, register, name):
 @uploading
 def test_a_file_whose_answer_was_lost_does_not_arrive_twice(phones, register, name):
     kin, fake = phones(name)
-    fake.actors.append(Arrives(DROP))
+    fake.posts.append(Arrives(DROP))
     work = send(kin, register(kin))
     assert arrived(name, fake) == [(NAME, DATA)]
     assert work["delivery"] == ("unconfirmed" if name == "telegram" else "accepted")
@@ -55,7 +55,7 @@ def test_a_file_whose_answer_was_lost_does_not_arrive_twice(phones, register, na
 def test_an_uploads_answer_is_bounded_as_any_other(phones, register):
     kin, fake = phones("telegram")
     huge = {"ok": True, "result": {"message_id": 7}, "padding": "x" * http.MAX_RESPONSE_BYTES}
-    fake.actors.append(Response(body=huge))
+    fake.posts.append(Response(body=huge))
     assert send(kin, register(kin))["delivery"] == "unconfirmed"
 
 

@@ -33,7 +33,7 @@ def test_bubbles_are_paced_on_a_real_clock(phones, name, counts):
 
 def test_a_reply_waits_for_the_one_before_it(phones):
     kin, fake = phones("telegram")
-    fake.actors.append(Response(409))
+    fake.posts.append(Response(409))
     reply(kin, "一", "二")
     reply(kin, "三")
     kin.settle()

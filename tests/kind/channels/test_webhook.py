@@ -42,7 +42,7 @@ def test_a_bubble_is_posted_under_its_own_id(webhook):
     ],
 )
 def test_what_each_answer_means(webhook, answer, sent, reconciled):
-    webhook.actors.append(answer)
+    webhook.posts.append(answer)
     webhook.gets.append(answer)
     assert channel(webhook.url).send(BUBBLE).outcome is sent
     assert channel(webhook.url).reconcile(BUBBLE).outcome is reconciled
@@ -60,12 +60,12 @@ def test_reconciling_asks_below_the_address_as_it_was_written(webhook, path, ask
 
 @pytest.mark.parametrize(("header", "seconds"), [("120", 120), ("999999", 3600), ("soon", 0)])
 def test_retry_after_is_heeded_within_reason(webhook, header, seconds):
-    webhook.actors.append(Response(429, headers={"Retry-After": header}))
+    webhook.posts.append(Response(429, headers={"Retry-After": header}))
     assert channel(webhook.url).send(BUBBLE).retry_after_s == seconds
 
 
 def test_an_answer_that_never_ends_is_uncertain_at_the_deadline(webhook):
-    webhook.actors.append(TRICKLE)
+    webhook.posts.append(TRICKLE)
     receipt = channel(webhook.url, deadline_seconds=0.2).send(BUBBLE)
     assert (receipt.outcome, receipt.note) == (
         SendOutcome.UNCERTAIN,

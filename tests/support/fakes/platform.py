@@ -31,7 +31,7 @@ class FakePlatform(Server):
     def __init__(self):
         self.now = lambda: datetime.now(UTC)
         self.texts = []  # what reached the owner; a file is its name and bytes
-        self.actors, self.files, self.downloads = deque(), {}, []
+        self.posts, self.files, self.downloads = deque(), {}, []
         self.waiting = []  # what the bot has yet to acknowledge
         self.changed = threading.Condition()
         self.revoked = False
@@ -70,7 +70,7 @@ class FakePlatform(Server):
             return list(self.waiting)
 
     def scripted(self, deliver):
-        step = self.actors.popleft() if self.actors else Arrives(None)
+        step = self.posts.popleft() if self.posts else Arrives(None)
         if isinstance(step, Arrives):
             answer, step = deliver(), step.answer
             step = step or answer

@@ -21,7 +21,7 @@ class FakeWebhook(Server):
     def __init__(self):
         super().__init__()
         self.delivered = []
-        self.actors, self.gets = deque(), deque()
+        self.posts, self.gets = deque(), deque()
 
     @property
     def settings(self):
@@ -41,7 +41,7 @@ class FakeWebhook(Server):
         return [bubble["text"] for bubble in self.delivered]
 
     def handle(self, request):
-        script = self.actors if request.method == "POST" else self.gets
+        script = self.posts if request.method == "POST" else self.gets
         step = script.popleft() if script else ACCEPT
         if request.method == "POST" and (step is ACCEPT or isinstance(step, Arrives)):
             self.delivered.append(request.body)

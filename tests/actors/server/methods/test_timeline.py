@@ -51,7 +51,7 @@ def test_bubbles_that_failed_stand_after_those_that_left(rig, model, webhook):
     kin = rig(model.settings + webhook.as_channel)
     model.script("appraise", *[{"decision": {"action": "speak", "reason": "now"}}] * 3)
     model.script("draft", {"action": "send", "bubbles": ["一", "二", "三"]})
-    webhook.actors.extend([Response(body={"message_id": "first"}), Response(400)])
+    webhook.posts.extend([Response(body={"message_id": "first"}), Response(400)])
     kin.want("问问面包")
     kin.live(step=timedelta(minutes=1), minutes=5)
     assert lines(kin, "text", "kind", "channel", "state", "read")[1:] == [

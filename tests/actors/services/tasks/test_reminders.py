@@ -201,7 +201,7 @@ def test_a_late_one_need_not_wait_for_an_owner_who_is_up(rig, webhook):
 def test_one_held_up_by_an_outage_waits_for_the_morning_and_says_so(rig, webhook):
     kin = rig(webhook.as_channel)
     remind(kin, "02 18:00")
-    webhook.actors.append(Response(429))
+    webhook.posts.append(Response(429))
     kin.skip(hours=6)
     kin.skip(hours=8)
     assert webhook.texts == []
@@ -224,7 +224,7 @@ def test_a_host_that_comes_back_at_night_gets_it_in_the_morning(rig):
 def test_the_owner_learns_once_of_one_that_may_not_have_arrived(rig, webhook):
     kin = rig(webhook.as_channel)
     remind(kin, "02 18:00")
-    webhook.actors.append(Response(500))
+    webhook.posts.append(Response(500))
     webhook.gets.append(Response(405))
     kin.live(hours=7)
     assert (webhook.methods, kin.messages("notice")) == (["POST", "GET"], [])
