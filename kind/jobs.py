@@ -1,8 +1,9 @@
 """Jobs: how one actor's mail waits for another, and what becomes of work that fails."""
 
+from collections.abc import Set
 from datetime import datetime, timedelta
 from enum import IntEnum, StrEnum
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from kind.records import Record, Time
 
@@ -22,6 +23,8 @@ class JobPayload(Record):
 
     actor: ClassVar[str]
     kind: ClassVar[str]
+    # The fields that hold the id, or a tuple of the ids, of what the job works on.
+    refers_to: ClassVar[tuple[str, ...]] = ()
 
     @property
     def key(self) -> str | None:
@@ -31,6 +34,17 @@ class JobPayload(Record):
     @property
     def priority(self) -> Priority:
         return Priority.LIVE
+
+    def without(self, gone: Set[str]) -> Self | None:
+        """What is left to do once some ids are forgotten, or None if nothing is."""
+        left = {}
+        for name in self.refers_to:
+            ids = getattr(self, name)
+            if isinstance(ids, tuple):
+                left[name] = tuple(each for each in ids if each not in gone)
+            if ids in gone or (ids and left.get(name) == ()):
+                return None
+        return self.replace(**left)
 
 
 class JobState(StrEnum):

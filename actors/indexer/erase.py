@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from actors.runtime.payloads import Checkpoint, CleanBackups, CleanRuns, Vacuum
+from actors.runtime.payloads import Checkpoint, CleanBackups, CleanRuns, Inspect, Vacuum, payload_of
 from actors.runtime.runner import postpone
 from actors.runtime.world import World
 from actors.services.backup import db_copies
@@ -73,8 +73,9 @@ def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:
 
 def _is_in_use(run: Exploration, world: World) -> bool:
     """Whether it is running, or a job has yet to take up what it made."""
-    awaited = run.kind == "create" and any(run.id in job.payload for job in world.store.jobs.all())
-    return run.state == "running" or awaited
+    queued = map(payload_of, world.store.jobs.all())
+    inspected = (each.exploration_id for each in queued if isinstance(each, Inspect))
+    return run.state == "running" or run.id in inspected
 
 
 def _wait(job: Job, why: str, world: World) -> None:

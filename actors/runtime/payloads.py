@@ -1,8 +1,11 @@
-"""All that actors say to each other."""
+"""Every kind of job, by actor. Their `actor`, `kind` and fields are a stored format."""
 
-from typing import ClassVar
+from collections.abc import Set
+from typing import ClassVar, Self
 
-from kind.jobs import JobPayload, Priority
+from pydantic import ValidationError
+
+from kind.jobs import Job, JobPayload, Priority
 from kind.judge.interface import Proposed
 from kind.mind.concerns import ConcernMove
 from kind.mind.proposal import Trigger
@@ -14,23 +17,12 @@ class Tick(JobPayload):
     key: ClassVar = "tick"
 
 
-class Index(JobPayload):
-    actor = "indexer"
-    kind = "index"
-
-    source_ids: tuple[str, ...]
-    backlog: bool = False
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.BACKLOG if self.backlog else Priority.LIVE
-
-
 class Appraise(JobPayload):
     """New experience. It names its sources, so that a bad one can spoil no later job."""
 
     actor = "evaluator"
     kind = "appraise"
+    refers_to = ("source_ids",)
 
     source_ids: tuple[str, ...]
     conflicts: int = 0
@@ -68,9 +60,41 @@ class CommitAppraisal(JobPayload):
     overlooked: tuple[ConcernMove, ...] = ()  # what the rules add to a model's proposal
 
 
+class DecideShare(JobPayload):
+    actor = "evaluator"
+    kind = "decide_share"
+    refers_to = ("exploration_id",)
+
+    exploration_id: str
+
+    @property
+    def key(self) -> str:
+        return self.exploration_id
+
+
+class ReviewStep(JobPayload):
+    actor = "evaluator"
+    kind = "review_step"
+    refers_to = ("step_id",)
+
+    step_id: str
+
+    @property
+    def key(self) -> str:
+        return self.step_id
+
+
+class PlanAhead(JobPayload):
+    actor = "evaluator"
+    kind = "plan_ahead"
+    key: ClassVar = "plan"
+    priority: ClassVar = Priority.BACKLOG
+
+
 class Reply(JobPayload):
     actor = "responder"
     kind = "reply"
+    refers_to = ("source_ids",)
     priority: ClassVar = Priority.URGENT
 
     source_ids: tuple[str, ...]  # oldest first
@@ -82,17 +106,125 @@ class Compose(JobPayload):
 
     actor = "responder"
     kind = "compose"
+    refers_to = ("desire_id",)
 
     desire_id: str
     heard_seq: int
     repeats_id: str | None = None  # the message that a first draft said again
 
+    def without(self, gone: Set[str]) -> Self | None:
+        """The desire is still to be drafted when only the message that it repeated is gone."""
+        left = super().without(gone)
+        return left.replace(repeats_id=None) if left and self.repeats_id in gone else left
+
 
 class Deliver(JobPayload):
     actor = "sender"
     kind = "deliver"
+    refers_to = ("message_id",)
 
     message_id: str
+
+
+class FireReminder(JobPayload):
+    actor = "sender"
+    kind = "fire"
+    refers_to = ("reminder_id",)
+    priority: ClassVar = Priority.URGENT
+
+    reminder_id: str
+
+    @property
+    def key(self) -> str:
+        return self.reminder_id
+
+
+class Index(JobPayload):
+    actor = "indexer"
+    kind = "index"
+    refers_to = ("source_ids",)
+
+    source_ids: tuple[str, ...]
+    backlog: bool = False
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.BACKLOG if self.backlog else Priority.LIVE
+
+
+class RepairIndex(JobPayload):
+    actor = "indexer"
+    kind = "mend"
+    priority: ClassVar = Priority.URGENT
+
+    vectors: bool = False  # even if they seem sound
+
+    @property
+    def key(self) -> str:
+        return str(self.vectors)
+
+
+class Reindex(JobPayload):
+    actor = "indexer"
+    kind = "refill"
+    priority: ClassVar = Priority.BACKLOG
+
+    after_seq: int = 0
+
+
+class _Scrub(JobPayload):
+    actor = "indexer"
+
+    @property
+    def key(self) -> str:
+        return self.kind
+
+
+class Vacuum(_Scrub):
+    kind = "erase"
+
+
+class Checkpoint(_Scrub):
+    kind = "erase_log"
+
+
+class CleanBackups(_Scrub):
+    kind = "erase_backups"
+
+
+class CleanRuns(_Scrub):
+    kind = "erase_runs"
+
+
+class ReplayQueries(JobPayload):
+    actor = "indexer"
+    kind = "replay_queries"
+    key: ClassVar = kind
+    priority: ClassVar = Priority.BACKLOG
+
+
+class EmbedNext(JobPayload):
+    """Embed the next sources that have no vector in this space."""
+
+    actor = "embedder"
+    kind = "sweep"
+
+    space: int
+
+    @property
+    def key(self) -> str:
+        return str(self.space)
+
+
+class Embed(JobPayload):
+    """Some of a batch that failed. Halved at each failure, it ends as the text at fault."""
+
+    actor = "embedder"
+    kind = "embed"
+    priority: ClassVar = Priority.URGENT
+
+    space: int
+    seqs: tuple[int, ...]
 
 
 class _Consolidation(JobPayload):
@@ -121,6 +253,7 @@ class Consolidate(_Consolidation):
     """One batch. It names its sources, so that a bad one can spoil no later batch."""
 
     kind = "consolidate"
+    refers_to = ("source_ids",)
 
     source_ids: tuple[str, ...]
     facts_only: bool = False
@@ -141,6 +274,7 @@ class ConsolidateHistory(Consolidate):
 
 class Summarise(_Consolidation):
     kind = "summarise"
+    refers_to = ("node_id",)
 
     node_id: str
 
@@ -161,6 +295,7 @@ class Recompact(JobPayload):
 
     actor = "consolidator"
     kind = "recompact"
+    refers_to = ("compaction_id",)
 
     compaction_id: str
 
@@ -168,101 +303,45 @@ class Recompact(JobPayload):
 class Compress(JobPayload):
     actor = "consolidator"
     kind = "compress"
+    refers_to = ("digest_id",)
     priority: ClassVar = Priority.BACKLOG
 
     digest_id: str
 
 
-class EmbedNext(JobPayload):
-    """Embed the next sources that have no vector in this space."""
+class StartRun(JobPayload):
+    """A run for a desire or a task. With neither, it only closes a run that was left open."""
 
-    actor = "embedder"
-    kind = "sweep"
+    actor = "explorer"
+    kind = "pursue"
+    refers_to = ("desire_id", "task_id")
 
-    space: int
-
-    @property
-    def key(self) -> str:
-        return str(self.space)
-
-
-class Embed(JobPayload):
-    """Some of a batch that failed. Halved at each failure, it ends as the text at fault."""
-
-    actor = "embedder"
-    kind = "embed"
-    priority: ClassVar = Priority.URGENT
-
-    space: int
-    seqs: tuple[int, ...]
-
-
-class _Scrub(JobPayload):
-    actor = "indexer"
+    desire_id: str | None = None
+    task_id: str | None = None
 
     @property
     def key(self) -> str:
-        return self.kind
-
-
-class Vacuum(_Scrub):
-    kind = "erase"
-
-
-class Checkpoint(_Scrub):
-    kind = "erase_log"
-
-
-class CleanBackups(_Scrub):
-    kind = "erase_backups"
-
-
-class CleanRuns(_Scrub):
-    kind = "erase_runs"
-
-
-class RepairIndex(JobPayload):
-    actor = "indexer"
-    kind = "mend"
-    priority: ClassVar = Priority.URGENT
-
-    vectors: bool = False  # even if they seem sound
+        return self.task_id or self.desire_id or self.kind
 
     @property
-    def key(self) -> str:
-        return str(self.vectors)
+    def priority(self) -> Priority:
+        return Priority.LIVE if self.task_id else Priority.BACKLOG
 
 
-class Reindex(JobPayload):
-    actor = "indexer"
-    kind = "refill"
-    priority: ClassVar = Priority.BACKLOG
+class Inspect(JobPayload):
+    actor = "explorer"
+    kind = "inspect"
+    refers_to = ("exploration_id",)
+    priority: ClassVar = Priority.URGENT  # ahead of the next run, which may take twenty minutes
 
-    after_seq: int = 0
-
-
-class ReplayQueries(JobPayload):
-    actor = "indexer"
-    kind = "replay_queries"
-    key: ClassVar = kind
-    priority: ClassVar = Priority.BACKLOG
-
-
-class FireReminder(JobPayload):
-    actor = "sender"
-    kind = "fire"
-    priority: ClassVar = Priority.URGENT
-
-    reminder_id: str
-
-    @property
-    def key(self) -> str:
-        return self.reminder_id
+    exploration_id: str
+    folder: str  # under the home's runs
 
 
 class ReviewLock(JobPayload):
     actor = "lock_reviewer"
     kind = "review"
+    refers_to = ("task_id",)
 
     task_id: str
 
@@ -283,63 +362,23 @@ class Disown(JobPayload):
 
     actor = "auditor"
     kind = "disown"
+    refers_to = ("source_id",)
     priority: ClassVar = Priority.URGENT
 
     source_id: str
     confirm: bool = False
 
 
-class StartRun(JobPayload):
-    """A run for a desire or a task. With neither, it only closes a run that was left open."""
-
-    actor = "explorer"
-    kind = "pursue"
-
-    desire_id: str | None = None
-    task_id: str | None = None
-
-    @property
-    def key(self) -> str:
-        return self.task_id or self.desire_id or self.kind
-
-    @property
-    def priority(self) -> Priority:
-        return Priority.LIVE if self.task_id else Priority.BACKLOG
+PAYLOADS: dict[str, type[JobPayload]] = {
+    each.kind: each
+    for each in list(vars().values())
+    if isinstance(each, type) and issubclass(each, JobPayload) and hasattr(each, "kind")
+}
 
 
-class Inspect(JobPayload):
-    actor = "explorer"
-    kind = "inspect"
-    priority: ClassVar = Priority.URGENT  # ahead of the next run, which may take twenty minutes
-
-    exploration_id: str
-    folder: str  # under the home's runs
-
-
-class PlanAhead(JobPayload):
-    actor = "evaluator"
-    kind = "plan_ahead"
-    key: ClassVar = "plan"
-    priority: ClassVar = Priority.BACKLOG
-
-
-class ReviewStep(JobPayload):
-    actor = "evaluator"
-    kind = "review_step"
-
-    step_id: str
-
-    @property
-    def key(self) -> str:
-        return self.step_id
-
-
-class DecideShare(JobPayload):
-    actor = "evaluator"
-    kind = "decide_share"
-
-    exploration_id: str
-
-    @property
-    def key(self) -> str:
-        return self.exploration_id
+def payload_of(job: Job) -> JobPayload | None:
+    """None for a damaged job, which fails when its own turn comes."""
+    try:
+        return PAYLOADS[job.kind].model_validate_json(job.payload)
+    except (KeyError, ValidationError):
+        return None

@@ -86,7 +86,8 @@ class Outbox(Ledger[Message]):
 
     def _delivers(self, channel: object, *conditions: Any) -> Any:
         """Whether a job is queued to deliver a message on this channel."""
-        named = peewee.fn.instr(_JOB.c.payload, self.c.id)
+        payload = peewee.Case(None, [(peewee.fn.json_valid(_JOB.c.payload), _JOB.c.payload)])
+        named = peewee.fn.json_extract(payload, "$.message_id") == self.c.id
         pending = self._where(self.c.state == MessageState.PENDING, self.c.channel == channel)
         queued = (_JOB.c.kind == "deliver") & (_JOB.c.state == JobState.QUEUED)
         return queued & peewee.fn.EXISTS(pending.where(named, *conditions))

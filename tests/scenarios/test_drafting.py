@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from actors.runtime.payloads import Compose, payload_of
 from tests.scenarios.steps import always_a_new_idea, draft_only, send, settings_for, texts, urge
 from tests.support.fakes.server import Held, Response
 
@@ -147,3 +148,19 @@ def test_one_message_does_not_set_off_the_next(rig, model):
     kin.skip()
     kin.skip(minutes=5)
     assert len(kin.messages()) == 1
+
+
+def test_a_redraft_goes_on_when_the_message_that_it_repeated_is_forgotten(rig, model):
+    kin = rig(settings_for("model", model))
+    said = kin.hear("面包发起来了吗，要不要再等等", role="kin")
+    model.defaults["draft"] = send("面包发起来了吗，要不要再等等")
+    desire_id = urge(kin)
+    while not model.briefings["draft"]:
+        assert kin.step("ticker") or kin.step("evaluator") or kin.step("responder")
+    assert [payload_of(job).repeats_id for job in kin.store.jobs.alive(Compose)] == [said]
+
+    kin.call("source.forget", source_id=said)
+    model.defaults["draft"] = send("烤箱预热了吗")
+    kin.settle()
+    assert texts(kin) == ["烤箱预热了吗"]
+    assert kin.desire(desire_id)["state"] == "completed"

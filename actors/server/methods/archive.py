@@ -129,7 +129,7 @@ def _take_corrections(theirs: list[Source], world: World) -> None:
     for each in theirs:
         old, new = sources.find(each.id), sources.find(each.replaced_by or "")
         if old and new and not old.replaced_by:
-            service.revise_jobs((), world)
+            service.revise_jobs(set(), world)
             sources.replace(old, new)
             cause = Cause("review", _CORRECTED.say(world.settings.language), world.now())
             review.flag_for_review(review.dependents(old, world), cause, world)

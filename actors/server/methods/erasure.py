@@ -122,7 +122,7 @@ def correct(request: p.CorrectRequest, world: World) -> p.Corrected:
         raise Conflict(f"conflict: the id {request.id} was used for other content")
     if first or store.tombstones.among([new.id]):
         return p.Corrected(source_id=new.id, duplicate=True, under_review=[])
-    service.revise_jobs((), world)
+    service.revise_jobs(set(), world)
     if old := store.sources.find(request.subject):
         marked = _correct_message(old, new, cause, world)
     else:

@@ -1,14 +1,11 @@
 """Forgetting, up to its commit: from then on no table holds the words. The eraser does the rest."""
 
-import json
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Set
 
-from actors.runtime.payloads import Appraise, CommitAppraisal, Tick
+from actors.runtime.payloads import Appraise, CommitAppraisal, Tick, payload_of
 from actors.runtime.world import World
 from actors.services.knowledge import rebuild
 from kind import disk, memory_files
-from kind.jobs import Job
 from kind.mind.concerns import OPEN
 from kind.mind.sources import Role
 from kind.mind.text.words import fold
@@ -59,32 +56,21 @@ def without_paragraphs(memory: bytes, erasure: ForgetPlan) -> bytes:
     )
 
 
-def revise_jobs(gone: Collection[str], world: World) -> None:
+def revise_jobs(gone: Set[str], world: World) -> None:
     """No job may finish on what it read before now, nor wait for what is gone."""
     jobs = world.store.jobs
     jobs.invalidate_running()
     for job in jobs.all():
-        with suppress(ValueError):  # a damaged job will be set aside in its turn
-            if (
-                job.kind == CommitAppraisal.kind
-            ):  # it holds a judge's words, so the judge is asked again
+        # It holds a judge's words, so the judge is asked again.
+        if isinstance(payload := payload_of(job), CommitAppraisal):
+            jobs.drop(job)
+            world.enqueue(payload.asked)
+    for job in jobs.all() if gone else ():
+        if (payload := payload_of(job)) and (left := payload.without(gone)) != payload:
+            if left is None:
                 jobs.drop(job)
-                world.enqueue(CommitAppraisal.model_validate_json(job.payload).asked)
-    for job in jobs.all():
-        if any(key in job.payload for key in gone):
-            with suppress(ValueError):
-                _prune(job, gone, world)
-
-
-def _prune(job: Job, gone: Collection[str], world: World) -> None:
-    fields = json.loads(job.payload)
-    if ids := fields.get("source_ids"):
-        fields["source_ids"] = [each for each in ids if each not in gone]
-    named = (value for name, value in fields.items() if name.endswith("_id"))
-    if (ids and not fields["source_ids"]) or any(value in gone for value in named):
-        world.store.jobs.drop(job)
-    else:
-        world.store.jobs.update(job.replace(payload=json.dumps(fields)))
+            else:
+                jobs.update(job.replace(payload=left.model_dump_json()))
 
 
 def _appraise_what_is_left(survey: Affected, world: World) -> None:

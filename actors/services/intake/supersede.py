@@ -23,7 +23,7 @@ def supersede(old: Source, new: Source, world: World) -> None:
     """In the transaction that saves `new`. What rested on `old` goes under review."""
     world.store.sources.replace(old, new)
     if old.role is Role.OWNER:  # its appraisal may be under way
-        service.revise_jobs((), world)
+        service.revise_jobs(set(), world)
     if resting := review.dependents(old, world):
         cause = Cause("review", _REPLACED.say(world.settings.language), world.now())
         review.flag_for_review(resting, cause, world)

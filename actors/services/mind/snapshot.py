@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Deliver, Reply
+from actors.runtime.payloads import (
+    Appraise,
+    CommitAppraisal,
+    Compose,
+    Deliver,
+    Reply,
+    payload_of,
+)
 from actors.runtime.world import World
 from actors.services.outbox.routing import route
 from config.dimensions import Dimension
@@ -77,7 +84,7 @@ def _in_flight(world: World) -> bool:
     unasked = store.outbox.pending(MessageKind.PROACTIVE) if deliveries else []
     return any(
         (job.state is not JobState.PARKED and job.error is None and job.due_at <= soon)
-        or any(message.id in job.payload for message in unasked)
+        or any(payload_of(job) == Deliver(message_id=message.id) for message in unasked)
         for job in deliveries
     )
 
