@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from actors.runtime.hooks import run_hook
 from actors.runtime.payloads import Look, Tick
 from actors.runtime.spec import ActorSpec
 from actors.runtime.token_meter import budget_is_spent
@@ -30,12 +31,12 @@ def declare(
 
     def tick(payload: Tick, job: Job, world: World) -> None:
         with world.finishing(job):
-            _age_desires(world)
-            concern_due = _raise_due_concerns(world)
-            _unpark(model_actors, world)
+            run_hook(world, _age_desires)
+            concern_due = run_hook(world, _raise_due_concerns)
+            run_hook(world, _unpark, model_actors)
             for hook in (*hooks, task_events.add_active_time, sessions.count_compactions):
-                hook(world)
-            _request_look(concern_due, world)
+                run_hook(world, hook)
+            run_hook(world, _request_look, concern_due)
 
     return ActorSpec("ticker", handlers={Tick: tick})
 

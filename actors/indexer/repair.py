@@ -72,3 +72,5 @@ def store_faults(world: World) -> Iterator[str]:
         yield UNRECOVERABLE
     elif db.corruption_seen.is_set() or world.store.jobs.exist(RepairIndex, Reindex, states=ALIVE):
         yield _REBUILDING
+    for name in sorted(world.failed_hooks.copy()):
+        yield f"{name} failed when it last ran; the daemon's log has the cause"

@@ -7,12 +7,17 @@ from actors.responder import tools
 from actors.runtime.payloads import Reply
 from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
-from actors.services.intake.bursts import may_share, notify_no_model, waiting_replies
+from actors.services.intake.bursts import may_share, waiting_replies
 from actors.services.memory import continuity
 from actors.services.memory.compaction import schedule_compaction
 from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
-from actors.services.outbox.messages import clear_notice, enqueue_message, notify_once
+from actors.services.outbox.messages import (
+    clear_notice,
+    enqueue_message,
+    notify_no_model,
+    notify_once,
+)
 from actors.services.sharing import mentions
 from config.language import Phrase
 from config.models import ModelRole

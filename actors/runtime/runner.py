@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from pydantic import ValidationError
 
+from actors.runtime.hooks import HookMetCorruption
 from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
 from kind import jobs
@@ -61,7 +62,7 @@ def _run(spec: ActorSpec, job: Job, world: World) -> str:
         kind = {each.kind: each for each in spec.handlers}[job.kind]
         with world.store.db.translate_errors():
             spec.handlers[kind](kind.model_validate_json(job.payload), job, world)
-    except Interrupted:
+    except (Interrupted, HookMetCorruption):
         result, after = "interrupted", jobs.released(job, JobState.QUEUED)
     except ModelPaused as error:
         result, after = "parked", jobs.released(job, JobState.PARKED).replace(error=str(error))

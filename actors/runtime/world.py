@@ -33,6 +33,7 @@ class World:
     random: Random = field(default_factory=Random)
     stopping: threading.Event = field(default_factory=threading.Event)
     host_wrote: threading.Event = field(default_factory=threading.Event)  # since the last `settle`
+    failed_hooks: dict[str, type[Exception]] = field(default_factory=dict)  # at their last run
 
     @property
     def settings(self) -> Settings:

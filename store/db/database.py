@@ -145,7 +145,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[None]:
         """One snapshot for several queries."""
-        with nullcontext() if self.sql.in_transaction() else self.sql.atomic():
+        with nullcontext() if self.in_transaction() else self.sql.atomic():
             yield
 
     @contextmanager
@@ -154,7 +154,7 @@ class Database:
 
         With no `timeout_s` it outwaits any lock, since the caller may hold a paid-for result.
         """
-        if self.sql.in_transaction():
+        if self.in_transaction():
             with self._savepoint():
                 yield
             return
@@ -177,6 +177,9 @@ class Database:
         with self._committed:
             self._commits += 1
             self._committed.notify_all()
+
+    def in_transaction(self) -> bool:
+        return bool(self.sql.in_transaction())
 
     def _require_write(self) -> None:
         """A row written outside `write` would bypass the lock, and commit by itself."""

@@ -1,4 +1,10 @@
-from tests.scenarios.steps import settings_for
+import pytest
+
+from actors import ticker
+from actors.registry import MODEL_ACTORS, TICK_HOOKS
+from actors.runtime.runner import run_next
+from kind.mind.contact.gate import Pause
+from tests.scenarios.steps import settings_for, urge
 
 
 def test_a_desire_stops_waiting_and_expires_on_time(rig):
@@ -55,3 +61,40 @@ def test_a_tick_from_before_the_clock_was_set_back_holds_up_no_other(rig):
     kin.call("reminder.set", id="tea", text="喝茶", at="2026-03-02T13:00:00+08:00")
     kin.skip(hours=1)
     assert len(kin.messages("reminder")) == 1
+
+
+def test_a_damaged_desire_on_offer_to_a_host_holds_up_no_reminder_and_no_later_offer(rig):
+    kin = rig('[contact]\nchannel = "host"\n')
+    urge(kin)
+    kin.settle()
+    assert len(kin.store.hosts.offers.all()) == 1
+    with kin.store.write():
+        kin.store.db.execute("UPDATE desire SET strength = 'x'")
+    kin.call("reminder.set", id="tea", text="喝茶", at="2026-03-02T12:05:00+08:00")
+    kin.skip(minutes=5)
+    assert len(kin.messages("reminder")) == 1
+
+    later = urge(kin, "吉他")
+    kin.skip(minutes=20)
+    assert [offer.id for offer in kin.store.hosts.offers.all()] == [later]
+
+
+@pytest.mark.parametrize("failing", range(len(TICK_HOOKS) + 1))
+def test_a_hook_that_fails_costs_only_its_own_work(rig, caplog, failing):
+    def broken(world):
+        world.store.singletons.pause.set(Pause(paused=True))
+        raise ZeroDivisionError
+
+    kin = rig()
+    spec = ticker.declare([*TICK_HOOKS[:failing], broken, *TICK_HOOKS[failing:]], MODEL_ACTORS)
+    kin.call("reminder.set", id="tea", text="喝茶", at="2026-03-02T12:02:00+08:00")
+    for _ in range(2):
+        kin.tick(minutes=1)
+        assert run_next(spec, kin.world)
+    kin.settle()
+
+    status = kin.call("status")
+    assert len(kin.messages("reminder")) == 1
+    assert not status["pause"]["paused"]
+    assert ["broken failed" in each for each in status["store_faults"]] == [True]
+    assert caplog.text.count("broken failed") == 1

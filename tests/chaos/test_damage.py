@@ -1,15 +1,14 @@
 """Damage to the file: to the index, which Kin rebuilds, and to the records, which it cannot."""
 
 import json
-import sqlite3
 from contextlib import closing
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from kind.client import Client, Damaged
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
+from tests.support.damage import ruin
 from tests.support.fakes.embeddings import FakeEmbeddings
 from tests.support.harness import START
 
@@ -27,21 +26,6 @@ def fill(kin):
     kin.call("message.add_many", messages=messages)
     kin.settle()
     return kin
-
-
-def ruin(database, how, seed):
-    """`how` is SQL, or the name of a table whose first page is overwritten."""
-    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
-        if " " in how:
-            connection.execute(how)
-            return
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        (size,) = connection.execute("PRAGMA page_size").fetchone()
-        select = "SELECT rootpage FROM sqlite_master WHERE name = ?"
-        (page,) = connection.execute(select, (how,)).fetchone()
-    with database.open("r+b") as file:
-        file.seek((page - 1) * size)
-        file.write(Random(seed).randbytes(size))
 
 
 def assert_all_is_found(kin):

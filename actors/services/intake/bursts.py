@@ -1,92 +1,72 @@
-"""Queues replies and appraisals, so that messages sent in quick succession share one."""
+"""Lets messages that come in quick succession share one reply and one appraisal."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from pydantic import ValidationError
-
-from actors.runtime.payloads import Appraise, Reply
+from actors.runtime.payloads import Appraise, Reply, payload_of
 from actors.runtime.world import World
 from actors.services.mind import snapshot
-from actors.services.outbox.messages import notify_once
-from config.channels import PLATFORMS
-from config.language import Phrase
 from config.models import ModelRole
 from kind.jobs import Job, JobState
 from kind.mind.contact import replies
 from kind.mind.sources import Source
 
-_NO_MODEL = Phrase(
-    "还没有设置模型，所以 Kin 不能聊天，但会记住你的话。设置方法：带上 DEEPSEEK_API_KEY 重启 Kin，"
-    "或在 kin.toml 里写 [model]。",
-    "No model is set, so Kin cannot converse, though it remembers what you write. To set one, "
-    "restart Kin with DEEPSEEK_API_KEY, or write [model] in kin.toml.",
-)
 MAX_BURST = 30
 
 
-def ask_for_reply(source: Source, urgent: bool, world: World) -> None:
-    """In the transaction that saves the message."""
-    if world.endpoint(ModelRole.REPLY) is None:
-        notify_no_model(source, world)
-        return
+def delay_replies(source: Source, world: World) -> datetime | None:
+    """Moves the channel's waiting replies to the end of the burst, and returns that time."""
     settings, now = snapshot.effective_settings(world).conversation, world.now()
-    due_at = now
-    if settings.merge_bursts and not urgent:
-        burst = [job for job, _ in waiting_replies(source, world) if job.error is None]
-        began = min((job.created_at for job in burst), default=now)
-        due_at = replies.burst_ends(began, settings, now)
-        for job in burst:
-            world.store.jobs.update(job.replace(due_at=due_at))
-    world.enqueue(Reply(source_ids=(source.id,)), due_at)
+    if not settings.merge_bursts:
+        return None
+    burst = [job for job, _ in waiting_replies(source, world) if job.error is None]
+    due_at = replies.burst_ends(min((job.created_at for job in burst), default=now), settings, now)
+    for job in burst:
+        world.store.jobs.update(job.replace(due_at=due_at))
+    return due_at
 
 
 def may_share(payload: Reply, failures: int) -> bool:
-    """What has failed for its own content would take the others down with it."""
+    """Whether a reply may be merged. One that has failed would take the others down with it."""
     return failures == 0 and not payload.alone
 
 
 def waiting_replies(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
     """The replies owed on the same channel, with their messages."""
     for job in world.store.jobs.alive(Reply):
-        with suppress(ValidationError):  # it will fail in its own turn
-            payload = Reply.model_validate_json(job.payload)
-            if job.state is not JobState.RUNNING and may_share(payload, job.attempts):
-                asked = world.store.sources.current(payload.source_ids)
-                if asked and asked[-1].channel == like.channel:
-                    yield job, asked
+        payload, running = payload_of(job), job.state is JobState.RUNNING
+        if isinstance(payload, Reply) and not running and may_share(payload, job.attempts):
+            asked = world.store.sources.current(payload.source_ids)
+            if asked and asked[-1].channel == like.channel:
+                yield job, asked
 
 
-def notify_no_model(source: Source, world: World) -> None:
-    if source.channel in PLATFORMS:  # `kin chat` says it for itself
-        notify_once(world, f"no_model:{source.channel}", "", _NO_MODEL, source)
+def appraisal_due_at(source: Source, world: World) -> datetime:
+    """When to appraise a message that begins a burst."""
+    settings, now = world.settings.appraisal, world.now()
+    if not _waits_for_more(source, world):
+        return max(source.at, now)
+    return now + timedelta(seconds=min(settings.burst_gap_seconds, settings.burst_limit_seconds))
 
 
-def ask_for_appraisal(world: World, source: Source) -> None:
-    payload, now = Appraise(source_ids=(source.id,)), world.now()
-    if source.at > now or world.endpoint(ModelRole.APPRAISE) is None:
-        world.enqueue(
-            payload, due_at=max(source.at, now)
-        )  # rules cost nothing, so they need not wait
-        return
-    settings = world.settings.appraisal
+def join_appraisal(source: Source, world: World) -> bool:
+    """Adds a message to the waiting appraisal, if there is one that it may join."""
+    settings, now = world.settings.appraisal, world.now()
     gap = timedelta(seconds=settings.burst_gap_seconds)
-    limit = timedelta(seconds=settings.burst_limit_seconds)
-    job = world.store.jobs.waiting(Appraise)
+    job = world.store.jobs.waiting(Appraise) if _waits_for_more(source, world) else None
     # A job that has failed takes on no more: what broke it would take them down too.
-    if job and job.attempts == 0 and job.due_at <= now + gap:
-        earlier = _burst_of(job)
-        if 0 < len(earlier) < MAX_BURST:
-            due_at = min(now + gap, max(job.created_at + limit, job.due_at))
-            burst = Appraise(source_ids=(*earlier, source.id)).model_dump_json()
-            world.store.jobs.update(job.replace(payload=burst, due_at=due_at))
-            return
-    world.enqueue(payload, due_at=now + min(gap, limit))
+    if job is None or job.attempts or job.due_at > now + gap:
+        return False
+    payload = payload_of(job)
+    if not (isinstance(payload, Appraise) and 0 < len(payload.source_ids) < MAX_BURST):
+        return False
+    latest = job.created_at + timedelta(seconds=settings.burst_limit_seconds)
+    due_at = min(now + gap, max(latest, job.due_at))
+    burst = Appraise(source_ids=(*payload.source_ids, source.id))
+    world.store.jobs.update(job.replace(payload=burst.model_dump_json(), due_at=due_at))
+    return True
 
 
-def _burst_of(job: Job) -> tuple[str, ...]:
-    try:
-        return Appraise.model_validate_json(job.payload).source_ids
-    except ValidationError:  # it will fail in its own turn, and must not fail this message
-        return ()
+def _waits_for_more(source: Source, world: World) -> bool:
+    """Rules cost nothing, so only a model's appraisal waits."""
+    return source.at <= world.now() and world.endpoint(ModelRole.APPRAISE) is not None

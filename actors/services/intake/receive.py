@@ -1,22 +1,22 @@
-"""A message comes in: it is saved, and all that follows from it is queued in the same commit."""
+"""Saves incoming messages, and queues all that follows from them in the same commit."""
 
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
-from actors.runtime.payloads import Index
+from actors.runtime.hooks import HookMetCorruption, run_hook
+from actors.runtime.payloads import Appraise, Index, Reply
 from actors.runtime.world import World
 from actors.services.bond import sessions
 from actors.services.growth import revoke
 from actors.services.intake import bursts
-from actors.services.intake.bursts import ask_for_appraisal
 from actors.services.mind import habits
 from actors.services.mind.writer import MindWriter
-from actors.services.outbox.messages import enqueue_message
+from actors.services.outbox.messages import enqueue_message, notify_no_model
 from actors.services.sharing import mentions
-from actors.services.tasks import reminder_commands
-from kind.errors import Busy, Interrupted, Invalid, NoRoom
+from actors.services.tasks import reminder_commands, reminders
+from config.models import ModelRole
+from kind.errors import Invalid
 from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind, SignalMove
 from kind.mind.outbox import MessageKind
@@ -33,64 +33,74 @@ def receive(
     relayed: bool = False,
     timeout_s: float | None = None,
 ) -> list[Source]:
-    """Saves sources, and gives back those that were new.
+    """Saves sources, and returns those that were new.
 
     `reply` asks for Kin's answer. What is `relayed` is said to Kin too, but the caller answers it.
     """
-    turn = partial(world.store.write, timeout_s, urgent=not all(s.historical for s in sources))
-    try:
-        # Read first, since a long text would hold up every other writer.
-        first = {source.id: source for source in reversed(sources)}  # of an id, only it is saved
-        heard = {key: read_signals(s, world.settings) for key, s in first.items() if _is_live(s)}
-        with world.store.db.translate_errors(), turn():
-            added = _save(sources, world)
-            mentions.record_spoken(added, world)
-            for source in filter(_is_live, added):
-                _heed(world, heard[source.id])
-                ask_for_appraisal(world, source)
-                habits.apply_chat_commands(source, reply, world)
-                revoke.on_owner_message(source, reply, world)
-                if reply or relayed:
-                    sessions.on_owner_message(source, world)
-                if reply:
-                    reminder_commands.on_owner_message(source, world)
-                    _answer(world, source, heard[source.id])
-    except (Busy, Interrupted, NoRoom):
-        raise
-    except Exception:  # it would fail again each time, and a channel would never get past it
-        log.exception("a message's cues could not be heeded; it is saved without them")
-        with turn():
-            added = _save(sources, world)
-            for source in filter(_is_live, added):
-                ask_for_appraisal(world, source)
-                if reply:
-                    _answer(world, source, ())
-    return added
+    store, historical = world.store, all(source.historical for source in sources)
+    # Read before the write, since a long text would hold up every other writer.
+    signals = {s.id: _signals_in(s, world) for s in reversed(sources) if _is_live(s)}
+    while True:
+        try:
+            with store.write(timeout_s, urgent=not historical):
+                added = store.sources.add_all(sources)
+                for source in filter(_is_live, added):
+                    _on_owner_message(source, signals[source.id], reply, relayed, world)
+                if added:
+                    run_hook(world, mentions.record_spoken, added)
+                    ids, backlog = tuple(s.id for s in added), all(s.historical for s in added)
+                    world.enqueue(Index(source_ids=ids, backlog=backlog))
+            return added
+        except HookMetCorruption:
+            if store.db.in_transaction():  # the caller's, which only the caller can begin again
+                raise
+
+
+def _on_owner_message(
+    source: Source, signals: Sequence[SignalMove], reply: bool, relayed: bool, world: World
+) -> None:
+    """Safety goes first. The appraisal and the reply are queued whichever hooks fail."""
+    danger = next((move for move in signals if move.kind is SignalKind.DANGER), None)
+    if danger and reply:
+        run_hook(world, _answer_danger, source, danger)
+    for move in signals:
+        run_hook(world, _apply_signal, move)
+    habits.apply_chat_commands(source, reply, world)
+    run_hook(world, revoke.on_owner_message, source, reply)
+    if reply or relayed:
+        run_hook(world, sessions.on_owner_message, source)
+    if not run_hook(world, bursts.join_appraisal, source):
+        world.enqueue(Appraise(source_ids=(source.id,)), bursts.appraisal_due_at(source, world))
+    if not reply:
+        return
+    run_hook(world, reminders.notify_of_missed, source)
+    if world.endpoint(ModelRole.REPLY):
+        due_at = None if danger else run_hook(world, bursts.delay_replies, source)
+        world.enqueue(Reply(source_ids=(source.id,)), due_at)
+    else:
+        run_hook(world, reminder_commands.answer, source)
+        run_hook(world, notify_no_model, source)
 
 
 def _is_live(source: Source) -> bool:
     return source.role is Role.OWNER and not source.historical
 
 
-def _save(sources: Sequence[Source], world: World) -> list[Source]:
-    added = world.store.sources.add_all(sources)
-    if added:
-        backlog = all(source.historical for source in added)
-        world.enqueue(Index(source_ids=tuple(source.id for source in added), backlog=backlog))
-    return added
+def _signals_in(source: Source, world: World) -> list[SignalMove]:
+    try:
+        return read_signals(source, world.settings)
+    except Exception:  # it would fail again each time, and a channel would never get past it
+        log.exception("a message's signals could not be read; it is saved without them")
+        return []
 
 
-def _heed(world: World, signals: Sequence[SignalMove]) -> None:
-    """Danger and "good night" take hold now, under either judge, ahead of any appraisal."""
-    for move in signals:
-        with suppress(Invalid):  # overtaken by something said since, or dated in the future
-            MindWriter(world, RulesJudge.name).signal(move)
-
-
-def _answer(world: World, source: Source, signals: Sequence[SignalMove]) -> None:
+def _answer_danger(source: Source, danger: SignalMove, world: World) -> None:
     """Danger is answered at once, whatever state the model is in."""
-    dangers = [move for move in signals if move.kind is SignalKind.DANGER]
-    for move in dangers:
-        bubbles = safety_bubbles(source.text, world.settings)
-        enqueue_message(world, MessageKind.REPLY, bubbles, move.reason, [source], RulesJudge.name)
-    bursts.ask_for_reply(source, bool(dangers), world)
+    bubbles = safety_bubbles(source.text, world.settings)
+    enqueue_message(world, MessageKind.REPLY, bubbles, danger.reason, [source], RulesJudge.name)
+
+
+def _apply_signal(move: SignalMove, world: World) -> None:
+    """Danger and "good night" take effect now, under either judge, ahead of any appraisal."""
+    with suppress(Invalid):  # something said since outranks it, or it is dated in the future
+        MindWriter(world, RulesJudge.name).signal(move)

@@ -1,5 +1,6 @@
 """Changes a habit or a contact preference, on the owner's word. Callers hold the transaction."""
 
+from actors.runtime.hooks import run_hook
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from actors.services.mind import snapshot
@@ -47,15 +48,15 @@ def change(
 
 
 def apply_chat_commands(source: Source, confirm: bool, world: World) -> None:
-    """What the owner asks of contact takes hold as the message is saved."""
+    """Applies "stop messaging me" and the like as the message is saved. Each is its own hook."""
+    run_hook(world, _apply_pause, source, confirm)
+    if not (confirm and world.endpoint(ModelRole.REPLY)):  # a model that replies has a tool for it
+        run_hook(world, _apply_preferences, source, confirm)
+
+
+def _apply_preferences(source: Source, confirm: bool, world: World) -> None:
     if not pause_cues.may_ask(source.text):
         return
-    _heed_pause(source, confirm, world)
-    if not (confirm and world.endpoint(ModelRole.REPLY)):  # a model that replies has a tool for it
-        _heed_preferences(source, confirm, world)
-
-
-def _heed_preferences(source: Source, confirm: bool, world: World) -> None:
     cues = {
         cue.name: cue
         for cue in preference_cues.read(source.text, snapshot.effective_settings(world))
@@ -65,12 +66,12 @@ def _heed_preferences(source: Source, confirm: bool, world: World) -> None:
             _save(name, value, words, source, RulesJudge.name, world)
             if confirm:
                 text = _PREFERRED[name].say("en" if words.isascii() else "zh", value=value)
-                enqueue_message(
-                    world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name
-                )
+                run_hook(world, _confirm, text, source)
 
 
-def _heed_pause(source: Source, confirm: bool, world: World) -> None:
+def _apply_pause(source: Source, confirm: bool, world: World) -> None:
+    if not pause_cues.may_ask(source.text):
+        return
     zone, now = world.settings.timezone, world.now()
     cue = pause_cues.read(source.text, source.at.astimezone(zone))
     if cue is None or (cue.until and cue.until <= now):
@@ -87,7 +88,11 @@ def _heed_pause(source: Source, confirm: bool, world: World) -> None:
     if confirm:
         phrase = _PAUSED_UNTIL if until else _PAUSED if cue.pause else _RESUMED
         text = phrase.say(cue.language, at=f"{(until or now).astimezone(zone):%m-%d %H:%M}")
-        enqueue_message(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
+        run_hook(world, _confirm, text, source)
+
+
+def _confirm(text: str, source: Source, world: World) -> None:
+    enqueue_message(world, MessageKind.NOTICE, [text], "habit", [source], RulesJudge.name)
 
 
 def undo(name: HabitName | None, world: World) -> Habit:

@@ -33,7 +33,9 @@ def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> BlockR
         return BlockReason.DESIRE_ENDED
     if message.desire_id is None:
         return None  # it was asked for
-    desire = world.store.desires.get(message.desire_id)
+    desire = world.store.desires.find(message.desire_id)
+    if desire is None:  # its row is damaged
+        return BlockReason.DESIRE_ENDED
     hold = snapshot.block_reason(desire, message.heard_seq, world)
     if hold or outbox.begun(bubbles):
         return hold
@@ -77,9 +79,9 @@ def close_message(
         deliveries.on_message_closed(
             message.replace(state=state), store.bubbles.of(message.id), world
         )
-    if message.desire_id is None:
+    desire = store.desires.find(message.desire_id or "")
+    if desire is None:
         return
-    desire = store.desires.get(message.desire_id)
     # One that its author has set waiting stays so, unless it has in fact been said.
     if desire.state is desires.IN_PROGRESS or (sent_at and desire.state in desires.LIVE):
         store.desires.save(desires.step(desire, action), Cause(action, reason, world.now()))

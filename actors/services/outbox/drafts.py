@@ -44,7 +44,9 @@ def evidence(entry: Entry, world: World) -> list[Source]:
 
 def cancel_if_blocked(desire_id: str, heard_seq: int, world: World) -> BlockReason | None:
     """Why its message may no longer go, in which case the desire will be weighed again."""
-    desire = world.store.desires.get(desire_id)
+    desire = world.store.desires.find(desire_id)
+    if desire is None:  # its row is damaged
+        return BlockReason.DESIRE_ENDED
     if hold := snapshot.block_reason(desire, heard_seq, world):
         return_to_ready(desire, gate.REASONS[hold], world)
         world.enqueue(Tick())

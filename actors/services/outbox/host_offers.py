@@ -44,7 +44,8 @@ def schedule(world: World) -> None:
         elif not cancel_if_blocked(waiting, world) and waiting.offered_at <= overdue:
             _pass_on_offer(waiting, world)
     for desire_id in passed_on:
-        if world.store.desires.get(desire_id).state is not desires.IN_PROGRESS:
+        desire = world.store.desires.find(desire_id)
+        if desire is None or desire.state is not desires.IN_PROGRESS:
             offers.drop(desire_id)
 
 

@@ -6,7 +6,7 @@ from actors.runtime.payloads import Deliver
 from actors.runtime.world import World
 from actors.services.mind import snapshot
 from actors.services.outbox import attachments, routing
-from config.channels import CHANNELS, ChannelName
+from config.channels import CHANNELS, PLATFORMS, ChannelName
 from config.language import Phrase
 from kind.judge.rules import RulesJudge
 from kind.mind import attention
@@ -17,6 +17,12 @@ from kind.mind.sources import Role, Source
 from store.tables.singletons import Notices
 
 _MADE_FOR_YOU = Phrase("我做了个东西，想给你看看", "I made something, and wanted you to see it")
+_NO_MODEL = Phrase(
+    "还没有设置模型，所以 Kin 不能聊天，但会记住你的话。设置方法：带上 DEEPSEEK_API_KEY 重启 Kin，"
+    "或在 kin.toml 里写 [model]。",
+    "No model is set, so Kin cannot converse, though it remembers what you write. To set one, "
+    "restart Kin with DEEPSEEK_API_KEY, or write [model] in kin.toml.",
+)
 
 
 def enqueue_message(
@@ -91,3 +97,8 @@ def clear_notice(world: World, topic: str) -> None:
     given = dict(world.store.singletons.notices.get().about)
     if given.pop(topic, None) is not None:
         world.store.singletons.notices.set(Notices(about=given))
+
+
+def notify_no_model(source: Source, world: World) -> None:
+    if source.channel in PLATFORMS:  # `kin chat` says it for itself
+        notify_once(world, f"no_model:{source.channel}", "", _NO_MODEL, source)

@@ -6,7 +6,6 @@ from actors.runtime.world import World
 from actors.services.outbox.messages import enqueue_message
 from actors.services.tasks import reminders
 from config.language import Language, Phrase
-from config.models import ModelRole
 from kind.judge.rules import RulesJudge
 from kind.judge.rules import reminders as cues
 from kind.mind.outbox import MessageKind
@@ -108,10 +107,3 @@ def _cancel(source: Source, language: Language, now: datetime, world: World) -> 
         when = moment(after.due_at, zone, language, now)
         said.append(phrase.say(language, text=after.text, when=when))
     return ["\n".join(said)]
-
-
-def on_owner_message(source: Source, world: World) -> None:
-    """The owner wrote in Kin's own conversation. Called in the transaction that saves it."""
-    reminders.notify_of_missed(source, world)
-    if world.endpoint(ModelRole.REPLY) is None:
-        answer(source, world)
