@@ -56,7 +56,7 @@ class InboundHandler:
         kept = store.pairings.of(self._platform)
         if not heard and not batch.read and (account, batch.cursor) == (kept.account, kept.cursor):
             return
-        with store.write():
+        with store.write(urgent=bool(heard)):
             if self._stopped():  # the channel may have been removed meanwhile
                 raise Interrupted
             link = self.link(account)

@@ -31,7 +31,7 @@ def add(request: p.OneMessage, world: World) -> p.Added:
     if request.replaces is None:
         added = receive.receive(world, [source], timeout_s=WRITE_TIMEOUT_S)
         return p.Added(source_id=source.id, duplicate=not added)
-    with world.store.write(WRITE_TIMEOUT_S):
+    with world.store.write(WRITE_TIMEOUT_S, urgent=not source.historical):
         discarded = _discarded(request.replaces, world)
         added = receive.receive(world, [source])
         if added and discarded:

@@ -37,7 +37,7 @@ def save_request(lines: Sequence[Line], world: World) -> Asked:
     # A client with prompts of its own may put more of them after the owner's, in the same role.
     prompts = any(line.role == "system" for line in lines)
     asked = Asked()
-    with world.store.write(_TIMEOUT_S):
+    with world.store.write(_TIMEOUT_S, urgent=True):
         if _is_about_the_last_turn(spots, world):
             return Asked(errand=True)
         last_known = max((n for n, spot in enumerate(spots) if _known(spot, world)), default=0)
@@ -58,7 +58,7 @@ def save_request(lines: Sequence[Line], world: World) -> Asked:
 
 
 def save_reply(turn_id: str, text: str, world: World) -> None:
-    with world.store.write(_TIMEOUT_S):
+    with world.store.write(_TIMEOUT_S, urgent=True):
         if turn := world.store.hosts.turns.find(turn_id):  # else it was forgotten meanwhile
             _stand(turn, text, world)
 
