@@ -24,7 +24,7 @@ def run_hook(world: World, hook: Callable[..., T], *args: object) -> T | None:
     try:
         with db.translate_errors(), world.store.write():
             result = hook(*args, world)
-    except (Interrupted, NoRoom):
+    except (Interrupted, NoRoom, HookMetCorruption):
         raise
     except Exception as error:
         if failed.get(name) is not type(error):  # or a tick's hook would log every minute

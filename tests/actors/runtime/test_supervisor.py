@@ -33,7 +33,7 @@ class Supervised:
     def kill(self):
         self.kin.call("settle", timeout_s=TIMEOUT_S)
         self.deadly = True
-        self.enqueue()
+        self.tell()
         assert self.post.ref.actor_stopped.wait(TIMEOUT_S)
 
     def revive(self):

@@ -67,7 +67,7 @@ def test_a_channel_that_takes_no_files_gives_way_to_one_that_does(phones, regist
 
 def test_a_file_that_falls_back_to_such_a_channel_is_only_mentioned(phones, register):
     kin, telegram, wechat = phones("telegram", "wechat")
-    telegram.actors.append(telegram.blocked)
+    telegram.posts.append(telegram.blocked)
     work = register(kin)
     put(kin, "给你", work_id=work["id"])
     kin.settle()
