@@ -2,14 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 BENCH := .venv/bench
+# One more than CI's two cores, since many tests wait for another process.
+WORKERS ?= 3
+PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
-.PHONY: run test soak chaos lint format docs fixture bench
+.PHONY: run test test-fast soak chaos lint format docs fixture bench
 
 run: $(READY)
 	@$(BIN)/kin chat
 
 test: lint
-	$(BIN)/pytest -q -n 2
+	$(PYTEST)
+
+test-fast: $(READY)
+	$(PYTEST) -m "not (daemon or browser or sim or chaos)"
 
 # Twenty-four lives, which come to more than ten years.
 soak: $(READY)
@@ -26,9 +32,9 @@ format: $(READY)
 	$(BIN)/ruff format .
 
 docs: $(READY)
-	$(BIN)/python -m kind.protocol.reference > docs/socket.md
-	$(BIN)/python -m kind.cli.reference > docs/cli.md
-	$(BIN)/python -m actors.metrics_reference > docs/metrics.md
+	$(BIN)/python -m kind.protocol.reference > docs/reference/socket.md
+	$(BIN)/python -m kind.cli.reference > docs/reference/cli.md
+	$(BIN)/python -m actors.metrics_reference > docs/reference/metrics.md
 
 # Stores a home of this version, which every later one must open.
 fixture: $(READY)

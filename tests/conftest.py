@@ -1,3 +1,4 @@
+import gc
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -7,6 +8,27 @@ import pytest
 from tests.support.fakes.model import FakeModel
 from tests.support.fakes.webhook import FakeWebhook
 from tests.support.harness import Process, Rig
+
+_MARKED_FOLDERS = ("browser", "chaos", "sim")
+_DAEMON_FIXTURES = {"daemon", "program"}
+
+
+def pytest_configure():
+    gc.disable()  # what collection imports is no garbage
+
+
+def pytest_itemcollected(item):
+    folder = item.path.relative_to(Path(__file__).parent).parts[0]
+    if folder in _MARKED_FOLDERS:
+        item.add_marker(folder)
+    if _DAEMON_FIXTURES.intersection(item.fixturenames):
+        item.add_marker("daemon")
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
 
 
 @pytest.fixture

@@ -15,17 +15,21 @@ from actors.runtime.sd_notify import Notifier
 from actors.server.reloader import Reloader
 from kind.client import KinError
 from tests.support.fakes.server import Held
-from tests.support.harness import BIN, START, TIMEOUT_S, clean_environ
+from tests.support.forks import ForkedDaemon
+from tests.support.harness import START, TIMEOUT_S, clean_environ
 
 
 def refusal(home, *arguments):
-    command = [BIN / "kin-daemon", "--home", home, *arguments]
-    done = subprocess.run(
-        command, env=clean_environ(), capture_output=True, text=True, timeout=TIMEOUT_S
-    )
-    assert done.returncode != 0
-    assert "Traceback" not in done.stderr
-    return done.stderr
+    with ForkedDaemon(
+        ["--home", home, *arguments], env=clean_environ(), stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            _, said = process.communicate(timeout=TIMEOUT_S)
+        finally:
+            process.kill()
+    assert process.returncode != 0
+    assert "Traceback" not in said
+    return said
 
 
 def told(kin, state):
@@ -42,7 +46,7 @@ def reloaded(kin):
 
 
 def test_it_starts_in_an_empty_home_and_keeps_it_private(daemon):
-    kin = daemon(None)
+    kin = daemon(None, forked=False)
     status = kin.call("status")
     assert (status["sources"], status["settings_error"]) == (0, None)
     assert all(actor["alive"] for actor in status["actors"].values())
@@ -116,7 +120,7 @@ def test_a_saved_edit_applies_with_no_signal(rig):
 
 
 def test_the_watchdog_is_fed_until_it_stops(daemon):
-    kin = daemon(environ={"WATCHDOG_USEC": "200000"})
+    kin = daemon(environ={"WATCHDOG_USEC": "200000"}, forked=False)
     assert [kin.notify.recv(100) for _ in range(3)] == [b"WATCHDOG=1"] * 3
     kin.process.terminate()
     told(kin, "STOPPING=1")

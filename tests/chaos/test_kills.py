@@ -1,15 +1,14 @@
 """`kill -9` at seeded moments, under load and during start-up."""
 
 import re
+import signal
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from random import Random
 
 from tests.chaos.aftermath import assert_sound, assert_unharmed, drain, found, rows
-from tests.chaos.forks import Forks
 from tests.chaos.load import Load
 from tests.support.harness import TIMEOUT_S
 
@@ -17,7 +16,12 @@ _MOST_ACTS = 16
 _BACKUPS_KEPT = 2
 
 
-def live_and_die(forks, load, acts, then_s):
+def kill(kin):
+    kin.process.kill()
+    assert kin.process.wait(TIMEOUT_S) == -signal.SIGKILL, kin.home.log.read_text()
+
+
+def live_and_die(kin, load, acts, then_s):
     """A life is counted in acts, so that a slow machine tests as much as a quick one."""
     acknowledged, killed = threading.Semaphore(0), threading.Event()
     with ThreadPoolExecutor(len(load.clients)) as pool:
@@ -25,7 +29,7 @@ def live_and_die(forks, load, acts, then_s):
         try:
             served = all(acknowledged.acquire(timeout=TIMEOUT_S) for _ in range(acts))
             killed.wait(then_s)
-            forks.kill()
+            kill(kin)
         finally:
             killed.set()
     for client in clients:
@@ -33,20 +37,20 @@ def live_and_die(forks, load, acts, then_s):
     assert served
 
 
-def kill_repeatedly(forks, load, kills, random):
+def kill_repeatedly(kin, load, kills, random):
     """Gives the number of kills that came before the daemon was ready."""
     start_s, early = 0, 0
     for number in range(kills):
-        forks.start(load.now)
+        kin.launch(load.now.isoformat())
         if number % 4 == 2:
-            ready = forks.is_ready(random.uniform(0, start_s))
-            forks.kill()
-            early += not (ready or forks.is_ready(0))
+            ready = kin.is_ready(random.uniform(0, start_s))
+            kill(kin)
+            early += not (ready or kin.is_ready(0))
             continue
         began = time.monotonic()
-        assert forks.is_ready(), load.home.log.read_text()
+        assert kin.is_ready(), load.home.log.read_text()
         start_s = time.monotonic() - began
-        live_and_die(forks, load, random.randrange(_MOST_ACTS), random.uniform(0, 0.1))
+        live_and_die(kin, load, random.randrange(_MOST_ACTS), random.uniform(0, 0.1))
         check_and_thin_backups(load)
     return early
 
@@ -73,8 +77,7 @@ def test_kills_lose_nothing_repeat_nothing_and_revive_nothing(daemon, model, web
     for act in (load.chat, load.back_up, load.forget, load.remind):  # however short the lives are
         act(kin.client)
     kin.stop()
-    with closing(Forks(kin.home, kin.environ)) as forks:
-        early = kill_repeatedly(forks, load, size.kills, Random(seed))
+    early = kill_repeatedly(kin, load, size.kills, Random(seed))
 
     kin.start(load.now.isoformat())
     # A job that is under way at five kills is taken to have caused them.

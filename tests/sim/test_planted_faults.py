@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from store.tables.work import Work
 
 from actors import sender
 from actors.runtime.queue_actor import QueueActor
@@ -11,6 +10,7 @@ from actors.runtime.token_meter import RoleMeter
 from kind.mind.contact import gate, receipts
 from kind.mind.growth import limits
 from store.db.history import History
+from store.tables.tasks import Tasks
 from tests.sim import faults
 from tests.sim.run import Failure, live
 from tests.sim.setting import Setting
@@ -62,7 +62,7 @@ def test_a_gate_that_knows_no_quiet_hours_is_caught(monkeypatch):
 
 
 def test_a_gate_that_knows_no_lock_is_caught(monkeypatch):
-    monkeypatch.setattr(Work, "lock_held", lambda _: False)
+    monkeypatch.setattr(Tasks, "lock_held", lambda _: False)
     assert caught() == "lock"
 
 

@@ -10,7 +10,9 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from datetime import datetime, timedelta
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -24,7 +26,8 @@ from config import files
 from kind.client import Client, KinError
 from kind.clock import SimulatedClock
 from kind.home import Home
-from store import Store
+from store import Store, migrations
+from tests.support.forks import ForkedDaemon
 
 BIN = Path(sys.executable).parent
 START = "2026-03-02T12:00:00+08:00"  # a Monday
@@ -37,8 +40,18 @@ def clean_environ(**extra):
     return {name: os.environ[name] for name in kept if name in os.environ} | {"TZ": "UTC"} | extra
 
 
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        migrations.migrate(path := Path(folder, "kin.db"), TIMEOUT_S)
+        return path.read_bytes()
+
+
 class Companion:
-    """What a test does with Kin, in the words of an owner or a host."""
+    """What a test does with Kin, in the words of an owner or a host.
+
+    A new home gets a copy of a migrated database. With `settings=None` it is left as it is.
+    """
 
     def __init__(self, path, settings):
         self.home = Home(path)
@@ -46,6 +59,9 @@ class Companion:
         self._ids = count(1)
         if settings is not None:
             self.write_settings(settings)
+            if not self.home.database.exists():
+                self.home.database.touch(mode=0o600)
+                self.home.database.write_bytes(_empty_database())
 
     def write_settings(self, settings):
         web = "" if "[web]" in settings else '\n[web]\nlisten = "127.0.0.1:0"\n'
@@ -121,6 +137,7 @@ class Rig(Companion):
         super().__init__(path, settings)
         config = files.load(self.home.settings, self.home.persona)
         self.store = Store(self.home.database)
+        self.store.db.execute("PRAGMA synchronous = OFF")  # no test cuts the power
         self.clock = SimulatedClock(datetime.fromisoformat(at))
         self.world = World(self.home, self.store, self.clock, config, environ or {})
         self.daemon = Daemon(self.world)
@@ -153,32 +170,47 @@ class Rig(Companion):
         self.store.db.disconnect()
 
 
+def _installed_daemon(arguments, **options):
+    return subprocess.Popen([BIN / "kin-daemon", *arguments], **options)
+
+
 class Process(Companion):
-    def __init__(self, path, settings="", at=START, environ=None):
+    """The real daemon. It is forked, unless `forked=False` asks for the installed program."""
+
+    def __init__(self, path, settings="", at=START, environ=None, forked=True):
         super().__init__(path, settings)
         self.environ = clean_environ(**environ or {})
-        self.process = self.client = None
+        self._popen = ForkedDaemon if forked else _installed_daemon
+        self.process = self.client = self.notify = None
         self.start(at)
 
     def start(self, at):
         """Starts the daemon, on the real clock if `at` is None, and waits to be told READY."""
+        self.launch(at)
+        assert self.is_ready(), self.home.log.read_text()
+        self.client = Client(self.home.path)
+
+    def launch(self, at):
+        if self.notify:
+            self.notify.close()
         path = self.home.path / "notify"
         path.unlink(missing_ok=True)
         self.notify = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self.notify.bind(str(path))
-        self.notify.settimeout(TIMEOUT_S)
         clock = ["--simulated-clock", str(at)] if at else []
         with self.home.log.open("a") as log:
-            self.process = subprocess.Popen(
-                [BIN / "kin-daemon", "--home", self.home.path, *clock],
+            self.process = self._popen(
+                ["--home", self.home.path, *clock],
                 env=self.environ | {"NOTIFY_SOCKET": str(path)},
                 stderr=log,
             )
+
+    def is_ready(self, within_s=TIMEOUT_S):
+        self.notify.settimeout(within_s)
         try:
-            assert self.notify.recv(100) == b"READY=1"
-        except TimeoutError:
-            raise AssertionError(self.home.log.read_text()) from None
-        self.client = Client(self.home.path)
+            return self.notify.recv(100) == b"READY=1"
+        except (BlockingIOError, TimeoutError):
+            return False
 
     def call(self, method, /, **params):
         return self.client.call(method, **params)
