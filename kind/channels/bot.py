@@ -105,9 +105,8 @@ class Paired:
             return Receipt(outcome=fault.outcome, note=note, retry_after_s=fault.retry_after_s)
 
     def reconcile(self, bubble: Bubble) -> Receipt:
-        return Receipt(
-            outcome=SendOutcome.UNKNOWABLE, note=f"{self._link.id} cannot say whether it arrived"
-        )
+        note = f"{self._link.id} cannot say whether it arrived"
+        return Receipt(outcome=SendOutcome.UNKNOWABLE, note=note)
 
 
 def request(method: str, url: str, **how: Any) -> httpx.Response:

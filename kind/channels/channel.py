@@ -12,4 +12,3 @@ class Channel(Protocol):
 
     def reconcile(self, bubble: Bubble) -> Receipt:
         """What became of a bubble that may have been sent. It sends nothing."""
-        ...

@@ -10,10 +10,9 @@ from kind.home import Home
 
 
 def find(name: str, home: Home, environ: Mapping[str, str]) -> str | None:
+    in_home = {"CREDENTIALS_DIRECTORY": str(home.credentials)}
     try:
-        value = secret(name, environ) or secret(
-            name, {"CREDENTIALS_DIRECTORY": str(home.credentials)}
-        )
+        value = secret(name, environ) or secret(name, in_home)
     except (OSError, UnicodeDecodeError):
         raise Fault(f"the file that holds {name} cannot be read as UTF-8 text") from None
     return value.get_secret_value() if value else None

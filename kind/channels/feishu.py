@@ -119,9 +119,8 @@ class Feishu(Bot):
                 raise Fault(str(fault)) from None
             body = bot.body_of(answer)
             if not (token := body.get("tenant_access_token", "")):
-                raise Fault(
-                    f"no token was given for this App ID and App Secret ({_detail(answer)})"
-                )
+                detail = _detail(answer)
+                raise Fault(f"no token was given for this App ID and App Secret ({detail})")
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 

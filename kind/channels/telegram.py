@@ -19,15 +19,13 @@ from kind.work_files import File
 
 _POLL_S = 30
 _BAD_TOKEN = ("the token was refused; run `kin channel add telegram`", SendOutcome.UNREACHABLE)
+_IN_USE = ("another program polls this bot, or it has a webhook", SendOutcome.UNREACHABLE)
 _REFUSALS: dict[int, tuple[str, SendOutcome]] = {
     HTTPStatus.BAD_REQUEST: ("the request was refused", SendOutcome.REJECTED),
     HTTPStatus.UNAUTHORIZED: _BAD_TOKEN,
     HTTPStatus.NOT_FOUND: _BAD_TOKEN,
     HTTPStatus.FORBIDDEN: ("the bot is blocked", SendOutcome.REJECTED),
-    HTTPStatus.CONFLICT: (
-        "another program polls this bot, or it has a webhook",
-        SendOutcome.UNREACHABLE,
-    ),
+    HTTPStatus.CONFLICT: _IN_USE,
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("it is too large", SendOutcome.REJECTED),
     HTTPStatus.TOO_MANY_REQUESTS: ("too many requests", SendOutcome.ABSENT),
 }

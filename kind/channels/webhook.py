@@ -7,6 +7,7 @@ import httpx
 
 from config import channels
 from kind import http
+from kind.channels.bot import Fault, body_of, request
 from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.outbox import Bubble
 from kind.work_files import File
@@ -17,7 +18,7 @@ _CANNOT_SAY = (HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.NOT_IMPLEMENTED)
 class Webhook:
     def __init__(self, webhook: channels.Webhook) -> None:
         self._url = httpx.URL(webhook.url)
-        self._deadline_s = webhook.deadline_seconds
+        self._timeout_s = webhook.deadline_seconds
 
     def send(self, bubble: Bubble, file: File | None = None) -> Receipt:
         body: dict[str, object] = {"id": bubble.id, "text": bubble.text}
@@ -29,9 +30,9 @@ class Webhook:
             return answer
         if answer.status_code == HTTPStatus.TOO_MANY_REQUESTS:
             return _receipt(SendOutcome.ABSENT, answer)
-        return (
-            _receipt(SendOutcome.REJECTED, answer) if answer.is_client_error else _accepted(answer)
-        )
+        if answer.is_client_error:
+            return _receipt(SendOutcome.REJECTED, answer)
+        return _accepted(answer)
 
     def reconcile(self, bubble: Bubble) -> Receipt:
         path = self._url.raw_path.decode().partition("?")[0]  # escapes stay as they were written
@@ -50,26 +51,20 @@ class Webhook:
     ) -> httpx.Response | Receipt:
         headers = {"Idempotency-Key": bubble.id}
         try:
-            return http.request(
-                method, str(url), json=body, headers=headers, deadline_s=self._deadline_s
-            )
-        except http.NotSent as error:
-            return Receipt(outcome=SendOutcome.UNREACHABLE, note=f"webhook: {error}")
-        except http.NoAnswer as error:
-            return Receipt(outcome=SendOutcome.UNCERTAIN, note=f"webhook: {error}")
+            return request(method, str(url), json=body, headers=headers, deadline_s=self._timeout_s)
+        except Fault as fault:
+            return Receipt(outcome=fault.outcome, note=f"webhook: {fault}")
 
 
 def _accepted(answer: httpx.Response) -> Receipt:
     """Success alone is not acceptance: that takes the platform's id for the message."""
-    try:
-        platform_id = answer.json()["message_id"]
-    except (KeyError, TypeError, ValueError):
-        platform_id = None
+    platform_id = body_of(answer).get("message_id")
     if answer.is_success and type(platform_id) in (int, str) and platform_id != "":
         return Receipt(outcome=SendOutcome.ACCEPTED, platform_id=str(platform_id))
     return _receipt(SendOutcome.UNCERTAIN, answer)
 
 
 def _receipt(fate: SendOutcome, answer: httpx.Response) -> Receipt:
-    note = f"webhook: HTTP {answer.status_code}" + " with no message_id" * answer.is_success
+    detail = " with no message_id" if answer.is_success else ""
+    note = f"webhook: HTTP {answer.status_code}{detail}"
     return Receipt(outcome=fate, note=note, retry_after_s=http.retry_after_s(answer))

@@ -22,13 +22,11 @@ from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
 
 _PROTOCOL = (2, 4, 9)  # the release of Tencent's client whose protocol this follows
+_BASE_INFO = {"channel_version": ".".join(map(str, _PROTOCOL)), "bot_agent": f"Kin/{__version__}"}
 _POLL_S = 35
 _FROM_BOT, _FINISHED, _TEXT = 2, 2, 1
-_STALE_LOGIN = (
-    "the login has expired; run `kin channel add wechat`",
-    SendOutcome.UNREACHABLE,
-    3600,
-)
+_EXPIRED = "the login has expired; run `kin channel add wechat`"
+_STALE_LOGIN = (_EXPIRED, SendOutcome.UNREACHABLE, 3600)
 _REFUSALS: dict[object, tuple[str, SendOutcome, float]] = {
     -2: ("it takes no more until you write again", SendOutcome.SHUT, 0),
     -14: _STALE_LOGIN,
@@ -116,14 +114,10 @@ class WeChat(Bot):
     def _call(
         self, method: str, asked: Json, stopped: Stopped = lambda: False, wait_s: float = 0
     ) -> Json:
-        about = {
-            "channel_version": ".".join(map(str, _PROTOCOL)),
-            "bot_agent": f"Kin/{__version__}",
-        }
         answer = bot.request(
             "POST",
             f"{self._url}/ilink/bot/{method}",
-            json=asked | {"base_info": about},
+            json=asked | {"base_info": _BASE_INFO},
             headers=headers() | {"Authorization": f"Bearer {self._token}"},
             deadline_s=self._deadline_s + wait_s,
             interrupted=stopped,
@@ -137,9 +131,8 @@ class WeChat(Bot):
             fate = SendOutcome.UNREACHABLE if answer.is_client_error else SendOutcome.UNCERTAIN
             raise Fault(f"the request failed (HTTP {status})", fate)
         if code := body.get("errcode") or body.get("ret"):
-            raise Fault(
-                *_REFUSALS.get(code, (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0))
-            )
+            unlisted = (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0)
+            raise Fault(*_REFUSALS.get(code, unlisted))
         return body
 
 
