@@ -11,7 +11,7 @@ import tomlkit
 from config.channels import Platform, PlatformName
 from config.language import Language, Phrase
 from config.models import secret
-from kind import settings_file
+from kind import disk, settings_file
 from kind.channels import BOTS, credentials, feishu_socket, wechat_login
 from kind.channels.feishu import Feishu
 from kind.channels.telegram import Telegram
@@ -76,4 +76,4 @@ def write_order(order: list[str], home: Home, without: PlatformName | None = Non
     document.setdefault("contact", {})["channel"] = order if len(order) > 1 else order[0]
     if without:
         del document["channels"][without]
-    settings_file.write(tomlkit.dumps(document), home)
+    disk.write_whole(home.settings, tomlkit.dumps(document).encode())

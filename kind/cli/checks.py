@@ -79,10 +79,8 @@ def _home(home: Home) -> Iterator[Check]:
         if path.exists() and path.stat().st_mode & 0o077:
             yield Check(name, "fail", f"{path} is open to other users; chmod it to 600")
     if (length := len(os.fsencode(home.socket))) > _MAX_SOCKET_PATH:
-        advice = (
-            f"its path is {length} bytes, and over {_MAX_SOCKET_PATH} is too long; move the home"
-        )
-        yield Check("socket", "fail", advice)
+        advice = f"over {_MAX_SOCKET_PATH} is too long; move the home"
+        yield Check("socket", "fail", f"its path is {length} bytes, and {advice}")
 
 
 def _database(home: Home) -> Iterator[Check]:
@@ -109,9 +107,9 @@ def _channel(view: Json) -> Check:
         return Check(name, "fail", f"no owner is paired; run `kin channel pair {name}`")
     if view["sends_left"] == 0:
         return Check(name, "note", "its window is shut until you write")
-    return (
-        Check(name, "ok", "connected") if view["connected"] else Check(name, "note", "connecting")
-    )
+    if not view["connected"]:
+        return Check(name, "note", "connecting")
+    return Check(name, "ok", "connected")
 
 
 def _idle_channels(settings: Settings, home: Home) -> Iterator[Check]:

@@ -1,7 +1,7 @@
 """The table of commands. Only the one that was asked for is imported.
 
-A command is a module of `kind.cli.commands` with `configure(parser)` and `run(options)`, which
-may return an exit status.
+A command is a module of `kind.cli.commands` with `run(options)`, which may return an exit status,
+and `configure(parser)` if it has arguments or an epilog.
 """
 
 import argparse
@@ -60,6 +60,7 @@ COMMANDS = {
     "service": "Have systemd keep Kin running, as a user unit.",
     "stop": "Stop the daemon.",
 }
+_WITHOUT_JSON = ("chat", "demo", "hook", "init", "mcp", "service", "stop")
 
 
 class Parser(argparse.ArgumentParser):
@@ -73,8 +74,8 @@ class Parser(argparse.ArgumentParser):
             help="the companion's folder (default: KIN_HOME, or your data folder)",
         )
 
-    def offer_json(self) -> None:
-        self.add_argument("--json", action="store_true", help="print the result as JSON")
+    def offer_action(self, *choices: str, help: str | None = None) -> None:
+        self.add_argument("action", nargs="?", choices=choices, default=choices[0], help=help)
 
     def offer_limit(self, default: int, things: str) -> None:
         said = f"at most N {things} (default: {default})"
@@ -90,8 +91,12 @@ class Parser(argparse.ArgumentParser):
 
     def load(self) -> None:
         if name := self._command:
-            module = import_module(f"kind.cli.commands.{name}{'_' * keyword.iskeyword(name)}")
-            module.configure(self)
+            suffix = "_" if keyword.iskeyword(name) else ""
+            module = import_module(f"kind.cli.commands.{name}{suffix}")
+            if hasattr(module, "configure"):
+                module.configure(self)
+            if name not in _WITHOUT_JSON:
+                self.add_argument("--json", action="store_true", help="print the result as JSON")
             self.set_defaults(run=module.run)
             self._command = None
 

@@ -27,7 +27,8 @@ def _section(name: str) -> str:
     parser.load()
     # argparse's own layout differs between versions of Python, so the page is made from its parts.
     arguments = [each for each in parser._actions if each.dest not in ("help", "home")]
-    usage = [_form(each) if _is_required(each) else f"[{_form(each)}]" for each in arguments]
+    required = [each for each in arguments if not each.option_strings and each.nargs in (None, "+")]
+    usage = [_form(each) if each in required else f"[{_form(each)}]" for each in arguments]
     parts = [
         f"## kin {name}",
         COMMANDS[name],
@@ -38,16 +39,11 @@ def _section(name: str) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _is_required(argument: argparse.Action) -> bool:
-    return not argument.option_strings and argument.nargs in (None, "+")
-
-
 def _form(argument: argparse.Action) -> str:
     names = argument.metavar if isinstance(argument.metavar, tuple) else [argument.metavar or ""]
     value = "|".join(argument.choices) if argument.choices else " ".join(names)
-    return " ".join([*argument.option_strings, value]).strip() + "..." * (
-        argument.nargs in ("+", "*")
-    )
+    more = "..." if argument.nargs in ("+", "*") else ""
+    return " ".join([*argument.option_strings, value]).strip() + more
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, nargs="?", help="a new file (default: in backups/)"
     )
-    parser.offer_json()
     parser.epilog = (
         "It holds the database, kin.toml, persona.toml, memory.md and the works. Forgetting "
         "reaches the backups in the home, and no others."

@@ -46,7 +46,6 @@ def configure(parser: Parser) -> None:
     add("part", nargs="?", choices=("moments", "titles"), help="list all of these instead")
     add("--limit", metavar="N", type=int, help="how many moments to list; 50 by default")
     add("--before", metavar="ID", type=int, help="list the moments before this one")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

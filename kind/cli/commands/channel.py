@@ -53,7 +53,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--base-url", metavar="URL", help="for `add`, such as https://open.larksuite.com for Lark"
     )
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -32,7 +32,6 @@ _DECLINED = Phrase(
 
 def configure(parser: Parser) -> None:
     parser.add_argument("--yes", action="store_true", help="begin without asking")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

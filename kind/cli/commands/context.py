@@ -12,7 +12,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument("query", metavar="QUERY", nargs="+", help="what the owner has just said")
     parser.offer_purpose()
     parser.add_argument("--workspace", metavar="DIR", help="also give this folder's memory file")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

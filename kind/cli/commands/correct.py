@@ -17,7 +17,6 @@ def configure(parser: Parser) -> None:
         "subject", metavar="ID", help="a message of yours, a fact, a concern or an understanding"
     )
     parser.add_argument("text", metavar="TEXT", nargs="+", help="what is true, said in full")
-    parser.offer_json()
     parser.epilog = (
         "`kin recall`, `kin facts` and `kin state --json` show ids. A corrected message keeps its "
         "time, so days such as “tomorrow” count from when you first wrote."

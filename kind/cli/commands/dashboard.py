@@ -12,7 +12,6 @@ from kind.home import Home
 
 def configure(parser: Parser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    parser.offer_json()
     parser.epilog = "The address lets one browser in. That browser then stays signed in."
 
 

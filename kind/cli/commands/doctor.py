@@ -10,7 +10,6 @@ from kind.home import Home
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_json()
     parser.epilog = (
         "It works with or without a daemon, and changes nothing. Each configured model server is "
         "asked for its list of models, with the key and the proxy of this shell."

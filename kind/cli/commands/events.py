@@ -16,17 +16,14 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--volumes", action="store_true", help="list volumes, and not events")
     parser.add_argument("--read", metavar="ID", help="show one, with its original messages")
     parser.offer_limit(20, "events")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:
     if options.read:
         show(options, "events.read", _story, id=options.read)
     else:
-        query = " ".join(options.query)
-        show(
-            options, "events.list", _all, query=query, volumes=options.volumes, limit=options.limit
-        )
+        params = {"query": " ".join(options.query), "volumes": options.volumes}
+        show(options, "events.list", _all, limit=options.limit, **params)
 
 
 def _all(result: Json, voice: Localizer) -> list[str]:

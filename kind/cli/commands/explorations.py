@@ -34,10 +34,9 @@ _WHOLE = 2_000
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("action", nargs="?", choices=("list", "show", "stop"), default="list")
+    parser.offer_action("list", "show", "stop")
     parser.add_argument("id", metavar="ID", nargs="?", help="with show or stop: the run")
     parser.offer_limit(20, "of the latest runs")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -14,7 +14,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "file", metavar="FILE", type=Path, nargs="?", help="a new file (default: standard output)"
     )
-    parser.offer_json()
     parser.epilog = "`kin import` reads it again. Forgetting does not reach an export."
 
 

@@ -25,7 +25,6 @@ def configure(parser: Parser) -> None:
         "--history", action="store_true", help="also what has ended, was wrong or is disputed"
     )
     parser.offer_limit(100, "facts")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

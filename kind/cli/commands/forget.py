@@ -46,7 +46,6 @@ def configure(parser: Parser) -> None:
     )
     parser.add_argument("--dry-run", action="store_true", help="only show what would go")
     parser.add_argument("--yes", "-y", action="store_true", help="erase without asking")
-    parser.offer_json()
     parser.epilog = (
         "A search takes each message that has all the words, letter for letter. With no terminal "
         "to ask on, nothing is erased without --yes."
@@ -68,7 +67,9 @@ def run(options: Namespace) -> int:
             if options.dry_run:
                 say(*_beyond_reach(preview, voice))
                 return 0
-            if not _confirmed(voice):
+            if not sys.stdin.isatty():
+                raise KinError("nothing was erased: there is no terminal to ask on, so add --yes")
+            if not confirm(voice(_ASK)):
                 say(voice(_KEPT))
                 return 1
         result = kin.call("source.forget", source_id=first, also=also)
@@ -96,12 +97,6 @@ def _behind(subject: str, kin: Client) -> list[str]:
     if cited := kin.call("why", subject=subject)["entry"]["evidence_ids"]:
         return list(cited)
     raise NotFound(f"no message is left behind {subject}")
-
-
-def _confirmed(voice: Localizer) -> bool:
-    if not sys.stdin.isatty():
-        raise KinError("nothing was erased: there is no terminal to ask on, so add --yes")
-    return confirm(voice(_ASK))
 
 
 def _preview(result: Json, voice: Localizer) -> Iterator[str]:

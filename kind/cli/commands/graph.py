@@ -30,7 +30,6 @@ def configure(parser: Parser) -> None:
         "--depth", metavar="N", type=int, default=1, help="follow N links, up to 3 (default: 1)"
     )
     parser.offer_limit(50, "nodes or edits")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -66,13 +66,12 @@ _CONDITIONS = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("action", nargs="?", choices=("list", "revert", "revoke"), default="list")
+    parser.offer_action("list", "revert", "revoke")
     parser.add_argument("id", metavar="ID", nargs="?", help="the change, or the trait")
     parser.add_argument("--reason", metavar="TEXT", help="why, for the record")
     parser.add_argument(
         "--page", metavar="N", type=int, default=1, help="older entries, 20 to a page"
     )
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

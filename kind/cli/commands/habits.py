@@ -16,9 +16,7 @@ _UNDONE = Phrase("已撤销：{name} = {value}", "Undone: {name} = {value}")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "action", nargs="?", choices=("show", "set", "undo"), default="show", help="default: show"
-    )
+    parser.offer_action("show", "set", "undo", help="default: show")
     parser.add_argument(
         "name", metavar="NAME", nargs="?", help="the habit; for undo, by default the last changed"
     )
@@ -28,7 +26,6 @@ def configure(parser: Parser) -> None:
         nargs="?",
         help="with set: such as 22:30-07:00, 3, none, on or off",
     )
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -47,7 +47,6 @@ def configure(parser: Parser) -> None:
     add("--date-order", choices=ORDERS, help="how to read 01/02/2024, if the file leaves it open")
     add("--encoding", metavar="NAME", type=_encoding, help="such as gbk, if it is not Unicode")
     add("--dry-run", action="store_true", help="list the chats and speakers, and save nothing")
-    parser.offer_json()
     parser.epilog = (
         "Reads ChatGPT, SillyTavern, Telegram, WeChat CSV, Kin JSON Lines and a bond's state.json, "
         "told apart by their content. "
@@ -81,7 +80,8 @@ def run(options: Namespace) -> int:
         reader = importers.format_of(file)
         found = survey(_with_progress(reader.read(file), "Reading"), choices)
         if options.dry_run:
-            _preview(reader.NAME, found, options.json)
+            facts = {"records": found.records, "chats": found.chats, "others": found.others}
+            report(options, {"format": reader.NAME} | facts, *_preview(reader.NAME, found))
             return 0
         with Client(options.home) as kin:
             zone, faults = Localizer(kin.call("status")).zone, _Faults(path.name)
@@ -90,12 +90,8 @@ def run(options: Namespace) -> int:
             faults.sum_up()
             _await_index(kin)
             estimate = kin.call("consolidation.estimate") if tally.added >= _LARGE else None
-    report(
-        options,
-        vars(tally) | {"estimate": estimate},
-        *_summary(tally, found, zone),
-        *_cost(estimate),
-    )
+    result = vars(tally) | {"estimate": estimate}
+    report(options, result, *_summary(tally, found, zone), *_cost(estimate))
     return 1 if tally.skipped else 0
 
 
@@ -129,16 +125,15 @@ def _import_bond(file: TextFile, options: Namespace) -> int:
     with Client(options.home) as kin:
         saved = bond.read(file, Localizer(kin.call("status")).zone, options.date_order)
         result = kin.call("bond.import", **saved.model_dump(mode="json"))
-    if options.json:
-        say_json(result)
-        return 0
     standing = "level {level}, with {xp:,} XP".format(**result["bond"])
     if result["changed"]:
-        say(f"The bond is at {standing}. Moments added: {result['moments_added']:,}.")
+        lines = [f"The bond is at {standing}. Moments added: {result['moments_added']:,}."]
     else:
-        say(f"The file adds nothing. The bond stays at {standing}.")
-    if dropped := result["dropped_titles"]:
-        say(one_line(f"Titles left out, as unknown or above this level: {', '.join(dropped)}."))
+        lines = [f"The file adds nothing. The bond stays at {standing}."]
+    if result["dropped_titles"]:
+        dropped = ", ".join(result["dropped_titles"])
+        lines.append(one_line(f"Titles left out, as unknown or above this level: {dropped}."))
+    report(options, result, *lines)
     return 0
 
 
@@ -177,15 +172,11 @@ class _Faults:
                 warn(f"{self._file_name}, {more:,} more up to {self._last[cause]}: {cause}")
 
 
-def _preview(format_name: str, found: Survey, as_json: bool) -> None:
-    if as_json:
-        facts = {"records": found.records, "chats": found.chats, "others": found.others}
-        say_json({"format": format_name} | facts)
-        return
-    say(f"{format_name}, {found.records:,} records. Nothing was saved.")
-    say(*(f"Chat: {one_line(name)} ({count:,})" for name, count in found.chats.most_common()))
+def _preview(format_name: str, found: Survey) -> Iterator[str]:
+    yield f"{format_name}, {found.records:,} records. Nothing was saved."
+    yield from (f"Chat: {one_line(name)} ({count:,})" for name, count in found.chats.most_common())
     if found.others:
-        say(one_line(f"Beside you: {listed(found.others)}."))
+        yield one_line(f"Beside you: {listed(found.others)}.")
 
 
 def _summary(tally: Tally, found: Survey, zone: ZoneInfo) -> Iterator[str]:

@@ -7,9 +7,7 @@ from kind.cli.terminal import Json, Localizer, show, table
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "action", nargs="?", choices=("list", "retry"), default="list", help="default: list"
-    )
+    parser.offer_action("list", "retry", help="default: list")
     parser.add_argument(
         "id", metavar="ID", nargs="?", type=int, help="the job to retry (default: all quarantined)"
     )
@@ -17,7 +15,6 @@ def configure(parser: Parser) -> None:
         "--state", choices=("queued", "running", "parked", "quarantined"), help="list only these"
     )
     parser.offer_limit(100, "jobs")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -10,11 +10,8 @@ from kind.home import Home
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "action", nargs="?", choices=("show", "add", "path"), default="show", help="default: show"
-    )
+    parser.offer_action("show", "add", "path", help="default: show")
     parser.add_argument("text", metavar="TEXT", nargs="*", help="the paragraph to add")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:
@@ -22,18 +19,15 @@ def run(options: Namespace) -> None:
     if (options.action == "add") != bool(addition.strip()):
         raise Invalid("to add a paragraph, write `kin memory add TEXT`")
     if options.action == "path":
-        result, line = {"path": str(home.memory)}, str(home.memory)
-    else:
-        if addition:
-            _add(home, addition)
-        text = memory_files.read_whole(home.memory)
-        if len(text.encode()) > memory_files.PROMPT_BYTES:
-            warn(f"kin: a prompt gets only the first {memory_files.PROMPT_BYTES:,} bytes")
-        result = {"path": str(home.memory), "text": text}
-        line = (
-            f"It is in {home.memory}." if addition else text.rstrip() or f"{home.memory} is blank."
-        )
-    report(options, result, line)
+        report(options, {"path": str(home.memory)}, str(home.memory))
+        return
+    if addition:
+        _add(home, addition)
+    text = memory_files.read_whole(home.memory)
+    if len(text.encode()) > memory_files.PROMPT_BYTES:
+        warn(f"kin: a prompt gets only the first {memory_files.PROMPT_BYTES:,} bytes")
+    line = f"It is in {home.memory}." if addition else text.rstrip() or f"{home.memory} is blank."
+    report(options, {"path": str(home.memory), "text": text}, line)
 
 
 def _add(home: Home, addition: str) -> None:

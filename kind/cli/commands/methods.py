@@ -21,10 +21,9 @@ _NOT_FOR = Phrase("不适用：{text}", "not for: {text}")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("action", nargs="?", choices=("list", "retire"), default="list")
+    parser.offer_action("list", "retire")
     parser.add_argument("id", metavar="ID", nargs="?", help="the method to retire")
     parser.add_argument("--history", action="store_true", help="also list retired methods")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -16,7 +16,6 @@ _NOTHING = Phrase("没有读取记录。", "No reading is on record.")
 def configure(parser: Parser) -> None:
     parser.add_argument("place", metavar="PLACE", nargs="?", help="only this file, or `windows`")
     parser.offer_limit(20, "of the latest readings")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -12,7 +12,6 @@ _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
 def configure(parser: Parser) -> None:
     parser.offer_limit(20, "of the latest messages")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -27,7 +27,6 @@ def configure(parser: Parser) -> None:
         metavar="TIME",
         help="such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
     )
-    parser.offer_json()
     parser.epilog = "With neither, the pause lasts until `kin resume`."
 
 

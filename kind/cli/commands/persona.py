@@ -13,7 +13,7 @@ from config.persona import Persona
 from kind import disk
 from kind.cli.first_run import machine_language, settings_of
 from kind.cli.parser import Parser
-from kind.cli.terminal import one_line, say, say_json
+from kind.cli.terminal import one_line, report
 from kind.home import Home, expanded
 from kind.importers.cards import persona_of, read_card
 
@@ -29,7 +29,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--owner", metavar="NAME", help="what to call you (default: the present `owner_name`)"
     )
-    parser.offer_json()
     parser.epilog = "The persona that it replaces is kept beside it. Memories are not touched."
 
 
@@ -43,13 +42,12 @@ def run(options: Namespace) -> None:
         persona, left_out = persona_of(read_card(file), owner_name, _NAMELESS.say(language))
     home.create()
     kept = _replace(home.persona, _as_toml(persona).encode())
-    if options.json:
-        say_json({"name": persona.name, "kept": kept and str(kept), "left_out": left_out})
-        return
-    say(_WROTE.say(language, path=home.persona, name=one_line(persona.name)))
+    lines = [_WROTE.say(language, path=home.persona, name=one_line(persona.name))]
     if kept:
-        say(_KEPT.say(language, path=kept))
-    say(*(_LEFT_OUT.say(language, what=each) for each in left_out))
+        lines.append(_KEPT.say(language, path=kept))
+    lines += [_LEFT_OUT.say(language, what=each) for each in left_out]
+    result = {"name": persona.name, "kept": kept and str(kept), "left_out": left_out}
+    report(options, result, *lines)
 
 
 def _as_toml(persona: Persona) -> str:

@@ -31,10 +31,9 @@ _DONE_WHEN = Phrase("完成条件：{completion}", "done when: {completion}")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("action", nargs="?", choices=("list", "show", "abandon"), default="list")
+    parser.offer_action("list", "show", "abandon")
     parser.add_argument("id", metavar="ID", nargs="?", help="a plan, or one of its steps")
     parser.add_argument("--history", action="store_true", help="also list plans that have ended")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -15,7 +15,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--around", metavar="N", type=int, default=3, help="N messages on each side (default: 3)"
     )
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

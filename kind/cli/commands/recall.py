@@ -17,7 +17,6 @@ def configure(parser: Parser) -> None:
         "--as-of", metavar="DATE", help="as if asked at the end of that day, such as 2025-06-30"
     )
     parser.add_argument("--deep", action="store_true", help="also follow what the hits bring up")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -12,7 +12,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--vectors", action="store_true", help="also compute every vector again, even if sound"
     )
-    parser.offer_json()
     parser.epilog = "Kin goes on meanwhile, and recalls less. It does this unasked after damage."
 
 

@@ -19,7 +19,7 @@ _DISPUTED = Phrase("待核实，不会提醒", "under review; will not fire")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("action", nargs="?", choices=("list", "add", "cancel"), default="list")
+    parser.offer_action("list", "add", "cancel")
     parser.add_argument("words", metavar="TEXT|ID", nargs="*", help="what to add, or an id")
     parser.add_argument(
         "--at",
@@ -30,7 +30,6 @@ def configure(parser: Parser) -> None:
         "--repeat", choices=("daily", "weekdays", "weekly", "monthly"), help="counted from --at"
     )
     parser.add_argument("--history", action="store_true", help="also those done or cancelled")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from kind.cli.archive import staged
 from kind.cli.launch import answers
 from kind.cli.parser import Parser
-from kind.cli.terminal import say, say_json
+from kind.cli.terminal import report
 from kind.client import Client, KinError, NotRunning
 from kind.home import Home, expanded
 
@@ -19,7 +19,6 @@ _POLL_S = 0.1
 
 def configure(parser: Parser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="what `kin backup` wrote")
-    parser.offer_json()
     parser.epilog = (
         "What it replaces is kept in backups/. What was forgotten stays forgotten, no open "
         "message is sent, and contact is paused until `kin resume`. A running daemon restarts."
@@ -40,12 +39,10 @@ def run(options: Namespace) -> None:
             kin.call("archive.restore", name=name)
         _await_restart(home)
     kept = max(map(str, set(home.backups.glob("*.db")) - before), default=None)
-    if options.json:
-        say_json({"restored": str(file), "replaced": kept})
-        return
-    say(f"Restored {file}. Kin will not write first until `kin resume`.")
+    lines = [f"Restored {file}. Kin will not write first until `kin resume`."]
     if kept:
-        say(f"What it replaced is kept as {kept}.")
+        lines.append(f"What it replaced is kept as {kept}.")
+    report(options, {"restored": str(file), "replaced": kept}, *lines)
 
 
 def _restore_stopped(file: Path, home: Home) -> None:

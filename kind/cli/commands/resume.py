@@ -3,8 +3,7 @@
 from argparse import Namespace
 
 from config.language import Phrase
-from kind.cli.parser import Parser
-from kind.cli.terminal import Localizer, say, say_json
+from kind.cli.terminal import Localizer, report
 from kind.client import Client
 
 _RESUMED = Phrase("Kin 又可以主动找你了。", "Kin may write first again.")
@@ -13,17 +12,9 @@ _RETRIED = Phrase(
 )
 
 
-def configure(parser: Parser) -> None:
-    parser.offer_json()
-
-
 def run(options: Namespace) -> None:
     with Client(options.home) as kin:
         result = kin.call("contact.resume") | kin.call("model.resume")
         voice = Localizer(kin.call("status"))
-    if options.json:
-        say_json(result)
-        return
-    say(voice(_RESUMED))
-    if result["retried"]:
-        say(voice(_RETRIED, count=result["retried"]))
+    retried = [voice(_RETRIED, count=result["retried"])] if result["retried"] else []
+    report(options, result, voice(_RESUMED), *retried)

@@ -9,7 +9,6 @@ from kind.cli.terminal import Json, Localizer, show
 
 def configure(parser: Parser) -> None:
     parser.offer_limit(10, "of the latest segments")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -24,7 +24,6 @@ _DECISIONS = {
 def configure(parser: Parser) -> None:
     parser.add_argument("words", metavar="WORD", nargs="*", help="default: the latest findings")
     parser.offer_limit(20, "findings")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -34,7 +34,6 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--history", metavar="N", type=int, default=0, help="also the last N changes, up to 100"
     )
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

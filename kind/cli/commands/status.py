@@ -3,28 +3,22 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Localizer, one_line, say, say_json, table
+from kind.cli.terminal import Json, Localizer, one_line, report, table
 from kind.client import Client
 
 _COUNTS = ("queued", "quarantined", "restarts")
 
 
-def configure(parser: Parser) -> None:
-    parser.offer_json()
-
-
 def run(options: Namespace) -> None:
     with Client(options.home) as kin:
         status, channels = kin.call("status"), kin.call("channel.list")["channels"]
-    if options.json:
-        say_json(status)
-        return
     queues = [
         (name, "alive" if actor["alive"] else "DOWN", *map(actor.get, _COUNTS))
         for name, actor in status["actors"].items()
     ]
-    say(
+    report(
+        options,
+        status,
         f"Kin {status['version']} is running in {kin.home.path} (pid {status['pid']})",
         *(f"! {one_line(fault)}" for fault in faults(status)),
         *(one_line(f"! {each['name']}: {each['fault']}") for each in channels if each["fault"]),

@@ -23,14 +23,11 @@ _STATES = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "action", nargs="?", choices=("list", "show", "open", "close"), default="list"
-    )
+    parser.offer_action("list", "show", "open", "close")
     parser.add_argument("words", metavar="ID|TITLE", nargs="*", help="a title to open, or an id")
     parser.add_argument("--kind", metavar="WORD", help="with open: the sort of work")
     parser.add_argument("--failed", action="store_true", help="with close: it was not completed")
     parser.offer_limit(50, "of the latest tasks or steps")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

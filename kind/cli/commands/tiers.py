@@ -17,15 +17,8 @@ _OBSTACLES = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "action",
-        nargs="?",
-        choices=("show", "undo", "restart"),
-        default="show",
-        help="default: show",
-    )
+    parser.offer_action("show", "undo", "restart", help="default: show")
     parser.add_argument("--source", metavar="ID", help="also show this memory's tier and uses")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:

@@ -73,7 +73,6 @@ def configure(parser: Parser) -> None:
         nargs="*",
         help="a dimension; words from a concern, a desire or a sent message; an id; or `last`",
     )
-    parser.offer_json()
     parser.epilog = "With no subject, it says why Kin is or is not writing now."
 
 

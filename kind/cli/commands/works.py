@@ -37,12 +37,9 @@ _FIELDS = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument(
-        "action", nargs="?", choices=("list", "show", "trace", "send"), default="list"
-    )
+    parser.offer_action("list", "show", "trace", "send")
     parser.add_argument("subject", metavar="ID|FILE", nargs="?", help="a file to trace, or an id")
     parser.offer_limit(50, "of the latest works")
-    parser.offer_json()
 
 
 def run(options: Namespace) -> None:
