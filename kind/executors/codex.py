@@ -86,21 +86,20 @@ def _follow(line: bytes, run: Run, answers: briefs.Answers, gateway: Gateway) ->
 def _config(endpoint: Endpoint, url: str, *, web: bool, own_tmp: bool) -> str:
     provider = {"name": "Kin", "base_url": url, "env_key": _TOKEN, "wire_api": "responses"}
     retries = {"request_max_retries": 1, "stream_max_retries": 1}
-    return tomlkit.dumps(
-        {
-            "model": endpoint.name,
-            "model_provider": "kin",
-            "approval_policy": "never",
-            "web_search": "live" if web else "disabled",
-            "check_for_update_on_startup": False,
-            "project_doc_max_bytes": 0,
-            "agents": {"enabled": False},
-            "analytics": {"enabled": False},
-            "feedback": {"enabled": False},
-            "otel": dict.fromkeys(("exporter", "trace_exporter", "metrics_exporter"), "none"),
-            "features": dict.fromkeys(_FEATURES_OFF, False) | {"shell_tool": not web},
-            "sandbox_workspace_write": {"network_access": False, "exclude_slash_tmp": not own_tmp},
-            "shell_environment_policy": {"inherit": "core"},
-            "model_providers": {"kin": provider | retries},
-        }
-    )
+    config = {
+        "model": endpoint.name,
+        "model_provider": "kin",
+        "approval_policy": "never",
+        "web_search": "live" if web else "disabled",
+        "check_for_update_on_startup": False,
+        "project_doc_max_bytes": 0,
+        "agents": {"enabled": False},
+        "analytics": {"enabled": False},
+        "feedback": {"enabled": False},
+        "otel": dict.fromkeys(("exporter", "trace_exporter", "metrics_exporter"), "none"),
+        "features": dict.fromkeys(_FEATURES_OFF, False) | {"shell_tool": not web},
+        "sandbox_workspace_write": {"network_access": False, "exclude_slash_tmp": not own_tmp},
+        "shell_environment_policy": {"inherit": "core"},
+        "model_providers": {"kin": provider | retries},
+    }
+    return tomlkit.dumps(config)

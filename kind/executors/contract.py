@@ -45,6 +45,5 @@ class Run:
 class Executor(Protocol):
     def missing(self, kind: RunKind, target: ExplorationTarget) -> str | None:
         """What the owner must set up before this can run, or None. It is quick."""
-        ...
 
     def run(self, run: Run) -> Result: ...

@@ -8,7 +8,6 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from typing import IO
 
 from kind.executors.contract import Run, RunFailed
 
@@ -49,7 +48,7 @@ def run_process(
         for _ in range(MAX_OUTPUT_BYTES // _CHUNK_BYTES):
             if not _read(pipes, 0):
                 break
-    output.end()
+    output.emit_lines(len(output.stdout))
     return Ended(status, bytes(output.stdout), output.stderr)
 
 
@@ -62,15 +61,12 @@ class _Output:
         self.stdout += chunk
         if len(self.stdout) > MAX_OUTPUT_BYTES:
             raise RunFailed("its output is longer than the limit of 8 MiB")
-        self._tell(self.stdout.rfind(b"\n", self._told) + 1)
+        self.emit_lines(self.stdout.rfind(b"\n", self._told) + 1)
 
     def err(self, chunk: bytes) -> None:
         self.stderr = (self.stderr + chunk)[-_STDERR_BYTES:]
 
-    def end(self) -> None:
-        self._tell(len(self.stdout))
-
-    def _tell(self, until: int) -> None:
+    def emit_lines(self, until: int) -> None:
         if self._on_line and until > self._told:
             for line in bytes(self.stdout[self._told : until]).splitlines():
                 self._on_line(line)
@@ -96,7 +92,20 @@ def _started(
         request = stack.enter_context(tempfile.TemporaryFile())
         request.write(stdin)
         request.seek(0)
-        process = stack.enter_context(_spawn(argv, run, request, env))
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+        try:
+            process = subprocess.Popen(
+                argv,
+                stdin=request,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=run.workdir,
+                env=inherited | dict(env),
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise RunFailed(f"{argv[0]} could not be started: {error.strerror}") from None
+        stack.enter_context(process)
         stack.callback(_kill_group, process)
         guard = subprocess.Popen(
             [*_GUARD, str(process.pid)],
@@ -109,24 +118,6 @@ def _started(
         stack.enter_context(guard)
         stack.callback(guard.kill)
         yield process
-
-
-def _spawn(
-    argv: Sequence[str], run: Run, stdin: IO[bytes], env: Mapping[str, str]
-) -> subprocess.Popen[bytes]:
-    clean = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    try:
-        return subprocess.Popen(
-            argv,
-            stdin=stdin,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=run.workdir,
-            env=clean | dict(env),
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise RunFailed(f"{argv[0]} could not be started: {error.strerror}") from None
 
 
 def _kill_group(process: subprocess.Popen[bytes]) -> None:

@@ -3,6 +3,7 @@
 import socket
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 
@@ -64,10 +65,8 @@ class Fetcher:
 
     def _addresses(self, url: httpx.URL) -> Sequence[Ip]:
         host = url.raw_host.decode()
-        try:
+        with suppress(ValueError):
             return [ip_address(host)]
-        except ValueError:
-            pass
         try:
             return self.resolve(host)
         except (OSError, ValueError):

@@ -110,9 +110,8 @@ class Web:
     def _read(self, url: httpx.URL) -> str:
         final, response = self._fetcher.get(url, self._reach.fetch_seconds, self._halted)
         media = response.headers.get("Content-Type", "text/html").split(";")[0].strip().lower()
-        text = documents.text_of(
-            response.content, _FORMATS.get(media, "text"), self._run, str(final)
-        )
+        form = _FORMATS.get(media, "text")
+        text = documents.text_of(response.content, form, self._run, str(final))
         self._learn(_LINK.findall(text), final)
         for each in dict.fromkeys((url, final)):
             self._run.opened(str(each))
