@@ -14,6 +14,7 @@ from kind.importers.streams import TextFile
 NAME = "ChatGPT"
 
 _MEMBER = re.compile(r"(.*/)?conversations(-\d+)?\.json", re.IGNORECASE)
+_ZIP_MAGIC = "PK\x03\x04"
 _MAX_UNPACKED = 8 * 1024**3
 # Chats pack about tenfold. A small archive may do better, and can do no harm.
 _MAX_RATIO, _SMALL = 200, 16 * 1024**2
@@ -22,11 +23,12 @@ _WORDS = ("text", "multimodal_text", "code")
 
 
 def recognises(head: str) -> bool:
-    return _is_zip(head) or bool(re.search(r'"(mapping|current_node|conversations)"\s*:', head))
+    has_key = re.search(r'"(mapping|current_node|conversations)"\s*:', head)
+    return head.startswith(_ZIP_MAGIC) or bool(has_key)
 
 
 def read(file: TextFile) -> Iterator[Raw]:
-    if not _is_zip(file.head()):
+    if not file.head().startswith(_ZIP_MAGIC):
         yield from _conversations(file, "")
         return
     try:
@@ -36,10 +38,6 @@ def read(file: TextFile) -> Iterator[Raw]:
                     yield from _conversations(TextFile(binary), f"{member.filename}, ")
     except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error) as error:
         raise Invalid(f"the ZIP is damaged, cut short or locked ({error})") from None
-
-
-def _is_zip(head: str) -> bool:
-    return head.startswith("PK\x03\x04")
 
 
 def _members(archive: ZipFile, size: int) -> list[ZipInfo]:

@@ -13,19 +13,16 @@ ORDERS = ("dmy", "mdy", "ymd")
 
 _UNORDERED = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d:])")
 _NUMBER = re.compile(r"(\d+(?:[.,]\d*)?)(e\+?\d\d?)?", re.IGNORECASE)
-_RESPELLINGS = [
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        (r"(\d+) ?年 ?(\d+) ?月 ?(\d+) ?[日号]|\b(\d{4})\.(\d+)\.(\d+)", r"\1\4-\2\5-\3\6 "),
-        (r"(?:星期|周)[一二三四五六日天]", ""),
-        (r"(\d+)[时点](\d+)分(\d+)秒", r"\1:\2:\3"),
-        (r"(\d+)[时点](\d+)分", r"\1:\2"),
-        (r"上午 ?([\d:]+)|(\d[\d:]+) ?上午", r" \1\2 am"),
-        (r"下午 ?([\d:]+)|(\d[\d:]+) ?下午", r" \1\2 pm"),
-        (r"@ ?(\d+)h ?(\d+)m ?(\d+)s(?: ?\d+ms)?", r" \1:\2:\3"),
-        (r"(?:GMT|UTC)(?=[+-])", ""),  # dateutil would turn the sign of GMT+8 around
-    )
-]
+_RESPELLINGS = (
+    (r"(\d+) ?年 ?(\d+) ?月 ?(\d+) ?[日号]|\b(\d{4})\.(\d+)\.(\d+)", r"\1\4-\2\5-\3\6 "),
+    (r"(?:星期|周)[一二三四五六日天]", ""),
+    (r"(\d+)[时点](\d+)分(\d+)秒", r"\1:\2:\3"),
+    (r"(\d+)[时点](\d+)分", r"\1:\2"),
+    (r"上午 ?([\d:]+)|(\d[\d:]+) ?上午", r" \1\2 am"),
+    (r"下午 ?([\d:]+)|(\d[\d:]+) ?下午", r" \1\2 pm"),
+    (r"@ ?(\d+)h ?(\d+)m ?(\d+)s(?: ?\d+ms)?", r" \1:\2:\3"),
+    (r"(?:GMT|UTC)(?=[+-])", ""),  # dateutil would turn the sign of GMT+8 around
+)
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _NO_DAY, _OTHER_DAY = map(datetime.fromisoformat, ("0004-01-01", "0008-03-02"))
 _UNREADABLE = "the time cannot be read; write an ISO 8601 time, such as 2026-03-01 15:00"
@@ -97,7 +94,7 @@ def _counted(number: float) -> datetime:
 
 def _spelled(text: str) -> datetime:
     for pattern, plain in _RESPELLINGS:
-        text = pattern.sub(plain, text)
+        text = re.sub(pattern, plain, text)
     year_first = re.search(r"\d{4}[-/]\d", text)
     try:
         # dateutil guesses what is missing or unclear, which shows when it is asked in two ways.

@@ -64,7 +64,7 @@ def survey(records: Iterable[Raw], choices: Choices) -> Survey:
 def listed(counts: Counter[str]) -> str:
     names = [f"{name[:60]} ({count:,})" for name, count in counts.most_common(_LISTED)]
     rest = len(counts) - len(names)
-    return ", ".join(names) + f" and {rest:,} more" * bool(rest)
+    return ", ".join(names) + (f" and {rest:,} more" if rest else "")
 
 
 def _owner(voices: Counter[tuple[str, str | None]], given: tuple[str, ...]) -> frozenset[str]:

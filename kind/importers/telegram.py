@@ -28,7 +28,7 @@ def read(file: TextFile) -> Iterator[Raw]:
         name = name_of(known.get((f"{within}name", chat_index)))
         chat_id = known.get((f"{within}id", chat_index))
         chat = name or str(chat_id or "unnamed")
-        place = f"{chat}, " * bool(within) + f"message {indexes[-1] + 1}"
+        place = (f"{chat}, " if within else "") + f"message {indexes[-1] + 1}"
         found = _message(place, fields, chat_id or name)
         if isinstance(found, Spoken):
             found = found._replace(chat=chat)
