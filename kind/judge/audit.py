@@ -63,7 +63,7 @@ def review(
         "now": local(now, settings),
         "new": _sources(new, settings),
     }
-    return client.ask(prompt("audit"), _json(told), Ideas, Ideas.model_validate)
+    return client.ask_about(prompt("audit"), told, Ideas)
 
 
 def disowned(
@@ -86,7 +86,7 @@ def disowned(
         "conversation": _sources(before, settings),
         "message": _sources([said], settings)[0],
     }
-    return client.ask(prompt("disown"), _json(told), Disowned, parse)
+    return client.ask(prompt("disown"), json.dumps(told, ensure_ascii=False), Disowned, parse)
 
 
 def _trait(trait: Trait, settings: Settings) -> dict[str, Any]:
@@ -119,7 +119,3 @@ def _sources(sources: Sequence[Source], settings: Settings) -> list[dict[str, An
         {"id": s.id, **s.author, "at": local(s.at, settings), "text": s.text[:_CHARS]}
         for s in sources
     ]
-
-
-def _json(told: dict[str, Any]) -> str:
-    return json.dumps(told, ensure_ascii=False)

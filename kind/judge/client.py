@@ -22,6 +22,7 @@ from kind.mind.text.words import count_tokens
 REPAIRS = 1
 
 T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
 Turns = list[dict[str, Any]]
 
 _MAX_STREAM_BYTES = 4 * http.MAX_RESPONSE_BYTES  # every token comes in an envelope of its own
@@ -154,6 +155,10 @@ class ModelClient:
             repair = f"\n\nYour last answer could not be used: {fault}. Send one JSON object only."
             turns[1]["content"] = user + repair
         raise ModelError(f"{self.endpoint.name} gave no usable answer: {fault}")
+
+    def ask_about(self, system: str, data: Mapping[str, object], shape: type[M]) -> M:
+        """Sends `data` as JSON, and returns the answer validated as `shape`."""
+        return self.ask(system, json.dumps(data, ensure_ascii=False), shape, shape.model_validate)
 
     def probe(self) -> None:
         """Raises `ModelAway` unless the model answers a request that holds nothing of anyone's."""

@@ -1,6 +1,5 @@
 """Asks a model for the short form of one message."""
 
-import json
 from typing import Annotated
 
 from pydantic import BaseModel
@@ -17,5 +16,5 @@ class Compressed(BaseModel):
 
 
 def compress(client: ModelClient, source: Source) -> str:
-    briefing = json.dumps({**source.author, "text": source.text}, ensure_ascii=False)
-    return client.ask(prompt("compress"), briefing, Compressed, Compressed.model_validate).text
+    message = {**source.author, "text": source.text}
+    return client.ask_about(prompt("compress"), message, Compressed).text

@@ -65,9 +65,8 @@ class ConsolidationModel:
         self, name: str, so_far: str, messages: Sequence[Source], correcting: Collection[str]
     ) -> Retelling:
         said = [
-            self._said(source, _BACKGROUND_CHARS) | {"corrects": True}
-            if source.id in correcting
-            else self._said(source, _BACKGROUND_CHARS)
+            self._said(source, _BACKGROUND_CHARS)
+            | ({"corrects": True} if source.id in correcting else {})
             for source in messages
         ]
         briefing = _briefing(name=name, so_far=so_far, messages=said)

@@ -1,6 +1,5 @@
 """Summarises a stretch of the conversation: by a model, or by quoting it."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
@@ -46,8 +45,7 @@ def summarise(
         return {"from": source.role, "at": at, "text": source.text[:MESSAGE_CHARS]}
 
     left = [shown(each) for each in stretch if each.id in reused or each.id not in covered]
-    briefing = json.dumps({"messages": left}, ensure_ascii=False)
-    return client.ask(prompt("compact"), briefing, Compacted, Compacted.model_validate).summary
+    return client.ask_about(prompt("compact"), {"messages": left}, Compacted).summary
 
 
 def quote(stretch: Sequence[Source], settings: Settings) -> str:

@@ -1,6 +1,5 @@
 """Judges whether a creation is finished, by a model or by rules. The briefing has a fixed bound."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -50,15 +49,12 @@ def by_model(client: ModelClient, case: Case, language: Language) -> Verdict:
         "done_when": case.done_when,
         "run": case.creation.state,
         "account": "\n".join(case.account)[:_ACCOUNT_CHARS],
-        "files": [
-            {"name": name[:_NAME_CHARS], "begins": _text(head)}
-            for name, head in heads[:_FILES_SHOWN]
-        ],
+        "files": [_preview(*each) for each in heads[:_FILES_SHOWN]],
         "files_left_out": len(heads[_FILES_SHOWN:]),
     }
-    asked = json.dumps(briefing, ensure_ascii=False)
-    return client.ask(prompt("inspect"), asked, Verdict, Verdict.model_validate)
+    return client.ask_about(prompt("inspect"), briefing, Verdict)
 
 
-def _text(head: bytes) -> str | None:
-    return None if b"\0" in head else head.decode(errors="replace")
+def _preview(name: str, head: bytes) -> dict[str, str | None]:
+    text = None if b"\0" in head else head.decode(errors="replace")
+    return {"name": name[:_NAME_CHARS], "begins": text}

@@ -78,4 +78,3 @@ class Judge(Protocol):
 
     def draft(self, situation: Situation, desire: Desire, repeated: str | None) -> Draft:
         """A message for an approved desire. `repeated` is what a first draft said again."""
-        ...

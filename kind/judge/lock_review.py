@@ -1,6 +1,5 @@
 """Asks a model whether a task still holds the work lock. The briefing has a fixed bound."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -49,11 +48,6 @@ def shown(steps: Sequence[Step]) -> list[Step]:
 
 
 def review(client: ModelClient, case: Case, settings: Settings, now: datetime) -> Verdict:
-    briefing = json.dumps(_briefing(case, settings, now), ensure_ascii=False)
-    return client.ask(prompt("review"), briefing, Verdict, Verdict.model_validate)
-
-
-def _briefing(case: Case, settings: Settings, now: datetime) -> dict[str, object]:
     def said(source: Source, limit: int = _TEXT_CHARS) -> dict[str, object]:
         at, text = local(source.at, settings), _clip(source.text, limit)
         return {"id": source.id, "from": source.role, "at": at, "text": text}
@@ -70,18 +64,18 @@ def _briefing(case: Case, settings: Settings, now: datetime) -> dict[str, object
         for step in case.steps
         if step.source_id in case.reports
     ]
-    return {
+    # The first asks for the work, and the last is its latest change.
+    request = (*case.request[:1], *case.request[1:][-1:])
+    briefing = {
         "now": local(now, settings),
         "language": settings.language,
         "task": {"title": _clip(task.title, _TEXT_CHARS), "version": task.version},
-        # The first asks for the work, and the last is its latest change.
-        "request": [
-            said(each, _REQUEST_CHARS) for each in (*case.request[:1], *case.request[1:][-1:])
-        ],
+        "request": [said(each, _REQUEST_CHARS) for each in request],
         "steps": steps,
         "steps_left_out": len(case.steps) - len(steps),
         "chat": [said(each) | {"receipt": each.id in case.landed} for each in case.chat],
     }
+    return client.ask_about(prompt("review"), briefing, Verdict)
 
 
 def _clip(text: str, limit: int) -> str:

@@ -5,13 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from config.dimensions import Dimension
 from kind.judge import briefing

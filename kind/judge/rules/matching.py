@@ -62,7 +62,8 @@ class Passage:
         left, right = self._around(_CLAUSE, start, end)
         while right - left > end - start and count_tokens(self.written[left:right]) > _QUOTE_TOKENS:
             left, right = (left + 1, right) if start - left > right - end else (left, right - 1)
-        return "…" * (left > first) + self.written[left:right].strip() + "…" * (right < last)
+        opening, closing = "…" if left > first else "", "…" if right < last else ""
+        return opening + self.written[left:right].strip() + closing
 
     def sentence(self, start: int, end: int) -> tuple[int, int]:
         return self._around(_SENTENCE, start, end)

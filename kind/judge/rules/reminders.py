@@ -186,12 +186,10 @@ def _time(
 ) -> datetime | None:
     text = re.sub(r"(\bat \d\d?) (?=remind )", r"\1, ", _with_at(text))
     # Nobody asks to be woken at six in the evening without saying so.
-    hint = (
-        ", 早上" if waking and not re.search(r"午|晚|夜|noon|evening|night|\dpm| pm", text) else ""
-    )
-    when = dates.read(
-        text + hint, datetime.combine(now, time(), now.tzinfo) if repeat else now, near
-    )
+    says_later = re.search(r"午|晚|夜|noon|evening|night|\dpm| pm", text)
+    hint = ", 早上" if waking and not says_later else ""
+    since = datetime.combine(now, time(), now.tzinfo) if repeat else now
+    when = dates.read(text + hint, since, near)
     if when is None or when.clock is None or not (when.exact or re.search(r"\bnoon", text)):
         return None
     if not timedelta(days=-31) <= when.day - now.date() <= _FURTHEST:

@@ -40,9 +40,8 @@ def read(text: str) -> RequestStatus | None:
     if len(text) > _LONGEST_ANSWER or is_question(text):
         return None
     words = fold(plain(text))
-    return next(
-        (key for key, cue in tables.answers().items() if cue.pattern.fullmatch(words)), None
-    )
+    cues = tables.answers().items()
+    return next((key for key, cue in cues if cue.pattern.fullmatch(words)), None)
 
 
 def _asked_in(turn: Sequence[Source], concerns: Sequence[Concern]) -> Concern | None:
