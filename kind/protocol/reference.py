@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from kind import errors
+from kind.errors import Busy, Conflict, Damaged, Invalid, NoRoom, NotFound
 from kind.protocol import METHODS
 
 Schema = dict[str, Any]
@@ -38,14 +38,7 @@ def page() -> str:
         return _table(defs[name], heading, defs, linked)
 
     lines = [_INTRODUCTION, "| Error code | Meaning |", "|---|---|"]
-    for error in (
-        errors.Invalid,
-        errors.NotFound,
-        errors.Conflict,
-        errors.Busy,
-        errors.NoRoom,
-        errors.Damaged,
-    ):
+    for error in (Invalid, NotFound, Conflict, Busy, NoRoom, Damaged):
         lines.append(f"| {error.code} | {error.__doc__} |")
     for method in methods:
         tool = f" Over MCP: `{method.tool}`." if method.tool else ""
@@ -66,7 +59,7 @@ def _table(
         return
     yield from ("", f"| {heading} | Type | Notes |", "|---|---|---|")
     for name, field in shape["properties"].items():
-        optional = "?" * (heading != "Result" and name not in shape.get("required", ()))
+        optional = "?" if heading != "Result" and name not in shape.get("required", ()) else ""
         notes = field.get("description", "")
         if optional and field.get("default"):
             notes += f" Default: {json.dumps(field['default'])}."
