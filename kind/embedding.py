@@ -19,7 +19,7 @@ Vector = Sequence[float]
 
 # Within what the usual models take. The words of a longer text are still all searched.
 _MAX_CHARACTERS = 500
-_BATCH_DEADLINE_S = 120
+_BATCH_S = 120
 _REST_S = 30
 
 
@@ -61,21 +61,18 @@ class Embedder:
         except (ValueError, OSError) as error:
             raise KinError(f"embedding.name cannot be loaded: {error}") from None
 
-    def embed(self, texts: Sequence[str], interrupted: Callable[[], bool]) -> list[Vector]:
-        return self._embed(texts, _BATCH_DEADLINE_S, interrupted)
-
     def embed_query(self, text: str) -> Vector | None:
         """None if it cannot be had at once. After a failure, queries do not try for a while."""
         if not self.ready or time.monotonic() < self._rests_until:
             return None
         try:
-            return self._embed([text], self._settings.deadline_seconds, lambda: False)[0]
+            return self.embed([text], lambda: False, self._settings.deadline_seconds)[0]
         except ModelError:
             self._rests_until = time.monotonic() + _REST_S
             return None
 
-    def _embed(
-        self, texts: Sequence[str], deadline_s: float, interrupted: Callable[[], bool]
+    def embed(
+        self, texts: Sequence[str], interrupted: Callable[[], bool], deadline_s: float = _BATCH_S
     ) -> list[Vector]:
         texts = [text.strip()[:_MAX_CHARACTERS] for text in texts]
         if not self._settings.base_url:

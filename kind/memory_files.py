@@ -46,7 +46,8 @@ def for_prompt(home_file: Path, workspace: Path | None = None, folder: str = FOL
         except Invalid as error:
             text, cut = f"[Left out: {error}.]", False
         if text.strip():
-            sections += [f"## {title} {NAME}", text.lstrip("\n").rstrip(), *[_CUT] * cut]
+            sections += [f"## {title} {NAME}", text.lstrip("\n").rstrip()]
+            sections += [_CUT] if cut else []
     return "\n\n".join(["# Memory", *sections]) if sections else ""
 
 

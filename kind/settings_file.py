@@ -14,10 +14,6 @@ def read(home: Home) -> Any:
     return tomlkit.parse(home.settings.read_text(encoding="utf-8-sig"))
 
 
-def write(text: str, home: Home) -> None:
-    disk.write_whole(home.settings, text.encode())
-
-
 def update(heading: str, values: Mapping[str, object], home: Home) -> None:
     """Sets keys of a table such as `figure` or `channels.wechat`, which need not be there yet."""
     document, tail = read(home), ""
@@ -29,4 +25,4 @@ def update(heading: str, values: Mapping[str, object], home: Home) -> None:
         parent[name] = values
     else:  # at the end, since among dotted keys a heading would capture those after it
         tail = f"\n[{heading}]\n{tomlkit.dumps(values)}"
-    write(tomlkit.dumps(document) + tail, home)
+    disk.write_whole(home.settings, (tomlkit.dumps(document) + tail).encode())
