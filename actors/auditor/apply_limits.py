@@ -1,4 +1,4 @@
-"""The one place where a trait is established or a change applied. Only the rules decide here."""
+"""Applies the daily review by rules: the only place that establishes traits or applies changes."""
 
 from datetime import datetime
 
@@ -19,8 +19,8 @@ from kind.mind.growth.records import (
 )
 from kind.mind.history import Cause
 
-_STANDS = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")
-_FALLS = Phrase("不再成立，退回假设", "It no longer stands, and is a hypothesis again")
+_ESTABLISHED = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")
+_DEMOTED = Phrase("不再成立，退回假设", "It no longer stands, and is a hypothesis again")
 _OUTWEIGHED = Phrase("反例推翻了它依据的特质", "Counterexamples have outweighed its trait")
 
 
@@ -29,7 +29,7 @@ def apply_review(
 ) -> None:
     growth, zone = world.store.growth, world.settings.timezone
     rebuild.restore(world)
-    held = Review(
+    review = Review(
         id=growth.reviews.new_id(),
         day=limits.local_day(now, zone),
         timezone=zone.key,
@@ -37,29 +37,29 @@ def apply_review(
         heard_seq=heard_seq,
         refused=tuple(refused),
     )
-    growth.reviews.save(held, Cause("review", "", now, judge=judge))
+    growth.reviews.save(review, Cause("review", "", now, judge=judge))
     for trait in growth.traits.alive():
-        _weigh(trait, now, world)
+        _review_trait(trait, now, world)
     for change in growth.changes.undecided():
-        _decide(change, held, world)
+        _decide(change, review, world)
     growth.submitted.set(Submitted())
 
 
-def _weigh(trait: Trait, now: datetime, world: World) -> None:
+def _review_trait(trait: Trait, now: datetime, world: World) -> None:
     traits, language = world.store.growth.traits, world.settings.language
-    stands = not evidence.trait_lacks(trait, world)
-    if stands and trait.state is TraitState.HYPOTHESIS:
-        risen = trait.replace(state=TraitState.ESTABLISHED, established_at=now)
-        traits.save(risen, Cause("establish", _STANDS.say(language), now))
-    elif not stands and trait.state is TraitState.ESTABLISHED:
-        fallen = trait.replace(state=TraitState.HYPOTHESIS, established_at=None)
-        traits.save(fallen, Cause("demote", _FALLS.say(language), now))
-    if not stands:
-        _take_back(trait, now, world)
+    supported = not evidence.trait_lacks(trait, world)
+    if supported and trait.state is TraitState.HYPOTHESIS:
+        established = trait.replace(state=TraitState.ESTABLISHED, established_at=now)
+        traits.save(established, Cause("establish", _ESTABLISHED.say(language), now))
+    elif not supported and trait.state is TraitState.ESTABLISHED:
+        demoted = trait.replace(state=TraitState.HYPOTHESIS, established_at=None)
+        traits.save(demoted, Cause("demote", _DEMOTED.say(language), now))
+    if not supported:
+        _revert_changes(trait, now, world)
 
 
-def _take_back(trait: Trait, now: datetime, world: World) -> None:
-    """Kin's own word may cast doubt on a trait, but it moves no baseline, not even back."""
+def _revert_changes(trait: Trait, now: datetime, world: World) -> None:
+    """Reverts a trait's changes if a counterexample cites more than Kin's own words."""
     against = (each for each in evidence.counterexamples(trait, world) if not each.needs_review)
     cited = world.store.sources.current([key for each in against for key in each.evidence_ids])
     if any(map(is_outside, cited)):
@@ -69,13 +69,13 @@ def _take_back(trait: Trait, now: datetime, world: World) -> None:
                 revoke.revert(change, cause, world)
 
 
-def _decide(change: Change, held: Review, world: World) -> None:
-    changes, case = world.store.growth.changes, evidence.case(change, held.id, world)
+def _decide(change: Change, review: Review, world: World) -> None:
+    changes, case = world.store.growth.changes, evidence.case(change, review.id, world)
     lacks, check = limits.change_lacks(case), limits.unspent_check(case)
-    change = change.replace(review_id=held.id)
+    change = change.replace(review_id=review.id)
     if lacks or check is None:
         refused = change.replace(state=ChangeState.REFUSED, lacks=lacks)
-        changes.save(refused, Cause("refuse", change.reason, held.at))
+        changes.save(refused, Cause("refuse", change.reason, review.at))
         return
     applied = change.replace(
         state=ChangeState.APPLIED,
@@ -83,6 +83,6 @@ def _decide(change: Change, held: Review, world: World) -> None:
         before=case.before,
         after=steps.stepped(case.before, change),
     )
-    cause = Cause("apply", change.reason, held.at, check.evidence)
+    cause = Cause("apply", change.reason, review.at, check.evidence)
     changes.save(applied, cause)
     rebase(change.dimension, cause, world)

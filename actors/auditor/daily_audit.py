@@ -1,4 +1,4 @@
-"""The daily review: when it is due, and what a model is shown and may propose for it."""
+"""The daily review: decides when it is due, asks the model, and records its proposals."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -32,11 +32,11 @@ from kind.records import Record
 _MESSAGES = 120
 _RECEIPTS = 20
 _TRAITS = 20
-_GROUNDS = 8
+_EVIDENCE = 8
 _LEFT_OVER = 20
-_WORTH_READING = 3  # messages of the owner's, unless a prediction or a trait awaits them
+_WORTH_READING = 3  # owner messages needed for a model call; one is enough if a trait is alive
 
-# In this order, so that a change may rest on an outcome of the same answer.
+# In this order, so that a change can cite an outcome from the same answer.
 _SECTIONS: list[tuple[str, type[Record], Callable[[Any, MindWriter, World], object]]] = [
     ("outcomes", OutcomeDraft, proposals.outcome),
     ("hypotheses", HypothesisDraft, proposals.hypothesis),
@@ -55,7 +55,7 @@ def run_audit(payload: Audit, job: Job, world: World) -> None:
     with world.store.read():
         due = _is_due(world)
         new = _unread(world) if due and client else []
-        heard_seq = world.store.sources.last_seq() if new or not client else _read_up_to(world)
+        heard_seq = world.store.sources.last_seq() if new or not client else _reviewed_seq(world)
     if not due:
         world.finish(job)
         return
@@ -66,22 +66,22 @@ def run_audit(payload: Audit, job: Job, world: World) -> None:
             ideas, shown = _ask(client, new, world)
         except (ModelUnavailable, ModelPaused):
             raise  # nothing was spent, so the job waits
-        except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
+        except ModelError as error:  # it may have been billed, so do not retry until tomorrow
             failure.append(f"model: {str(error)[:300]}")
             if not isinstance(error, Filtered):
-                heard_seq = _read_up_to(world)
+                heard_seq = _reviewed_seq(world)
     with world.finishing(job):
         now = world.now()
         if _day_is_free(now, world):  # the clock or the zone may have changed during the call
             writer = MindWriter(world, judge_name, citable=shown)
-            _book(ideas, writer, world)
+            _record_proposals(ideas, writer, world)
             apply_limits.apply_review(
                 now, heard_seq, [*failure, *writer.refused], judge_name, world
             )
 
 
 def _is_due(world: World) -> bool:
-    """It waits for a lull, so that one sitting's proposals are weighed together."""
+    """Whether to review now. It waits for a lull, to judge one sitting's proposals together."""
     now, submitted_at = world.now(), world.store.growth.submitted.get().at
     by_model = world.endpoint(ModelRole.AUDIT) is not None
     if not (submitted_at or by_model) or not _day_is_free(now, world):
@@ -93,25 +93,25 @@ def _is_due(world: World) -> bool:
     heard = world.store.sources.last_heard()
     if heard and now - heard.recorded_at < SITTING_GAP:
         return False
-    if not (submitted_at or (heard and heard.seq > _read_up_to(world) and _unread(world))):
+    if not (submitted_at or (heard and heard.seq > _reviewed_seq(world) and _unread(world))):
         return False
     return snapshot.is_awake(world)
 
 
 def _day_is_free(now: datetime, world: World) -> bool:
     reviews, zone = world.store.growth.reviews, world.settings.timezone
-    held = reviews.held_on(limits.local_day(now, zone))
-    return not held and limits.may_review(reviews.last(), now, zone)
+    reviewed = reviews.held_on(limits.local_day(now, zone))
+    return not reviewed and limits.may_review(reviews.last(), now, zone)
 
 
-def _read_up_to(world: World) -> int:
+def _reviewed_seq(world: World) -> int:
     last = world.store.growth.reviews.last()
     return last.heard_seq if last else 0
 
 
 def _unread(world: World) -> list[Source]:
-    """The experience since a model last looked, if there is enough to be worth a call."""
-    store, since = world.store, _read_up_to(world)
+    """Returns the sources that no model has reviewed, if there are enough to be worth a call."""
+    store, since = world.store, _reviewed_seq(world)
     heard = store.sources.arrived_after(since, _WORTH_READING, Role.OWNER)
     if len(heard) < (1 if store.growth.traits.alive() else _WORTH_READING):
         return []
@@ -126,34 +126,34 @@ def _showable(sources: Sequence[Source], world: World) -> list[Source]:
 
 
 def _ask(client: ModelClient, new: Sequence[Source], world: World) -> tuple[audit.Ideas, set[str]]:
-    """What the model proposes, and the sources that it was shown."""
+    """Returns the model's proposals and the ids of the sources it was shown."""
     growth = world.store.growth
     with world.store.read():
         left = _showable(rebuild.left_over(world), world)[-_LEFT_OVER:]
         new = list({source.id: source for source in (*left, *new)}.values())
         latest = sorted(growth.traits.alive(), key=lambda each: each.revision)[-_TRAITS:]
-        files = [_file(trait, world) for trait in latest]
+        records = [_trait_record(trait, world) for trait in latest]
         revoked = [trait.text for trait in evidence.tombstones(world)[-_TRAITS:]]
         affect = growth.over(world.settings.affect)
-    ideas = audit.review(client, new, files, revoked, affect, world.settings, world.now())
-    return ideas, {source.id for source in (*new, *(s for each in files for s in each.evidence))}
+    ideas = audit.review(client, new, records, revoked, affect, world.settings, world.now())
+    return ideas, {source.id for source in (*new, *(s for each in records for s in each.evidence))}
 
 
-def _file(trait: Trait, world: World) -> audit.TraitRecord:
+def _trait_record(trait: Trait, world: World) -> audit.TraitRecord:
     growth = world.store.growth
     predictions = [each for each in growth.predictions.of(trait.id) if not each.needs_review]
-    tests = [(each, growth.outcomes.of(each.id)) for each in predictions[-_GROUNDS:]]
+    tests = [(each, growth.outcomes.of(each.id)) for each in predictions[-_EVIDENCE:]]
     cited = [key for _, outcomes in tests for each in outcomes for key in each.evidence_ids]
     grounds = world.store.sources.current([*trait.evidence_ids, *cited])
-    evidence = _showable(grounds, world)[-_GROUNDS:]
-    return audit.TraitRecord(trait, evidence, tests, growth.changes.of(trait.id)[-_GROUNDS:])
+    evidence = _showable(grounds, world)[-_EVIDENCE:]
+    return audit.TraitRecord(trait, evidence, tests, growth.changes.of(trait.id)[-_EVIDENCE:])
 
 
-def _book(ideas: audit.Ideas, writer: MindWriter, world: World) -> None:
-    for name, shape, write in _SECTIONS:
-        given = getattr(ideas, name) or []
-        for draft in given[: audit.MAX_ITEMS] if isinstance(given, list) else [given]:
+def _record_proposals(ideas: audit.Ideas, writer: MindWriter, world: World) -> None:
+    for name, schema, write in _SECTIONS:
+        drafts = getattr(ideas, name) or []
+        for draft in drafts[: audit.MAX_ITEMS] if isinstance(drafts, list) else [drafts]:
             with writer.section(name):
-                item = validate_draft(shape, draft)
+                item = validate_draft(schema, draft)
                 refuse_placeholders(item)
                 write(item, writer, world)

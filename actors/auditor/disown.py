@@ -11,7 +11,7 @@ from kind.mind.growth import denials
 
 
 def disown(payload: Disown, job: Job, world: World) -> None:
-    client = world.model(ModelRole.AUDIT, budgeted=False)  # a correction is no background work
+    client = world.model(ModelRole.AUDIT, budgeted=False)  # a correction is not background work
     with world.store.read():
         source = world.store.sources.find(payload.source_id)
         traits = traits_known_by(source, world) if source and not source.replaced_by else []
