@@ -17,12 +17,12 @@ from kind.mind.sources import Source
 
 ROLE = ModelRole.CONSOLIDATE
 
-# Unasked, rules take a large import a little each minute, so that nobody waits for all of it.
+# Unless asked, rules consolidate a large import a little each minute, so that it blocks nobody.
 _BATCHES_A_MINUTE = 20
 
 
 def consolidation_model(world: World) -> ConsolidationModel | None:
-    """The model, or None where rules serve. Its work is parked while Kin rests."""
+    """Returns the model, or None if rules are used. Raises `ModelPaused` while Kin rests."""
     client = world.model(ROLE)
     if client is None:
         return None
@@ -35,7 +35,7 @@ def consolidation_model(world: World) -> ConsolidationModel | None:
 
 
 def may_be_sent(sources: Sequence[Source], world: World) -> bool:
-    """Imported messages go to no model unasked."""
+    """Whether a model may see these sources. Imported ones need the owner's consent."""
     agreed = world.store.knowledge.backlog.progress.get().agreed
     return all(source.seq <= agreed for source in sources if source.historical)
 
@@ -56,7 +56,7 @@ def _reading_history(world: World) -> bool:
 
 
 def begin(world: World) -> None:
-    """The owner asks for all that is imported so far to be consolidated."""
+    """Starts consolidating everything imported so far, at the owner's request."""
     backlog = world.store.knowledge.backlog
     if world.endpoint(ROLE):
         agreed = {"agreed": world.store.sources.last_seq(), "agreed_at": world.now()}
@@ -73,12 +73,12 @@ def gather(payload: Gather, job: Job, world: World) -> None:
         progress.set(progress.get().replace(**{cursor(world, payload.historical): batch[-1].seq}))
         left = payload.batches and payload.batches - 1
         then = None if left == 0 else payload.replace(batches=left)
-        kind = ConsolidateHistory if payload.historical else Consolidate
-        world.enqueue(kind(source_ids=tuple(each.id for each in batch), then=then))
+        payload_type = ConsolidateHistory if payload.historical else Consolidate
+        world.enqueue(payload_type(source_ids=tuple(each.id for each in batch), then=then))
 
 
 def cursor(world: World, historical: bool) -> str:
-    """History that rules have sorted is still unread for a model that is set up later."""
+    """Names the progress field to use. A model set up later rereads history that rules sorted."""
     if not historical:
         return "live"
     return "history_by_model" if world.endpoint(ROLE) else "history_by_rules"
@@ -105,7 +105,7 @@ def _is_due(waiting: Sequence[Waiting], world: World) -> bool:
 
 
 def _budget_is_needed(world: World) -> bool:
-    """An appraisal that the budget held back has the new day's first minute to itself."""
+    """Whether the budget is spent, or an appraisal that it delayed has to use it first."""
     if budget_is_spent(world.store, world.settings, world.now()):
         return True
     job = world.store.jobs.waiting(Appraise)
@@ -113,7 +113,7 @@ def _budget_is_needed(world: World) -> bool:
 
 
 def _share_is_spent(world: World) -> bool:
-    """An import must leave the day's appraisals their tokens."""
+    """Whether history has used its share of today's tokens. The rest is kept for appraisals."""
     settings = world.settings
     spent = spend_today(world.store, settings, world.now()).get(ROLE)
     share = settings.consolidation.history_share * settings.appraisal.daily_tokens

@@ -1,4 +1,4 @@
-"""Summarises the start of a window that is filling up, and mends a summary that is spoilt."""
+"""Summarises the start of a nearly full window, and rewrites summaries that went stale."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,7 +31,7 @@ def compact(payload: Compact, job: Job, world: World) -> None:
     with world.finishing(job):
         if not stretch or position(world).through_seq != here.through_seq:
             return
-        _still_stand(stretch, world)
+        _check_still_current(stretch, world)
         ledger, now = world.store.segments.compactions, world.now()
         compaction = Compaction(
             id=ledger.new_id(),
@@ -49,19 +49,19 @@ def compact(payload: Compact, job: Job, world: World) -> None:
 def recompact(payload: Recompact, job: Job, world: World) -> None:
     ledger = world.store.segments.compactions
     with world.store.read():
-        spoilt = ledger.find(payload.compaction_id)
-        stretch = world.store.knowledge.as_corrected(spoilt.evidence_ids if spoilt else ())
+        stale = ledger.find(payload.compaction_id)
+        stretch = world.store.knowledge.as_corrected(stale.evidence_ids if stale else ())
     summary, author = _summarise(stretch, world)
     with world.finishing(job):
-        if spoilt:
-            _still_stand(stretch, world)
-            new = [each for each in stretch if each.id not in spoilt.evidence_ids]
+        if stale:
+            _check_still_current(stretch, world)
+            new = [each for each in stretch if each.id not in stale.evidence_ids]
             cause = Cause("mend", _CHANGED.say(world.settings.language), world.now(), new, author)
-            ledger.save(spoilt.replace(summary=summary, needs_review=False), cause)
+            ledger.save(stale.replace(summary=summary, needs_review=False), cause)
 
 
 def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
-    """The summary and its author. What a provider will not handle is quoted instead."""
+    """Returns the summary and its author. Falls back to quoting if the provider filters it."""
     said, settings = without_echoes(stretch, world.config.persona), world.settings
     if said and (client := world.model(ModelRole.CONSOLIDATE)):
         digests = world.store.digests.of_sources([each.id for each in said])
@@ -72,6 +72,6 @@ def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
     return judge.quote(said, settings), RulesJudge.name
 
 
-def _still_stand(stretch: Sequence[Source], world: World) -> None:
+def _check_still_current(stretch: Sequence[Source], world: World) -> None:
     if len(world.store.sources.current(each.id for each in stretch)) < len(stretch):
-        raise Interrupted  # one was corrected or forgotten meanwhile, so summarise afresh
+        raise Interrupted  # one was corrected or forgotten meanwhile, so retry

@@ -21,19 +21,19 @@ _FILTERED = Phrase("模型服务商不处理这条消息", "The model's provider
 
 
 def ask_for(world: World, omitted: Sequence[Source]) -> None:
-    """Queues those that are worth it. If it cannot write at once, a later context asks again."""
+    """Enqueues compression of omitted sources. If the write lock is busy, a later context does."""
     if world.endpoint(ModelRole.CONSOLIDATE) and _wanted(world, omitted):
         ledger, now = world.store.digests, world.now()
         reason = _TOO_LONG.say(world.settings.language)
         with suppress(KinError), world.store.write(timeout_s=0):
-            for source in _wanted(world, omitted):  # again, now that no one else can write
+            for source in _wanted(world, omitted):  # checked again under the write lock
                 digest = Digest(id=ledger.new_id(), source_id=source.id, asked_at=now)
                 ledger.save(digest, Cause("ask", reason, now, [source]))
                 world.enqueue(Compress(digest_id=digest.id))
 
 
 def _wanted(world: World, omitted: Sequence[Source]) -> list[Source]:
-    """A message is asked for only once, so that one which keeps failing cannot keep costing."""
+    """Returns the sources to compress. Each is requested once only, so failures cost no more."""
     store = world.store
     ids = [source.id for source in omitted if is_worth_compressing(source)]
     if not ids:
@@ -48,24 +48,24 @@ def _wanted(world: World, omitted: Sequence[Source]) -> list[Source]:
 
 
 def compress(payload: Compress, job: Job, world: World) -> None:
-    client, asked = world.model(ModelRole.CONSOLIDATE), _asked(payload, world)
-    if client is None or asked is None:
+    client, pending = world.model(ModelRole.CONSOLIDATE), _pending_digest(payload, world)
+    if client is None or pending is None:
         world.finish(job)
         return
-    digest, source = asked
+    digest, source = pending
     try:
         text, reason, author = judge.compress(client, source), _TOO_LONG, client.endpoint.author
     except Filtered:
         text, reason, author = None, _FILTERED, DAEMON
     with world.finishing(job):
-        if _asked(payload, world):
+        if _pending_digest(payload, world):
             why = reason.say(world.settings.language)
             cause = Cause("compress", why, world.now(), [source], author)
             world.store.digests.save(digest.replace(text=text), cause)
 
 
-def _asked(payload: Compress, world: World) -> tuple[Digest, Source] | None:
-    """Nothing if the message has been forgotten or corrected since."""
+def _pending_digest(payload: Compress, world: World) -> tuple[Digest, Source] | None:
+    """Returns the digest and its source, or None if that was forgotten or corrected since."""
     digest = world.store.digests.find(payload.digest_id)
     if digest is None or digest.needs_review:
         return None

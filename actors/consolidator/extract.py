@@ -1,4 +1,4 @@
-"""Consolidates one batch: shows it to the model with what is known, and files the answer."""
+"""Consolidates one batch: sends it to the model with known facts, and saves the answer."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from kind.mind.sources import Source, has_owner, shown_once
 from kind.mind.text import words
 
 _EARLIER = 6
-# Of each list, the model sees so many of the latest, and as many that share the batch's words.
+# Per list, the model sees this many of the latest and this many that share the batch's words.
 _SHOWN_FACTS = 40
 _SHOWN_NODES = 12
 
@@ -27,11 +27,11 @@ def consolidate(payload: Consolidate, job: Job, world: World) -> None:
     if model is None:
         with world.finishing(job):
             sources = [] if payload.facts_only else _ready(payload, world)
-            _go_on(payload, rule_based.consolidate(sources, world), world)
+            _enqueue_next(payload, rule_based.consolidate(sources, world), world)
         return
     current = world.store.sources.current
     if payload.historical and not batching.may_be_sent(current(payload.source_ids), world):
-        world.finish(job)  # cut for the rules, before a model was set up
+        world.finish(job)  # batched for the rules, before a model was set up
         return
     with world.store.read():
         sources, now = current(payload.source_ids), world.now()
@@ -50,7 +50,7 @@ def consolidate(payload: Consolidate, job: Job, world: World) -> None:
         if answer:
             Validator(world, model.name, batch, payload.historical).file(answer, payload.facts_only)
         _defer([source for source in sources if source.at > now], payload, world)
-        _go_on(payload, (), world)
+        _enqueue_next(payload, (), world)
 
 
 def _ready(payload: Consolidate, world: World) -> list[Source]:
@@ -60,13 +60,13 @@ def _ready(payload: Consolidate, world: World) -> list[Source]:
 
 
 def _defer(early: Sequence[Source], payload: Consolidate, world: World) -> None:
-    """A message that is dated in the future is no evidence until its time has come."""
+    """Requeues each future-dated message for its own time, since it is not evidence until then."""
     for source in early:
         alone = Consolidate(source_ids=(source.id,), historical=payload.historical)
         world.enqueue(alone, due_at=source.at)
 
 
-def _go_on(payload: Consolidate, left: Sequence[Source], world: World) -> None:
+def _enqueue_next(payload: Consolidate, left: Sequence[Source], world: World) -> None:
     if left:
         world.enqueue(payload.replace(source_ids=tuple(source.id for source in left)))
     elif payload.then:
@@ -79,7 +79,7 @@ def _ask(model: ConsolidationModel, batch: Batch) -> tuple[Batch, Answer | None]
     try:
         return batch, model.read(batch)
     except Filtered:
-        # A filter may object to the background alone.
+        # The content filter may have objected only to the background, so retry without it.
         bare = Batch(batch.new)
         if not (batch.earlier or batch.facts or batch.nodes):
             raise
@@ -87,14 +87,14 @@ def _ask(model: ConsolidationModel, batch: Batch) -> tuple[Batch, Answer | None]
 
 
 def _skip(payload: Consolidate, model: ConsolidationModel, why: str, world: World) -> None:
-    """Halves the batch, until only the message that the provider filters is left out."""
+    """Bisects the batch until only the message that the provider filters is skipped."""
     ids = payload.source_ids
     if half := len(ids) // 2:
         world.enqueue(payload.replace(source_ids=ids[:half], then=None))
         world.enqueue(payload.replace(source_ids=ids[half:]))
         return
     Editor(world, "consolidate", model.name).refuse([f"{ids[0]}: {why}"])
-    _go_on(payload, (), world)
+    _enqueue_next(payload, (), world)
 
 
 def _batch(sources: Sequence[Source], world: World) -> Batch:
@@ -113,11 +113,11 @@ def _batch(sources: Sequence[Source], world: World) -> Batch:
 def _facts(wanted: set[str], world: World) -> list[Fact]:
     ledger = world.store.knowledge.facts
     current = ledger.texts(["current"])
-    # "I have changed jobs" shares no word with the fact that it ends, so states are shown anyway.
+    # "I have changed jobs" shares no word with the fact it ends, so lasting facts are always shown.
     lasting = [fact_id for fact_id, _, lasts in current if lasts][:_SHOWN_FACTS]
-    alike = _alike([each[:2] for each in ledger.texts(TRUE_ONCE)], wanted, _SHOWN_FACTS)
+    similar = _most_similar([each[:2] for each in ledger.texts(TRUE_ONCE)], wanted, _SHOWN_FACTS)
     disputed = sorted(ledger.under_review(), key=lambda fact: fact.revision)[-_SHOWN_FACTS:]
-    shown = ledger.by_ids({*lasting, *alike, *(fact.id for fact in disputed)})
+    shown = ledger.by_ids({*lasting, *similar, *(fact.id for fact in disputed)})
     return sorted((fact for fact in shown if fact.state in TRUE_ONCE), key=lambda f: f.said_at)
 
 
@@ -125,11 +125,11 @@ def _nodes(wanted: set[str], world: World) -> list[Node]:
     ledger, ids = world.store.knowledge.nodes, set[str]()
     for kind in (NodeKind.PERSON, NodeKind.EVENT, NodeKind.VOLUME):
         names = ledger.names([kind])
-        ids.update(dict(names[:_SHOWN_NODES]), _alike(names, wanted, _SHOWN_NODES))
+        ids.update(dict(names[:_SHOWN_NODES]), _most_similar(names, wanted, _SHOWN_NODES))
     return sorted((node for node in ledger.by_ids(ids) if node.sound), key=lambda n: n.last_at)
 
 
-def _alike(texts: Sequence[tuple[str, str]], wanted: set[str], limit: int) -> list[str]:
+def _most_similar(texts: Sequence[tuple[str, str]], wanted: set[str], limit: int) -> list[str]:
     shared = {key: len(wanted.intersection(words.terms(text))) for key, text in texts}
     return sorted(filter(shared.get, shared), key=lambda key: -shared[key])[:limit]
 

@@ -11,12 +11,12 @@ from kind.mind.knowledge import events
 from kind.mind.knowledge.graph import Node, NodeKind
 from kind.mind.sources import Source
 
-# Few enough that an owner's message never waits long at the write gate.
+# Small enough that an owner's message never waits long for the write lock.
 _PER_TRANSACTION = 3
 
 
 def consolidate(sources: Sequence[Source], world: World) -> list[Source]:
-    """Files the first few sittings, and gives back the messages that are left."""
+    """Consolidates the first few sittings, and returns the remaining messages."""
     settings = world.settings.consolidation
     gap = timedelta(minutes=settings.sitting_gap_minutes)
     runs = events.sittings(sources, gap) if settings.events else []

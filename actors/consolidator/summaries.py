@@ -1,4 +1,4 @@
-"""Writes an event's summary anew when its messages have changed. The last one stays till then."""
+"""Rewrites an event's summary when its messages change. The old one is kept until then."""
 
 from collections.abc import Sequence
 
@@ -42,30 +42,30 @@ def summarise(payload: Summarise, job: Job, world: World) -> None:
 
     shown = [*messages[:_FIRST], *messages[_FIRST:][-_LATEST:]]
     ids = {source.id for source in messages}
-    # A summary may be built on only while all that it was written from still belongs here.
+    # Extend the last summary only if all its evidence still belongs to this node.
     so_far = last.text if last and not last.needs_review and ids >= set(last.evidence_ids) else ""
     correcting = ids - {member.source_id for member in members if not member.corrects}
     name = "" if node.needs_review else node.name
     try:
-        told = model.retell(name, so_far, without_echoes(shown, world.config.persona), correcting)
+        retold = model.retell(name, so_far, without_echoes(shown, world.config.persona), correcting)
     except Filtered as error:
         with world.finishing(job):
             Editor(world, "consolidate", model.name).refuse([f"summary of {node.id}: {error}"])
             if node := knowledge.nodes.find(node.id):
-                _settle(node, knowledge.messages_of(node.id), None, model.name, world)
+                _update_node(node, knowledge.messages_of(node.id), None, model.name, world)
         return
     with world.finishing(job):
         if knowledge.nodes.find(node.id) != node or knowledge.messages_of(node.id) != messages:
             world.enqueue(payload)
             return
-        _settle(node, messages, told.name, model.name, world)
-        _save(node, told.summary, messages, shown, model.name, world)
+        _update_node(node, messages, retold.name, model.name, world)
+        _save(node, retold.summary, messages, shown, model.name, world)
 
 
 def quote(node: Node, binder: Editor, world: World) -> None:
-    """Summarises by rules, and binds a sitting into its month, in the caller's transaction."""
+    """Summarises by rules and links a sitting to its month, in the caller's transaction."""
     messages = world.store.knowledge.messages_of(node.id)
-    _settle(node, messages, None, RulesJudge.name, world)
+    _update_node(node, messages, None, RulesJudge.name, world)
     lines = events.key_lines(without_echoes(messages, world.config.persona))
     if lines and node.kind is not NodeKind.VOLUME:
         _save(node, events.quoted(lines, world.settings), messages, lines, RulesJudge.name, world)
@@ -79,23 +79,23 @@ def _is_fresh(node: Node, last: Summary | None, messages: Sequence[Source]) -> b
     return last.basis == events.basis(messages)
 
 
-def _settle(
+def _update_node(
     node: Node, messages: Sequence[Source], name: str | None, judge: str, world: World
 ) -> None:
-    """Fits a node to its messages. One under review is named anew, if only by its date."""
+    """Updates a node's time span from its messages, and renames it if it is under review."""
     nodes = world.store.knowledge.nodes
     if not messages:
         Editor(world, "mend", judge).end(nodes, node)
         return
-    # A correction stands in the place of what it corrects, and does not stretch the event.
+    # A correction takes the place of the original, so it does not extend the time span.
     own = {member.source_id for member in world.store.knowledge.members.of(node.id)}
     times = [source.at for source in messages if source.id in own] or [node.first_at, node.last_at]
-    settled = node.replace(first_at=min(times), last_at=max(times), needs_review=False)
+    updated = node.replace(first_at=min(times), last_at=max(times), needs_review=False)
     if node.needs_review:
-        settled = settled.replace(name=name or events.dated_name(settled, world.settings), note="")
-    if settled != node:
+        updated = updated.replace(name=name or events.dated_name(updated, world.settings), note="")
+    if updated != node:
         cited = set(node.evidence_ids)
-        nodes.save(settled, _cause("mend", messages, cited, judge, world))
+        nodes.save(updated, _cause("mend", messages, cited, judge, world))
 
 
 def _save(
@@ -121,6 +121,6 @@ def _save(
 
 
 def _cause(action: str, read: Sequence[Source], cited: set[str], judge: str, world: World) -> Cause:
-    """Cites only what is not cited yet, so that history grows by the change."""
+    """Builds a cause that cites only new sources, to keep the history small."""
     evidence = [source for source in read if source.id not in cited]
     return Cause(action, _CHANGED.say(world.settings.language), world.now(), evidence, judge)

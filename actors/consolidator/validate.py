@@ -1,4 +1,4 @@
-"""Checks each of a model's claims, and keeps those that its evidence bears out."""
+"""Validates each of a model's claims, and saves those that their evidence supports."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -27,7 +27,7 @@ C = TypeVar("C", bound=Claim)
 
 
 class Validator:
-    """Writes one answer, inside the caller's transaction. No refusal repeats the model's words."""
+    """Saves one answer in the caller's transaction. Refusals never quote the model's words."""
 
     def __init__(self, world: World, judge: str, batch: Batch, historical: bool) -> None:
         self._world, self._knowledge = world, world.store.knowledge
@@ -37,7 +37,7 @@ class Validator:
         self._binder = Editor(world, "bind", judge, historical)
         self._new = {source.id for source in batch.new}
         self._shown = {source.id: source for source in (*batch.earlier, *batch.new)}
-        # What a claim may refer to: all that was shown, and the keys of claims already kept.
+        # What a claim may refer to: everything shown, and the keys of claims already saved.
         self._facts = {fact.id: fact.id for fact in batch.facts}
         self._nodes = {node.id: node.id for node in batch.nodes}
 
@@ -54,7 +54,7 @@ class Validator:
         self._editor.refuse([*answer.malformed, *self._writer.refused])
 
     def _each(
-        self, name: str, claims: Sequence[C], keep: Callable[[C, list[Source]], None]
+        self, name: str, claims: Sequence[C], save: Callable[[C, list[Source]], None]
     ) -> None:
         for number, claim in enumerate(claims, start=1):
             with self._writer.section(f"{name} {number}"):
@@ -63,7 +63,7 @@ class Validator:
                     raise Invalid("it cites a message that was not shown")
                 if not cited.keys() & self._new:
                     raise Invalid("it cites nothing new")
-                keep(claim, [self._shown[source_id] for source_id in cited])
+                save(claim, [self._shown[source_id] for source_id in cited])
 
     def _fact(self, claim: FactClaim, cited: list[Source]) -> None:
         ledger, zone = self._knowledge.facts, self._zone
@@ -85,18 +85,18 @@ class Validator:
             other = ledger.get(self._facts[claim.fact])
         else:
             raise Invalid("it refers to a fact that was not shown")
-        kept = lines.save_fact(fact, relation, other, evidence, self._writer, self._world)
+        saved = lines.save_fact(fact, relation, other, evidence, self._writer, self._world)
         if claim.key:
-            self._facts.setdefault(claim.key, kept.id)
+            self._facts.setdefault(claim.key, saved.id)
 
     def _person(self, claim: PersonClaim, evidence: list[Source]) -> None:
         named = any(claim.name and claim.name in source.text for source in evidence)
         if claim.id not in self._nodes and not named:
             raise Invalid("the name stands in no cited message")
-        self._grown(claim, NodeKind.PERSON, evidence, self._editor, note=claim.note)
+        self._upsert_node(claim, NodeKind.PERSON, evidence, self._editor, note=claim.note)
 
     def _event(self, claim: EventClaim, evidence: list[Source]) -> None:
-        event = self._grown(claim, NodeKind.EVENT, evidence, self._editor, claim.corrects)
+        event = self._upsert_node(claim, NodeKind.EVENT, evidence, self._editor, claim.corrects)
         self._editor.summarise(event)
 
     def _edge(self, claim: EdgeClaim, evidence: list[Source]) -> None:
@@ -111,11 +111,11 @@ class Validator:
         events = [self._node(each, NodeKind.EVENT) for each in dict.fromkeys(claim.events)]
         if claim.id not in self._nodes and len(events) < 2:
             raise Invalid("a volume binds two events or more")
-        volume = self._grown(claim, NodeKind.VOLUME, evidence, self._binder)
+        volume = self._upsert_node(claim, NodeKind.VOLUME, evidence, self._binder)
         for event in events:
             self._binder.link(event, "part_of", volume, evidence)
 
-    def _grown(
+    def _upsert_node(
         self,
         claim: NodeClaim,
         kind: NodeKind,
@@ -124,7 +124,7 @@ class Validator:
         corrects: bool = False,
         note: str = "",
     ) -> Node:
-        """A node is found by its id alone, so a like name never makes two people one."""
+        """Creates or extends a claim's node. Matches by id only, so namesakes are never merged."""
         if not has_owner(evidence):
             raise Invalid("it cites none of the owner's messages")
         if claim.id in self._nodes:
