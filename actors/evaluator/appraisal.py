@@ -1,4 +1,4 @@
-"""The evaluator appraises: the judge proposes in one job, and the rules commit in the next."""
+"""Runs an appraisal: the judge proposes in one job, and the rules commit in the next."""
 
 from collections.abc import Sequence
 
@@ -34,14 +34,14 @@ def appraise(payload: Appraise, job: Job, world: World) -> None:
     if not world.store.sources.by_ids(payload.source_ids):
         raise NotFound("none of its sources can be read")
     if subject := world.store.sources.current(payload.source_ids):
-        _consult(payload, subject, Trigger.EXPERIENCE, job, world)
+        _ask_judge(payload, subject, Trigger.EXPERIENCE, job, world)
     else:
         world.finish(job)
 
 
 def look(payload: Look, job: Job, world: World) -> None:
     settings, now = snapshot.effective_settings(world), world.now()
-    # A look that was held up may have become one that should not be taken.
+    # A delayed look may now fall in quiet hours or a rest.
     asleep = payload.occasion is Trigger.QUIET_LOOK and gate.quiet_until(now, settings)
     if asleep or gate.resting(snapshot.contact_state(world), settings):
         with world.finishing(job):
@@ -49,20 +49,20 @@ def look(payload: Look, job: Job, world: World) -> None:
             world.store.singletons.attention.set(seen.replace(next_look_at=now))
         return
     event = new_source(world.store.db.new_id("look"), Role.INTERNAL, payload.occasion, now)
-    _consult(payload, [event], payload.occasion, job, world)
+    _ask_judge(payload, [event], payload.occasion, job, world)
 
 
-def _consult(
-    asked: Appraise | Look, subject: list[Source], occasion: Trigger, job: Job, world: World
+def _ask_judge(
+    asked: Appraise | Look, subject: list[Source], trigger: Trigger, job: Job, world: World
 ) -> None:
     judge = world.judge(ModelRole.APPRAISE)
     by_rules = judge.name == RulesJudge.name
     situation = build_situation(world, subject, recalling=not by_rules)  # rules read no memories
     try:
-        proposed = judge.appraise(situation, occasion)
+        proposed = judge.appraise(situation, trigger)
     except Filtered as error:
         with world.finishing(job):
-            _skip(subject, occasion, MindWriter(world, judge.name), str(error), world)
+            _skip(subject, trigger, MindWriter(world, judge.name), str(error), world)
         return
     overlooked = () if by_rules else follow_ups.overlooked(situation, proposed.proposal)
     with world.finishing(job):
@@ -83,17 +83,17 @@ def _consult(
 
 
 def _skip(
-    subject: list[Source], occasion: Trigger, writer: MindWriter, why: str, world: World
+    subject: list[Source], trigger: Trigger, writer: MindWriter, why: str, world: World
 ) -> None:
-    """Only the source that the provider filters is skipped, not the rest of its burst."""
+    """Skips a source that the provider filters. A burst is split, so the rest is appraised."""
     if len(subject) > 1:
         for source in subject:
             world.enqueue(Appraise(source_ids=(source.id,)))
         return
     ledger = world.store.appraisals
-    entry = Appraisal(id=ledger.new_id(), at=world.now(), occasion=occasion, decision="skipped")
+    entry = Appraisal(id=ledger.new_id(), at=world.now(), occasion=trigger, decision="skipped")
     ledger.save(
-        entry, writer.cause(ledger.SKIP, why, subject if occasion is Trigger.EXPERIENCE else ())
+        entry, writer.cause(ledger.SKIP, why, subject if trigger is Trigger.EXPERIENCE else ())
     )
 
 
@@ -113,10 +113,10 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
     )
     writer.refused += payload.proposed.malformed
     subject = store.sources.named(payload.subject_ids)
-    # A row that keeps changing costs its own section in the end, and not the whole appraisal.
-    also = (Conflict,) if payload.asked.conflicts >= MAX_CONFLICTS else ()
+    # After repeated conflicts, refuse only the conflicting section, not the whole appraisal.
+    refusable = (Conflict,) if payload.asked.conflicts >= MAX_CONFLICTS else ()
 
-    moved = _move_scores(proposed, subject, writer, also)
+    moved = _move_scores(proposed, subject, writer, refusable)
     if meaning := proposed.understanding:
         with writer.section("understanding"):
             writer.understanding(meaning, writer.evidence(meaning.evidence_ids))
@@ -124,14 +124,14 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
         with writer.section("signal"):
             writer.signal(signal)
     for concern in proposed.concerns:
-        with writer.section("concern", *also):
+        with writer.section("concern", *refusable):
             writer.concern(concern)
     for concern in payload.overlooked:
-        with writer.section("concern", *also):
+        with writer.section("concern", *refusable):
             MindWriter(world, RulesJudge.name, read_revision=payload.read_revision).concern(concern)
     made = []
     for desire in proposed.desires:
-        with writer.section("desire", *also):
+        with writer.section("desire", *refusable):
             if desire.action == "start":
                 raise Invalid("a desire is started by the decision to speak or explore")
             made.append(writer.desire(desire).id)
@@ -139,18 +139,18 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
         with writer.section("new_segment"):
             writer.segment(advice)
     for name, stance in proposed.non_null("expression_intent", "current_choice").items():
-        with writer.section(name, *also):
+        with writer.section(name, *refusable):
             writer.stance(stance)
     _end_waits(subject, payload.read_revision, writer, world)
 
-    occasion = payload.asked.occasion if isinstance(payload.asked, Look) else Trigger.EXPERIENCE
+    trigger = payload.asked.occasion if isinstance(payload.asked, Look) else Trigger.EXPERIENCE
     decision = proposed.decision
-    if decision.action != "speak" and occasion in _IDLE:
+    if decision.action != "speak" and trigger in _IDLE:
         decision = follow_ups.overdue(payload.sayable_ids, world) or decision
     done = decision.replace(action="wait")
     with writer.section("decision"):
         if decision.action == "speak":
-            if occasion is Trigger.MESSAGE_SENT:
+            if trigger is Trigger.MESSAGE_SENT:
                 raise Invalid("one message may not set off the next")
             _approve(_chosen(decision, made, world), decision, writer, world)
         elif decision.action == "explore":
@@ -161,29 +161,29 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
     appraisal = Appraisal(
         id=store.appraisals.new_id(),
         at=world.now(),
-        occasion=occasion,
+        occasion=trigger,
         decision=done.action,
         refused=tuple(writer.refused),
     )
-    # The reason for a refused decision is a claim that nothing bears out, so it is not kept.
+    # A refused decision's reason is unsupported, so the refusal is stored instead.
     reason = decision.reason if done == decision else writer.refused[-1]
-    # The reason speaks of the desire that it acts on, so it must be forgotten along with it.
+    # The reason mentions the desire, so it cites the same evidence and is forgotten with it.
     chosen = store.desires.find(done.desire_id or "")
     grounds = [*subject, *store.sources.named(chosen.evidence_ids if chosen else ())]
     store.appraisals.save(appraisal, writer.cause("appraise", reason, grounds))
-    _attend(payload, moved, made, world)
+    _update_attention(payload, moved, made, world)
 
 
 def _move_scores(
     proposed: Proposal,
     subject: Sequence[Source],
     writer: MindWriter,
-    also: tuple[type[Exception], ...],
+    refusable: tuple[type[Exception], ...],
 ) -> set[Dimension]:
     events = [source for source in subject if source.role is Role.INTERNAL]
     moved = set()
     for move in proposal.score_moves(proposed):
-        with writer.section(move.dimension, *also):
+        with writer.section(move.dimension, *refusable):
             if events and move.dimension not in DRIVES:
                 raise Invalid("with no new evidence, only a drive may move")
             evidence = [*writer.evidence(move.evidence_ids), *events]
@@ -211,8 +211,8 @@ def _end_waits(
 
 def _chosen(decision: Decision, made: Sequence[str], world: World) -> Desire:
     mind = snapshot.full_snapshot(world)
-    if held := gate.blocks(mind.contact, world.settings):
-        raise Invalid(f"the gate is shut: {', '.join(each.hold for each in held)}")
+    if blocks := gate.blocks(mind.contact, world.settings):
+        raise Invalid(f"the gate is shut: {', '.join(each.hold for each in blocks)}")
     sayable = {desire.id: desire for desire in mind.sayable(world.settings)}
     for desire_id in [decision.desire_id] if decision.desire_id else [*made, *sayable]:
         if desire_id in sayable:
@@ -230,22 +230,22 @@ def _approve(desire: Desire, decision: Decision, writer: MindWriter, world: Worl
         world.enqueue(Compose(desire_id=desire.id, heard_seq=heard_seq))
 
 
-def _attend(
+def _update_attention(
     payload: CommitAppraisal, moved: set[Dimension], made: Sequence[str], world: World
 ) -> None:
-    """What the judge has just weighed must not ask for another appraisal."""
-    settings, mark, mind = (
+    """Records what the judge has just seen, so that it triggers no further appraisal."""
+    settings, stored, mind = (
         world.settings,
         world.store.singletons.attention,
         snapshot.core_snapshot(world),
     )
     seen = attention.after_appraisal(
-        mark.get(), mind, moved, {*payload.sayable_ids, *made}, settings
+        stored.get(), mind, moved, {*payload.sayable_ids, *made}, settings
     )
     minutes = payload.proposed.proposal.look_again_minutes
     looks = payload.judge != RulesJudge.name  # with no new evidence, rules would find nothing new
     next_look_at = proposal.next_look(minutes, settings, world.now()) if looks else None
-    mark.set(
+    stored.set(
         seen.replace(next_look_at=next_look_at, runnable_ids=scheduling.seen_runnable(made, world))
     )
     if {desire.id for desire in mind.sayable(settings)} - seen.sayable_ids:

@@ -1,4 +1,4 @@
-"""The planning look: once a day at most, a model reads the new talk for plans and methods."""
+"""The planner: at most once a day, a model reads new messages for plans and methods."""
 
 import logging
 from collections.abc import Callable
@@ -24,7 +24,7 @@ from kind.records import Record
 log = logging.getLogger(__name__)
 
 _EVERY = timedelta(days=1)
-_LULL = timedelta(minutes=30)
+_IDLE_GAP = timedelta(minutes=30)
 _MESSAGES = 60
 _MESSAGE_CHARS = 600
 _KNOWN = 10
@@ -41,7 +41,7 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
         world.finish(job)
         return
     with world.store.read():
-        new, seen = _new_talk(world), store.planning.get()
+        new, seen = _new_messages(world), store.planning.get()
         situation = build_situation(
             world, [s.replace(text=s.text[:_MESSAGE_CHARS]) for s in new], recent=()
         )
@@ -51,12 +51,14 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
             for each in known.values()
             if not each.needs_review
         ]
-        ways: list[Any] = [methods.shown(m, world) for m in store.methods.in_use()[-_KNOWN:]]
+        known_methods: list[Any] = [
+            methods.shown(m, world) for m in store.methods.in_use()[-_KNOWN:]
+        ]
     try:
-        ideas = planning.look(client, situation, plans, ways)
+        ideas = planning.look(client, situation, plans, known_methods)
     except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
-    except ModelError as error:  # it may have been paid for, so the next try is tomorrow's
+    except ModelError as error:  # it may have been billed, so do not retry until tomorrow
         log.warning("the planning look failed: %s", error)
         ideas = planning.Ideas(plans=[])
     with world.finishing(job):
@@ -74,10 +76,10 @@ def _commit(ideas: planning.Ideas, writer: MindWriter, world: World) -> None:
         ("method", ideas.methods, MethodDraft, methods.propose),
         ("use", ideas.uses, UseDraft, methods.count_use),
     ]
-    for name, drafts, shape, write in sections:
+    for name, drafts, schema, write in sections:
         for draft in drafts:
             with writer.section(name, Conflict):
-                write(validate_draft(shape, draft), writer, world)
+                write(validate_draft(schema, draft), writer, world)
     for refusal in writer.refused:
         log.warning("the planning look's %s", refusal)
 
@@ -87,23 +89,23 @@ def _is_due(world: World) -> bool:
     if not (settings.plans.look and _has_executor(world) and world.endpoint(ModelRole.APPRAISE)):
         return False
     seen, heard = world.store.plans.planning.get(), world.store.sources.last_heard()
-    if heard is None or heard.seq <= seen.heard_seq or now - heard.recorded_at < _LULL:
+    if heard is None or heard.seq <= seen.heard_seq or now - heard.recorded_at < _IDLE_GAP:
         return False
     if seen.looked_at and now - seen.looked_at < _EVERY:
         return False
-    if sum(s.role is Role.OWNER for s in _new_talk(world)) < settings.plans.look_after_messages:
+    if sum(s.role is Role.OWNER for s in _new_messages(world)) < settings.plans.look_after_messages:
         return False
     return snapshot.is_awake(world)
 
 
 def _has_executor(world: World) -> bool:
-    """Two are listed by default, and count only once the owner has set them up."""
+    """Whether any executor is usable. The two default ones count only once configured."""
     explore, reach = world.settings.explore, world.settings.reach
     set_up = {"command": explore.command, "builtin": reach.searxng or reach.roots}
     return any(set_up.get(name, True) for name in explore.executors)
 
 
-def _new_talk(world: World) -> list[Source]:
+def _new_messages(world: World) -> list[Source]:
     store = world.store
     since = store.plans.planning.get().heard_seq
     recent = store.sources.conversation(world.now(), _MESSAGES)

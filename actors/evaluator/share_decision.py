@@ -1,4 +1,4 @@
-"""Each result is decided on once: to share it, to defer it or to keep it."""
+"""Decides once for each exploration result whether to share it, defer it or keep it private."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ _UNTOLD = Phrase("有还没说过的发现", "It found something that has not be
 
 
 def decide(payload: DecideShare, job: Job, world: World) -> None:
-    rulings = world.store.shares.decisions
+    decisions = world.store.shares.decisions
     with world.store.read():
         result = _undecided(payload.exploration_id, world)
         found = findings.of_result(payload.exploration_id, world)
@@ -35,7 +35,7 @@ def decide(payload: DecideShare, job: Job, world: World) -> None:
         if _undecided(result.id, world) is None:
             return
         decision = ShareDecision(
-            id=rulings.new_id(),
+            id=decisions.new_id(),
             exploration_id=result.id,
             action=choice.action,
             condition=choice.condition if choice.action == "defer" else None,
@@ -49,7 +49,7 @@ def decide(payload: DecideShare, job: Job, world: World) -> None:
             world.enqueue(Tick())
         cited = [*result.evidence_ids, *(each.finding.source_id for each in found)]
         evidence = world.store.sources.current(cited)
-        rulings.save(decision, Cause(choice.action, choice.reason, world.now(), evidence, name))
+        decisions.save(decision, Cause(choice.action, choice.reason, world.now(), evidence, name))
 
 
 def _undecided(exploration_id: str, world: World) -> Exploration | None:
@@ -59,7 +59,7 @@ def _undecided(exploration_id: str, world: World) -> Exploration | None:
 
 
 def _choose(result: Exploration, found: Sequence[Standing], world: World) -> tuple[Choice, str]:
-    """The choice, and the judge that made it."""
+    """Returns the choice and the name of the judge that made it."""
     language = world.settings.language
     if all(each.told for each in found):
         return Choice(action="keep", reason=_NOTHING_NEW.say(language)), RulesJudge.name

@@ -1,4 +1,4 @@
-"""The review of a step. Its verdict is stored with the end of its job, so none is asked twice."""
+"""Reviews a plan step. The verdict commits with the end of the job, so it is asked for once."""
 
 from actors.runtime.payloads import ReviewStep, Tick
 from actors.runtime.world import World
@@ -24,7 +24,7 @@ _PAST_THRESHOLD = 15
 
 _DUE = Phrase("这一步到时候了", "Its time has come")
 _MISSED = Phrase("错过了时间，不再补做", "Its window was missed, and it is not made up for")
-_WORN_OUT = Phrase("推迟的次数太多了", "It has been put off too often")
+_TOO_MANY_WAITS = Phrase("推迟的次数太多了", "It has been put off too often")
 _NO_VERDICT = Phrase("模型没有给出结论：{cause}", "The model gave no verdict: {cause}")
 
 
@@ -39,37 +39,39 @@ def schedule(world: World) -> None:
 def review_step(payload: ReviewStep, job: Job, world: World) -> None:
     client = world.model(ModelRole.APPRAISE)
     with world.store.read():
-        owed = _owed(payload.step_id, world)
-    if owed is None:
+        due = _due_review(payload.step_id, world)
+    if due is None:
         world.finish(job)
         return
-    verdict = _ask(client, *owed, world) if client else _by_rules(owed[-1], world)
+    verdict = _ask(client, *due, world) if client else _by_rules(due[-1], world)
     with world.finishing(job):
-        if _owed(payload.step_id, world) == owed:  # else it changed while the model was thinking
+        if (
+            _due_review(payload.step_id, world) == due
+        ):  # else it changed while the model was thinking
             writer = MindWriter(world, client.endpoint.author if client else RulesJudge.name)
-            _act_on(verdict, *owed, writer, world)
-            lifecycle.settle(owed[0], world)
+            _act_on(verdict, *due, writer, world)
+            lifecycle.settle(due[0], world)
             world.enqueue(Tick())  # so that a new desire or request is noticed at once
 
 
-def _owed(step_id: str, world: World) -> tuple[Plan, PlanStep, ReviewReason] | None:
+def _due_review(step_id: str, world: World) -> tuple[Plan, PlanStep, ReviewReason] | None:
     store = world.store.plans
     step = store.steps.find(step_id)
     plan = store.plans.find(step.plan_id) if step else None
     if step is None or plan is None or plan.needs_review or snapshot.is_resting(world):
         return None
-    occasion = plans.review_reason(step, store.steps.of(plan.id), world.now())
-    return (plan, step, occasion) if occasion else None
+    review_reason = plans.review_reason(step, store.steps.of(plan.id), world.now())
+    return (plan, step, review_reason) if review_reason else None
 
 
-def _by_rules(occasion: ReviewReason, world: World) -> Verdict:
-    if occasion == "missed":
+def _by_rules(review_reason: ReviewReason, world: World) -> Verdict:
+    if review_reason == "missed":
         return Verdict(action="abandon", reason=_MISSED.say(world.settings.language))
     return Verdict(action="execute", reason=_DUE.say(world.settings.language))
 
 
 def _ask(
-    client: ModelClient, plan: Plan, step: PlanStep, occasion: ReviewReason, world: World
+    client: ModelClient, plan: Plan, step: PlanStep, review_reason: ReviewReason, world: World
 ) -> Verdict:
     store, settings = world.store, world.settings
     situation = build_situation(
@@ -77,10 +79,10 @@ def _ask(
     )
     shown = planning.shown(plan, store.plans.steps.of(plan.id), settings)
     try:
-        return planning.review(client, situation, shown, step.number, occasion)
+        return planning.review(client, situation, shown, step.number, review_reason)
     except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
-    except ModelError as error:  # it may have been paid for, so it counts as a wait
+    except ModelError as error:  # it may have been billed, so it counts as a wait
         reason = _NO_VERDICT.say(settings.language, cause=str(error)[:300])
         return Verdict(action="wait", reason=reason, until=world.now())
 
@@ -89,7 +91,7 @@ def _act_on(
     verdict: Verdict,
     plan: Plan,
     step: PlanStep,
-    occasion: ReviewReason,
+    review_reason: ReviewReason,
     writer: MindWriter,
     world: World,
 ) -> None:
@@ -98,23 +100,23 @@ def _act_on(
     if verdict.action == "wait" and (waiting := plans.put_off(step, verdict, now)):
         world.store.plans.steps.save(waiting, writer.cause("wait", reason, ()))
         return
-    if verdict.action == "execute" and occasion == "due":
+    if verdict.action == "execute" and review_reason == "due":
         try:
             with world.store.write():
                 lifecycle.execute(step, plan, reason, writer, world)
                 if step.kind == "contact" and world.endpoint(ModelRole.APPRAISE) is None:
-                    _urge(step, reason, writer, world)
+                    _raise_initiative(step, reason, writer, world)
         except KinError as refusal:
             reason = str(refusal)
         else:
             return
     elif verdict.action != "abandon":
-        reason = (_MISSED if occasion == "missed" else _WORN_OUT).say(settings.language)
+        reason = (_MISSED if review_reason == "missed" else _TOO_MANY_WAITS).say(settings.language)
     lifecycle.drop(step, writer.cause("abandon", reason, ()), world)
 
 
-def _urge(step: PlanStep, reason: str, writer: MindWriter, world: World) -> None:
-    """Rules speak only past the threshold. A drive holds initiative there through a night."""
+def _raise_initiative(step: PlanStep, reason: str, writer: MindWriter, world: World) -> None:
+    """Raises initiative past the threshold so that rules speak; a drive holds it overnight."""
     event = [record(f"due-{step.id}", Role.INTERNAL, "plan_step_due", world)]
     value = min(world.settings.appraisal.threshold + _PAST_THRESHOLD, 100)
     drive = Motivation(target=value, half_life_minutes=180)
