@@ -11,5 +11,5 @@ ACTOR = ActorSpec(
     handlers={payloads.StartRun: runs.start_run, payloads.Inspect: inspection.inspect},
     on_tick=[scheduling.schedule, storage.sweep],
     role=ModelRole.EXPLORE,
-    lease_s=20 * 60 + 300,  # the longest run that settings allow, and time to end it
+    lease_s=20 * 60 + 300,  # the longest run that settings allow, plus time to clean up
 )

@@ -1,4 +1,4 @@
-"""Which executor runs, what may run now, and why the rest waits."""
+"""Chooses an executor, decides what may run now, and explains why the rest waits."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -60,11 +60,11 @@ class Choice(NamedTuple):
 
 
 def for_desire(desire: Desire, world: World) -> Choice | Reason:
-    """The executor that may run a ready desire now, or why none may."""
+    """Returns the executor that may run a ready desire now, or the reason why none may."""
     kind: RunKind = "create" if desire.kind is DesireKind.CREATE else "explore"
-    choice = _first(kind, desire.exploration_target or "knowledge", world)
+    choice = _first_available(kind, desire.exploration_target or "knowledge", world)
     if isinstance(choice, str):
-        return _unequipped(desire, choice, world)
+        return _no_executor(desire, choice, world)
     if world.store.tasks.lock_held():
         return _reason("yields_to_task", desire, world)
     if snapshot.is_resting(world):
@@ -74,20 +74,20 @@ def for_desire(desire: Desire, world: World) -> Choice | Reason:
 
 def for_task(task: Task, world: World) -> Choice | Reason:
     settings = world.settings.explore
-    # Unless the owner has set up more, the model's reply is all the work that a task gets.
+    # Unless the owner has configured an executor, a task gets only the model's reply.
     if not (settings.command or "executors" in settings.model_fields_set):
-        return _unequipped(task, "explore.executors is not set", world)
-    choice = _first("create", "knowledge", world)
+        return _no_executor(task, "explore.executors is not set", world)
+    choice = _first_available("create", "knowledge", world)
     if (task.kind or "").casefold() == "research":
-        research = _first("explore", "knowledge", world)
+        research = _first_available("explore", "knowledge", world)
         choice = research if isinstance(research, Choice) else choice
     if isinstance(choice, str):
-        return _unequipped(task, choice, world)
+        return _no_executor(task, choice, world)
     return _model_wait(task, world) or choice
 
 
 def ready(world: World) -> list[Desire]:
-    """The ready desires to explore or create, strongest first."""
+    """Returns the ready desires to explore or create, strongest first."""
     now = world.now()
     live = (each for each in world.store.desires.live() if each.kind is not DesireKind.CONTACT)
     return sorted((each for each in live if each.is_ready(now)), key=lambda each: -each.strength)
@@ -98,7 +98,7 @@ def runnable(world: World) -> list[Desire]:
 
 
 def due_tasks(world: World) -> list[Task]:
-    """Work assigned in Kin's own conversation. A host runs its own."""
+    """Returns the due tasks assigned in Kin's own conversation. A host runs its own tasks."""
     runs, now = world.store.explorations.runs, world.now()
     return [
         task
@@ -126,7 +126,7 @@ def is_curious(world: World) -> bool:
 
 
 def reasons(world: World) -> Iterator[Reason]:
-    """What runs, and what each ready desire and each due task waits for."""
+    """Yields what is running, and what each ready desire and due task is waiting for."""
     for run in world.store.explorations.runs.running():
         text = _TEXTS["running"].say(world.settings.language, topic=run.question)
         yield Reason(code="running", text=text, about=run.desire_id or run.task_id)
@@ -142,8 +142,8 @@ def reasons(world: World) -> Iterator[Reason]:
             yield _reason("awaits_turn", desire, world)
 
 
-def _first(kind: RunKind, target: ExplorationTarget, world: World) -> Choice | str:
-    """The first executor that is available, or what each one lacks."""
+def _first_available(kind: RunKind, target: ExplorationTarget, world: World) -> Choice | str:
+    """Returns the first available executor, or a description of what each one lacks."""
     lacks = []
     for name in world.settings.explore.executors:
         executor = _EXECUTORS[name](world)
@@ -154,13 +154,13 @@ def _first(kind: RunKind, target: ExplorationTarget, world: World) -> Choice | s
     return "; ".join(lacks) or "explore.executors = []"
 
 
-def _model_wait(asker: Desire | Task, world: World) -> Reason | None:
-    hold = model_block(world)
-    return _reason(hold, asker, world) if hold else None
+def _model_wait(request: Desire | Task, world: World) -> Reason | None:
+    block = model_block(world)
+    return _reason(block, request, world) if block else None
 
 
 def _weekly_wait(desire: Desire, world: World) -> Reason | None:
-    """A question counts once, however often it was interrupted."""
+    """Returns a reason to wait if the weekly limit is reached. A resumed question counts once."""
     limit = snapshot.active_habits(world).get(HabitName.EXPLORE_PER_WEEK, NONE)
     if limit == NONE or desire.kind is not DesireKind.EXPLORE:
         return None
@@ -173,17 +173,17 @@ def _weekly_wait(desire: Desire, world: World) -> Reason | None:
     return _reason("weekly_limit", desire, world, most, until)
 
 
-def _unequipped(asker: Desire | Task, lacks: str, world: World) -> Reason:
-    return _reason("no_executor", asker, world).replace(detail=lacks)
+def _no_executor(request: Desire | Task, lacks: str, world: World) -> Reason:
+    return _reason("no_executor", request, world).replace(detail=lacks)
 
 
 def _reason(
     code: str,
-    asker: Desire | Task,
+    request: Desire | Task,
     world: World,
     detail: object = None,
     until: datetime | None = None,
 ) -> Reason:
-    topic = asker.topic if isinstance(asker, Desire) else asker.title
+    topic = request.topic if isinstance(request, Desire) else request.title
     text = _TEXTS[code].say(world.settings.language, topic=topic, detail=detail)
-    return Reason(code=code, text=text, about=asker.id, until=until)
+    return Reason(code=code, text=text, about=request.id, until=until)

@@ -1,4 +1,4 @@
-"""After a creation: code checks its files, the judge reviews it, and its desire or task hears."""
+"""Inspects a creation: checks its files, has the judge review it, and settles its request."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,32 +32,32 @@ _SORRY = Phrase("你交代的事没有做成。{reason}", "What you asked for is
 
 
 def enqueue_inspection(creation: Exploration, workdir: Path, world: World) -> None:
-    """A creation has ended. Called in the transaction that stores that, so it only queues."""
+    """Enqueues the inspection, in the transaction that ends the creation run."""
     folder = workdir.relative_to(world.home.runs).as_posix()
     world.enqueue(Inspect(exploration_id=creation.id, folder=folder))
 
 
 def inspect(payload: Inspect, job: Job, world: World) -> None:
     store, language = world.store, world.settings.language
-    if (creation := _standing(payload, world)) is None:
+    if (creation := _valid_creation(payload, world)) is None:
         world.finish(job)
         return
     try:
         file = work_files.as_one(work_files.gather(world.home.runs / payload.folder), creation.id)
-        known_by = work_files.fingerprint(file)
+        fingerprint = work_files.fingerprint(file)
     except Invalid as error:
         verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error))
         with world.finishing(job):
-            if _standing(payload, world):
+            if _valid_creation(payload, world):
                 cause = _cause(creation, _NOT_MADE.say(language, id=creation.id), verdict, world)
                 _conclude(creation, None, cause, world)
         return
     verdict, judge = _review(creation, file, world)
     with world.finishing(job):
-        if not _standing(payload, world):
+        if not _valid_creation(payload, world):
             return
         work = storage.new(
-            store.works.made.new_id(), creation.question, file, known_by, world
+            store.works.made.new_id(), creation.question, file, fingerprint, world
         ).replace(
             complete=verdict.complete,
             exploration_id=creation.id,
@@ -65,15 +65,15 @@ def inspect(payload: Inspect, job: Job, world: World) -> None:
             plan_id=_plan_id(creation, world),
             task_id=creation.task_id,
         )
-        said = _MADE.say(language, id=work.id)
+        summary = _MADE.say(language, id=work.id)
         if not verdict.complete:
-            said = _NOT_MADE.say(language, id=creation.id)
-        cause = _cause(creation, said, verdict, world, judge)
-        work = storage.save(work, file, known_by, cause, world)
+            summary = _NOT_MADE.say(language, id=creation.id)
+        cause = _cause(creation, summary, verdict, world, judge)
+        work = storage.save(work, file, fingerprint, cause, world)
         _conclude(creation, work if work.complete else None, cause, world)
 
 
-def _standing(payload: Inspect, world: World) -> Exploration | None:
+def _valid_creation(payload: Inspect, world: World) -> Exploration | None:
     creation = world.store.explorations.runs.find(payload.exploration_id)
     return None if creation is None or creation.needs_review else creation
 
@@ -86,23 +86,23 @@ def _plan_id(creation: Exploration, world: World) -> str | None:
 def _review(creation: Exploration, file: work_files.File, world: World) -> tuple[Verdict, str]:
     store, language = world.store, world.settings.language
     desire = store.desires.find(creation.desire_id or "")
-    account = [finding.text for finding in store.explorations.findings.of(creation.id)]
-    case = Case(creation, desire.completion if desire else None, account, file)
+    findings = [finding.text for finding in store.explorations.findings.of(creation.id)]
+    case = Case(creation, desire.completion if desire else None, findings, file)
     if client := world.model(ModelRole.EXPLORE):
         return inspection.by_model(client, case, language), client.endpoint.author
     return inspection.by_rules(case, language), RulesJudge.name
 
 
 def _cause(
-    creation: Exploration, said: str, verdict: Verdict, world: World, judge: str = DAEMON
+    creation: Exploration, summary: str, verdict: Verdict, world: World, judge: str = DAEMON
 ) -> Cause:
-    receipt = evidence.record(f"work:{creation.id}", Role.RECEIPT, said, world)
+    receipt = evidence.record(f"work:{creation.id}", Role.RECEIPT, summary, world)
     grounds = world.store.sources.named(creation.evidence_ids)
     return Cause("make", verdict.reason, world.now(), [receipt, *grounds], judge)
 
 
 def _conclude(creation: Exploration, work: Work | None, cause: Cause, world: World) -> None:
-    """`work` is what it made, if that is complete."""
+    """Ends the desire or reports to the task. `work` is None unless it is complete."""
     store = world.store
     desire = store.desires.find(creation.desire_id or "")
     if desire and desire.state in desires.LIVE:
@@ -118,13 +118,13 @@ def _conclude(creation: Exploration, work: Work | None, cause: Cause, world: Wor
 def _report(
     task: Task, creation: Exploration, work: Work | None, cause: Cause, world: World
 ) -> None:
-    language, said = world.settings.language, cause.evidence[0].text
+    language, summary = world.settings.language, cause.evidence[0].text
     status = Status.SUCCEEDED if work else Status.FAILED
     tasks.report(
         task,
         f"{creation.id}:made",
         StepKind.TOOL_RESULT,
-        said,
+        summary,
         world,
         status=status,
         version=creation.task_version,
@@ -134,14 +134,14 @@ def _report(
         or task.needs_review
         or task.version != creation.task_version
     ):
-        return  # it was called off or changed meanwhile, so this is no longer the answer
+        return  # the task was cancelled or revised meanwhile
     asked = _request(task, world)
     if work:
         deliveries.send_requested(work, [_HERE.say(language)], asked, world)
     else:
-        tasks.close(task, TaskState.FAILED, None, world)  # or it would hold the lock for nothing
+        tasks.close(task, TaskState.FAILED, None, world)  # to release the task lock
         bubbles = [_SORRY.say(language, reason=cause.reason)]
-        messages.enqueue_message(world, MessageKind.NOTICE, bubbles, said, asked)
+        messages.enqueue_message(world, MessageKind.NOTICE, bubbles, summary, asked)
 
 
 def _request(task: Task, world: World) -> Sequence[Source]:

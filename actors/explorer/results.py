@@ -1,4 +1,4 @@
-"""Stores a run's result, and settles the desire or task that asked for it, in one commit."""
+"""Stores a run's result and updates the desire or task behind it, in one commit."""
 
 from collections.abc import Collection, Sequence
 
@@ -20,7 +20,7 @@ from kind.mind.sources import Role
 from kind.mind.tasks import Status, StepKind, TaskState
 from kind.mind.text.words import fold
 
-STEP = "executor"  # the name of a task's attempts
+STEP = "executor"  # the step name under which a task's attempts are reported
 _REPORT = "findings.md"
 
 _ENDINGS = {
@@ -48,34 +48,34 @@ _MOVES: dict[NextStep, DesireAction] = {
 
 def end(run: Exploration, result: Result, opened: Collection[str], world: World) -> None:
     runs, now = world.store.explorations.runs, world.now()
-    world.enqueue(Tick())  # the next may begin
+    world.enqueue(Tick())  # so that the next run can start
     current = runs.find(run.id)
     if current is None:
         return
     if current.needs_review:
         result, run = Result(), run.replace(error=None, halt="cancelled")
     ending = run.halt if run.state == "partial" and run.halt else run.state
-    said = _ENDINGS[ending].say(world.settings.language, error=run.error)
+    reason = _ENDINGS[ending].say(world.settings.language, error=run.error)
     outcome = run.non_null("state", "halt", "fault", "error") | result.non_null(
         "open_questions", "unknown"
     )
-    run = runs.save(current.replace(ended_at=now, **outcome), Cause(run.state, said, now))
+    run = runs.save(current.replace(ended_at=now, **outcome), Cause(run.state, reason, now))
     distinct = {fold(each.text): each for each in result.findings}.values()
     findings = [_store(each, run, opened, world) for each in distinct]
     if run.task_id:
         tried = runs.for_task(run.task_id, run.task_version)
     else:
         tried = runs.for_desire(run.desire_id or "")
-    sequel = explorations.next_step(run, tried[:-1])
+    next_step = explorations.next_step(run, tried[:-1])
     if run.task_id:
-        _settle_task(run, sequel, world)
-    elif not (run.kind == "create" and sequel == "done"):  # that is for its review to say
-        _settle_desire(run, sequel, world)
+        _settle_task(run, next_step, world)
+    elif not (run.kind == "create" and next_step == "done"):  # the inspection settles that case
+        _settle_desire(run, next_step, world)
     if run.kind == "create":
-        if sequel == "done":
-            _write_up(run, findings, world)
+        if next_step == "done":
+            _write_report(run, findings, world)
             inspection.enqueue_inspection(run, run_folders.workdir(run.id, world.home), world)
-    elif findings or sequel == "done":
+    elif findings or next_step == "done":
         if findings:
             world.enqueue(Appraise(source_ids=tuple(each.source_id for each in findings)))
         results.result_ready(run, world)
@@ -96,19 +96,21 @@ def _store(found: Found, run: Exploration, opened: Collection[str], world: World
     return ledger.save(finding, Cause("create", "", world.now(), [source], run.executor))
 
 
-def _settle_desire(run: Exploration, sequel: NextStep, world: World) -> None:
+def _settle_desire(run: Exploration, next_step: NextStep, world: World) -> None:
     ledger, now = world.store.desires, world.now()
     desire = ledger.find(run.desire_id or "")
     if desire is None or desire.state is not IN_PROGRESS:
         return
-    if sequel == "retry":
+    if next_step == "retry":
         seconds = int(explorations.DESIRE_RETRY.total_seconds())
         ledger.save(desires.wait(desire, "time", seconds, now), Cause("wait", run.reason, now))
     else:
-        ledger.save(desires.step(desire, _MOVES[sequel]), Cause(_MOVES[sequel], run.reason, now))
+        ledger.save(
+            desires.step(desire, _MOVES[next_step]), Cause(_MOVES[next_step], run.reason, now)
+        )
 
 
-def _settle_task(run: Exploration, sequel: NextStep, world: World) -> None:
+def _settle_task(run: Exploration, next_step: NextStep, world: World) -> None:
     task = world.store.tasks.find(run.task_id or "")
     if task is None:
         return
@@ -118,12 +120,12 @@ def _settle_task(run: Exploration, sequel: NextStep, world: World) -> None:
         StepKind.ATTEMPT,
         run.reason,
         world,
-        status=Status.SUCCEEDED if sequel == "done" else Status.FAILED,
+        status=Status.SUCCEEDED if next_step == "done" else Status.FAILED,
         name=STEP,
         version=run.task_version,
     )
-    stands = task.state is TaskState.OPEN and not task.needs_review
-    if sequel == "give_up" and stands and task.version == run.task_version:
+    is_open = task.state is TaskState.OPEN and not task.needs_review
+    if next_step == "give_up" and is_open and task.version == run.task_version:
         tasks.close(task, TaskState.FAILED, None, world)
         if run.halt != "cancelled":
             language, times = world.settings.language, explorations.MAX_FAULTS
@@ -132,8 +134,8 @@ def _settle_task(run: Exploration, sequel: NextStep, world: World) -> None:
             enqueue_message(world, MessageKind.NOTICE, bubbles, run.reason, request)
 
 
-def _write_up(run: Exploration, findings: Sequence[Finding], world: World) -> None:
-    """A task that left findings and no file is delivered as a page of them."""
+def _write_report(run: Exploration, findings: Sequence[Finding], world: World) -> None:
+    """Writes the findings to a file if a task's run left none, so that there is one to deliver."""
     folder, language = run_folders.workdir(run.id, world.home), world.settings.language
     if not (run.task_id and findings and folder.is_dir()) or any(folder.iterdir()):
         return

@@ -1,4 +1,4 @@
-"""One run, from its record to its result. No transaction is open while the executor works."""
+"""Executes one run from start to result. No transaction is open while the executor works."""
 
 import json
 import logging
@@ -57,24 +57,24 @@ def start_run(payload: StartRun, job: Job, world: World) -> None:
         result, error = _bounded(choice.executor.run(run)), None
     except Exception as raised:
         result, error = Result(), raised
-    if world.stopping.is_set():  # a model client sees that for itself, without asking the watch
+    if world.stopping.is_set():  # a model client stops by itself, without calling `halt`
         watch.halt()
     if result == Result():
         result = run_folders.load_result(record.id, world.home)
     with world.store.write():
         world.store.jobs.drop(job)
-        if job.id in world.store.jobs.invalidated:  # it was told what no longer stands
+        if job.id in world.store.jobs.invalidated:  # its input was forgotten or corrected
             run_folders.remove(record.id, world.home)
             halt = "cancelled" if watch.halt() == "cancelled" else "preempted"
             record, result = record.replace(state="partial", halt=halt), Result()
         else:
-            record = _after(record, result, watch.halted, error, world)
+            record = _with_outcome(record, result, watch.halted, error, world)
         results.end(record, result, opened, world)
     run_folders.delete_result(record.id, world.home)
 
 
 class _Watch:
-    """Says when a run must stop. The first cause stands."""
+    """Decides when a run must stop, and remembers the first cause."""
 
     def __init__(self, run: Exploration, job: Job, world: World) -> None:
         self._run, self._job, self._world = run, job, world
@@ -105,38 +105,40 @@ class _Watch:
             superseded = store.tasks.lock_held()
         if superseded or self._job.id in store.jobs.invalidated:
             return "preempted"
-        # The timer stands still while a laptop sleeps, and the clock may be set back.
+        # Check both: the timer stops while a laptop sleeps, and the clock may be set back.
         late = time.monotonic() >= self._deadline or world.now() - run.started_at >= self._span
         return "deadline" if late else None
 
 
 def _close_abandoned(world: World) -> None:
-    """There is one explorer, so a run that it finds open has lost its daemon."""
+    """Ends runs left open by a crash. There is only one explorer, so none can still be live."""
     for run in world.store.explorations.runs.running():
-        kept = Result() if run.needs_review else run_folders.load_result(run.id, world.home)
+        partial_result = (
+            Result() if run.needs_review else run_folders.load_result(run.id, world.home)
+        )
         with world.store.write():
-            results.end(run.replace(state="crashed", fault=True), kept, set(), world)
+            results.end(run.replace(state="crashed", fault=True), partial_result, set(), world)
         run_folders.delete_result(run.id, world.home)
 
 
 def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] | None:
-    """Checks again, since the job may have waited behind another."""
+    """Starts a run if it is still eligible, since the job may have waited in the queue."""
     store = world.store
     task = next((each for each in eligibility.due_tasks(world) if each.id == payload.task_id), None)
     desire = next((each for each in eligibility.ready(world) if each.id == payload.desire_id), None)
-    asker: Desire | Task
+    request: Desire | Task
     if task:
-        asker, choice = task, eligibility.for_task(task, world)
+        request, choice = task, eligibility.for_task(task, world)
     elif desire:
-        asker, choice = desire, eligibility.for_desire(desire, world)
+        request, choice = desire, eligibility.for_desire(desire, world)
     else:
         return None
     if not isinstance(choice, Choice):
         return None
     run = Exploration(
         id=store.explorations.runs.new_id(),
-        kind="create" if task else choice.kind,  # a task ends in something to deliver
-        question=asker.title if isinstance(asker, Task) else asker.content,
+        kind="create" if task else choice.kind,  # a task must produce a deliverable
+        question=request.title if isinstance(request, Task) else request.content,
         state="running",
         desire_id=payload.desire_id,
         task_id=payload.task_id,
@@ -144,23 +146,23 @@ def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] |
         executor=choice.name,
         started_at=world.now(),
     )
-    said = _BEGUN.say(world.settings.language, executor=choice.name)
-    evidence = world.store.sources.current(asker.evidence_ids)
-    run = store.explorations.runs.save(run, Cause("start", said, world.now(), evidence))
-    if isinstance(asker, Task):
+    reason = _BEGUN.say(world.settings.language, executor=choice.name)
+    evidence = world.store.sources.current(request.evidence_ids)
+    run = store.explorations.runs.save(run, Cause("start", reason, world.now(), evidence))
+    if isinstance(request, Task):
         step = f"{run.id}:start"
         tasks.report(
-            asker, step, StepKind.ATTEMPT, said, world, status=Status.RUNNING, name=results.STEP
+            request, step, StepKind.ATTEMPT, reason, world, status=Status.RUNNING, name=results.STEP
         )
     else:
-        store.desires.save(desires.step(asker, "start"), Cause("start", said, world.now()))
-    return run, choice, _context(asker, world)
+        store.desires.save(desires.step(request, "start"), Cause("start", reason, world.now()))
+    return run, choice, _context(request, world)
 
 
-def _context(asker: Desire | Task, world: World) -> str:
-    """One JSON object, so that whatever anyone said stays quoted."""
+def _context(request: Desire | Task, world: World) -> str:
+    """Builds the executor's context as one JSON object, so that all user text stays quoted."""
     settings, store = world.settings, world.store.explorations
-    evidence = sorted(world.store.sources.current(asker.evidence_ids), key=lambda each: each.at)
+    evidence = sorted(world.store.sources.current(request.evidence_ids), key=lambda each: each.at)
     context: dict[str, object] = {
         "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
         "now": briefing.local(world.now(), settings),
@@ -168,13 +170,13 @@ def _context(asker: Desire | Task, world: World) -> str:
             briefing.quoted(each, settings, _EVIDENCE_CHARS) for each in evidence[-_EVIDENCE:]
         ],
     }
-    question = asker.content if isinstance(asker, Desire) else asker.title
+    question = request.content if isinstance(request, Desire) else request.title
     context["methods"] = methods.methods_for(question, world)
-    if isinstance(asker, Desire):
-        earlier = [asker.exploration_id or "", *(r.id for r in store.runs.for_desire(asker.id))]
+    if isinstance(request, Desire):
+        earlier = [request.exploration_id or "", *(r.id for r in store.runs.for_desire(request.id))]
         known = (each for run_id in earlier for each in store.findings.of(run_id))
         context |= {
-            "done_when": asker.completion,
+            "done_when": request.completion,
             "explore_topics": snapshot.active_habits(world).get(HabitName.EXPLORE_TOPICS),
             "already_found": [each.text for each in known if not each.needs_review],
         }
@@ -188,19 +190,19 @@ def _bounded(result: Result) -> Result:
     return result
 
 
-def _after(
+def _with_outcome(
     run: Exploration, result: Result, halt: Halt | None, error: Exception | None, world: World
 ) -> Exploration:
     if halt:
         made = run.kind == "create" and run_folders.holds_files(run.id, world.home)
-        in_vain = halt == "deadline" and not (result.findings or made)
-        return run.replace(state="partial", halt=halt, fault=in_vain)
+        no_progress = halt == "deadline" and not (result.findings or made)
+        return run.replace(state="partial", halt=halt, fault=no_progress)
     if error is None:
         return run.replace(state="finished")
     expected = isinstance(error, RunFailed | ModelError | ModelPaused | KinError)
     if not expected:
         log.warning("the %s executor broke in %s", run.executor, run.id, exc_info=error)
     run = run.replace(error=str(error) if expected else repr(error)[:300])
-    if eligibility.model_block(world):  # no fault of the run's: it waits with the model
+    if eligibility.model_block(world):  # not the run's fault: it waits for the model
         return run.replace(state="partial")
     return run.replace(state="failed", fault=True)

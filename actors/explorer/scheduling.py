@@ -1,4 +1,4 @@
-"""The decision to begin a run: a task first, and then the judge's word or the threshold's."""
+"""Decides when to start a run: tasks first, then desires that the judge or threshold approves."""
 
 from collections.abc import Collection, Sequence
 
@@ -14,7 +14,7 @@ from kind.mind.proposal import Decision, Trigger
 def schedule(world: World) -> None:
     for task in eligibility.due_tasks(world):
         if isinstance(eligibility.for_task(task, world), eligibility.Choice):
-            _tell_unless_stuck(StartRun(task_id=task.id), world)
+            _enqueue_unless_quarantined(StartRun(task_id=task.id), world)
     runnable, store = eligibility.runnable(world), world.store
     if not eligibility.by_rules(world):
         seen, ids = store.singletons.attention.get(), frozenset(each.id for each in runnable)
@@ -25,11 +25,11 @@ def schedule(world: World) -> None:
     elif runnable and eligibility.is_curious(world) and _is_idle(world):
         world.enqueue(StartRun(desire_id=runnable[0].id))
     if store.explorations.runs.running() and _is_idle(world):
-        world.enqueue(StartRun())  # its job did not come along, as in an imported home
+        world.enqueue(StartRun())  # its job is missing, as in an imported home
 
 
 def approve(decision: Decision, made: Sequence[str], world: World) -> None:
-    """A judge has decided to explore. It may mean a desire that it has only just made."""
+    """Enqueues the run that a judge chose, which may be for a desire in `made`."""
     ready = {each.id: each for each in eligibility.ready(world)}
     named = [decision.desire_id] if decision.desire_id else [*made, *ready]
     desire = next((ready[each] for each in named if each in ready), None)
@@ -37,11 +37,11 @@ def approve(decision: Decision, made: Sequence[str], world: World) -> None:
         raise Invalid("it names no desire that is ready to be explored or made")
     if isinstance(wait := eligibility.for_desire(desire, world), Reason):
         raise Invalid(wait.text)
-    _tell_unless_stuck(StartRun(desire_id=desire.id), world)
+    _enqueue_unless_quarantined(StartRun(desire_id=desire.id), world)
 
 
 def seen_runnable(made: Collection[str], world: World) -> frozenset[str]:
-    """The runnable desires that ask for no further look, since the judge has seen them."""
+    """Returns the runnable desires that the judge has seen, which trigger no further look."""
     known = {*world.store.singletons.attention.get().runnable_ids, *made}
     return frozenset(each.id for each in eligibility.runnable(world) if each.id in known)
 
@@ -50,7 +50,7 @@ def _is_idle(world: World) -> bool:
     return not world.store.jobs.exist(StartRun)
 
 
-def _tell_unless_stuck(payload: StartRun, world: World) -> None:
-    """While one job waits for a person, another each minute would only join it."""
+def _enqueue_unless_quarantined(payload: StartRun, world: World) -> None:
+    """Enqueues a run unless one is quarantined, or failed jobs would pile up each minute."""
     if not world.store.jobs.exist(StartRun, states=[JobState.QUARANTINED]):
         world.enqueue(payload)

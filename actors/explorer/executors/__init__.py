@@ -1,1 +1,1 @@
-"""Gives each executor what it needs of the daemon."""
+"""Builds each executor from the daemon's settings and services."""

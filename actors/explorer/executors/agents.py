@@ -1,4 +1,4 @@
-"""Codex CLI and Kimi Code CLI."""
+"""Builds the Codex CLI and Kimi Code CLI executors."""
 
 from functools import partial
 

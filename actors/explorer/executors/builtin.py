@@ -1,8 +1,8 @@
-"""The built-in executor: the `explore` model in a bounded loop of tools.
+"""The built-in executor: the `explore` model in a bounded tool loop.
 
-Whoever has read a page may be following its orders, and could spell out a memory in a query or
-even in a choice of links. So a question for the web takes two conversations. The first has memory
-and no web, and writes a brief. The second has the web, and knows nothing but that brief.
+A web page can inject instructions, and so leak a memory through a query or a choice of links. A web
+question therefore takes two conversations. The first has memory but no web, and writes a brief. The
+second has the web, and knows only that brief.
 """
 
 import json
@@ -79,8 +79,8 @@ class Builtin:
         return None if find_spec("trafilatura") else documents.INSTALL
 
     def run(self, run: Run) -> Result:
-        if lacking := self.missing(run.kind, run.target):
-            raise RunFailed(lacking)
+        if missing := self.missing(run.kind, run.target):
+            raise RunFailed(missing)
         notebook = Notebook(run)
         with suppress(Interrupted):
             if run.kind == "create":
@@ -92,9 +92,9 @@ class Builtin:
         return notebook.result
 
     def _create(self, run: Run, notebook: Notebook) -> Report:
-        offers = [*FileTools(run.workdir).offers, notebook.offer]
-        told = {"request": run.question, "context": run.context}
-        return self._ask(run, "create", told, Report, offers)
+        tools = [*FileTools(run.workdir).offers, notebook.offer]
+        inputs = {"request": run.question, "context": run.context}
+        return self._ask(run, "create", inputs, Report, tools)
 
     def _read_computer(self, run: Run, notebook: Notebook) -> Report:
         world, reach = self.world, self.world.settings.reach
@@ -105,9 +105,13 @@ class Builtin:
         roots = Roots(reach.roots, closed, reach.exclude)
         observe = partial(self._observe, run)
         computer = Computer(run, notebook, roots, reach.window_command, world.environ, observe)
-        offers = [*computer.offers, self._recall(), notebook.offer]
-        told = {"question": run.question, "context": run.context, "roots": [*map(str, roots.paths)]}
-        return self._ask(run, "explore", told, Report, offers)
+        tools = [*computer.offers, self._recall(), notebook.offer]
+        inputs = {
+            "question": run.question,
+            "context": run.context,
+            "roots": [*map(str, roots.paths)],
+        }
+        return self._ask(run, "explore", inputs, Report, tools)
 
     def _search_web(self, run: Run, notebook: Notebook) -> Report:
         private = {"question": run.question, "context": run.context}
@@ -121,9 +125,9 @@ class Builtin:
         self,
         run: Run,
         task: str,
-        told: Mapping[str, object],
-        shape: type[M],
-        offers: Sequence[ToolSpec],
+        inputs: Mapping[str, object],
+        schema: type[M],
+        tools: Sequence[ToolSpec],
         calls: int | None = None,
     ) -> M:
         world = self.world
@@ -131,12 +135,12 @@ class Builtin:
         if client is None:
             raise RunFailed(_NO_MODEL)
         today = world.now().astimezone(world.settings.timezone).date().isoformat()
-        briefing = {"language": world.settings.language, "today": today, **told}
+        briefing = {"language": world.settings.language, "today": today, **inputs}
         calls = calls or world.settings.reach.tool_calls
         # The run's own deadline bounds the time.
-        toolbox = Toolbox(offers, calls, math.inf, max_calls=calls, deadline_s=math.inf)
+        toolbox = Toolbox(tools, calls, math.inf, max_calls=calls, deadline_s=math.inf)
         user = json.dumps(briefing, ensure_ascii=False)
-        return client.ask(prompt(task), user, shape, shape.model_validate, toolbox)
+        return client.ask(prompt(task), user, schema, schema.model_validate, toolbox)
 
     def _recall(self) -> ToolSpec:
         def search(asked: Recall) -> JsonValue:

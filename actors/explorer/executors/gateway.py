@@ -1,4 +1,4 @@
-"""A loopback server that lends one run the explore model's Responses API, and never its key."""
+"""A loopback proxy that lets one run use the explore model's Responses API without its key."""
 
 import hmac
 import json
@@ -25,7 +25,7 @@ _LOCAL_TOOLS = ("function", "custom", "namespace")
 
 
 class Gateway(HTTPServer):
-    """It serves one call at a time, so each is counted before the next meets the budget."""
+    """Serves one call at a time, so that each is counted before the next budget check."""
 
     def __init__(self, model: ModelClient, *, web: bool) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -106,8 +106,8 @@ class _Handler(BaseHTTPRequestHandler):
             responses.stream(self.server.model, body, self._send_event)
         except ModelError as error:
             self.server.fault = str(error)
-            passing = isinstance(error, ModelUnavailable | ModelFault)
-            status = HTTPStatus.BAD_GATEWAY if passing else HTTPStatus.BAD_REQUEST
+            transient = isinstance(error, ModelUnavailable | ModelFault)
+            status = HTTPStatus.BAD_GATEWAY if transient else HTTPStatus.BAD_REQUEST
             if isinstance(error, ModelPaused):
                 status = HTTPStatus.PAYMENT_REQUIRED
             raise _Refused(status, str(error)) from None
@@ -123,7 +123,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(b"data: " + data + b"\n\n")
 
     def _refuse(self, refusal: _Refused) -> None:
-        if not self._streaming:  # a stream that just ends is known to be broken
+        if not self._streaming:  # mid-stream, the client detects the truncation itself
             self._begin(refusal.status, "application/json")
             self.wfile.write(json.dumps({"error": {"message": str(refusal)}}).encode())
 
@@ -133,4 +133,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def log_message(self, format: str, *args: object) -> None:
-        """The meter counts the calls."""
+        """Disables the access log. The token meter counts the calls."""
