@@ -26,7 +26,7 @@ def vacuum(payload: Vacuum, job: Job, world: World) -> None:
     try:
         world.store.db.vacuum()
     except Busy as error:
-        _wait(job, str(error), world)
+        _retry_later(job, str(error), world)
         return
     with world.finishing(job):
         world.enqueue(Checkpoint())
@@ -36,7 +36,7 @@ def checkpoint(payload: Checkpoint, job: Job, world: World) -> None:
     if any(world.store.db.checkpoint() for _ in range(_TRIES)):
         world.finish(job)
     else:
-        _wait(job, "a reader of kin.db still holds the forgotten text in view", world)
+        _retry_later(job, "a reader of kin.db still holds the forgotten text in view", world)
 
 
 def clean_backups(payload: CleanBackups, job: Job, world: World) -> None:
@@ -46,7 +46,7 @@ def clean_backups(payload: CleanBackups, job: Job, world: World) -> None:
         for path in db_copies.in_home(world.home):
             try:
                 _clean_backup(path, forgotten, world)
-            except (Damaged, Invalid):  # it must not keep the others from being cleaned
+            except (Damaged, Invalid):  # keep cleaning the others
                 damaged.append(str(path))
     if damaged:
         raise KinError(f"forgotten text may remain in a damaged copy; delete {', '.join(damaged)}")
@@ -62,7 +62,7 @@ def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
 
 
 def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:
-    """An executor may have written anything that it was told, so no idle folder is kept."""
+    """Deletes every idle run folder, since an executor may have written out any of its input."""
     store = world.store
     for run_id in {path.stem for path in world.home.runs.glob("*")}:
         run = store.explorations.runs.find(run_id)
@@ -72,12 +72,12 @@ def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:
 
 
 def _is_in_use(run: Exploration, world: World) -> bool:
-    """Whether it is running, or a job has yet to take up what it made."""
+    """Whether the run is still going, or its inspection is still queued."""
     queued = map(payload_of, world.store.jobs.all())
     inspected = (each.exploration_id for each in queued if isinstance(each, Inspect))
     return run.state == "running" or run.id in inspected
 
 
-def _wait(job: Job, why: str, world: World) -> None:
+def _retry_later(job: Job, why: str, world: World) -> None:
     with world.store.write():
         world.store.jobs.update(postpone(job, why, 0, world))

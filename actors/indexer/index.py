@@ -1,4 +1,4 @@
-"""The indexer makes each message searchable. It calls no model."""
+"""Adds sources to the search index. Calls no model."""
 
 from actors.runtime.payloads import Index
 from actors.runtime.world import World
@@ -12,7 +12,7 @@ def index(payload: Index, job: Job, world: World) -> None:
     store = world.store
     with store.read():
         sources = store.sources.by_ids(payload.source_ids)
-        # What is neither read nor there has been forgotten.
+        # A source that exists but cannot be read is corrupt. A missing one was forgotten.
         damaged = store.search.existing(
             [each for each in payload.source_ids if each not in sources]
         )
@@ -21,7 +21,7 @@ def index(payload: Index, job: Job, world: World) -> None:
     entries = [entry_of(source) for source in sources.values()]
     with world.finishing(job):
         store.search.add(entries)
-        # A source that cannot be read gets a job of its own, and fails there, in plain sight.
+        # Each corrupt source gets its own job, which fails visibly.
         for source_id in damaged:
             world.enqueue(payload.replace(source_ids=(source_id,)))
         embedding.schedule(world)

@@ -1,4 +1,4 @@
-"""When a query has met damage: finds where it lies, and rebuilds what comes from the sources."""
+"""Repairs corruption that a query ran into: locates it, and rebuilds the index from the sources."""
 
 import logging
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
         with world.finishing(job):
             db.unrecoverable = True
         return
-    # Some damage to the words shows only in a query. They cost nothing to make again.
+    # Always rebuild the word index: it is cheap, and some corruption shows only in a query.
     parts = {Part.WORDS, *damaged, *[Part.VECTORS] * payload.vectors}
     log.warning("rebuilding the search index: %s", " and ".join(sorted(parts)))
     with world.finishing(job):
         integrity.discard(db, parts)
         if Part.VECTORS in parts:
             store.vectors.start_afresh()
-            store.jobs.invalidate_running()  # a sweep would note progress that is now lost
+            store.jobs.invalidate_running()  # or an embedding job would record lost progress
             embedding.schedule(world)
         world.enqueue(payloads.Vacuum())
         world.enqueue(Reindex())
@@ -64,7 +64,7 @@ def is_due(world: World) -> bool:
 
 
 def store_faults(world: World) -> Iterator[str]:
-    """What the owner should know of the database."""
+    """Yields the database problems to show the owner."""
     db = world.store.db
     if db.full:
         yield faults.NO_ROOM

@@ -15,7 +15,7 @@ _USES_REPLAYED = 50  # the indexer runs the replay, and new messages wait behind
 
 
 def replay(payload: ReplayQueries, job: Job, world: World) -> None:
-    """Asks again what led to each use. A loss is a used memory that cooling would have withheld."""
+    """Reruns the query behind each use, and counts used memories that tiering would have hidden."""
     store, started_at = world.store, world.store.tiers.trial.get().started_at
     needed: dict[Source, set[str]] = defaultdict(set)
     for use in store.tiers.uses_since(started_at or world.now(), _USES_REPLAYED):
@@ -29,7 +29,7 @@ def replay(payload: ReplayQueries, job: Job, world: World) -> None:
             needed[query].add(use.source_id)
     queries = losses = 0
     for query, used in needed.items():
-        found = recall(world, query.text, 2 * tiers.CANDIDATES)  # some were said only later
+        found = recall(world, query.text, 2 * tiers.CANDIDATES)  # some postdate the query
         matches = [each for each, _ in found if each.seq < query.seq][: tiers.CANDIDATES]
         if offered := used & {source.id for source in matches}:
             uses = store.tiers.uses_of([source.id for source in matches])
@@ -38,6 +38,6 @@ def replay(payload: ReplayQueries, job: Job, world: World) -> None:
             losses += len(offered - {source.id for source in kept})
     with world.finishing(job):
         trial = store.tiers.trial.get()
-        if started_at and trial.started_at == started_at:  # or it was undone meanwhile
+        if started_at and trial.started_at == started_at:  # unless the trial was reset
             outcome = Replay(at=world.now(), queries=queries, losses=losses)
             store.tiers.trial.set(trial.replace(replay=outcome))
