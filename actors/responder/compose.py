@@ -1,4 +1,4 @@
-"""The responder holds the conversation. Here it drafts what the evaluator approved."""
+"""Drafts the proactive message for a desire that the evaluator approved."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ from kind.mind.sources import Source
 def compose(payload: Compose, job: Job, world: World) -> None:
     store = world.store
     with store.write():
-        if _called_off(payload, job, world):
+        if _finish_if_blocked(payload, job, world):
             return
     desire = store.desires.get(payload.desire_id)
     evidence = drafts.evidence(desire, world)
@@ -35,9 +35,11 @@ def compose(payload: Compose, job: Job, world: World) -> None:
         return heard is not None and heard.seq != payload.heard_seq
 
     judge = world.judge(ModelRole.REPLY, give_up=owner_wrote)
-    told = store.explorations.findings.find(payload.repeats_id or "")
+    finding = store.explorations.findings.find(payload.repeats_id or "")
     repeated = (
-        told.text if told else drafts.recent_texts(desire, world).get(payload.repeats_id or "")
+        finding.text
+        if finding
+        else drafts.recent_texts(desire, world).get(payload.repeats_id or "")
     )
     window = continuity.window(world)
     situation = replace(build_situation(world, evidence, window.messages), manifest=window.manifest)
@@ -47,13 +49,13 @@ def compose(payload: Compose, job: Job, world: World) -> None:
         draft = Draft(action="withdraw", reason=str(error))
     except ModelError as error:
         if job.attempts >= MAX_ATTEMPTS:
-            _put_off(desire.id, str(error), world)
+            _defer_desire(desire.id, str(error), world)
         raise
     with store.write():
-        if _called_off(payload, job, world):
+        if _finish_if_blocked(payload, job, world):
             return
         if store.desires.get(desire.id).revision != desire.revision:
-            raise Interrupted  # it was edited meanwhile, so draft it afresh
+            raise Interrupted  # it was edited meanwhile, so draft it again
         store.jobs.finish(job)
         if isinstance(judge, ModelJudge) and judge.saw_background:
             continuity.acknowledge(window, world)
@@ -61,8 +63,8 @@ def compose(payload: Compose, job: Job, world: World) -> None:
         _act_on(draft, desire, evidence, judge.name, payload, world)
 
 
-def _put_off(desire_id: str, why: str, world: World) -> None:
-    """A draft that is given up on must not leave its desire in progress for good."""
+def _defer_desire(desire_id: str, why: str, world: World) -> None:
+    """Defers a desire whose draft has run out of retries, so that it is not left in progress."""
     ledger, now = world.store.desires, world.now()
     seconds = int(world.settings.appraisal.look_max_minutes * 60)
     with world.store.write():
@@ -70,22 +72,22 @@ def _put_off(desire_id: str, why: str, world: World) -> None:
             ledger.save(desires.wait(desire, "time", seconds, now), Cause("wait", why, now))
 
 
-def _called_off(payload: Compose, job: Job, world: World) -> bool:
-    hold = drafts.cancel_if_blocked(payload.desire_id, payload.heard_seq, world)
-    if hold:
+def _finish_if_blocked(payload: Compose, job: Job, world: World) -> bool:
+    block = drafts.cancel_if_blocked(payload.desire_id, payload.heard_seq, world)
+    if block:
         world.store.jobs.finish(job)
-    return hold is not None
+    return block is not None
 
 
 def _act_on(
     draft: Draft, desire: Desire, evidence: list[Source], judge: str, payload: Compose, world: World
 ) -> None:
     if draft.action == "send":
-        posted = drafts.enqueue_if_new(draft, desire, payload.heard_seq, evidence, judge, world)
-        if isinstance(posted, Message):
+        result = drafts.enqueue_if_new(draft, desire, payload.heard_seq, evidence, judge, world)
+        if isinstance(result, Message):
             return
         if payload.repeats_id is None:
-            world.enqueue(payload.replace(repeats_id=posted.id))
+            world.enqueue(payload.replace(repeats_id=result.id))
             return
         draft = drafts.withdrawal_as_repeat(world)
     drafts.wait_or_withdraw(draft, desire, judge, world)

@@ -1,4 +1,4 @@
-"""Answers the owner: each message, or several at once, and in the end whatever the model does."""
+"""Replies to the owner's messages, singly or merged, and retries through model failures."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 from kind.mind.text import speech
 
-# After this many waits, the whole prompt is not paid for again until a probe is answered.
+# After this many waits, a cheap probe must succeed before the full prompt is sent again.
 _WAITS_BEFORE_PROBING = 2
 
 _DOWN = Phrase(
@@ -63,7 +63,7 @@ _BUDGET = Phrase(
 
 def reply(payload: Reply, job: Job, world: World) -> None:
     with world.store.write():
-        asked, late = _gather(payload, job, world)
+        asked, late = _merge_waiting(payload, job, world)
     joined = _watch_for_more(asked, job, world)
     client = world.model(ModelRole.REPLY, budgeted=False, give_up=joined)
     if not asked or client is None:
@@ -75,12 +75,12 @@ def reply(payload: Reply, job: Job, world: World) -> None:
     situation = replace(build_situation(world, asked, window.messages), manifest=window.manifest)
 
     def may_stay_silent() -> bool:
-        """Never after a wait or a failure, since the owner was then promised an answer."""
+        """False after a delay or a failure, since the owner was then promised an answer."""
         settings, c = snapshot.effective_settings(world).conversation, snapshot.contact_state(world)
         return not late and replies.may_stay_silent(asked, c.signals, settings)
 
     def write() -> ReplyOrSilence:
-        """An answer that tells an old finding as new is written once more, and then goes."""
+        """Writes the reply, and rewrites it once if it presents an old finding as new."""
         first = judge.reply(situation, tools.toolbox(asked, world), may_stay_silent())
         with world.store.read():
             old = mentions.repeated(mentions.find_mentions(first.bubbles, first.findings, world))
@@ -90,32 +90,32 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         return judge.reply(situation, toolbox, told_before=f"{old.id}: {old.text}")
 
     try:
-        answer = _unless_down(write, client, job)
+        answer = _with_probe(write, client, job)
     except Filtered:
         with world.finishing(job):
-            if len(asked) > 1:  # one of them must not cost the rest their answer
+            if len(asked) > 1:  # retry each alone, so that the others are answered
                 for source in asked:
                     world.enqueue(Reply(source_ids=(source.id,), alone=True))
             else:
                 notify_once(world, "filtered", asked[0].id, _FILTERED, asked[0])
         return
     except ModelError as error:
-        _tell_of(error, asked[-1], job, world)
+        _notify_of_error(error, asked[-1], job, world)
         raise
     with world.finishing(job):
         if snapshot.contact_state(world).danger and not situation.mind.contact.danger:
-            raise Interrupted  # it was written in a lighter moment, so write it afresh
+            raise Interrupted  # danger was signalled meanwhile, so write it again
         if joined() or not (answer.bubbles or may_stay_silent()):
             raise Interrupted
-        _store(answer, asked, judge.name, world)
+        _save_answer(answer, asked, judge.name, world)
         if judge.saw_background:
             continuity.acknowledge(window, world)
             schedule_compaction(world)
-        _model_is_back(asked[-1], world)
+        _update_notices(asked[-1], world)
 
 
-def _gather(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
-    """Folds into this job those that it may answer too. Also says whether any is overdue."""
+def _merge_waiting(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
+    """Merges waiting replies into this job. Returns the messages, and whether any is overdue."""
     settings, now = snapshot.effective_settings(world).conversation, world.now()
     asked = world.store.sources.current(payload.source_ids)
     if not asked:
@@ -137,7 +137,7 @@ def _gather(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]
 
 
 def _watch_for_more(asked: Sequence[Source], job: Job, world: World) -> Callable[[], bool]:
-    """Tells whether the burst has grown. Past its limit, what is written goes as it is."""
+    """Returns a check for new messages in the burst. It is always False after the burst limit."""
     settings = snapshot.effective_settings(world).conversation
     limit = replies.burst_limit(job.created_at, settings)
     if not (asked and settings.merge_bursts and job.attempts == 1):
@@ -152,10 +152,10 @@ def _watch_for_more(asked: Sequence[Source], job: Job, world: World) -> Callable
     return joined
 
 
-def _unless_down(
+def _with_probe(
     write: Callable[[], ReplyOrSilence], client: ModelClient, job: Job
 ) -> ReplyOrSilence:
-    """A fault costs the reply an attempt only if the model can answer something else."""
+    """Calls `write`. A fault uses up an attempt only if a probe shows that the model is up."""
     probed = job.waits >= _WAITS_BEFORE_PROBING
     if probed:
         client.probe()
@@ -167,32 +167,32 @@ def _unless_down(
         raise
 
 
-def _tell_of(error: ModelError, source: Source, job: Job, world: World) -> None:
+def _notify_of_error(error: ModelError, source: Source, job: Job, world: World) -> None:
     with world.store.write():
         if job.id in world.store.jobs.invalidated:  # the message may have been forgotten
             return
         if isinstance(error, ModelUnavailable | ModelPaused):
-            topic = f"model_down:{source.channel}"  # once in each place where they are waiting
+            topic = f"model_down:{source.channel}"  # one notice per channel
             notify_once(world, topic, type(error).__name__, _DOWN, source, cause=error)
         elif job.attempts == 1:
             notify_once(world, "reply_failed", source.id, _FAILED, source, cause=error)
 
 
-def _store(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, world: World) -> None:
+def _save_answer(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, world: World) -> None:
     if answer.bubbles:
-        touches = mentions.find_mentions(answer.bubbles, answer.findings, world)
-        evidence = [*mentions.evidence_for(touches, world), *asked]
+        mentioned = mentions.find_mentions(answer.bubbles, answer.findings, world)
+        evidence = [*mentions.evidence_for(mentioned, world), *asked]
         message = enqueue_message(
             world, MessageKind.REPLY, speech.split(answer.bubbles), "", evidence, judge
         )
-        mentions.record_outgoing(message, touches, world)
+        mentions.record_outgoing(message, mentioned, world)
         return
     ledger, now = world.store.habits.silences, world.now()
     cause = Cause("stay_silent", answer.silence or "", now, asked, judge)
     ledger.save(Silence(id=ledger.id_for(asked[-1]), at=now), cause)
 
 
-def _model_is_back(source: Source, world: World) -> None:
+def _update_notices(source: Source, world: World) -> None:
     clear_notice(world, f"model_down:{source.channel}")
     clear_notice(world, f"no_model:{source.channel}")
     if budget_is_spent(world.store, world.settings, world.now()):

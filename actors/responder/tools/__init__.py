@@ -16,14 +16,14 @@ from kind.mind.sources import Source
 
 def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
     def run(tool: Tool, arguments: Any) -> JsonValue:
-        """Of several messages, a tool gets the one that it quotes."""
+        """Runs a tool on the message that its arguments quote, or else on the last one."""
         quote = getattr(arguments, "quote", None) or ""
         source = next((each for each in reversed(asked) if quotes(quote, each)), asked[-1])
         return tool.run(arguments, source, world)
 
-    offers = [
+    specs = [
         ToolSpec(tool.name, tool.description, tool.arguments, partial(run, tool))
         for tool in (*memory.TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
     ]
     settings = world.settings.conversation
-    return Toolbox(offers, settings.tool_rounds, settings.tool_seconds)
+    return Toolbox(specs, settings.tool_rounds, settings.tool_seconds)

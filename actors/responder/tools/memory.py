@@ -1,4 +1,4 @@
-"""What the model may look up, and change, while it replies."""
+"""Reply tools for memory, findings and habits."""
 
 from collections.abc import Sequence
 from typing import Literal

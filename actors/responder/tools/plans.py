@@ -1,4 +1,4 @@
-"""What the model may do about plans and methods while it replies. Each cites the message."""
+"""Reply tools for plans and methods. Each change cites the owner's message."""
 
 from typing import Any
 
@@ -45,10 +45,10 @@ class Nothing(BaseModel):
 
 def make_plan(arguments: NewPlan, source: Source, world: World) -> JsonValue:
     with world.store.write():
-        # A reply that is written again may word its plan anew, so a message gives only one.
+        # A retried reply may word its plan differently, so allow one plan per message.
         made = (p for p in world.store.plans.plans.active() if source.id in p.evidence_ids)
         draft = PlanDraft(**_citing(source, arguments))
-        return _told(next(made, None) or lifecycle.make(draft, _writer(world), world), world)
+        return _plan_view(next(made, None) or lifecycle.make(draft, _writer(world), world), world)
 
 
 def abandon_plan(arguments: DropPlan, source: Source, world: World) -> JsonValue:
@@ -63,7 +63,7 @@ def list_plans(_: Nothing, source: Source, world: World) -> JsonValue:
     with world.store.read():
         known = store.methods.in_use()[-_METHODS_LISTED:]
         return {
-            "plans": [_told(each, world) for each in store.plans.active()],
+            "plans": [_plan_view(each, world) for each in store.plans.active()],
             "methods": [methods.shown(each, world) for each in known],
         }
 
@@ -91,7 +91,7 @@ def _writer(world: World) -> MindWriter:
     return MindWriter(world, author(world))
 
 
-def _told(plan: Plan, world: World) -> JsonValue:
+def _plan_view(plan: Plan, world: World) -> JsonValue:
     return planning.shown(plan, world.store.plans.steps.of(plan.id), world.settings)
 
 

@@ -1,4 +1,4 @@
-"""What the model may do about tasks and reminders while it replies. Each cites the message."""
+"""Reply tools for tasks and reminders. Each change cites the owner's message."""
 
 from datetime import datetime, timedelta
 from typing import Annotated, Self
@@ -87,17 +87,17 @@ def set_reminder(arguments: Remind, source: Source, world: World) -> JsonValue:
         if earlier := duplicate(reminder, ledger.ahead()) or twin(
             reminder, source.id, ledger.citing(source.id)
         ):
-            return _told(earlier, world) | {"note": _ALREADY}
-        # One whose time passed while the model was away is still owed, and fires late.
+            return _reminder_view(earlier, world) | {"note": _ALREADY}
+        # Checked against the message's time: one that fell due during an outage fires late.
         reminders.verify_ahead(reminder, source.at, world)
-        return _told(reminders.add(reminder, [source], author(world), world), world)
+        return _reminder_view(reminders.add(reminder, [source], author(world), world), world)
 
 
 def cancel_reminder(arguments: Cancel, source: Source, world: World) -> JsonValue:
     with world.store.write():
         reminder = world.store.reminders.get(arguments.id)
         after = reminders.cancel(reminder, source, author(world), world, once=arguments.next_only)
-        return _told(after, world)
+        return _reminder_view(after, world)
 
 
 def list_work(_: Nothing, source: Source, world: World) -> JsonValue:
@@ -106,13 +106,13 @@ def list_work(_: Nothing, source: Source, world: World) -> JsonValue:
         ahead = [each for each in store.reminders.ahead() if not each.needs_review]
         return {
             "tasks": [{"task_id": task.id, "title": task.title} for task in store.tasks.open()],
-            "reminders": [_told(each, world) for each in ahead[:_LISTED]],
+            "reminders": [_reminder_view(each, world) for each in ahead[:_LISTED]],
         }
 
 
-def _told(reminder: Reminder, world: World) -> dict[str, JsonValue]:
+def _reminder_view(reminder: Reminder, world: World) -> dict[str, JsonValue]:
     zone = world.settings.timezone
-    told: dict[str, JsonValue] = {
+    view: dict[str, JsonValue] = {
         "id": reminder.id,
         "text": reminder.text,
         "state": reminder.state.value,
@@ -120,7 +120,7 @@ def _told(reminder: Reminder, world: World) -> dict[str, JsonValue]:
         "next": reminder.due_at.astimezone(zone).isoformat(timespec="minutes"),
     }
     warning = reminders.warning(reminder, world)
-    return told | {"tell_the_owner": warning} if warning else told
+    return view | {"tell_the_owner": warning} if warning else view
 
 
 TOOLS = (

@@ -1,4 +1,4 @@
-"""What the model may do about works while it replies."""
+"""Reply tools for listing and sending works."""
 
 from pydantic import BaseModel, Field, JsonValue
 
