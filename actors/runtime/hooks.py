@@ -1,4 +1,4 @@
-"""Runs hooks that share a transaction, so that one which fails costs only its own work."""
+"""Runs hooks that share a transaction, so that a failing hook rolls back only its own writes."""
 
 import logging
 from collections.abc import Callable
@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class HookMetCorruption(Damaged):
-    """SQLite refuses the rest of the transaction. A retry goes on without that hook."""
+    """A hook hit corruption, so SQLite refuses the transaction. A retry skips that hook."""
 
 
 def run_hook(world: World, hook: Callable[..., T], *args: object) -> T | None:

@@ -18,7 +18,7 @@ class Tick(JobPayload):
 
 
 class Appraise(JobPayload):
-    """New experience. It names its sources, so that a bad one can spoil no later job."""
+    """Appraises new sources. They are listed by id, so that a bad one cannot fail later jobs."""
 
     actor = "evaluator"
     kind = "appraise"
@@ -44,7 +44,7 @@ class Look(JobPayload):
 
 
 class CommitAppraisal(JobPayload):
-    """A judge's proposal, kept durably so that a crash does not pay for it twice."""
+    """Commits a judge's proposal. It is stored, so that a crash does not repeat the model call."""
 
     actor = "evaluator"
     kind = "commit"
@@ -102,7 +102,7 @@ class Reply(JobPayload):
 
 
 class Compose(JobPayload):
-    """Draft an approved desire."""
+    """Drafts the message for an approved desire."""
 
     actor = "responder"
     kind = "compose"
@@ -110,10 +110,10 @@ class Compose(JobPayload):
 
     desire_id: str
     heard_seq: int
-    repeats_id: str | None = None  # the message that a first draft said again
+    repeats_id: str | None = None  # the message or finding that the first draft repeated
 
     def without(self, gone: Set[str]) -> Self | None:
-        """The desire is still to be drafted when only the message that it repeated is gone."""
+        """Keeps the job if only the message that it repeated was forgotten."""
         left = super().without(gone)
         return left.replace(repeats_id=None) if left and self.repeats_id in gone else left
 
@@ -157,7 +157,7 @@ class RepairIndex(JobPayload):
     kind = "mend"
     priority: ClassVar = Priority.URGENT
 
-    vectors: bool = False  # even if they seem sound
+    vectors: bool = False  # rebuild them even if they seem intact
 
     @property
     def key(self) -> str:
@@ -204,7 +204,7 @@ class ReplayQueries(JobPayload):
 
 
 class EmbedNext(JobPayload):
-    """Embed the next sources that have no vector in this space."""
+    """Embeds the next sources that have no vector in this space."""
 
     actor = "embedder"
     kind = "sweep"
@@ -217,7 +217,7 @@ class EmbedNext(JobPayload):
 
 
 class Embed(JobPayload):
-    """Some of a batch that failed. Halved at each failure, it ends as the text at fault."""
+    """Retries part of a failed batch. Each failure halves it, down to the text at fault."""
 
     actor = "embedder"
     kind = "embed"
@@ -238,11 +238,11 @@ class _Consolidation(JobPayload):
 
 
 class Gather(_Consolidation):
-    """Make a batch of the next messages that are waiting."""
+    """Makes a batch of the next waiting messages."""
 
     kind = "gather"
 
-    batches: int | None = None  # how many in a row; with none, until nothing waits
+    batches: int | None = None  # how many in a row; None means until nothing is waiting
 
     @property
     def key(self) -> str:
@@ -250,7 +250,7 @@ class Gather(_Consolidation):
 
 
 class Consolidate(_Consolidation):
-    """One batch. It names its sources, so that a bad one can spoil no later batch."""
+    """Consolidates one batch, listed by id so that a bad source cannot fail later batches."""
 
     kind = "consolidate"
     refers_to = ("source_ids",)
@@ -265,7 +265,7 @@ class Consolidate(_Consolidation):
 
 
 class ConsolidateHistory(Consolidate):
-    """A kind of its own, so that the queue can tell whether an import is being read."""
+    """A separate job kind, so that the queue shows whether an import is being consolidated."""
 
     kind = "consolidate_history"
 
@@ -291,7 +291,7 @@ class Compact(JobPayload):
 
 
 class Recompact(JobPayload):
-    """Write a summary again, since one of its messages was corrected or forgotten."""
+    """Rewrites a summary after one of its messages was corrected or forgotten."""
 
     actor = "consolidator"
     kind = "recompact"
@@ -310,7 +310,7 @@ class Compress(JobPayload):
 
 
 class StartRun(JobPayload):
-    """A run for a desire or a task. With neither, it only closes a run that was left open."""
+    """Starts a run for a desire or a task. With neither, only closes a run left open."""
 
     actor = "explorer"
     kind = "pursue"
@@ -358,7 +358,7 @@ class Audit(JobPayload):
 
 
 class Disown(JobPayload):
-    """Asks a model which trait the owner has denied. It is no review, so it waits for no day."""
+    """Asks a model which trait the owner has denied, without waiting for the daily review."""
 
     actor = "auditor"
     kind = "disown"
@@ -377,7 +377,7 @@ PAYLOADS: dict[str, type[JobPayload]] = {
 
 
 def payload_of(job: Job) -> JobPayload | None:
-    """None for a damaged job, which fails when its own turn comes."""
+    """Parses a job's payload. Returns None for a corrupt job, which fails when it is run."""
     try:
         return PAYLOADS[job.kind].model_validate_json(job.payload)
     except (KeyError, ValidationError):

@@ -1,4 +1,4 @@
-"""The one pykka actor: a thread that works through its duty's durable queue."""
+"""The only pykka actor class: a thread that works through one durable job queue."""
 
 import threading
 import time
@@ -15,35 +15,35 @@ from actors.runtime.world import World
 from kind.errors import NoRoom
 from kind.jobs import JobState
 
-_ROOM_POLL_S = 1
+_DISK_POLL_S = 1
 
 
 @dataclass
 class Heartbeat:
-    """What other threads may know of an actor without asking it, and so without waiting on it."""
+    """An actor's liveness state, which other threads can read without blocking on it."""
 
     woken: threading.Event = field(default_factory=threading.Event)
     lease_ends: float | None = None  # in monotonic seconds
-    spared_until: float = 0  # the supervisor's alone to set
+    grace_until: float = 0  # set only by the supervisor
 
     @property
-    def wedged(self) -> bool:
+    def stuck(self) -> bool:
         ends = self.lease_ends
-        return ends is not None and time.monotonic() > max(ends, self.spared_until)
+        return ends is not None and time.monotonic() > max(ends, self.grace_until)
 
 
 class QueueActor(pykka.ThreadingActor):
-    """Its pykka inbox only wakes it. The mail is in the store, where a crash cannot lose it."""
+    """Runs jobs from the store, where a crash cannot lose them. The pykka inbox only wakes it."""
 
-    use_daemon_thread = True  # a wedged actor must not keep the process alive
+    use_daemon_thread = True  # a stuck actor must not keep the process alive
 
     def __init__(self, spec: ActorSpec, world: World, heartbeat: Heartbeat) -> None:
         super().__init__()
         self._spec, self._world, self._heartbeat = spec, world, heartbeat
 
     def on_start(self) -> None:
-        """In the actor's thread. Whatever was running belonged to an actor that died."""
-        with self._outlasting_a_full_disk(), self._world.store.write():
+        """Requeues the jobs that a dead predecessor left running. Runs in the actor's thread."""
+        with self._waiting_out_full_disk(), self._world.store.write():
             self._world.store.jobs.requeue(self._spec.name, JobState.RUNNING)
 
     def on_receive(self, message: object) -> None:
@@ -51,21 +51,21 @@ class QueueActor(pykka.ThreadingActor):
         try:
             while not self._world.stopping.is_set():
                 self._heartbeat.lease_ends = time.monotonic() + self._spec.lease_s
-                with self._outlasting_a_full_disk():
+                with self._waiting_out_full_disk():
                     if not run_next(self._spec, self._world):
                         break
         finally:
             self._heartbeat.lease_ends = None
 
     @contextmanager
-    def _outlasting_a_full_disk(self) -> Iterator[None]:
-        """No restart would help, so the actor waits, and is not taken to be wedged."""
+    def _waiting_out_full_disk(self) -> Iterator[None]:
+        """Waits for free space if the disk is full, without counting as stuck. No restart helps."""
         try:
             with self._world.store.db.translate_errors():
                 yield
         except NoRoom as error:
             self._heartbeat.lease_ends = None
-            while not self._world.stopping.wait(_ROOM_POLL_S):
+            while not self._world.stopping.wait(_DISK_POLL_S):
                 with suppress(NoRoom):
                     requeue_running(self._spec, str(error), self._world)
                     return

@@ -1,4 +1,4 @@
-"""Runs one job, and decides what becomes of it if it does not finish."""
+"""Runs one job, and retries, postpones, parks or quarantines it if it fails."""
 
 import logging
 import time
@@ -21,7 +21,7 @@ _ALL_RUNNING = 1000
 
 
 def run_next(spec: ActorSpec, world: World) -> bool:
-    """Runs the actor's next due job, if it has one."""
+    """Runs the actor's next due job. Returns False if there is none."""
     store = world.store
     if store.jobs.next_due(spec.name, world.now()) is None:
         return False
@@ -45,7 +45,7 @@ def run_next(spec: ActorSpec, world: World) -> bool:
 
 
 def requeue_running(spec: ActorSpec, why: str, world: World) -> None:
-    """For the job whose fate could not be stored."""
+    """Requeues a job whose result could not be written."""
     with world.store.write():
         for job in world.store.jobs.listed(JobState.RUNNING, _ALL_RUNNING):
             if job.actor == spec.name:
@@ -59,9 +59,9 @@ def postpone(job: Job, why: str, at_least_s: float, world: World) -> Job:
 
 def _run(spec: ActorSpec, job: Job, world: World) -> str:
     try:
-        kind = {each.kind: each for each in spec.handlers}[job.kind]
+        payload_type = {each.kind: each for each in spec.handlers}[job.kind]
         with world.store.db.translate_errors():
-            spec.handlers[kind](kind.model_validate_json(job.payload), job, world)
+            spec.handlers[payload_type](payload_type.model_validate_json(job.payload), job, world)
     except (Interrupted, HookMetCorruption):
         result, after = "interrupted", jobs.released(job, JobState.QUEUED)
     except ModelPaused as error:

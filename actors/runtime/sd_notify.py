@@ -1,4 +1,4 @@
-"""Tells systemd how the daemon is. Outside systemd it does nothing."""
+"""Sends status notifications to systemd. Does nothing outside systemd."""
 
 import logging
 import os

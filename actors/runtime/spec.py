@@ -13,7 +13,7 @@ MODEL_LEASE_S = 2 * 600 + 120
 # Time to vacuum a large database, or to download an embedding model.
 BULK_LEASE_S = 1800
 
-# It ends its job, or queues it again, in the transaction that stores its result.
+# A handler must finish or requeue its job in the transaction that stores its result.
 JobHandler = Callable[[Any, Job, World], None]
 
 

@@ -1,4 +1,4 @@
-"""Starts the actors, wakes them, restarts the dead, and notices the wedged."""
+"""Starts and wakes the actors, restarts dead ones, and detects stuck ones."""
 
 import logging
 import time
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 MAX_RESTARTS = 5  # in a row, each within STEADY_S of the last
 STEADY_S = 300
-_AFTER_UPKEEP_S = 120
+_MAINTENANCE_GRACE_S = 120
 
 
 @dataclass
@@ -33,11 +33,11 @@ class SupervisedActor:
 
     @property
     def alive(self) -> bool:
-        return self.ref is not None and self.ref.is_alive() and not self.heartbeat.wedged
+        return self.ref is not None and self.ref.is_alive() and not self.heartbeat.stuck
 
 
 class Supervisor:
-    """`wake` may be called from any thread; the rest belongs to the main one."""
+    """Owns the actors. `wake` is thread-safe; all else runs on the main thread."""
 
     def __init__(
         self,
@@ -51,67 +51,67 @@ class Supervisor:
         world.store.jobs.announce = self.wake
 
     def start(self) -> None:
-        for post in self.actors.values():
-            self._world.metrics.restarts.labels(post.spec.name)
-            self._start(post)
+        for actor in self.actors.values():
+            self._world.metrics.restarts.labels(actor.spec.name)
+            self._start(actor)
 
     def wake(self, name: str) -> None:
-        post = self.actors.get(name)
-        if post and post.ref and not post.heartbeat.woken.is_set():
-            post.heartbeat.woken.set()
+        actor = self.actors.get(name)
+        if actor and actor.ref and not actor.heartbeat.woken.is_set():
+            actor.heartbeat.woken.set()
             with suppress(pykka.ActorDeadError):  # its successor reads the same queue
-                post.ref.tell("wake")
+                actor.ref.tell("wake")
 
     def wake_due(self) -> None:
         for name in self._world.store.jobs.busy_actors(self._world.now()):
             self.wake(name)
 
     def check(self) -> bool:
-        """Restarts what has died, and says whether the watchdog should be fed."""
-        for post in self.actors.values():
-            if post.ref and not post.ref.is_alive():
-                self._revive(post)
+        """Restarts dead actors. Returns False if one is stuck, so the watchdog must not be fed."""
+        for actor in self.actors.values():
+            if actor.ref and not actor.ref.is_alive():
+                self._restart(actor)
             if (
                 self._world.store.db.write_lock.is_in_maintenance()
             ):  # a restart would only begin it again
-                post.heartbeat.spared_until = time.monotonic() + _AFTER_UPKEEP_S
-        return not any(post.heartbeat.wedged for post in self.actors.values())
+                actor.heartbeat.grace_until = time.monotonic() + _MAINTENANCE_GRACE_S
+        return not any(actor.heartbeat.stuck for actor in self.actors.values())
 
     def stop(self, timeout_s: float) -> bool:
         """Stops the actors in reverse order. False if one would not stop in time."""
         self._world.stopping.set()
         deadline = time.monotonic() + timeout_s
         stopped = True
-        for post in reversed(self.actors.values()):
-            if post.ref and post.ref.is_alive():
-                post.ref.stop(block=False)
-                if not post.ref.actor_stopped.wait(max(deadline - time.monotonic(), 0)):
-                    log.warning("%s did not stop in time; its job will resume", post.spec.name)
+        for actor in reversed(self.actors.values()):
+            if actor.ref and actor.ref.is_alive():
+                actor.ref.stop(block=False)
+                if not actor.ref.actor_stopped.wait(max(deadline - time.monotonic(), 0)):
+                    log.warning("%s did not stop in time; its job will resume", actor.spec.name)
                     stopped = False
         return stopped
 
-    def _start(self, post: SupervisedActor) -> None:
-        heartbeat, post.started, post.restart_at = Heartbeat(), self._seconds(), None
-        post.ref = QueueActor.start(post.spec, self._world, heartbeat)
-        post.heartbeat = (
+    def _start(self, actor: SupervisedActor) -> None:
+        heartbeat, actor.started, actor.restart_at = Heartbeat(), self._seconds(), None
+        actor.ref = QueueActor.start(actor.spec, self._world, heartbeat)
+        actor.heartbeat = (
             heartbeat  # only now, or a wake sent to the dead actor would count for this one
         )
-        self.wake(post.spec.name)
+        self.wake(actor.spec.name)
 
-    def _revive(self, post: SupervisedActor) -> None:
+    def _restart(self, actor: SupervisedActor) -> None:
         now = self._seconds()
-        if post.restart_at is None:
-            if now - post.started > STEADY_S:
-                post.restarts_in_a_row = 0
-            if post.restarts_in_a_row >= MAX_RESTARTS:
+        if actor.restart_at is None:
+            if now - actor.started > STEADY_S:
+                actor.restarts_in_a_row = 0
+            if actor.restarts_in_a_row >= MAX_RESTARTS:
                 damage = f": {faults.DAMAGED}" * self._world.store.db.corruption_seen.is_set()
                 raise KinError(
-                    f"the {post.spec.name} keeps dying, and restarts do not help{damage}"
+                    f"the {actor.spec.name} keeps dying, and restarts do not help{damage}"
                 )
-            post.restart_at = now + 2**post.restarts_in_a_row - 1
-        if now >= post.restart_at:
-            log.error("restarting the %s", post.spec.name)
-            post.restarts += 1
-            post.restarts_in_a_row += 1
-            self._world.metrics.restarts.labels(post.spec.name).inc()
-            self._start(post)
+            actor.restart_at = now + 2**actor.restarts_in_a_row - 1
+        if now >= actor.restart_at:
+            log.error("restarting the %s", actor.spec.name)
+            actor.restarts += 1
+            actor.restarts_in_a_row += 1
+            self._world.metrics.restarts.labels(actor.spec.name).inc()
+            self._start(actor)

@@ -1,4 +1,4 @@
-"""Something that the model may do while it replies."""
+"""The type of the tools that the model may call while it replies."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,9 +13,11 @@ from kind.mind.sources import Source
 
 @dataclass(frozen=True)
 class Tool:
-    """`run` takes the checked arguments, the owner's message that is being answered, and the
-    world. A reply may be written more than once, so a second run must change nothing more.
-    A `KinError` goes back to the model as the result."""
+    """A reply tool. `run` takes the validated arguments, the owner's message and the world.
+
+    It must be idempotent, since a reply may be retried. A `KinError` goes back to the model as the
+    result.
+    """
 
     name: str
     description: str
@@ -24,6 +26,6 @@ class Tool:
 
 
 def author(world: World) -> str:
-    """The judge of what a tool changes."""
+    """Returns the judge name to record for a tool's changes."""
     endpoint = world.endpoint(ModelRole.REPLY)
     return endpoint.author if endpoint else "model"

@@ -1,4 +1,4 @@
-"""What an actor's work may use. It holds no thread, so tests and simulations can build one."""
+"""The dependencies that every handler gets. Owns no thread, so tests can build one."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -33,7 +33,7 @@ class World:
     random: Random = field(default_factory=Random)
     stopping: threading.Event = field(default_factory=threading.Event)
     host_wrote: threading.Event = field(default_factory=threading.Event)  # since the last `settle`
-    failed_hooks: dict[str, type[Exception]] = field(default_factory=dict)  # at their last run
+    failed_hooks: dict[str, type[Exception]] = field(default_factory=dict)  # from their last runs
 
     @property
     def settings(self) -> Settings:
@@ -52,7 +52,7 @@ class World:
         budgeted: bool = True,
         give_up: Callable[[], bool] = lambda: False,
     ) -> ModelClient | None:
-        """The role's metered model, or None where rules serve."""
+        """Returns the role's metered model client, or None if rules are used."""
         endpoint = self.endpoint(role)
         if endpoint is None:
             return None
@@ -68,25 +68,26 @@ class World:
         budgeted: bool = True,
         give_up: Callable[[], bool] = lambda: False,
     ) -> Judge:
-        """A role with a model never falls back to rules: if the model fails, its job waits."""
+        """Returns the role's judge. A failing model never falls back to rules: its job waits."""
         client = self.model(role, budgeted=budgeted, give_up=give_up)
         return ModelJudge(client) if client else RulesJudge()
 
     def enqueue(self, payload: JobPayload, due_at: datetime | None = None) -> None:
-        """Queues mail in the caller's transaction."""
+        """Enqueues a job in the caller's transaction."""
         self.store.jobs.put(payload, self.now(), due_at)
 
     def enqueue_once(self, payload: JobPayload) -> None:
-        """For work that stays due until it is done, and so is asked for again each minute.
+        """Enqueues a job unless one with the same kind and key exists, in any state.
 
-        A quarantined job counts too, or one that keeps failing would keep costing model calls.
+        For work that each tick requests until it is done. A quarantined job counts too, or one that
+        keeps failing would keep costing model calls.
         """
         if not self.store.jobs.holds(payload):
             self.enqueue(payload)
 
     @contextmanager
     def finishing(self, job: Job) -> Iterator[None]:
-        """The transaction that stores a job's result, and ends the job with it."""
+        """Opens the transaction that stores a job's result, and finishes the job in it."""
         with self.store.write():
             self.store.jobs.finish(job)
             yield
