@@ -1,1 +1,1 @@
-"""The ways in: the socket, HTTP, the chat platforms and the watched settings files."""
+"""The daemon's inputs: the socket, HTTP, the chat platforms and the watched settings files."""

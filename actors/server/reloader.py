@@ -1,4 +1,4 @@
-"""Applies edits to kin.toml, persona.toml and memory.md. A bad edit keeps what was last good."""
+"""Applies edits to kin.toml, persona.toml and memory.md. A bad edit keeps the last good version."""
 
 import logging
 import threading
@@ -33,14 +33,14 @@ class Reloader:
     def start(self) -> None:
         with suppress(FileExistsError):
             self._home.memory.touch(mode=0o600, exist_ok=False)
-        self._take_in_memory()
+        self._sync_memory()
         self._thread.start()
 
     def join(self, timeout_s: float) -> None:
         self._thread.join(timeout_s)
 
     def reload(self) -> None:
-        """Each file is taken on its own, so that a fault in one does not hold back the other."""
+        """Reloads the settings and the persona separately, so an error in one spares the other."""
         with self._lock:
             self._seen = _stamps(self._settings_files)
             old = self._world.config
@@ -81,9 +81,9 @@ class Reloader:
             edited = any(Path(path).name != self._home.memory.name for _, path in changes)
             if edited or _stamps(self._settings_files) != self._seen:
                 self.reload()
-            self._take_in_memory()
+            self._sync_memory()
 
-    def _take_in_memory(self) -> None:
+    def _sync_memory(self) -> None:
         stamps = _stamps(memory_files.watched(self._world).values())
         if stamps != self._seen_memory:
             try:

@@ -27,8 +27,8 @@ PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INTERNAL_ERROR = -32700, -32600, -
 MAX_CONNECTIONS = 128
 
 
-def respond(line: bytes, daemon: Control, offered: Container[str] = METHODS) -> bytes | None:
-    """The answer to one line, or None for a notification."""
+def respond(line: bytes, daemon: Control, allowed: Container[str] = METHODS) -> bytes | None:
+    """Returns the response to one request line, or None for a notification."""
     if has_too_many_values(line):
         return _error(None, INVALID_REQUEST, f"the line is {TOO_MANY_VALUES}")
     try:
@@ -42,7 +42,7 @@ def respond(line: bytes, daemon: Control, offered: Container[str] = METHODS) -> 
         return _error(None, INVALID_REQUEST, "an id is a string or a finite number")
     if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
         return _error(call_id, INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
-    if (name := request["method"]) in offered:
+    if (name := request["method"]) in allowed:
         answer = _call(call_id, name, request.get("params"), daemon)
     else:
         answer = _error(call_id, NO_SUCH_METHOD, f"there is no method {name[:80]!r}")
@@ -50,7 +50,7 @@ def respond(line: bytes, daemon: Control, offered: Container[str] = METHODS) -> 
 
 
 def respond_to_dashboard(body: bytes, daemon: Control) -> bytes | None:
-    """The same for the dashboard, on a thread that is only lent."""
+    """Responds to a dashboard request, then closes this pool thread's database connection."""
     try:
         return respond(body, daemon, ALLOWED_METHODS)
     finally:
@@ -102,7 +102,7 @@ class _Connection(socketserver.StreamRequestHandler):
 
     def _refuse(self, line: bytes) -> None:
         self.wfile.write(_error(None, INVALID_REQUEST, "the line is over the limit of 8 MiB"))
-        while line and not line.endswith(b"\n"):  # the rest is dropped as it comes
+        while line and not line.endswith(b"\n"):  # discard the rest of the line
             line = self.rfile.readline(64 * 1024)
 
 

@@ -1,1 +1,1 @@
-"""The owner's page. `static/` is served as it is written, with no build step."""
+"""The web dashboard. `static/` is served as written, with no build step."""

@@ -1,6 +1,6 @@
-"""The socket methods that the page may call.
+"""The socket methods that the dashboard may call.
 
-`web.token` is also typed into chat apps, so it must not open what names a file or stops the daemon.
+`web.token` is also typed into chat apps, so no method here may take a path or stop the daemon.
 """
 
 ALLOWED_METHODS = frozenset(

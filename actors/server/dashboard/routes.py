@@ -1,4 +1,4 @@
-"""The page, its files, and /api, which takes the socket's requests."""
+"""The dashboard's routes: the page, its files, and /api, which accepts socket requests."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ _COMMON_STYLES = ("vendor/uplot.css", "styles/base.css", "styles/shell.css", "st
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    # With no policy to make them, no string can be parsed as markup or run as code.
+    # With no Trusted Types policy, no string can be parsed as markup or run as code.
     "require-trusted-types-for 'script'; trusted-types 'none'"
 )
 _HEADERS = {
@@ -54,7 +54,7 @@ def _page(_: Request) -> Response:
 
 
 def _styles(_: Request) -> Response:
-    """All in one, since a request costs a browser more than a sheet does."""
+    """Serves all style sheets as one, since extra requests cost more than unused styles."""
     common = [_STATIC / name for name in _COMMON_STYLES]
     sheets = [*common, *sorted(set(_STATIC.glob("styles/*.css")).difference(common))]
     return Response(b"\n".join(map(Path.read_bytes, sheets)), media_type="text/css")
@@ -64,7 +64,7 @@ def _skin(home: Home, request: Request) -> Response:
     path = skins.picture(request.path_params["name"], request.path_params["state"], home)
     if path is None:
         return Response(status_code=404)
-    # As an attachment, a stranger's SVG shows in <img> but never opens as a page of Kin's.
+    # As an attachment, an untrusted SVG shows in <img> but never opens on Kin's origin.
     return FileResponse(path, media_type=skins.MEDIA_TYPES[path.suffix], filename=path.name)
 
 

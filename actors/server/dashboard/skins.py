@@ -32,13 +32,13 @@ _LACKS = Phrase(
 
 
 def picture(name: str, state: str, home: Home) -> Path | None:
-    """The owner's picture of a state, unless it is too large or a link leads out of `skins`."""
+    """Returns a state's picture, or None if it is missing, too large or linked out of `skins`."""
     if not re.fullmatch(SKIN_NAME, name) or state not in list(State):
         return None
     root = _root(home)
     for suffix in MEDIA_TYPES:
         path = root / name / f"{state}{suffix}"
-        with suppress(OSError):  # what cannot be reached is missing
+        with suppress(OSError):  # unreadable counts as missing
             inside = path.is_file() and path.resolve().is_relative_to(root)
             if inside and 0 < path.stat().st_size <= MAX_PICTURE_BYTES:
                 return path
@@ -46,7 +46,7 @@ def picture(name: str, state: str, home: Home) -> Path | None:
 
 
 def fault(name: str, home: Home, language: Language) -> str | None:
-    """Why a skin cannot be worn."""
+    """Returns why a skin cannot be used, or None if it can."""
     if name in SHIPPED:
         lacking = [state for state in State if not SHIPPED[name]["states"].get(state)]
     elif not re.fullmatch(SKIN_NAME, name):
@@ -58,8 +58,8 @@ def fault(name: str, home: Home, language: Language) -> str | None:
     return _LACKS.say(language, name=name, states=", ".join(lacking)) if lacking else None
 
 
-def survey(home: Home, language: Language) -> Iterator[tuple[str, str | None]]:
-    """Each skin's name and fault."""
+def list_all(home: Home, language: Language) -> Iterator[tuple[str, str | None]]:
+    """Yields each skin's name and fault."""
     for name in SHIPPED:
         yield name, fault(name, home, language)
     folders = (path.name for path in _root(home).glob("[!.]*/") if path.name.isprintable())

@@ -1,1 +1,1 @@
-"""The HTTP `server`, its `guard`, and what the dashboard's and the endpoint's routes share."""
+"""The HTTP server, its token guard, its gauges and request body parsing."""

@@ -1,4 +1,4 @@
-"""The body of a request, within the socket's limit."""
+"""Reads a JSON request body, within the same size limit as the socket."""
 
 from contextlib import suppress
 
@@ -11,7 +11,7 @@ _TOO_LARGE = "the request is over the limit of 8 MiB"
 
 
 async def json_body(request: Request) -> bytes:
-    # A page elsewhere can post a form with the owner's cookie, but it cannot post JSON.
+    # Prevents CSRF: another site can post a form with the owner's cookie, but not JSON.
     if not request.headers.get("Content-Type", "").lower().startswith("application/json"):
         raise HTTPException(415, "send the request with Content-Type: application/json")
     if int(request.headers.get("Content-Length", 0)) > MAX_LINE_BYTES:

@@ -35,12 +35,12 @@ class Gauges(Collector):
 
     def collect(self) -> Iterator[Metric]:
         store, settings, now = self._world.store, self._world.settings, self._world.now()
-        posts = self._supervisor.actors
-        queues = {name: store.jobs.queue(name, now) for name in posts}
+        actors = self._supervisor.actors
+        queues = {name: store.jobs.queue(name, now) for name in actors}
         paused = store.singletons.model_pauses.get().causes
         today = spend_today(store, settings, now)
         curves = snapshot.curves(self._world)
-        yield _by("kin_actor_up", {name: post.alive for name, post in posts.items()})
+        yield _by("kin_actor_up", {name: each.alive for name, each in actors.items()})
         for name, field in (
             ("kin_queue_depth", "queued"),
             ("kin_queue_age_seconds", "age_s"),

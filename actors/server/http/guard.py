@@ -1,4 +1,4 @@
-"""`web.token`, and the guard that asks every request for it."""
+"""`web.token`, and the middleware that requires it on every request."""
 
 import secrets
 import time
@@ -25,7 +25,7 @@ _NO_TICKET = "请在终端运行 kin dashboard 来打开这个页面。\nRun `ki
 
 
 def read_or_create(path: Path) -> bytes:
-    """An empty file gets a new token too, or an empty key would let anyone in."""
+    """Returns the token, creating one if the file is missing or empty, which would admit anyone."""
     token = path.read_text("utf-8-sig", "replace").strip() if path.exists() else ""
     if not token:
         token = secrets.token_urlsafe(32)
@@ -35,24 +35,24 @@ def read_or_create(path: Path) -> bytes:
 
 
 class Tickets:
-    """Each lets one browser in, so that the token is never in a command line or a history."""
+    """Single-use login tickets, which keep the token out of command lines and browser history."""
 
     def __init__(self) -> None:
-        self._lapse_at: dict[str, float] = {}
+        self._expires_at: dict[str, float] = {}
 
     def issue(self) -> str:
         ticket = secrets.token_urlsafe(24)
-        self._lapse_at[ticket] = time.monotonic() + TICKET_S
+        self._expires_at[ticket] = time.monotonic() + TICKET_S
         return ticket
 
     def redeem(self, ticket: str) -> bool:
-        lapse_at = self._lapse_at.pop(ticket, None)
-        return lapse_at is not None and time.monotonic() < lapse_at
+        expires_at = self._expires_at.pop(ticket, None)
+        return expires_at is not None and time.monotonic() < expires_at
 
 
 @dataclass
 class TokenGuard:
-    """It names the paths that are open, so a route that is added later starts out guarded."""
+    """Requires the token on all but the `public` paths, so a new route is guarded by default."""
 
     app: ASGIApp
     token: bytes
@@ -60,14 +60,14 @@ class TokenGuard:
     public: Collection[str]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        instead = None if scope["path"] in self.public else self._stop(HTTPConnection(scope))
-        await (instead or self.app)(scope, receive, send)
+        response = None if scope["path"] in self.public else self._intercept(HTTPConnection(scope))
+        await (response or self.app)(scope, receive, send)
 
-    def _stop(self, request: HTTPConnection) -> Response | None:
-        """The answer to a request that goes no further."""
+    def _intercept(self, request: HTTPConnection) -> Response | None:
+        """Returns the response that ends this request here, or None to let it through."""
         path = request.scope["path"]
         if path == "/" and self.tickets.redeem(request.query_params.get("ticket", "")):
-            return self._welcome(request)
+            return self._log_in(request)
         scheme, _, key = request.headers.get("Authorization", "").partition(" ")
         has_key = scheme.lower() == "bearer" and self._is_token(key.strip())
         cookies = (value for name, value in request.cookies.items() if name.startswith(COOKIE))
@@ -78,7 +78,7 @@ class TokenGuard:
         is_chat_app = has_key and path.startswith("/v1/")  # desktop apps have origins of their own
         return _FOREIGN.response() if _is_foreign(request) and not is_chat_app else None
 
-    def _welcome(self, request: HTTPConnection) -> Response:
+    def _log_in(self, request: HTTPConnection) -> Response:
         response = RedirectResponse("/", 303)
         # Browsers share a host's cookies among its ports, and each port may be another companion.
         name = f"{COOKIE}_{request.url.port or 0}"

@@ -34,7 +34,7 @@ class WebServer:
         world.metrics.registry.register(Gauges(world, supervisor))
 
     def start(self) -> None:
-        """A port that is taken costs the web server, and not the companion."""
+        """Starts serving. If the port is taken, it records the error and the daemon carries on."""
         token = read_or_create(self._world.home.token)
         web = self._world.settings.web
         host, port = web.listen
@@ -45,7 +45,7 @@ class WebServer:
             self.url, self.error = None, f"web.listen: {name}:{port}: {error.strerror}"
             log.error("%s", self.error)
             return
-        # asyncio sets this only on sockets of its own making. Without it, answers wait 40 ms.
+        # asyncio sets this only on sockets that it creates. Without it, responses wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
@@ -82,7 +82,7 @@ class WebServer:
             thread.join(1.5)
 
     def _health(self, _: Request) -> Response:
-        actors = {name: post.alive for name, post in self._supervisor.actors.items()}
+        actors = {name: actor.alive for name, actor in self._supervisor.actors.items()}
         healthy = all(actors.values())
         return JSONResponse({"ok": healthy, "actors": actors}, 200 if healthy else 503)
 

@@ -1,4 +1,4 @@
-"""Listeners bring in what the owner writes on each platform."""
+"""Runs one listener per chat platform, to receive the owner's messages."""
 
 import threading
 import time
@@ -39,6 +39,6 @@ class Listeners:
                 self._running[name].start()
 
     def stop(self) -> None:
-        """Returns within a second."""
+        """Stops every listener, within a second."""
         self._stopped = True
         self.follow_settings()

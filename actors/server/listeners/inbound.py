@@ -1,4 +1,4 @@
-"""Lets in the owner's messages, and whoever brings the pairing code. Of others nothing is kept."""
+"""Saves a platform's messages from the owner, handles pairing, and discards all others."""
 
 import secrets
 from hashlib import sha256
@@ -40,38 +40,44 @@ class InboundHandler:
         return self.invitation
 
     def link(self, account: str) -> ChannelPairing:
-        link = self._world.store.pairings.of(self._platform)
+        paired = self._world.store.pairings.of(self._platform)
         return (
-            link if link.account == account else ChannelPairing(id=self._platform, account=account)
+            paired
+            if paired.account == account
+            else ChannelPairing(id=self._platform, account=account)
         )
 
     def save_batch(self, batch: Batch, account: str) -> None:
-        """When it returns, the batch and its cursor are durable."""
+        """Saves a batch's messages, read receipts and cursor in one commit."""
         world, store = self._world, self._world.store
-        heard = [
+        received = [
             (self._source(message), message.reply_token)
             for message in batch.messages
-            if not self._pairs(message, account) and self._is_new(message, self.link(account))
+            if not self._try_pairing(message, account) and self._is_new(message, self.link(account))
         ]
-        kept = store.pairings.of(self._platform)
-        if not heard and not batch.read and (account, batch.cursor) == (kept.account, kept.cursor):
+        stored = store.pairings.of(self._platform)
+        if (
+            not received
+            and not batch.read
+            and (account, batch.cursor) == (stored.account, stored.cursor)
+        ):
             return
-        with store.write(urgent=bool(heard)):
+        with store.write(urgent=bool(received)):
             if self._stopped():  # the channel may have been removed meanwhile
                 raise Interrupted
-            link = self.link(account)
-            for source, reply_token in heard:
-                link = link.heard(source.at, reply_token)
-            # First, since what is said in answer depends on the window that has just opened.
-            store.pairings.put(link.replace(cursor=batch.cursor))
-            for source, _ in heard:
+            paired = self.link(account)
+            for source, reply_token in received:
+                paired = paired.heard(source.at, reply_token)
+            # Save the pairing first, since a reply depends on the send window that just opened.
+            store.pairings.put(paired.replace(cursor=batch.cursor))
+            for source, _ in received:
                 receive.receive(world, [source], reply=True)
             for platform_id, at in batch.read.items():
                 store.bubbles.mark_read(self._platform, platform_id, at)
-            if heard:
+            if received:
                 store.outbox.hurry(self._platform, world.now())
 
-    def _pairs(self, message: Incoming, account: str) -> bool:
+    def _try_pairing(self, message: Incoming, account: str) -> bool:
         world, invitation, code = self._world, self.invitation, pairing.code_in(message.text)
         if not (code and invitation and invitation.stands(world.now())):
             return False
@@ -79,10 +85,10 @@ class InboundHandler:
             self.invitation = invitation.replace(wrong_tries=invitation.wrong_tries + 1)
             return False
         with world.store.write():
-            link = self.link(account).replace(
+            paired = self.link(account).replace(
                 owner=message.sender, paired_at=message.at, heard_at=None
             )
-            world.store.pairings.put(link.heard(world.now(), message.reply_token))
+            world.store.pairings.put(paired.heard(world.now(), message.reply_token))
             greeting = [_PAIRED.say(world.settings.language)]
             messages.enqueue_message(
                 world, MessageKind.NOTICE, greeting, "paired", [], channel=self._platform
@@ -92,39 +98,39 @@ class InboundHandler:
         self.invitation = None
         return True
 
-    def _is_new(self, message: Incoming, link: ChannelPairing) -> bool:
-        """Whether it is the owner's, and no second copy of a message or of the pairing code."""
-        if message.sender != link.owner:
+    def _is_new(self, message: Incoming, paired: ChannelPairing) -> bool:
+        """Whether the message is the owner's, and neither a duplicate nor the pairing code."""
+        if message.sender != paired.owner:
             return False
-        if pairing.code_in(message.text) and message.at == link.paired_at:
+        if pairing.code_in(message.text) and message.at == paired.paired_at:
             return False
         store, key = self._world.store, source_id(self._id(message))
         return not (store.sources.find(key) or store.tombstones.among([key]))
 
     def _id(self, message: Incoming) -> str:
-        return f"{self._platform}:{_whole(message.id, 200)}"
+        return f"{self._platform}:{_truncate(message.id, 200)}"
 
     def _source(self, message: Incoming) -> Source:
         language = self._world.settings.language
-        files = [self._named(each, language) for each in message.attachments]
+        files = [self._describe(each, language) for each in message.attachments]
         text = "\n".join([*files, message.text]).strip() or _UNREAD.say(language)
         if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
             note = _CUT.say(language)
-            text = _whole(text, MAX_TEXT_BYTES - len(note.encode())) + note
+            text = _truncate(text, MAX_TEXT_BYTES - len(note.encode())) + note
         now = self._world.now()
         at = min(message.at, now)  # the platform's clock may be ahead of this one
-        text = _whole(text, MAX_TEXT_BYTES)
+        text = _truncate(text, MAX_TEXT_BYTES)
         return new_source(self._id(message), Role.OWNER, text, now, at=at, channel=self._platform)
 
-    def _named(self, attachment: Attachment, language: Language) -> str:
+    def _describe(self, attachment: Attachment, language: Language) -> str:
         try:
-            known_by = f"sha256:{sha256(attachment.fetch(self._stopped)).hexdigest()}"
+            digest = f"sha256:{sha256(attachment.fetch(self._stopped)).hexdigest()}"
         except (Fault, *MISSHAPEN):
-            known_by = _NOT_FETCHED.say(language)
-        parts = (_MEDIA[attachment.medium].say(language), *attachment.name.split(), known_by)
+            digest = _NOT_FETCHED.say(language)
+        parts = (_MEDIA[attachment.medium].say(language), *attachment.name.split(), digest)
         return f"[{' '.join(parts)}]"
 
 
-def _whole(text: str, limit: int) -> str:
-    """Valid Unicode of at most that many bytes."""
+def _truncate(text: str, limit: int) -> str:
+    """Truncates text to valid Unicode of at most `limit` bytes."""
     return text.encode(errors="replace")[:limit].decode(errors="ignore")

@@ -1,4 +1,4 @@
-"""One platform's listener: a thread that outlasts every fault, and says what the last one was."""
+"""One platform's listener: a thread that retries after any error, and reports the last one."""
 
 import logging
 import threading
@@ -14,7 +14,7 @@ from kind.errors import Interrupted, KinError
 log = logging.getLogger(__name__)
 
 _FIRST_BACKOFF_S, _LONGEST_BACKOFF_S = 1, 120
-_IDLE_S = 0.2  # a server that answers a long poll at once must not make it spin
+_IDLE_S = 0.2  # avoids a busy loop if the server answers a long poll at once
 
 
 class Listener(threading.Thread):
@@ -47,7 +47,7 @@ class Listener(threading.Thread):
             for count, batch in enumerate(batches):
                 self.inbound.save_batch(batch, bot.account)
                 self.connected, self.fault = True, None
-                if count:  # connecting alone does not show that the fault is past
+                if count:  # connecting alone does not prove recovery
                     self._backoff_s = _FIRST_BACKOFF_S
                 if not (batch.messages or batch.read) and self.stopped.wait(_IDLE_S):
                     return

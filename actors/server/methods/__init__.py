@@ -1,4 +1,4 @@
-"""What each socket method does. The modules mirror `kind.protocol`, where they are declared."""
+"""The socket method handlers. The modules mirror `kind.protocol`, which declares the methods."""
 
 from importlib import import_module
 from pkgutil import iter_modules

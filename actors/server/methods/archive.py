@@ -62,15 +62,15 @@ def read_export(request: p.Staged, world: World) -> p.Imported:
                 theirs = other.store.tombstones.all()
                 store.tombstones.add(theirs - set(store.sources.by_ids(theirs)))
                 if whole := not store.sources.count():
-                    _take_all(other.store, world)
+                    _import_all(other.store, world)
                 else:
                     merge.merge_into_home(other.store.bond.earned(), world)
                 tombstones.append(world.home.tombstones, store.tombstones.all())
-            added = total if whole else _take_messages(other.store, world)
+            added = total if whole else _import_messages(other.store, world)
     return p.Imported(whole=whole, added=added, duplicates=total - added)
 
 
-def _take_all(other: Store, world: World) -> None:
+def _import_all(other: Store, world: World) -> None:
     store, home = world.store, world.home
     life, born_at = store.singletons.life.get(), other.singletons.life.get().born_at
     forgotten, earned = store.tombstones.all(), store.bond.earned()
@@ -90,11 +90,11 @@ def _take_all(other: Store, world: World) -> None:
             world.enqueue(Index(source_ids=ids, backlog=True))
     rebuild.rebuild(world)
     world.enqueue(Tick())
-    _take_files(backups.files_in(other.db) or {}, home)
+    _import_files(backups.files_in(other.db) or {}, home)
 
 
-def _take_files(theirs: dict[str, bytes], home: Home) -> None:
-    """Neither what the owner has written in this home nor what the export holds is lost."""
+def _import_files(theirs: dict[str, bytes], home: Home) -> None:
+    """Merges the exported persona and memory files into the home, losing neither side's text."""
     ours = archive.read_files(home.persona, home.memory)
     if persona := theirs.get(home.persona.name):
         templates = (files.template(f"persona.{language}.toml") for language in ("zh", "en"))
@@ -108,23 +108,23 @@ def _take_files(theirs: dict[str, bytes], home: Home) -> None:
         known = set(memory_files.paragraphs(memory.decode("utf-8-sig", "replace")))
         for paragraph in memory_files.paragraphs(exported.decode("utf-8-sig", "replace")):
             memory += b"" if paragraph in known else f"\n\n{paragraph}".encode()
-    # Even if it is the same, so that its paragraphs are taken in again.
+    # Written even if unchanged, so that its paragraphs are synced again.
     disk.write_whole(home.memory, memory)
 
 
-def _take_messages(other: Store, world: World) -> int:
+def _import_messages(other: Store, world: World) -> int:
     added, corrected = 0, list[Source]()
     for page in _pages(other):
         spoken = [source.replace(historical=True) for source in page if source.role in SPOKEN]
         added += len(receive.receive(world, spoken, timeout_s=WRITE_TIMEOUT_S))
         corrected += [source for source in spoken if source.replaced_by]
     with world.store.write(WRITE_TIMEOUT_S):
-        _take_corrections(corrected, world)
+        _import_corrections(corrected, world)
     return added
 
 
-def _take_corrections(theirs: list[Source], world: World) -> None:
-    """This home may have had a message from before it was corrected in the other."""
+def _import_corrections(theirs: list[Source], world: World) -> None:
+    """Applies the other home's corrections to messages that this home already had."""
     sources = world.store.sources
     for each in theirs:
         old, new = sources.find(each.id), sources.find(each.replaced_by or "")

@@ -17,15 +17,15 @@ def read(_: Nothing, world: World) -> p.BondView:
 def list_titles(_: Nothing, world: World) -> p.TitleList:
     store, language = world.store, world.settings.language
     counts = store.bond.tally()
-    held = titles.held(counts, store.bond.titles())
+    earned = titles.held(counts, store.bond.titles())
     return p.TitleList(
         titles=[
             p.TitleView(
                 id=key,
                 label=title.label.say(language),
-                held=key in held,
+                held=key in earned,
                 count=title.measure,
-                reached=title.needs if key in held else title.reached(counts),
+                reached=title.needs if key in earned else title.reached(counts),
                 needs=title.needs,
                 look=title.look,
             )

@@ -35,18 +35,18 @@ def unpair(request: p.ChannelRequest, daemon: Control) -> Nothing:
 def _view(name: PlatformName, daemon: Control) -> p.ChannelView:
     world, listener = daemon.world, daemon.listeners.get(name)
     invitation = listener.inbound.invitation if listener else None
-    link, now = world.store.pairings.of(name), world.now()
+    paired, now = world.store.pairings.of(name), world.now()
     view = p.ChannelView(
         name=name,
         connected=bool(listener and listener.connected),
         fault=listener.fault if listener else None,
-        paired=link.owner is not None,
+        paired=paired.owner is not None,
         invitation=("open" if invitation.stands(now) else "lapsed") if invitation else None,
-        heard_at=link.heard_at,
+        heard_at=paired.heard_at,
     )
     if window := world.settings.channels.window(name):
-        left = pairing.sends_left(link, window, now, reminder=True)
+        left = pairing.sends_left(paired, window, now, reminder=True)
         return view.replace(
-            sends_left=left, shuts_at=pairing.shuts_at(link, window) if left else None
+            sends_left=left, shuts_at=pairing.shuts_at(paired, window) if left else None
         )
     return view

@@ -17,19 +17,19 @@ from kind.protocol.memory import Said
 
 _EXCHANGES = 4
 _LOOK_BACK = (32, 200, 1000)  # in messages; nearly always the first is enough
-_MONOLOGUE = 200  # so many with no answer are notes, or a host that passes on one side only
+_MONOLOGUE = 200  # this many unanswered are notes, or a host that reports only one side
 _WORTH_COMPRESSING = 5  # of the best matches
 
 
 @reads(p.CONTEXT, atomic=False)
 def build_context(request: p.ContextRequest, world: World) -> p.Context:
     store, settings = world.store, world.settings
-    # Outside the snapshot, which must not stay open while an embedding server thinks.
+    # Outside the snapshot, which must not stay open during a call to an embedding server.
     found = [source for source, _ in recall(world, request.query, CANDIDATES)]
     with store.read():
         mind, recent = snapshot.full_snapshot(world), _recent(world)
         given = {source.id for source in recent}
-        # What is given anyway goes last.
+        # Memories that are also among the recent messages go last.
         memories = sorted(tiers.without_cold(world, found), key=lambda source: source.id in given)
         digests = store.digests.of_sources([source.id for source in memories])
         facts = situation.facts(world, memories)
@@ -50,7 +50,7 @@ def build_context(request: p.ContextRequest, world: World) -> p.Context:
 
 
 def _recent(world: World) -> list[Source]:
-    """Looks further back until the first of the exchanges is seen from its start."""
+    """Returns the last exchanges, reading further back until the first one is complete."""
     for limit in _LOOK_BACK:
         conversation = world.store.sources.conversation(world.now(), limit)
         recent = last_exchanges(conversation, _EXCHANGES)

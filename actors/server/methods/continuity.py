@@ -44,7 +44,7 @@ def acknowledge(request: p.AcknowledgeRequest, world: World) -> Handover:
 
 @writes(p.ADVISE)
 def advise(request: p.AdviseRequest, world: World) -> p.Advised:
-    """Advice about a segment that has ended changes nothing, so a repeat is harmless."""
+    """Starts a new segment. Advice about an ended segment is ignored, so a retry is harmless."""
     blamed = world.store.segments.get(request.segment_id)
     current = continuity.current_segment(world)
     if blamed.id == current.id:

@@ -56,7 +56,7 @@ def _series(dimension: Dimension, curves: Sequence[Curve], times: Sequence[datet
 
 
 def _events(curves: Sequence[Curve], store: Store) -> list[p.Event]:
-    """The moves of one instant are one event if they rest on the same evidence."""
+    """Groups the moves of one instant into events, by their evidence."""
     cited = store.history.evidence_of_revisions([each.revision for each in curves])
     by_evidence = defaultdict[tuple[str, ...], list[Curve]](list)
     for curve in curves:

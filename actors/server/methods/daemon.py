@@ -44,9 +44,9 @@ def status(_: Nothing, daemon: Control) -> p.Status:
         timezone=settings.timezone.key,
         actors={
             name: p.ActorStatus(
-                alive=post.alive, restarts=post.restarts, **dict(store.jobs.queue(name, now))
+                alive=actor.alive, restarts=actor.restarts, **dict(store.jobs.queue(name, now))
             )
-            for name, post in daemon.supervisor.actors.items()
+            for name, actor in daemon.supervisor.actors.items()
         },
         sources=store.sources.count(),
         settings_error=daemon.reloader.error,
@@ -114,7 +114,7 @@ def settle(request: p.SettleRequest, daemon: Control) -> p.Settled:
     if unknown := set(request.actors or ()) - set(known):
         raise Invalid(f"no actor is called {min(unknown)}; there are {', '.join(known)}")
     world, actors = daemon.world, request.actors or known
-    # A host's writes wait for a tick, so that Kin does not act on the first of several.
+    # A host's writes take effect at the next tick, so Kin does not act on the first of several.
     if Tick.actor in actors and world.host_wrote.is_set():
         with world.store.write(WRITE_TIMEOUT_S):
             world.host_wrote.clear()

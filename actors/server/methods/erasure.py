@@ -39,31 +39,31 @@ def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
     if not request.dry_run:
         _hide(ids, world)
     with store.read():
-        # Reading every message takes a while, and no writer should wait for that.
-        erasure = ForgetPlan(store, ids)
-        survey = erasure.survey()
+        # Plan outside the write lock, since reading every message is slow.
+        plan = ForgetPlan(store, ids)
+        affected = plan.survey()
         if not request.dry_run:
-            erasure.echoing_changes()
-        in_memory = service.cleaned_memory(erasure, world) is not None
-        beyond = list(dict.fromkeys(_beyond_reach(erasure, survey, world)))
+            plan.echoing_changes()
+        in_memory = service.cleaned_memory(plan, world) is not None
+        beyond = list(dict.fromkeys(_beyond_reach(plan, affected, world)))
     if not request.dry_run:
         with store.write(WRITE_TIMEOUT_S):
-            survey = service.forget_in_home(erasure, world)
+            affected = service.forget_in_home(plan, world)
             scrub_files.begin(world)
-    said = map(Said.of, survey.sources.values())
+    said = map(Said.of, affected.sources.values())
     return p.Forgotten(
         source_id=request.source_id,
         dry_run=request.dry_run,
         sources=[each if request.dry_run else each.replace(text=BLANK) for each in said],
-        deleted=_names(survey.deleted),
-        blanked=_names(survey.blanked),
+        deleted=_names(affected.deleted),
+        blanked=_names(affected.blanked),
         memory_file=in_memory,
         beyond_reach=beyond,
     )
 
 
 def _hide(ids: set[str], world: World) -> None:
-    """Out of sight ahead of the survey. After a crash, the next start goes on from the file."""
+    """Hides the sources at once. After a crash, the next start resumes from the tombstone file."""
     store = world.store
     with store.write(WRITE_TIMEOUT_S):
         tombstones.append(world.home.tombstones, ids)
@@ -75,10 +75,10 @@ def preview(request: p.PreviewRequest, world: World) -> p.Forgotten:
     return forget(p.ForgetRequest(**dict(request), dry_run=True), world)
 
 
-def _beyond_reach(erasure: ForgetPlan, survey: Affected, world: World) -> Iterator[p.Copy]:
-    store, sources = world.store, survey.sources.values()
+def _beyond_reach(plan: ForgetPlan, affected: Affected, world: World) -> Iterator[p.Copy]:
+    store, sources = world.store, affected.sources.values()
     channels = [source.channel for source in sources if source.role is not Role.DOCUMENT]
-    for name, key in sorted(survey.blanked):
+    for name, key in sorted(affected.blanked):
         message = store.outbox.find(key) if name == store.outbox.name else None
         if message and outbox.begun(store.bubbles.of(key)):
             channels.append(message.channel)
@@ -93,13 +93,13 @@ def _beyond_reach(erasure: ForgetPlan, survey: Affected, world: World) -> Iterat
             yield p.Copy(kind="workspace", name=source.channel or "")
     try:
         memory_files.read_whole(world.home.memory)
-    except Invalid:  # in another encoding, its words are not recognised
+    except Invalid:  # in another encoding, the forgotten text cannot be matched
         yield p.Copy(kind="file", name=str(world.home.memory))
     for path in db_copies.in_home(world.home):
         if not db_copies.is_readable(path):
             yield p.Copy(kind="file", name=str(path))
     yield from (p.Copy(kind="file", name=str(path)) for path in world.home.path.glob("*.jsonl"))
-    yield from (p.Copy(kind="source", name=each) for each in erasure.repeated_in)
+    yield from (p.Copy(kind="source", name=each) for each in plan.repeated_in)
     yield p.Copy(kind="elsewhere")
 
 
@@ -137,7 +137,7 @@ def _correct_message(old: Source, new: Source, cause: Cause, world: World) -> se
         raise Invalid("only your own messages can be corrected: edit a file, or forget Kin's words")
     if old.replaced_by:
         raise Conflict(f"conflict: it is corrected already, by {old.replaced_by}; correct that")
-    # It stands in the old message's place, so "tomorrow" means what it would have meant there.
+    # It takes the old message's time, so that "tomorrow" keeps its meaning.
     receive.receive(world, [new.replace(at=old.at, historical=old.historical, speaker=old.speaker)])
     world.store.sources.replace(old, new)
     return review.flag_for_review(review.dependents(old, world), cause, world)
@@ -147,10 +147,10 @@ def _correct_entry(
     ledger: Ledger[Any], entry: Entry, new: Source, cause: Cause, world: World
 ) -> set[tuple[str, str]]:
     receive.receive(world, [new])
-    if isinstance(entry, Understanding):  # the owner's word is what it meant
+    if isinstance(entry, Understanding):  # the correction becomes its meaning
         stated = {"meaning": new.text.strip()[:2000], "basis": Basis.EXPLICIT, "confidence": 1.0}
-        mended = entry.replace(topic=None, needs_review=False, **stated)
-        ledger.save(mended, Cause("correct", "", cause.now, [new], OWNER))
+        corrected = entry.replace(topic=None, needs_review=False, **stated)
+        ledger.save(corrected, Cause("correct", "", cause.now, [new], OWNER))
         return set()
     return review.flag_for_review({(ledger.name, entry.id)}, cause, world)
 

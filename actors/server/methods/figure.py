@@ -18,7 +18,7 @@ from kind.protocol.method import Nothing
 _LOCKED = Phrase("这件装扮要到 Lv.{level} 才解锁", "That look unlocks at level {level}")
 _NO_FILE = Phrase("还没有 kin.toml，请先运行 kin init", "There is no kin.toml yet; run `kin init`")
 _LEVELS = {title.look: title.needs for title in titles.TITLES.values() if title.look}
-_editing = threading.Lock()  # or one of two changes at once would be lost
+_editing = threading.Lock()  # or concurrent changes would overwrite each other
 
 
 @reads(p.SETTINGS)
@@ -53,7 +53,7 @@ def change(request: p.ChangeRequest, daemon: Control) -> p.Appearance:
 
 @reads(p.SKINS)
 def list_skins(_: Nothing, world: World) -> p.SkinList:
-    found = skins.survey(world.home, world.settings.language)
+    found = skins.list_all(world.home, world.settings.language)
     return p.SkinList(skins=[p.Skin(name=name, fault=fault) for name, fault in found])
 
 
@@ -65,7 +65,7 @@ def _locked(look: str, world: World) -> str | None:
 
 def _save(values: dict[str, object], world: World) -> None:
     try:
-        files.load_settings(world.home.settings)  # a file that the owner is mending is left alone
+        files.load_settings(world.home.settings)  # do not overwrite an invalid file
         settings_file.update("figure", values, world.home)
     except files.ConfigError as error:
         raise Invalid(str(error)) from None

@@ -25,12 +25,12 @@ _STARTS = (NodeKind.PERSON, NodeKind.VOLUME, *EVENTS, NodeKind.FINDING)
 @reads(p.NEAR)
 def near(request: p.NearRequest, world: World) -> p.Near:
     limit = request.limit
-    seeds = list(_sound([request.id], world)) if request.id else _latest(world)
+    seeds = list(_valid_nodes([request.id], world)) if request.id else _latest(world)
     # One past the limit, to learn whether there were more.
-    found = list(islice(_outward(seeds, limit + 1, world), limit + 1))
+    found = list(islice(_walk(seeds, limit + 1, world), limit + 1))
     edges = world.store.knowledge.edges.between(node.id for node in found[:limit])
     return p.Near(
-        nodes=[_spot(node, world) for node in found[:limit]],
+        nodes=[_node_view(node, world) for node in found[:limit]],
         edges=[p.Tie(**edge.model_dump(include=set(p.Tie.model_fields))) for edge in edges],
         truncated=len(found) > limit,
     )
@@ -42,11 +42,11 @@ def find(request: p.FindRequest, world: World) -> p.Found:
     if words := fold(request.query or "").split():
         names = nodes.names(list(NodeKind))
         ids = (key for key, name in names if all(word in fold(name) for word in words))
-        found = list(islice(_sound(ids, world), _MATCHES))
+        found = list(islice(_valid_nodes(ids, world), _MATCHES))
     else:
         found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
-        found += nodes.recent(NodeKind.HANDLERS, 1)  # the next would often be its last version
-    return p.Found(nodes=[_spot(node, world) for node in found])
+        found += nodes.recent(NodeKind.HANDLERS, 1)  # a second would often be its earlier version
+    return p.Found(nodes=[_node_view(node, world) for node in found])
 
 
 @reads(p.GROUNDS)
@@ -69,33 +69,33 @@ def grounds(request: p.GroundsRequest, world: World) -> p.Grounds:
 
 
 def _latest(world: World) -> list[Node]:
-    """An untold finding has no edge, so no walk would come upon it."""
+    """Returns the latest event and findings. An untold finding has no edge to be reached by."""
     nodes = world.store.knowledge.nodes
     events = [node for kind in EVENTS for node in nodes.recent(kind, 1)]
     events.sort(key=lambda node: node.last_at)
     return [*events[-1:], *nodes.recent(NodeKind.FINDING, _FEW)]
 
 
-def _outward(seeds: Sequence[Node], breadth: int, world: World) -> Iterator[Node]:
-    """Ring by ring, reading no further than the caller does."""
+def _walk(seeds: Sequence[Node], breadth: int, world: World) -> Iterator[Node]:
+    """Yields nodes breadth-first from the seeds, lazily."""
     yield from seeds
     seen, ring = {node.id for node in seeds}, [node.id for node in seeds]
     for _ in range(_DEPTH):
         inner, ring = ring, []
         for key in inner:
             ends = world.store.knowledge.edges.neighbours(key, breadth)
-            for node in _sound((end for end in ends if end not in seen), world):
+            for node in _valid_nodes((end for end in ends if end not in seen), world):
                 seen.add(node.id)
                 ring.append(node.id)
                 yield node
 
 
-def _sound(node_ids: Iterable[str], world: World) -> Iterator[Node]:
+def _valid_nodes(node_ids: Iterable[str], world: World) -> Iterator[Node]:
     found = map(world.store.knowledge.nodes.find, node_ids)
     return (node for node in found if node and node.sound)
 
 
-def _spot(node: Node, world: World) -> p.Spot:
+def _node_view(node: Node, world: World) -> p.Spot:
     finding = finding_of(node.id, world) if node.kind is NodeKind.FINDING else None
     told = findings.share_status(finding, world).told if finding else None
     opening = _opening(node, world) if node.kind is NodeKind.SITTING else None
@@ -103,7 +103,7 @@ def _spot(node: Node, world: World) -> p.Spot:
 
 
 def _opening(sitting: Node, world: World) -> str | None:
-    """The owner's, if they are among the first."""
+    """Returns a sitting's first words, preferring the owner's among the first few messages."""
     first = world.store.knowledge.as_corrected(sitting.evidence_ids[:_MESSAGES])
     said = min(first, key=lambda each: (each.role is not Role.OWNER, each.at), default=None)
     if said is None:

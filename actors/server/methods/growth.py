@@ -29,7 +29,7 @@ from kind.protocol import growth as p
 from kind.protocol.memory import Said
 
 _REVISIONS = 20  # more than a change can have
-_ACTS = {
+_ACTIONS = {
     "revoke": Phrase("你撤销了这个特质", "You revoked this trait"),
     "revert": Phrase("你撤回了这项改变", "You reverted this change"),
 }
@@ -89,7 +89,7 @@ def disown_trait(request: p.Disown, world: World) -> p.TraitView:
 def revoke_trait(request: p.Undo, world: World) -> p.TraitView:
     trait = world.store.growth.traits.get(request.id)
     if trait.state is not TraitState.REVOKED:
-        trait = revoke.revoke(trait, _act("revoke", request, world), world)
+        trait = revoke.revoke(trait, _owner_action("revoke", request, world), world)
     return _trait(trait, world)
 
 
@@ -97,15 +97,15 @@ def revoke_trait(request: p.Undo, world: World) -> p.TraitView:
 def revert_change(request: p.Undo, world: World) -> p.ChangeView:
     change = world.store.growth.changes.get(request.id)
     if change.state is ChangeState.APPLIED:
-        change = revoke.revert(change, _act("revert", request, world), world)
+        change = revoke.revert(change, _owner_action("revert", request, world), world)
     elif change.state is not ChangeState.REVERTED:
         raise Invalid(f"that change is {change.state}, so there is nothing to revert")
     return _change(change, world)
 
 
-def _act(action: str, request: p.Undo, world: World) -> Cause:
-    """An internal event: a click is no message, and must not pass for the owner's words."""
-    said = _ACTS[action].say(world.settings.language)
+def _owner_action(action: str, request: p.Undo, world: World) -> Cause:
+    """Records the action as an internal event: a click must not pass for the owner's words."""
+    said = _ACTIONS[action].say(world.settings.language)
     act = record(f"growth:{action}:{request.id}", Role.INTERNAL, said, world)
     return Cause(action, request.reason or said, world.now(), [act], OWNER)
 

@@ -15,7 +15,7 @@ from kind.protocol import habits as p
 from kind.protocol.memory import Said
 from kind.protocol.method import Nothing
 
-# A model that may cite any message could find old words for anything.
+# If any message could be cited, a model could find old words to justify anything.
 _FRESH = timedelta(days=1)
 _BY_HAND = Phrase("你亲手改了这项设置", "You set this yourself")
 
@@ -26,13 +26,15 @@ def list_habits(_: Nothing, world: World) -> p.HabitList:
     store, settings = world.store, world.settings
     changes, asked = in_force(store.habits.all(), settings), snapshot.active_habits(world)
     for name in HabitName:
-        filed, change = in_file(name, settings), changes.get(name)
-        value = asked.get(name, "on" if name is HabitName.CONTACT else filed)
+        file_value, change = in_file(name, settings), changes.get(name)
+        value = asked.get(name, "on" if name is HabitName.CONTACT else file_value)
         if change and change.value != value:  # a pause that has ended, or was set by command
             change = None
         sources = store.sources.named(change.evidence_ids if change else ())
         said = next(map(Said.of, sources), None)
-        views.append(p.HabitView(name=name, value=value, in_file=filed, change=change, said=said))
+        views.append(
+            p.HabitView(name=name, value=value, in_file=file_value, change=change, said=said)
+        )
     return p.HabitList(habits=views)
 
 
@@ -49,11 +51,11 @@ def change_habit(request: p.HabitRequest, world: World) -> Habit:
 def set_habit(request: p.SetRequest, world: World) -> Habit:
     name, value = request.name, checked(request.name, request.value)
     ledger, settings, now = world.store.habits, world.settings, world.now()
-    standing = in_force(ledger.all(), settings).get(name)
-    if standing and standing.value == value:  # so that one undo takes back a double click
-        return standing
-    filed = in_file(name, settings)
-    habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=filed, at=now)
+    current = in_force(ledger.all(), settings).get(name)
+    if current and current.value == value:  # so that one undo reverts a double click
+        return current
+    file_value = in_file(name, settings)
+    habit = Habit(id=ledger.new_id(), name=name, value=value, in_file=file_value, at=now)
     world.enqueue(Tick())
     cause = Cause("create", _BY_HAND.say(settings.language), now, judge=OWNER)
     return ledger.save(habit, cause)

@@ -17,15 +17,15 @@ from store.tables.hosts import Lease
 def claim(request: p.ClaimRequest, world: World) -> p.Claimed:
     deadline = time.monotonic() + request.wait_s
 
-    def worth_a_try() -> object:
+    def claimable() -> object:
         return host_offers.unclaimed(world) or host_offers.expired_leases(world)
 
-    # Another host may be quicker, and then this one waits on.
-    while world.store.db.wait_until(worth_a_try, deadline - time.monotonic()):
+    # If another host wins the claim, keep waiting.
+    while world.store.db.wait_until(claimable, deadline - time.monotonic()):
         with world.store.write(WRITE_TIMEOUT_S):
-            won = host_leases.claim(request.lease_s, world)
-        if won:
-            return p.Claimed(claim=_intent(won, world))
+            lease = host_leases.claim(request.lease_s, world)
+        if lease:
+            return p.Claimed(claim=_intent(lease, world))
     return p.Claimed(claim=None)
 
 
@@ -39,17 +39,17 @@ def settle(request: p.SettleRequest, world: World) -> p.Settled:
     return host_leases.settle(request, world)
 
 
-def _intent(won: Lease, world: World) -> p.Intent:
+def _intent(lease: Lease, world: World) -> p.Intent:
     store = world.store
-    message = store.outbox.find(won.message_id or "")
-    desire = store.desires.find((message.desire_id if message else won.desire_id) or "")
+    message = store.outbox.find(lease.message_id or "")
+    desire = store.desires.find((message.desire_id if message else lease.desire_id) or "")
     entry = desire or message
     cited = drafts.evidence(entry, world) if entry else []
-    bubbles = [bubble.text for bubble in store.bubbles.of(won.message_id or "")]
+    bubbles = [bubble.text for bubble in store.bubbles.of(lease.message_id or "")]
     query = f"{desire.topic} {desire.content}" if desire else " ".join(bubbles)
     return p.Intent(
-        claim_id=won.id,
-        lapses_at=won.lapses_at,
+        claim_id=lease.id,
+        lapses_at=lease.lapses_at,
         kind=message.kind if message else MessageKind.PROACTIVE,
         desire=desire,
         evidence=[Said.of(source) for source in cited],

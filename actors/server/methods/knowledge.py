@@ -33,7 +33,7 @@ def list_facts(request: p.FactsRequest, world: World) -> p.FactList:
         return request.history or fact.sound
 
     states = TRUE_ONCE if request.as_of else get_args(FactState) if request.history else ["current"]
-    ids = (key for key, text, _ in ledger.texts(states) if _holds(text, request.query))
+    ids = (key for key, text, _ in ledger.texts(states) if _matches(text, request.query))
     found = filter(wanted, filter(None, map(ledger.find, ids)))
     return p.FactList(facts=list(islice(found, request.limit)))
 
@@ -41,9 +41,9 @@ def list_facts(request: p.FactsRequest, world: World) -> p.FactList:
 @reads(p.EVENTS)
 def list_events(request: p.EventsRequest, world: World) -> p.StoryList:
     knowledge = world.store.knowledge
-    told = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
-    ids = (key for key, text in told if _holds(text, request.query))
-    found = islice(_sound(ids, world), request.limit)
+    summaries = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
+    ids = (key for key, text in summaries if _matches(text, request.query))
+    found = islice(_valid_nodes(ids, world), request.limit)
     return p.StoryList(events=[_story(node, world) for node in found])
 
 
@@ -64,7 +64,7 @@ def read_graph(request: p.GraphRequest, world: World) -> p.Neighbourhood:
         return [edge for edge in edges if request.associations or edge.kind == "evidenced"]
 
     names = dict(knowledge.nodes.names(list(NodeKind)))
-    ring = [key for key, name in names.items() if _holds(name, request.around)]
+    ring = [key for key, name in names.items() if _matches(name, request.around)]
     ring = [request.around] if request.around in names else ring
     if request.around and not ring:
         raise NotFound(f"no person, event or volume matches {request.around!r}")
@@ -72,7 +72,7 @@ def read_graph(request: p.GraphRequest, world: World) -> p.Neighbourhood:
     for _ in range(request.depth + 1):
         # One past the limit, to learn whether there were more.
         room = request.limit + 1 - len(found)
-        nodes = {node.id: node for node in islice(_sound(ring, world), room)}
+        nodes = {node.id: node for node in islice(_valid_nodes(ring, world), room)}
         found |= nodes
         ends = (end for edge in edges_of(list(nodes)) for end in (edge.from_id, edge.to_id))
         ring = [end for end in dict.fromkeys(ends) if end not in found]
@@ -138,11 +138,11 @@ def _edit(request: p.EditRequest, world: World) -> Edit:
     return edits.undo(request.edit_id or 0, HOST, world)
 
 
-def _holds(text: str, query: str | None) -> bool:
+def _matches(text: str, query: str | None) -> bool:
     return not query or all(word in fold(text) for word in fold(query).split())
 
 
-def _sound(node_ids: Iterable[str], world: World) -> Iterator[Node]:
+def _valid_nodes(node_ids: Iterable[str], world: World) -> Iterator[Node]:
     found = map(world.store.knowledge.nodes.find, node_ids)
     return (node for node in found if node and node.sound)
 
@@ -151,8 +151,8 @@ def _story(node: Node, world: World) -> p.Story:
     knowledge = world.store.knowledge
     messages, summary = knowledge.messages_of(node.id), knowledge.summaries.of(node.id)
     bindings = [edge for edge in knowledge.edges.touching([node.id]) if edge.relation == "part_of"]
-    volumes = _sound([edge.to_id for edge in bindings if edge.from_id == node.id], world)
-    parts = _sound([edge.from_id for edge in bindings if edge.to_id == node.id], world)
+    volumes = _valid_nodes([edge.to_id for edge in bindings if edge.from_id == node.id], world)
+    parts = _valid_nodes([edge.from_id for edge in bindings if edge.to_id == node.id], world)
     return p.Story(
         **dict(node),
         summary=summary.text if summary and not summary.needs_review else None,

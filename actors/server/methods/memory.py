@@ -10,7 +10,7 @@ from kind.errors import Conflict, Invalid, NotFound
 from kind.mind.sources import NOTES, Role, Source, new_source, source_id
 from kind.protocol import memory as p
 
-# Few enough that an owner's message never waits long at the write gate.
+# Small enough that an owner's message never waits long for the write lock.
 _PER_TRANSACTION = 100
 
 
@@ -40,7 +40,7 @@ def add(request: p.OneMessage, world: World) -> p.Added:
 
 
 def _discarded(message_id: str, world: World) -> Source | None:
-    """The version that stands now, or None if it has been forgotten."""
+    """Returns the latest version of the message to replace, or None if it was forgotten."""
     key = source_id(message_id)
     found = world.store.sources.find(key)
     if found is None and not world.store.tombstones.among([key]):
@@ -75,7 +75,7 @@ def add_note(request: p.Note, world: World) -> p.Added:
 
 
 def _conflicts(world: World, sources: list[Source]) -> list[str]:
-    """A forgotten id has no text left to differ from."""
+    """Returns the ids already stored with different text. Forgotten ids never conflict."""
     known = world.store.sources.by_ids(source.id for source in sources)
     differing = (each for each in sources if known.get(each.id, each).text != each.text)
     return list(dict.fromkeys(each.message_id for each in differing))

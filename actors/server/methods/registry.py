@@ -1,4 +1,4 @@
-"""Ties each declared method to its handler, and runs the handler in the transaction it asks for."""
+"""Registers each method's handler, and runs it in the transaction that it asks for."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext

@@ -45,7 +45,7 @@ def report(request: p.ReportRequest, world: World) -> Task:
 @writes(p.TASK_NOTE)
 def note(request: p.NoteRequest, world: World) -> Task:
     task = world.store.tasks.get(request.task_id)
-    # Apart from the host's ids, so that a note cannot make a receipt look like a repeat.
+    # A separate id namespace, so that a note cannot make a receipt look like a duplicate.
     return tasks.report(task, f"\0{request.id}", StepKind.NOTE, request.text, world)
 
 

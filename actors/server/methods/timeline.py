@@ -1,4 +1,4 @@
-"""Serves `chat.history`: a stretch of the shared conversation, with its receipts."""
+"""Serves `chat.history`: a page of the shared conversation, with its receipts."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time
@@ -15,7 +15,7 @@ from store import Store
 from store.tables.timeline import Entry, Place
 
 _END = Place(datetime.max.replace(tzinfo=UTC), 0)
-# Read past each edge, since a whole reply is known only by the bubbles beside it.
+# Read past each edge, since a duplicate whole reply is recognised by the bubbles beside it.
 _MARGIN = 20
 
 
@@ -25,9 +25,9 @@ def history(request: p.HistoryRequest, world: World) -> p.History:
     store, place, reach = world.store, _place(request, world), 2 * limit + _MARGIN
     timeline = store.timeline
     before, after = timeline.before(place, reach), timeline.onwards(place, reach)
-    twice = _said_twice([*before, *after])
-    earlier = [entry for entry in before if entry.place not in twice]
-    later = [entry for entry in after if entry.place not in twice]
+    duplicates = _duplicates([*before, *after])
+    earlier = [entry for entry in before if entry.place not in duplicates]
+    later = [entry for entry in after if entry.place not in duplicates]
     return p.History(
         lines=[_line(entry, store) for entry in (*earlier[-limit:], *later[:limit])],
         earlier=len(earlier) > limit or len(before) == reach,
@@ -42,15 +42,17 @@ def _place(request: p.HistoryRequest, world: World) -> Place:
     return Place(request.at, request.turn) if request.at else _END
 
 
-def _said_twice(entries: Sequence[Entry]) -> set[Place]:
-    """Where a reply is kept as a whole too. A bubble always stays, for its receipt."""
+def _duplicates(entries: Sequence[Entry]) -> set[Place]:
+    """Returns the places of whole replies that duplicate bubbles. Bubbles carry the receipts."""
     spoken = [(entry, entry.source) for entry in entries if entry.source]
     kept = {source.id for source in shown_once([source for _, source in spoken])}
-    twice = {entry.place for entry, source in spoken if source.id not in kept and not entry.bubble}
+    duplicates = {
+        entry.place for entry, source in spoken if source.id not in kept and not entry.bubble
+    }
     for (entry, source), (following, copy) in pairwise(spoken):
         if source.id not in kept and entry.bubble and not following.bubble:
-            twice |= {following.place} if copy.text == source.text else set()
-    return twice
+            duplicates |= {following.place} if copy.text == source.text else set()
+    return duplicates
 
 
 def _line(entry: Entry, store: Store) -> p.ChatLine:
@@ -75,7 +77,7 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
 
 
 def _is_writing(store: Store) -> bool:
-    """A reply that waits out a fault is owed, but nobody is writing it."""
+    """Whether a message is being written. A reply that is backing off does not count."""
     replies = store.jobs.alive(Reply)
     owed = any(job.state is JobState.QUEUED and job.error is None for job in replies)
     return owed or store.jobs.exist(Reply, Compose, states=[JobState.RUNNING])

@@ -1,4 +1,4 @@
-"""Serves `why`: walks the evidence from any entry down to the words that it rests on."""
+"""Serves `why`: traces any entry through its evidence to the original messages."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
@@ -117,7 +117,7 @@ def _explain(ledger: Ledger[Any], entry: Entry, world: World) -> p.Explanation:
     store = world.store
     below = [
         _explain(store.ledgers[name], parent, world)
-        for name, key in _foundations(ledger, entry, world)
+        for name, key in _dependencies(ledger, entry, world)
         if (parent := store.ledgers[name].find(key))
     ]
     return p.Explanation(
@@ -130,15 +130,15 @@ def _explain(ledger: Ledger[Any], entry: Entry, world: World) -> p.Explanation:
     )
 
 
-def _foundations(ledger: Ledger[Any], entry: Entry, world: World) -> Iterator[tuple[str, str]]:
-    """The ledger and id of each entry that this one rests on."""
+def _dependencies(ledger: Ledger[Any], entry: Entry, world: World) -> Iterator[tuple[str, str]]:
+    """Yields the ledger and id of each entry that this one depends on."""
     if isinstance(entry, Stance):
         yield from ((each.kind, each.id) for each in entry.rests_on)
     if isinstance(entry, Curve):
         name, changes = world.store.growth.changes.name, world.store.growth.in_force()
         yield from ((name, each.id) for each in changes if each.dimension == entry.id)
     if isinstance(entry, growth.Change) and entry.outcome_id:
-        # Its trait stands at the foot of its check, and need not be told twice.
+        # The outcome already leads to the trait, so it is not listed twice.
         yield world.store.growth.outcomes.name, entry.outcome_id
         return
     for column, name in ledger.follows.items():

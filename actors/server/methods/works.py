@@ -33,11 +33,11 @@ def read_work(request: p.OneWork, world: World) -> p.WorkView:
 @reads(p.WORK_TRACE, atomic=False)
 def trace_work(request: p.Trace, world: World) -> p.Traced:
     if request.path:
-        known_by = work_files.fingerprint(work_files.read(Path(request.path)))
+        fingerprint = work_files.fingerprint(work_files.read(Path(request.path)))
     else:
-        known_by = work_files.Fingerprint(request.content_id or "", request.part_ids)
+        fingerprint = work_files.Fingerprint(request.content_id or "", request.part_ids)
     with world.store.read():
-        return views.trace(known_by, world)
+        return views.trace(fingerprint, world)
 
 
 @writes(p.WORK_REGISTER, atomic=False)
@@ -50,7 +50,7 @@ def register_work(request: p.Register, world: World) -> p.WorkView:
     file = work_files.read(Path(request.path))
     if not file.data:
         raise Invalid("the file is empty")
-    known_by, ids = work_files.fingerprint(file), request.evidence_ids
+    fingerprint, ids = work_files.fingerprint(file), request.evidence_ids
     with store.write(WRITE_TIMEOUT_S):
         if known := made.find(work_id):
             return views.view(known, world)
@@ -59,10 +59,10 @@ def register_work(request: p.Register, world: World) -> p.WorkView:
         cited = sources.verify(ids, store.sources.by_ids(ids), world.now())
         said = _REGISTERED.say(world.settings.language, id=work_id)
         receipt = evidence.record(f"work:{work_id}", Role.RECEIPT, said, world)
-        work = storage.new(work_id, request.title, file, known_by, world)
+        work = storage.new(work_id, request.title, file, fingerprint, world)
         work = work.replace(task_id=task.id if task else None)
         cause = Cause("register", said, world.now(), [receipt, *cited], HOST)
-        return views.view(storage.save(work, file, known_by, cause, world, revises), world)
+        return views.view(storage.save(work, file, fingerprint, cause, world, revises), world)
 
 
 @writes(p.WORK_DELIVERED)

@@ -1,5 +1,5 @@
 """An OpenAI-compatible chat endpoint with Kin's mind behind it.
 
-`routes` speaks HTTP in the `shapes` of that API, `answering` asks the model, and `turns` decides
-what is remembered.
+`routes` handles HTTP, `schemas` defines the API's types, `completion` calls the model, and `turns`
+decides what is remembered.
 """

@@ -1,4 +1,4 @@
-"""Answers one request, in a thread of its own. The owner's message is saved before all else."""
+"""Answers one request in its own thread. The owner's message is saved first."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -27,35 +27,38 @@ _FAILURES: dict[type[ModelError], tuple[int, str]] = {
 
 
 def answer(
-    request: ChatRequest, tell: Callable[[str], None], gone: Callable[[], bool], world: World
+    request: ChatRequest,
+    emit: Callable[[str], None],
+    disconnected: Callable[[], bool],
+    world: World,
 ) -> Done | Failure:
     lines = request.lines
-    errand = request.wants_no_mind or transcript.is_utility_request(lines)
-    asked = turns.Asked(errand=True) if errand else turns.save_request(lines, world)
+    utility = request.wants_no_mind or transcript.is_utility_request(lines)
+    asked = turns.Asked(utility=True) if utility else turns.save_request(lines, world)
     source = supersede.latest_version(asked.turn_id, world)
-    care = _care(source, world) if source and not asked.begun else ""
-    if care:
-        tell(care)
-    lead = ["\n\n"] if care else []
+    safety = _safety_text(source, world) if source and not asked.begun else ""
+    if safety:
+        emit(safety)
+    lead = ["\n\n"] if safety else []
     said: list[str] = []
 
     def say(text: str) -> None:
         said.append("".join(lead) + text)
         lead.clear()
-        tell(said[-1])
+        emit(said[-1])
 
-    ending = _ask(request, asked, source, say, gone, world)
+    ending = _ask(request, asked, source, say, disconnected, world)
     if isinstance(ending, Failure):
-        if said or not care:
+        if said or not safety:
             return replace(ending, message=ending.message + (_SAVED if source else "."))
         ending = Done("stop", Tokens())
-    if asked.turn_id and not gone():
-        turns.save_reply(asked.turn_id, "".join([asked.begun, care, *said]), world)
+    if asked.turn_id and not disconnected():
+        turns.save_reply(asked.turn_id, "".join([asked.begun, safety, *said]), world)
     return ending
 
 
-def _care(source: Source, world: World) -> str:
-    """Danger is answered at once, whatever state the model is in."""
+def _safety_text(source: Source, world: World) -> str:
+    """Returns the safety text if the message signals danger. It needs no model."""
     signals = read_signals(source, world.settings)
     danger = any(move.kind is SignalKind.DANGER for move in signals)
     return "\n\n".join(safety_bubbles(source.text, world.settings)) if danger else ""
@@ -66,29 +69,29 @@ def _ask(
     asked: turns.Asked,
     source: Source | None,
     say: Callable[[str], None],
-    gone: Callable[[], bool],
+    disconnected: Callable[[], bool],
     world: World,
 ) -> Done | Failure:
-    client = world.model(ModelRole.REPLY, budgeted=False, give_up=gone)
+    client = world.model(ModelRole.REPLY, budgeted=False, give_up=disconnected)
     if client is None:
         return Failure(503, "no_model", _NO_MODEL)
     conversation = _conversation(request)
-    if not asked.errand:
-        system = _mind(asked, source, world)
+    if not asked.utility:
+        system = _system_prompt(asked, source, world)
         # As one message, since some models' templates take a system message only at the start.
         while conversation and conversation[0]["role"] == "system":
             system += f"\n\n# From the app\n\n{conversation.pop(0)['content']}"
         conversation.insert(0, {"role": "system", "content": system})
     try:
-        heard = relay.converse(client, conversation, request.options, say)
+        relayed = relay.converse(client, conversation, request.options, say)
     except ModelError as error:
         status, code = _FAILURES.get(type(error), (502, "model_failed"))
         return Failure(status, code, str(error), retry=isinstance(error, ModelUnavailable))
-    return Done(heard.finish_reason or "stop", heard.bill.tokens)
+    return Done(relayed.finish_reason or "stop", relayed.bill.tokens)
 
 
 def _conversation(request: ChatRequest) -> list[dict[str, object]]:
-    """The client's messages. Only the user's keep their parts, which may be pictures."""
+    """Converts the client's messages. Only the user's keep their parts, which may be pictures."""
     return [
         message.model_dump(exclude_none=True)
         if line.role == "user" and message.content
@@ -98,7 +101,7 @@ def _conversation(request: ChatRequest) -> list[dict[str, object]]:
     ]
 
 
-def _mind(asked: turns.Asked, source: Source | None, world: World) -> str:
+def _system_prompt(asked: turns.Asked, source: Source | None, world: World) -> str:
     situation = build_situation(world, [source] if source else [])
     turn = world.store.hosts.turns.find(asked.turn_id or "")
     discarded = turn.reply_id if turn else None  # the model must not take it as said

@@ -51,11 +51,11 @@ async def _complete(world: World, request: Request) -> Response:
         "created": int(world.now().timestamp()),
         "model": chat.model,
     }
-    # The status waits for the first words, so that most failures are plain HTTP errors.
+    # Wait for the first text before sending a status, so most failures are plain HTTP errors.
     event, text = await events.get(), ""
     if chat.stream and not isinstance(event, Failure):
-        counted = bool(chat.stream_options and chat.stream_options.include_usage)
-        chunks = _chunks(event, events, head | {"object": "chat.completion.chunk"}, counted)
+        include_usage = bool(chat.stream_options and chat.stream_options.include_usage)
+        chunks = _chunks(event, events, head | {"object": "chat.completion.chunk"}, include_usage)
         return StreamingResponse(chunks, 200, {"Cache-Control": "no-cache"}, "text/event-stream")
     while isinstance(event, str):
         text, event = text + event, await events.get()
@@ -75,37 +75,41 @@ async def _read(request: Request) -> ChatRequest:
 
 
 def _start(chat: ChatRequest, request: Request, world: World) -> asyncio.Queue[Event]:
-    """The reply's pieces and then its ending, from a thread that stops if the client leaves."""
-    loop, events, gone = asyncio.get_running_loop(), asyncio.Queue[Event](), threading.Event()
+    """Starts the reply in a thread that stops on disconnect. Returns the queue of its events."""
+    loop, events, disconnected = (
+        asyncio.get_running_loop(),
+        asyncio.Queue[Event](),
+        threading.Event(),
+    )
 
-    def tell(event: Event) -> None:
+    def emit(event: Event) -> None:
         with suppress(RuntimeError):  # the server has stopped
             loop.call_soon_threadsafe(events.put_nowait, event)
 
     def work() -> None:
         try:
-            tell(answer(chat, tell, gone.is_set, world))
+            emit(answer(chat, emit, disconnected.is_set, world))
         except Interrupted:
-            tell(Failure(503, "interrupted", "Kin is stopping", retry=True))
+            emit(Failure(503, "interrupted", "Kin is stopping", retry=True))
         except Invalid as error:
-            tell(Failure(400, "invalid_request", str(error)))
+            emit(Failure(400, "invalid_request", str(error)))
         except KinError as error:
-            tell(Failure(503, "unavailable", str(error), retry=True))
+            emit(Failure(503, "unavailable", str(error), retry=True))
         except Exception:
             log.exception("a chat completion failed")
-            tell(Failure(500, "internal_error", "Kin failed; the daemon's log has the cause"))
+            emit(Failure(500, "internal_error", "Kin failed; the daemon's log has the cause"))
         finally:
             world.store.db.disconnect()
 
-    # Once the body is read, the only news of a request is that its connection is done with.
+    # Once the body is read, `receive` returns only when the client disconnects.
     request.state.leaving = asyncio.ensure_future(request.receive())
-    request.state.leaving.add_done_callback(lambda _: gone.set())
+    request.state.leaving.add_done_callback(lambda _: disconnected.set())
     loop.run_in_executor(None, work)
     return events
 
 
 async def _chunks(
-    event: Event, events: asyncio.Queue[Event], head: dict[str, object], counted: bool
+    event: Event, events: asyncio.Queue[Event], head: dict[str, object], include_usage: bool
 ) -> AsyncIterator[str]:
     def chunk(delta: dict[str, str], finish_reason: str | None = None) -> str:
         choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
@@ -119,7 +123,7 @@ async def _chunks(
         yield _data(event.body)
         return
     yield chunk({}, event.finish_reason)
-    if counted:
+    if include_usage:
         yield _data(head | {"choices": [], "usage": event.usage})
     yield "data: [DONE]\n\n"
 

@@ -1,4 +1,4 @@
-"""Requests, answers and errors, as OpenAI's API shapes them."""
+"""The request, response and error types of OpenAI's chat API."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -12,7 +12,7 @@ from kind.mind.text.transcript import Line
 MIND, PLAIN = "kin", "kin-plain"
 MAX_MESSAGES = 10_000
 
-_PASSED_ON = {
+_FORWARDED = {
     "stream",
     "temperature",
     "top_p",
@@ -23,18 +23,18 @@ _PASSED_ON = {
 }
 
 
-class _Shape(BaseModel):
-    # Clients send many fields that mean nothing here, and those are dropped.
+class _Schema(BaseModel):
+    # Unknown fields are ignored, since clients send many that do not apply here.
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class Part(_Shape):
+class Part(_Schema):
     type: str
     text: str | None = None
     image_url: dict[str, str] | None = None
 
 
-class ChatMessage(_Shape):
+class ChatMessage(_Schema):
     role: Literal["system", "developer", "user", "assistant", "tool", "function"]
     content: str | list[Part] | None = None
 
@@ -46,7 +46,7 @@ class ChatMessage(_Shape):
 
     @property
     def line(self) -> Line | None:
-        """Of the user's parts only the first was typed: clients attach files as further ones."""
+        """The message as text. Only a user's first part was typed; the rest are attachments."""
         if self.role == "user":
             return Line("user", "".join(self.texts[:1]))
         if self.role in ("tool", "function") or not self.texts:
@@ -54,11 +54,11 @@ class ChatMessage(_Shape):
         return Line("assistant" if self.role == "assistant" else "system", "\n".join(self.texts))
 
 
-class StreamOptions(_Shape):
+class StreamOptions(_Schema):
     include_usage: bool = False
 
 
-class ChatRequest(_Shape):
+class ChatRequest(_Schema):
     model: str = MIND
     messages: Annotated[list[ChatMessage], Field(min_length=1, max_length=MAX_MESSAGES)]
     stream: bool | None = None
@@ -79,13 +79,13 @@ class ChatRequest(_Shape):
 
     @property
     def wants_no_mind(self) -> bool:
-        """Only a program asks for JSON."""
+        """Whether to skip the mind: the plain model was chosen, or a program wants JSON."""
         return self.model == PLAIN or (self.response_format or {}).get("type", "text") != "text"
 
     @property
     def options(self) -> dict[str, object]:
         limit = self.max_completion_tokens or self.max_tokens
-        passed = self.model_dump(include=_PASSED_ON, exclude_none=True)
+        passed = self.model_dump(include=_FORWARDED, exclude_none=True)
         return passed | ({"max_tokens": limit} if limit else {})
 
 
@@ -113,7 +113,7 @@ class Failure:
         return {"error": {"message": self.message, "type": kind, "param": None, "code": self.code}}
 
     def response(self) -> JSONResponse:
-        # Left alone, OpenAI's libraries try every 5xx three times, and each may be paid for.
+        # By default OpenAI's libraries try every 5xx three times, and each try may be billed.
         headers = {"X-Should-Retry": str(self.retry).lower()}
         if self.status == 401:
             headers["WWW-Authenticate"] = "Bearer"

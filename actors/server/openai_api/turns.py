@@ -1,4 +1,8 @@
-"""What a client's request adds to memory: the owner's new message, and the reply that stands."""
+"""Saves what a client's request adds to memory: the owner's new message and the final reply.
+
+Clients resend the whole chat with no ids, so retries, edits and regenerations are inferred from the
+text. A utility request is one the app makes for itself, such as for a chat title.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,9 +21,9 @@ from store.tables.hosts import Turn
 
 CHANNEL = "endpoint"
 
-# Two chats may open with the same words. Only this soon is it the first one, asked again.
+# Two chats may open with the same words. Only within this time is the second a retry.
 _SAME_OPENING = timedelta(minutes=10)
-_ERRANDS_FOLLOW = timedelta(minutes=2)
+_UTILITY_WITHIN = timedelta(minutes=2)
 _TOO_SOON_TO_TYPE = timedelta(seconds=10)
 _TIMEOUT_S = 20
 
@@ -28,26 +32,29 @@ _TIMEOUT_S = 20
 class Asked:
     turn_id: str | None = None  # None where there is nothing to remember
     begun: str = ""  # the part of the reply that the client has already
-    errand: bool = False
+    utility: bool = False
 
 
 def save_request(lines: Sequence[Line], world: World) -> Asked:
     """Saves what the owner has newly typed."""
-    spots = transcript.last_user_turns(lines)
+    user_turns = transcript.last_user_turns(lines)
     # A client with prompts of its own may put more of them after the owner's, in the same role.
     prompts = any(line.role == "system" for line in lines)
     asked = Asked()
     with world.store.write(_TIMEOUT_S, urgent=True):
-        if _is_about_the_last_turn(spots, world):
-            return Asked(errand=True)
-        last_known = max((n for n, spot in enumerate(spots) if _known(spot, world)), default=0)
-        for spot in spots[last_known:]:
-            if turn := _known(spot, world):
-                asked = _again(spot, turn)
-                if spot.appended <= turn.appended and prompts:
+        if _is_about_the_last_turn(user_turns, world):
+            return Asked(utility=True)
+        last_known = max(
+            (n for n, user_turn in enumerate(user_turns) if _known_turn(user_turn, world)),
+            default=0,
+        )
+        for user_turn in user_turns[last_known:]:
+            if turn := _known_turn(user_turn, world):
+                asked = _classify_repeat(user_turn, turn)
+                if user_turn.appended <= turn.appended and prompts:
                     break
-            elif spot.text and not spot.asks_to_continue:
-                asked = Asked(_save(spot, world))
+            elif user_turn.text and not user_turn.asks_to_continue:
+                asked = Asked(_save(user_turn, world))
                 if prompts:
                     break
             else:
@@ -60,126 +67,135 @@ def save_request(lines: Sequence[Line], world: World) -> Asked:
 def save_reply(turn_id: str, text: str, world: World) -> None:
     with world.store.write(_TIMEOUT_S, urgent=True):
         if turn := world.store.hosts.turns.find(turn_id):  # else it was forgotten meanwhile
-            _stand(turn, text, world)
+            _set_reply(turn, text, world)
 
 
-def _is_about_the_last_turn(spots: Sequence[UserTurn], world: World) -> bool:
-    """However an errand is worded, it shows the exchange that it is about, and comes soon."""
+def _is_about_the_last_turn(user_turns: Sequence[UserTurn], world: World) -> bool:
+    """Detects a utility request by its quoting the last exchange soon after it."""
     for turn in world.store.hosts.turns.latest(1):
         asked, reply = (
             world.store.sources.get(turn.id),
             supersede.latest_version(turn.reply_id, world),
         )
-        if reply and (age := world.now() - reply.recorded_at) <= _ERRANDS_FOLLOW:
-            appended = (spot for spot in spots if _follows(spot, turn, world))
-            if age <= _TOO_SOON_TO_TYPE and any(spot.asks_for_a_label for spot in appended):
+        if reply and (age := world.now() - reply.recorded_at) <= _UTILITY_WITHIN:
+            appended = (user_turn for user_turn in user_turns if _follows(user_turn, turn, world))
+            if age <= _TOO_SOON_TO_TYPE and any(
+                user_turn.asks_for_a_label for user_turn in appended
+            ):
                 return True
-            return any(spot.transcribes(asked.text, reply.text) for spot in spots)
+            return any(user_turn.transcribes(asked.text, reply.text) for user_turn in user_turns)
     return False
 
 
-def _known(spot: UserTurn, world: World) -> Turn | None:
+def _known_turn(user_turn: UserTurn, world: World) -> Turn | None:
     turns = world.store.hosts.turns
-    namesakes, latest = turns.with_history(spot.history_id), next(iter(turns.latest(1)), None)
-    if spot.opens_chat:
-        shown = "\n\n".join(spot.prefills)
-        if answered := next((each for each in namesakes if _stands(each, shown, world)), None):
+    same_history, latest = (
+        turns.with_history(user_turn.history_id),
+        next(iter(turns.latest(1)), None),
+    )
+    if user_turn.opens_chat:
+        shown = "\n\n".join(user_turn.prefills)
+        if answered := next(
+            (each for each in same_history if _has_reply(each, shown, world)), None
+        ):
             return answered
-        if latest is None or latest not in namesakes:
+        if latest is None or latest not in same_history:
             return None
         age = world.now() - world.store.sources.get(latest.id).at
-        return latest if age <= _SAME_OPENING or len(spot.prefills) > latest.prefills else None
-    if namesakes:
-        mended_back = world.store.sources.get(namesakes[0].id).replaced_by and _edited(spot, world)
-        return None if mended_back else namesakes[0]
-    trimmed = latest and latest.exchange_id == spot.exchange_id
-    return latest if latest and trimmed and not _follows(spot, latest, world) else None
+        return latest if age <= _SAME_OPENING or len(user_turn.prefills) > latest.prefills else None
+    if same_history:
+        reverted = world.store.sources.get(same_history[0].id).replaced_by and _edited(
+            user_turn, world
+        )
+        return None if reverted else same_history[0]
+    trimmed = latest and latest.exchange_id == user_turn.exchange_id
+    return latest if latest and trimmed and not _follows(user_turn, latest, world) else None
 
 
-def _follows(spot: UserTurn, turn: Turn, world: World) -> bool:
-    """Whether it comes after the turn's reply. The same exchange may really happen twice."""
-    previous = spot.previous()
-    return previous is not None and _stands(turn, previous[1], world)
+def _follows(user_turn: UserTurn, turn: Turn, world: World) -> bool:
+    """Whether it comes after the turn's reply, since the same exchange can really happen twice."""
+    previous = user_turn.previous()
+    return previous is not None and _has_reply(turn, previous[1], world)
 
 
-def _stands(turn: Turn, shown: str, world: World) -> bool:
+def _has_reply(turn: Turn, shown: str, world: World) -> bool:
     reply = supersede.latest_version(turn.reply_id, world)
     return reply is not None and transcript.same_words(reply.text, shown)
 
 
-def _again(spot: UserTurn, turn: Turn) -> Asked:
-    """A retry or a regeneration, unless the reply is there too."""
-    if len(spot.prefills) <= turn.prefills:
+def _classify_repeat(user_turn: UserTurn, turn: Turn) -> Asked:
+    """Classifies a known turn sent again: a retry, a continuation or a utility request."""
+    if len(user_turn.prefills) <= turn.prefills:
         return Asked(turn.id)
-    if spot.asks_to_continue or spot.after[-1].role == "assistant":
+    if user_turn.asks_to_continue or user_turn.after[-1].role == "assistant":
         # With no reply on record, what the client shows was forgotten, or broke off.
-        return Asked(turn.id if turn.reply_id else None, begun=spot.prefills[0])
-    return Asked(errand=True)  # an instruction about an exchange that is over
+        return Asked(turn.id if turn.reply_id else None, begun=user_turn.prefills[0])
+    return Asked(utility=True)  # an instruction about an exchange that is over
 
 
-def _save(spot: UserTurn, world: World) -> str | None:
-    if len(spot.text.encode()) > MAX_TEXT_BYTES:
+def _save(user_turn: UserTurn, world: World) -> str | None:
+    if len(user_turn.text.encode()) > MAX_TEXT_BYTES:
         raise Invalid("the message is longer than the limit of 256 KiB; nothing was saved")
     turns = world.store.hosts.turns
     # The same id each time, so that a forgotten message is not brought back by a regeneration.
-    message_id = f"{CHANNEL}:{spot.history_id}"
-    if spot.opens_chat:
+    message_id = f"{CHANNEL}:{user_turn.history_id}"
+    if user_turn.opens_chat:
         message_id += f":{world.store.db.new_id('chat')}"
-    _follow_the_client(spot, world)
-    edited = _edited(spot, world)
+    _sync_last_reply(user_turn, world)
+    edited = _edited(user_turn, world)
     while edited and world.store.sources.find(source_id(message_id)):
         message_id += ":again"  # the owner has gone back to an earlier wording
-    source = _source(message_id, Role.OWNER, spot.text, world)
+    source = _source(message_id, Role.OWNER, user_turn.text, world)
     if not receive.receive(world, [source], relayed=True):
         return None
     if edited:
         supersede.supersede(world.store.sources.get(edited.id), source, world)
     turn = Turn(
         id=source.id,
-        history_id=spot.history_id,
-        exchange_id=spot.exchange_id,
-        place_id=spot.place_id,
-        appended=spot.appended,
-        prefills=len(spot.prefills),
-        reply_id=edited.reply_id if edited else None,  # which its own reply will replace
+        history_id=user_turn.history_id,
+        exchange_id=user_turn.exchange_id,
+        place_id=user_turn.place_id,
+        appended=user_turn.appended,
+        prefills=len(user_turn.prefills),
+        reply_id=edited.reply_id if edited else None,  # the new reply will replace it
     )
     turns.put(turn)
     return turn.id
 
 
-def _edited(spot: UserTurn, world: World) -> Turn | None:
-    """The last turn, if this message is the same one mended."""
+def _edited(user_turn: UserTurn, world: World) -> Turn | None:
+    """Returns the last turn, if this message is an edit of it."""
     for turn in world.store.hosts.turns.latest(1):
         old = world.store.sources.get(turn.id)
-        in_place = turn.place_id == spot.place_id and not _follows(spot, turn, world)
-        mendable = in_place and turn.reply_id and not (spot.opens_chat or old.replaced_by)
-        if mendable and transcript.is_edit(old.text, spot.text):
+        in_place = turn.place_id == user_turn.place_id and not _follows(user_turn, turn, world)
+        editable = in_place and turn.reply_id and not (user_turn.opens_chat or old.replaced_by)
+        if editable and transcript.is_edit(old.text, user_turn.text):
             return turn
     return None
 
 
-def _follow_the_client(spot: UserTurn, world: World) -> None:
-    """The owner may have edited the last reply, or gone back to an earlier version of it."""
-    previous, turns = spot.previous(), world.store.hosts.turns
+def _sync_last_reply(user_turn: UserTurn, world: World) -> None:
+    """Adopts the client's copy of the last reply, which the owner may have edited or reverted."""
+    previous, turns = user_turn.previous(), world.store.hosts.turns
     if previous is None:
         return
     asked, shown = previous[0], without_reasoning(previous[1][:MAX_TEXT_BYTES])
     found = turns.with_history(asked.history_id) or [
         each for each in turns.latest(1) if each.exchange_id == asked.exchange_id
     ]
-    if not found or not shown.strip() or any(_stands(each, shown, world) for each in found):
+    if not found or not shown.strip() or any(_has_reply(each, shown, world) for each in found):
         return
-    # What is left of a broken stream is no reply, and one that was forgotten stays so.
+    # Do not adopt the remains of a broken stream, or a reply that was forgotten.
     if found[0].reply_id and not found[0].unfinished:
-        _stand(found[0], shown, world)
+        _set_reply(found[0], shown, world)
 
 
-def _stand(turn: Turn, text: str, world: World) -> None:
+def _set_reply(turn: Turn, text: str, world: World) -> None:
     old = supersede.latest_version(turn.reply_id, world)
-    if not _stands(turn, text, world) and (message_id := _reply_id(turn, text, world)):
+    if not _has_reply(turn, text, world) and (message_id := _reply_id(turn, text, world)):
         kept = text.strip().encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
         reply = _source(message_id, Role.KIN, kept, world)
-        # It stands where the first version stood, unless that answered words since edited.
+        # It takes the first version's time, unless the question was edited since.
         at = max(old.at, world.store.sources.get(turn.id).at) if old else reply.at
         receive.receive(world, [reply.replace(at=at)])
         if old:
@@ -189,7 +205,7 @@ def _stand(turn: Turn, text: str, world: World) -> None:
 
 
 def _reply_id(turn: Turn, text: str, world: World) -> str | None:
-    """It follows from the words, so that a tombstone knows them again. None if one does."""
+    """Derives a reply's id from its text, so a tombstone matches it. Returns None if one does."""
     stem = f"{CHANNEL}:{transcript.reply_digest(turn.id, text)}"
     names = (f"{stem}:{n}" for n in count())  # the owner may go back to a version many times
     free = next(name for name in names if world.store.sources.find(source_id(name)) is None)
