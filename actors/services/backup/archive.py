@@ -1,4 +1,4 @@
-"""Backing up, and putting a backup in place."""
+"""Creates backups, and stages and completes restores."""
 
 import logging
 import shutil
@@ -28,7 +28,7 @@ def back_up(home: Home, name: str, now: datetime) -> Path:
     path = _unused(home, name, now)
     with db_copies.scratch(home) as copy:
         backups.write(home.database, copy, read_files(home.settings, home.persona, home.memory))
-        backups.check(copy)  # or the owner would learn of its damage only when it is needed
+        backups.check(copy)  # or corruption would show only at restore time
         if backups.has_job(copy, payloads.Vacuum.kind):  # its index still has forgotten terms
             with closing(Store(copy)) as store:
                 db_copies.scrub(store)
@@ -49,7 +49,7 @@ def _add_works(copy: Path, ids: list[str], home: Home) -> None:
 
 
 def stage_restore(backup: Path, home: Home) -> None:
-    """Checks a backup, and leaves it for the next start. One that is refused changes nothing."""
+    """Validates a backup and stages it for the next start. An invalid one changes nothing."""
     with db_copies.scratch(home) as copy:
         shutil.copyfile(backup, copy)
         try:
@@ -62,19 +62,19 @@ def stage_restore(backup: Path, home: Home) -> None:
 
 
 def finish_restore(home: Home, now: datetime) -> None:
-    """Before the database is opened. Until its last step, a crash only makes it begin again."""
+    """Installs a staged backup before the database is opened. Safe to rerun after a crash."""
     if not home.restoring.exists():
         return
     earned = None
     if home.database.exists():
-        kept = _set_aside(home, now)
+        kept = _save_replaced(home, now)
         log.info("what the backup replaces is kept as %s", kept)
         earned = _earned_in(kept, home)
     with db_copies.scratch(home) as copy:
         shutil.copyfile(home.restoring, copy)
         with closing(Store(copy)) as store:
             saved = backups.files_in(store.db) or {}
-            if earned:  # the bond only rises
+            if earned:  # the bond never decreases
                 with store.write():
                     merge.merge(earned, store.bond, now)
         disk.put_in_place(copy, home.restoring)
@@ -86,10 +86,10 @@ def finish_restore(home: Home, now: datetime) -> None:
     disk.put_in_place(home.restoring, home.database)
 
 
-def _set_aside(home: Home, now: datetime) -> Path:
+def _save_replaced(home: Home, now: datetime) -> Path:
     try:
         return back_up(home, "before-restore", now)
-    except Invalid:  # a damaged database is why many a backup is restored
+    except Invalid:  # a corrupt database is a common reason to restore
         path = _unused(home, db_copies.DAMAGED_COPY, now)
         for end in ("", "-wal"):
             if (part := Path(f"{home.database}{end}")).exists():

@@ -1,4 +1,4 @@
-"""Copies of the database: where they lie in the home, and how one is worked on safely."""
+"""Finds copies of the database in the home, and works on them through scratch files."""
 
 import shutil
 from collections.abc import Iterator
@@ -12,30 +12,30 @@ from kind.home import Home
 from store import Store
 from store.backup import backups
 
-DAMAGED_COPY = "damaged"  # how the name begins of a damaged database that a restore replaced
+DAMAGED_COPY = "damaged"  # the file name prefix of a corrupt database that a restore replaced
 
 
 def scrub(copy: Store) -> None:
-    """Leaves a copy of the database as one file, with no trace of what was deleted from it."""
+    """Compacts a copy of the database into one file, with no trace of deleted data."""
     copy.search.compact()
     copy.db.vacuum()
     copy.db.execute("PRAGMA journal_mode = DELETE").fetchall()
 
 
 def in_home(home: Home) -> list[Path]:
-    """Every copy of the database in the home, by whatever name."""
+    """Returns every copy of the database in the home, whatever its name."""
     found = (path for path in sorted(home.path.rglob("*")) if path.is_file())
     # The live files are never opened: closing one would drop SQLite's locks on it.
     live = {home.database.with_name(home.database.name + end) for end in ("", "-wal", "-shm")}
-    passing = {home.staging, home.cells}
-    others = (path for path in found if path not in live and passing.isdisjoint(path.parents))
-    return [path for path in others if path.parent == home.backups or _may_be_one(path)]
+    temporary = {home.staging, home.cells}
+    others = (path for path in found if path not in live and temporary.isdisjoint(path.parents))
+    return [path for path in others if path.parent == home.backups or _may_be_database(path)]
 
 
-def _may_be_one(path: Path) -> bool:
+def _may_be_database(path: Path) -> bool:
     try:
         return backups.is_database(path)
-    except OSError as error:  # one file must not stop a forgetting
+    except OSError as error:  # one unreadable file must not stop a forget
         return not isinstance(error, FileNotFoundError)
 
 
@@ -49,7 +49,7 @@ def is_readable(path: Path) -> bool:
 
 @contextmanager
 def opened(path: Path, world: World) -> Iterator[tuple[Path, World]]:
-    """A scratch copy of a database, brought up to date, and a world whose store it is."""
+    """Yields a migrated scratch copy of a database, and a world that uses it as its store."""
     with scratch(world.home) as copy:
         shutil.copyfile(path, copy)
         with closing(Store(copy)) as store:

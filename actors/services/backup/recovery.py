@@ -1,4 +1,4 @@
-"""What a start must make good after a restore or a crash."""
+"""Start-up recovery after a restore or a crash."""
 
 import shutil
 from dataclasses import replace
@@ -23,7 +23,7 @@ _PERHAPS_SAID = Phrase(
 
 
 def recover(world: World) -> None:
-    """Before any actor runs: settles a restored database, and applies the tombstones."""
+    """Finishes a restore and applies pending tombstones. Runs before any actor starts."""
     store, home = world.store, world.home
     for leftovers in (home.staging, home.cells):
         shutil.rmtree(leftovers, ignore_errors=True)
@@ -51,7 +51,7 @@ def _put_works_back(world: World) -> None:
 
 
 def cancel_unfinished(world: World) -> None:
-    """What was under way when a copy was made may have happened since, so none of it goes on."""
+    """Cancels what was in progress when a copy was made, since it may have happened since."""
     store, now = world.store, world.now()
     store.knowledge.backlog.carry_into_history()
     store.sources.make_historical()

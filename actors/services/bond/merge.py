@@ -1,7 +1,6 @@
-"""Takes in a bond from elsewhere, in the caller's transaction.
+"""Merges in a bond from an export, a backup or a saved state file.
 
-The two may share any part of their past, so a sum could count it twice. Each count becomes the
-greater of the two.
+The two may share history, so a sum could count it twice. Each count becomes the greater one.
 """
 
 from collections import Counter
@@ -26,14 +25,14 @@ def merge_into_home(theirs: Earned, world: World) -> None:
 
 
 def merge(theirs: Earned, bond: Bond, now: datetime) -> None:
-    """It logs no moment: those levels and titles were reached at another time."""
+    """Merges without logging moments, since those levels and titles were reached earlier."""
     before, kept, dates = bond.tally(), bond.titles(), bond.dates.get()
     after = before.at_least(**dict(theirs.tally))
-    held = titles.held(after, [*kept, *theirs.titles])
+    earned = titles.held(after, [*kept, *theirs.titles])
     bond.save(before, after)
-    bond.keep_titles(held)
+    bond.keep_titles(earned)
     bond.keep_events(theirs.events)
-    if after != before or held != titles.held(before, kept):
+    if after != before or earned != titles.held(before, kept):
         dates = dates.replace(updated_at=now)
     seen = filter(None, (dates.first_seen_at, theirs.dates.first_seen_at))
     bond.dates.set(dates.replace(first_seen_at=min(seen, default=None)))
@@ -46,9 +45,9 @@ def import_saved(saved: p.SavedBond, world: World) -> p.BondImported:
     merge_into_home(
         Earned(counts, [*saved.titles], [], Dates(first_seen_at=saved.first_seen_at)), world
     )
-    # A file that is ahead in nothing may be this home's own, from before something was forgotten.
+    # A file that is ahead in nothing may be this home's own, and hold lines since forgotten.
     is_news = bond.tally() != before or not shown.memory
-    added = _take_lines(saved.memory, min(saved.updated_at or now, now), world) if is_news else 0
+    added = _import_lines(saved.memory, min(saved.updated_at or now, now), world) if is_news else 0
     after = views.bond(world)
     return p.BondImported(
         changed=after != shown or added > 0,
@@ -58,8 +57,8 @@ def import_saved(saved: p.SavedBond, world: World) -> p.BondImported:
     )
 
 
-def _take_lines(lines: Sequence[str], at: datetime, world: World) -> int:
-    """Each line becomes a document, so it can be found and forgotten, and then stays forgotten."""
+def _import_lines(lines: Sequence[str], at: datetime, world: World) -> int:
+    """Saves new lines as documents, so they can be found and forgotten. Returns how many."""
     known, repeats, new = Counter(views.latest(p.MOST_LINES, world)), Counter[str](), []
     for line in lines:
         repeats[line] += 1

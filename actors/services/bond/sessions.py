@@ -1,4 +1,4 @@
-"""Sessions: those that hosts report, and those of Kin's own conversation."""
+"""Counts sessions: those that hosts report, and those of Kin's own conversation."""
 
 from datetime import datetime
 
@@ -18,7 +18,7 @@ def start(event_id: str, startup: bool, world: World) -> None:
     if world.store.bond.claim(f"start:{event_id}"):
         if startup:
             _first_of_day(world.now(), world)  # so that the conversation does not count it again
-        _arrive(startup, world.now(), world)
+        _record_arrival(startup, world.now(), world)
 
 
 def report(event_id: str, session: str, turn: Turn | None, tokens: int, world: World) -> None:
@@ -27,27 +27,24 @@ def report(event_id: str, session: str, turn: Turn | None, tokens: int, world: W
         return
     if turn:
         bond.stage.set(bond.stage.get().told(digest(session), turn, world.settings.bond, now))
-    _present(now, world)
+    _record_presence(now, world)
     record_event(with_night(bond.tally().plus(host_tokens=tokens), now, world), world)
 
 
 def on_owner_message(source: Source, world: World) -> None:
-    """The owner has spoken to Kin itself. Called in the transaction that saves the message.
-
-    Only coming back counts, so a day of chatter earns what one message does.
-    """
+    """Counts an owner's message to Kin. Only returning earns XP, however much is then said."""
     bond, at = world.store.bond, min(source.at, world.now())
     bond.dates.set(bond.dates.get().replace(talked_at=world.now()))
     if bond.dates.get().is_back(at, world.settings.bond):
-        _arrive(_first_of_day(at, world), at, world)
+        _record_arrival(_first_of_day(at, world), at, world)
         return
-    _present(at, world)
+    _record_presence(at, world)
     if (after := with_night(before := bond.tally(), at, world)) != before:
         record_event(after, world)
 
 
 def count_compactions(world: World) -> None:
-    """Kin also compacts what hosts have added, and those hosts tell of their own compactions."""
+    """Awards XP for compactions of Kin's own conversation. Hosts report their own."""
     store = world.store
     for key in store.bond.claim_compactions():
         compaction = store.segments.compactions.find(key)
@@ -58,7 +55,7 @@ def count_compactions(world: World) -> None:
 
 
 def is_own(source: Source, world: World) -> bool:
-    """Said in Kin's own conversation. A host may name a platform on which Kin has no bot."""
+    """Whether it was said in Kin's own chat. A host may name a platform where Kin has no bot."""
     if source.historical:
         return False
     if source.channel in PLATFORMS:
@@ -70,8 +67,8 @@ def _first_of_day(at: datetime, world: World) -> bool:
     return world.store.bond.claim(f"day:{local_day(at, world)}")
 
 
-def _arrive(is_new: bool, at: datetime, world: World) -> None:
-    _present(at, world)
+def _record_arrival(is_new: bool, at: datetime, world: World) -> None:
+    _record_presence(at, world)
     counts = with_night(world.store.bond.tally(), at, world)
     if is_new:
         counts = counts.plus(xp=SESSION_XP, sessions=1)
@@ -81,7 +78,7 @@ def _arrive(is_new: bool, at: datetime, world: World) -> None:
         record_event(counts.plus(xp=RETURN_XP), world, Moment(at=at, kind=MomentKind.RETURN))
 
 
-def _present(at: datetime, world: World) -> None:
-    mark = world.store.bond.dates
-    dates = mark.get()
-    mark.set(dates.replace(present_at=max(at, dates.present_at or at)))
+def _record_presence(at: datetime, world: World) -> None:
+    stored = world.store.bond.dates
+    dates = stored.get()
+    stored.set(dates.replace(present_at=max(at, dates.present_at or at)))

@@ -1,4 +1,4 @@
-"""What tasks add to the bond: their outcomes, and the time for which they run."""
+"""Adds tasks to the bond: their outcomes and their running time."""
 
 from actors.runtime.world import World
 from actors.services.bond.xp import record_event, with_night
@@ -11,21 +11,21 @@ from kind.mind.tasks import Task, TaskState
 
 def add_active_time(world: World) -> None:
     if running := world.store.bond.stopwatches.running():
-        record_event(_read(running, world), world)
+        record_event(_advance_stopwatches(running, world), world)
 
 
 def on_task_activity(task: Task, world: World) -> Task:
-    """A task has opened, or shown a sign of life."""
+    """Updates the stopwatches when a task opens or reports activity."""
     if task.state is TaskState.OPEN:
         watches, now = world.store.bond.stopwatches, world.now()
-        record_event(with_night(_read(watches.running(), world), now, world), world)
+        record_event(with_night(_advance_stopwatches(watches.running(), world), now, world), world)
         watches.put((watches.find(task.id) or Stopwatch(id=task.id)).replace(read_at=now))
     return task
 
 
 def on_task_ended(task: Task, world: World) -> Task:
     bond, now = world.store.bond, world.now()
-    counts = _read(bond.stopwatches.running(), world)
+    counts = _advance_stopwatches(bond.stopwatches.running(), world)
     bond.stopwatches.drop(task.id)
     if task.state is TaskState.DISMISSED or not bond.claim(f"task:{task.id}"):
         record_event(counts, world)
@@ -41,17 +41,17 @@ def on_task_ended(task: Task, world: World) -> Task:
     return task
 
 
-def _read(running: list[Stopwatch], world: World) -> Tally:
-    """The counts with the time since the last reading. Tasks side by side share that time."""
+def _advance_stopwatches(running: list[Stopwatch], world: World) -> Tally:
+    """Advances the stopwatches and returns the new counts. Concurrent tasks share the time."""
     store, now = world.store, world.now()
     counts = store.bond.tally()
     for watch in running:
         task, active_ms = store.tasks.find(watch.id), watch.active_ms + watch.increment_ms(now)
-        goes_on = task is not None and tally.runs(task, world.settings.bond, now)
+        still_running = task is not None and tally.runs(task, world.settings.bond, now)
         store.bond.stopwatches.put(
-            watch.replace(active_ms=active_ms, read_at=now if goes_on else None)
+            watch.replace(active_ms=active_ms, read_at=now if still_running else None)
         )
         counts = counts.at_least(longest_task_ms=active_ms)
-        if task and goes_on and task.locked:
+        if task and still_running and task.locked:
             counts = with_night(counts, now, world)
     return counts.plus(active_ms=max((watch.increment_ms(now) for watch in running), default=0))

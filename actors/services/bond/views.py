@@ -18,7 +18,7 @@ def bond(world: World) -> p.BondView:
     store = world.store
     counts, dates = store.bond.tally(), store.bond.dates.get()
     born_at = store.singletons.life.get().born_at or world.now()
-    held = titles.held(counts, store.bond.titles())
+    earned = titles.held(counts, store.bond.titles())
     return p.BondView(
         level=counts.level,
         xp=counts.xp,
@@ -29,12 +29,12 @@ def bond(world: World) -> p.BondView:
             activeMs=counts.active_ms,
             firstSeenAt=min(born_at, dates.first_seen_at or born_at),
         ),
-        titles=held,
+        titles=earned,
         memory=latest(moments.SHOWN, world)[::-1],
         updatedAt=dates.updated_at or born_at,
         levelXp=tally.xp_for(counts.level),
         nextLevelXp=tally.xp_for(counts.level + 1),
-        look=titles.look(held),
+        look=titles.look(earned),
         tokens=p.Tokens(hosts=counts.host_tokens, kin=store.bond.own_tokens()),
     )
 

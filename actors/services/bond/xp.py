@@ -1,4 +1,4 @@
-"""What all of the bond's events share. Each function runs in the caller's transaction."""
+"""Records bond events: saves the counts, and logs new levels and titles."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -17,16 +17,16 @@ def record_event(
     bond, now = world.store.bond, world.now()
     before, kept = bond.tally(), bond.titles()
     had = titles.held(before, kept)
-    feats = [
+    milestones = [
         Moment(at=now, kind=MomentKind.TITLE, title_id=key)
         for key in titles.held(after, kept)
         if key not in had
     ]
     if after.level > before.level:
-        feats.insert(0, Moment(at=now, kind=MomentKind.LEVEL, number=after.level))
-    if feats and State.CELEBRATE not in emotes:
+        milestones.insert(0, Moment(at=now, kind=MomentKind.LEVEL, number=after.level))
+    if milestones and State.CELEBRATE not in emotes:
         emotes = (*emotes, State.CELEBRATE)
-    logged = [moment, *feats] if moment else feats
+    logged = [moment, *milestones] if moment else milestones
     for each in logged:
         bond.moments.add(each)
     if logged or after != before:
@@ -53,7 +53,7 @@ def local_day(at: datetime, world: World) -> date:
 
 
 def with_night(counts: Tally, at: datetime, world: World) -> Tally:
-    """The counts with this night, if it is one and is new."""
+    """Returns the counts plus one night, if `at` falls in a night not yet counted."""
     night = tally.is_night(at.astimezone(world.settings.timezone))
     is_new = night and world.store.bond.claim(f"night:{local_day(at, world)}")
     return counts.plus(nights=1) if is_new else counts

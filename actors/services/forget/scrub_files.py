@@ -1,4 +1,4 @@
-"""Erases what was forgotten, down to the bytes: from the database's files, and from backups."""
+"""Enqueues the jobs that erase forgotten text from disk, and forgets sources in a backup."""
 
 from actors.runtime.payloads import CleanBackups, CleanRuns, Vacuum
 from actors.runtime.world import World
@@ -8,7 +8,7 @@ from store.forget.plan import ForgetPlan
 
 
 def begin(world: World) -> None:
-    """Each step is a job of its own, so that one which must wait holds up no other."""
+    """Enqueues each step as its own job, so that one which must wait blocks no other."""
     world.enqueue(Vacuum())
     world.enqueue(CleanBackups())
     if world.home.runs.is_dir():
@@ -16,16 +16,16 @@ def begin(world: World) -> None:
 
 
 def forget_in_copy(forgotten: set[str], world: World) -> None:
-    """The copy has the text still, so all that quotes it there can be found."""
+    """Forgets sources in a database copy, using the copy's own text to find quotations."""
     store, name = world.store, world.home.memory.name
     with store.write():
         if revived := store.sources.by_ids(forgotten):
-            erasure = ForgetPlan(store, revived)
-            service.forget_in_tables(erasure, world)
+            plan = ForgetPlan(store, revived)
+            service.forget_in_tables(plan, world)
             if memory := (backups.files_in(store.db) or {}).get(name):
-                cleaned = service.without_paragraphs(memory, erasure)
+                cleaned = service.without_paragraphs(memory, plan)
                 backups.set_file(store.db, name, cleaned)
-            held = work_copies.ids(store.db)
-            for work_id in set(held) - store.works.made.remembered(held):
+            copied = work_copies.ids(store.db)
+            for work_id in set(copied) - store.works.made.remembered(copied):
                 work_copies.remove(store.db, work_id)
         store.tombstones.add(forgotten)

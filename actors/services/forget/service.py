@@ -1,4 +1,4 @@
-"""Forgetting, up to its commit: from then on no table holds the words. The eraser does the rest."""
+"""Forgets sources in the tables, memory.md and the log. `scrub_files` erases the bytes later."""
 
 from collections.abc import Set
 
@@ -13,51 +13,49 @@ from store.forget import tombstones
 from store.forget.plan import Affected, ForgetPlan
 
 
-def forget_in_tables(erasure: ForgetPlan, world: World) -> Affected:
-    """In the caller's transaction. The world may be that of a backup."""
-    survey = erasure.survey()
-    erasure.erase(survey, world.now())
-    revise_jobs(survey.ids | {key for _, key in survey.deleted}, world)
-    _appraise_what_is_left(survey, world)
+def forget_in_tables(plan: ForgetPlan, world: World) -> Affected:
+    """Erases the sources and what depends on them from the tables. `world` may be a backup's."""
+    affected = plan.survey()
+    plan.erase(affected, world.now())
+    revise_jobs(affected.ids | {key for _, key in affected.deleted}, world)
+    _appraise_what_is_left(affected, world)
     rebuild.rebuild(world)
     world.enqueue(Tick())
-    return survey
+    return affected
 
 
-def forget_in_home(erasure: ForgetPlan, world: World) -> Affected:
-    """The files are written before the commit, the tombstones first.
+def forget_in_home(plan: ForgetPlan, world: World) -> Affected:
+    """Forgets in the tables and the home's files, writing the tombstones first.
 
-    After a crash in between, the next start finds tombstones for sources that are still there,
-    and with their text to go by, forgets them again.
+    The files are written before the commit. After a crash in between, the next start finds
+    tombstones for sources that still exist, and forgets them again.
     """
     home = world.home
-    survey = forget_in_tables(erasure, world)
-    tombstones.append(home.tombstones, survey.ids)
-    if (memory := cleaned_memory(erasure, world)) is not None:
+    affected = forget_in_tables(plan, world)
+    tombstones.append(home.tombstones, affected.ids)
+    if (memory := cleaned_memory(plan, world)) is not None:
         disk.write_whole(home.memory, memory)
-    _clean_log(erasure, world)
-    return survey
+    _clean_log(plan, world)
+    return affected
 
 
-def cleaned_memory(erasure: ForgetPlan, world: World) -> bytes | None:
-    """memory.md as forgetting leaves it, if that is any different."""
+def cleaned_memory(plan: ForgetPlan, world: World) -> bytes | None:
+    """Returns memory.md without the forgotten text, or None if that changes nothing."""
     memory = world.home.memory.read_bytes() if world.home.memory.is_file() else b""
-    cleaned = without_paragraphs(memory, erasure)
+    cleaned = without_paragraphs(memory, plan)
     return None if cleaned == memory else cleaned
 
 
-def without_paragraphs(memory: bytes, erasure: ForgetPlan) -> bytes:
-    """A memory file without the forgotten paragraphs. The rest keeps its very bytes."""
-    asked = {fold(each.text) for each in erasure.asked if each.role is Role.DOCUMENT}
+def without_paragraphs(memory: bytes, plan: ForgetPlan) -> bytes:
+    """Removes forgotten paragraphs from a memory file, leaving the other bytes unchanged."""
+    asked = {fold(each.text) for each in plan.asked if each.role is Role.DOCUMENT}
     text = memory.decode(errors="surrogateescape")
     text = memory_files.without(text, lambda each: fold(each) in asked, lambda _: True)
-    return memory_files.without(text, erasure.quotes, erasure.echoes).encode(
-        errors="surrogateescape"
-    )
+    return memory_files.without(text, plan.quotes, plan.echoes).encode(errors="surrogateescape")
 
 
 def revise_jobs(gone: Set[str], world: World) -> None:
-    """No job may finish on what it read before now, nor wait for what is gone."""
+    """Invalidates running jobs, and removes the ids in `gone` from queued ones."""
     jobs = world.store.jobs
     jobs.invalidate_running()
     for job in jobs.all():
@@ -73,10 +71,10 @@ def revise_jobs(gone: Set[str], world: World) -> None:
                 jobs.update(job.replace(payload=left.model_dump_json()))
 
 
-def _appraise_what_is_left(survey: Affected, world: World) -> None:
-    """A concern that lost its words is stated afresh, unless it has been asked about already."""
+def _appraise_what_is_left(affected: Affected, world: World) -> None:
+    """Reappraises the remaining evidence of blanked concerns that have not yet fallen due."""
     store, left = world.store, set[str]()
-    for name, key in survey.blanked:
+    for name, key in affected.blanked:
         concern = store.concerns.find(key) if name == store.concerns.name else None
         if concern and concern.state in OPEN and not concern.fell_due:
             left.update(concern.evidence_ids)
@@ -85,11 +83,11 @@ def _appraise_what_is_left(survey: Affected, world: World) -> None:
         world.enqueue(Appraise(source_ids=live))
 
 
-def _clean_log(erasure: ForgetPlan, world: World) -> None:
-    """A provider's error may repeat what it was sent. Blanked in place, as the log is open."""
+def _clean_log(plan: ForgetPlan, world: World) -> None:
+    """Blanks log lines that quote the text, as provider errors may. In place: the log is open."""
     if world.home.log.is_file():
         with world.home.log.open("r+b") as log:
             while line := log.readline():
-                if erasure.quotes(line.decode(errors="replace")):
+                if plan.quotes(line.decode(errors="replace")):
                     log.seek(-len(line), 1)
                     log.write(b" " * (len(line) - 1) + b"\n")

@@ -1,4 +1,4 @@
-"""Reads what bears on a trait or a change into the records that the limits take."""
+"""Gathers the evidence for a trait or a change, in the form that the growth limits check."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ def supports(trait: Trait, world: World) -> list[Source]:
 
 
 def tombstones(world: World) -> list[Trait]:
-    """Those revoked, and those that were themselves corrected while their evidence held."""
+    """Returns the traits that were revoked, or corrected while their evidence still held."""
 
     def disputed(trait: Trait) -> bool:
         return trait.text != BLANK and len(supports(trait, world)) == len(trait.evidence_ids)
@@ -30,7 +30,7 @@ def tombstones(world: World) -> list[Trait]:
 
 
 def revoked_evidence(world: World) -> list[Source]:
-    """All that ever spoke for a tombstone. Code cannot tell a trait in new words from a new one."""
+    """Returns all evidence of revoked traits, since code cannot recognise a reworded trait."""
     growth, ids = world.store.growth, set[str]()
     for trait in tombstones(world):
         confirmations = (each for each in _outcomes(trait, world) if each.confirmed)
@@ -40,7 +40,7 @@ def revoked_evidence(world: World) -> list[Source]:
 
 
 def counted_experiences(trait: Trait, world: World) -> list[Experience]:
-    """A trait that already stands keeps the evidence that it shares with one revoked since."""
+    """Returns a trait's distinct experiences. A hypothesis may not reuse revoked evidence."""
     cited = supports(trait, world)
     fresh = trait.state is TraitState.HYPOTHESIS and trait.alive
     used = revoked_evidence(world) if fresh else []
@@ -48,7 +48,7 @@ def counted_experiences(trait: Trait, world: World) -> list[Experience]:
 
 
 def prediction_results(trait: Trait, world: World) -> tuple[list[Check], int]:
-    """The predictions that held, and the number that met a counterexample."""
+    """Returns the confirmed predictions, and the number that met a counterexample."""
     growth, checks, refuted = world.store.growth, [], 0
     for prediction in growth.predictions.of(trait.id):
         outcomes = [each for each in growth.outcomes.of(prediction.id) if not each.needs_review]
@@ -101,7 +101,7 @@ def case(change: Change, review_id: str, world: World) -> Case:
 
 
 def owner_times_between(sources: Iterable[Source], world: World) -> Sequence[datetime]:
-    """When the owner wrote between those sources that might belong to one sitting."""
+    """Returns the times of owner messages between sources that might share one sitting."""
     return [
         at
         for earlier, later in pairwise(sorted({source.at for source in sources}))

@@ -1,6 +1,6 @@
-"""Books what a host or a model proposes. Nothing here makes a trait or moves a baseline.
+"""Records what a host or a model proposes. Nothing here establishes a trait or moves a baseline.
 
-Callers hold the transaction. A repeat gives the first entry, so any call may be sent again.
+Every call is idempotent: a repeat returns the first entry.
 """
 
 from actors.runtime.world import World
@@ -102,13 +102,16 @@ def _alive(trait_id: str, world: World) -> Trait:
 
 
 def _verify_not_revived(trait: Trait, evidence: list[Source], world: World) -> None:
-    for dead in tombstones(world):
+    for revoked in tombstones(world):
         old = (
-            source.id in dead.evidence_ids or (dead.revoked_at and source.at <= dead.revoked_at)
+            source.id in revoked.evidence_ids
+            or (revoked.revoked_at and source.at <= revoked.revoked_at)
             for source in evidence
         )
-        if experiences.alike(dead.text, trait.text) and any(old):
-            raise Invalid(f"the owner disowned {dead.id}, which cannot return on the old evidence")
+        if experiences.alike(revoked.text, trait.text) and any(old):
+            raise Invalid(
+                f"the owner disowned {revoked.id}, which cannot return on the old evidence"
+            )
 
 
 def submit(world: World) -> None:

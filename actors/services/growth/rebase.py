@@ -10,10 +10,10 @@ from kind.mind.history import Cause
 
 
 def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
-    """Turns a live curve toward the baseline that growth now gives, in the caller's transaction.
+    """Points a live curve at the baseline that growth now sets.
 
-    The score still rests on the event that set it, so the revision keeps that event's evidence and
-    reason. A dimension that no event has moved has no curve: it simply rests at the new baseline.
+    The revision keeps the evidence and reason of the event that set the score. A dimension that no
+    event has moved has no curve, and simply rests at the new baseline.
     """
     store, configured = world.store, world.settings.affect
     curve, grown = store.curves.find(dimension), snapshot.effective_affect(world)
@@ -28,7 +28,7 @@ def rebase(dimension: Dimension, cause: Cause, world: World) -> None:
 
 
 def follow_growth(world: World) -> None:
-    """Rebases each curve whose change has lapsed, its evidence being corrected or forgotten."""
+    """Rebases each curve whose change lapsed because its evidence was corrected or forgotten."""
     if curves := world.store.curves.grown():
         grown = snapshot.effective_affect(world)
         for curve in (each for each in curves if not each.follows(grown)):

@@ -1,4 +1,4 @@
-"""The owner's last word: a revert or a revocation takes hold at once, and erases nothing."""
+"""Revokes traits and reverts changes for the owner. Both apply at once and erase nothing."""
 
 from dataclasses import replace
 
@@ -25,10 +25,7 @@ _DROPPED = Phrase(
 
 
 def on_owner_message(source: Source, confirm: bool, world: World) -> None:
-    """A live message from the owner, in the transaction that saves it.
-
-    `confirm` is false where a host does the talking.
-    """
+    """Revokes a trait that the message denies. `confirm` is false when a host is replying."""
     if not denials.may_deny(source.text) or not (traits := traits_known_by(source, world)):
         return
     if world.endpoint(ModelRole.AUDIT):
@@ -39,7 +36,7 @@ def on_owner_message(source: Source, confirm: bool, world: World) -> None:
 
 def revoke_as_asked(trait: Trait, source: Source, judge: str, confirm: bool, world: World) -> None:
     if confirm and trait.alive:
-        # It repeats the trait, so it must go when any of the trait's evidence is forgotten.
+        # The notice quotes the trait, so it must be forgotten with any of the trait's evidence.
         evidence = [*supports(trait, world), source]
         text = _DROPPED.say(world.settings.language, text=trait.text)
         enqueue_message(world, MessageKind.NOTICE, [text], "trait", evidence, RulesJudge.name)
@@ -51,7 +48,7 @@ def revocation_cause(source: Source, judge: str, world: World) -> Cause:
 
 
 def revoke(trait: Trait, cause: Cause, world: World) -> Trait:
-    """`cause` cites one source: the owner's words, or the record of their act."""
+    """Revokes a trait and its changes. `cause` must cite one source: the owner's words or act."""
     growth = world.store.growth
     if trait.state is TraitState.REVOKED:
         return trait

@@ -27,12 +27,12 @@ def delay_replies(source: Source, world: World) -> datetime | None:
 
 
 def may_share(payload: Reply, failures: int) -> bool:
-    """Whether a reply may be merged. One that has failed would take the others down with it."""
+    """Whether a reply may be merged. One that has failed could make the others fail too."""
     return failures == 0 and not payload.alone
 
 
 def waiting_replies(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
-    """The replies owed on the same channel, with their messages."""
+    """Yields the mergeable reply jobs on the same channel, with their messages."""
     for job in world.store.jobs.alive(Reply):
         payload, running = payload_of(job), job.state is JobState.RUNNING
         if isinstance(payload, Reply) and not running and may_share(payload, job.attempts):
@@ -54,7 +54,7 @@ def join_appraisal(source: Source, world: World) -> bool:
     settings, now = world.settings.appraisal, world.now()
     gap = timedelta(seconds=settings.burst_gap_seconds)
     job = world.store.jobs.waiting(Appraise) if _waits_for_more(source, world) else None
-    # A job that has failed takes on no more: what broke it would take them down too.
+    # Do not join a job that has failed, or this message could fail with it.
     if job is None or job.attempts or job.due_at > now + gap:
         return False
     payload = payload_of(job)
@@ -68,5 +68,5 @@ def join_appraisal(source: Source, world: World) -> bool:
 
 
 def _waits_for_more(source: Source, world: World) -> bool:
-    """Rules cost nothing, so only a model's appraisal waits."""
+    """Whether to wait for a burst. Rules cost nothing, so only a model's appraisal waits."""
     return source.at <= world.now() and world.endpoint(ModelRole.APPRAISE) is not None

@@ -1,4 +1,4 @@
-"""Gives prompts the memory files, and keeps their paragraphs as document sources."""
+"""Edits the memory files, and syncs their paragraphs to document sources."""
 
 import logging
 import threading
@@ -21,43 +21,43 @@ log = logging.getLogger(__name__)
 
 _PER_TRANSACTION = 100
 _REMOVED = Phrase("它依据的段落已从记忆文件里删去", "Its paragraph has left the memory file")
-# One writer at a time, so that no edit is lost and no older reading is stored over a newer one.
-_turn = threading.RLock()
+# One writer at a time, so that no edit is lost and no stale read overwrites a newer one.
+_lock = threading.RLock()
 
 
 def watched(world: World) -> dict[str, Path]:
-    """Each file whose edits are kept, by the channel of its sources."""
+    """Returns the memory files to sync, keyed by the channel of their sources."""
     settings = world.settings.memory
     files = {memory_files.NAME: world.home.memory}  # by name, since a home may be moved
     for workspace in settings.workspaces:
-        with suppress(Invalid):  # every prompt there names the cause
+        with suppress(Invalid):  # each prompt in that workspace reports the error
             path = memory_files.in_workspace(workspace, settings.folder)
             files[str(path)] = path
     return files
 
 
 def sync_all(world: World, timeout_s: float) -> None:
-    """A file that cannot be read keeps the paragraphs that it last had."""
+    """Syncs every watched file. One that cannot be read keeps its previous paragraphs."""
     for channel, path in watched(world).items():
         try:
-            with _turn:
-                _take_in(world, channel, memory_files.read_whole(path), timeout_s)
+            with _lock:
+                _sync(world, channel, memory_files.read_whole(path), timeout_s)
         except Invalid as error:
             log.error("its edits are not taken in: %s", error)
 
 
 def rewrite(world: World, change: Callable[[str], str], timeout_s: float) -> tuple[str, str]:
-    """Changes the home's file, and gives its text before and after."""
-    with _turn, world.store.write(timeout_s):  # entered first, so that "busy" wrote nothing
+    """Changes the home's memory file, and returns its text before and after."""
+    with _lock, world.store.write(timeout_s):  # lock first, so that a timeout writes nothing
         before = memory_files.read_whole(world.home.memory)
         after = change(before)
         if after != before:
             memory_files.write(world.home.memory, after)
-        _take_in(world, memory_files.NAME, after, timeout_s)
+        _sync(world, memory_files.NAME, after, timeout_s)
     return before, after
 
 
-def _take_in(world: World, channel: str, text: str, timeout_s: float) -> None:
+def _sync(world: World, channel: str, text: str, timeout_s: float) -> None:
     sources = world.store.sources
     found = (_paragraph(world, channel, each) for each in memory_files.paragraphs(text))
     present = {source.id: source for source in found}
@@ -74,7 +74,7 @@ def _take_in(world: World, channel: str, text: str, timeout_s: float) -> None:
 
 
 def _retire(world: World, source_ids: list[str]) -> None:
-    """As after a correction, Kin stops acting on what rested on them."""
+    """Marks removed paragraphs as replaced, and flags what depended on them for review."""
     sources = world.store.sources
     name = world.store.db.new_id("edit")
     edit = new_source(name, Role.INTERNAL, "memory_file_edited", world.now())
@@ -86,7 +86,7 @@ def _retire(world: World, source_ids: list[str]) -> None:
 
 
 def _paragraph(world: World, channel: str, text: str) -> Source:
-    """Named by its content, so that a restart, or moving it within its file, adds nothing."""
+    """Builds a source with a content-based id, so a restart or a reordering adds nothing."""
     name = "paragraph_" + sha256(f"{channel}\n{text}".encode()).hexdigest()[:24]
     return new_source(
         name, Role.DOCUMENT, text, world.now(), channel=channel, speaker=memory_files.NAME

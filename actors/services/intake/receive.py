@@ -35,7 +35,7 @@ def receive(
 ) -> list[Source]:
     """Saves sources, and returns those that were new.
 
-    `reply` asks for Kin's answer. What is `relayed` is said to Kin too, but the caller answers it.
+    `reply` asks for Kin's answer. `relayed` means that Kin is addressed but the caller answers.
     """
     store, historical = world.store, all(source.historical for source in sources)
     # Read before the write, since a long text would hold up every other writer.
@@ -52,14 +52,14 @@ def receive(
                     world.enqueue(Index(source_ids=ids, backlog=backlog))
             return added
         except HookMetCorruption:
-            if store.db.in_transaction():  # the caller's, which only the caller can begin again
+            if store.db.in_transaction():  # only the caller can retry its own transaction
                 raise
 
 
 def _on_owner_message(
     source: Source, signals: Sequence[SignalMove], reply: bool, relayed: bool, world: World
 ) -> None:
-    """Safety goes first. The appraisal and the reply are queued whichever hooks fail."""
+    """Runs the message hooks, safety first. The appraisal and reply are queued even if any fail."""
     danger = next((move for move in signals if move.kind is SignalKind.DANGER), None)
     if danger and reply:
         run_hook(world, _answer_danger, source, danger)
@@ -89,18 +89,18 @@ def _is_live(source: Source) -> bool:
 def _signals_in(source: Source, world: World) -> list[SignalMove]:
     try:
         return read_signals(source, world.settings)
-    except Exception:  # it would fail again each time, and a channel would never get past it
+    except Exception:  # it would fail on every retry, and block the channel
         log.exception("a message's signals could not be read; it is saved without them")
         return []
 
 
 def _answer_danger(source: Source, danger: SignalMove, world: World) -> None:
-    """Danger is answered at once, whatever state the model is in."""
+    """Sends the safety reply at once, without a model."""
     bubbles = safety_bubbles(source.text, world.settings)
     enqueue_message(world, MessageKind.REPLY, bubbles, danger.reason, [source], RulesJudge.name)
 
 
 def _apply_signal(move: SignalMove, world: World) -> None:
     """Danger and "good night" take effect now, under either judge, ahead of any appraisal."""
-    with suppress(Invalid):  # something said since outranks it, or it is dated in the future
+    with suppress(Invalid):  # a later message overrides it, or it is future-dated
         MindWriter(world, RulesJudge.name).signal(move)

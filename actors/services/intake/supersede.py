@@ -1,4 +1,4 @@
-"""A message that was regenerated or edited gives way to its new version."""
+"""Replaces a regenerated or edited message with its new version."""
 
 from actors.runtime.world import World
 from actors.services.forget import service
@@ -12,7 +12,6 @@ _REPLACED = Phrase("它依据的消息被换掉了", "The message that it rests 
 
 
 def latest_version(source_id: str | None, world: World) -> Source | None:
-    """The last version of a message."""
     source = world.store.sources.find(source_id or "")
     while source and source.replaced_by:
         source = world.store.sources.find(source.replaced_by)
@@ -20,11 +19,11 @@ def latest_version(source_id: str | None, world: World) -> Source | None:
 
 
 def supersede(old: Source, new: Source, world: World) -> None:
-    """In the transaction that saves `new`. What rested on `old` goes under review."""
+    """Replaces `old` with the already saved `new`, and flags its dependents for review."""
     world.store.sources.replace(old, new)
     if old.role is Role.OWNER:  # its appraisal may be under way
         service.revise_jobs(set(), world)
-    if resting := review.dependents(old, world):
+    if dependents := review.dependents(old, world):
         cause = Cause("review", _REPLACED.say(world.settings.language), world.now())
-        review.flag_for_review(resting, cause, world)
+        review.flag_for_review(dependents, cause, world)
         rebuild.rebuild(world)

@@ -1,4 +1,4 @@
-"""The one way in which the graph changes. An edit makes things and ends things, and no more."""
+"""The only writer of the graph. An edit can only create parts and end them."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -26,7 +26,7 @@ P = TypeVar("P", bound=Part)
 
 
 class Editor:
-    """Writes one edit, inside the caller's transaction. An editor that does nothing leaves none."""
+    """Writes one edit in the caller's transaction. The edit is recorded on first use."""
 
     def __init__(
         self, world: World, action: EditAction, judge: str, historical: bool = False
@@ -51,14 +51,14 @@ class Editor:
             self._knowledge.edits.update(self._edit)
 
     def blank(self, kind: NodeKind, name: str, evidence: Sequence[Source]) -> Node:
-        """A node that `grow` has yet to save."""
+        """Returns a new, unsaved node for `grow` to save."""
         at, node_id = evidence[0].at, self._knowledge.nodes.new_id()
         return Node(id=node_id, kind=kind, name=name, first_at=at, last_at=at, made_by=self.edit.id)
 
     def grow(self, node: Node, fragment: Sequence[Source], corrects: bool = False) -> Node:
         members = self._knowledge.members
-        held = {member.source_id for member in members.of(node.id)} if node.revision else ()
-        if not (added := [source for source in fragment if source.id not in held]):
+        known = {member.source_id for member in members.of(node.id)} if node.revision else ()
+        if not (added := [source for source in fragment if source.id not in known]):
             return node
         times = [node.first_at, node.last_at, *(source.at for source in added)]
         action = "correct" if corrects else "append" if node.revision else "create"
@@ -68,7 +68,9 @@ class Editor:
             member = Member(
                 node_id=node.id, source_id=source.id, corrects=corrects, made_by=self.edit.id
             )
-            members.add(self._named(member, node) if node.kind is NodeKind.PERSON else member)
+            members.add(
+                self._with_name_span(member, node) if node.kind is NodeKind.PERSON else member
+            )
         return node
 
     def link(
@@ -85,16 +87,18 @@ class Editor:
 
     def add_edge(self, edge: Edge, evidence: Sequence[Source]) -> None:
         edges = self._knowledge.edges
-        for twin in edges.leaving(edge.from_id):
-            if twin.meaning == edge.meaning and twin.ended_by is None:
-                if unseen := [source for source in evidence if source.id not in twin.evidence_ids]:
-                    edges.save(twin, self.cause("repeat", unseen))
+        for existing in edges.leaving(edge.from_id):
+            if existing.meaning == edge.meaning and existing.ended_by is None:
+                if unseen := [
+                    source for source in evidence if source.id not in existing.evidence_ids
+                ]:
+                    edges.save(existing, self.cause("repeat", unseen))
                 return
         edge = edge.replace(id=edges.new_id(), made_by=self.edit.id, evidence_ids=())
         edges.save(edge, self.cause("create", evidence))
 
     def bind_by_month(self, sitting: Node, first: Source) -> None:
-        """Binds a sitting once: a binding that was retracted or undone is not made again."""
+        """Links a sitting to its month's volume, once. A retracted or undone link is not remade."""
         if self._knowledge.edges.leaving(sitting.id):
             return
         settings = self._world.settings
@@ -113,7 +117,7 @@ class Editor:
         if node.kind in EVENTS:
             self._world.enqueue(Summarise(node_id=node.id, historical=self._historical))
 
-    def _named(self, member: Member, node: Node) -> Member:
+    def _with_name_span(self, member: Member, node: Node) -> Member:
         start = self._world.store.sources.get(member.source_id).text.find(node.name)
         return (
             member

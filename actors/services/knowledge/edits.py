@@ -15,29 +15,29 @@ from store.tables.knowledge.graph import Parts
 
 def merge(node_id: str, into_id: str, judge: str, world: World) -> Edit:
     knowledge, editor = world.store.knowledge, Editor(world, "merge", judge)
-    node, into = _standing(node_id, world), _standing(into_id, world)
+    node, into = _live_node(node_id, world), _live_node(into_id, world)
     if node.id == into.id:
         raise Invalid("a node cannot be merged into itself")
     if node.kind is not into.kind and not (node.kind in EVENTS and into.kind in EVENTS):
         raise Invalid(f"a {node.kind} cannot be merged into a {into.kind}")
-    _take(into, knowledge.members.of(node.id), editor, world)
+    _add_members(into, knowledge.members.of(node.id), editor, world)
     _move(knowledge.edges.touching([node.id]), node, into, editor, world)
     editor.end(knowledge.nodes, node)
     return editor.edit
 
 
 def split(node_id: str, source_ids: Collection[str], name: str, judge: str, world: World) -> Edit:
-    """The messages leave for a new node, with the edges that rest on them alone."""
+    """Moves messages to a new node, with the edges that depend only on them."""
     knowledge, editor = world.store.knowledge, Editor(world, "split", judge)
-    node = _standing(node_id, world)
+    node = _live_node(node_id, world)
     members = knowledge.members.of(node.id)
     leaving = [member for member in members if member.source_id in source_ids]
-    if strangers := set(source_ids) - {member.source_id for member in leaving}:
-        raise Invalid(f"{min(strangers)} is not one of the messages of {node.id}")
+    if unknown := set(source_ids) - {member.source_id for member in leaving}:
+        raise Invalid(f"{min(unknown)} is not one of the messages of {node.id}")
     if len(leaving) == len(members):
         raise Invalid("a split must leave at least one message behind")
     blank = editor.blank(node.kind, name, world.store.sources.named(source_ids))
-    new = _take(blank, leaving, editor, world)
+    new = _add_members(blank, leaving, editor, world)
     for member in leaving:
         knowledge.members.end(member, editor.edit.id)
     edges = knowledge.edges.touching([node.id])
@@ -52,20 +52,20 @@ def retract(part_id: str, judge: str, world: World) -> Edit:
     part = ledger.find(part_id)
     if part is None:
         raise NotFound(f"no node or edge has the id {part_id}")
-    _check_stands(part)
+    _check_not_ended(part)
     editor.end(ledger, part)
     return editor.edit
 
 
 def undo(edit_id: int, judge: str, world: World) -> Edit:
-    """Brings back what an edit ended, and ends what it made."""
+    """Restores what an edit ended, and ends what it created."""
     knowledge = world.store.knowledge
     edit = knowledge.edits.get(edit_id)
     if edit.undone:
         return edit
     members, nodes = knowledge.members.of_edit(edit.id), knowledge.nodes.of_edit(edit.id)
     edges = knowledge.edges.of_edit(edit.id)
-    _check_nothing_rests_on(edit, [*members, *nodes, *edges], world)
+    _check_no_dependents(edit, [*members, *nodes, *edges], world)
 
     def ending(part: Member | Part) -> int | None:
         return edit.id if part.made_by == edit.id else None
@@ -81,14 +81,14 @@ def undo(edit_id: int, judge: str, world: World) -> Edit:
         if node.kind in EVENTS:
             world.enqueue(Summarise(node_id=node.id))
     knowledge.edits.update(edit := edit.replace(undone=True))
-    rebuild(world)  # what is back may rest on a message that has been forgotten since
+    rebuild(world)  # restored parts may cite a message forgotten since
     return edit
 
 
-def _check_nothing_rests_on(edit: Edit, parts: Sequence[Member | Part], world: World) -> None:
+def _check_no_dependents(edit: Edit, parts: Sequence[Member | Part], world: World) -> None:
     knowledge = world.store.knowledge
     made = [part for part in parts if part.made_by == edit.id]
-    # What an undone edit has made is ended by that same edit, and so stands in no one's way.
+    # An undone edit ends its own parts, so those block nothing.
     later = {part.ended_by for part in made if part.ended_by}
     for node in made:
         if isinstance(node, Node):
@@ -97,7 +97,7 @@ def _check_nothing_rests_on(edit: Edit, parts: Sequence[Member | Part], world: W
         raise Conflict(f"conflict: edit {max(later)} rests on edit {edit.id}; undo it first")
 
 
-def _take(node: Node, members: Sequence[Member], editor: Editor, world: World) -> Node:
+def _add_members(node: Node, members: Sequence[Member], editor: Editor, world: World) -> Node:
     for corrects in (False, True):
         ids = [member.source_id for member in members if member.corrects is corrects]
         node = editor.grow(node, world.store.sources.named(ids), corrects)
@@ -113,12 +113,12 @@ def _move(edges: Sequence[Edge], old: Node, new: Node, editor: Editor, world: Wo
             editor.add_edge(moved, world.store.sources.named(edge.evidence_ids))
 
 
-def _standing(node_id: str, world: World) -> Node:
+def _live_node(node_id: str, world: World) -> Node:
     node = world.store.knowledge.nodes.get(node_id)
-    _check_stands(node)
+    _check_not_ended(node)
     return node
 
 
-def _check_stands(part: Part) -> None:
+def _check_not_ended(part: Part) -> None:
     if part.ended_by is not None:
         raise Conflict(f"conflict: {part.id} was ended by edit {part.ended_by}")

@@ -1,4 +1,4 @@
-"""Puts a fact in its place among the others, and keeps the search keys in step."""
+"""Saves facts, orders the versions of each, and keeps the search keys up to date."""
 
 from collections.abc import Iterable, Sequence
 
@@ -29,7 +29,7 @@ def save_fact(
     writer: MindWriter,
     world: World,
 ) -> Fact:
-    """Saves a fact that stands in `relation` to `other`, or adds its evidence to its twin."""
+    """Saves a fact that has `relation` to `other`, or adds its evidence to a duplicate."""
     ledger, zone = world.store.knowledge.facts, world.settings.timezone
 
     def save(entry: Fact, action: str, cited: Sequence[Source] = ()) -> Fact:
@@ -44,33 +44,35 @@ def save_fact(
         fact = facts.in_place_of(fact, other)
     alike = ledger.worded(fact.text)
     if other and relation == "same":
-        twin = other if facts.repeats(fact, other, zone) else None
+        duplicate = other if facts.repeats(fact, other, zone) else None
     else:
-        twin = facts.duplicate(
+        duplicate = facts.duplicate(
             fact, [each for each in alike if not corrects or each != other], zone
         )
 
-    if twin:
-        unseen = [source for source in evidence if source.id not in twin.evidence_ids]
-        changed = unseen or twin.needs_review
-        kept = save(twin.replace(needs_review=False), "repeat", unseen) if changed else twin
+    if duplicate:
+        unseen = [source for source in evidence if source.id not in duplicate.evidence_ids]
+        changed = unseen or duplicate.needs_review
+        saved = (
+            save(duplicate.replace(needs_review=False), "repeat", unseen) if changed else duplicate
+        )
     else:
-        # What had ended and is said again takes its turn in the same line.
+        # A superseded fact that is stated again rejoins the same line.
         ended = next((each for each in alike if each.state == "superseded"), None)
-        kept = save(fact.replace(line=(other or ended or fact).line), "create", evidence)
+        saved = save(fact.replace(line=(other or ended or fact).line), "create", evidence)
     if other and corrects:
         # The old fact does not cite the new message, so that forgetting that one cannot blank it.
-        save(other.replace(state="corrected", replaced_by=kept.id, needs_review=False), "correct")
-    if other and other.line != kept.line:
+        save(other.replace(state="corrected", replaced_by=saved.id, needs_review=False), "correct")
+    if other and other.line != saved.line:
         for each in ledger.of_line(other.line):
-            save(each.replace(line=kept.line), "join")
-    arrange(kept.line, world)
-    set_keys([*kept.evidence_ids, *(other.evidence_ids if other else ())], world)
-    return kept
+            save(each.replace(line=saved.line), "join")
+    arrange(saved.line, world)
+    set_keys([*saved.evidence_ids, *(other.evidence_ids if other else ())], world)
+    return saved
 
 
 def arrange(line: str, world: World) -> None:
-    """Makes the owner's last word the current fact of a line."""
+    """Makes the owner's latest statement the current fact of a line."""
     store, ledger = world.store, world.store.knowledge.facts
     known = {fact.id: fact for fact in ledger.of_line(line)}
     last_said = {

@@ -1,4 +1,4 @@
-"""Rebuilds what rested on a source that was forgotten or corrected."""
+"""Rebuilds the facts and graph parts that depended on a forgotten or corrected source."""
 
 from actors.runtime.payloads import Consolidate, Summarise
 from actors.runtime.world import World
@@ -11,27 +11,27 @@ from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import Edge, Node, NodeKind
 from kind.records import BLANK
 
-_MENDED = Phrase("它依据的消息被忘记或更正了", "A message behind it was forgotten or corrected")
+_REPAIRED = Phrase("它依据的消息被忘记或更正了", "A message behind it was forgotten or corrected")
 
 
 def rebuild(world: World) -> None:
-    """Mends what rested on a source that was just forgotten or corrected, in that transaction."""
+    """Repairs all knowledge under review, in the transaction that forgot or corrected a source."""
     knowledge, editor = world.store.knowledge, Editor(world, "mend", DAEMON)
-    cause = Cause("mend", _MENDED.say(world.settings.language), world.now())
-    _mend_facts(cause, world)
+    cause = Cause("mend", _REPAIRED.say(world.settings.language), world.now())
+    _repair_facts(cause, world)
     for edge in knowledge.edges.under_review():
         if edge.ended_by is None:
-            _mend_edge(edge, editor, cause, world)
+            _repair_edge(edge, editor, cause, world)
     stale = {summary.node_id for summary in knowledge.summaries.under_review()}
     for node in knowledge.nodes.by_ids(stale | {n.id for n in knowledge.nodes.under_review()}):
         if node.ended_by is None and node.kind is NodeKind.PERSON:
-            _mend_person(node, editor, cause, world)
+            _repair_person(node, editor, cause, world)
         elif node.ended_by is None:
             world.enqueue(Summarise(node_id=node.id))
 
 
-def _mend_facts(cause: Cause, world: World) -> None:
-    """A disputed fact waits for the model to read the correction. A blank one is read anew."""
+def _repair_facts(cause: Cause, world: World) -> None:
+    """Requeues blanked facts for extraction. A disputed one waits for its correction to be read."""
     ledger, lines = world.store.knowledge.facts, set()
     for fact in ledger.under_review():
         if fact.text == BLANK:
@@ -44,7 +44,7 @@ def _mend_facts(cause: Cause, world: World) -> None:
             _read_corrections(fact, world)
         facts.set_keys(fact.evidence_ids, world)
     for fact in ledger.orphaned():
-        # The owner said that it was wrong, and to forget the right version does not make it so.
+        # The owner said it was wrong, and forgetting the correction does not make it right.
         if fact.state == "corrected":
             ledger.save(fact.replace(state="withdrawn"), cause)
         lines.add(fact.line)
@@ -53,24 +53,24 @@ def _mend_facts(cause: Cause, world: World) -> None:
 
 
 def _read_corrections(fact: Fact, world: World) -> None:
-    """The correction of an imported message is itself historical, and no batch would bring it."""
+    """Enqueues corrections of imported messages, which are historical and so in no batch."""
     for source in world.store.knowledge.as_corrected(fact.evidence_ids):
         if source.historical and source.id not in fact.evidence_ids:
             world.enqueue(Consolidate(source_ids=(source.id,), facts_only=True))
 
 
-def _mend_edge(edge: Edge, editor: Editor, cause: Cause, world: World) -> None:
+def _repair_edge(edge: Edge, editor: Editor, cause: Cause, world: World) -> None:
     edges = world.store.knowledge.edges
     evidence = world.store.sources.named(edge.evidence_ids)
     still_bound = edge.relation == "part_of" and any(source.replaced_by for source in evidence)
     if edge.label == BLANK or still_bound:
         edges.save(edge.replace(label="", needs_review=False), cause)
-    else:  # it is disputed; the mark is cleared so that an undo brings it back for good
+    else:  # disputed; clear the flag so that an undo restores it for good
         editor.end(edges, edge.replace(needs_review=False))
 
 
-def _mend_person(node: Node, editor: Editor, cause: Cause, world: World) -> None:
-    """A person is named again from a message that still stands."""
+def _repair_person(node: Node, editor: Editor, cause: Cause, world: World) -> None:
+    """Renames a person from a remaining message, or ends the node if there is none."""
     knowledge = world.store.knowledge
     for member in knowledge.members.of(node.id):
         source = world.store.sources.find(member.source_id)

@@ -12,8 +12,8 @@ from store.tables.segments import Weighed
 
 def schedule_compaction(world: World) -> None:
     here = position(world)
-    if spoilt := next((each for each in here.compactions if each.needs_review), None):
-        world.enqueue_once(Recompact(compaction_id=spoilt.id))
+    if stale := next((each for each in here.compactions if each.needs_review), None):
+        world.enqueue_once(Recompact(compaction_id=stale.id))
     segments, settings = world.store.segments, world.settings.continuity
     window = Weighed(
         last_seq=world.store.sources.last_seq(),
@@ -31,7 +31,7 @@ def schedule_compaction(world: World) -> None:
 def due_stretch(
     payload: Compact, here: Position, messages: Sequence[Source], world: World
 ) -> list[Source]:
-    """The stretch to compact now, if there is one."""
+    """Returns the messages to compact now, if any."""
     settings, last = world.settings.continuity, here.last
     due = settings.is_full(continuity.total_tokens(messages), settings.window_tokens)
     if payload.for_host and not due:

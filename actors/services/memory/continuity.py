@@ -1,4 +1,4 @@
-"""Keeps the one conversation whole across compaction, channels and restarts."""
+"""The conversation window, and the segments and handovers that carry it across compactions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,14 +16,14 @@ from kind.mind.sources import NOTES, Role, Source, shown_once
 
 _SUMMARIES = 3
 _IMPORTED = 20  # so that a first chat goes on from where an imported one stopped
-_WINDOWS_READ = 2  # by a compaction that was held up
+_WINDOWS_READ = 2  # the most that a delayed compaction reads
 
 _BEGUN = Phrase("对话开始了", "The conversation has begun")
 
 
 @dataclass(frozen=True)
 class Position:
-    """Where the conversation stands: its segment, with the compactions that a manifest shows."""
+    """The current segment, with the compactions that a manifest shows."""
 
     segment: Segment | None = None
     compactions: Sequence[Compaction] = ()
@@ -44,7 +44,7 @@ class Window:
 
     messages: list[Source]  # since the last compaction, oldest first
     manifest: dict[str, JsonValue] | None  # what came before them, ready for a briefing
-    place: Position = Position()
+    position: Position = Position()
 
 
 def position(world: World) -> Position:
@@ -54,7 +54,7 @@ def position(world: World) -> Position:
 
 
 def window(world: World) -> Window:
-    """It waits for nothing. While a compaction is held up, the oldest messages drop out."""
+    """Returns the window without waiting. If compaction is late, the oldest messages drop out."""
     with world.store.read():
         here = position(world)
         messages = uncompacted(here, world)
@@ -65,11 +65,13 @@ def window(world: World) -> Window:
         messages.sort(key=lambda each: (each.at, each.seq))
         shown = continuity.newest(messages, world.settings.continuity.window_tokens)
         whole = not here.through_seq and len(shown) == len(messages)
-        return Window(shown, None if whole else _briefed(here, shown, world), here)
+        return Window(shown, None if whole else _manifest_for_prompt(here, shown, world), here)
 
 
-def _briefed(here: Position, messages: Sequence[Source], world: World) -> dict[str, JsonValue]:
-    """The manifest in local time, without what the window's own messages already show."""
+def _manifest_for_prompt(
+    here: Position, messages: Sequence[Source], world: World
+) -> dict[str, JsonValue]:
+    """Returns the manifest in local time, without what the window's messages already show."""
     shown, zone = {each.id for each in messages}, world.settings.timezone
 
     def brief(item: Item) -> JsonValue:
@@ -84,10 +86,14 @@ def _briefed(here: Position, messages: Sequence[Source], world: World) -> dict[s
 
 
 def acknowledge(shown: Window, world: World) -> None:
-    """The model has answered with this window. Called in the transaction that stores that."""
-    segment, last, handovers = shown.place.segment, shown.place.last, world.store.segments.handovers
+    """Records that the model saw this manifest, in the transaction that saves its answer."""
+    segment, last, handovers = (
+        shown.position.segment,
+        shown.position.last,
+        world.store.segments.handovers,
+    )
     if segment and shown.manifest is not None:
-        handover = new_handover(shown.place, segment, world, to_host=False)
+        handover = new_handover(shown.position, segment, world, to_host=False)
         before = handovers.taken_in(segment.id, last.id if last else None)
         if all(each.to_host for each in before):
             handovers.put(handover.replace(taken_in_at=world.now()))
@@ -104,7 +110,7 @@ def new_handover(here: Position, segment: Segment, world: World, *, to_host: boo
 
 
 def uncompacted(here: Position, world: World) -> list[Source]:
-    """The live messages since the window's start, in the order of arrival."""
+    """Returns the live messages since the window's start, in order of arrival."""
     tokens, now = _WINDOWS_READ * world.settings.continuity.window_tokens, world.now()
     limit = continuity.most_messages(tokens)
     arrived = world.store.sources.arrived_after(here.through_seq, limit, Role.OWNER, Role.KIN)
@@ -113,7 +119,7 @@ def uncompacted(here: Position, world: World) -> list[Source]:
 
 
 def current_segment(world: World) -> Segment:
-    """In the caller's transaction, since the first segment is recorded when it is first named."""
+    """Returns the current segment, creating the first on demand. Needs a write transaction."""
     segments, now = world.store.segments, world.now()
     return segments.current() or segments.save(
         Segment(id=segments.new_id(), at=now),
@@ -122,7 +128,7 @@ def current_segment(world: World) -> Segment:
 
 
 def start_segment(advice: Advice, cause: Cause, world: World) -> Segment:
-    """Opens a segment that keeps the last exchanges, and none of the summaries that failed."""
+    """Opens a segment that keeps the last exchanges and drops the faulty summaries."""
     segments, here = world.store.segments, position(world)
     continuity.verify_advice(cause.evidence, here.last)
     left = continuity.to_compact(uncompacted(here, world), world.settings.continuity)

@@ -21,7 +21,7 @@ def current_embedder(world: World) -> Embedder | None:
 
 
 def schedule(world: World) -> None:
-    """Queues what is due, in the caller's transaction."""
+    """Enqueues embedding if any source lacks a vector."""
     embedder, store = current_embedder(world), world.store
     if embedder is None:
         return

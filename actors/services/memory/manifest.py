@@ -1,4 +1,4 @@
-"""Reads the continuity manifest. Only its summaries are stored: every status is read now."""
+"""Builds the continuity manifest. Only its summaries are stored; every status is read live."""
 
 from collections.abc import Iterator, Sequence
 
@@ -71,7 +71,7 @@ def _question(conversation: Sequence[Source]) -> Iterator[Item]:
 
 
 def _bubbles(world: World) -> Iterator[Item]:
-    """One that is not known to have arrived has no source yet, and cites what it was for."""
+    """Yields recent bubbles. An unconfirmed one has no source, so cites its message's evidence."""
     store = world.store
     consolidated = store.knowledge.backlog.progress.get().live
     for message in store.outbox.latest(_PER_SECTION):
@@ -113,7 +113,7 @@ def _findings(world: World) -> Iterator[Item]:
 
 
 def _works(world: World) -> list[Item]:
-    """Who made which of the latest works, and whether each was delivered."""
+    """Lists the latest works, with their makers and delivery status."""
     return [
         Item(
             id=work.id,

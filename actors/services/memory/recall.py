@@ -1,4 +1,4 @@
-"""Finds the messages that bear on a query: the store gathers, and the ranker's rules score."""
+"""Searches memory: the store finds candidates, and the ranking rules score them."""
 
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
@@ -27,7 +27,7 @@ Similarities = Callable[[Iterable[int]], dict[int, float]]
 def recall(
     world: World, query: str, limit: int, *, as_of: datetime | None = None, deep: bool = False
 ) -> list[tuple[Source, float]]:
-    """Sources with their scores, best first. With `as_of`, it is as if asked at that time."""
+    """Returns sources with their scores, best first. `as_of` searches as if at that time."""
     try:
         with world.store.db.translate_errors():
             return _recall(world, query, limit, as_of, deep)
@@ -44,25 +44,25 @@ def _recall(
     with store.read():
         scores = _search(store, asked, limit, as_of, near, similarities)
         if deep and world.settings.recall.deep:
-            scores = _follow(store, asked, scores, limit, as_of)
+            scores = _expand_query(store, asked, scores, limit, as_of)
         best = sorted(scores, key=lambda seq: -scores[seq])[:limit]
         sources = store.sources.by_seqs(best)
-        twice = _stored_twice(store, list(sources.values()))
-    return [(sources[seq], scores[seq]) for seq in best if seq in sources and seq not in twice]
+        duplicates = _duplicate_replies(store, list(sources.values()))
+    return [(sources[seq], scores[seq]) for seq in best if seq in sources and seq not in duplicates]
 
 
-def _stored_twice(store: Store, hits: list[Source]) -> set[int]:
-    """The whole replies among the hits, where one of their bubbles is a hit too."""
-    twice = set[int]()
+def _duplicate_replies(store: Store, hits: list[Source]) -> set[int]:
+    """Returns the seqs of whole replies among the hits whose bubbles are hits too."""
+    duplicates = set[int]()
     for whole in with_a_part(hits):
         near = store.sources.by_seqs(range(whole.seq - _BUBBLES, whole.seq + _BUBBLES + 1))
         if whole not in shown_once([near[seq] for seq in sorted(near)]):
-            twice.add(whole.seq)
-    return twice
+            duplicates.add(whole.seq)
+    return duplicates
 
 
 def _by_meaning(world: World, text: str) -> tuple[list[int], Similarities]:
-    """The nearest sources, and a measure for any others. Both are empty with no vector."""
+    """Returns the nearest sources and a similarity function. Both are empty without a vector."""
     model, vectors = embedding.current_embedder(world), world.store.vectors
     if model is None or not text.strip():
         return [], _no_similarities
@@ -101,8 +101,8 @@ def _search(
         ranking.add(passages, similarities(each.seq for each in passages))
 
     def best_of(seqs: Seqs) -> list[int]:
-        held = index.sample(counts, seqs)
-        return index.best(held, index.counts(held, seqs), weights, seqs, wanted // 2)
+        sampled = index.sample(counts, seqs)
+        return index.best(sampled, index.counts(sampled, seqs), weights, seqs, wanted // 2)
 
     # Some will prove to be replaced, or later than `as_of`.
     read(index.best(samples, counts, weights, among, (50 if as_of else 2) * wanted), wanted)
@@ -117,7 +117,7 @@ def _search(
     return ranking.scores(windows)
 
 
-def _follow(
+def _expand_query(
     store: Store, query: Query, scores: dict[int, float], limit: int, as_of: datetime | None
 ) -> dict[int, float]:
     index, tried, found = store.search.passages, set(query.terms), scores

@@ -20,7 +20,7 @@ _DAY = timedelta(days=1)
 
 
 def without_cold(world: World, matches: Sequence[Source]) -> list[Source]:
-    """The matches that a context may volunteer: all of them, unless the tiers are active."""
+    """Returns the matches that a context may include: all of them, unless tiering is active."""
     if tiers.obstacles(world.store.tiers.trial.get(), world.settings.memory.tiers):
         return list(matches)
     uses = world.store.tiers.uses_of([source.id for source in matches])
@@ -29,35 +29,32 @@ def without_cold(world: World, matches: Sequence[Source]) -> list[Source]:
 
 
 def record_read(world: World, source_id: str) -> None:
-    """Reading an original is a use, once for each turn of the owner's and each day.
-
-    A read does not wait for the write gate: it is better to miss the count.
-    """
+    """Counts a read as a use, once per owner turn and day. Skipped if the write lock is busy."""
     store, now = world.store, world.now()
-    occasion = f"{day_start(now, world.settings)} {store.tiers.prompted_by(now)}"
-    if store.tiers.has(source_id, occasion):
-        return  # even an empty commit would have the dashboard read it again, for ever
+    dedup_key = f"{day_start(now, world.settings)} {store.tiers.prompted_by(now)}"
+    if store.tiers.has(source_id, dedup_key):
+        return  # even an empty commit would make the dashboard reread it, in a loop
     with suppress(Busy), store.write(timeout_s=0.1):
         if store.sources.find(source_id):
-            store.tiers.add(Use(source_id=source_id, kind="read", at=now), occasion)
+            store.tiers.add(Use(source_id=source_id, kind="read", at=now), dedup_key)
 
 
 def schedule(world: World) -> None:
-    """Closes the day that was being observed. It counts only if the owner wrote in it."""
-    mark, now = world.store.tiers.trial, world.now()
-    trial, today = mark.get(), day_start(now, world.settings)
+    """Advances the trial at the end of a day, which counts only if the owner wrote in it."""
+    stored, now = world.store.tiers.trial, world.now()
+    trial, today = stored.get(), day_start(now, world.settings)
     if trial.undone:
         return
     if world.settings.memory.tiers == "off":
         if trial != Trial():
-            mark.set(Trial())
+            stored.set(Trial())
     elif trial.day is None:
-        mark.set(Trial(started_at=now, day=today))
+        stored.set(Trial(started_at=now, day=today))
     elif trial.day < today:
         heard = last_owner_message(world, min(trial.day + _DAY, today) - timedelta.resolution)
         observed = heard is not None and heard.at >= trial.day
         days = trial.observed_days + observed
-        mark.set(trial.replace(day=today, observed_days=days))
+        stored.set(trial.replace(day=today, observed_days=days))
         if observed and tiers.replay_is_due(days, world.settings.memory.tiers):
             world.enqueue(ReplayQueries())
 

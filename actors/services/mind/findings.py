@@ -1,4 +1,4 @@
-"""Reads the share ledger. What is told is worked out afresh from the receipts each time."""
+"""Reads findings with their share status, which is recomputed from the receipts each time."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,24 +17,24 @@ _LATEST = 6
 def share_status(finding: Finding, world: World) -> Standing:
     store = world.store
     decision = store.shares.decisions.on(finding.exploration_id)
-    told, tellings = False, []
+    told, with_receipts = False, []
     for share in store.shares.of(store.shares.duplicates.family(finding.id)):
         about = store.explorations.findings.get(share.finding_id)
-        if telling := _with_receipt(share, about, world):
-            tellings.append(telling)
-            told |= telling.counts and share.version == about.version
+        if receipted := _with_receipt(share, about, world):
+            with_receipts.append(receipted)
+            told |= receipted.counts and share.version == about.version
     return Standing(
         finding=finding,
         question=store.explorations.runs.get(finding.exploration_id).question,
         decision=decision.action if decision else None,
         verified=bool(finding.sources) and not finding.unverified,
         told=told,
-        shares=tuple(tellings),
+        shares=tuple(with_receipts),
     )
 
 
 def usable(found: Iterable[Finding], world: World) -> list[Standing]:
-    """Without a creation's notes on its own files, which are told of with the work."""
+    """Returns each finding's status, skipping flagged ones and a creation's notes on its files."""
     runs = world.store.explorations.runs
     return [
         share_status(each, world)
@@ -52,7 +52,7 @@ def latest(limit: int, world: World) -> list[Standing]:
 
 
 def search(words: str, limit: int, world: World) -> list[Standing]:
-    """Those that have most in common with some words, or with none the latest."""
+    """Returns the findings closest to `words`, or the latest if it is empty."""
     if not words.strip():
         return latest(limit, world)
     asked, runs = finding_match.key_terms(words), world.store.explorations.runs
@@ -74,7 +74,7 @@ def fingerprints(world: World) -> list[finding_match.Fingerprint]:
 
 
 def for_prompt(desires: Sequence[Desire], shown: Sequence[Source], world: World) -> list[Standing]:
-    """For a judge: the latest, a result that is being told, and any whose source it sees."""
+    """Returns the findings for a prompt: the latest, those being shared, and those in `shown`."""
     ledger = world.store.explorations.findings
     if not (found := ledger.latest(_LATEST)):
         return []
@@ -82,17 +82,19 @@ def for_prompt(desires: Sequence[Desire], shown: Sequence[Source], world: World)
         drafting = desire.kind is DesireKind.CONTACT and desire.state is IN_PROGRESS
         if drafting and desire.exploration_id:
             found = ledger.of(desire.exploration_id) + found
-    found += _kept_as(shown, world)
+    found += _findings_among(shown, world)
     filtered = world.store.appraisals.skipped([each.source_id for each in found])
     return usable({f.id: f for f in found if f.source_id not in filtered}.values(), world)
 
 
 def told_among(sources: Sequence[Source], world: World) -> dict[str, bool]:
-    """For each source that is a finding, whether the owner has heard it."""
-    return {each.finding.source_id: each.told for each in usable(_kept_as(sources, world), world)}
+    """Maps each source that is a finding to whether the owner has been told it."""
+    return {
+        each.finding.source_id: each.told for each in usable(_findings_among(sources, world), world)
+    }
 
 
-def _kept_as(sources: Sequence[Source], world: World) -> list[Finding]:
+def _findings_among(sources: Sequence[Source], world: World) -> list[Finding]:
     ledger = world.store.explorations.findings
     documents = {source.id for source in sources if source.role is Role.DOCUMENT}
     citing = sorted(world.store.history.entries_citing(documents)) if documents else ()

@@ -1,4 +1,4 @@
-"""Changes a habit or a contact preference, on the owner's word. Callers hold the transaction."""
+"""Changes a habit or a contact preference at the owner's request."""
 
 from actors.runtime.hooks import run_hook
 from actors.runtime.payloads import Tick
@@ -39,7 +39,7 @@ _UNDONE = Phrase("你撤销了这项改动", "You undid this change")
 def change(
     name: HabitName, value: str, quote: str, source: Source, judge: str, world: World
 ) -> Habit:
-    """A change that a model proposes, with the owner's words that ask for it."""
+    """Applies a change that a model proposes. `quote` is the owner's request for it."""
     habits.verify_words(name, quote, source)
     value = habits.checked(name, value)
     if name is HabitName.CONTACT and value != habits.ON and not _pause(value).holds(world.now()):
@@ -62,7 +62,7 @@ def _apply_preferences(source: Source, confirm: bool, world: World) -> None:
         for cue in preference_cues.read(source.text, snapshot.effective_settings(world))
     }
     for name, value, words in cues.values():
-        if not _overtaken(name, source, world):
+        if not _is_superseded(name, source, world):
             _save(name, value, words, source, RulesJudge.name, world)
             if confirm:
                 text = _PREFERRED[name].say("en" if words.isascii() else "zh", value=value)
@@ -76,7 +76,7 @@ def _apply_pause(source: Source, confirm: bool, world: World) -> None:
     cue = pause_cues.read(source.text, source.at.astimezone(zone))
     if cue is None or (cue.until and cue.until <= now):
         return
-    if _overtaken(HabitName.CONTACT, source, world):
+    if _is_superseded(HabitName.CONTACT, source, world):
         return
     pause, until = world.store.singletons.pause.get(), cue.until
     if not (cue.pause or pause.holds(now)):
@@ -96,12 +96,12 @@ def _confirm(text: str, source: Source, world: World) -> None:
 
 
 def undo(name: HabitName | None, world: World) -> Habit:
-    """Takes back the last change to one habit, or to any."""
+    """Undoes the last change to one habit, or to any if `name` is None."""
     ledger, language = world.store.habits, world.settings.language
-    standing = [each for each in habits.latest(ledger.all()).values() if name in (None, each.name)]
-    if not standing:
+    active = [each for each in habits.latest(ledger.all()).values() if name in (None, each.name)]
+    if not active:
         raise NotFound(f"no change to {name or 'a habit'} is left to undo")
-    last = max(standing, key=lambda each: each.revision)
+    last = max(active, key=lambda each: each.revision)
     cause = Cause("undo", _UNDONE.say(language), world.now(), judge=OWNER)
     _apply(last.name, habits.PAUSED if last.value == habits.ON else habits.ON, world)
     return ledger.save(last.replace(undone=True), cause)
@@ -118,7 +118,7 @@ def _save(
                 f"that message has already been acted on: it set {name} to {first.value}"
             )
         return first
-    if _overtaken(name, source, world):
+    if _is_superseded(name, source, world):
         raise Conflict(f"the owner has said more about {name} since")
     in_file = habits.in_file(name, world.settings)
     habit = Habit(id=habit_id, name=name, value=value, in_file=in_file, at=min(source.at, now))
@@ -126,13 +126,13 @@ def _save(
     return ledger.save(habit, Cause("create", quote, now, [source], judge))
 
 
-def _overtaken(name: HabitName, source: Source, world: World) -> bool:
+def _is_superseded(name: HabitName, source: Source, world: World) -> bool:
     last = habits.latest(world.store.habits.all()).get(name)
     return last is not None and last.at > source.at
 
 
 def _apply(name: HabitName, value: str, world: World) -> None:
-    """A pause is one switch, which `kin pause`, `kin resume` and a restore also move."""
+    """Applies a change. `kin pause`, `kin resume` and a restore set the same pause switch."""
     if name is HabitName.CONTACT:
         world.store.singletons.pause.set(_pause(value))
     world.enqueue(Tick())

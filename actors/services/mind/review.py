@@ -1,4 +1,4 @@
-"""Corrections: what rests on wrong words goes under review, and Kin does not act on it."""
+"""Flags entries that depend on a corrected source. Kin does not act on a flagged entry."""
 
 from actors.runtime.world import World
 from kind.mind.history import Cause
@@ -17,7 +17,7 @@ def dependents(source: Source, world: World) -> set[tuple[str, str]]:
 def flag_for_review(
     entries: set[tuple[str, str]], cause: Cause, world: World
 ) -> set[tuple[str, str]]:
-    """Puts entries under review, with all that follows from them, in the caller's transaction."""
+    """Flags entries and all that depend on them, and returns their ledgers and ids."""
     store, marked = world.store, set()
     for name, key in sorted(entries | store.history.resting_on(entries)):
         ledger = store.ledgers[name]

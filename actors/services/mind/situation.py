@@ -30,7 +30,7 @@ E = TypeVar("E", bound=Entry)
 
 
 def facts(world: World, memories: Sequence[Source]) -> list[Fact]:
-    """Those that rest on the memories, mistakes first, and each past one with its successor."""
+    """Returns the facts citing the memories, mistakes first, each past one with its successor."""
     knowledge, rank = world.store.knowledge, {source.id: n for n, source in enumerate(memories)}
 
     def place(fact: Fact) -> int:
@@ -54,7 +54,7 @@ def _situation(
     store, now = world.store, world.now()
     query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
     at_hand = len(subject) + (_RECENT if recent is None else len(recent))
-    # Outside the snapshot, which must not stay open while an embedding server thinks.
+    # Outside the snapshot, which must not stay open during a call to an embedding server.
     found = recall(world, query, _MEMORIES + at_hand) if recalling else []
     with store.read():
         state = full_snapshot(world)
@@ -101,9 +101,9 @@ def build_situation(
     *,
     recalling: bool = True,
 ) -> Situation:
-    """What a judge is shown: nothing under review, and no evidence that it could not cite.
+    """Builds a judge's input, without entries under review or evidence that it cannot cite.
 
-    So a judge meets a correction with a clean slate, and states the matter afresh.
+    After a correction the judge therefore starts clean, and restates the matter.
     """
     situation = _situation(world, subject, recent, recalling=recalling)
     mind = situation.mind

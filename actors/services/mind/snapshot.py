@@ -28,12 +28,12 @@ _PACING = timedelta(minutes=1)
 
 
 def effective_settings(world: World) -> Settings:
-    """The settings, with what the owner has changed in chat."""
+    """Returns the settings with the owner's chat overrides applied."""
     return habits.over(world.settings, world.store.habits.standing())
 
 
 def effective_affect(world: World) -> Affect:
-    """The baselines and half-lives as they have grown. Nothing reads them from the settings."""
+    """Returns the baselines and half-lives with growth applied. Use this, not the settings."""
     return world.store.growth.over(world.settings.affect)
 
 
@@ -42,7 +42,7 @@ def curves(world: World) -> dict[Dimension, Curve]:
 
 
 def active_habits(world: World) -> dict[str, str]:
-    """The habits that the owner has set. A pause is as it stands, however it began."""
+    """Returns the habits that the owner has set, with the current pause however it was set."""
     changes = habits.in_force(world.store.habits.standing(), world.settings)
     asked = {str(name): habit.value for name, habit in changes.items()}
     asked.pop(habits.HabitName.CONTACT, None)
@@ -76,7 +76,7 @@ def contact_state(world: World) -> ContactState:
 
 
 def _in_flight(world: World) -> bool:
-    """A reply or reminder counts while it is going out, but not while it waits for a channel."""
+    """Whether a message is going out. A reply or reminder waiting for a channel does not count."""
     store, soon = world.store, world.now() + _PACING
     if store.jobs.exist(Compose, states=ALIVE) or store.hosts.in_flight():
         return True
@@ -101,7 +101,7 @@ def is_awake(world: World) -> bool:
 
 
 def core_snapshot(world: World) -> Mind:
-    """Without what only colours Kin's words, for the tick, which reads it each minute."""
+    """Reads the mind without stances and traits, which the tick does not need each minute."""
     store = world.store
     with store.read():
         desires = store.desires.live()
@@ -123,7 +123,7 @@ def full_snapshot(world: World) -> Mind:
 
 
 def block_reason(desire: Desire, heard_seq: int, world: World) -> gate.BlockReason | None:
-    """What stops a message that was approved when the owner had last written at `heard_seq`."""
+    """Returns what now blocks a message approved when the owner's last was `heard_seq`."""
     state = core_snapshot(world)
     return gate.recheck(desire, state.concerns, heard_seq, state.contact, world.settings)
 

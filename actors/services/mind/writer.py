@@ -1,4 +1,4 @@
-"""The one way in which a judge or a host changes the mind: load, let the rules check, save."""
+"""The only way for a judge or a host to change the mind: load, validate by the rules, save."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -55,7 +55,7 @@ class MindWriter:
 
     @contextmanager
     def section(self, name: str, *also: type[Exception]) -> Iterator[None]:
-        """A part that the rules may refuse, visibly, while the rest commits."""
+        """Runs a block under a savepoint. A refusal rolls it back and is added to `refused`."""
         refusals: tuple[type[Exception], ...] = (Invalid, NotFound, *also)
         try:
             with self._store.write():
@@ -79,10 +79,10 @@ class MindWriter:
         cause: Cause,
         fresh: Sequence[Source],
     ) -> None:
-        """`fresh` is the part of the evidence that may count as grounds."""
+        """Moves a score. `fresh` is the part of the evidence that may justify the move."""
         curves, grown = self._store.curves, snapshot.effective_affect(self._world)
         curve = curves.find(dimension) or scores.at_rest(dimension, grown, self._now)
-        self._unchanged(curve)
+        self._check_unchanged(curve)
         used = self._store.history.already_cited(curves.name, dimension, [s.id for s in fresh])
         unused = [source for source in fresh if source.id not in used]
         moved = scores.move(curve, value, motivation, unused, grown, self._now)
@@ -100,7 +100,7 @@ class MindWriter:
         until = self._now + rhythm.STATED_FOR
         phases = self._store.phases
         if stated := phases.find(phases.ONLY):
-            self._unchanged(stated)
+            self._check_unchanged(stated)
         phases.save(rhythm.StatedPhase(id=phases.ONLY, phase=move.phase, until=until), cause)
 
     def signal(self, move: signals.SignalMove) -> None:
@@ -118,7 +118,7 @@ class MindWriter:
         else:
             existing = self._concern(move.concern_id or "")
         if existing:
-            self._unchanged(existing)
+            self._check_unchanged(existing)
             concern = concerns.apply(existing, move, self._settings.concerns, self._now)
         else:
             concern = concerns.create(ledger.id_for(move.key or ""), move, self._now)
@@ -127,7 +127,7 @@ class MindWriter:
             requests.verify_answer(evidence, earlier)
         action = "merge" if existing and move.action == "create" else move.action
         if concern.needs_review and _restates(move.action, concern):
-            concern = self._clear(concern, evidence)
+            concern = self._clear_review(concern, evidence)
         concern = ledger.save(concern, self.cause(action, move.reason, evidence))
         for desire in self._store.desires.live():
             asked = answered and desires.asks_for(desire, concern)
@@ -147,12 +147,12 @@ class MindWriter:
         action: str = move.action
         if move.action == "create":
             desire = desires.create(ledger.new_id(), move, self._now)
-            sound = [each for each in ledger.live() if not each.needs_review]
-            if kept := desires.duplicate(desire, sound, self._now):
+            valid = [each for each in ledger.live() if not each.needs_review]
+            if kept := desires.duplicate(desire, valid, self._now):
                 action, desire = "merge", desires.merge(kept, desire)
         else:
             existing = ledger.get(move.desire_id or "")
-            self._unchanged(existing)
+            self._check_unchanged(existing)
             desire = desires.apply(existing, move, self._now)
             if _restates(move.action, desire):
                 desire = desire.replace(needs_review=False)
@@ -166,24 +166,26 @@ class MindWriter:
         ledger, kind = self._store.stances, stances.kind_of(move)
         evidence, current = self.evidence(move.evidence_ids), ledger.find(kind)
         if current:
-            self._unchanged(current)
+            self._check_unchanged(current)
         if not move.minutes:
             if current is None or current.expires_at <= self._now:
                 raise Invalid(f"there is no {kind} to withdraw")
-            # Its words stay, so it must go on citing what they came from.
+            # Its text is kept, so it must keep citing its sources.
             evidence += self._store.sources.named(current.evidence_ids)
             cause = self.cause("withdraw", move.reason, evidence)
             return ledger.save(current.replace(expires_at=self._now), cause)
-        grounds, beneath = self._grounds(move.rests_on if isinstance(move, ChoiceMove) else ())
+        grounds, cited_sources = self._grounds(
+            move.rests_on if isinstance(move, ChoiceMove) else ()
+        )
         stance = stances.state(move, grounds, self._now)
         in_force = snapshot.contact_state(self._world).signals
         if objection := stances.outranked(stance, in_force, self._settings):
             raise Invalid(objection)
-        return ledger.save(stance, self.cause("state", move.reason, [*evidence, *beneath]))
+        return ledger.save(stance, self.cause("state", move.reason, [*evidence, *cited_sources]))
 
     def _grounds(self, ids: Sequence[str]) -> tuple[list[Ground], list[Source]]:
-        """A choice speaks of its grounds, so it cites their sources and is forgotten with them."""
-        store, grounds, beneath = self._store, [], []
+        """Resolves a choice's grounds and their sources, so that it is forgotten with them."""
+        store, grounds, cited_sources = self._store, [], []
         traits = [trait.id for trait in store.growth.established()]
         for key in dict.fromkeys(ids):
             found = ((kind, store.ledgers[kind].find(key)) for kind in (*stances.GROUNDS, "trait"))
@@ -191,17 +193,17 @@ class MindWriter:
             if entry is None:
                 if store.sources.find(key) is None:
                     raise NotFound(f"{key} is the id of nothing on which a choice can rest")
-                beneath += self.evidence([key])
+                cited_sources += self.evidence([key])
             elif stances.stands(kind, entry, traits, self._now):
                 grounds.append(Ground(kind=kind, id=key))
-                beneath += store.sources.current(entry.evidence_ids)
+                cited_sources += store.sources.current(entry.evidence_ids)
             else:
                 fault = "under review" if entry.needs_review else "not current"
                 raise Invalid(f"{kind} {key} is {fault}")
-        return grounds, beneath
+        return grounds, cited_sources
 
-    def _clear(self, concern: Concern, evidence: Sequence[Source]) -> Concern:
-        """A follow-up that was held for review gives way to one in the concern's new words."""
+    def _clear_review(self, concern: Concern, evidence: Sequence[Source]) -> Concern:
+        """Clears a concern's review flag, and abandons its flagged follow-ups for a new one."""
         ledger = self._store.desires
         for desire in ledger.live():
             if desire.follow_up and desire.needs_review and concern.id in desire.concern_ids:
@@ -213,19 +215,19 @@ class MindWriter:
     def _concern(self, id_or_key: str) -> Concern:
         return self._store.concerns.by_key(id_or_key) or self._store.concerns.get(id_or_key)
 
-    def _unchanged(self, entry: Entry) -> None:
+    def _check_unchanged(self, entry: Entry) -> None:
         if entry.revision in self._unread:
             raise Conflict(f"conflict: {entry.id} changed at revision {entry.revision}")
 
 
-def validate_draft(shape: type[R], draft: object) -> R:
-    """One item of a model's answer, for a `section` to refuse if it is malformed."""
+def validate_draft(schema: type[R], draft: object) -> R:
+    """Validates one item of a model's answer. Raises `Invalid`, for a `section` to catch."""
     try:
-        return shape.model_validate(draft)
+        return schema.model_validate(draft)
     except ValidationError as error:
         raise Invalid(describe(error)) from None
 
 
 def _restates(action: str, entry: Concern | Desire) -> bool:
-    """Whether a change, whose evidence is sound, vouches for the entry as it now stands."""
+    """Whether the action restates the entry in full, which clears its review flag."""
     return action in ("create", "update") and BLANK not in (entry.content, entry.topic)

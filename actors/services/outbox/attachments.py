@@ -1,4 +1,4 @@
-"""A message that hands over a work. Its last bubble names the file, and carries it."""
+"""Attaches a work to a message. The last bubble names the file and carries it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -30,10 +30,12 @@ def load(work: Work, world: World) -> File:
 
 
 def delivery_state(work: Work, world: World) -> DeliveryState | None:
-    """How far this content has got, whichever making of it was sent."""
-    kept = world.store.works
-    twins = kept.made.with_content(work.content_id)
-    return works.standing([each for twin in twins for each in kept.deliveries.of(twin.id)])
+    """Returns the furthest delivery state among all works with this content."""
+    store = world.store.works
+    same_content = store.made.with_content(work.content_id)
+    return works.standing(
+        [each for other in same_content for each in store.deliveries.of(other.id)]
+    )
 
 
 def pending_message(work: Work, world: World) -> Message | None:
@@ -53,7 +55,7 @@ def maker(work: Work) -> str:
 
 
 def with_file_note(message: Message, texts: Sequence[str], world: World) -> list[str]:
-    """The texts, ending as the message's channel needs. It may have been meant for another."""
+    """Returns the texts with the file note for the message's channel, replacing any earlier one."""
     work = world.store.works.made.find(message.work_id) if message.work_id else None
     if work is None:
         return list(texts)
@@ -67,7 +69,7 @@ def with_file_note(message: Message, texts: Sequence[str], world: World) -> list
 
 
 def file_for(message: Message, is_last: bool, world: World) -> File | None:
-    """The file to send with a bubble, if any. Raises `Invalid` if the work cannot be sent.
+    """Returns the file to send with a bubble, if any. Raises `Invalid` if it cannot be sent.
 
     It is checked before every bubble, so that none announces a file that cannot follow.
     """

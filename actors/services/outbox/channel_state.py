@@ -1,4 +1,4 @@
-"""The sender's dealings with one channel: opening it, its limits, and whose turn it is."""
+"""Per-channel state for the sender: opening a channel, its rate limits and its pacing."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -22,10 +22,10 @@ from kind.mind.outbox import ANSWERS, Bubble, Message, MessageKind
 
 
 def open_channel(name: ChannelName, world: World) -> Channel | None:
-    """The channel, or None if its settings have been taken away."""
+    """Returns the channel, or None if it is no longer configured."""
     channels = world.settings.channels
-    if link := _link(name, world):
-        return Paired(partial(open_bot, link.id, channels, world.home, world.environ), link)
+    if paired := _pairing_of(name, world):
+        return Paired(partial(open_bot, paired.id, channels, world.home, world.environ), paired)
     if name == "webhook":
         return Webhook(channels.webhook) if channels.webhook else None
     return Local() if name == "local" else None
@@ -34,15 +34,15 @@ def open_channel(name: ChannelName, world: World) -> Channel | None:
 def ready_at(
     message: Message, bubble: Bubble, bubbles: Sequence[Bubble], job: Job, world: World
 ) -> datetime | None:
-    """When to look again at a bubble that must wait, or None if it may go."""
+    """Returns when to retry a bubble that must wait, or None if it can be sent now."""
     if message.kind in ANSWERS and (
         ahead := world.store.outbox.answer_ahead_due(job, message.channel)
     ):
         return ahead  # of two jobs due at once, the older runs first
     if message.channel == "local":
         return None
-    link = _link(message.channel, world)
-    pauses = [link.limited_until if link else None]
+    paired = _pairing_of(message.channel, world)
+    pauses = [paired.limited_until if paired else None]
     if not isinstance(world.clock, SimulatedClock):
         pauses.append(pacing.typed_by(bubble, bubbles))
     waits = [pacing.pause_ends(pauses, world.now()), asleep_until(message, world)]
@@ -55,28 +55,28 @@ def may_repeat(message: Message, bubble: Bubble, world: World) -> bool:
 
 
 def count_send(name: ChannelName, world: World) -> None:
-    """Counted before it leaves, so that a crash cannot overdraw a window."""
-    if link := _link(name, world):
-        world.store.pairings.put(link.replace(sends=link.sends + 1))
+    """Counts a send before it happens, so that a crash cannot exceed the window's quota."""
+    if paired := _pairing_of(name, world):
+        world.store.pairings.put(paired.replace(sends=paired.sends + 1))
 
 
 def record_receipt(name: ChannelName, receipt: Receipt, world: World, *, counted: bool) -> None:
-    """Keeps what a receipt says of the whole channel."""
-    link, now = _link(name, world), world.now()
-    if link is None:
+    """Updates the channel's quota and rate limit from a receipt."""
+    paired, now = _pairing_of(name, world), world.now()
+    if paired is None:
         return
     if counted and receipt.outcome in receipts.NOT_TAKEN:
-        link = link.replace(sends=max(link.sends - 1, 0))
+        paired = paired.replace(sends=max(paired.sends - 1, 0))
     if receipt.outcome is SendOutcome.SHUT:
-        link = link.replace(refused_until=now + pairing.REFUSAL_LASTS)
+        paired = paired.replace(refused_until=now + pairing.REFUSAL_LASTS)
     gap = timedelta() if isinstance(world.clock, SimulatedClock) else pacing.SEND_GAP
     if receipt.outcome is SendOutcome.ABSENT:
         gap = max(gap, timedelta(seconds=receipt.retry_after_s))
-    world.store.pairings.put(link.replace(limited_until=now + gap))
+    world.store.pairings.put(paired.replace(limited_until=now + gap))
 
 
 def asleep_until(message: Message, world: World) -> datetime | None:
-    """When something that was asked for, and is late, may go without waking the owner."""
+    """Returns when a late reply or reminder can be sent without waking the owner."""
     if message.kind is MessageKind.REMINDER:
         return reminder_waits_until(message.created_at, message.channel, world)
     if message.kind not in ANSWERS or snapshot.contact_state(world).danger:
@@ -93,7 +93,7 @@ def reminder_waits_until(due_at: datetime, name: ChannelName, world: World) -> d
 
 
 def current_texts(message: Message, bubbles: Sequence[Bubble], world: World) -> list[str]:
-    """The texts of a message that has not begun, as they must read now."""
+    """Returns an unsent message's texts, with a delayed reminder marked as late."""
     texts, zone = [bubble.text for bubble in bubbles], world.settings.timezone
     if message.kind is MessageKind.REMINDER:
         return [reminders.held_up(text, message.created_at, zone, world.now()) for text in texts]
@@ -101,10 +101,10 @@ def current_texts(message: Message, bubbles: Sequence[Bubble], world: World) -> 
 
 
 def _heard_at(name: ChannelName, world: World) -> datetime | None:
-    heard, link = world.store.sources.last_heard(), _link(name, world)
-    times = (heard.at if heard else None, link.heard_at if link else None)
+    heard, paired = world.store.sources.last_heard(), _pairing_of(name, world)
+    times = (heard.at if heard else None, paired.heard_at if paired else None)
     return max(filter(None, times), default=None)
 
 
-def _link(name: ChannelName, world: World) -> ChannelPairing | None:
+def _pairing_of(name: ChannelName, world: World) -> ChannelPairing | None:
     return world.store.pairings.of(name) if name in PLATFORMS else None

@@ -18,7 +18,7 @@ from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind, MessageS
 from kind.mind.proposal import Trigger
 from kind.mind.sources import Role, new_source
 
-# What each ending of a message means for its desire. What may have arrived is never redrafted.
+# The desire's next step for each final message state. What may have arrived is never redrafted.
 _ENDINGS: dict[MessageState, tuple[desires.DesireAction, Phrase]] = {
     MessageState.ACCEPTED: ("complete", Phrase("已送达", "It was delivered")),
     MessageState.PARTIAL: ("complete", Phrase("送达了一部分", "Part of it was delivered")),
@@ -32,13 +32,13 @@ def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> BlockR
     if message.needs_review:
         return BlockReason.DESIRE_ENDED
     if message.desire_id is None:
-        return None  # it was asked for
+        return None  # the owner asked for it
     desire = world.store.desires.find(message.desire_id)
     if desire is None:  # its row is damaged
         return BlockReason.DESIRE_ENDED
-    hold = snapshot.block_reason(desire, message.heard_seq, world)
-    if hold or outbox.begun(bubbles):
-        return hold
+    block = snapshot.block_reason(desire, message.heard_seq, world)
+    if block or outbox.begun(bubbles):
+        return block
     if desire.revision > message.revision:
         return BlockReason.DESIRE_CHANGED
     return BlockReason.STALE if world.now() - message.created_at > gate.DRAFT_KEEPS else None
@@ -58,17 +58,17 @@ def record_sent(message: Message, bubble: Bubble, world: World) -> None:
 
 
 def close_message(
-    message: Message, bubbles: Sequence[Bubble], hold: BlockReason | None, world: World
+    message: Message, bubbles: Sequence[Bubble], block: BlockReason | None, world: World
 ) -> None:
     store, language = world.store, world.settings.language
     for bubble in bubbles:
         if bubble.state is BubbleState.UNSENT:
-            store.bubbles.update(bubble.to(BubbleState.CANCELLED, note=hold))
+            store.bubbles.update(bubble.to(BubbleState.CANCELLED, note=block))
     if message.channel != "local":  # or the local inbox would have to pass over them for ever
         store.bubbles.mark_shown([bubble.id for bubble in bubbles], world.now())
     state = outbox.outcome(store.bubbles.of(message.id))
     action, ending = _ENDINGS[state]
-    reason = ending.say(language) + (f": {gate.REASONS[hold].say(language)}" if hold else "")
+    reason = ending.say(language) + (f": {gate.REASONS[block].say(language)}" if block else "")
     sent_at = max((bubble.sent_at for bubble in bubbles if bubble.sent_at), default=None)
     store.outbox.save(
         message.replace(state=state, sent_at=sent_at), Cause(state, reason, world.now())
@@ -82,7 +82,7 @@ def close_message(
     desire = store.desires.find(message.desire_id or "")
     if desire is None:
         return
-    # One that its author has set waiting stays so, unless it has in fact been said.
+    # A desire that was set to wait stays waiting, unless the message was in fact sent.
     if desire.state is desires.IN_PROGRESS or (sent_at and desire.state in desires.LIVE):
         store.desires.save(desires.step(desire, action), Cause(action, reason, world.now()))
     if state is MessageState.REJECTED:

@@ -1,7 +1,4 @@
-"""What becomes of an approved desire and its draft, whether the responder or a host writes it.
-
-Callers hold the transaction.
-"""
+"""Handles the draft of an approved desire, whether the responder or a host wrote it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,19 +35,19 @@ class Duplicate(NamedTuple):
 
 
 def evidence(entry: Entry, world: World) -> list[Source]:
-    """What a drafter is shown of the grounds for writing."""
+    """Returns the evidence to show the drafter."""
     return world.store.sources.current(entry.evidence_ids[-_EVIDENCE_SHOWN:])
 
 
 def cancel_if_blocked(desire_id: str, heard_seq: int, world: World) -> BlockReason | None:
-    """Why its message may no longer go, in which case the desire will be weighed again."""
+    """Returns what blocks the desire's message, if anything, and then makes it ready again."""
     desire = world.store.desires.find(desire_id)
     if desire is None:  # its row is damaged
         return BlockReason.DESIRE_ENDED
-    if hold := snapshot.block_reason(desire, heard_seq, world):
-        return_to_ready(desire, gate.REASONS[hold], world)
+    if block := snapshot.block_reason(desire, heard_seq, world):
+        return_to_ready(desire, gate.REASONS[block], world)
         world.enqueue(Tick())
-    return hold
+    return block
 
 
 def return_to_ready(desire: Desire, why: Phrase, world: World) -> None:
@@ -70,8 +67,8 @@ def enqueue_if_new(
     for_host: bool = False,
 ) -> Message | Duplicate:
     gist = draft.gist or " ".join(draft.bubbles)
-    touches = mentions.find_mentions(draft.bubbles, draft.findings, world, desire)
-    if earlier := _said_before(gist, touches, desire, world):
+    mentioned = mentions.find_mentions(draft.bubbles, draft.findings, world, desire)
+    if earlier := _said_before(gist, mentioned, desire, world):
         return earlier
     fields = {"desire_id": desire.id, "heard_seq": heard_seq, "gist": gist}
     if for_host:
@@ -79,21 +76,21 @@ def enqueue_if_new(
     # A finding that a template quotes stays in one bubble with its caveat.
     quoted = draft.gist is not None and draft.findings
     bubbles = draft.bubbles if for_host or quoted else speech.split(draft.bubbles)
-    cited = [*mentions.evidence_for(touches, world), *shown]
+    cited = [*mentions.evidence_for(mentioned, world), *shown]
     message = enqueue_message(
         world, MessageKind.PROACTIVE, bubbles, draft.reason, cited, judge, **fields
     )
-    mentions.record_outgoing(message, touches, world)
+    mentions.record_outgoing(message, mentioned, world)
     return message
 
 
 def withdrawal_as_repeat(world: World) -> Draft:
-    """Stands in for a second draft that repeats something too."""
+    """Returns the withdrawal that replaces a second draft which also repeats something."""
     return Draft(action="withdraw", reason=_REPEAT.say(world.settings.language))
 
 
 def wait_or_withdraw(draft: Draft, desire: Desire, judge: str, world: World) -> None:
-    """What a wait or a withdrawal means for its desire."""
+    """Defers or abandons the desire, as the draft asks."""
     if draft.action == "wait":
         seconds = 60 * max(draft.wait_minutes or 0, _SHORTEST_WAIT_MINUTES)
         after = desires.wait(desire, "time", seconds, world.now())
@@ -103,28 +100,32 @@ def wait_or_withdraw(draft: Draft, desire: Desire, judge: str, world: World) -> 
 
 
 def recent_texts(desire: Desire, world: World) -> dict[str, str]:
-    """What a draft must not say again, by id: unasked messages, and replies."""
+    """Returns recent proactive messages and replies by id, which a draft must not repeat."""
     since = world.now() - speech.RECENT
     if desire.follow_up:
         since = max(since, desire.created_at)  # asking after an event repeats nothing before it
     sent = world.store.outbox.sent_since(since)
-    unasked = {each.id: each.gist for each in sent if not _asks_after_another(each, desire, world)}
-    return unasked | speech.utterances(world.store.sources.replies_since(since, _REPLIES_COMPARED))
+    proactive = {
+        each.id: each.gist for each in sent if not _is_other_follow_up(each, desire, world)
+    }
+    return proactive | speech.utterances(
+        world.store.sources.replies_since(since, _REPLIES_COMPARED)
+    )
 
 
 def _said_before(
-    gist: str, touches: Sequence[mentions.FindingMention], desire: Desire, world: World
+    gist: str, mentioned: Sequence[mentions.FindingMention], desire: Desire, world: World
 ) -> Duplicate | None:
-    if old := mentions.repeated(touches):
+    if old := mentions.repeated(mentioned):
         return Duplicate(old.id, old.text)
-    if any(each.matched and not each.standing.told for each in touches):
+    if any(each.matched and not each.standing.told for each in mentioned):
         return None  # the findings of one question may well be worded alike
     lately = recent_texts(desire, world).items()
     return next((Duplicate(key, said) for key, said in lately if speech.repeats(gist, said)), None)
 
 
-def _asks_after_another(message: Message, desire: Desire, world: World) -> bool:
-    """Follow-ups to different events may well be worded alike."""
+def _is_other_follow_up(message: Message, desire: Desire, world: World) -> bool:
+    """Whether both are follow-ups to different events, which may well be worded alike."""
     earlier = world.store.desires.find(message.desire_id or "")
     if earlier is None:
         return False

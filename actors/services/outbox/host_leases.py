@@ -1,7 +1,7 @@
-"""A host claims an intent, has its draft rechecked, and settles each receipt.
+"""A host's side of the host channel: claim an intent, recheck the draft, settle each receipt.
 
-Each step runs in its caller's transaction. Bubbles are `sending` from the moment that a host is
-told that they may go, so those of a host that dies are never offered to another.
+Bubbles become `sending` as soon as a host is told to send them, so those of a host that dies are
+never offered to another.
 """
 
 from datetime import timedelta
@@ -32,8 +32,8 @@ def claim(lease_s: float, world: World) -> Lease | None:
             if not host_offers.cancel_if_blocked(waiting, world):
                 revision = store.desires.get(waiting.id).revision
                 return _renew(new.replace(desire_id=waiting.id, desire_revision=revision), world)
-        elif hold := _hold_on(waiting, world):
-            host_offers.close(waiting, hold, world)
+        elif block := _block_reason(waiting, world):
+            host_offers.close(waiting, block, world)
         else:
             bubbles = store.bubbles.of(waiting.id)
             texts = channel_state.current_texts(waiting, bubbles, world)
@@ -46,17 +46,17 @@ def claim(lease_s: float, world: World) -> Lease | None:
 def recheck(request: RecheckRequest, world: World) -> Verdict:
     store = world.store
     host_offers.end_expired_leases(world)
-    held = store.hosts.leases.get(request.claim_id)
-    message = store.outbox.find(held.message_id or "")
-    offered = store.hosts.offers.find(held.desire_id or "")
-    if held.held and message and host_offers.is_open(message):
-        _renew(held, world)
+    lease = store.hosts.leases.get(request.claim_id)
+    message = store.outbox.find(lease.message_id or "")
+    offered = store.hosts.offers.find(lease.desire_id or "")
+    if lease.held and message and host_offers.is_open(message):
+        _renew(lease, world)
         return _recheck_message(request, message, world)
-    if held.held and offered and message is None:
-        return _recheck_draft(request, _renew(held, world), offered, world)
-    store.hosts.leases.put(held.replace(held=False))
+    if lease.held and offered and message is None:
+        return _recheck_draft(request, _renew(lease, world), offered, world)
+    store.hosts.leases.put(lease.replace(held=False))
     reason = _OVER.say(world.settings.language)
-    return Verdict(verdict="stop", reason=reason, message_id=held.message_id)
+    return Verdict(verdict="stop", reason=reason, message_id=lease.message_id)
 
 
 def settle(request: SettleRequest, world: World) -> Settled:
@@ -65,26 +65,28 @@ def settle(request: SettleRequest, world: World) -> Settled:
     message = store.outbox.get(before.message_id)
     if message.channel != "host" or before.state is BubbleState.UNSENT:
         raise Invalid(f"no host was told that {before.id} may go")
-    bubble = _after(before, request, world)
+    bubble = _apply_receipt(before, request, world)
     store.bubbles.update(bubble)
     if bubble.platform_id and bubble.read_at and not before.read_at:
         store.bubbles.mark_read(message.channel, bubble.platform_id, bubble.read_at)
     if bubble.state is not before.state:
         if bubble.state is BubbleState.ACCEPTED:
             delivery.record_sent(message, bubble, world)
-        _go_on(message, bubble, world)
+        _close_or_renew(message, bubble, world)
     state = store.outbox.get(message.id).state
     return Settled(bubble=bubble, message_state=state, duplicate=bubble == before)
 
 
-def _renew(held: Lease, world: World) -> Lease:
-    held = held.replace(lapses_at=host_offers.LEASE_CLOCK.now() + timedelta(seconds=held.lease_s))
-    world.store.hosts.leases.put(held)
-    return held
+def _renew(lease: Lease, world: World) -> Lease:
+    lease = lease.replace(
+        lapses_at=host_offers.LEASE_CLOCK.now() + timedelta(seconds=lease.lease_s)
+    )
+    world.store.hosts.leases.put(lease)
+    return lease
 
 
-def _hold_on(message: Message, world: World) -> BlockReason | None:
-    """The sender's own recheck, to which a bubble that is not settled has not yet left."""
+def _block_reason(message: Message, world: World) -> BlockReason | None:
+    """Runs the sender's recheck, treating unsettled bubbles as unsent."""
     bubbles = [
         each.to(BubbleState.UNSENT) if each.state is BubbleState.SENDING else each
         for each in world.store.bubbles.of(message.id)
@@ -92,38 +94,38 @@ def _hold_on(message: Message, world: World) -> BlockReason | None:
     return delivery.recheck(message, bubbles, world)
 
 
-def _stopped(hold: BlockReason, message_id: str | None, world: World) -> Verdict:
-    reason = gate.REASONS[hold].say(world.settings.language)
-    return Verdict(verdict="stop", hold=hold, reason=reason, message_id=message_id)
+def _stopped(block: BlockReason, message_id: str | None, world: World) -> Verdict:
+    reason = gate.REASONS[block].say(world.settings.language)
+    return Verdict(verdict="stop", hold=block, reason=reason, message_id=message_id)
 
 
-def _recheck_draft(request: RecheckRequest, held: Lease, offered: Offer, world: World) -> Verdict:
+def _recheck_draft(request: RecheckRequest, lease: Lease, offered: Offer, world: World) -> Verdict:
     store, draft = world.store, _draft(request)
     if request.action == "send" and not request.bubbles:
         raise Invalid("bubbles: this intent is not written yet, so send needs them")
-    if hold := host_offers.cancel_if_blocked(offered, world):
-        return _stopped(hold, None, world)
+    if block := host_offers.cancel_if_blocked(offered, world):
+        return _stopped(block, None, world)
     desire = store.desires.get(offered.id)
-    if desire.revision != held.desire_revision:  # it is on offer again, as it now reads
-        store.hosts.leases.put(held.replace(held=False))
+    if desire.revision != lease.desire_revision:  # edited, so it is offered again
+        store.hosts.leases.put(lease.replace(held=False))
         return _stopped(BlockReason.DESIRE_CHANGED, None, world)
     if draft.action == "send":
-        for mention in draft.findings:  # a wrong id is refused, or its finding would stay untold
+        for mention in draft.findings:  # reject a wrong id, or the finding would stay untold
             store.explorations.findings.get(mention.finding_id)
         shown = drafts.evidence(desire, world)
-        posted = drafts.enqueue_if_new(
+        result = drafts.enqueue_if_new(
             draft, desire, offered.heard_seq, shown, HOST, world, for_host=True
         )
-        if isinstance(posted, Message):
+        if isinstance(result, Message):
             store.hosts.offers.drop(offered.id)
-            store.hosts.leases.put(held.replace(message_id=posted.id))
-            return _let_go(posted, world)
+            store.hosts.leases.put(lease.replace(message_id=result.id))
+            return _mark_sending(result, world)
         draft = drafts.withdrawal_as_repeat(world)
         if not offered.redrafted:
             store.hosts.offers.put(offered.replace(redrafted=True))
-            return Verdict(verdict="redraft", reason=draft.reason, too_close_to=posted.text)
+            return Verdict(verdict="redraft", reason=draft.reason, too_close_to=result.text)
     store.hosts.offers.drop(offered.id)
-    store.hosts.leases.put(held.replace(held=False))
+    store.hosts.leases.put(lease.replace(held=False))
     drafts.wait_or_withdraw(draft, desire, HOST, world)
     record_failed_attempt(world)
     return Verdict(verdict="stop", reason=draft.reason)
@@ -131,13 +133,13 @@ def _recheck_draft(request: RecheckRequest, held: Lease, offered: Offer, world: 
 
 def _recheck_message(request: RecheckRequest, message: Message, world: World) -> Verdict:
     bubbles = world.store.bubbles.of(message.id)
-    if hold := _hold_on(message, world):
-        host_offers.close(message, hold, world)
-        return _stopped(hold, message.id, world)
+    if block := _block_reason(message, world):
+        host_offers.close(message, block, world)
+        return _stopped(block, message.id, world)
     if request.action == "send":
         if not set(request.bubbles) <= {bubble.text for bubble in bubbles}:
             raise Conflict("conflict: its bubbles are fixed already; leave them out")
-        return _let_go(message, world)
+        return _mark_sending(message, world)
     if message.desire_id is None:
         raise Invalid(f"a reminder was asked for, so it cannot {request.action}")
     if not any(each.state in (outbox.ACCEPTED, outbox.UNCONFIRMED) for each in bubbles):
@@ -152,7 +154,7 @@ def _draft(request: RecheckRequest) -> Draft:
     return Draft(**request.non_null("action", "bubbles", "findings", "reason", "wait_minutes"))
 
 
-def _let_go(message: Message, world: World) -> Verdict:
+def _mark_sending(message: Message, world: World) -> Verdict:
     bubbles = world.store.bubbles
     for bubble in bubbles.of(message.id):
         if bubble.state is BubbleState.UNSENT:
@@ -161,8 +163,8 @@ def _let_go(message: Message, world: World) -> Verdict:
     return Verdict(verdict="go", message_id=message.id, bubbles=going)
 
 
-def _after(bubble: Bubble, receipt: SettleRequest, world: World) -> Bubble:
-    """The platform's id outweighs all that Kin had assumed, and nothing outweighs it."""
+def _apply_receipt(bubble: Bubble, receipt: SettleRequest, world: World) -> Bubble:
+    """Applies a receipt to a bubble. Acceptance overrides any assumed state, and is final."""
     accepted = bubble.state is BubbleState.ACCEPTED
     other_id = receipt.platform_id not in (None, bubble.platform_id)
     if accepted and (receipt.state == "rejected" or other_id):
@@ -183,11 +185,11 @@ def _after(bubble: Bubble, receipt: SettleRequest, world: World) -> Bubble:
     )
 
 
-def _go_on(message: Message, settled: Bubble, world: World) -> None:
-    """A message ends with its last receipt or a refusal. A late receipt amends that ending."""
+def _close_or_renew(message: Message, settled: Bubble, world: World) -> None:
+    """Closes the message on its last receipt or a rejection. A late receipt amends the result."""
     more = any(each.state is BubbleState.SENDING for each in world.store.bubbles.of(message.id))
     if not more or settled.state is BubbleState.REJECTED:
         host_offers.close(message, None, world)
-    for held in world.store.hosts.leases.held():
-        if held.message_id == message.id:
-            _renew(held, world)
+    for lease in world.store.hosts.leases.held():
+        if lease.message_id == message.id:
+            _renew(lease, world)

@@ -1,6 +1,7 @@
 """The host channel: a host drafts and sends, and Kin approves and keeps the record.
 
-This is what waits for a host, and what becomes of it if none comes. `claims` is the host's side.
+This module holds what waits for a host, and reroutes it if none comes. `host_leases` is the host's
+side.
 """
 
 from datetime import timedelta
@@ -19,7 +20,7 @@ from kind.mind.history import Cause
 from kind.mind.outbox import BubbleState, Message, MessageKind, MessageState
 from store.tables.hosts import Lease, Offer
 
-# A host's time to work is real, also where Kin's clock is simulated.
+# Leases run on real time, even when Kin's clock is simulated.
 LEASE_CLOCK = Clock()
 
 _UNCLAIMED = Phrase("没有宿主来取", "No host claimed it")
@@ -33,16 +34,16 @@ def offer(desire: Desire, heard_seq: int, world: World) -> None:
 def schedule(world: World) -> None:
     offers = world.store.hosts.offers
     end_expired_leases(world)
-    patience = timedelta(minutes=world.settings.host.unclaimed_minutes)
-    # Once host is off the list, nobody will come.
-    overdue = world.now() - patience * ("host" in world.settings.contact.channel)
+    timeout = timedelta(minutes=world.settings.host.unclaimed_minutes)
+    # If "host" is no longer a configured channel, nobody will claim, so do not wait.
+    overdue = world.now() - timeout * ("host" in world.settings.contact.channel)
     passed_on = {each.id for each in offers.all() if each.passed_on}
     for waiting in unclaimed(world):
         if isinstance(waiting, Message):
             if waiting.created_at <= overdue or waiting.desire_id in passed_on:
-                _pass_on_message(waiting, world)
+                _reroute_message(waiting, world)
         elif not cancel_if_blocked(waiting, world) and waiting.offered_at <= overdue:
-            _pass_on_offer(waiting, world)
+            _reroute_offer(waiting, world)
     for desire_id in passed_on:
         desire = world.store.desires.find(desire_id)
         if desire is None or desire.state is not desires.IN_PROGRESS:
@@ -50,7 +51,7 @@ def schedule(world: World) -> None:
 
 
 def unclaimed(world: World) -> list[Message | Offer]:
-    """Reminders first, since they were asked for."""
+    """Returns what a host may claim. Reminders come first, since the owner asked for them."""
     store = world.store
     taken = {key for each in store.hosts.leases.held() for key in (each.message_id, each.desire_id)}
     waiting: list[Message | Offer] = [
@@ -65,15 +66,15 @@ def unclaimed(world: World) -> list[Message | Offer]:
 
 def expired_leases(world: World) -> list[Lease]:
     now = LEASE_CLOCK.now()
-    return [claim for claim in world.store.hosts.leases.held() if claim.lapses_at <= now]
+    return [lease for lease in world.store.hosts.leases.held() if lease.lapses_at <= now]
 
 
 def end_expired_leases(world: World) -> None:
-    """Before its recheck a claim leaves no trace. After it, any bubble may have left."""
+    """Releases expired leases, and marks any bubbles that they were sending as unconfirmed."""
     store = world.store
-    for claim in expired_leases(world):
-        store.hosts.leases.put(claim.replace(held=False))
-        bubbles = store.bubbles.of(claim.message_id or "")
+    for lease in expired_leases(world):
+        store.hosts.leases.put(lease.replace(held=False))
+        bubbles = store.bubbles.of(lease.message_id or "")
         if doubtful := [each for each in bubbles if each.state is BubbleState.SENDING]:
             for bubble in doubtful:
                 store.bubbles.update(bubble.to(BubbleState.UNCONFIRMED, doubts=outbox.MAX_DOUBTS))
@@ -81,22 +82,22 @@ def end_expired_leases(world: World) -> None:
 
 
 def cancel_if_blocked(offered: Offer, world: World) -> BlockReason | None:
-    """Withdraws an offer that may no longer go."""
-    if hold := drafts.cancel_if_blocked(offered.id, offered.heard_seq, world):
+    """Withdraws an offer that is now blocked, and returns the reason."""
+    if block := drafts.cancel_if_blocked(offered.id, offered.heard_seq, world):
         _withdraw(offered, world)
-    return hold
+    return block
 
 
-def close(message: Message, hold: BlockReason | None, world: World) -> None:
-    """Ends a message. Its host has said that the bubbles which it has not settled never left."""
+def close(message: Message, block: BlockReason | None, world: World) -> None:
+    """Closes a message and releases its leases. Unsettled bubbles count as never sent."""
     bubbles = world.store.bubbles
     for bubble in bubbles.of(message.id):
         if bubble.state is BubbleState.SENDING:
             bubbles.update(bubble.to(BubbleState.UNSENT, sent_at=None))
-    for claim in world.store.hosts.leases.held():
-        if claim.message_id == message.id:
-            world.store.hosts.leases.put(claim.replace(held=False))
-    delivery.close_message(message, bubbles.of(message.id), hold, world)
+    for lease in world.store.hosts.leases.held():
+        if lease.message_id == message.id:
+            world.store.hosts.leases.put(lease.replace(held=False))
+    delivery.close_message(message, bubbles.of(message.id), block, world)
 
 
 def is_open(message: Message) -> bool:
@@ -105,16 +106,16 @@ def is_open(message: Message) -> bool:
 
 def _withdraw(offered: Offer, world: World) -> None:
     world.store.hosts.offers.drop(offered.id)
-    for claim in world.store.hosts.leases.held():
-        if claim.desire_id == offered.id:
-            world.store.hosts.leases.put(claim.replace(held=False))
+    for lease in world.store.hosts.leases.held():
+        if lease.desire_id == offered.id:
+            world.store.hosts.leases.put(lease.replace(held=False))
 
 
 def _next_channel(kind: MessageKind, world: World) -> ChannelName | None:
     return routing.route_after(world, kind, "host", world.settings.contact.channel)
 
 
-def _pass_on_offer(offered: Offer, world: World) -> None:
+def _reroute_offer(offered: Offer, world: World) -> None:
     if _next_channel(MessageKind.PROACTIVE, world):
         world.store.hosts.offers.put(offered.replace(passed_on=True))
         world.enqueue(Compose(desire_id=offered.id, heard_seq=offered.heard_seq))
@@ -124,8 +125,8 @@ def _pass_on_offer(offered: Offer, world: World) -> None:
         record_failed_attempt(world)
 
 
-def _pass_on_message(message: Message, world: World) -> None:
-    """With nowhere else to go, a reminder waits for its host however long that takes."""
+def _reroute_message(message: Message, world: World) -> None:
+    """Reroutes an unclaimed message. With no other channel, a reminder keeps waiting."""
     if channel := _next_channel(message.kind, world):
         cause = Cause("reroute", _UNCLAIMED.say(world.settings.language), world.now())
         world.store.outbox.save(message.replace(channel=channel), cause)

@@ -34,7 +34,7 @@ def enqueue_message(
     judge: str = DAEMON,
     **fields: object,
 ) -> Message:
-    """`fields` are the message's own, and `channel` among them overrides the choice made here."""
+    """Saves a message and enqueues its delivery. `fields` override its own, such as `channel`."""
     store, now = world.store, world.now()
     if offered := store.works.made.offered_by(str(fields.get("desire_id"))):
         fields["work_id"] = offered.id
@@ -47,11 +47,12 @@ def enqueue_message(
     message = store.outbox.save(
         message.replace(**fields), Cause("draft", reason, now, evidence, judge)
     )
-    room = routing.capacity(world, message.channel, kind)
+    capacity = routing.capacity(world, message.channel, kind)
     store.bubbles.add(
-        message.id, fit(attachments.with_file_note(message, bubbles, world), message.channel, room)
+        message.id,
+        fit(attachments.with_file_note(message, bubbles, world), message.channel, capacity),
     )
-    if message.channel != "host":  # a host claims its own
+    if message.channel != "host":  # a host claims its messages itself
         world.enqueue(Deliver(message_id=message.id))
     return message
 
@@ -67,7 +68,7 @@ def _channel(world: World, kind: MessageKind, evidence: Sequence[Source]) -> Cha
 def _file_channel(
     world: World, kind: MessageKind, evidence: Sequence[Source]
 ) -> ChannelName | None:
-    """The first of the owner's channels that takes files, unless they asked somewhere else."""
+    """Returns the first channel that takes files, or None if answering the owner's message."""
     if kind in ANSWERS and evidence and evidence[-1].role is Role.OWNER:
         return None
     order = world.settings.contact.channel
@@ -75,17 +76,17 @@ def _file_channel(
 
 
 def record_failed_attempt(world: World) -> None:
-    """Call it once the job and the desire behind an unsent message are both settled."""
-    mark = world.store.singletons.attention
-    mark.set(
-        attention.after_failed_attempt(mark.get(), snapshot.full_snapshot(world), world.settings)
+    """Records that no message was sent. Call it after settling both the job and the desire."""
+    stored = world.store.singletons.attention
+    stored.set(
+        attention.after_failed_attempt(stored.get(), snapshot.full_snapshot(world), world.settings)
     )
 
 
 def notify_once(
     world: World, topic: str, about: str, text: Phrase, source: Source, **fields: object
 ) -> None:
-    """Answers a message with a notice, unless the last on this topic was about the same thing."""
+    """Replies with a notice, unless the last one on this topic had the same `about`."""
     given = world.store.singletons.notices.get().about
     if given.get(topic) != about:
         world.store.singletons.notices.set(Notices(about=given | {topic: about}))
@@ -100,5 +101,5 @@ def clear_notice(world: World, topic: str) -> None:
 
 
 def notify_no_model(source: Source, world: World) -> None:
-    if source.channel in PLATFORMS:  # `kin chat` says it for itself
+    if source.channel in PLATFORMS:  # `kin chat` shows its own notice
         notify_once(world, f"no_model:{source.channel}", "", _NO_MODEL, source)

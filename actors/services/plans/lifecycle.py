@@ -1,4 +1,4 @@
-"""Makes plans, carries their steps out and ends them, in the caller's transaction."""
+"""Creates plans, executes their steps and ends them."""
 
 from datetime import timedelta
 
@@ -17,7 +17,7 @@ from kind.records import Basis
 
 _STRENGTH = 70
 _LATELY = 50
-# A run that begins just inside its window is given the time to end.
+# Extra time, so that a run which starts at the end of its window can finish.
 _TIME_TO_RUN = timedelta(hours=1)
 
 _GONE = Phrase("它依据的内容已经不在了", "What it rested on is gone")
@@ -34,7 +34,7 @@ _OUTCOMES = {
 
 
 def make(draft: PlanDraft, writer: MindWriter, world: World) -> Plan:
-    """A repeat gives the first plan, even one that has ended since."""
+    """Creates a plan. A repeat returns the first one, even if that has ended since."""
     store, evidence = world.store.plans, writer.evidence(draft.evidence_ids)
     active = store.plans.active()
     lately = (each for each in store.plans.latest(_LATELY) if not each.needs_review)
@@ -96,7 +96,7 @@ def execute(step: PlanStep, plan: Plan, reason: str, writer: MindWriter, world: 
             intensity=_STRENGTH,
             basis=Basis.INTERNAL_THOUGHT,
             confidence=1,
-            due_at=world.now(),  # its falling due is what makes Kin ask
+            due_at=world.now(),  # Kin asks when it falls due
             owner_request=request,
             evidence_ids=grounds,
             reason=reason,
@@ -120,7 +120,7 @@ def execute(step: PlanStep, plan: Plan, reason: str, writer: MindWriter, world: 
 
 
 def settle(plan: Plan, world: World) -> list[PlanStep]:
-    """Brings a plan up to date with its desires and requests, and gives its steps."""
+    """Updates a plan from its steps' desires and requests, and returns the steps."""
     store, language, now = world.store.plans, world.settings.language, world.now()
     steps = store.steps.of(plan.id)
     for step in steps:
@@ -143,7 +143,7 @@ def settle(plan: Plan, world: World) -> list[PlanStep]:
 
 
 def _progress(step: PlanStep, world: World) -> tuple[StepState, str]:
-    """The reason names an id, since another entry's words may rest on other sources."""
+    """Returns a step's state and why, by id only: the other entry's text may cite other sources."""
     store, language = world.store, world.settings.language
     if desire := store.desires.find(step.desire_id or ""):
         state = plans.after_desire(desire)

@@ -1,4 +1,4 @@
-"""Keeps methods, and counts their use, in the caller's transaction."""
+"""Saves methods, and counts their uses."""
 
 import json
 from typing import Any
@@ -16,7 +16,7 @@ _CASES_SHOWN = 5
 
 
 def propose(draft: MethodDraft, writer: MindWriter, world: World) -> KnownMethod:
-    """A title names one method. It is never rewritten, or its cases would vouch for another."""
+    """Saves a method. Titles are unique and steps never change, so recorded uses stay valid."""
     ledger, evidence = world.store.plans.methods, writer.evidence(draft.evidence_ids)
     recipe = draft.non_null(*Recipe.model_fields)
     for known in ledger.in_use():
@@ -29,14 +29,14 @@ def propose(draft: MethodDraft, writer: MindWriter, world: World) -> KnownMethod
 
 
 def count_use(draft: UseDraft, writer: MindWriter, world: World) -> KnownMethod:
-    """More word of a counted occasion adds no case, though it may change how that one went."""
+    """Records a use. Another report of the same occasion only updates its outcome."""
     store = world.store.plans
     method = store.methods.get(draft.method_id)
     if method.retired or method.needs_review:
         raise Invalid(f"{method.id} is {'retired' if method.retired else 'under review'}")
     seen_by = methods.witnesses(writer.evidence(draft.evidence_ids))
-    sound = [each for each in store.uses.of(method.id) if not each.needs_review]
-    if use := methods.same_occasion(draft.occasion, seen_by, sound):
+    valid = [each for each in store.uses.of(method.id) if not each.needs_review]
+    if use := methods.same_occasion(draft.occasion, seen_by, valid):
         if any(source.id not in use.evidence_ids for source in seen_by):
             cause = writer.cause("update", draft.reason, seen_by)
             store.uses.save(use.replace(worked=draft.worked), cause)
@@ -51,7 +51,7 @@ def count_use(draft: UseDraft, writer: MindWriter, world: World) -> KnownMethod:
 
 
 def shown(method: KnownMethod, world: World) -> dict[str, Any]:
-    """As a model reads it."""
+    """Returns the method as it is shown to a model."""
     uses = [each for each in world.store.plans.uses.of(method.id) if not each.needs_review]
     return {
         "method_id": method.id,
@@ -62,7 +62,7 @@ def shown(method: KnownMethod, world: World) -> dict[str, Any]:
 
 
 def methods_for(question: str, world: World) -> str:
-    """The methods that may apply, proven ones first, as lines of JSON for an executor."""
+    """Returns the methods that may apply, proven ones first, as JSON lines for an executor."""
     with world.store.read():
         applying = methods.applying(question, world.store.plans.methods.in_use())
         found = [shown(each, world) for each in applying]

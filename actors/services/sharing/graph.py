@@ -1,4 +1,4 @@
-"""Findings, and the messages that told them, as nodes of the graph."""
+"""Adds findings, and the messages that shared them, to the graph."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Writes the share ledger, in the transaction that stores the words, and reads drafts by it."""
+"""Detects the findings that a message mentions, and records them in the share ledger."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,11 +28,11 @@ _DECLARED = Phrase("写的一方说讲到了它", "Whoever wrote it says that it
 
 @dataclass(frozen=True)
 class FindingMention:
-    """That a message speaks of a finding."""
+    """A finding that a message mentions."""
 
     standing: Standing
     mode: Mode
-    matched: bool  # by its words, and not only by its drafter's say
+    matched: bool  # found in the text, not only declared by the drafter
 
     @property
     def repeats(self) -> bool:
@@ -46,7 +46,7 @@ def find_mentions(
     desire: Desire | None = None,
     known: Sequence[Fingerprint] = (),
 ) -> list[FindingMention]:
-    """A message that was written to tell a finding, and shows no other, is taken to tell it."""
+    """Returns the findings that the bubbles mention, or else the one that `desire` was for."""
     ledger = world.store.explorations.findings
     known = known or findings.fingerprints(world)
     matched = {each.id: each for each in finding_match.told_by(" ".join(bubbles), known)}
@@ -59,42 +59,42 @@ def find_mentions(
         family = world.store.shares.duplicates.family(finding.id)
         return next((modes[key] for key in (finding.id, *family) if key in modes), "new")
 
-    standings = findings.usable(found.values(), world)
+    statuses = findings.usable(found.values(), world)
     # A new finding may restate an old one on its way to something more.
     implied = {
         old.id
-        for new in standings
-        if new.finding.id in matched and not new.told and any(each.told for each in standings)
+        for new in statuses
+        if new.finding.id in matched and not new.told and any(each.told for each in statuses)
         for old in finding_match.told_by(f"{new.question} {new.finding.text}", known)
     }
     return [
         FindingMention(each, mode(each.finding), each.finding.id in matched)
-        for each in standings
+        for each in statuses
         if not each.told or each.finding.id in modes or each.finding.id not in implied
     ]
 
 
-def repeated(touches: Sequence[FindingMention]) -> Finding | None:
-    """A told finding that would be told as new."""
-    return next((each.standing.finding for each in touches if each.repeats), None)
+def repeated(mentioned: Sequence[FindingMention]) -> Finding | None:
+    """Returns a finding that was already told and is presented as new, if any."""
+    return next((each.standing.finding for each in mentioned if each.repeats), None)
 
 
-def evidence_for(touches: Sequence[FindingMention], world: World) -> list[Source]:
-    """For a message to cite, so that forgetting a finding reaches every wording of it."""
-    return world.store.sources.current(each.standing.finding.source_id for each in touches)
+def evidence_for(mentioned: Sequence[FindingMention], world: World) -> list[Source]:
+    """Returns the sources to cite, so that forgetting a finding erases every wording of it."""
+    return world.store.sources.current(each.standing.finding.source_id for each in mentioned)
 
 
-def record_outgoing(message: Message, touches: Sequence[FindingMention], world: World) -> None:
-    """Such a share counts from the moment that its bubble may have left."""
-    for touch in touches:
+def record_outgoing(message: Message, mentioned: Sequence[FindingMention], world: World) -> None:
+    """Records a message's shares. Each counts as soon as its bubble may have been sent."""
+    for mention in mentioned:
         if not world.store.shares.find(
-            world.store.shares.id_for(touch.standing.finding, message.id)
+            world.store.shares.id_for(mention.standing.finding, message.id)
         ):
-            _save(touch, message.id, (), message.judge, world, message_id=message.id)
+            _save(mention, message.id, (), message.judge, world, message_id=message.id)
 
 
 def record_spoken(sources: Sequence[Source], world: World) -> None:
-    """Of new sources, Kin's words count: an accepted bubble, or what a host reports."""
+    """Records the shares in Kin's new messages: accepted bubbles, or what a host reports."""
     spoken = [each for each in sources if _is_spoken(each)]
     if spoken and (known := findings.fingerprints(world)):
         for source in spoken:
@@ -109,8 +109,8 @@ def _count(source: Source, known: Sequence[Fingerprint], world: World) -> None:
     store = world.store
     if bubble := store.bubbles.find(source.message_id):
         bubbles = store.bubbles.of(bubble.message_id)
-        touches = find_mentions([each.text for each in bubbles], (), world, known=known)
-        record_outgoing(store.outbox.get(bubble.message_id), touches, world)
+        mentioned = find_mentions([each.text for each in bubbles], (), world, known=known)
+        record_outgoing(store.outbox.get(bubble.message_id), mentioned, world)
         for share in store.shares.in_message(bubble.message_id):
             finding = store.explorations.findings.get(share.finding_id)
             if shares.carrier(finding, bubbles).id == bubble.id:
@@ -118,29 +118,30 @@ def _count(source: Source, known: Sequence[Fingerprint], world: World) -> None:
         offers.drop_told(source, bubble.message_id, world)
         return
     # A host may report one bubble at a time, and a finding may run across several.
-    touches = find_mentions([source.text], (), world, known=known)
-    alone = {each.standing.finding.id for each in touches}
+    mentioned = find_mentions([source.text], (), world, known=known)
+    alone = {each.standing.finding.id for each in mentioned}
     across = find_mentions([*_turn_before(source, world), source.text], (), world, known=known)
-    touches += [t for t in across if not t.standing.told and t.standing.finding.id not in alone]
-    for touch in touches:
+    mentioned += [t for t in across if not t.standing.told and t.standing.finding.id not in alone]
+    for mention in mentioned:
         if (
             source.at
-            >= store.explorations.runs.get(touch.standing.finding.exploration_id).started_at
+            >= store.explorations.runs.get(mention.standing.finding.exploration_id).started_at
         ):
-            record_reported(touch, source, None, DAEMON, world)
+            record_reported(mention, source, None, DAEMON, world)
 
 
 def record_reported(
-    touch: FindingMention, source: Source, platform_id: str | None, judge: str, world: World
+    mention: FindingMention, source: Source, platform_id: str | None, judge: str, world: World
 ) -> None:
-    """Words that a host sent. A second report may mark a return, or add the receipt."""
+    """Records a share that a host sent. A second report may change its mode or add a receipt."""
     ledger = world.store.shares
     bubble = world.store.bubbles.find(source.message_id)
     said_in = bubble.message_id if bubble else source.id
-    if known := ledger.find(ledger.id_for(touch.standing.finding, said_in)):
-        marked = known.mode == "repeat" and touch.mode != "new"
+    if known := ledger.find(ledger.id_for(mention.standing.finding, said_in)):
+        marked = known.mode == "repeat" and mention.mode != "new"
         share = known.replace(
-            mode=touch.mode if marked else known.mode, platform_id=known.platform_id or platform_id
+            mode=mention.mode if marked else known.mode,
+            platform_id=known.platform_id or platform_id,
         )
         if share != known:
             ledger.save(share, Cause("amend", known.reason, world.now(), [source], judge))
@@ -148,7 +149,7 @@ def record_reported(
     where = {"source_id": source.id, "channel": source.channel, "platform_id": platform_id}
     if bubble:
         where = {"message_id": bubble.message_id}
-    share = _save(touch, said_in, [source], judge, world, at=source.at, **where)
+    share = _save(mention, said_in, [source], judge, world, at=source.at, **where)
     graph.add_share(share, source, world)
     offers.drop_told(source, share.message_id, world)
 
@@ -161,21 +162,21 @@ def _turn_before(source: Source, world: World) -> list[str]:
 
 
 def _save(
-    touch: FindingMention,
+    mention: FindingMention,
     said_in: str,
     words: Sequence[Source],
     judge: str,
     world: World,
     **fields: object,
 ) -> Share:
-    ledger, finding, now = world.store.shares, touch.standing.finding, world.now()
+    ledger, finding, now = world.store.shares, mention.standing.finding, world.now()
     share = Share(
         id=ledger.id_for(finding, said_in),
         finding_id=finding.id,
         version=finding.version,
-        mode="repeat" if touch.repeats else touch.mode if touch.standing.told else "new",
+        mode="repeat" if mention.repeats else mention.mode if mention.standing.told else "new",
         at=now,
     )
-    reason = (_MATCHED if touch.matched else _DECLARED).say(world.settings.language)
-    evidence = [*evidence_for([touch], world), *words]
+    reason = (_MATCHED if mention.matched else _DECLARED).say(world.settings.language)
+    evidence = [*evidence_for([mention], world), *words]
     return ledger.save(share.replace(**fields), Cause("tell", reason, now, evidence, judge))

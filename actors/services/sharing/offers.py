@@ -34,20 +34,20 @@ def offer_next(
     reason: str,
     world: World,
 ) -> ShareDecision:
-    """Makes a desire for the next untold finding, if there is one. The caller saves the ruling."""
+    """Creates a desire for the next untold finding, if any. The caller saves the decision."""
     store, language, now = world.store, world.settings.language, world.now()
     found = store.explorations.findings.of(decision.exploration_id)
     for place, finding in enumerate(found):
         if place < decision.offered or finding.needs_review:
             continue
-        if (standing := findings.share_status(finding, world)).told:
+        if (status := findings.share_status(finding, world)).told:
             continue
         delay = timedelta(seconds=seconds or 0)
         desire = Desire(
             id=store.desires.new_id(),
             kind=DesireKind.CONTACT,
             content=_TELL.say(language, text=finding.text),
-            topic=standing.question[:_TOPIC_CHARS],
+            topic=status.question[:_TOPIC_CHARS],
             strength=_STRENGTH,
             completion=_TOLD.say(language),
             created_at=now,
@@ -70,11 +70,11 @@ def advance_all(world: World) -> None:
 
 
 def advance(decision: ShareDecision, world: World) -> None:
-    """Only a finding that was told is followed by the next. A withdrawal or expiry ends it."""
+    """Offers the next finding once the last was told. A withdrawal or expiry ends the sharing."""
     store, language = world.store, world.settings.language
     desire = store.desires.find(decision.desire_id or "")
     if desire and desire.state in desires.LIVE and not decision.needs_review:
-        _urge(desire, world)
+        _raise_initiative(desire, world)
         return
     finding = finding_for(desire, world) if desire and not decision.needs_review else None
     after = decision.replace(desire_id=None)
@@ -92,7 +92,7 @@ def advance(decision: ShareDecision, world: World) -> None:
 
 
 def finding_for(desire: Desire, world: World) -> Finding | None:
-    """The finding that a desire is to tell, if it cites just one of its result."""
+    """Returns the finding that a desire is to share, if it cites exactly one."""
     if desire.exploration_id is None or desire.kind is not DesireKind.CONTACT:
         return None
     found = world.store.explorations.findings.of(desire.exploration_id)
@@ -101,7 +101,7 @@ def finding_for(desire: Desire, world: World) -> Finding | None:
 
 
 def drop_told(said: Source, message_id: str | None, world: World) -> None:
-    """A desire to tell a finding ends when other words have told it, and its draft with it."""
+    """Completes each desire to share a finding that another message has already told."""
     store = world.store
     message = store.outbox.find(message_id or "")
     for decision in store.shares.decisions.under_way():
@@ -116,7 +116,7 @@ def drop_told(said: Source, message_id: str | None, world: World) -> None:
 
 
 def _told_another(desire: Desire, meant: Finding, world: World) -> bool:
-    """Whether its drafter chose another finding of the result, so that this one keeps its turn."""
+    """Whether the drafter told another finding of the result, so that this one is offered again."""
     return any(
         message.desire_id == desire.id
         for each in findings.of_result(meant.exploration_id, world)
@@ -126,8 +126,8 @@ def _told_another(desire: Desire, meant: Finding, world: World) -> bool:
     )
 
 
-def _urge(desire: Desire, world: World) -> None:
-    """With rules, a finding that may be told now carries initiative past the threshold."""
+def _raise_initiative(desire: Desire, world: World) -> None:
+    """Without a model, raises initiative past the threshold when a finding can be shared."""
     settings, now = world.settings, world.now()
     if world.endpoint(ModelRole.APPRAISE) or not desire.is_ready(now):
         return

@@ -1,4 +1,4 @@
-"""Hands a finished exploration over for sharing, and says what became of it."""
+"""Prepares a finished exploration's findings for sharing."""
 
 from actors.runtime import payloads
 from actors.runtime.world import World
@@ -9,12 +9,12 @@ from kind.mind.text import finding_match
 
 
 def result_ready(exploration: Exploration, world: World) -> None:
-    """An exploration has ended with its findings. Called in the transaction that stores them."""
-    kinships, known = world.store.shares.duplicates, findings.fingerprints(world)
+    """Groups duplicate findings, adds them to the graph and enqueues the share decision."""
+    duplicates, known = world.store.shares.duplicates, findings.fingerprints(world)
     for place, new in enumerate(known):
-        if new.finding.exploration_id == exploration.id and not kinships.find(new.finding.id):
+        if new.finding.exploration_id == exploration.id and not duplicates.find(new.finding.id):
             same = (old.finding.id for old in known[:place] if finding_match.says_no_more(new, old))
-            kinships.add(new.finding.id, next(same, None))
+            duplicates.add(new.finding.id, next(same, None))
     graph.add_findings(world.store.explorations.findings.of(exploration.id), world)
     world.enqueue(payloads.DecideShare(exploration_id=exploration.id))
 

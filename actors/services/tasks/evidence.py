@@ -1,4 +1,4 @@
-"""Whatever is reported about work is saved as a source, so it can be cited and forgotten."""
+"""Saves reports about tasks and works as sources, so that they can be cited and forgotten."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from kind.mind.sources import NOTES, Role, Source, new_source
 
 
 def record(name: str, role: Role, text: str, world: World) -> Source:
-    """`name` is made of the caller's ids, so a repeat cannot revive what was forgotten."""
+    """Saves a source. `name` derives from the caller's ids, so a retry cannot undo a forget."""
     now = world.now()
     source = new_source(name, role, text, now, channel=NOTES if role is Role.KIN else None)
     saved = world.store.sources.add(source)

@@ -1,4 +1,4 @@
-"""Reminders asked for in chat, where no model replies. Rules read them, and confirm the time."""
+"""Sets and cancels reminders from chat by rules, when no model replies, and confirms the time."""
 
 from datetime import datetime, timedelta
 
@@ -56,12 +56,12 @@ def answer(source: Source, world: World) -> None:
 
 
 def _words(source: Source, world: World) -> str:
-    """Without Kin's name before them, which the rules would take for someone else's."""
+    """Strips Kin's name from the front of the text, or the rules would take it for another's."""
     return source.text.strip().removeprefix(world.config.persona.name)
 
 
 def _awaiting_time(source: Source, now: datetime, world: World) -> Source | None:
-    """The request whose time was asked for, if this message gives one and none has since."""
+    """Returns the earlier request that lacked a time, if this message supplies one."""
     if not cues.is_only_a_time(source.text, now):
         return None
     for earlier in reversed(world.store.sources.conversation(source.at, _LOOK_BACK)):

@@ -1,4 +1,4 @@
-"""Sets, cancels and fires reminders. The contact gate does not apply, and no model is asked."""
+"""Sets and cancels reminders, and reports missed ones. The sender fires them."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -19,7 +19,7 @@ MISSED = (MessageState.UNCONFIRMED, MessageState.REJECTED)
 
 _CHANGES_CHECKED = 10
 _MISSED_TOPIC = "missed_reminder"
-_MISSED_TOLD = 3
+_MISSED_REPORTED = 3
 
 ASKED = Phrase("你要的提醒", "You asked to be reminded")
 _CANCELLED = Phrase("不用提醒了", "It is no longer wanted")
@@ -55,7 +55,7 @@ def add(reminder: Reminder, evidence: Sequence[Source], judge: str, world: World
 def cancel(
     reminder: Reminder, asked: Source | None, judge: str, world: World, *, once: bool = False
 ) -> Reminder:
-    """With `once`, one that repeats loses only its next time."""
+    """Cancels a reminder. With `once`, a repeating one only skips its next time."""
     ledger, now = world.store.reminders, world.now()
     reason, origin = _CANCELLED.say(world.settings.language), asked.id if asked else None
     if reminder.state is not ReminderState.SET:
@@ -72,7 +72,7 @@ def cancel(
 
 
 def warning(reminder: Reminder, world: World) -> str | None:
-    """For one that falls after the last of the owner's channels would have shut."""
+    """Returns a warning if the reminder is due after the owner's last channel would close."""
     settings, until = world.settings, routing.reachable_until(world)
     if until is None or reminder.due_at <= until or reminder.state is not ReminderState.SET:
         return None
@@ -81,11 +81,11 @@ def warning(reminder: Reminder, world: World) -> str | None:
 
 
 def record_missed(message: Message, world: World) -> None:
-    """What may have arrived is not sent again, so the owner is told of it when they next write."""
-    mark = world.store.singletons.notices
-    about = mark.get().about
-    missed = [*about.get(_MISSED_TOPIC, "").split(), message.id][-_MISSED_TOLD:]
-    mark.set(Notices(about=about | {_MISSED_TOPIC: " ".join(dict.fromkeys(missed))}))
+    """Notes a reminder that may not have arrived, to report at next contact and not resend."""
+    stored = world.store.singletons.notices
+    about = stored.get().about
+    missed = [*about.get(_MISSED_TOPIC, "").split(), message.id][-_MISSED_REPORTED:]
+    stored.set(Notices(about=about | {_MISSED_TOPIC: " ".join(dict.fromkeys(missed))}))
 
 
 def notify_of_missed(source: Source, world: World) -> None:

@@ -1,4 +1,4 @@
-"""The writes to a task. Each runs in the caller's transaction, and a repeat changes nothing."""
+"""Opens, revises, reports on and closes tasks. Repeating a call changes nothing."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -16,7 +16,7 @@ from kind.mind.sources import Role, Source
 from kind.mind.tasks import Status, Step, StepKind, Task, TaskState
 
 _PROPOSALS_A_MINUTE = 100
-_LANDED = (MessageState.ACCEPTED, MessageState.PARTIAL)
+_DELIVERED = (MessageState.ACCEPTED, MessageState.PARTIAL)
 
 _ASSIGNED = Phrase("交代了一件事", "Work was assigned")
 _REVISED = Phrase("要求变了", "The request has changed")
@@ -31,7 +31,7 @@ _OUTCOMES = {
 def open_task(
     task_id: str, title: str, kind: str | None, cited: Sequence[str], role: Role, world: World
 ) -> Task:
-    """`role` is that of the source which stands in where none is cited."""
+    """Opens a task. If nothing is cited, its title is saved as a source with this `role`."""
     ledger, now = world.store.tasks, world.now()
     if known := ledger.find(task_id):
         return known
@@ -42,7 +42,7 @@ def open_task(
 
 
 def close(task: Task, outcome: TaskState, version: int | None, world: World) -> Task:
-    """A host's word also overrules a reviewer that saw no task in it."""
+    """Completes or fails a task, even one that the lock reviewer dismissed."""
     if task.state in _OUTCOMES:
         return task
     tasks.verify_version(task, version or task.version)
@@ -52,8 +52,8 @@ def close(task: Task, outcome: TaskState, version: int | None, world: World) -> 
 
 
 def end(task: Task, state: TaskState, cause: Cause, world: World) -> Task:
-    """Every task ends here."""
-    world.enqueue(Tick())  # what the lock held back is weighed again
+    """Saves a task's final state. Every way of ending a task goes through here."""
+    world.enqueue(Tick())  # to reconsider what the task lock blocked
     task = world.store.tasks.save(tasks.closed(task, state, cause.now), cause)
     return task_events.on_task_ended(task, world)
 
@@ -75,7 +75,7 @@ def revise(task: Task, name: str, title: str, request: Sequence[Source], world: 
 
 
 def step_id(task: Task, name: str) -> str:
-    """A caller's id for a step need only be unique within its task."""
+    """Derives a step's id from the caller's, which need only be unique within its task."""
     return "ste_" + sha256(f"{task.id}\0{name}".encode()).hexdigest()[:16]
 
 
@@ -94,7 +94,7 @@ def report(
     name: str = "",
     version: int | None = None,
 ) -> Task:
-    """A report may be late: one for an earlier version or a closed task is kept all the same."""
+    """Records a step. A late report, for an earlier version or a closed task, is kept too."""
     store, now, key = world.store, world.now(), step_id(task, report_id)
     if has_step(task, report_id, world):
         return task
@@ -119,7 +119,7 @@ def report(
 
 
 def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
-    """A model takes a message for work. One message makes one task, however often it is read."""
+    """Proposes a task from a message. One message makes at most one task, even on a retry."""
     ledger, now = world.store.tasks, world.now()
     task_id = tasks.id_for(source.id)
     known = ledger.find(task_id)
@@ -135,18 +135,18 @@ def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
 
 
 def settle_proposals(world: World) -> None:
-    """Opens each proposed task whose reply has arrived, and dismisses those whose never will."""
+    """Opens each proposed task whose reply was delivered, and dismisses those that lapsed."""
     for task in world.store.tasks.in_state(TaskState.PROPOSED, _PROPOSALS_A_MINUTE):
         _settle_proposal(task, world)
 
 
 def _settle_proposal(task: Task, world: World) -> None:
     ledger, language, now = world.store.tasks, world.settings.language, world.now()
-    stands = ledger.proposal_stands(task.id) and not task.needs_review
-    if stands and _was_answered(task, world):
+    valid = ledger.proposal_stands(task.id) and not task.needs_review
+    if valid and _was_answered(task, world):
         cause = Cause("open", _ANSWERED.say(language), now)
         task_events.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
-    elif not stands or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
+    elif not valid or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
     else:
         return
@@ -158,7 +158,7 @@ def _was_answered(task: Task, world: World) -> bool:
     citing = world.store.history.entries_citing(task.evidence_ids)
     return any(
         message.kind is MessageKind.REPLY
-        and message.state in _LANDED
+        and message.state in _DELIVERED
         and message.created_at >= task.opened_at
         for name, key in citing
         if name == outbox.name and (message := outbox.find(key))

@@ -1,4 +1,4 @@
-"""Hands a work over, and keeps the record of how that went. All in the caller's transaction."""
+"""Offers and sends works, and records their deliveries."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,7 @@ _RECEIPTS = {
 
 
 def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
-    """Makes a desire to hand it over. The judge and the gate then treat it like any other."""
+    """Creates a desire to send the work, which the judge and contact gate treat like any other."""
     store, language = world.store, world.settings.language
     if not _offers(work, world) and attachments.delivery_state(work, world) in (
         None,
@@ -45,10 +45,10 @@ def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
 
 
 def send_requested(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> None:
-    """Sends a work that the owner has asked for, to where they last asked."""
+    """Sends a work that the owner asked for, on the channel where they last asked."""
     if work.needs_review:
         raise Invalid("that work rests on something that was corrected or forgotten")
-    if _is_coming(work, world):
+    if _is_being_sent(work, world):
         return
     attachments.load(work, world)
     reason = _ASKED.say(world.settings.language)
@@ -57,7 +57,7 @@ def send_requested(work: Work, words: Sequence[str], asked: Sequence[Source], wo
 
 
 def on_message_closed(message: Message, bubbles: Sequence[Bubble], world: World) -> None:
-    """A message with a work has ended. One that the gate called off was no attempt."""
+    """Records the delivery when a message with a work closes, unless it was cancelled."""
     work = world.store.works.made.find(message.work_id or "")
     if work is None or work.needs_review or message.state is MessageState.CANCELLED:
         return
@@ -92,8 +92,8 @@ def record(delivery: Delivery, work: Work, judge: str, world: World) -> None:
         tasks.report(task, delivery.id, StepKind.DELIVERY, said, world, status=status)
 
 
-def _is_coming(work: Work, world: World) -> bool:
-    """An offer counts only once its file has left. Until then, the gate may call it off."""
+def _is_being_sent(work: Work, world: World) -> bool:
+    """Whether the work is being sent. An offer can be cancelled, so counts only once it is sent."""
     message = attachments.pending_message(work, world)
     if message and message.kind is MessageKind.PROACTIVE:
         return world.store.bubbles.of(message.id)[-1].state is not BubbleState.UNSENT
@@ -101,8 +101,8 @@ def _is_coming(work: Work, world: World) -> bool:
 
 
 def _offers(work: Work, world: World) -> list[Desire]:
-    """The live desires to hand over this content, whichever making of it they are for."""
-    offer_ids = {twin.offer_id for twin in world.store.works.made.with_content(work.content_id)}
+    """Returns the live desires to send any work with this content."""
+    offer_ids = {other.offer_id for other in world.store.works.made.with_content(work.content_id)}
     return [desire for desire in world.store.desires.live() if desire.id in offer_ids]
 
 

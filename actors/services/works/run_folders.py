@@ -1,4 +1,4 @@
-"""A run's own folder, and beside it the result so far, where a crash cannot lose it."""
+"""Manages a run's working folder, and the partial result saved beside it in case of a crash."""
 
 import shutil
 from pathlib import Path
@@ -25,18 +25,18 @@ def holds_files(run_id: str, home: Home) -> bool:
 
 
 def save_result(run_id: str, result: Result, home: Home) -> None:
-    disk.write_whole(_kept(run_id, home), result.model_dump_json().encode())
+    disk.write_whole(_result_path(run_id, home), result.model_dump_json().encode())
 
 
 def load_result(run_id: str, home: Home) -> Result:
     try:
-        return Result.model_validate_json(_kept(run_id, home).read_bytes())
+        return Result.model_validate_json(_result_path(run_id, home).read_bytes())
     except (OSError, ValidationError):
         return Result()
 
 
 def delete_result(run_id: str, home: Home) -> None:
-    _kept(run_id, home).unlink(missing_ok=True)
+    _result_path(run_id, home).unlink(missing_ok=True)
 
 
 def remove(run_id: str, home: Home) -> None:
@@ -44,5 +44,5 @@ def remove(run_id: str, home: Home) -> None:
     delete_result(run_id, home)
 
 
-def _kept(run_id: str, home: Home) -> Path:
+def _result_path(run_id: str, home: Home) -> Path:
     return home.runs / f"{run_id}.json"

@@ -1,4 +1,4 @@
-"""Keeps a work: its file under the home, its entry, and its place in the graph."""
+"""Stores a work: its file under the home, its ledger entry and its graph node."""
 
 import shutil
 from collections.abc import Sequence
@@ -17,12 +17,12 @@ from kind.work_files import File, Fingerprint
 _LOOK_BACK = 50
 
 
-def new(work_id: str, title: str, file: File, known_by: Fingerprint, world: World) -> Work:
+def new(work_id: str, title: str, file: File, fingerprint: Fingerprint, world: World) -> Work:
     return Work(
         id=work_id,
         name=file.name,
         title=title,
-        content_id=known_by.content_id,
+        content_id=fingerprint.content_id,
         bytes_id=file.sha256,
         size=len(file.data),
         line_id=work_id,
@@ -33,12 +33,12 @@ def new(work_id: str, title: str, file: File, known_by: Fingerprint, world: Worl
 def save(
     work: Work,
     file: File,
-    known_by: Fingerprint,
+    fingerprint: Fingerprint,
     cause: Cause,
     world: World,
     revises: Work | None = None,
 ) -> Work:
-    """In the caller's transaction, so that `sweep` never sees the file without its entry."""
+    """Saves a work in the caller's transaction, so `sweep` never sees a file without its entry."""
     made = world.store.works.made
     near = (*made.with_content(work.content_id), *reversed(made.latest(_LOOK_BACK)))
     earlier = revises or next((w for w in near if works.follows(work, w)), None)
@@ -48,7 +48,7 @@ def save(
     if line and (before := _node(line[-1], world)):
         graph.link(before, "led_to", node, cause.evidence)
     work = made.save(works.placed(work, line).replace(node_id=node.id), cause)
-    made.add_parts(work.id, known_by.part_ids)
+    made.add_parts(work.id, fingerprint.part_ids)
     path = attachments.path_of(work, world)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.write_bytes(file.data)
@@ -57,7 +57,7 @@ def save(
 
 
 def attach(work: Work, sources: Sequence[Source], judge: str, world: World) -> None:
-    """Adds what became of a work to its node."""
+    """Adds sources, such as delivery receipts, to a work's node."""
     if node := _node(work, world):
         editor.Editor(world, "bind", judge).grow(node, sources)
 

@@ -1,4 +1,4 @@
-"""From a file or an id back to a work's making, versions and deliveries. It only reads."""
+"""Read-only views of works, with their versions and deliveries, found by id or by file."""
 
 from collections.abc import Iterable
 
@@ -12,10 +12,10 @@ from kind.work_files import Fingerprint
 _RELATED = 10
 
 
-def trace(known_by: Fingerprint, world: World) -> Traced:
+def trace(fingerprint: Fingerprint, world: World) -> Traced:
     made = world.store.works.made
-    same = made.with_content(known_by.content_id)
-    related = [] if same else made.sharing(known_by.part_ids, _RELATED)
+    same = made.with_content(fingerprint.content_id)
+    related = [] if same else made.sharing(fingerprint.part_ids, _RELATED)
     return Traced(works=views(same, world), related=views(related, world))
 
 
@@ -24,16 +24,16 @@ def views(works: Iterable[Work], world: World) -> list[WorkView]:
 
 
 def view(work: Work, world: World) -> WorkView:
-    kept = world.store.works
+    store = world.store.works
     return WorkView(
         **dict(work),
         maker=attachments.maker(work),
         path=str(attachments.path_of(work, world)),
         delivery=attachments.status(work, world),
-        deliveries=kept.deliveries.of(work.id),
+        deliveries=store.deliveries.of(work.id),
         versions=[
             Version(id=each.id, version=each.version, name=each.name, made_at=each.made_at)
-            for each in kept.made.of_line(work.line_id)
+            for each in store.made.of_line(work.line_id)
             if each.name != BLANK
         ],
     )
