@@ -26,7 +26,7 @@ from store.tables.singletons import Life
 log = logging.getLogger(__name__)
 
 STOP_TIMEOUT_S = 6
-_BEAT_S = 0.5
+_LOOP_S = 0.5
 
 
 class Daemon:
@@ -43,7 +43,7 @@ class Daemon:
         self._ticked_at: datetime | None = None
         # Signal handlers only set these.
         self.stop_requested = self.reload_requested = False
-        self.restart_requested = False  # to put a backup in place, which needs every actor gone
+        self.restart_requested = False  # to restore a backup, which needs every actor stopped
 
     def open_home(self) -> None:
         world = self.world
@@ -63,16 +63,16 @@ class Daemon:
         self.reloader.start()
         self.web.start()
         self.listeners.follow_settings()
-        self._say_what_is_sent()
+        self._log_model_endpoints()
 
     def run(self) -> None:
         watchdog_s = self.notifier.watchdog_s
         while not (self.stop_requested or self.restart_requested):
             self.beat()
-            time.sleep(min(_BEAT_S, watchdog_s / 4) if watchdog_s else _BEAT_S)
+            time.sleep(min(_LOOP_S, watchdog_s / 4) if watchdog_s else _LOOP_S)
 
     def beat(self) -> None:
-        """One round of the main thread."""
+        """Runs one iteration of the main loop."""
         if self.reload_requested:
             self.reload_requested = False
             self.notifier.send("RELOADING=1")
@@ -82,7 +82,7 @@ class Daemon:
             self.notifier.send("WATCHDOG=1")
         self._tick()
         if repair.is_due(self.world):
-            with suppress(Busy, NoRoom), self.world.store.write(_BEAT_S):  # or at the next beat
+            with suppress(Busy, NoRoom), self.world.store.write(_LOOP_S):  # or at the next beat
                 self.world.enqueue(payloads.RepairIndex())
         self.supervisor.wake_due()
 
@@ -97,12 +97,12 @@ class Daemon:
         self.world.store.db.disconnect()
 
     def _tick(self) -> None:
-        # By the wall clock, which unlike a timer goes on while a laptop sleeps.
+        # Uses the wall clock, which unlike a timer keeps running while a laptop sleeps.
         minute = self.world.now().replace(second=0, microsecond=0)
         if self.simulated or minute == self._ticked_at:
             return
         try:
-            with self.world.store.write(_BEAT_S):
+            with self.world.store.write(_LOOP_S):
                 self.world.enqueue(Tick())
                 self._quarantine_strays()
         except Busy:
@@ -112,7 +112,7 @@ class Daemon:
         self._ticked_at = minute
 
     def _quarantine_strays(self) -> None:
-        actors = {kind.kind: spec.name for spec in ACTORS for kind in spec.handlers}
+        actors = {payload_type.kind: spec.name for spec in ACTORS for payload_type in spec.handlers}
         self.world.store.jobs.quarantine_strays(actors, Tick.actor, self.world.now())
 
     def _reconfigured(self, old: Config) -> None:
@@ -122,13 +122,13 @@ class Daemon:
             self.web.stop()
             self.web.start()
         if settings.model != old.settings.model:
-            self._say_what_is_sent()
+            self._log_model_endpoints()
         with self.world.store.write(timeout_s=5):
             self.world.enqueue(Tick())
             if settings.model != old.settings.model:
                 resume_models(self.world)
 
-    def _say_what_is_sent(self) -> None:
+    def _log_model_endpoints(self) -> None:
         for role in ModelRole:
             if endpoint := self.world.endpoint(role):
                 log.info(

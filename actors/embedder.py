@@ -1,4 +1,4 @@
-"""The embedder gives each source a vector, in the order of arrival. Words never wait for it."""
+"""The embedder computes a vector for each source, in order. Word search never waits for it."""
 
 from collections.abc import Sequence
 
@@ -22,14 +22,14 @@ def embed_next(payload: EmbedNext, job: Job, world: World) -> None:
     embedder.prepare()
     progress = current_progress(world, embedder)
     seqs = store.vectors.after(progress.seq, _BATCH)
-    vectors = _try(world, embedder, seqs)
+    vectors = _try_embed(world, embedder, seqs)
     progress = progress.replace(seq=max(seqs, default=progress.seq))
     if vectors and (dimensions := len(next(iter(vectors.values())))) != progress.dimensions:
-        # Another model under the same name: what was done before must be done again.
+        # A different model under the same name: everything must be embedded again.
         seq = 0 if progress.dimensions else progress.seq
         progress = progress.replace(dimensions=dimensions, seq=seq)
     with world.finishing(job):
-        _keep(world, embedder, seqs, vectors)
+        _save_or_split(world, embedder, seqs, vectors)
         store.vectors.progress.set(progress)
         schedule(world)
 
@@ -40,9 +40,9 @@ def embed(payload: Embed, job: Job, world: World) -> None:
         world.finish(job)
         return
     embedder.prepare()
-    vectors = (_try if len(payload.seqs) > 1 else _vectors)(world, embedder, payload.seqs)
+    vectors = (_try_embed if len(payload.seqs) > 1 else _vectors)(world, embedder, payload.seqs)
     with world.finishing(job):
-        _keep(world, embedder, payload.seqs, vectors)
+        _save_or_split(world, embedder, payload.seqs, vectors)
 
 
 def _vectors(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int, Vector]:
@@ -54,8 +54,8 @@ def _vectors(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int,
     return dict(zip(texts, vectors, strict=True))
 
 
-def _try(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int, Vector] | None:
-    """None if the fault lies with these texts. If even a greeting fails, it is the endpoint's."""
+def _try_embed(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int, Vector] | None:
+    """Embeds a batch. Returns None if its texts are at fault, and raises if a probe fails too."""
     try:
         return _vectors(world, embedder, seqs)
     except ModelUnavailable:
@@ -68,7 +68,7 @@ def _try(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int, Vec
         return None
 
 
-def _keep(
+def _save_or_split(
     world: World, embedder: Embedder, seqs: Sequence[int], vectors: dict[int, Vector] | None
 ) -> None:
     if vectors is not None:

@@ -1,6 +1,6 @@
-"""The lock reviewer decides whether the owner's work has ended.
+"""The lock reviewer decides whether the owner's task has ended, and releases the task lock.
 
-Each minute's check calls no model. A judge may propose a release, and code verifies it.
+The check each minute calls no model. A judge may propose a release, and code verifies it.
 """
 
 from actors.runtime.payloads import ReviewLock
@@ -50,20 +50,20 @@ def review_lock(payload: ReviewLock, job: Job, world: World) -> None:
     except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
     except ModelError as error:
-        verdict = error  # it may have been paid for, so the next try is the next review
+        verdict = error  # it may have been billed, so do not retry before the next review
     with world.finishing(job):
-        if (task := ledger.find(payload.task_id)) and _holds(task):
+        if (task := ledger.find(payload.task_id)) and _holds_lock(task):
             _act_on(verdict, task, case, client.endpoint.author, world)
 
 
-def _holds(task: Task) -> bool:
+def _holds_lock(task: Task) -> bool:
     return task.state is TaskState.OPEN and task.locked and not task.needs_review
 
 
 def _is_due(task: Task, world: World) -> bool:
     settings, now = world.settings, world.now()
     return (
-        _holds(task)
+        _holds_lock(task)
         and task.review_at <= now
         and not snapshot.is_resting(world)
         and not tasks.is_running(world.store.tasks.steps.of_version(task), settings.work, now)
@@ -74,7 +74,9 @@ def _case(task: Task, world: World) -> judge.Case:
     store, steps = world.store, world.store.tasks.steps.of_version(task)
     recent = store.sources.conversation(world.now(), judge.CHAT_SHOWN)
     chat = store.appraisals.unfiltered([each for each in recent if each.at >= task.asked_at])
-    delivered = (each.id for each in chat if tasks.is_kins_own(task) and _landed(each, world))
+    delivered = (
+        each.id for each in chat if tasks.is_kins_own(task) and _was_delivered(each, world)
+    )
     return judge.Case(
         task=task,
         request=world.store.sources.current(task.evidence_ids),
@@ -85,7 +87,7 @@ def _case(task: Task, world: World) -> judge.Case:
     )
 
 
-def _landed(source: Source, world: World) -> bool:
+def _was_delivered(source: Source, world: World) -> bool:
     bubble = world.store.bubbles.find(source.message_id)
     return bubble is not None and bubble.state is ACCEPTED
 

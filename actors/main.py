@@ -1,4 +1,4 @@
-"""`kin-daemon`: one companion, in the foreground."""
+"""`kin-daemon`: runs one companion in the foreground."""
 
 import argparse
 import gc
@@ -49,7 +49,7 @@ def main() -> None:
     start = options.simulated_clock
     home, clock = Home(options.home), SimulatedClock(start) if start else Clock()
     os.umask(0o077)
-    # Each SQL statement gives up the GIL, and by default would wait 5 ms behind a busy thread.
+    # Each SQL statement releases the GIL, and by default would wait 5 ms behind a busy thread.
     sys.setswitchinterval(0.0005)
     try:
         with faults.translated():
@@ -57,13 +57,13 @@ def main() -> None:
             if options.restore:
                 restore(options.restore, home, clock)
             elif serve(home, clock):
-                _start_afresh(home, clock)
+                _reexec(home, clock)
     except (KinError, files.ConfigError, OSError) as error:
         sys.exit(f"kin-daemon: {error}")
 
 
 def serve(home: Home, clock: Clock) -> bool:
-    """Runs until it is stopped, and says whether it is to start again."""
+    """Runs the daemon until it stops. Returns True if it should restart."""
     with ExitStack() as running:
         running.enter_context(_lock(home))
         daemon = Daemon(_open(home, clock))
@@ -87,7 +87,7 @@ def restore(backup: Path, home: Home, clock: Clock) -> None:
         archive.stage_restore(backup, home)
         world = _open(home, clock)
         recovery.recover(world)
-        world.store.search.compact()  # nothing that was forgotten may wait for the next start
+        world.store.search.compact()  # erase forgotten text now, not at the next start
         world.store.db.vacuum()
         world.store.db.disconnect()
 
@@ -105,8 +105,8 @@ def _open(home: Home, clock: Clock) -> World:
     return World(home, Store(home.database), clock, config, os.environ)
 
 
-def _start_afresh(home: Home, clock: Clock) -> None:
-    """As a new program under the same pid: no thread or cache of the old database is left."""
+def _reexec(home: Home, clock: Clock) -> None:
+    """Re-executes the program, so that no thread or cache of the old database survives."""
     arguments = ["--home", str(home.path)]
     if isinstance(clock, SimulatedClock):
         arguments += ["--simulated-clock", clock.now().isoformat()]

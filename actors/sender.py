@@ -1,7 +1,7 @@
-"""The sender rechecks, delivers one bubble at a time, and settles receipts. It calls no model.
+"""The sender rechecks messages, sends one bubble at a time and records receipts. It calls no model.
 
-A bubble is durably `sending` before it leaves. So after a crash it is never sent blindly: the
-channel is first asked what became of it.
+A bubble is committed as `sending` before it is sent. After a crash it is never resent blindly: the
+channel is first asked whether it arrived.
 """
 
 from collections.abc import Sequence
@@ -31,8 +31,8 @@ from kind.mind.history import Cause
 from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.reminders import last_due, passed, reminder_text
 
-_LOOK_AGAIN = timedelta(minutes=1)
-# The fates after which the next step need not wait.
+_RETRY_AFTER = timedelta(minutes=1)
+# The outcomes after which the job continues without a backoff.
 _PROGRESS = (SendOutcome.ACCEPTED, SendOutcome.REJECTED, SendOutcome.UNKNOWABLE, SendOutcome.SHUT)
 _DUE = Phrase("到时间了", "Its time has come")
 
@@ -45,15 +45,15 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
             store.bubbles.of(payload.message_id),
         )
         bubble = outbox.next_bubble(bubbles)
-        fresh = bubble is not None and bubble.state is BubbleState.UNSENT
-        hold = recheck(message, bubbles, world) if bubble else None
-        if bubble is None or (fresh and hold):
+        is_unsent = bubble is not None and bubble.state is BubbleState.UNSENT
+        block = recheck(message, bubbles, world) if bubble else None
+        if bubble is None or (is_unsent and block):
             store.jobs.finish(job)
-            close_message(message, bubbles, hold, world)
+            close_message(message, bubbles, block, world)
             return
-        if fresh and not _ready(message, bubble, bubbles, job, world):
+        if is_unsent and not _ready(message, bubble, bubbles, job, world):
             return
-        if fresh:
+        if is_unsent:
             bubble = bubble.to(BubbleState.SENDING, sent_at=world.now())
             store.bubbles.update(bubble)
             channel_state.count_send(message.channel, world)
@@ -63,30 +63,32 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
         receipt = Receipt(
             outcome=SendOutcome.UNREACHABLE, note=f"{message.channel} is no longer set up"
         )
-    elif fresh:
+    elif is_unsent:
         receipt = _send(channel, message, bubble, bubbles, world)
-    elif not hold and channel_state.may_repeat(message, bubble, world):
+    elif not block and channel_state.may_repeat(message, bubble, world):
         receipt = receipts.of_repeat(_send(channel, message, bubble, bubbles, world))
     else:
         receipt = channel.reconcile(bubble)
 
     with store.write():
-        message = store.outbox.get(message.id)  # what it says may have been forgotten meanwhile
-        channel_state.record_receipt(message.channel, receipt, world, counted=fresh)
-        if fresh:
+        message = store.outbox.get(message.id)  # its text may have been forgotten meanwhile
+        channel_state.record_receipt(message.channel, receipt, world, counted=is_unsent)
+        if is_unsent:
             settled = receipts.after_send(bubble, receipt)
         else:
             settled = receipts.after_reconcile(bubble, receipt, world.now())
         begun = outbox.begun([each for each in bubbles if each.id != bubble.id])
-        moves_on = not begun and gives_way(message, receipt, fresh, job)
-        if other := _fallback(message, world) if moves_on else None:
+        may_reroute = not begun and gives_way(message, receipt, is_unsent, job)
+        if other := _fallback(message, world) if may_reroute else None:
             settled = bubble.to(BubbleState.UNSENT, sent_at=None)
         store.bubbles.update(settled.replace(note=None) if message.needs_review else settled)
         if settled.state is BubbleState.ACCEPTED:
             record_sent(message, settled, world)
         if other:
             _reroute(message, other, receipt.note or "", job, world)
-        elif receipt.outcome in _PROGRESS or (not fresh and receipt.outcome is SendOutcome.ABSENT):
+        elif receipt.outcome in _PROGRESS or (
+            not is_unsent and receipt.outcome is SendOutcome.ABSENT
+        ):
             store.jobs.update(jobs.released(job, JobState.QUEUED))
         else:
             store.jobs.update(postpone(job, receipt.note or "", receipt.retry_after_s, world))
@@ -105,27 +107,30 @@ def _send(
 def _ready(
     message: Message, bubble: Bubble, bubbles: Sequence[Bubble], job: Job, world: World
 ) -> bool:
-    """Whether the bubble can leave now. If not, its job has been dealt with."""
+    """Whether the bubble can be sent now. If not, the job has been requeued or finished."""
     store, begun = world.store, outbox.begun(bubbles)
-    room, texts = routing.capacity(world, message.channel, message.kind), [b.text for b in bubbles]
+    capacity, texts = (
+        routing.capacity(world, message.channel, message.kind),
+        [b.text for b in bubbles],
+    )
     until = None
-    if room == 0:
-        shut = f"{message.channel} cannot take it now"
+    if capacity == 0:
+        note = f"{message.channel} cannot take it now"
         if not begun and (
             other := routing.route(world, message.kind, other_channels(message, world.settings))
         ):
-            _reroute(message, other, shut, job, world)
+            _reroute(message, other, note, job, world)
         elif lapses(message, begun, world.now()):
             store.jobs.finish(job)
             close_message(message, bubbles, BlockReason.NO_CHANNEL, world)
         else:
             again = jobs.released(job, JobState.QUEUED)
-            store.jobs.update(again.replace(due_at=world.now() + _LOOK_AGAIN, error=shut))
+            store.jobs.update(again.replace(due_at=world.now() + _RETRY_AFTER, error=note))
         return False
-    worded = attachments.with_file_note(
+    with_note = attachments.with_file_note(
         message, channel_state.current_texts(message, bubbles, world), world
     )
-    fitted = fit(worded, message.channel, room)
+    fitted = fit(with_note, message.channel, capacity)
     if not begun and fitted != texts:
         store.bubbles.replace(message.id, fitted)
     elif (until := channel_state.ready_at(message, bubble, bubbles, job, world)) is None:
@@ -142,7 +147,7 @@ def _fallback(message: Message, world: World) -> ChannelName | None:
 
 def _reroute(message: Message, channel: ChannelName, why: str, job: Job, world: World) -> None:
     world.store.outbox.save(message.replace(channel=channel), Cause("reroute", why, world.now()))
-    if channel == "host":  # a host claims its own
+    if channel == "host":  # a host claims its messages itself
         world.store.jobs.drop(job)
     else:
         world.store.jobs.update(jobs.released(job, JobState.QUEUED).replace(waits=0))
@@ -154,7 +159,7 @@ def schedule_reminders(world: World) -> None:
 
 
 def fire(payload: FireReminder, job: Job, world: World) -> None:
-    """The message is posted and the reminder moved on in one commit, so it fires exactly once."""
+    """Enqueues the message and advances the reminder in one commit, so it fires exactly once."""
     store, zone, language = world.store, world.settings.timezone, world.settings.language
     with world.finishing(job):
         reminder, now = store.reminders.find(payload.reminder_id), world.now()
@@ -162,7 +167,7 @@ def fire(payload: FireReminder, job: Job, world: World) -> None:
             return
         channel = routing.route(world, MessageKind.REMINDER) or world.settings.contact.channel[0]
         if channel_state.reminder_waits_until(last_due(reminder, zone, now), channel, world):
-            return  # it is still due, so each tick asks again
+            return  # it is still due, so the next tick retries
         after = passed(reminder, zone, now).replace(fired=reminder.fired + 1)
         store.reminders.save(after, Cause("fire", _DUE.say(language), now))
         evidence = store.sources.named(reminder.evidence_ids)

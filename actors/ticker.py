@@ -27,7 +27,7 @@ _MISSED = Phrase("已经过去太久，不再追问", "Too long ago to ask about
 def declare(
     hooks: Sequence[Callable[[World], None]], model_actors: Mapping[ModelRole, str]
 ) -> ActorSpec:
-    """The ticker's spec. It is given the other actors' hooks, so that it imports none of them."""
+    """Builds the ticker's spec. The other actors' hooks are passed in, so it imports none."""
 
     def tick(payload: Tick, job: Job, world: World) -> None:
         with world.finishing(job):
@@ -80,7 +80,7 @@ def _raise_due_concerns(world: World) -> bool:
 
 
 def _make_way_for(follow_up: desires.Desire, world: World) -> None:
-    """A judge may have made its own desire to ask, and the owner is to be asked only once."""
+    """Abandons desires that duplicate a follow-up, so that the owner is asked only once."""
     ledger, now = world.store.desires, world.now()
     cause = Cause("abandon", _REPLACED.say(world.settings.language), now)
     for other in ledger.live():
