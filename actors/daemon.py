@@ -31,7 +31,7 @@ _LOOP_S = 0.5
 
 class Daemon:
     def __init__(self, world: World) -> None:
-        self.home, self.world = world.home, world
+        self.world = world
         self.simulated = isinstance(world.clock, SimulatedClock)
         self.supervisor = Supervisor(ACTORS, world)
         self.reloader = Reloader(world.home, world, self._reconfigured)
@@ -131,9 +131,5 @@ class Daemon:
     def _log_model_endpoints(self) -> None:
         for role in ModelRole:
             if endpoint := self.world.endpoint(role):
-                log.info(
-                    "%s: messages, related memories, scores and the persona go to %s at %s",
-                    role,
-                    endpoint.name,
-                    endpoint.provider,
-                )
+                sent = "messages, related memories, scores and the persona"
+                log.info("%s: %s go to %s at %s", role, sent, endpoint.name, endpoint.provider)

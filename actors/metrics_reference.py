@@ -33,7 +33,7 @@ def _declared() -> Iterator[tuple[str, str, Sequence[str], str]]:
     for each in vars(Metrics()).values():
         if isinstance(each, MetricWrapperBase):
             (family,) = each.describe()
-            name = family.name + "_total" * (family.type == "counter")
+            name = f"{family.name}_total" if family.type == "counter" else family.name
             # The client has no public way to ask for the labels of a metric with no samples.
             yield name, family.type, each._labelnames, family.documentation
 

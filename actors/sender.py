@@ -40,10 +40,8 @@ _DUE = Phrase("到时间了", "Its time has come")
 def deliver(payload: Deliver, job: Job, world: World) -> None:
     store = world.store
     with store.write():
-        message, bubbles = (
-            store.outbox.get(payload.message_id),
-            store.bubbles.of(payload.message_id),
-        )
+        message = store.outbox.get(payload.message_id)
+        bubbles = store.bubbles.of(payload.message_id)
         bubble = outbox.next_bubble(bubbles)
         is_unsent = bubble is not None and bubble.state is BubbleState.UNSENT
         block = recheck(message, bubbles, world) if bubble else None
@@ -51,9 +49,9 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
             store.jobs.finish(job)
             close_message(message, bubbles, block, world)
             return
-        if is_unsent and not _ready(message, bubble, bubbles, job, world):
-            return
         if is_unsent:
+            if not _ready(message, bubble, bubbles, job, world):
+                return
             bubble = bubble.to(BubbleState.SENDING, sent_at=world.now())
             store.bubbles.update(bubble)
             channel_state.count_send(message.channel, world)
@@ -116,9 +114,8 @@ def _ready(
     until = None
     if capacity == 0:
         note = f"{message.channel} cannot take it now"
-        if not begun and (
-            other := routing.route(world, message.kind, other_channels(message, world.settings))
-        ):
+        others = other_channels(message, world.settings)
+        if not begun and (other := routing.route(world, message.kind, others)):
             _reroute(message, other, note, job, world)
         elif lapses(message, begun, world.now()):
             store.jobs.finish(job)
@@ -140,9 +137,8 @@ def _ready(
 
 
 def _fallback(message: Message, world: World) -> ChannelName | None:
-    return routing.route_after(
-        world, message.kind, message.channel, other_channels(message, world.settings)
-    )
+    others = other_channels(message, world.settings)
+    return routing.route_after(world, message.kind, message.channel, others)
 
 
 def _reroute(message: Message, channel: ChannelName, why: str, job: Job, world: World) -> None:

@@ -90,9 +90,8 @@ def _make_way_for(follow_up: desires.Desire, world: World) -> None:
 
 def _unpark(model_actors: Mapping[ModelRole, str], world: World) -> None:
     store = world.store
-    if not store.jobs.listed(JobState.PARKED, 1) or budget_is_spent(
-        store, world.settings, world.now()
-    ):
+    parked = store.jobs.listed(JobState.PARKED, 1)
+    if not parked or budget_is_spent(store, world.settings, world.now()):
         return
     paused = store.singletons.model_pauses.get().causes
     for role, actor in model_actors.items():

@@ -9,14 +9,7 @@ from actors.services.growth.rebase import rebase
 from config.language import Phrase
 from kind.mind.growth import limits, steps
 from kind.mind.growth.experiences import is_outside
-from kind.mind.growth.records import (
-    Change,
-    ChangeState,
-    Review,
-    Submitted,
-    Trait,
-    TraitState,
-)
+from kind.mind.growth.records import Change, ChangeState, Review, Submitted, Trait, TraitState
 from kind.mind.history import Cause
 
 _ESTABLISHED = Phrase("证据够了，成为特质", "Its evidence suffices, so it stands as a trait")

@@ -47,12 +47,9 @@ def schedule(world: World) -> None:
     if (live := _waiting(world, historical=False)) and (by_rules or _is_due(live, world)):
         world.enqueue(Gather())
     importing = by_rules and jobs.exist(Index, states=ALIVE, due_by=world.now())
-    if not (importing or _reading_history(world)) and _waiting(world, historical=True):
+    busy = importing or jobs.exist(ConsolidateHistory, states=ALIVE)
+    if not busy and _waiting(world, historical=True):
         world.enqueue(Gather(historical=True, batches=_BATCHES_A_MINUTE if by_rules else None))
-
-
-def _reading_history(world: World) -> bool:
-    return world.store.jobs.exist(ConsolidateHistory, states=ALIVE)
 
 
 def begin(world: World) -> None:

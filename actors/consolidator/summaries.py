@@ -115,9 +115,8 @@ def _save(
         version=last.version + 1 if last else 1,
         basis=events.basis(messages),
     )
-    ledger.save(
-        summary, _cause("summarise", read, set(last.evidence_ids if last else ()), judge, world)
-    )
+    cited = set(last.evidence_ids if last else ())
+    ledger.save(summary, _cause("summarise", read, cited, judge, world))
 
 
 def _cause(action: str, read: Sequence[Source], cited: set[str], judge: str, world: World) -> Cause:

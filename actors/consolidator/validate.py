@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from actors.runtime.world import World
-from actors.services.knowledge import facts as lines
 from actors.services.knowledge.editor import Editor
+from actors.services.knowledge.facts import save_fact
 from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.judge.consolidation import Answer, Batch
@@ -85,7 +85,7 @@ class Validator:
             other = ledger.get(self._facts[claim.fact])
         else:
             raise Invalid("it refers to a fact that was not shown")
-        saved = lines.save_fact(fact, relation, other, evidence, self._writer, self._world)
+        saved = save_fact(fact, relation, other, evidence, self._writer, self._world)
         if claim.key:
             self._facts.setdefault(claim.key, saved.id)
 

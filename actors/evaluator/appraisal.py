@@ -234,11 +234,8 @@ def _update_attention(
     payload: CommitAppraisal, moved: set[Dimension], made: Sequence[str], world: World
 ) -> None:
     """Records what the judge has just seen, so that it triggers no further appraisal."""
-    settings, stored, mind = (
-        world.settings,
-        world.store.singletons.attention,
-        snapshot.core_snapshot(world),
-    )
+    settings, stored = world.settings, world.store.singletons.attention
+    mind = snapshot.core_snapshot(world)
     seen = attention.after_appraisal(
         stored.get(), mind, moved, {*payload.sayable_ids, *made}, settings
     )

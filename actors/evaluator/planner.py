@@ -28,6 +28,11 @@ _IDLE_GAP = timedelta(minutes=30)
 _MESSAGES = 60
 _MESSAGE_CHARS = 600
 _KNOWN = 10
+_SECTIONS: list[tuple[str, type[Record], Callable[[Any, MindWriter, World], object]]] = [
+    ("plan", PlanDraft, lifecycle.make),
+    ("method", MethodDraft, methods.propose),
+    ("use", UseDraft, methods.count_use),
+]
 
 
 def schedule(world: World) -> None:
@@ -69,15 +74,8 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
 
 
 def _commit(ideas: planning.Ideas, writer: MindWriter, world: World) -> None:
-    sections: list[
-        tuple[str, list[Any], type[Record], Callable[[Any, MindWriter, World], object]]
-    ] = [
-        ("plan", ideas.plans, PlanDraft, lifecycle.make),
-        ("method", ideas.methods, MethodDraft, methods.propose),
-        ("use", ideas.uses, UseDraft, methods.count_use),
-    ]
-    for name, drafts, schema, write in sections:
-        for draft in drafts:
+    for name, schema, write in _SECTIONS:
+        for draft in getattr(ideas, f"{name}s"):
             with writer.section(name, Conflict):
                 write(validate_draft(schema, draft), writer, world)
     for refusal in writer.refused:

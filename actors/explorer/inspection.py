@@ -1,7 +1,6 @@
 """Inspects a creation: checks its files, has the judge review it, and settles its request."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 
 from actors.runtime.payloads import Inspect
 from actors.runtime.world import World
@@ -20,7 +19,7 @@ from kind.mind import desires
 from kind.mind.explorations import Exploration
 from kind.mind.history import DAEMON, Cause
 from kind.mind.outbox import MessageKind
-from kind.mind.sources import Role, Source
+from kind.mind.sources import Role
 from kind.mind.tasks import Status, StepKind, Task, TaskState
 from kind.mind.works import Work
 
@@ -31,17 +30,12 @@ _HERE = Phrase("做好了，给你", "It is done. Here you are")
 _SORRY = Phrase("你交代的事没有做成。{reason}", "What you asked for is not done. {reason}")
 
 
-def enqueue_inspection(creation: Exploration, workdir: Path, world: World) -> None:
-    """Enqueues the inspection, in the transaction that ends the creation run."""
-    folder = workdir.relative_to(world.home.runs).as_posix()
-    world.enqueue(Inspect(exploration_id=creation.id, folder=folder))
-
-
 def inspect(payload: Inspect, job: Job, world: World) -> None:
     store, language = world.store, world.settings.language
     if (creation := _valid_creation(payload, world)) is None:
         world.finish(job)
         return
+    not_made = _NOT_MADE.say(language, id=creation.id)
     try:
         file = work_files.as_one(work_files.gather(world.home.runs / payload.folder), creation.id)
         fingerprint = work_files.fingerprint(file)
@@ -49,25 +43,22 @@ def inspect(payload: Inspect, job: Job, world: World) -> None:
         verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error))
         with world.finishing(job):
             if _valid_creation(payload, world):
-                cause = _cause(creation, _NOT_MADE.say(language, id=creation.id), verdict, world)
-                _conclude(creation, None, cause, world)
+                _conclude(creation, None, _cause(creation, not_made, verdict, world), world)
         return
     verdict, judge = _review(creation, file, world)
     with world.finishing(job):
         if not _valid_creation(payload, world):
             return
-        work = storage.new(
-            store.works.made.new_id(), creation.question, file, fingerprint, world
-        ).replace(
+        plan = store.plans.of_desire(creation.desire_id or "")
+        work = storage.new(store.works.made.new_id(), creation.question, file, fingerprint, world)
+        work = work.replace(
             complete=verdict.complete,
             exploration_id=creation.id,
             desire_id=creation.desire_id,
-            plan_id=_plan_id(creation, world),
+            plan_id=plan.id if plan else None,
             task_id=creation.task_id,
         )
-        summary = _MADE.say(language, id=work.id)
-        if not verdict.complete:
-            summary = _NOT_MADE.say(language, id=creation.id)
+        summary = _MADE.say(language, id=work.id) if work.complete else not_made
         cause = _cause(creation, summary, verdict, world, judge)
         work = storage.save(work, file, fingerprint, cause, world)
         _conclude(creation, work if work.complete else None, cause, world)
@@ -76,11 +67,6 @@ def inspect(payload: Inspect, job: Job, world: World) -> None:
 def _valid_creation(payload: Inspect, world: World) -> Exploration | None:
     creation = world.store.explorations.runs.find(payload.exploration_id)
     return None if creation is None or creation.needs_review else creation
-
-
-def _plan_id(creation: Exploration, world: World) -> str | None:
-    plan = world.store.plans.of_desire(creation.desire_id or "")
-    return plan.id if plan else None
 
 
 def _review(creation: Exploration, file: work_files.File, world: World) -> tuple[Verdict, str]:
@@ -107,8 +93,7 @@ def _conclude(creation: Exploration, work: Work | None, cause: Cause, world: Wor
     desire = store.desires.find(creation.desire_id or "")
     if desire and desire.state in desires.LIVE:
         action: desires.DesireAction = "complete" if work else "abandon"
-        ended = Cause(action, cause.reason, cause.now, cause.evidence, cause.judge)
-        store.desires.save(desires.step(desire, action), ended)
+        store.desires.save(desires.step(desire, action), replace(cause, action=action))
     if task := store.tasks.find(creation.task_id or ""):
         _report(task, creation, work, cause, world)
     elif work:
@@ -120,29 +105,14 @@ def _report(
 ) -> None:
     language, summary = world.settings.language, cause.evidence[0].text
     status = Status.SUCCEEDED if work else Status.FAILED
-    tasks.report(
-        task,
-        f"{creation.id}:made",
-        StepKind.TOOL_RESULT,
-        summary,
-        world,
-        status=status,
-        version=creation.task_version,
-    )
-    if (
-        task.state is not TaskState.OPEN
-        or task.needs_review
-        or task.version != creation.task_version
-    ):
+    step, version = f"{creation.id}:made", creation.task_version
+    tasks.report(task, step, StepKind.TOOL_RESULT, summary, world, status=status, version=version)
+    if not tasks.is_open_at(task, version):
         return  # the task was cancelled or revised meanwhile
-    asked = _request(task, world)
+    asked = sorted(world.store.sources.named(task.evidence_ids), key=lambda source: source.seq)
     if work:
         deliveries.send_requested(work, [_HERE.say(language)], asked, world)
     else:
         tasks.close(task, TaskState.FAILED, None, world)  # to release the task lock
         bubbles = [_SORRY.say(language, reason=cause.reason)]
         messages.enqueue_message(world, MessageKind.NOTICE, bubbles, summary, asked)
-
-
-def _request(task: Task, world: World) -> Sequence[Source]:
-    return sorted(world.store.sources.named(task.evidence_ids), key=lambda s: s.seq)

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from actors.explorer import inspection
-from actors.runtime.payloads import Appraise, Tick
+from actors.runtime.payloads import Appraise, Inspect, Tick
 from actors.runtime.world import World
 from actors.services.outbox.messages import enqueue_message
 from actors.services.sharing import results
@@ -67,15 +66,15 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
     else:
         tried = runs.for_desire(run.desire_id or "")
     next_step = explorations.next_step(run, tried[:-1])
+    created = run.kind == "create" and next_step == "done"
     if run.task_id:
         _settle_task(run, next_step, world)
-    elif not (run.kind == "create" and next_step == "done"):  # the inspection settles that case
+    elif not created:  # the inspection settles a finished creation's desire
         _settle_desire(run, next_step, world)
-    if run.kind == "create":
-        if next_step == "done":
-            _write_report(run, findings, world)
-            inspection.enqueue_inspection(run, run_folders.workdir(run.id, world.home), world)
-    elif findings or next_step == "done":
+    if created:
+        _write_report(run, findings, world)
+        world.enqueue(Inspect(exploration_id=run.id, folder=run.id))
+    elif run.kind != "create" and (findings or next_step == "done"):
         if findings:
             world.enqueue(Appraise(source_ids=tuple(each.source_id for each in findings)))
         results.result_ready(run, world)
@@ -124,8 +123,7 @@ def _settle_task(run: Exploration, next_step: NextStep, world: World) -> None:
         name=STEP,
         version=run.task_version,
     )
-    is_open = task.state is TaskState.OPEN and not task.needs_review
-    if next_step == "give_up" and is_open and task.version == run.task_version:
+    if next_step == "give_up" and tasks.is_open_at(task, run.task_version):
         tasks.close(task, TaskState.FAILED, None, world)
         if run.halt != "cancelled":
             language, times = world.settings.language, explorations.MAX_FAULTS

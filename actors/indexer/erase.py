@@ -63,9 +63,8 @@ def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
 
 def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:
     """Deletes every idle run folder, since an executor may have written out any of its input."""
-    store = world.store
     for run_id in {path.stem for path in world.home.runs.glob("*")}:
-        run = store.explorations.runs.find(run_id)
+        run = world.store.explorations.runs.find(run_id)
         if run is None or run.question == BLANK or not _is_in_use(run, world):
             run_folders.remove(run_id, world.home)
     world.finish(job)

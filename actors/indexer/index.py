@@ -13,9 +13,7 @@ def index(payload: Index, job: Job, world: World) -> None:
     with store.read():
         sources = store.sources.by_ids(payload.source_ids)
         # A source that exists but cannot be read is corrupt. A missing one was forgotten.
-        damaged = store.search.existing(
-            [each for each in payload.source_ids if each not in sources]
-        )
+        damaged = store.search.existing([key for key in payload.source_ids if key not in sources])
     if damaged and len(payload.source_ids) == 1:
         raise KinError(f"source {damaged[0]} is damaged")
     entries = [entry_of(source) for source in sources.values()]

@@ -29,7 +29,7 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
             db.unrecoverable = True
         return
     # Always rebuild the word index: it is cheap, and some corruption shows only in a query.
-    parts = {Part.WORDS, *damaged, *[Part.VECTORS] * payload.vectors}
+    parts = {Part.WORDS, *damaged, *([Part.VECTORS] if payload.vectors else [])}
     log.warning("rebuilding the search index: %s", " and ".join(sorted(parts)))
     with world.finishing(job):
         integrity.discard(db, parts)

@@ -20,11 +20,8 @@ def replay(payload: ReplayQueries, job: Job, world: World) -> None:
     needed: dict[Source, set[str]] = defaultdict(set)
     for use in store.tiers.uses_since(started_at or world.now(), _USES_REPLAYED):
         evidence = store.sources.find(use.evidence_id or "")
-        query = (
-            evidence
-            if evidence and evidence.role is Role.OWNER
-            else last_owner_message(world, use.at)
-        )
+        is_query = evidence and evidence.role is Role.OWNER
+        query = evidence if is_query else last_owner_message(world, use.at)
         if query:
             needed[query].add(use.source_id)
     queries = losses = 0

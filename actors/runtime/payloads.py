@@ -11,6 +11,15 @@ from kind.mind.concerns import ConcernMove
 from kind.mind.proposal import Trigger
 
 
+class _OnePerTarget(JobPayload):
+    """Keyed by the id that it refers to, so that only one job waits for each."""
+
+    @property
+    def key(self) -> str:
+        [field] = self.refers_to
+        return str(getattr(self, field))
+
+
 class Tick(JobPayload):
     actor = "ticker"
     kind = "tick"
@@ -60,28 +69,20 @@ class CommitAppraisal(JobPayload):
     overlooked: tuple[ConcernMove, ...] = ()  # what the rules add to a model's proposal
 
 
-class DecideShare(JobPayload):
+class DecideShare(_OnePerTarget):
     actor = "evaluator"
     kind = "decide_share"
     refers_to = ("exploration_id",)
 
     exploration_id: str
 
-    @property
-    def key(self) -> str:
-        return self.exploration_id
 
-
-class ReviewStep(JobPayload):
+class ReviewStep(_OnePerTarget):
     actor = "evaluator"
     kind = "review_step"
     refers_to = ("step_id",)
 
     step_id: str
-
-    @property
-    def key(self) -> str:
-        return self.step_id
 
 
 class PlanAhead(JobPayload):
@@ -126,17 +127,13 @@ class Deliver(JobPayload):
     message_id: str
 
 
-class FireReminder(JobPayload):
+class FireReminder(_OnePerTarget):
     actor = "sender"
     kind = "fire"
     refers_to = ("reminder_id",)
     priority: ClassVar = Priority.URGENT
 
     reminder_id: str
-
-    @property
-    def key(self) -> str:
-        return self.reminder_id
 
 
 class Index(JobPayload):
@@ -338,16 +335,12 @@ class Inspect(JobPayload):
     folder: str  # under the home's runs
 
 
-class ReviewLock(JobPayload):
+class ReviewLock(_OnePerTarget):
     actor = "lock_reviewer"
     kind = "review"
     refers_to = ("task_id",)
 
     task_id: str
-
-    @property
-    def key(self) -> str:
-        return self.task_id
 
 
 class Audit(JobPayload):

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from types import TracebackType
 
 import pykka
 
@@ -73,10 +72,5 @@ class QueueActor(pykka.ThreadingActor):
     def on_stop(self) -> None:
         self._world.store.db.disconnect()
 
-    def on_failure(
-        self,
-        exception_type: type[BaseException] | None,
-        exception_value: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def on_failure(self, *_: object, **__: object) -> None:
         self.on_stop()

@@ -80,9 +80,8 @@ def _run(spec: ActorSpec, job: Job, world: World) -> str:
     else:
         return "done"
     with world.store.write():
-        if (
-            job.id in world.store.jobs.invalidated
-        ):  # its mail and its error may hold forgotten words
+        # The payload and the error of an invalidated job may quote forgotten text.
+        if job.id in world.store.jobs.invalidated:
             result, after = "interrupted", jobs.released(job, JobState.QUEUED)
         if current := world.store.jobs.find(job.id):
             world.store.jobs.update(after.replace(payload=current.payload))

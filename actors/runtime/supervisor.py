@@ -71,9 +71,8 @@ class Supervisor:
         for actor in self.actors.values():
             if actor.ref and not actor.ref.is_alive():
                 self._restart(actor)
-            if (
-                self._world.store.db.write_lock.is_in_maintenance()
-            ):  # a restart would only begin it again
+            # A restart would only begin the maintenance again.
+            if self._world.store.db.write_lock.is_in_maintenance():
                 actor.heartbeat.grace_until = time.monotonic() + _MAINTENANCE_GRACE_S
         return not any(actor.heartbeat.stuck for actor in self.actors.values())
 
@@ -93,9 +92,8 @@ class Supervisor:
     def _start(self, actor: SupervisedActor) -> None:
         heartbeat, actor.started, actor.restart_at = Heartbeat(), self._seconds(), None
         actor.ref = QueueActor.start(actor.spec, self._world, heartbeat)
-        actor.heartbeat = (
-            heartbeat  # only now, or a wake sent to the dead actor would count for this one
-        )
+        # Set only now, or a wake sent to the dead actor would count for this one.
+        actor.heartbeat = heartbeat
         self.wake(actor.spec.name)
 
     def _restart(self, actor: SupervisedActor) -> None:
@@ -104,7 +102,8 @@ class Supervisor:
             if now - actor.started > STEADY_S:
                 actor.restarts_in_a_row = 0
             if actor.restarts_in_a_row >= MAX_RESTARTS:
-                damage = f": {faults.DAMAGED}" * self._world.store.db.corruption_seen.is_set()
+                corrupt = self._world.store.db.corruption_seen.is_set()
+                damage = f": {faults.DAMAGED}" if corrupt else ""
                 raise KinError(
                     f"the {actor.spec.name} keeps dying, and restarts do not help{damage}"
                 )

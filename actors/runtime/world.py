@@ -46,11 +46,7 @@ class World:
         return self.settings.model.endpoint(role, self.environ)
 
     def model(
-        self,
-        role: ModelRole,
-        *,
-        budgeted: bool = True,
-        give_up: Callable[[], bool] = lambda: False,
+        self, role: ModelRole, *, budgeted: bool = True, give_up: Callable[[], bool] = lambda: False
     ) -> ModelClient | None:
         """Returns the role's metered model client, or None if rules are used."""
         endpoint = self.endpoint(role)
@@ -61,15 +57,9 @@ class World:
         )
         return ModelClient(endpoint, meter, lambda: self.stopping.is_set() or give_up())
 
-    def judge(
-        self,
-        role: ModelRole,
-        *,
-        budgeted: bool = True,
-        give_up: Callable[[], bool] = lambda: False,
-    ) -> Judge:
+    def judge(self, role: ModelRole, *, give_up: Callable[[], bool] = lambda: False) -> Judge:
         """Returns the role's judge. A failing model never falls back to rules: its job waits."""
-        client = self.model(role, budgeted=budgeted, give_up=give_up)
+        client = self.model(role, give_up=give_up)
         return ModelJudge(client) if client else RulesJudge()
 
     def enqueue(self, payload: JobPayload, due_at: datetime | None = None) -> None:

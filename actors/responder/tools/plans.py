@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import Field, JsonValue
 
+from actors.responder.tools.tasks import Nothing
 from actors.runtime.tool import Tool, author
 from actors.runtime.world import World
 from actors.services.mind.writer import MindWriter
@@ -36,10 +37,6 @@ class NewMethod(Recipe, Because):
 
 
 class Tried(Trial, Because):
-    pass
-
-
-class Nothing(BaseModel):
     pass
 
 

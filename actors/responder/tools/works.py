@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field, JsonValue
 from actors.runtime.tool import Tool
 from actors.runtime.world import World
 from actors.services.works import deliveries
-from actors.services.works import views as works_views
+from actors.services.works.views import views
 from kind.mind.sources import Source
 from kind.mind.text.words import fold
 from kind.records import Name
@@ -30,8 +30,8 @@ def list_works(arguments: Search, source: Source, world: World) -> JsonValue:
             for work in world.store.works.made.latest(_SEARCHED)
             if not work.needs_review and fold(arguments.words) in fold(f"{work.name} {work.title}")
         ]
-        views = works_views.views(found[-_LISTED:], world)
-    return [view.model_dump(mode="json", include=_SHOWN) for view in views]
+        listed = views(found[-_LISTED:], world)
+    return [view.model_dump(mode="json", include=_SHOWN) for view in listed]
 
 
 def send_work(arguments: Send, source: Source, world: World) -> JsonValue:

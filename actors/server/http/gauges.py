@@ -41,12 +41,9 @@ class Gauges(Collector):
         today = spend_today(store, settings, now)
         curves = snapshot.curves(self._world)
         yield _by("kin_actor_up", {name: each.alive for name, each in actors.items()})
-        for name, field in (
-            ("kin_queue_depth", "queued"),
-            ("kin_queue_age_seconds", "age_s"),
-            ("kin_queue_quarantined", "quarantined"),
-        ):
-            yield _by(name, {actor: getattr(queue, field) for actor, queue in queues.items()})
+        yield _by("kin_queue_depth", {name: each.queued for name, each in queues.items()})
+        yield _by("kin_queue_age_seconds", {name: each.age_s for name, each in queues.items()})
+        yield _by("kin_queue_quarantined", {name: q.quarantined for name, q in queues.items()})
         yield _by("kin_model_paused", {role: role in paused for role in ModelRole})
         yield _by("kin_bubbles", store.bubbles.count_by_state())
         yield _by("kin_dimension", {name: curve.value(now) for name, curve in curves.items()})
@@ -63,5 +60,4 @@ def _by(name: str, values: Mapping[Any, float]) -> Metric:
 
 
 def _single(name: str, value: float) -> Metric:
-    meaning, _ = GAUGES[name]
-    return GaugeMetricFamily(name, meaning, value)
+    return GaugeMetricFamily(name, GAUGES[name][0], value)

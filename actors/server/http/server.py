@@ -50,20 +50,13 @@ class WebServer:
         self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
+        guarded = [*routes.of(self._world), *dashboard.of(self._respond, self._world.home)]
+        open_paths = {each.path for each in public}
         app = Starlette(
-            routes=[
-                *public,
-                *routes.of(self._world),
-                *dashboard.of(self._respond, self._world.home),
-            ],
+            routes=[*public, *guarded],
             middleware=[
                 Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
-                Middleware(
-                    TokenGuard,
-                    token=token,
-                    tickets=self.tickets,
-                    public={each.path for each in public},
-                ),
+                Middleware(TokenGuard, token=token, tickets=self.tickets, public=open_paths),
             ],
             exception_handlers={HTTPException: routes.refused},
         )

@@ -41,11 +41,8 @@ class InboundHandler:
 
     def link(self, account: str) -> ChannelPairing:
         paired = self._world.store.pairings.of(self._platform)
-        return (
-            paired
-            if paired.account == account
-            else ChannelPairing(id=self._platform, account=account)
-        )
+        same = paired.account == account
+        return paired if same else ChannelPairing(id=self._platform, account=account)
 
     def save_batch(self, batch: Batch, account: str) -> None:
         """Saves a batch's messages, read receipts and cursor in one commit."""

@@ -39,10 +39,9 @@ def write_export(_: Nothing, world: World) -> p.Written:
     with store.db.copying, store.read():
         path = home.new_staged()
         try:
+            saved = archive.read_files(home.persona, home.memory)
             with path.open("w", encoding="utf-8") as file:
-                file.writelines(
-                    export.lines(store.db, archive.read_files(home.persona, home.memory))
-                )
+                file.writelines(export.lines(store.db, saved))
         except Exception:
             path.unlink()
             raise
@@ -80,9 +79,8 @@ def _import_all(other: Store, world: World) -> None:
     store.jobs.invalidate_running()
     export.replace_with(store.db, other.db)
     store.tombstones.add(forgotten)
-    merge.merge_into_home(
-        earned, world
-    )  # a home without messages may still have had tasks and sessions
+    # A home without messages may still have had tasks and sessions.
+    merge.merge_into_home(earned, world)
     store.singletons.life.set(life.replace(born_at=born_at or life.born_at))
     recovery.cancel_unfinished(world)
     for page in _pages(store):

@@ -36,8 +36,7 @@ def list_titles(_: Nothing, world: World) -> p.TitleList:
 
 @reads(p.MOMENTS)
 def list_moments(request: p.MomentsRequest, world: World) -> p.MomentPage:
-    limit = request.limit
-    moments = world.store.bond.moments
+    limit, moments = request.limit, world.store.bond.moments
     before = None if request.before is None else moments.get(request.before)
     found = moments.page(limit + 1, before)
     return p.MomentPage(

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
+from actors.services.memory.manifest import clip
 from config.dimensions import Dimension
 from kind.mind.affect import score_history
 from kind.mind.affect.scores import Curve
@@ -78,7 +79,4 @@ def _events(curves: Sequence[Curve], store: Store) -> list[p.Event]:
 def _said(evidence: Sequence[str], store: Store) -> Said | None:
     sources = store.sources.named(evidence)
     source = max(sources, key=lambda each: (each.role is Role.OWNER, each.at), default=None)
-    if source is None:
-        return None
-    cut = "…" if len(source.text) > _EXCERPT else ""
-    return Said.of(source).replace(text=source.text[:_EXCERPT] + cut)
+    return Said.of(source).replace(text=clip(source.text, _EXCERPT)) if source else None

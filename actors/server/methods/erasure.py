@@ -113,8 +113,7 @@ def find(request: p.FindRequest, world: World) -> p.Found:
 
 @writes(p.SOURCE_CORRECT)
 def correct(request: p.CorrectRequest, world: World) -> p.Corrected:
-    now = world.now()
-    store = world.store
+    store, now = world.store, world.now()
     new = new_source(request.id, Role.OWNER, request.text, now)
     cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
     first = store.sources.find(new.id)

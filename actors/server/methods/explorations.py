@@ -2,7 +2,7 @@
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
-from actors.services.sharing import results
+from actors.services.mind import findings
 from actors.services.works import run_folders
 from config.language import Phrase
 from kind.mind.explorations import Exploration
@@ -34,12 +34,13 @@ def stop(request: p.ExplorationRequest, world: World) -> p.ShownExploration:
 
 
 def _shown(run: Exploration, world: World) -> p.ShownExploration:
+    decision = world.store.shares.decisions.on(run.id)
     return p.ShownExploration(
         **dict(run),
         findings=[
-            p.ShownFinding(**dict(each), shared=results.is_told(each.id, world))
+            p.ShownFinding(**dict(each), shared=findings.share_status(each, world).told)
             for each in world.store.explorations.findings.of(run.id)
         ],
-        decision=results.decision_on(run.id, world),
+        decision=decision.action if decision else None,
         workdir=str(run_folders.workdir(run.id, world.home)),
     )

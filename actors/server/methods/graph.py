@@ -5,6 +5,7 @@ from itertools import islice
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
+from actors.services.memory.manifest import clip
 from actors.services.mind import findings
 from actors.services.sharing.graph import finding_of
 from kind.mind.knowledge.events import quoted
@@ -25,7 +26,7 @@ _STARTS = (NodeKind.PERSON, NodeKind.VOLUME, *EVENTS, NodeKind.FINDING)
 @reads(p.NEAR)
 def near(request: p.NearRequest, world: World) -> p.Near:
     limit = request.limit
-    seeds = list(_valid_nodes([request.id], world)) if request.id else _latest(world)
+    seeds = list(valid_nodes([request.id], world)) if request.id else _latest(world)
     # One past the limit, to learn whether there were more.
     found = list(islice(_walk(seeds, limit + 1, world), limit + 1))
     edges = world.store.knowledge.edges.between(node.id for node in found[:limit])
@@ -42,7 +43,7 @@ def find(request: p.FindRequest, world: World) -> p.Found:
     if words := fold(request.query or "").split():
         names = nodes.names(list(NodeKind))
         ids = (key for key, name in names if all(word in fold(name) for word in words))
-        found = list(islice(_valid_nodes(ids, world), _MATCHES))
+        found = list(islice(valid_nodes(ids, world), _MATCHES))
     else:
         found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
         found += nodes.recent(NodeKind.HANDLERS, 1)  # a second would often be its earlier version
@@ -84,13 +85,13 @@ def _walk(seeds: Sequence[Node], breadth: int, world: World) -> Iterator[Node]:
         inner, ring = ring, []
         for key in inner:
             ends = world.store.knowledge.edges.neighbours(key, breadth)
-            for node in _valid_nodes((end for end in ends if end not in seen), world):
+            for node in valid_nodes((end for end in ends if end not in seen), world):
                 seen.add(node.id)
                 ring.append(node.id)
                 yield node
 
 
-def _valid_nodes(node_ids: Iterable[str], world: World) -> Iterator[Node]:
+def valid_nodes(node_ids: Iterable[str], world: World) -> Iterator[Node]:
     found = map(world.store.knowledge.nodes.find, node_ids)
     return (node for node in found if node and node.sound)
 
@@ -106,7 +107,4 @@ def _opening(sitting: Node, world: World) -> str | None:
     """Returns a sitting's first words, preferring the owner's among the first few messages."""
     first = world.store.knowledge.as_corrected(sitting.evidence_ids[:_MESSAGES])
     said = min(first, key=lambda each: (each.role is not Role.OWNER, each.at), default=None)
-    if said is None:
-        return None
-    text = " ".join(said.text.split())
-    return text if len(text) <= _OPENING_CHARS else f"{text[:_OPENING_CHARS]}…"
+    return clip(" ".join(said.text.split()), _OPENING_CHARS) if said else None

@@ -1,6 +1,6 @@
 """Serves the methods for facts, events, volumes and the graph."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 from math import ceil
@@ -8,6 +8,7 @@ from typing import get_args
 
 from actors.consolidator import batching
 from actors.runtime.world import World
+from actors.server.methods.graph import valid_nodes
 from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.knowledge import edits
 from kind.errors import NotFound
@@ -40,10 +41,10 @@ def list_facts(request: p.FactsRequest, world: World) -> p.FactList:
 
 @reads(p.EVENTS)
 def list_events(request: p.EventsRequest, world: World) -> p.StoryList:
-    knowledge = world.store.knowledge
-    summaries = knowledge.nodes.with_summaries([NodeKind.VOLUME] if request.volumes else EVENTS)
+    kinds = [NodeKind.VOLUME] if request.volumes else EVENTS
+    summaries = world.store.knowledge.nodes.with_summaries(kinds)
     ids = (key for key, text in summaries if _matches(text, request.query))
-    found = islice(_valid_nodes(ids, world), request.limit)
+    found = islice(valid_nodes(ids, world), request.limit)
     return p.StoryList(events=[_story(node, world) for node in found])
 
 
@@ -72,7 +73,7 @@ def read_graph(request: p.GraphRequest, world: World) -> p.Neighbourhood:
     for _ in range(request.depth + 1):
         # One past the limit, to learn whether there were more.
         room = request.limit + 1 - len(found)
-        nodes = {node.id: node for node in islice(_valid_nodes(ring, world), room)}
+        nodes = {node.id: node for node in islice(valid_nodes(ring, world), room)}
         found |= nodes
         ends = (end for edge in edges_of(list(nodes)) for end in (edge.from_id, edge.to_id))
         ring = [end for end in dict.fromkeys(ends) if end not in found]
@@ -142,17 +143,12 @@ def _matches(text: str, query: str | None) -> bool:
     return not query or all(word in fold(text) for word in fold(query).split())
 
 
-def _valid_nodes(node_ids: Iterable[str], world: World) -> Iterator[Node]:
-    found = map(world.store.knowledge.nodes.find, node_ids)
-    return (node for node in found if node and node.sound)
-
-
 def _story(node: Node, world: World) -> p.Story:
     knowledge = world.store.knowledge
     messages, summary = knowledge.messages_of(node.id), knowledge.summaries.of(node.id)
     bindings = [edge for edge in knowledge.edges.touching([node.id]) if edge.relation == "part_of"]
-    volumes = _valid_nodes([edge.to_id for edge in bindings if edge.from_id == node.id], world)
-    parts = _valid_nodes([edge.from_id for edge in bindings if edge.to_id == node.id], world)
+    volumes = valid_nodes([edge.to_id for edge in bindings if edge.from_id == node.id], world)
+    parts = valid_nodes([edge.from_id for edge in bindings if edge.to_id == node.id], world)
     return p.Story(
         **dict(node),
         summary=summary.text if summary and not summary.needs_review else None,

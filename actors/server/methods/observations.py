@@ -7,7 +7,6 @@ from kind.protocol import observations as p
 
 @reads(p.OBSERVATIONS_LIST)
 def list_observations(query: p.ObservationQuery, world: World) -> p.ObservationList:
-    store = world.store
-    ledger = store.observations
+    ledger = world.store.observations
     found = ledger.at(query.place, query.limit) if query.place else ledger.latest(query.limit)
     return p.ObservationList(observations=found)

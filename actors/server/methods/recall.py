@@ -45,6 +45,5 @@ def read(request: p.ReadRequest, world: World) -> p.Original:
 
 @reads(p.UNDERSTANDINGS)
 def list_understandings(request: p.UnderstandingsRequest, world: World) -> p.UnderstandingList:
-    store, words = world.store, (request.query or "").split()
-    found = store.understandings.containing(words, request.limit)
+    found = world.store.understandings.containing((request.query or "").split(), request.limit)
     return p.UnderstandingList(understandings=found)

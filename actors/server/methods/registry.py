@@ -8,27 +8,28 @@ from actors.runtime.world import World
 from actors.server.control import Control
 from kind.protocol.method import A, Method, Q
 from kind.records import Record
+from store import Store
 
 WRITE_TIMEOUT_S = 20
 
 Handler = Callable[[Q, World], A]
+Decorator = Callable[[Handler[Q, A]], Handler[Q, A]]
+Transaction = Callable[[Store], AbstractContextManager[None]]
 HANDLERS: dict[str, Callable[[Any, Control], Record]] = {}
 
 
-def reads(method: Method[Q, A], *, atomic: bool = True) -> Callable[[Handler[Q, A]], Handler[Q, A]]:
+def reads(method: Method[Q, A], *, atomic: bool = True) -> Decorator[Q, A]:
     """Registers a handler that runs in one snapshot.
 
     One that waits for a server, a file or a commit is not `atomic`, and opens its own.
     """
-    return _register(method, lambda world: world.store.read() if atomic else nullcontext())
+    return _register(method, lambda store: store.read() if atomic else nullcontext())
 
 
-def writes(
-    method: Method[Q, A], *, atomic: bool = True
-) -> Callable[[Handler[Q, A]], Handler[Q, A]]:
+def writes(method: Method[Q, A], *, atomic: bool = True) -> Decorator[Q, A]:
     """Registers a handler that runs in one write transaction or, if not `atomic`, opens its own."""
     return _register(
-        method, lambda world: world.store.write(WRITE_TIMEOUT_S) if atomic else nullcontext()
+        method, lambda store: store.write(WRITE_TIMEOUT_S) if atomic else nullcontext()
     )
 
 
@@ -37,12 +38,10 @@ def controls(method: Method[Q, A]) -> Callable[[Callable[[Q, Control], A]], obje
     return lambda handler: HANDLERS.setdefault(method.name, handler)
 
 
-def _register(
-    method: Method[Q, A], transaction: Callable[[World], AbstractContextManager[None]]
-) -> Callable[[Handler[Q, A]], Handler[Q, A]]:
+def _register(method: Method[Q, A], transaction: Transaction) -> Decorator[Q, A]:
     def register(handler: Handler[Q, A]) -> Handler[Q, A]:
         def run(request: Q, daemon: Control) -> A:
-            with transaction(daemon.world):
+            with transaction(daemon.world.store):
                 return handler(request, daemon.world)
 
         HANDLERS[method.name] = run

@@ -33,8 +33,7 @@ def record_share(request: p.RecordRequest, world: World) -> Standing:
     if source.role is not Role.KIN or source.channel == NOTES:
         raise Invalid(f"source_id: {source.id} is not something that Kin said to the owner")
     finding = world.store.explorations.findings.get(request.finding_id)
-    mention = mentions.FindingMention(
-        findings.share_status(finding, world), request.mode, matched=False
-    )
+    status = findings.share_status(finding, world)
+    mention = mentions.FindingMention(status, request.mode, matched=False)
     mentions.record_reported(mention, source, request.platform_id, HOST, world)
     return findings.share_status(finding, world)

@@ -69,10 +69,7 @@ def list_tasks(request: p.TasksRequest, world: World) -> p.TaskList:
 @reads(p.TASK_READ)
 def read(request: p.ReadRequest, world: World) -> p.TaskRecord:
     store = world.store
-    task, steps = (
-        store.tasks.get(request.id),
-        store.tasks.steps.of(request.id, request.limit),
-    )
+    task, steps = store.tasks.get(request.id), store.tasks.steps.of(request.id, request.limit)
     said = store.sources.by_ids(step.source_id for step in steps)
     shown = [
         p.ShownStep(**dict(step), text=said[step.source_id].text[:_STEP_CHARS])

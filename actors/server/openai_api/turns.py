@@ -73,10 +73,8 @@ def save_reply(turn_id: str, text: str, world: World) -> None:
 def _is_about_the_last_turn(user_turns: Sequence[UserTurn], world: World) -> bool:
     """Detects a utility request by its quoting the last exchange soon after it."""
     for turn in world.store.hosts.turns.latest(1):
-        asked, reply = (
-            world.store.sources.get(turn.id),
-            supersede.latest_version(turn.reply_id, world),
-        )
+        asked = world.store.sources.get(turn.id)
+        reply = supersede.latest_version(turn.reply_id, world)
         if reply and (age := world.now() - reply.recorded_at) <= _UTILITY_WITHIN:
             appended = (user_turn for user_turn in user_turns if _follows(user_turn, turn, world))
             if age <= _TOO_SOON_TO_TYPE and any(
@@ -136,7 +134,6 @@ def _classify_repeat(user_turn: UserTurn, turn: Turn) -> Asked:
 def _save(user_turn: UserTurn, world: World) -> str | None:
     if len(user_turn.text.encode()) > MAX_TEXT_BYTES:
         raise Invalid("the message is longer than the limit of 256 KiB; nothing was saved")
-    turns = world.store.hosts.turns
     # The same id each time, so that a forgotten message is not brought back by a regeneration.
     message_id = f"{CHANNEL}:{user_turn.history_id}"
     if user_turn.opens_chat:
@@ -159,7 +156,7 @@ def _save(user_turn: UserTurn, world: World) -> str | None:
         prefills=len(user_turn.prefills),
         reply_id=edited.reply_id if edited else None,  # the new reply will replace it
     )
-    turns.put(turn)
+    world.store.hosts.turns.put(turn)
     return turn.id
 
 

@@ -64,18 +64,8 @@ def _import_lines(lines: Sequence[str], at: datetime, world: World) -> int:
         repeats[line] += 1
         if repeats[line] > known[line]:
             name = f"{_CHANNEL}:{digest(line)}:{repeats[line]}"
-            new.append(
-                new_source(
-                    name,
-                    Role.DOCUMENT,
-                    line,
-                    world.now(),
-                    at=at,
-                    speaker=_CHANNEL,
-                    channel=_CHANNEL,
-                    historical=True,
-                )
-            )
+            source = new_source(name, Role.DOCUMENT, line, world.now(), at=at, historical=True)
+            new.append(source.replace(speaker=_CHANNEL, channel=_CHANNEL))
     added = world.store.sources.add_all(new)
     for source in added:
         world.store.bond.moments.add(Moment(at=at, kind=MomentKind.IMPORTED, source_id=source.id))

@@ -119,8 +119,5 @@ class Editor:
 
     def _with_name_span(self, member: Member, node: Node) -> Member:
         start = self._world.store.sources.get(member.source_id).text.find(node.name)
-        return (
-            member
-            if start < 0
-            else member.replace(name_start=start, name_end=start + len(node.name))
-        )
+        end = start + len(node.name)
+        return member if start < 0 else member.replace(name_start=start, name_end=end)

@@ -86,13 +86,12 @@ def undo(edit_id: int, judge: str, world: World) -> Edit:
 
 
 def _check_no_dependents(edit: Edit, parts: Sequence[Member | Part], world: World) -> None:
-    knowledge = world.store.knowledge
     made = [part for part in parts if part.made_by == edit.id]
     # An undone edit ends its own parts, so those block nothing.
     later = {part.ended_by for part in made if part.ended_by}
     for node in made:
         if isinstance(node, Node):
-            later |= {member.made_by for member in knowledge.members.of(node.id)}
+            later |= {member.made_by for member in world.store.knowledge.members.of(node.id)}
     if later := later - {edit.id}:
         raise Conflict(f"conflict: edit {max(later)} rests on edit {edit.id}; undo it first")
 

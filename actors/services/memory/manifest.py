@@ -46,9 +46,8 @@ def _summaries(compactions: Sequence[Compaction], world: World) -> Iterator[Item
 
 def _tasks(world: World) -> Iterator[Item]:
     for task in world.store.tasks.open():
-        if not task.needs_review:
-            cited = task.evidence_ids[:_CITED]
-            yield Item(id=task.id, kind="task", text=task.title, status="open", source_ids=cited)
+        cited = task.evidence_ids[:_CITED]
+        yield Item(id=task.id, kind="task", text=task.title, status="open", source_ids=cited)
 
 
 def _concerns(world: World) -> Iterator[Item]:
@@ -83,7 +82,7 @@ def _bubbles(world: World) -> Iterator[Item]:
                 yield Item(
                     id=bubble.id,
                     kind=message.kind,
-                    text=_clipped(bubble.text, _BRIEF_CHARS),
+                    text=clip(bubble.text, _BRIEF_CHARS),
                     at=bubble.sent_at,
                     status=bubble.state,
                     source_ids=(said.id,) if said else message.evidence_ids[-_CITED:],
@@ -105,7 +104,7 @@ def _findings(world: World) -> Iterator[Item]:
             yield Item(
                 id=each.finding.id,
                 kind="finding",
-                text=_clipped(each.finding.text, _BRIEF_CHARS),
+                text=clip(each.finding.text, _BRIEF_CHARS),
                 at=next((share.at for share in each.shares if share.counts), None),
                 status="told" if each.told else "untold",
                 source_ids=(each.finding.source_id,),
@@ -129,9 +128,9 @@ def _works(world: World) -> list[Item]:
 
 
 def _said(source: Source, kind: str, chars: int) -> Item:
-    text = _clipped(source.text, chars)
+    text = clip(source.text, chars)
     return Item(id=source.id, kind=kind, text=text, at=source.at, source_ids=(source.id,))
 
 
-def _clipped(text: str, chars: int) -> str:
+def clip(text: str, chars: int) -> str:
     return text if len(text) <= chars else text[:chars] + BLANK

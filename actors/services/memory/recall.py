@@ -28,26 +28,20 @@ def recall(
     world: World, query: str, limit: int, *, as_of: datetime | None = None, deep: bool = False
 ) -> list[tuple[Source, float]]:
     """Returns sources with their scores, best first. `as_of` searches as if at that time."""
-    try:
-        with world.store.db.translate_errors():
-            return _recall(world, query, limit, as_of, deep)
-    except Damaged:  # the conversation goes on while the index is rebuilt
-        return []
-
-
-def _recall(
-    world: World, query: str, limit: int, as_of: datetime | None, deep: bool
-) -> list[tuple[Source, float]]:
     store = world.store
     asked = queries.read(query, (as_of or world.now()).astimezone(world.settings.timezone))
-    near, similarities = _by_meaning(world, query)
-    with store.read():
-        scores = _search(store, asked, limit, as_of, near, similarities)
-        if deep and world.settings.recall.deep:
-            scores = _expand_query(store, asked, scores, limit, as_of)
-        best = sorted(scores, key=lambda seq: -scores[seq])[:limit]
-        sources = store.sources.by_seqs(best)
-        duplicates = _duplicate_replies(store, list(sources.values()))
+    try:
+        with store.db.translate_errors():
+            near, similarities = _by_meaning(world, query)
+            with store.read():
+                scores = _search(store, asked, limit, as_of, near, similarities)
+                if deep and world.settings.recall.deep:
+                    scores = _expand_query(store, asked, scores, limit, as_of)
+                best = sorted(scores, key=lambda seq: -scores[seq])[:limit]
+                sources = store.sources.by_seqs(best)
+                duplicates = _duplicate_replies(store, list(sources.values()))
+    except Damaged:  # the conversation goes on while the index is rebuilt
+        return []
     return [(sources[seq], scores[seq]) for seq in best if seq in sources and seq not in duplicates]
 
 

@@ -57,10 +57,8 @@ def apply_chat_commands(source: Source, confirm: bool, world: World) -> None:
 def _apply_preferences(source: Source, confirm: bool, world: World) -> None:
     if not pause_cues.may_ask(source.text):
         return
-    cues = {
-        cue.name: cue
-        for cue in preference_cues.read(source.text, snapshot.effective_settings(world))
-    }
+    settings = snapshot.effective_settings(world)
+    cues = {cue.name: cue for cue in preference_cues.read(source.text, settings)}
     for name, value, words in cues.values():
         if not _is_superseded(name, source, world):
             _save(name, value, words, source, RulesJudge.name, world)

@@ -24,6 +24,6 @@ def flag_for_review(
         if entry := ledger.find(key):
             if not entry.needs_review:
                 grounds = store.sources.named(entry.evidence_ids)
-                entry = ledger.put_under_review(entry, cause, grounds)
+                ledger.put_under_review(entry, cause, grounds)
             marked.add((name, key))
     return marked

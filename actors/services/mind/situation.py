@@ -1,7 +1,6 @@
 """Builds the `Situation`: all that a prompt is made from."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from actors.runtime.world import World
@@ -19,6 +18,7 @@ from kind.judge.interface import Situation
 from kind.mind.knowledge.facts import Fact
 from kind.mind.outbox import ACCEPTED, MessageKind
 from kind.mind.sources import Role, Source
+from kind.mind.state import Mind
 from kind.mind.text import speech
 from kind.records import Entry
 
@@ -44,13 +44,17 @@ def facts(world: World, memories: Sequence[Source]) -> list[Fact]:
     return list(found.values())
 
 
-def _situation(
+def build_situation(
     world: World,
     subject: Sequence[Source],
     recent: Sequence[Source] | None = None,
     *,
     recalling: bool = True,
 ) -> Situation:
+    """Builds a judge's input, without entries under review or evidence that it cannot cite.
+
+    After a correction the judge therefore starts clean, and restates the matter.
+    """
     store, now = world.store, world.now()
     query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
     at_hand = len(subject) + (_RECENT if recent is None else len(recent))
@@ -79,7 +83,7 @@ def _situation(
         return Situation(
             settings=world.settings.model_copy(update={"affect": effective_affect(world)}),
             persona=world.config.persona,
-            mind=state,
+            mind=_citable(state, world),
             hints=hints(world, state),
             rhythm=current_rhythm(world),
             subject=list(subject),
@@ -94,31 +98,16 @@ def _situation(
         )
 
 
-def build_situation(
-    world: World,
-    subject: Sequence[Source],
-    recent: Sequence[Source] | None = None,
-    *,
-    recalling: bool = True,
-) -> Situation:
-    """Builds a judge's input, without entries under review or evidence that it cannot cite.
-
-    After a correction the judge therefore starts clean, and restates the matter.
-    """
-    situation = _situation(world, subject, recent, recalling=recalling)
-    mind = situation.mind
+def _citable(mind: Mind, world: World) -> Mind:
+    """Drops the concerns and desires under review, and replaced evidence from the rest."""
     cited = {key for entry in (*mind.concerns, *mind.desires) for key in entry.evidence_ids}
     replaced = {key for key, each in world.store.sources.by_ids(cited).items() if each.replaced_by}
 
     def shown(entries: Sequence[E]) -> tuple[E, ...]:
         return tuple(
-            entry.replace(
-                evidence_ids=tuple(key for key in entry.evidence_ids if key not in replaced)
-            )
+            entry.replace(evidence_ids=tuple(k for k in entry.evidence_ids if k not in replaced))
             for entry in entries
             if not entry.needs_review
         )
 
-    return replace(
-        situation, mind=mind.replace(concerns=shown(mind.concerns), desires=shown(mind.desires))
-    )
+    return mind.replace(concerns=shown(mind.concerns), desires=shown(mind.desires))

@@ -3,14 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from actors.runtime.payloads import (
-    Appraise,
-    CommitAppraisal,
-    Compose,
-    Deliver,
-    Reply,
-    payload_of,
-)
+from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Deliver, Reply, payload_of
 from actors.runtime.world import World
 from actors.services.outbox.routing import route
 from config.dimensions import Dimension

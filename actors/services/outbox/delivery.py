@@ -46,14 +46,9 @@ def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> BlockR
 
 def record_sent(message: Message, bubble: Bubble, world: World) -> None:
     if message.kind is not MessageKind.NOTICE:
-        said = new_source(
-            bubble.id,
-            Role.KIN,
-            bubble.text,
-            world.now(),
-            at=bubble.sent_at or world.now(),
-            channel=message.channel,
-        )
+        now, channel = world.now(), message.channel
+        at = bubble.sent_at or now
+        said = new_source(bubble.id, Role.KIN, bubble.text, now, at=at, channel=channel)
         receive.receive(world, [said])
 
 
@@ -70,15 +65,12 @@ def close_message(
     action, ending = _ENDINGS[state]
     reason = ending.say(language) + (f": {gate.REASONS[block].say(language)}" if block else "")
     sent_at = max((bubble.sent_at for bubble in bubbles if bubble.sent_at), default=None)
-    store.outbox.save(
-        message.replace(state=state, sent_at=sent_at), Cause(state, reason, world.now())
-    )
+    message = message.replace(state=state, sent_at=sent_at)
+    store.outbox.save(message, Cause(state, reason, world.now()))
     if message.kind is MessageKind.REMINDER and state in reminders.MISSED:
         reminders.record_missed(message, world)
     if message.work_id:
-        deliveries.on_message_closed(
-            message.replace(state=state), store.bubbles.of(message.id), world
-        )
+        deliveries.on_message_closed(message, store.bubbles.of(message.id), world)
     desire = store.desires.find(message.desire_id or "")
     if desire is None:
         return

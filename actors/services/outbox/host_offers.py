@@ -36,7 +36,7 @@ def schedule(world: World) -> None:
     end_expired_leases(world)
     timeout = timedelta(minutes=world.settings.host.unclaimed_minutes)
     # If "host" is no longer a configured channel, nobody will claim, so do not wait.
-    overdue = world.now() - timeout * ("host" in world.settings.contact.channel)
+    overdue = world.now() - timeout if "host" in world.settings.contact.channel else world.now()
     passed_on = {each.id for each in offers.all() if each.passed_on}
     for waiting in unclaimed(world):
         if isinstance(waiting, Message):

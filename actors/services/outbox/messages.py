@@ -78,9 +78,8 @@ def _file_channel(
 def record_failed_attempt(world: World) -> None:
     """Records that no message was sent. Call it after settling both the job and the desire."""
     stored = world.store.singletons.attention
-    stored.set(
-        attention.after_failed_attempt(stored.get(), snapshot.full_snapshot(world), world.settings)
-    )
+    mind = snapshot.full_snapshot(world)
+    stored.set(attention.after_failed_attempt(stored.get(), mind, world.settings))
 
 
 def notify_once(

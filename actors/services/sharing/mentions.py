@@ -86,10 +86,9 @@ def evidence_for(mentioned: Sequence[FindingMention], world: World) -> list[Sour
 
 def record_outgoing(message: Message, mentioned: Sequence[FindingMention], world: World) -> None:
     """Records a message's shares. Each counts as soon as its bubble may have been sent."""
+    ledger = world.store.shares
     for mention in mentioned:
-        if not world.store.shares.find(
-            world.store.shares.id_for(mention.standing.finding, message.id)
-        ):
+        if not ledger.find(ledger.id_for(mention.standing.finding, message.id)):
             _save(mention, message.id, (), message.judge, world, message_id=message.id)
 
 
@@ -123,10 +122,8 @@ def _count(source: Source, known: Sequence[Fingerprint], world: World) -> None:
     across = find_mentions([*_turn_before(source, world), source.text], (), world, known=known)
     mentioned += [t for t in across if not t.standing.told and t.standing.finding.id not in alone]
     for mention in mentioned:
-        if (
-            source.at
-            >= store.explorations.runs.get(mention.standing.finding.exploration_id).started_at
-        ):
+        run = store.explorations.runs.get(mention.standing.finding.exploration_id)
+        if source.at >= run.started_at:
             record_reported(mention, source, None, DAEMON, world)
 
 

@@ -17,14 +17,3 @@ def result_ready(exploration: Exploration, world: World) -> None:
             duplicates.add(new.finding.id, next(same, None))
     graph.add_findings(world.store.explorations.findings.of(exploration.id), world)
     world.enqueue(payloads.DecideShare(exploration_id=exploration.id))
-
-
-def decision_on(exploration_id: str, world: World) -> str | None:
-    """share, defer or keep, once it is decided."""
-    decision = world.store.shares.decisions.on(exploration_id)
-    return decision.action if decision else None
-
-
-def is_told(finding_id: str, world: World) -> bool:
-    finding = world.store.explorations.findings.find(finding_id)
-    return finding is not None and findings.share_status(finding, world).told

@@ -74,6 +74,10 @@ def revise(task: Task, name: str, title: str, request: Sequence[Source], world: 
     return task_events.on_task_activity(task, world)
 
 
+def is_open_at(task: Task, version: int | None) -> bool:
+    return task.state is TaskState.OPEN and not task.needs_review and task.version == version
+
+
 def step_id(task: Task, name: str) -> str:
     """Derives a step's id from the caller's, which need only be unique within its task."""
     return "ste_" + sha256(f"{task.id}\0{name}".encode()).hexdigest()[:16]
@@ -125,11 +129,9 @@ def propose(title: str, kind: str | None, source: Source, world: World) -> Task:
     known = ledger.find(task_id)
     if known and known.state not in (TaskState.PROPOSED, TaskState.DISMISSED):
         return known
-    task = tasks.new(task_id, title, kind, world.settings.work, now).replace(
-        state=TaskState.PROPOSED
-    )
+    task = tasks.new(task_id, title, kind, world.settings.work, now)
     cause = Cause("propose", _ASSIGNED.say(world.settings.language), now, [source], DAEMON)
-    task = ledger.save(task, cause)
+    task = ledger.save(task.replace(state=TaskState.PROPOSED), cause)
     ledger.propose(task.id, Reply.actor)
     return task
 

@@ -33,10 +33,8 @@ _RECEIPTS = {
 def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
     """Creates a desire to send the work, which the judge and contact gate treat like any other."""
     store, language = world.store, world.settings.language
-    if not _offers(work, world) and attachments.delivery_state(work, world) in (
-        None,
-        DeliveryState.FAILED,
-    ):
+    unsent = (None, DeliveryState.FAILED)
+    if not _offers(work, world) and attachments.delivery_state(work, world) in unsent:
         cause = Cause("create", _OFFERED.say(language), world.now(), grounds)
         desire = store.desires.save(works.offer(store.desires.new_id(), work, language), cause)
         store.works.made.save(
