@@ -4,6 +4,7 @@ import logging
 import time
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 from actors.indexer import repair
 from actors.registry import ACTORS, resume_models
@@ -35,9 +36,8 @@ class Daemon:
         self.simulated = isinstance(world.clock, SimulatedClock)
         self.supervisor = Supervisor(ACTORS, world)
         self.reloader = Reloader(world.home, world, self._reconfigured)
-        self.web = WebServer(
-            world, self.supervisor, lambda body: rpc.respond_to_dashboard(body, self)
-        )
+        respond = partial(rpc.respond_to_dashboard, daemon=self)
+        self.web = WebServer(world, self.supervisor, respond)
         self.listeners = Listeners(world)
         self.notifier = Notifier(world.environ)
         self._ticked_at: datetime | None = None

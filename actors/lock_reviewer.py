@@ -74,16 +74,14 @@ def _case(task: Task, world: World) -> judge.Case:
     store, steps = world.store, world.store.tasks.steps.of_version(task)
     recent = store.sources.conversation(world.now(), judge.CHAT_SHOWN)
     chat = store.appraisals.unfiltered([each for each in recent if each.at >= task.asked_at])
-    delivered = (
-        each.id for each in chat if tasks.is_kins_own(task) and _was_delivered(each, world)
-    )
+    said = chat if tasks.is_kins_own(task) else []
     return judge.Case(
         task=task,
         request=world.store.sources.current(task.evidence_ids),
         steps=steps,
         reports=store.sources.by_ids(step.source_id for step in judge.shown(steps)),
         chat=chat,
-        landed=frozenset(delivered),
+        landed=frozenset(each.id for each in said if _was_delivered(each, world)),
     )
 
 

@@ -58,9 +58,8 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
 
     channel = channel_state.open_channel(message.channel, world)
     if channel is None:
-        receipt = Receipt(
-            outcome=SendOutcome.UNREACHABLE, note=f"{message.channel} is no longer set up"
-        )
+        note = f"{message.channel} is no longer set up"
+        receipt = Receipt(outcome=SendOutcome.UNREACHABLE, note=note)
     elif is_unsent:
         receipt = _send(channel, message, bubble, bubbles, world)
     elif not block and channel_state.may_repeat(message, bubble, world):
@@ -107,10 +106,7 @@ def _ready(
 ) -> bool:
     """Whether the bubble can be sent now. If not, the job has been requeued or finished."""
     store, begun = world.store, outbox.begun(bubbles)
-    capacity, texts = (
-        routing.capacity(world, message.channel, message.kind),
-        [b.text for b in bubbles],
-    )
+    capacity = routing.capacity(world, message.channel, message.kind)
     until = None
     if capacity == 0:
         note = f"{message.channel} cannot take it now"
@@ -124,11 +120,9 @@ def _ready(
             again = jobs.released(job, JobState.QUEUED)
             store.jobs.update(again.replace(due_at=world.now() + _RETRY_AFTER, error=note))
         return False
-    with_note = attachments.with_file_note(
-        message, channel_state.current_texts(message, bubbles, world), world
-    )
-    fitted = fit(with_note, message.channel, capacity)
-    if not begun and fitted != texts:
+    texts = channel_state.current_texts(message, bubbles, world)
+    fitted = fit(attachments.with_file_note(message, texts, world), message.channel, capacity)
+    if not begun and fitted != [each.text for each in bubbles]:
         store.bubbles.replace(message.id, fitted)
     elif (until := channel_state.ready_at(message, bubble, bubbles, job, world)) is None:
         return True

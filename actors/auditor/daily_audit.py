@@ -75,9 +75,8 @@ def run_audit(payload: Audit, job: Job, world: World) -> None:
         if _day_is_free(now, world):  # the clock or the zone may have changed during the call
             writer = MindWriter(world, judge_name, citable=shown)
             _record_proposals(ideas, writer, world)
-            apply_limits.apply_review(
-                now, heard_seq, [*failure, *writer.refused], judge_name, world
-            )
+            refused = [*failure, *writer.refused]
+            apply_limits.apply_review(now, heard_seq, refused, judge_name, world)
 
 
 def _is_due(world: World) -> bool:

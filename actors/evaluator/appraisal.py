@@ -92,9 +92,8 @@ def _skip(
         return
     ledger = world.store.appraisals
     entry = Appraisal(id=ledger.new_id(), at=world.now(), occasion=trigger, decision="skipped")
-    ledger.save(
-        entry, writer.cause(ledger.SKIP, why, subject if trigger is Trigger.EXPERIENCE else ())
-    )
+    evidence = subject if trigger is Trigger.EXPERIENCE else ()
+    ledger.save(entry, writer.cause(ledger.SKIP, why, evidence))
 
 
 def commit(payload: CommitAppraisal, job: Job, world: World) -> None:
@@ -236,14 +235,12 @@ def _update_attention(
     """Records what the judge has just seen, so that it triggers no further appraisal."""
     settings, stored = world.settings, world.store.singletons.attention
     mind = snapshot.core_snapshot(world)
-    seen = attention.after_appraisal(
-        stored.get(), mind, moved, {*payload.sayable_ids, *made}, settings
-    )
+    shown_ids = {*payload.sayable_ids, *made}
+    seen = attention.after_appraisal(stored.get(), mind, moved, shown_ids, settings)
     minutes = payload.proposed.proposal.look_again_minutes
     looks = payload.judge != RulesJudge.name  # with no new evidence, rules would find nothing new
     next_look_at = proposal.next_look(minutes, settings, world.now()) if looks else None
-    stored.set(
-        seen.replace(next_look_at=next_look_at, runnable_ids=scheduling.seen_runnable(made, world))
-    )
+    runnable_ids = scheduling.seen_runnable(made, world)
+    stored.set(seen.replace(next_look_at=next_look_at, runnable_ids=runnable_ids))
     if {desire.id for desire in mind.sayable(settings)} - seen.sayable_ids:
         world.enqueue(Tick())

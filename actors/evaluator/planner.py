@@ -47,9 +47,8 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
         return
     with world.store.read():
         new, seen = _new_messages(world), store.planning.get()
-        situation = build_situation(
-            world, [s.replace(text=s.text[:_MESSAGE_CHARS]) for s in new], recent=()
-        )
+        clipped = [source.replace(text=source.text[:_MESSAGE_CHARS]) for source in new]
+        situation = build_situation(world, clipped, recent=())
         known = {each.id: each for each in (*store.plans.latest(_KNOWN), *store.plans.active())}
         plans: list[Any] = [
             planning.shown(each, store.steps.of(each.id), world.settings)

@@ -74,9 +74,8 @@ def _ask(
     client: ModelClient, plan: Plan, step: PlanStep, review_reason: ReviewReason, world: World
 ) -> Verdict:
     store, settings = world.store, world.settings
-    situation = build_situation(
-        world, store.appraisals.unfiltered(store.sources.current(plan.evidence_ids))
-    )
+    evidence = store.appraisals.unfiltered(store.sources.current(plan.evidence_ids))
+    situation = build_situation(world, evidence)
     shown = planning.shown(plan, store.plans.steps.of(plan.id), settings)
     try:
         return planning.review(client, situation, shown, step.number, review_reason)

@@ -55,9 +55,8 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
         result, run = Result(), run.replace(error=None, halt="cancelled")
     ending = run.halt if run.state == "partial" and run.halt else run.state
     reason = _ENDINGS[ending].say(world.settings.language, error=run.error)
-    outcome = run.non_null("state", "halt", "fault", "error") | result.non_null(
-        "open_questions", "unknown"
-    )
+    outcome = run.non_null("state", "halt", "fault", "error")
+    outcome |= result.non_null("open_questions", "unknown")
     run = runs.save(current.replace(ended_at=now, **outcome), Cause(run.state, reason, now))
     distinct = {fold(each.text): each for each in result.findings}.values()
     findings = [_store(each, run, opened, world) for each in distinct]
@@ -104,9 +103,8 @@ def _settle_desire(run: Exploration, next_step: NextStep, world: World) -> None:
         seconds = int(explorations.DESIRE_RETRY.total_seconds())
         ledger.save(desires.wait(desire, "time", seconds, now), Cause("wait", run.reason, now))
     else:
-        ledger.save(
-            desires.step(desire, _MOVES[next_step]), Cause(_MOVES[next_step], run.reason, now)
-        )
+        action = _MOVES[next_step]
+        ledger.save(desires.step(desire, action), Cause(action, run.reason, now))
 
 
 def _settle_task(run: Exploration, next_step: NextStep, world: World) -> None:

@@ -113,11 +113,9 @@ class _Watch:
 def _close_abandoned(world: World) -> None:
     """Ends runs left open by a crash. There is only one explorer, so none can still be live."""
     for run in world.store.explorations.runs.running():
-        partial_result = (
-            Result() if run.needs_review else run_folders.load_result(run.id, world.home)
-        )
+        saved = Result() if run.needs_review else run_folders.load_result(run.id, world.home)
         with world.store.write():
-            results.end(run.replace(state="crashed", fault=True), partial_result, set(), world)
+            results.end(run.replace(state="crashed", fault=True), saved, set(), world)
         run_folders.delete_result(run.id, world.home)
 
 
@@ -126,13 +124,12 @@ def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] |
     store = world.store
     task = next((each for each in eligibility.due_tasks(world) if each.id == payload.task_id), None)
     desire = next((each for each in eligibility.ready(world) if each.id == payload.desire_id), None)
-    request: Desire | Task
-    if task:
-        request, choice = task, eligibility.for_task(task, world)
-    elif desire:
-        request, choice = desire, eligibility.for_desire(desire, world)
-    else:
+    if (request := task or desire) is None:
         return None
+    if isinstance(request, Task):
+        choice = eligibility.for_task(request, world)
+    else:
+        choice = eligibility.for_desire(request, world)
     if not isinstance(choice, Choice):
         return None
     run = Exploration(
@@ -194,7 +191,7 @@ def _with_outcome(
     run: Exploration, result: Result, halt: Halt | None, error: Exception | None, world: World
 ) -> Exploration:
     if halt:
-        made = run.kind == "create" and run_folders.holds_files(run.id, world.home)
+        made = run.kind == "create" and any(run_folders.workdir(run.id, world.home).glob("*"))
         no_progress = halt == "deadline" and not (result.findings or made)
         return run.replace(state="partial", halt=halt, fault=no_progress)
     if error is None:

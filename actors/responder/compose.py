@@ -35,12 +35,9 @@ def compose(payload: Compose, job: Job, world: World) -> None:
         return heard is not None and heard.seq != payload.heard_seq
 
     judge = world.judge(ModelRole.REPLY, give_up=owner_wrote)
-    finding = store.explorations.findings.find(payload.repeats_id or "")
-    repeated = (
-        finding.text
-        if finding
-        else drafts.recent_texts(desire, world).get(payload.repeats_id or "")
-    )
+    repeats_id = payload.repeats_id or ""
+    finding = store.explorations.findings.find(repeats_id)
+    repeated = finding.text if finding else drafts.recent_texts(desire, world).get(repeats_id)
     window = continuity.window(world)
     situation = replace(build_situation(world, evidence, window.messages), manifest=window.manifest)
     try:

@@ -12,12 +12,7 @@ from actors.services.memory import continuity
 from actors.services.memory.compaction import schedule_compaction
 from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
-from actors.services.outbox.messages import (
-    clear_notice,
-    enqueue_message,
-    notify_no_model,
-    notify_once,
-)
+from actors.services.outbox import messages
 from actors.services.sharing import mentions
 from config.language import Phrase
 from config.models import ModelRole
@@ -69,7 +64,7 @@ def reply(payload: Reply, job: Job, world: World) -> None:
     if not asked or client is None:
         with world.finishing(job):
             if asked:
-                notify_no_model(asked[-1], world)
+                messages.notify_no_model(asked[-1], world)
         return
     judge, window = ModelJudge(client), continuity.window(world)
     situation = replace(build_situation(world, asked, window.messages), manifest=window.manifest)
@@ -97,7 +92,7 @@ def reply(payload: Reply, job: Job, world: World) -> None:
                 for source in asked:
                     world.enqueue(Reply(source_ids=(source.id,), alone=True))
             else:
-                notify_once(world, "filtered", asked[0].id, _FILTERED, asked[0])
+                messages.notify_once(world, "filtered", asked[0].id, _FILTERED, asked[0])
         return
     except ModelError as error:
         _notify_of_error(error, asked[-1], job, world)
@@ -173,18 +168,17 @@ def _notify_of_error(error: ModelError, source: Source, job: Job, world: World) 
             return
         if isinstance(error, ModelUnavailable | ModelPaused):
             topic = f"model_down:{source.channel}"  # one notice per channel
-            notify_once(world, topic, type(error).__name__, _DOWN, source, cause=error)
+            messages.notify_once(world, topic, type(error).__name__, _DOWN, source, cause=error)
         elif job.attempts == 1:
-            notify_once(world, "reply_failed", source.id, _FAILED, source, cause=error)
+            messages.notify_once(world, "reply_failed", source.id, _FAILED, source, cause=error)
 
 
 def _save_answer(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, world: World) -> None:
     if answer.bubbles:
         mentioned = mentions.find_mentions(answer.bubbles, answer.findings, world)
         evidence = [*mentions.evidence_for(mentioned, world), *asked]
-        message = enqueue_message(
-            world, MessageKind.REPLY, speech.split(answer.bubbles), "", evidence, judge
-        )
+        bubbles = speech.split(answer.bubbles)
+        message = messages.enqueue_message(world, MessageKind.REPLY, bubbles, "", evidence, judge)
         mentions.record_outgoing(message, mentioned, world)
         return
     ledger, now = world.store.habits.silences, world.now()
@@ -193,8 +187,8 @@ def _save_answer(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, wo
 
 
 def _update_notices(source: Source, world: World) -> None:
-    clear_notice(world, f"model_down:{source.channel}")
-    clear_notice(world, f"no_model:{source.channel}")
+    messages.clear_notice(world, f"model_down:{source.channel}")
+    messages.clear_notice(world, f"no_model:{source.channel}")
     if budget_is_spent(world.store, world.settings, world.now()):
         today = gate.day_start(world.now(), world.settings).isoformat()
-        notify_once(world, "budget", today, _BUDGET, source)
+        messages.notify_once(world, "budget", today, _BUDGET, source)

@@ -269,15 +269,11 @@ class ConsolidateHistory(Consolidate):
     historical: bool = True
 
 
-class Summarise(_Consolidation):
+class Summarise(_Consolidation, _OnePerTarget):
     kind = "summarise"
     refers_to = ("node_id",)
 
     node_id: str
-
-    @property
-    def key(self) -> str:
-        return self.node_id
 
 
 class Compact(JobPayload):

@@ -98,19 +98,13 @@ class Builtin:
 
     def _read_computer(self, run: Run, notebook: Notebook) -> Report:
         world, reach = self.world, self.world.settings.reach
-        closed = [
-            world.home.path,
-            Path(world.environ.get("CREDENTIALS_DIRECTORY") or world.home.path),
-        ]
-        roots = Roots(reach.roots, closed, reach.exclude)
+        credentials = Path(world.environ.get("CREDENTIALS_DIRECTORY") or world.home.path)
+        roots = Roots(reach.roots, [world.home.path, credentials], reach.exclude)
         observe = partial(self._observe, run)
         computer = Computer(run, notebook, roots, reach.window_command, world.environ, observe)
         tools = [*computer.offers, self._recall(), notebook.offer]
-        inputs = {
-            "question": run.question,
-            "context": run.context,
-            "roots": [*map(str, roots.paths)],
-        }
+        folders = [str(path) for path in roots.paths]
+        inputs = {"question": run.question, "context": run.context, "roots": folders}
         return self._ask(run, "explore", inputs, Report, tools)
 
     def _search_web(self, run: Run, notebook: Notebook) -> Report:
@@ -176,7 +170,6 @@ class Builtin:
                 at=now,
             )
             evidence = store.sources.named(exploration.evidence_ids)
-            store.observations.save(
-                observation, Cause("observe", "read for a question", now, evidence)
-            )
+            cause = Cause("observe", "read for a question", now, evidence)
+            store.observations.save(observation, cause)
         return observation.version

@@ -63,7 +63,7 @@ def read_export(request: p.Staged, world: World) -> p.Imported:
                 if whole := not store.sources.count():
                     _import_all(other.store, world)
                 else:
-                    merge.merge_into_home(other.store.bond.earned(), world)
+                    merge.merge(other.store.bond.earned(), store.bond, world.now())
                 tombstones.append(world.home.tombstones, store.tombstones.all())
             added = total if whole else _import_messages(other.store, world)
     return p.Imported(whole=whole, added=added, duplicates=total - added)
@@ -80,7 +80,7 @@ def _import_all(other: Store, world: World) -> None:
     export.replace_with(store.db, other.db)
     store.tombstones.add(forgotten)
     # A home without messages may still have had tasks and sessions.
-    merge.merge_into_home(earned, world)
+    merge.merge(earned, store.bond, world.now())
     store.singletons.life.set(life.replace(born_at=born_at or life.born_at))
     recovery.cancel_unfinished(world)
     for page in _pages(store):

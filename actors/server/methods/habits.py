@@ -26,15 +26,13 @@ def list_habits(_: Nothing, world: World) -> p.HabitList:
     store, settings = world.store, world.settings
     changes, asked = in_force(store.habits.all(), settings), snapshot.active_habits(world)
     for name in HabitName:
-        file_value, change = in_file(name, settings), changes.get(name)
-        value = asked.get(name, "on" if name is HabitName.CONTACT else file_value)
+        default, change = in_file(name, settings), changes.get(name)
+        value = asked.get(name, "on" if name is HabitName.CONTACT else default)
         if change and change.value != value:  # a pause that has ended, or was set by command
             change = None
         sources = store.sources.named(change.evidence_ids if change else ())
         said = next(map(Said.of, sources), None)
-        views.append(
-            p.HabitView(name=name, value=value, in_file=file_value, change=change, said=said)
-        )
+        views.append(p.HabitView(name=name, value=value, in_file=default, change=change, said=said))
     return p.HabitList(habits=views)
 
 

@@ -91,9 +91,8 @@ def record(request: p.AffectRequest, world: World) -> p.Recorded:
             with writer.section("understanding"):
                 writer.understanding(event.understanding, evidence)
         if event.rhythm:
-            writer.phase(
-                event.rhythm, writer.cause("state", event.rhythm.reason or event.reason, evidence)
-            )
+            reason = event.rhythm.reason or event.reason
+            writer.phase(event.rhythm, writer.cause("state", reason, evidence))
         if not asked:
             world.enqueue(Appraise(source_ids=tuple(source.id for source in evidence)))
         revision = world.store.revision()

@@ -108,6 +108,5 @@ def list_reminders(request: p.RemindersRequest, world: World) -> p.ReminderList:
 
 def _shown(reminder: Reminder, world: World) -> p.ShownReminder:
     words = timing(reminder, world.settings.timezone, world.settings.language, world.now())
-    return p.ShownReminder(
-        **dict(reminder), timing=words, warning=reminders.warning(reminder, world)
-    )
+    warning = reminders.warning(reminder, world)
+    return p.ShownReminder(**dict(reminder), timing=words, warning=warning)

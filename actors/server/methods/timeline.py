@@ -21,9 +21,12 @@ _MARGIN = 20
 
 @reads(p.CHAT_HISTORY)
 def history(request: p.HistoryRequest, world: World) -> p.History:
-    limit = request.limit
-    store, place, reach = world.store, _place(request, world), 2 * limit + _MARGIN
-    timeline = store.timeline
+    store, limit = world.store, request.limit
+    timeline, reach = store.timeline, 2 * limit + _MARGIN
+    if request.day:
+        place = Place(datetime.combine(request.day, time(), world.settings.timezone), 0)
+    else:
+        place = Place(request.at, request.turn) if request.at else _END
     before, after = timeline.before(place, reach), timeline.onwards(place, reach)
     duplicates = _duplicates([*before, *after])
     earlier = [entry for entry in before if entry.place not in duplicates]
@@ -34,12 +37,6 @@ def history(request: p.HistoryRequest, world: World) -> p.History:
         later=len(later) > limit or len(after) == reach,
         writing=_is_writing(store),
     )
-
-
-def _place(request: p.HistoryRequest, world: World) -> Place:
-    if request.day:
-        return Place(datetime.combine(request.day, time(), world.settings.timezone), 0)
-    return Place(request.at, request.turn) if request.at else _END
 
 
 def _duplicates(entries: Sequence[Entry]) -> set[Place]:

@@ -78,9 +78,8 @@ def why(request: p.WhyRequest, world: World) -> p.Explanation:
 
 def _contact(world: World) -> p.Explanation:
     store, settings = world.store, world.settings
-    reasons = contact_reasons.reasons(
-        snapshot.full_snapshot(world), settings, eligibility.by_rules(world)
-    )
+    mind = snapshot.full_snapshot(world)
+    reasons = contact_reasons.reasons(mind, settings, eligibility.by_rules(world))
     writing = store.jobs.exist(Compose, states=ALIVE) or store.outbox.pending(MessageKind.PROACTIVE)
     return p.Explanation(
         kind="contact",

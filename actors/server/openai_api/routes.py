@@ -76,11 +76,8 @@ async def _read(request: Request) -> ChatRequest:
 
 def _start(chat: ChatRequest, request: Request, world: World) -> asyncio.Queue[Event]:
     """Starts the reply in a thread that stops on disconnect. Returns the queue of its events."""
-    loop, events, disconnected = (
-        asyncio.get_running_loop(),
-        asyncio.Queue[Event](),
-        threading.Event(),
-    )
+    loop, events = asyncio.get_running_loop(), asyncio.Queue[Event]()
+    disconnected = threading.Event()
 
     def emit(event: Event) -> None:
         with suppress(RuntimeError):  # the server has stopped

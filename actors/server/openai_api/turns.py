@@ -44,10 +44,8 @@ def save_request(lines: Sequence[Line], world: World) -> Asked:
     with world.store.write(_TIMEOUT_S, urgent=True):
         if _is_about_the_last_turn(user_turns, world):
             return Asked(utility=True)
-        last_known = max(
-            (n for n, user_turn in enumerate(user_turns) if _known_turn(user_turn, world)),
-            default=0,
-        )
+        known = (n for n, each in enumerate(user_turns) if _known_turn(each, world))
+        last_known = max(known, default=0)
         for user_turn in user_turns[last_known:]:
             if turn := _known_turn(user_turn, world):
                 asked = _classify_repeat(user_turn, turn)
@@ -87,10 +85,8 @@ def _is_about_the_last_turn(user_turns: Sequence[UserTurn], world: World) -> boo
 
 def _known_turn(user_turn: UserTurn, world: World) -> Turn | None:
     turns = world.store.hosts.turns
-    same_history, latest = (
-        turns.with_history(user_turn.history_id),
-        next(iter(turns.latest(1)), None),
-    )
+    same_history = turns.with_history(user_turn.history_id)
+    latest = next(iter(turns.latest(1)), None)
     if user_turn.opens_chat:
         shown = "\n\n".join(user_turn.prefills)
         if answered := next(
@@ -102,10 +98,8 @@ def _known_turn(user_turn: UserTurn, world: World) -> Turn | None:
         age = world.now() - world.store.sources.get(latest.id).at
         return latest if age <= _SAME_OPENING or len(user_turn.prefills) > latest.prefills else None
     if same_history:
-        reverted = world.store.sources.get(same_history[0].id).replaced_by and _edited(
-            user_turn, world
-        )
-        return None if reverted else same_history[0]
+        replaced = world.store.sources.get(same_history[0].id).replaced_by
+        return None if replaced and _edited(user_turn, world) else same_history[0]
     trimmed = latest and latest.exchange_id == user_turn.exchange_id
     return latest if latest and trimmed and not _follows(user_turn, latest, world) else None
 

@@ -20,10 +20,6 @@ from store.tables.bond import Bond, Earned, digest
 _CHANNEL = "state.json"
 
 
-def merge_into_home(theirs: Earned, world: World) -> None:
-    merge(theirs, world.store.bond, world.now())
-
-
 def merge(theirs: Earned, bond: Bond, now: datetime) -> None:
     """Merges without logging moments, since those levels and titles were reached earlier."""
     before, kept, dates = bond.tally(), bond.titles(), bond.dates.get()
@@ -42,9 +38,8 @@ def import_saved(saved: p.SavedBond, world: World) -> p.BondImported:
     bond, now = world.store.bond, world.now()
     shown, before = views.bond(world), bond.tally()
     counts = Tally(**{name: value for name, value in saved if name in Tally.model_fields})
-    merge_into_home(
-        Earned(counts, [*saved.titles], [], Dates(first_seen_at=saved.first_seen_at)), world
-    )
+    dates = Dates(first_seen_at=saved.first_seen_at)
+    merge(Earned(counts, [*saved.titles], [], dates), bond, now)
     # A file that is ahead in nothing may be this home's own, and hold lines since forgotten.
     is_news = bond.tally() != before or not shown.memory
     added = _import_lines(saved.memory, min(saved.updated_at or now, now), world) if is_news else 0

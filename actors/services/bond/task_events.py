@@ -48,9 +48,8 @@ def _advance_stopwatches(running: list[Stopwatch], world: World) -> Tally:
     for watch in running:
         task, active_ms = store.tasks.find(watch.id), watch.active_ms + watch.increment_ms(now)
         still_running = task is not None and tally.runs(task, world.settings.bond, now)
-        store.bond.stopwatches.put(
-            watch.replace(active_ms=active_ms, read_at=now if still_running else None)
-        )
+        read_at = now if still_running else None
+        store.bond.stopwatches.put(watch.replace(active_ms=active_ms, read_at=read_at))
         counts = counts.at_least(longest_task_ms=active_ms)
         if task and still_running and task.locked:
             counts = with_night(counts, now, world)

@@ -62,9 +62,8 @@ def prediction_results(trait: Trait, world: World) -> tuple[list[Check], int]:
 def trait_lacks(trait: Trait, world: World) -> tuple[Lack, ...]:
     checks, refuted = prediction_results(trait, world)
     between = owner_times_between((source for check in checks for source in check.evidence), world)
-    return limits.trait_lacks(
-        counted_experiences(trait, world), limits.held(checks, between), refuted
-    )
+    counted = counted_experiences(trait, world)
+    return limits.trait_lacks(counted, limits.held(checks, between), refuted)
 
 
 def counterexamples(trait: Trait, world: World) -> list[Outcome]:

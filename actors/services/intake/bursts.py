@@ -42,7 +42,7 @@ def waiting_replies(like: Source, world: World) -> Iterator[tuple[Job, list[Sour
 
 
 def appraisal_due_at(source: Source, world: World) -> datetime:
-    """When to appraise a message that begins a burst."""
+    """Returns when to appraise a message that begins a burst."""
     settings, now = world.settings.appraisal, world.now()
     if not _waits_for_more(source, world):
         return max(source.at, now)

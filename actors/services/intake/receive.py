@@ -101,6 +101,6 @@ def _answer_danger(source: Source, danger: SignalMove, world: World) -> None:
 
 
 def _apply_signal(move: SignalMove, world: World) -> None:
-    """Danger and "good night" take effect now, under either judge, ahead of any appraisal."""
+    """Applies a signal such as danger or "good night" at once, ahead of any appraisal."""
     with suppress(Invalid):  # a later message overrides it, or it is future-dated
         MindWriter(world, RulesJudge.name).signal(move)

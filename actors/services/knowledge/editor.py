@@ -68,9 +68,8 @@ class Editor:
             member = Member(
                 node_id=node.id, source_id=source.id, corrects=corrects, made_by=self.edit.id
             )
-            members.add(
-                self._with_name_span(member, node) if node.kind is NodeKind.PERSON else member
-            )
+            is_person = node.kind is NodeKind.PERSON
+            members.add(self._with_name_span(member, node) if is_person else member)
         return node
 
     def link(

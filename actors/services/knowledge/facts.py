@@ -46,16 +46,14 @@ def save_fact(
     if other and relation == "same":
         duplicate = other if facts.repeats(fact, other, zone) else None
     else:
-        duplicate = facts.duplicate(
-            fact, [each for each in alike if not corrects or each != other], zone
-        )
+        candidates = [each for each in alike if not corrects or each != other]
+        duplicate = facts.duplicate(fact, candidates, zone)
 
     if duplicate:
         unseen = [source for source in evidence if source.id not in duplicate.evidence_ids]
-        changed = unseen or duplicate.needs_review
-        saved = (
-            save(duplicate.replace(needs_review=False), "repeat", unseen) if changed else duplicate
-        )
+        saved = duplicate
+        if unseen or duplicate.needs_review:
+            saved = save(duplicate.replace(needs_review=False), "repeat", unseen)
     else:
         # A superseded fact that is stated again rejoins the same line.
         ended = next((each for each in alike if each.state == "superseded"), None)

@@ -87,11 +87,8 @@ def _manifest_for_prompt(
 
 def acknowledge(shown: Window, world: World) -> None:
     """Records that the model saw this manifest, in the transaction that saves its answer."""
-    segment, last, handovers = (
-        shown.position.segment,
-        shown.position.last,
-        world.store.segments.handovers,
-    )
+    segment, last = shown.position.segment, shown.position.last
+    handovers = world.store.segments.handovers
     if segment and shown.manifest is not None:
         handover = new_handover(shown.position, segment, world, to_host=False)
         before = handovers.taken_in(segment.id, last.id if last else None)

@@ -63,9 +63,8 @@ def _by_meaning(world: World, text: str) -> tuple[list[int], Similarities]:
     vector = model.embed_query(queries.without(world.store.search.passages.speakers(), text))
     if vector is None:
         return [], _no_similarities
-    near = vectors.similarities(
-        model.space, vector, vectors.nearest(model.space, vector, _ROUGHLY_NEAR)
-    )
+    candidates = vectors.nearest(model.space, vector, _ROUGHLY_NEAR)
+    near = vectors.similarities(model.space, vector, candidates)
     nearest = sorted(near, key=lambda seq: -near[seq])
     return nearest, lambda seqs: vectors.similarities(model.space, vector, seqs)
 

@@ -89,9 +89,8 @@ def for_prompt(desires: Sequence[Desire], shown: Sequence[Source], world: World)
 
 def told_among(sources: Sequence[Source], world: World) -> dict[str, bool]:
     """Maps each source that is a finding to whether the owner has been told it."""
-    return {
-        each.finding.source_id: each.told for each in usable(_findings_among(sources, world), world)
-    }
+    statuses = usable(_findings_among(sources, world), world)
+    return {each.finding.source_id: each.told for each in statuses}
 
 
 def _findings_among(sources: Sequence[Source], world: World) -> list[Finding]:

@@ -5,14 +5,7 @@ from typing import TypeVar
 
 from actors.runtime.world import World
 from actors.services.memory.recall import recall
-from actors.services.mind import findings
-from actors.services.mind.snapshot import (
-    active_habits,
-    current_rhythm,
-    effective_affect,
-    full_snapshot,
-    hints,
-)
+from actors.services.mind import findings, snapshot
 from kind import memory_files
 from kind.judge.interface import Situation
 from kind.mind.knowledge.facts import Fact
@@ -61,7 +54,7 @@ def build_situation(
     # Outside the snapshot, which must not stay open during a call to an embedding server.
     found = recall(world, query, _MEMORIES + at_hand) if recalling else []
     with store.read():
-        state = full_snapshot(world)
+        state = snapshot.full_snapshot(world)
         if recent is None:
             recent = store.sources.conversation(now, _RECENT)
         shown = {source.id for source in (*subject, *recent)}
@@ -81,18 +74,18 @@ def build_situation(
         understandings = store.understandings.latest(_UNDERSTANDINGS)
         memories = [source for source, _ in found if source.id not in shown][:_MEMORIES]
         return Situation(
-            settings=world.settings.model_copy(update={"affect": effective_affect(world)}),
+            settings=world.settings.model_copy(update={"affect": snapshot.effective_affect(world)}),
             persona=world.config.persona,
             mind=_citable(state, world),
-            hints=hints(world, state),
-            rhythm=current_rhythm(world),
+            hints=snapshot.hints(world, state),
+            rhythm=snapshot.current_rhythm(world),
             subject=list(subject),
             recent=recent,
             memories=memories,
             understandings=[each for each in understandings if not each.needs_review],
             said=lately,
             facts=facts(world, memories)[:_FACTS],
-            habits=active_habits(world),
+            habits=snapshot.active_habits(world),
             findings=findings.for_prompt(state.desires, [*subject, *memories], world),
             memory_files=memory_files.for_prompt(world.home.memory),
         )

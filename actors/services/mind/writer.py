@@ -174,9 +174,8 @@ class MindWriter:
             evidence += self._store.sources.named(current.evidence_ids)
             cause = self.cause("withdraw", move.reason, evidence)
             return ledger.save(current.replace(expires_at=self._now), cause)
-        grounds, cited_sources = self._grounds(
-            move.rests_on if isinstance(move, ChoiceMove) else ()
-        )
+        rests_on = move.rests_on if isinstance(move, ChoiceMove) else ()
+        grounds, cited_sources = self._grounds(rests_on)
         stance = stances.state(move, grounds, self._now)
         in_force = snapshot.contact_state(self._world).signals
         if objection := stances.outranked(stance, in_force, self._settings):

@@ -33,9 +33,8 @@ def delivery_state(work: Work, world: World) -> DeliveryState | None:
     """Returns the furthest delivery state among all works with this content."""
     store = world.store.works
     same_content = store.made.with_content(work.content_id)
-    return works.standing(
-        [each for other in same_content for each in store.deliveries.of(other.id)]
-    )
+    deliveries = [each for other in same_content for each in store.deliveries.of(other.id)]
+    return works.standing(deliveries)
 
 
 def pending_message(work: Work, world: World) -> Message | None:

@@ -105,12 +105,8 @@ def recent_texts(desire: Desire, world: World) -> dict[str, str]:
     if desire.follow_up:
         since = max(since, desire.created_at)  # asking after an event repeats nothing before it
     sent = world.store.outbox.sent_since(since)
-    proactive = {
-        each.id: each.gist for each in sent if not _is_other_follow_up(each, desire, world)
-    }
-    return proactive | speech.utterances(
-        world.store.sources.replies_since(since, _REPLIES_COMPARED)
-    )
+    gists = {each.id: each.gist for each in sent if not _is_other_follow_up(each, desire, world)}
+    return gists | speech.utterances(world.store.sources.replies_since(since, _REPLIES_COMPARED))
 
 
 def _said_before(

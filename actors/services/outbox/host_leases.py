@@ -78,9 +78,8 @@ def settle(request: SettleRequest, world: World) -> Settled:
 
 
 def _renew(lease: Lease, world: World) -> Lease:
-    lease = lease.replace(
-        lapses_at=host_offers.LEASE_CLOCK.now() + timedelta(seconds=lease.lease_s)
-    )
+    expires_at = host_offers.LEASE_CLOCK.now() + timedelta(seconds=lease.lease_s)
+    lease = lease.replace(lapses_at=expires_at)
     world.store.hosts.leases.put(lease)
     return lease
 

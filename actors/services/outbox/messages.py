@@ -44,14 +44,11 @@ def enqueue_message(
     with_file = _file_channel(world, kind, evidence) if fields.get("work_id") else None
     channel = with_file or _channel(world, kind, evidence)
     message = Message(id=store.outbox.new_id(), kind=kind, channel=channel, created_at=now)
-    message = store.outbox.save(
-        message.replace(**fields), Cause("draft", reason, now, evidence, judge)
-    )
+    cause = Cause("draft", reason, now, evidence, judge)
+    message = store.outbox.save(message.replace(**fields), cause)
     capacity = routing.capacity(world, message.channel, kind)
-    store.bubbles.add(
-        message.id,
-        fit(attachments.with_file_note(message, bubbles, world), message.channel, capacity),
-    )
+    texts = attachments.with_file_note(message, bubbles, world)
+    store.bubbles.add(message.id, fit(texts, message.channel, capacity))
     if message.channel != "host":  # a host claims its messages itself
         world.enqueue(Deliver(message_id=message.id))
     return message

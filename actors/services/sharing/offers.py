@@ -86,9 +86,8 @@ def advance(decision: ShareDecision, world: World) -> None:
             after = offer_next(turn, "time", seconds, _MORE.say(language), world)
     # The reason and judge stay those of the decision, which this does not change.
     action = "offer" if after.desire_id else "end"
-    store.shares.decisions.save(
-        after, Cause(action, decision.reason, world.now(), (), decision.judge)
-    )
+    cause = Cause(action, decision.reason, world.now(), judge=decision.judge)
+    store.shares.decisions.save(after, cause)
 
 
 def finding_for(desire: Desire, world: World) -> Finding | None:

@@ -37,9 +37,8 @@ def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
     if not _offers(work, world) and attachments.delivery_state(work, world) in unsent:
         cause = Cause("create", _OFFERED.say(language), world.now(), grounds)
         desire = store.desires.save(works.offer(store.desires.new_id(), work, language), cause)
-        store.works.made.save(
-            work.replace(offer_id=desire.id), Cause("offer", work.reason, cause.now)
-        )
+        offered = work.replace(offer_id=desire.id)
+        store.works.made.save(offered, Cause("offer", work.reason, cause.now))
 
 
 def send_requested(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> None:

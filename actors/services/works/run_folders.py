@@ -20,10 +20,6 @@ def create(run_id: str, home: Home) -> Path:
     return workdir(run_id, home)
 
 
-def holds_files(run_id: str, home: Home) -> bool:
-    return any(workdir(run_id, home).glob("*"))
-
-
 def save_result(run_id: str, result: Result, home: Home) -> None:
     disk.write_whole(_result_path(run_id, home), result.model_dump_json().encode())
 
