@@ -10,7 +10,7 @@ from tests.support.fakes.webhook import FakeWebhook
 from tests.support.harness import Process, Rig
 
 _MARKED_FOLDERS = ("browser", "chaos", "sim")
-_DAEMON_FIXTURES = {"daemon", "program"}
+_DAEMON_FIXTURES = {"daemon", "forked_restore", "program"}
 
 
 def pytest_configure():

@@ -128,7 +128,7 @@ def test_the_watchdog_is_fed_until_it_stops(daemon):
     assert not kin.home.socket.exists()
 
 
-def test_a_wedged_actor_starves_the_watchdog(rig, home):
+def test_a_stuck_actor_starves_the_watchdog(rig, home):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"\0{home}")
         systemd.setblocking(False)

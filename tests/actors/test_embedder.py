@@ -79,7 +79,7 @@ def test_another_model_under_the_same_name_reindexes_too(rig, endpoint):
         Response(body=b'{"data": [{"embedding": [NaN]}]}'),
     ],
 )
-def test_a_broken_endpoint_is_one_waiting_job_until_it_mends(rig, endpoint, answer):
+def test_a_broken_endpoint_is_one_waiting_job_until_it_recovers(rig, endpoint, answer):
     endpoint.instead = answer
     kin = start(rig, endpoint.settings(more=PATIENT))
     kin.live(hours=3)

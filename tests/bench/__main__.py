@@ -1,4 +1,4 @@
-"""Measures Kin through the socket of the real daemon. See docs/measurements.md."""
+"""Measures Kin through the socket of the real daemon. See docs/dev/measurements.md."""
 
 import argparse
 import sys
@@ -31,7 +31,7 @@ def main():
     parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, in place of DeepSeek's")
     options = parser.parse_args()
     if not data.locomo(options.data):
-        parser.error(f"{options.data} has no locomo/*.json: see docs/measurements.md")
+        parser.error(f"{options.data} has no locomo/*.json: see docs/dev/measurements.md")
     print("| Work | Figure | Target | |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         options.keep = options.keep or Path(scratch)

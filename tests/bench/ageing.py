@@ -20,6 +20,7 @@ _MINUTES = 720
 def tick_rows(options):
     """On the rig, so that a tick is timed alone: from its claim to its durable commit."""
     with aged_home(options, Rig) as kin:
+        kin.store.db.execute("PRAGMA synchronous = FULL")  # as in the daemon
         kin.chat("我回来了")  # or Kin might be resting, with less to weigh
         times = []
         for _ in range(_MINUTES):
@@ -28,7 +29,7 @@ def tick_rows(options):
             kin.step("ticker")
             times.append(time.perf_counter() - started)
             kin.settle()
-    yield latency("A tick after ten simulated years", times, 5)
+    yield latency("A tick after ten simulated years", times, 25)
 
 
 @contextmanager

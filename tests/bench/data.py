@@ -1,4 +1,4 @@
-"""Reads the public benchmarks into messages and questions. docs/measurements.md credits them."""
+"""Reads public benchmarks into messages and questions. docs/dev/measurements.md credits them."""
 
 import json
 import re

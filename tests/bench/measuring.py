@@ -29,9 +29,12 @@ def _p95_ms(seconds):
 
 @contextmanager
 def home(settings=""):
+    settings = f'timezone = "UTC"\n{settings}'
     with (
         tempfile.TemporaryDirectory(prefix="kin-") as folder,
-        closing(Process(Path(folder, "home"), f'timezone = "UTC"\n{settings}')) as kin,
+        closing(
+            Process(Path(folder, "home"), settings, forked=False)
+        ) as kin,
     ):
         yield kin
 

@@ -1,6 +1,7 @@
 """How soon each view of the dashboard is ready. By the page's clock: Playwright polls seldom."""
 
 import shutil
+from functools import partial
 from statistics import median
 
 from tests.bench.ageing import aged_home
@@ -28,7 +29,7 @@ _SWITCH = """async (view) => {
 def dashboard_rows(options):
     homes = {
         f"at {LARGE:,}": large_home(options, "zh", LARGE),
-        "after ten simulated years": aged_home(options, Process),
+        "after ten simulated years": aged_home(options, partial(Process, forked=False)),
     }
     for name, home in homes.items():
         with home as kin, chromium(shutil.which("chromium")) as browser:

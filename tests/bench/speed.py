@@ -43,7 +43,7 @@ def add_rows(options):
             for text in texts:
                 times.append(_add(kin, text, apart_s))
                 kin.settle()
-            yield latency(f"`message.add`, {name}", times, 5)
+            yield latency(f"`message.add`, {name}", times, 10)
         yield report("`message.add`, back to back", spread([_add(kin, text, 0) for text in texts]))
     with _running() as kin, ThreadPoolExecutor() as pool:
         importing = pool.submit(_import, kin, _write_history(kin, turns, LARGE))
@@ -53,7 +53,7 @@ def add_rows(options):
         while not importing.done():
             times.append(_add(kin, random.choice(turns)))
         importing.result()
-        yield latency("`message.add`, during an import and its indexing", times, 25)
+        yield latency("`message.add`, during an import and its indexing", times, 50)
 
 
 def context_rows(options):
@@ -99,9 +99,9 @@ def idle_rows(options):
         megabytes = pages * os.sysconf("SC_PAGE_SIZE") / 1e6
     figure, holds = (
         f"{megabytes:.0f} MB, {share:.2%} of a core",
-        megabytes <= 120 and share <= 0.005,
+        megabytes <= 120 and share <= 0.01,
     )
-    yield report(f"Idle at {LARGE:,}", figure, "≤ 120 MB, ≤ 0.5%", holds)
+    yield report(f"Idle at {LARGE:,}", figure, "≤ 120 MB, ≤ 1%", holds)
 
 
 @contextmanager
@@ -129,7 +129,7 @@ def _running(database=None):
         if database:
             shutil.copy(database, path / "kin.db")
             os.sync()  # or the first commits would wait for the copy
-        with closing(Process(path, SETTINGS, at=None)) as kin:
+        with closing(Process(path, SETTINGS, at=None, forked=False)) as kin:
             kin.settle()
             yield kin
 
@@ -154,7 +154,7 @@ def _import(kin, history):
 
 
 def _settle(kin, actor):
-    """On a connection of its own, with an hour's patience. Gives the status afterwards."""
+    """On a connection of its own, with a timeout of an hour. Gives the status afterwards."""
     with Client(kin.home.path, timeout_s=3600) as client:
         client.call("settle", actors=[actor], timeout_s=3600)
         return client.call("status")

@@ -53,7 +53,7 @@ def test_a_paused_model_is_resumed_and_its_name_stays_text(daemon, dashboard, mo
     expect(page.get_by_text("已暂停")).to_have_count(0)
 
 
-def test_work_that_was_set_aside_is_retried(daemon, dashboard, model):
+def test_a_quarantined_job_is_retried(daemon, dashboard, model):
     kin = daemon(model.settings)
     model.outage = Response(400, {"error": {"message": MARKUP}})
     kin.hear("早")

@@ -49,7 +49,7 @@ def assert_all_is_found(kin):
         ("UPDATE vector SET halves = x'ffffffffffffffff' WHERE seq = 2", "vectors"),
     ],
 )
-def test_each_kind_of_damage_to_the_index_is_named_and_mended(rig, settings, seed, how, part):
+def test_each_kind_of_damage_to_the_index_is_named_and_repaired(rig, settings, seed, how, part):
     fill(first := rig(settings)).close()
     ruin(first.home.database, how, seed)
     kin = rig(None)
@@ -62,7 +62,7 @@ def test_each_kind_of_damage_to_the_index_is_named_and_mended(rig, settings, see
     assert_all_is_found(kin)
 
 
-def test_talk_goes_on_while_the_index_mends_itself(rig, daemon, settings, model, run, seed):
+def test_talk_goes_on_while_the_index_repairs_itself(rig, daemon, settings, model, run, seed):
     fill(first := rig(settings)).close()
     for table in ("search_data", "vector"):
         ruin(first.home.database, table, seed)

@@ -40,7 +40,7 @@ def test_all_else_goes_on_while_consolidation_hangs_and_both_commit(daemon, mode
     assert kin.call("state")["dimensions"]["mood"]["evidence_ids"] == [first]
 
 
-def test_a_batch_that_keeps_failing_is_set_aside_and_later_ones_are_read(rig, model):
+def test_a_batch_that_keeps_failing_is_quarantined_and_later_ones_are_read(rig, model):
     kin = rig(model.settings)
     answer = fact("住在杭州")
     model.defaults["consolidate"] = lambda b: Response(500) if "毒" in str(b["new"]) else answer(b)

@@ -36,7 +36,7 @@ def test_after_a_kill_only_the_rest_is_sent(kin, model, webhook, accepted, arriv
 
 
 @pytest.mark.parametrize("answer", [Response(405), Response(500)], ids=["cannot_say", "broken"])
-def test_a_bubble_whose_fate_is_unknown_is_never_sent_again(kin, webhook, answer):
+def test_a_bubble_whose_outcome_is_unknown_is_never_sent_again(kin, webhook, answer):
     held = Held()
     webhook.posts.append(Arrives(held))
     webhook.gets += [answer] * 20

@@ -168,7 +168,7 @@ def test_nothing_is_lost_while_another_process_holds_the_write_lock(daemon, mode
         reply.release()
         sends = [pool.submit(send, n) for n in range(3)]
         with pytest.raises(TimeoutError):
-            sends[0].result(timeout=1)  # several times SQLite's own patience
+            sends[0].result(timeout=1)  # several times SQLite's own timeout
         assert kin.call("status")["sources"] == 1
         other.rollback()
         assert not any(each.result()["duplicate"] for each in sends)

@@ -32,7 +32,7 @@ def test_the_template_unit_is_hardened():
 
 
 def test_the_manuals_drop_in_lifts_what_stops_the_agents(tmp_path):
-    manual = (FOLDER.parent / "docs/operating.md").read_text(encoding="utf-8")
+    manual = (FOLDER.parent / "docs/reference/operating.md").read_text(encoding="utf-8")
     unit = Path(shutil.copy(FOLDER / "kin@.service", tmp_path))
     (tmp_path / "kin@.service.d").mkdir()
     (tmp_path / "kin@.service.d/override.conf").write_text(manual.split("```ini")[1].split("`")[0])
@@ -59,12 +59,12 @@ def test_metrics_are_valid_documented_and_free_of_what_was_said(daemon, model, p
     assert 'kin_dimension{dimension="mood"} 65.0' in page
     served = set(re.findall(r"^# TYPE (\w+)", page, re.MULTILINE))
     alerted = set(re.findall(r"\bkin_\w+", (FOLDER / "kin.rules.yml").read_text()))
-    manual = (pytestconfig.rootpath / "docs/metrics.md").read_text(encoding="utf-8")
+    manual = (pytestconfig.rootpath / "docs/reference/metrics.md").read_text(encoding="utf-8")
     assert alerted <= served
     assert served == set(re.findall(r"^\| `(kin_\w+)`", manual, re.MULTILINE))
     run("promtool", "check", "metrics", input=page)
 
 
 def test_the_reference_of_metrics_is_current(pytestconfig):
-    written = (pytestconfig.rootpath / "docs/metrics.md").read_text(encoding="utf-8")
+    written = (pytestconfig.rootpath / "docs/reference/metrics.md").read_text(encoding="utf-8")
     assert written == metrics_reference.page(), "run `make docs`"

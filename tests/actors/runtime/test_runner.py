@@ -22,7 +22,7 @@ def kin(rig):
 def fail(kin, error):
     """Runs the job once with work that writes and then raises, and gives what is left of it."""
 
-    def work(mail, job, world):
+    def work(payload, job, world):
         with world.finishing(job):
             world.store.singletons.pause.set(Pause(paused=True))
             raise error

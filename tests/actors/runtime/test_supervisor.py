@@ -12,12 +12,12 @@ class Supervised:
 
     def __init__(self, kin, lease_s=120):
         self.kin, self.deadly, self.held, self.seconds = kin, False, None, 0
-        spec = ActorSpec("ticker", {Tick: self.work}, lease_s)
+        spec = ActorSpec("ticker", {Tick: self.work}, lease_s=lease_s)
         self.supervisor = Supervisor([spec], kin.world, lambda: self.seconds)
-        self.post = self.supervisor.actors["ticker"]
+        self.running = self.supervisor.actors["ticker"]
         self.supervisor.start()
 
-    def work(self, mail, job, world):
+    def work(self, payload, job, world):
         if self.deadly:
             self.deadly = False
             raise OSError("the disk is gone")
@@ -26,20 +26,20 @@ class Supervised:
         with world.finishing(job):
             pass
 
-    def tell(self):
+    def enqueue(self):
         with self.kin.store.write():
             self.kin.world.enqueue(Tick())
 
     def kill(self):
         self.kin.call("settle", timeout_s=TIMEOUT_S)
         self.deadly = True
-        self.tell()
-        assert self.post.ref.actor_stopped.wait(TIMEOUT_S)
+        self.enqueue()
+        assert self.running.ref.actor_stopped.wait(TIMEOUT_S)
 
     def revive(self):
         """How many seconds the restart was put off."""
-        dead, since = self.post.ref, self.seconds
-        while self.supervisor.check() and self.post.ref is dead:
+        dead, since = self.running.ref, self.seconds
+        while self.supervisor.check() and self.running.ref is dead:
             self.seconds += 1
         return self.seconds - since
 
@@ -65,10 +65,10 @@ def supervise(rig, monkeypatch):
 def test_a_dead_actor_is_restarted_and_finishes_its_job(supervise):
     actor = supervise()
     actor.kill()
-    assert not actor.post.alive
+    assert not actor.running.alive
     actor.revive()
     actor.kin.call("settle", timeout_s=TIMEOUT_S)
-    assert (actor.post.alive, actor.post.restarts) == (True, 1)
+    assert (actor.running.alive, actor.running.restarts) == (True, 1)
     assert actor.kin.call("jobs.list")["jobs"] == []
 
 
@@ -91,26 +91,26 @@ def test_deaths_far_apart_are_forgiven(supervise):
         assert actor.revive() == 0
 
 
-def test_no_actor_is_taken_for_wedged_during_a_long_rewrite_or_just_after(supervise):
+def test_no_actor_is_taken_for_stuck_during_a_long_vacuum_or_just_after(supervise):
     actor = supervise(lease_s=0)
     actor.held = Held()
-    actor.tell()
+    actor.enqueue()
     actor.held.wait_until_reached()
     assert not actor.supervisor.check()
-    gate = actor.kin.store.db.write_lock
-    with gate.maintenance(), gate.maintenance():
+    lock = actor.kin.store.db.write_lock
+    with lock.maintenance(), lock.maintenance():
         assert actor.supervisor.check()
-    assert not gate.is_in_maintenance()
+    assert not lock.is_in_maintenance()
     assert actor.supervisor.check()
     actor.held.release()
 
 
-def test_a_wedged_actor_starves_the_watchdog_and_cannot_hold_up_a_stop(supervise):
+def test_a_stuck_actor_starves_the_watchdog_and_cannot_hold_up_a_stop(supervise):
     actor = supervise(lease_s=0)
     actor.held = Held()
-    actor.tell()
+    actor.enqueue()
     actor.held.wait_until_reached()
     assert not actor.supervisor.check()
-    assert not actor.post.alive
+    assert not actor.running.alive
     assert not actor.supervisor.stop(timeout_s=0)
     actor.held.release()

@@ -54,7 +54,7 @@ def test_a_repeat_obeys_a_pause(phones):
     assert (fake.texts, states(kin.messages()[0])) == ([], ["unconfirmed", "cancelled"])
 
 
-def test_reading_is_recorded_apart_from_acceptance_and_a_lost_line_is_mended(phones):
+def test_reading_is_recorded_apart_from_acceptance_and_a_lost_connection_is_restored(phones):
     kin, fake = phones("feishu")
     message_id = put(kin, "一", "二")
     kin.settle()

@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 
 from kind.cli import main
+from tests.support.forks import ForkedDaemon
 from tests.support.harness import BIN, clean_environ
 
 
@@ -29,6 +30,19 @@ def cli(home, capsys):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def forked_restore(monkeypatch):
+    """Forks the `kin-daemon --restore` that `kin restore` runs when no daemon does."""
+    popen = subprocess.Popen
+
+    def start(arguments, **options):
+        if "--restore" in arguments:
+            return ForkedDaemon(arguments[arguments.index("actors.main") + 1 :], **options)
+        return popen(arguments, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", start)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ ENGLISH = 'language = "en"'
 
 
 def test_the_reference_page_is_current():
-    page = Path(__file__).parents[3] / "docs" / "cli.md"
+    page = Path(__file__).parents[3] / "docs/reference/cli.md"
     assert page.read_text(encoding="utf-8") == reference.page()
 
 

@@ -46,7 +46,7 @@ def test_only_the_rest_is_sent_and_in_order(states, position):
     assert (following and following.position) == position
 
 
-def test_the_rest_go_on_past_a_bubble_whose_fate_cannot_be_learnt():
+def test_the_rest_go_on_past_a_bubble_whose_outcome_cannot_be_learnt():
     first, second = bubbles("unconfirmed unsent")
     assert outbox.next_bubble([first.replace(doubts=outbox.MAX_DOUBTS), second]) == second
 

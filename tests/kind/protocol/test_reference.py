@@ -3,7 +3,7 @@ from kind.protocol import METHODS, reference
 
 
 def test_the_socket_page_is_current(pytestconfig):
-    written = (pytestconfig.rootpath / "docs/socket.md").read_text(encoding="utf-8")
+    written = (pytestconfig.rootpath / "docs/reference/socket.md").read_text(encoding="utf-8")
     assert written == reference.page(), "run `make docs`"
 
 

@@ -38,7 +38,7 @@ def test_writers_pass_in_order_but_an_urgent_one_may_pass_each_other_once(came, 
 
 
 @pytest.mark.parametrize(("timeout_s", "admitted"), [(20, True), (0.1, False)])
-def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(timeout_s, admitted):
+def test_waiting_on_maintenance_counts_only_against_a_short_timeout(timeout_s, admitted):
     lock, timeouts = WriteLock(), [False, False, True]
     lock._changed.wait_for = lambda *_: timeouts.pop(0)
     with lock.maintenance():
@@ -47,7 +47,7 @@ def test_waiting_on_upkeep_uses_up_no_patience_but_that_of_a_write_in_passing(ti
     assert not lock.acquire(timeout_s)
 
 
-def test_a_write_that_runs_out_of_timeout_says_why_and_frees_the_gate(rig):
+def test_a_write_that_times_out_says_why_and_frees_the_write_lock(rig):
     kin = rig()
     with closing(sqlite3.connect(kin.home.database)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -57,7 +57,7 @@ def test_a_write_that_runs_out_of_timeout_says_why_and_frees_the_gate(rig):
     assert kin.call("status")["sources"] == 1
 
 
-def test_mail_is_announced_only_once_it_is_committed(rig):
+def test_a_job_is_announced_only_once_it_is_committed(rig):
     kin, woken = rig(), []
     kin.store.jobs.announce = woken.append
     with suppress(ValueError), kin.store.write():

@@ -76,7 +76,7 @@ def test_a_judge_is_shown_the_facts_and_the_memory_file(rig, model):
     assert briefing["memory_files"] == "# Memory\n\n## Home memory.md\n\n不吃香菜"
 
 
-def test_context_is_given_while_a_writer_holds_the_gate(rig, model):
+def test_context_is_given_while_a_writer_holds_the_write_lock(rig, model):
     kin = rig(model.settings)
     long = kin.hear("签证的事。" * 200)
     for role in ("kin", "owner") * 6:

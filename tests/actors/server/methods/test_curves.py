@@ -119,15 +119,15 @@ def test_forgetting_the_last_event_leaves_the_course_that_the_others_gave(rig):
     assert [each["said"]["source_id"] for each in kin.call("affect.history")["events"]] == [first]
 
 
-@pytest.mark.parametrize("fate", ["forgotten", "corrected"])
-def test_a_score_never_goes_back_to_rest_on_words_that_no_longer_stand(rig, fate):
+@pytest.mark.parametrize("change", ["forgotten", "corrected"])
+def test_a_score_never_goes_back_to_rest_on_words_that_no_longer_stand(rig, change):
     kin = rig()
     first, second, last = moves(kin, 15, 55, 25)
-    if fate == "forgotten":
+    if change == "forgotten":
         kin.call("source.forget", source_id=second)
     else:
         kin.call("source.correct", id="fix", subject=second, text="不是这样")
     kin.call("source.forget", source_id=last)
     now = kin.call("state")["dimensions"]["initiative"]
-    expected = ([first], False) if fate == "forgotten" else ([second], True)
+    expected = ([first], False) if change == "forgotten" else ([second], True)
     assert (now["evidence_ids"], now["needs_review"]) == expected

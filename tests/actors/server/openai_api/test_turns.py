@@ -123,7 +123,7 @@ def test_a_continued_reply_is_one_reply(app, upstream, nudge):
     assert app.remembered() == ["owner: A story", "kin: Once upon a time"]
 
 
-def test_the_clients_own_errands_are_answered_and_leave_no_memory(app, upstream):
+def test_the_clients_own_utility_requests_are_answered_and_leave_no_memory(app, upstream):
     chat = [*CARD, user("在吗"), assistant("回复1")]
     app.say(*chat[:-1])
     errands = [
@@ -215,7 +215,7 @@ def test_swiping_back_to_a_forgotten_reply_does_not_bring_it_back(app, upstream,
         'Label {"q": "在吗", "a": "回复1"}',
     ],
 )
-def test_an_errand_in_any_words_is_known_by_the_exchange_that_it_quotes(app, errand):
+def test_a_utility_request_in_any_words_is_known_by_the_exchange_that_it_quotes(app, errand):
     app.say("在吗")
     app.say(errand)
     app.say("我问在吗，你说回复1")
@@ -236,7 +236,7 @@ LABELS = [
 
 
 @pytest.mark.parametrize("errand", LABELS)
-def test_a_label_for_the_chat_that_is_asked_for_at_once_is_an_errand(app, errand):
+def test_a_label_for_the_chat_that_is_asked_for_at_once_is_a_utility_request(app, errand):
     app.say("在吗")
     app.kin.skip(seconds=3)
     app.say("在吗", "回复1", errand)
@@ -260,7 +260,7 @@ def test_the_owner_may_ask_for_a_label_or_answer_at_once(app, seconds, text):
     assert app.remembered()[2:] == [f"owner: {text}", "kin: 回复3"]
 
 
-def test_a_message_that_is_mended_back_stands_in_its_last_wording(app):
+def test_a_message_that_is_edited_back_stands_in_its_last_wording(app):
     for count, day in enumerate("三四三三四三", 1):
         app.say("嗨", "嗨", f"我周{day}下午面试")
         app.kin.settle()

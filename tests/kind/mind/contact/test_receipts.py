@@ -12,7 +12,7 @@ SENDING = Bubble(id="m-1", message_id="m", position=1, text="在吗", state="sen
 
 
 @pytest.mark.parametrize(
-    ("fate", "sent", "reconciled", "doubts"),
+    ("outcome", "sent", "reconciled", "doubts"),
     [
         (SendOutcome.ACCEPTED, "accepted", "accepted", 0),
         (SendOutcome.ABSENT, "unsent", "unsent", 0),
@@ -22,11 +22,11 @@ SENDING = Bubble(id="m-1", message_id="m", position=1, text="在吗", state="sen
         (SendOutcome.UNKNOWABLE, "unconfirmed", "unconfirmed", outbox.MAX_DOUBTS),
     ],
 )
-def test_only_a_bubble_known_not_to_have_arrived_may_go_again(fate, sent, reconciled, doubts):
-    after = receipts.after_send(SENDING, Receipt(outcome=fate))
+def test_only_a_bubble_known_not_to_have_arrived_may_go_again(outcome, sent, reconciled, doubts):
+    after = receipts.after_send(SENDING, Receipt(outcome=outcome))
     assert after.state == sent
     assert (after.sent_at is not None) == (after.state in outbox.MAY_HAVE_ARRIVED)
-    after = receipts.after_reconcile(SENDING, Receipt(outcome=fate), NOW)
+    after = receipts.after_reconcile(SENDING, Receipt(outcome=outcome), NOW)
     assert (after.state, after.doubts) == (reconciled, doubts)
 
 

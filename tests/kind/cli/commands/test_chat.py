@@ -43,6 +43,7 @@ def test_a_first_chat_sets_up_the_home_and_leaves_the_daemon_running(program, cl
     assert not (home / "kin.sock").exists()
 
 
+@pytest.mark.daemon
 def test_a_daemon_that_cannot_start_gives_its_cause(cli, home):
     home.mkdir()
     (home / "kin.toml").write_text('langauge = "en"')

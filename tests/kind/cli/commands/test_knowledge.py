@@ -15,7 +15,7 @@ def test_consolidate_shows_the_cost_and_begins_only_on_a_yes(daemon, model, cli,
     assert "No imported messages" in cli("consolidate", "--yes").out
 
 
-def test_facts_events_and_the_graph_are_shown_and_mended(daemon, model, cli):
+def test_facts_events_and_the_graph_are_shown_and_corrected(daemon, model, cli):
     kin = daemon(model.settings)
     answer = citing_all(
         facts=[{"quote": "去了巴黎", "text": "去了巴黎", "when_words": "去年"}],

@@ -90,6 +90,7 @@ def test_a_bad_export_is_refused(daemon, cli, tmp_path, spoil, cause):
     assert (ran.status, cause in ran.err) == (1, True)
 
 
+@pytest.mark.usefixtures("forked_restore")
 def test_a_restore_in_a_new_home_sends_nothing_and_appraises_nothing(rig, cli, home):
     kin = rig('language = "en"')
     kin.hear(INTERVIEW)
@@ -138,6 +139,7 @@ def newer(path):
         (newer, "newer Kin"),
     ],
 )
+@pytest.mark.usefixtures("forked_restore")
 def test_a_bad_backup_is_refused_with_nothing_lost(rig, cli, spoil, cause):
     kin = rig()
     backup = Path(kin.call("archive.backup")["path"])
@@ -149,6 +151,7 @@ def test_a_bad_backup_is_refused_with_nothing_lost(rig, cli, spoil, cause):
     assert rig().call("status")["sources"] == 1
 
 
+@pytest.mark.usefixtures("forked_restore")
 def test_a_damaged_database_can_be_restored_over_and_is_kept(rig, cli):
     kin = rig()
     kin.hear(INTERVIEW)

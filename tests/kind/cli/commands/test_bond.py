@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 
 def test_a_saved_bond_is_imported_shown_and_browsed(cli, daemon, tmp_path):
     kin, file = daemon('language = "en"'), tmp_path / "state.json"
@@ -33,6 +35,7 @@ def test_a_saved_bond_is_imported_shown_and_browsed(cli, daemon, tmp_path):
     assert "1/20 tasks" in cli("bond", "titles")[1]
 
 
+@pytest.mark.usefixtures("forked_restore")
 def test_a_restore_lowers_nothing_and_counts_no_event_again(rig, cli):
     kin = rig()
     kin.call("session.start", id="first", source="startup")
