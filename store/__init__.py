@@ -81,17 +81,8 @@ class Store:
         self.usage = Usage(db)
         self.singletons = Singletons(db)
 
-        self.mind_ledgers = [
-            each.name
-            for each in (
-                self.curves,
-                self.signals,
-                self.phases,
-                self.concerns,
-                self.desires,
-                self.stances,
-            )
-        ]
+        mind = (self.curves, self.signals, self.phases, self.concerns, self.desires, self.stances)
+        self.mind_ledgers = [ledger.name for ledger in mind]
 
     def close(self) -> None:
         """For a copy, which only the calling thread has opened."""

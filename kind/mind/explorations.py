@@ -62,7 +62,8 @@ def next_step(run: Exploration, earlier: Sequence[Exploration]) -> NextStep:
         return "give_up"
     if run.fault:
         return "give_up" if sum(each.fault for each in earlier) + 1 >= MAX_FAULTS else "retry"
-    return "done" if _answered(run) else "resume"
+    # Whatever a run has at its deadline counts as its answer.
+    return "done" if run.state == "finished" or run.halt == "deadline" else "resume"
 
 
 def task_is_due(runs: Sequence[Exploration], now: datetime) -> bool:
@@ -74,8 +75,3 @@ def task_is_due(runs: Sequence[Exploration], now: datetime) -> bool:
         return False
     step = next_step(last, runs[:-1])
     return step == "resume" or (step == "retry" and last.ended_at + TASK_RETRY <= now)
-
-
-def _answered(run: Exploration) -> bool:
-    """What a run has by its deadline is its answer."""
-    return run.state == "finished" or run.halt == "deadline"

@@ -78,7 +78,7 @@ def new(
         due_at=local,
         created_at=now,
     )
-    return reminder.replace(due_at=_next(reminder, zone, now)) if repeat else reminder
+    return reminder.replace(due_at=next(_times(reminder, zone, now))) if repeat else reminder
 
 
 def passed(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
@@ -86,8 +86,8 @@ def passed(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
     if reminder.repeat is None:
         return reminder.replace(state=ReminderState.DONE)
     # Half a day on, so that a change of zone cannot bring the same round again.
-    last = last_due(reminder, zone, now)
-    return reminder.replace(due_at=_next(reminder, zone, max(now, last + timedelta(hours=12))))
+    after = max(now, last_due(reminder, zone, now) + timedelta(hours=12))
+    return reminder.replace(due_at=next(_times(reminder, zone, after)))
 
 
 def reminder_text(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime) -> str:
@@ -162,10 +162,6 @@ def last_due(reminder: Reminder, zone: ZoneInfo, now: datetime) -> datetime:
                 break
             last = at
     return last
-
-
-def _next(reminder: Reminder, zone: ZoneInfo, after: datetime) -> datetime:
-    return next(_times(reminder, zone, after))
 
 
 def _times(reminder: Reminder, zone: ZoneInfo, after: datetime) -> Iterator[datetime]:

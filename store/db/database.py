@@ -111,12 +111,8 @@ class Database:
         sql, params = self.prepared.bind(build, args)
         return self.execute(sql, *params)
 
-    def fetch(self, build: Build, *args: object) -> list[Any]:
-        """The same, run to its end."""
-        return self.run(build, *args).fetchall()
-
     def scalar(self, build: Build, *args: object) -> Any:
-        rows = self.fetch(build, *args)
+        rows = self.run(build, *args).fetchall()
         return rows[0][0] if rows else None
 
     def report_damage(self, label: str) -> None:

@@ -1,6 +1,5 @@
 """The append-only history of every ledger, and the evidence behind each change."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
@@ -11,7 +10,7 @@ from pydantic_core import to_json
 
 from kind.mind.history import Cause, Change
 from store.db.database import Database
-from store.db.prepared import Build, among
+from store.db.prepared import AMONG, Build, among
 from store.db.rows import Rows, unindexed
 
 
@@ -80,9 +79,8 @@ class History(Rows[Change]):
         return {field: last.changed[field] for field, last in found.items() if last}
 
     def numbered(self, revision: int) -> Change | None:
-        return next(
-            iter(self._changes(lambda n: self._where(self.c.revision == n), revision)), None
-        )
+        found = self._changes(lambda n: self._where(self.c.revision == n), revision)
+        return found[0] if found else None
 
     def of_ledgers(self, ledgers: list[str], limit: int) -> list[Change]:
         return self._changes(
@@ -93,7 +91,7 @@ class History(Rows[Change]):
         select = (
             "SELECT max((SELECT max(revision) FROM change WHERE ledger = value)) FROM json_each(?)"
         )
-        return int(self.db.execute(select, json.dumps(ledgers)).fetchone()[0] or 0)
+        return int(self.db.rows(select, ledgers)[0][0] or 0)
 
     def cited_for(self, action: str, source_ids: list[str]) -> set[str]:
         """Those of the sources that some change with this action cites."""
@@ -130,10 +128,10 @@ class History(Rows[Change]):
                 named = f'"{column}"' if column in ledger.nested else f'json_array("{column}")'
                 select = (
                     f'SELECT entry.id FROM "{name}" AS entry, json_each({named}) AS named '
-                    f"WHERE json_valid({named}) AND named.value IN (SELECT value FROM json_each(?))"
+                    f"WHERE json_valid({named}) AND named.value {AMONG}"
                 )
                 if ids := [key for of, key in entries if of == parent]:
-                    found.update((name, key) for (key,) in self.db.execute(select, json.dumps(ids)))
+                    found.update((name, key) for (key,) in self.db.rows(select, ids))
         found -= entries
         return found | self.resting_on(entries | found) if found else found
 

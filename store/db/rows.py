@@ -59,6 +59,23 @@ class Rows(Generic[R]):
     def _where(self, *conditions: Any) -> Any:
         return self.table.select().where(*conditions)
 
+    def _tail(self, limit: object, *conditions: Any) -> Any:
+        """Builds a query for the last rows that meet the conditions, newest first."""
+        return self._where(*conditions).order_by(ROWID.desc()).limit(limit)
+
+    def _equal(self, names: tuple[str, ...], values: tuple[object, ...]) -> list[Any]:
+        return [getattr(self.c, name) == value for name, value in zip(names, values, strict=True)]
+
+    def _filter(self, **columns: object) -> list[R]:
+        """Returns the rows whose columns have the given values, oldest first."""
+        names, values = tuple(columns), columns.values()
+        return self._select(lambda *v: self._where(*self._equal(names, v)).order_by(ROWID), *values)
+
+    def _filter_latest(self, limit: int, **columns: object) -> list[R]:
+        """Returns the last `limit` rows of `_filter`, oldest first."""
+        names, args = tuple(columns), (limit, *columns.values())
+        return self._select(lambda n, *v: self._tail(n, *self._equal(names, v)), *args)[::-1]
+
     def _first(self, build: Build, *args: object) -> R | None:
         return next(iter(self._select(build, *args)), None)
 

@@ -1,7 +1,6 @@
 """Takes forgotten sources out of the tables, with what an `Erasure` has found to rest on them."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,7 @@ from store.db import schema
 from store.db.database import Database
 from store.db.ledger import Ledger
 from store.db.prepared import AMONG
-from store.forget.quotations import Key
+from store.forget.quotations import Key, ids_in
 
 if TYPE_CHECKING:
     from store import Store
@@ -55,7 +54,7 @@ class RowDeleter:
 
     def blank(self, entries: set[Key]) -> None:
         """The entries that outlast the sources, but not with words that came from them."""
-        self._silence([key for name, key in entries if name == self._store.outbox.name])
+        self._silence(ids_in(entries, self._store.outbox.name))
         for name, key in sorted(entries):
             self._blank(self._store.ledgers[name], key)
 
@@ -63,7 +62,7 @@ class RowDeleter:
         """The entries that rest on nothing else, and the sources themselves."""
         linked = [name for name in self._store.ledgers if schema.cascades(self._db, name)]
         before = self._keys(linked)
-        desires = [key for name, key in entries if name == self._store.desires.name]
+        desires = ids_in(entries, self._store.desires.name)
         self._db.rows(f"UPDATE message SET desire_id = NULL WHERE desire_id {AMONG}", desires)
         self._delete_history(entries)
         for name, key in sorted(entries):
@@ -149,18 +148,13 @@ class RowDeleter:
             self._store.history.append(name, key, {}, Cause("forget", "", self._now))
 
     def _delete_history(self, entries: set[Key]) -> None:
-        by_ledger = defaultdict(list)
-        for name, key in entries:
-            by_ledger[name].append(key)
-        for name, keys in by_ledger.items():
-            self._delete_changes(f"ledger = ? AND entry_id {AMONG}", name, keys)
+        for name in {name for name, _ in entries}:
+            self._delete_changes(f"ledger = ? AND entry_id {AMONG}", name, ids_in(entries, name))
 
     def _delete_changes(self, which: str, *params: object) -> None:
-        changes = f"FROM change WHERE {which}"
-        self._db.rows(
-            f"DELETE FROM evidence WHERE revision IN (SELECT revision {changes})", *params
-        )
-        self._db.rows(f"DELETE {changes}", *params)
+        revisions = f"SELECT revision FROM change WHERE {which}"
+        self._db.rows(f"DELETE FROM evidence WHERE revision IN ({revisions})", *params)
+        self._db.rows(f"DELETE FROM change WHERE {which}", *params)
 
     def _keys(self, names: list[str]) -> set[Key]:
         return {

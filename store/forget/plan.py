@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from kind.mind.sources import FORGOTTEN, Role, Source, source_id
 from store.db.prepared import AMONG
 from store.forget.delete_rows import RowDeleter
-from store.forget.quotations import Key, Quotations
+from store.forget.quotations import Key, Quotations, ids_in
 
 if TYPE_CHECKING:
     from store import Store
@@ -107,15 +107,14 @@ class ForgetPlan:
                 yield from (answer.id for answer in answers if self.echoes(answer.text))
 
     def _said(self, entries: set[Key]) -> set[str]:
-        messages = [key for name, key in entries if name == self._store.outbox.name]
         select = f"SELECT id FROM bubble WHERE message_id {AMONG}"
-        said = {source_id(bubble_id) for (bubble_id,) in self._db.rows(select, messages)}
-        shares = [key for name, key in entries if name == self._store.shares.name]
+        bubbles = self._db.rows(select, ids_in(entries, self._store.outbox.name))
         select = f"SELECT source_id FROM share WHERE source_id NOTNULL AND id {AMONG}"
-        return said | {key for (key,) in self._db.rows(select, shares)}  # through a host
+        through_hosts = self._db.rows(select, ids_in(entries, self._store.shares.name))
+        return {source_id(key) for (key,) in bubbles} | {key for (key,) in through_hosts}
 
     def _findings(self, entries: set[Key]) -> set[str]:
-        findings = [key for name, key in entries if name == self._store.explorations.findings.name]
+        findings = ids_in(entries, self._store.explorations.findings.name)
         select = f"SELECT source_id FROM finding WHERE id {AMONG}"
         return {key for (key,) in self._db.rows(select, findings)}
 

@@ -34,6 +34,10 @@ _HOLDING = """
 _MOST_LOOKUPS = 200  # past this, it is quicker to read everything once
 
 
+def ids_in(entries: set[Key], ledger: str) -> list[str]:
+    return [key for name, key in entries if name == ledger]
+
+
 class Quotations:
     def __init__(
         self, store: "Store", asked: Sequence[Source], cause: "Quotations | None" = None

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-import peewee
-
 from kind.disk import sync
 from store.db.database import Database
-from store.db.prepared import among
+from store.db.prepared import AMONG
 
 _ID = re.compile(r"src_[0-9a-f]{16}")
 
@@ -18,20 +16,17 @@ class Tombstones:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._table = peewee.Table(self.name).bind(db.sql)
 
     def add(self, source_ids: Iterable[str]) -> None:
         for each in source_ids:
-            self._db.run(lambda key: self._table.replace(id=key), each)
+            self._db.execute("REPLACE INTO tombstone (id) VALUES (?)", each)
 
     def all(self) -> set[str]:
-        return {each for (each,) in self._db.run(lambda: self._table.select(self._table.c.id))}
+        return {each for (each,) in self._db.rows("SELECT id FROM tombstone")}
 
     def among(self, source_ids: Iterable[str]) -> set[str]:
-        def build(ids: object) -> object:
-            return self._table.select(self._table.c.id).where(among(self._table.c.id, ids))
-
-        return {each for (each,) in self._db.run(build, list(source_ids))}
+        select = f"SELECT id FROM tombstone WHERE id {AMONG}"
+        return {each for (each,) in self._db.rows(select, list(source_ids))}
 
 
 def read(path: Path) -> set[str]:

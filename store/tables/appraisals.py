@@ -6,7 +6,6 @@ from kind.mind.proposal import Appraisal, Understanding
 from kind.mind.sources import Source
 from store.db.ledger import Ledger
 from store.db.prepared import holds_all
-from store.db.rows import ROWID
 
 
 class Appraisals(Ledger[Appraisal]):
@@ -33,8 +32,4 @@ class Understandings(Ledger[Understanding]):
 
     def containing(self, words: list[str], limit: int) -> list[Understanding]:
         """The latest with every one of the words, newest first."""
-
-        def build(words: object, limit: object) -> object:
-            return self._where(holds_all("meaning", words)).order_by(ROWID.desc()).limit(limit)
-
-        return self._select(build, words, limit)
+        return self._select(lambda w, n: self._tail(n, holds_all("meaning", w)), words, limit)

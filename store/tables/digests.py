@@ -5,7 +5,6 @@ from datetime import datetime
 from kind.mind.digests import Digest
 from store.db.ledger import Ledger
 from store.db.prepared import among
-from store.db.rows import COUNT
 
 
 class Digests(Ledger[Digest]):
@@ -18,6 +17,4 @@ class Digests(Ledger[Digest]):
         return {digest.source_id: digest for digest in found}
 
     def count_since(self, since: datetime) -> int:
-        return int(
-            self.db.scalar(lambda at: self.table.select(COUNT).where(self.c.asked_at >= at), since)
-        )
+        return int(self.db.rows("SELECT count(*) FROM digest WHERE asked_at >= ?", since)[0][0])

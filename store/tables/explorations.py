@@ -24,16 +24,10 @@ class Runs(Ledger[Exploration]):
         return self._select(lambda at: self._where(self.c.started_at > at).order_by(ROWID), at)
 
     def for_desire(self, desire_id: str) -> list[Exploration]:
-        return self._select(
-            lambda key: self._where(self.c.desire_id == key).order_by(ROWID), desire_id
-        )
+        return self._filter(desire_id=desire_id)
 
     def for_task(self, task_id: str, version: int | None) -> list[Exploration]:
-        def build(task_id: object, version: object) -> object:
-            query = self._where(self.c.task_id == task_id, self.c.task_version == version)
-            return query.order_by(ROWID)
-
-        return self._select(build, task_id, version)
+        return self._filter(task_id=task_id, task_version=version)
 
 
 class Findings(Ledger[Finding]):
@@ -44,9 +38,7 @@ class Findings(Ledger[Finding]):
     follows = MappingProxyType({"exploration_id": "exploration"})
 
     def of(self, exploration_id: str) -> list[Finding]:
-        return self._select(
-            lambda key: self._where(self.c.exploration_id == key).order_by(ROWID), exploration_id
-        )
+        return self._filter(exploration_id=exploration_id)
 
 
 class Explorations:

@@ -5,7 +5,7 @@ import peewee
 from kind.mind.outbox import MessageKind, MessageState
 from kind.records import Record, Time
 from store.db.database import Database
-from store.db.rows import ROWID, PlainTable, unindexed
+from store.db.rows import PlainTable, unindexed
 
 _NAMESAKES = 50
 
@@ -59,11 +59,7 @@ class Turns(PlainTable[Turn]):
 
     def with_history(self, history_id: str) -> list[Turn]:
         """Newest first. Only chats that open with the same words give more than one."""
-
-        def build(key: object) -> object:
-            return self._where(self.c.history_id == key).order_by(ROWID.desc()).limit(_NAMESAKES)
-
-        return self._select(build, history_id)
+        return self._filter_latest(_NAMESAKES, history_id=history_id)[::-1]
 
 
 class Hosts:

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from kind.mind.observations import Observation
 from store.db.ledger import Ledger
-from store.db.rows import ROWID
 
 
 class Observations(Ledger[Observation]):
@@ -16,11 +15,7 @@ class Observations(Ledger[Observation]):
 
     def at(self, place: str, limit: int) -> list[Observation]:
         """The latest readings of one place, oldest first."""
-
-        def build(place: object, limit: object) -> object:
-            return self._where(self.c.place == place).order_by(ROWID.desc()).limit(limit)
-
-        return self._select(build, place, limit)[::-1]
+        return self._filter_latest(limit, place=place)
 
     def last_at(self, place: str) -> Observation | None:
         return next(iter(self.at(place, 1)), None)

@@ -37,10 +37,7 @@ class Outbox(Ledger[Message]):
     follows = MappingProxyType({"desire_id": "desire", "work_id": "work"})
 
     def pending(self, kind: MessageKind) -> list[Message]:
-        found = self._select(
-            lambda: self._where(self.c.state == MessageState.PENDING).order_by(ROWID)
-        )
-        return [message for message in found if message.kind is kind]
+        return [each for each in self._filter(state=MessageState.PENDING) if each.kind is kind]
 
     def sent_since(self, since: datetime) -> list[Message]:
         return self._select(

@@ -7,7 +7,6 @@ from kind.mind.plans import Plan, Planning, PlanStep
 from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
-from store.db.rows import ROWID
 from store.tables.singletons import Singleton
 
 
@@ -18,13 +17,11 @@ class PlanLedger(Ledger[Plan]):
 
     def active(self) -> list[Plan]:
         """Those that Kin may act on."""
-        return self._select(
-            lambda: self._where(self.c.state == "active", self.c.needs_review == 0).order_by(ROWID)
-        )
+        return self._filter(state="active", needs_review=0)
 
     def unfinished(self) -> list[Plan]:
         """With those that are under review."""
-        return self._select(lambda: self._where(self.c.state == "active").order_by(ROWID))
+        return self._filter(state="active")
 
 
 class PlanSteps(Ledger[PlanStep]):
@@ -51,9 +48,7 @@ class Methods(Ledger[KnownMethod]):
     prose = ("title", "applies_when", "steps", "success", "counterexamples")
 
     def in_use(self) -> list[KnownMethod]:
-        return self._select(
-            lambda: self._where(self.c.retired == 0, self.c.needs_review == 0).order_by(ROWID)
-        )
+        return self._filter(retired=0, needs_review=0)
 
 
 class MethodUses(Ledger[MethodUse]):
@@ -64,9 +59,7 @@ class MethodUses(Ledger[MethodUse]):
     follows = MappingProxyType({"method_id": "method"})
 
     def of(self, method_id: str) -> list[MethodUse]:
-        return self._select(
-            lambda key: self._where(self.c.method_id == key).order_by(ROWID), method_id
-        )
+        return self._filter(method_id=method_id)
 
 
 class Plans:

@@ -25,11 +25,7 @@ class Compactions(Ledger[Compaction]):
 
     def of(self, segment_id: str, limit: int) -> list[Compaction]:
         """The latest, oldest first."""
-
-        def build(segment_id: object, limit: object) -> object:
-            return self._where(self.c.segment_id == segment_id).order_by(ROWID.desc()).limit(limit)
-
-        return self._select(build, segment_id, limit)[::-1]
+        return self._filter_latest(limit, segment_id=segment_id)
 
 
 class Handovers(PlainTable[Handover]):

@@ -53,9 +53,8 @@ class Shares(Ledger[Share]):
 
     def id_for(self, finding: Finding, said_in: str) -> str:
         """One message tells one version once, however often it is reported."""
-        return (
-            "sha_" + sha256(f"{finding.id} {finding.version} {said_in}".encode()).hexdigest()[:16]
-        )
+        digest = sha256(f"{finding.id} {finding.version} {said_in}".encode()).hexdigest()
+        return f"sha_{digest[:16]}"
 
     def of(self, finding_ids: list[str]) -> list[Share]:
         return self._select(

@@ -1,8 +1,7 @@
 """Small facts about the daemon itself, each of which exists once."""
 
-from typing import Generic, TypeVar
+from typing import Generic
 
-import peewee
 from pydantic import Field, ValidationError
 
 from config.models import ModelRole
@@ -11,8 +10,7 @@ from kind.mind.contact.gate import Pause
 from kind.mind.sources import Source
 from kind.records import Record, Time
 from store.db.database import Database
-
-R = TypeVar("R", bound=Record)
+from store.db.rows import R
 
 
 class Life(Record):
@@ -40,16 +38,13 @@ class Singleton(Generic[R]):
     def __init__(
         self, db: Database, name: str, record: type[R], if_damaged: R | None = None
     ) -> None:
-        self._table = peewee.Table("mark").bind(db.sql)
         self._db, self._name, self._record = db, name, record
         self._if_damaged = if_damaged or record()
 
     def get(self) -> R:
-        value = self._db.scalar(
-            lambda: self._table.select(self._table.c.value).where(self._table.c.id == self._name)
-        )
+        rows = self._db.rows("SELECT value FROM mark WHERE id = ?", self._name)
         try:
-            return self._record.model_validate_json("{}" if value is None else value)
+            return self._record.model_validate_json(rows[0][0] if rows else "{}")
         except ValidationError:
             self._db.report_damage(f"mark {self._name}")
             return self._if_damaged
@@ -57,9 +52,7 @@ class Singleton(Generic[R]):
     def set(self, value: R) -> None:
         self._db.check_save(value)
         self._db.damaged.discard(f"mark {self._name}")
-        self._db.run(
-            lambda text: self._table.replace(id=self._name, value=text), value.model_dump_json()
-        )
+        self._db.execute("REPLACE INTO mark VALUES (?, ?)", self._name, value.model_dump_json())
 
 
 class Singletons:

@@ -94,9 +94,8 @@ class Sources(Rows[Source]):
     def keep_last_heard(self) -> None:
         """Forgetting a message must not make it seem that the owner has been silent for longer."""
         if heard := self.last_heard():
-            self._heard.set(
-                LastOwnerMessage(source=heard.replace(text="", message_id="", speaker=None))
-            )
+            blanked = heard.replace(text="", message_id="", speaker=None)
+            self._heard.set(LastOwnerMessage(source=blanked))
 
     def named(self, ids: Iterable[str]) -> list[Source]:
         """Those that exist, oldest first."""

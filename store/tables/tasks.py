@@ -5,7 +5,6 @@ from kind.mind.tasks import Step, Task, TaskState
 from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
-from store.db.rows import ROWID
 
 # Time closes no task, so open ones pile up over the years. The mind holds the newest.
 IN_MIND = 20
@@ -31,11 +30,7 @@ class Tasks(Ledger[Task]):
 
     def in_state(self, state: TaskState, limit: int) -> list[Task]:
         """The latest, oldest first."""
-
-        def build(state: object, limit: object) -> object:
-            return self._where(self.c.state == state).order_by(ROWID.desc()).limit(limit)
-
-        return self._select(build, state, limit)[::-1]
+        return self._filter_latest(limit, state=state)
 
     def propose(self, task_id: str, actor: str) -> None:
         """Ties a task to the job that an actor is running. See `proposal` in the schema."""
@@ -56,15 +51,7 @@ class Steps(Ledger[Step]):
 
     def of(self, task_id: str, limit: int) -> list[Step]:
         """The latest, oldest first."""
-
-        def build(task_id: object, limit: object) -> object:
-            return self._where(self.c.task_id == task_id).order_by(ROWID.desc()).limit(limit)
-
-        return self._select(build, task_id, limit)[::-1]
+        return self._filter_latest(limit, task_id=task_id)
 
     def of_version(self, task: Task) -> list[Step]:
-        def build(task_id: object, version: object) -> object:
-            query = self._where(self.c.task_id == task_id, self.c.version == version)
-            return query.where(self.c.needs_review == 0).order_by(ROWID)
-
-        return self._select(build, task.id, task.version)
+        return self._filter(task_id=task.id, version=task.version, needs_review=0)

@@ -43,11 +43,8 @@ class Tiers(Rows[Use]):
         return self.db.run(build, *row.values()).rowcount > 0
 
     def has(self, source_id: str, occasion: str) -> bool:
-        def build(source_id: object, occasion: object) -> object:
-            query = self.table.select(COUNT)
-            return query.where(self.c.source_id == source_id, self.c.occasion == occasion)
-
-        return bool(self.db.scalar(build, source_id, _digest(occasion)))
+        select = "SELECT 1 FROM memory_use WHERE source_id = ? AND occasion = ?"
+        return bool(self.db.rows(select, source_id, _digest(occasion)))
 
     def uses_of(self, source_ids: list[str]) -> dict[str, list[Use]]:
         def build(ids: object) -> object:

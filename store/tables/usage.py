@@ -23,7 +23,7 @@ class Usage(Rows[ModelCall]):
 
         return {
             role: Spend(calls=calls, tokens=total, largest_call=largest)
-            for role, calls, total, largest in self.db.fetch(by_role, start)
+            for role, calls, total, largest in self.db.run(by_role, start).fetchall()
         }
 
     def tokens_between(self, start: datetime, end: datetime) -> int:

@@ -11,7 +11,6 @@ from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
 from store.db.prepared import among
-from store.db.rows import ROWID
 
 _PART = peewee.Table("work_part")
 
@@ -23,12 +22,10 @@ class Made(Ledger[Work]):
     follows = MappingProxyType({"exploration_id": "exploration"})
 
     def with_content(self, content_id: str) -> list[Work]:
-        return self._select(
-            lambda key: self._where(self.c.content_id == key).order_by(ROWID), content_id
-        )
+        return self._filter(content_id=content_id)
 
     def of_line(self, line_id: str) -> list[Work]:
-        return self._select(lambda key: self._where(self.c.line_id == key).order_by(ROWID), line_id)
+        return self._filter(line_id=line_id)
 
     def offered_by(self, desire_id: str) -> Work | None:
         return self._first(lambda key: self._where(self.c.offer_id == key), desire_id)
@@ -42,7 +39,7 @@ class Made(Ledger[Work]):
 
         def build(part_ids: object, limit: object) -> object:
             holders = _PART.select(_PART.c.work_id).where(among(_PART.c.part_id, part_ids))
-            return self._where(self.c.id.in_(holders)).order_by(ROWID.desc()).limit(limit)
+            return self._tail(limit, self.c.id.in_(holders))
 
         return self._select(build, list(part_ids), limit)
 
@@ -60,7 +57,7 @@ class Deliveries(Ledger[Delivery]):
     record = Delivery
 
     def of(self, work_id: str) -> list[Delivery]:
-        return self._select(lambda key: self._where(self.c.work_id == key).order_by(ROWID), work_id)
+        return self._filter(work_id=work_id)
 
 
 class Works:

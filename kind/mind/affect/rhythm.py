@@ -6,6 +6,7 @@ Rhythm colours tone and timing. It grants no permission: that is the contact gat
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
+from itertools import pairwise
 from typing import Literal
 
 from config.settings import Settings
@@ -46,28 +47,19 @@ class Rhythm(Record):
     wake_time: str | None = None
 
 
-def windows(times: Sequence[datetime], gap: timedelta) -> list[list[datetime]]:
-    found: list[list[datetime]] = []
-    for at in sorted(times):
-        if not found or at - found[-1][-1] > gap:
-            found.append([])
-        found[-1].append(at)
-    return found
-
-
 def read(
     times: Sequence[datetime], stated: StatedPhase | None, settings: Settings, now: datetime
 ) -> Rhythm:
     """The rhythm that the times of the owner's recent messages give."""
     zone, gap = settings.timezone, timedelta(minutes=settings.rhythm.gap_minutes)
-    sittings = windows(times, gap)
+    windows = 1 + sum(b - a > gap for a, b in pairwise(sorted(times))) if times else 0
     local = [at.astimezone(zone) for at in times]
     days = len({at.date() for at in local})
-    rhythm = Rhythm(status="forming", phase=Phase.AWAKE, days=days, windows=len(sittings))
-    if days >= settings.rhythm.min_days and len(sittings) >= settings.rhythm.min_windows:
+    rhythm = Rhythm(status="forming", phase=Phase.AWAKE, days=days, windows=windows)
+    if days >= settings.rhythm.min_days and windows >= settings.rhythm.min_windows:
         rhythm = rhythm.replace(status="formed")
         if rest := _rest(local):
-            silent = now - sittings[-1][-1]
+            silent = now - max(times)
             rhythm = rhythm.replace(
                 phase=_phase(now.astimezone(zone).hour, rest, silent / gap),
                 bedtime=f"{rest[0]:02}:00",

@@ -40,12 +40,9 @@ class Tally(Record):
 
     def at_least(self, **counts: int) -> Self:
         """Every change passes through here, so no count falls or passes its cap."""
-        return self.replace(
-            **{
-                name: min(max(getattr(self, name), count), MAX_XP if name == "xp" else MAX_COUNT)
-                for name, count in counts.items()
-            }
-        )
+        raised = {name: max(getattr(self, name), count) for name, count in counts.items()}
+        capped = {name: min(n, MAX_XP if name == "xp" else MAX_COUNT) for name, n in raised.items()}
+        return self.replace(**capped)
 
 
 class Dates(Record):

@@ -45,9 +45,8 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
         return Reason(code=held.hold, text=text, about=about, until=held.until)
 
     def reason(code: str, about: str | None, until: datetime | None, **fields: object) -> Reason:
-        return Reason(
-            code=code, text=_TEXTS[code].say(language, **fields), about=about, until=until
-        )
+        text = _TEXTS[code].say(language, **fields)
+        return Reason(code=code, text=text, about=about, until=until)
 
     score, threshold = mind.score(Dimension.INITIATIVE), settings.appraisal.threshold
 
@@ -72,15 +71,8 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
         if hold := gate.block_on(desire, mind.concerns, c, settings):
             yield held(hold, desire.id)
         else:
-            fields = {"topic": desire.topic, "reason": desire.reason}
-            yield reason(
-                code_for(desire),
-                desire.id,
-                desire.retry_at,
-                score=score,
-                threshold=threshold,
-                **fields,
-            )
+            fields = desire.non_null("topic", "reason") | {"score": score, "threshold": threshold}
+            yield reason(code_for(desire), desire.id, desire.retry_at, **fields)
     for concern in mind.concerns:
         if concern.due_at and concern.is_due(concern.due_at):
             yield reason("follow_up_ahead", concern.id, concern.due_at, topic=concern.topic)

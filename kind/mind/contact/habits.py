@@ -176,9 +176,8 @@ def over(settings: Settings, changes: Iterable[Habit]) -> Settings:
     """The settings, with what the owner has asked for laid over them."""
     for name, habit in in_force(changes, settings).items():
         if table := (rule := _RULES[name]).table:
-            section = getattr(settings, table).model_copy(
-                update={name.value: rule.read(habit.value)}
-            )
+            update = {name.value: rule.read(habit.value)}
+            section = getattr(settings, table).model_copy(update=update)
             settings = settings.model_copy(update={table: section})
     return settings
 

@@ -30,17 +30,8 @@ _HEARSAY = re.compile(
 )
 _INSISTING = re.compile(r"^(?:i said|i told you|i'?d like|我(?:都|不是)?(?:跟你)?说[了过]?)")
 
-_NUMBERS = {
-    "a": 1,
-    "an": 1,
-    "one": 1,
-    "two": 2,
-    "three": 3,
-    "a few": 3,
-    "几": 3,
-    "两": 2,
-    "半": 0.5,
-}
+_NUMBERS: dict[str, float] = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "a few": 3}
+_NUMBERS |= {"几": 3, "两": 2, "半": 0.5}
 _NUMBERS |= {each: number for number, each in enumerate("一二三四五六七八九十", 1)}
 _UNITS = {"minute": 1, "分钟": 1, "hour": 60, "小时": 60, "day": 1440, "天": 1440}
 _UNITS |= {"week": 10_080, "周": 10_080, "星期": 10_080, "month": 43_200, "月": 43_200}

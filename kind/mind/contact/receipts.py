@@ -50,11 +50,9 @@ def of_repeat(receipt: Receipt) -> Receipt:
     """That a repeat was turned away says nothing of the first try."""
     if receipt.outcome in NOT_TAKEN:
         return receipt.replace(outcome=SendOutcome.UNREACHABLE)
-    return (
-        receipt.replace(outcome=SendOutcome.UNKNOWABLE)
-        if receipt.outcome is SendOutcome.REJECTED
-        else receipt
-    )
+    if receipt.outcome is SendOutcome.REJECTED:
+        return receipt.replace(outcome=SendOutcome.UNKNOWABLE)
+    return receipt
 
 
 def after_reconcile(bubble: Bubble, receipt: Receipt, now: datetime) -> Bubble:
@@ -62,7 +60,6 @@ def after_reconcile(bubble: Bubble, receipt: Receipt, now: datetime) -> Bubble:
     if receipt.outcome in (SendOutcome.ACCEPTED, SendOutcome.ABSENT):
         return after_send(bubble, receipt)
     hopeless = receipt.outcome is SendOutcome.UNKNOWABLE or now - (bubble.sent_at or now) > _ASK_FOR
-    doubts = (
-        MAX_DOUBTS if hopeless else bubble.doubts + (receipt.outcome is not SendOutcome.UNREACHABLE)
-    )
+    reached = receipt.outcome is not SendOutcome.UNREACHABLE
+    doubts = MAX_DOUBTS if hopeless else bubble.doubts + reached
     return bubble.to(UNCONFIRMED, doubts=doubts, note=receipt.note)

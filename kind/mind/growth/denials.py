@@ -77,15 +77,11 @@ def meant(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Tr
         return _named(rest, traits)
     if own := [s.text for s in before if s.role is Role.KIN and said.at - s.at <= _JUST_SAID]:
         return _named(" ".join(own), traits)  # it answers what Kin has just said
-    since = {
-        trait.id: trait.established_at
-        for trait in traits
-        if trait.state is TraitState.ESTABLISHED and trait.established_at
-    }
-    newest = max(since.values(), default=None)
+    established = [trait for trait in traits if trait.state is TraitState.ESTABLISHED]
+    newest = max(filter(None, (trait.established_at for trait in established)), default=None)
     if newest is None or said.at - newest > _NEWLY_ESTABLISHED:
         return None
-    return _only([trait for trait in traits if since.get(trait.id) == newest])
+    return _only([trait for trait in established if trait.established_at == newest])
 
 
 def verify_words(trait: Trait, quote: str, source: Source, now: datetime) -> None:

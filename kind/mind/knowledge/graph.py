@@ -67,9 +67,8 @@ class Edge(Part):
         return self.kind, self.relation, self.from_id, self.to_id
 
     def moved(self, old_id: str, new_id: str) -> "Edge":
-        return self.replace(
-            **{end: new_id for end in ("from_id", "to_id") if dict(self)[end] == old_id}
-        )
+        ends = {"from_id": self.from_id, "to_id": self.to_id}
+        return self.replace(**{name: new_id for name, end in ends.items() if end == old_id})
 
 
 class Member(Record):

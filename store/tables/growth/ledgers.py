@@ -41,10 +41,7 @@ class Traits(Paged[Trait]):
     prose = ("text",)
 
     def sound(self, state: TraitState) -> list[Trait]:
-        def build(state: object) -> object:
-            return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
-
-        return self._select(build, state)
+        return self._filter(state=state, needs_review=0)
 
     def alive(self) -> list[Trait]:
         return [*self.sound(TraitState.ESTABLISHED), *self.sound(TraitState.HYPOTHESIS)]
@@ -63,9 +60,7 @@ class Predictions(Ledger[Prediction]):
     follows = MappingProxyType({"trait_id": "trait"})
 
     def of(self, trait_id: str) -> list[Prediction]:
-        return self._select(
-            lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
-        )
+        return self._filter(trait_id=trait_id)
 
 
 class Outcomes(Ledger[Outcome]):
@@ -75,9 +70,7 @@ class Outcomes(Ledger[Outcome]):
     follows = MappingProxyType({"prediction_id": "prediction"})
 
     def of(self, prediction_id: str) -> list[Outcome]:
-        return self._select(
-            lambda key: self._where(self.c.prediction_id == key).order_by(ROWID), prediction_id
-        )
+        return self._filter(prediction_id=prediction_id)
 
 
 class Changes(Paged[Change]):
@@ -89,10 +82,7 @@ class Changes(Paged[Change]):
     follows = MappingProxyType({"trait_id": "trait", "outcome_id": "outcome"})
 
     def sound(self, state: ChangeState) -> list[Change]:
-        def build(state: object) -> object:
-            return self._where(self.c.state == state, self.c.needs_review == 0).order_by(ROWID)
-
-        return self._select(build, state)
+        return self._filter(state=state, needs_review=0)
 
     def steps_in_force(self) -> Iterator[Step]:
         """Without their records and evidence, since every reading of a score needs them all."""
@@ -109,13 +99,11 @@ class Changes(Paged[Change]):
                 self.db.report_damage(f"{self.name} {key}")
 
     def of(self, trait_id: str) -> list[Change]:
-        return self._select(
-            lambda key: self._where(self.c.trait_id == key).order_by(ROWID), trait_id
-        )
+        return self._filter(trait_id=trait_id)
 
     def undecided(self) -> list[Change]:
         """Those under review too, so that they are refused and do not wait for ever."""
-        return self._select(lambda: self._where(self.c.state == "proposed").order_by(ROWID))
+        return self._filter(state=ChangeState.PROPOSED)
 
     def ever_applied(self, dimension: Dimension) -> list[Change]:
         def build(dimension: object) -> object:
@@ -135,7 +123,4 @@ class Reviews(Paged[Review]):
 
     def held_on(self, day: str) -> bool:
         """True of a damaged row too."""
-        found = self.db.scalar(
-            lambda day: self.table.select(self.c.id).where(self.c.day == day), day
-        )
-        return found is not None
+        return bool(self.db.rows(f"SELECT 1 FROM {self.name} WHERE day = ?", day))

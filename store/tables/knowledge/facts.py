@@ -1,17 +1,13 @@
 """The ledger of facts."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from peewee import fn
 
 from kind.mind.knowledge.facts import TRUE_ONCE, Fact
-from kind.records import Entry
-from store.db.ledger import Ledger
+from store.db.ledger import E, Ledger
 from store.db.prepared import among
 from store.db.rows import ROWID, unindexed
-
-E = TypeVar("E", bound=Entry)
 
 
 class Reviewed(Ledger[E]):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from peewee import Case, fn
 
@@ -17,11 +17,13 @@ P = TypeVar("P", bound=Part)
 _NEARBY = 3
 
 
+def _made_or_ended_by(columns: Any, edit_id: object) -> object:
+    return (columns.made_by == edit_id) | (columns.ended_by == edit_id)
+
+
 class Parts(Reviewed[P]):
     def of_edit(self, edit_id: int) -> list[P]:
-        return self._select(
-            lambda edit: self._where((self.c.made_by == edit) | (self.c.ended_by == edit)), edit_id
-        )
+        return self._select(lambda edit: self._where(_made_or_ended_by(self.c, edit)), edit_id)
 
     def _sound(self) -> tuple[object, ...]:
         return self.c.ended_by.is_null(), self.c.needs_review == 0
@@ -132,17 +134,10 @@ class Members(Rows[Member]):
         self._update({"id": member.id, "ended_by": edit_id})
 
     def of(self, node_id: str) -> list[Member]:
-        return self._select(
-            lambda node_id: self._where(self.c.node_id == node_id, self.c.ended_by.is_null()),
-            node_id,
-        )
+        return self._select(lambda key: self._where(*self._current(key)), node_id)
 
     def last_of(self, node_id: str, limit: int) -> list[Member]:
-        def build(node_id: object, limit: object) -> object:
-            query = self._where(self.c.node_id == node_id, self.c.ended_by.is_null())
-            return query.order_by(ROWID.desc()).limit(limit)
-
-        return self._select(build, node_id, limit)
+        return self._select(lambda key, n: self._tail(n, *self._current(key)), node_id, limit)
 
     def nodes_of(self, source_ids: list[str]) -> set[str]:
         def build(ids: object) -> object:
@@ -151,9 +146,10 @@ class Members(Rows[Member]):
         return {member.node_id for member in self._select(build, source_ids)}
 
     def of_edit(self, edit_id: int) -> list[Member]:
-        return self._select(
-            lambda edit: self._where((self.c.made_by == edit) | (self.c.ended_by == edit)), edit_id
-        )
+        return self._select(lambda edit: self._where(_made_or_ended_by(self.c, edit)), edit_id)
+
+    def _current(self, node_id: object) -> tuple[object, ...]:
+        return self.c.node_id == node_id, self.c.ended_by.is_null()
 
 
 class Edits(Rows[Edit]):
