@@ -1,4 +1,4 @@
-"""Codex CLI and Kimi Code CLI as executors."""
+"""The `[agents]` table: Codex CLI and Kimi Code CLI as executors."""
 
 from typing import Annotated
 

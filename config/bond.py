@@ -13,7 +13,7 @@ Pool = Annotated[tuple[_Line, ...], Field(max_length=200)]
 class Bond(Section):
     # How long the owner must have been away for a message to begin a session or a return.
     away_hours: Span = 3
-    # How long a task or a session goes on with no word of it.
+    # How long a task or a session counts as active after its last report.
     task_silence_hours: Span = 8
     running_minutes: Span = 30
     waiting_minutes: Span = 120
@@ -25,6 +25,6 @@ class Bond(Section):
     joy_seconds: Span = 1.6
     touch_seconds: Span = 1.5
     bubble_seconds: Span = 4
-    # An empty pool stands for Kin's own lines, in the home's language.
+    # An empty pool means Kin's built-in lines, in the home's language.
     feed_lines: Pool = ()
     play_lines: Pool = ()

@@ -1,4 +1,4 @@
-"""The ways to reach the owner: each channel's row in `CHANNELS`, and its settings."""
+"""The channels that reach the owner: each one's traits in `CHANNELS`, and its settings."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,7 +22,7 @@ class ChannelTraits:
     max_chars: int | None  # in one bubble, in UTF-16 units as the platforms count
     files: Literal["upload", "path", "none"]  # how it can hand over a file
     needs_setup: bool = True  # it has a table under [channels]
-    dedupes_for: timedelta | None = None  # for so long, it delivers a repeated id only once
+    dedupes_for: timedelta | None = None  # how long it drops a repeated message id
 
 
 CHANNELS: dict[ChannelName, ChannelTraits] = {
@@ -64,7 +64,7 @@ class WeChat(Platform):
     reminder_sends: NonNegativeInt = 2
 
     @model_validator(mode="after")
-    def _a_reply_has_room(self) -> Self:
+    def _check_room_for_replies(self) -> Self:
         if self.reminder_sends >= self.window_sends:
             raise ValueError("reminder_sends must be below window_sends, or Kin could not reply")
         return self
@@ -80,10 +80,10 @@ class Channels(Section):
         return not CHANNELS[name].needs_setup or getattr(self, name) is not None
 
     def window(self, name: ChannelName) -> WeChat | None:
-        """The channel's send window, if it takes only so many messages after the owner's last."""
+        """Returns the settings of a channel that limits sends after the owner's last message."""
         table = getattr(self, name, None)
         return table if isinstance(table, WeChat) else None
 
     def platforms(self) -> dict[PlatformName, Platform]:
-        """Those that are set up."""
+        """Returns the platforms that are configured."""
         return {name: table for name in PLATFORMS if (table := getattr(self, name))}

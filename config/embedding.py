@@ -1,4 +1,4 @@
-"""Where vectors come from: an endpoint if `base_url` is set, and otherwise the `embed` extra."""
+"""The `[embedding]` table. Vectors come from `base_url` if set, else from the `embed` extra."""
 
 from typing import Annotated, Self
 
@@ -16,7 +16,7 @@ class Embedding(Section):
     deadline_seconds: Annotated[Span, Field(le=60)] = 1
 
     @model_validator(mode="after")
-    def _a_server_names_its_model(self) -> Self:
+    def _check_endpoint(self) -> Self:
         if self.base_url and "name" not in self.model_fields_set:
             raise ValueError("a base_url needs the model's name")
         if self.api_key_env and not self.base_url:

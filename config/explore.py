@@ -1,4 +1,4 @@
-"""Which executors run, and for how long."""
+"""The `[explore]` table: which executors run, and for how long."""
 
 from typing import Annotated, Literal
 

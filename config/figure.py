@@ -18,7 +18,7 @@ Look = Literal["newest", "none", "scarf", "star", "crown"]
 class Figure(Section):
     shown: bool = True
     size: Size = 88
-    # Shares of the free room, so that a place suits a window of any size.
+    # The position, in per cent of the free space, so that it suits a window of any size.
     across: Percent = 0
     up: Percent = 0
     wander: bool = True

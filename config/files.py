@@ -1,4 +1,4 @@
-"""Reads kin.toml and persona.toml, and says what is wrong with them."""
+"""Loads and validates kin.toml and persona.toml, with hints for common mistakes."""
 
 import re
 import tomllib
@@ -17,8 +17,8 @@ from config.values import Section
 
 MAX_BYTES = 1024 * 1024
 
-# What a line that TOML refuses may hold, and what to do about it.
-_SLIPS = {
+# Common mistakes in a line that fails to parse, each with its fix.
+_HINTS = {
     "\0": "the file is not UTF-8 text; save it as UTF-8",
     r"^[^\"'#]*[“”„‘’「」＂]|^[^\"#]*\"[^\"]*[“”][^\"]*$": "use straight quotes, not curly ones",
     r"^[^\"'#]*[＝，．【】［］＃]": "use = , . [ ] # as an English keyboard types them",
@@ -51,7 +51,7 @@ def load_settings(path: Path) -> Settings:
 
 
 def load_persona(path: Path, language: Language) -> Persona:
-    """The owner's persona, or the shipped one where there is no file."""
+    """Loads the owner's persona, or the bundled one if the file is missing or empty."""
     table = _read(path) or tomllib.loads(template(f"persona.{language}.toml"))
     return _validate(Persona, table, path)
 
@@ -75,17 +75,17 @@ def _read(path: Path) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except (RecursionError, ValueError) as error:
-        raise ConfigError(f"{path.name}: {error}{_advice(text, str(error))}") from None
+        raise ConfigError(f"{path.name}: {error}{_syntax_hint(text, str(error))}") from None
 
 
-def _advice(text: str, fault: str) -> str:
-    place = re.search(r"at line (\d+)", fault)
-    if not place and "Unterminated" in fault:
+def _syntax_hint(text: str, message: str) -> str:
+    place = re.search(r"at line (\d+)", message)
+    if not place and "Unterminated" in message:
         return "; a text has no closing quotes, or they are curly ones"
-    if "overwrite" in fault:
+    if "overwrite" in message:
         return "; the key is set twice"
     line = text.split("\n")[int(place[1]) - 1 if place else -1][:1000]
-    return next((f"; {fix}" for slip, fix in _SLIPS.items() if re.search(slip, line)), "")
+    return next((f"; {fix}" for pattern, fix in _HINTS.items() if re.search(pattern, line)), "")
 
 
 def _validate(model: type[S], table: dict[str, object], path: Path) -> S:

@@ -1,4 +1,4 @@
-"""Words that Kin says in the owner's language."""
+"""`Phrase`: a text in each of the owner's possible languages."""
 
 from typing import Literal, NamedTuple
 

@@ -63,7 +63,7 @@ class Endpoint(Section):
 
     @property
     def author(self) -> str:
-        """How the history names it, as the judge of a change."""
+        """The name that the history records as the judge of a change."""
         return f"model:{self.name}"
 
 
@@ -71,7 +71,7 @@ class Models(ModelChoice):
     roles: dict[ModelRole, ModelChoice] = Field(default_factory=dict)
 
     @model_validator(mode="after")
-    def _other_servers_name_their_model(self) -> Self:
+    def _check_model_names(self) -> Self:
         for choice in self.choices.values():
             if choice.base_url and not _is_deepseek(choice.base_url) and not choice.name:
                 raise ValueError("a base_url other than DeepSeek's needs the model's name")
@@ -95,7 +95,7 @@ class Models(ModelChoice):
         return choice.api_key_env or usual
 
     def endpoint(self, role: ModelRole, environ: Mapping[str, str]) -> Endpoint | None:
-        """The model for a role, or None where the rules judge serves."""
+        """Returns the model for a role, or None if the rules judge is used instead."""
         choice = self.choices[role]
         base_url = choice.base_url or DEEPSEEK_URL
         key_name = self.key_name(role)
@@ -113,14 +113,14 @@ class Models(ModelChoice):
             dialect=choice.dialect or ("deepseek" if deepseek else "json_schema"),
             # Other servers may refuse an effort for a model that cannot think.
             effort=choice.effort or (usual_effort if deepseek else None),
-            # Reasoning is paid from the same allowance as the answer.
+            # Reasoning tokens count toward the same limit as the answer.
             max_tokens=choice.max_tokens or (16_000 if deepseek else 4_000),
             deadline_seconds=choice.deadline_seconds or 180,
         )
 
 
 def secret(name: str, environ: Mapping[str, str]) -> SecretStr | None:
-    """A secret from the environment, or from the systemd credential of that name."""
+    """Reads a secret from the environment, or from the systemd credential of that name."""
     value = environ.get(name, "")
     folder = environ.get("CREDENTIALS_DIRECTORY")
     if not value and folder and (credential := Path(folder, name)).is_file():

@@ -1,4 +1,4 @@
-"""What the built-in executor may search and read."""
+"""The `[reach]` table: what the built-in executor may search and read."""
 
 from typing import Annotated
 

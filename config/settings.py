@@ -1,4 +1,4 @@
-"""kin.toml. Every key has a default, so an empty home works.
+"""The schema of kin.toml. Every key has a default, so an empty home works.
 
 A table that needs types or rules of its own has its own module.
 """
@@ -185,7 +185,7 @@ class Settings(Section):
     channels: Channels = Channels()
 
     @model_validator(mode="after")
-    def _chosen_channels_are_set_up(self) -> Self:
+    def _check_channels_configured(self) -> Self:
         for name in self.contact.channel:
             if not self.channels.is_set_up(name):
                 key = "channels.webhook.url" if name == "webhook" else f"[channels.{name}]"

@@ -1,4 +1,4 @@
-"""The kinds of value that settings are made of."""
+"""The base class and the value types that settings are built from."""
 
 import re
 from datetime import time
@@ -86,12 +86,12 @@ ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) el
 
 Folders = Annotated[tuple[Annotated[Path, AfterValidator(_folder)], ...], ONE_OR_MORE]
 Command = tuple[Annotated[str, Field(pattern=r"^[^\x00]*$")], ...]
-# The shape catches a key pasted in place of its variable's name.
+# The pattern rejects an API key pasted in place of its variable's name.
 KeyName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
 QuietHours = Annotated[Hours | None, PlainValidator(_hours)]
 Zone = Annotated[ZoneInfo, PlainValidator(_zone)]
 Listen = Annotated[Address, PlainValidator(_address)]
 Url = Annotated[str, AfterValidator(_url)]
 Score = Annotated[float, Field(ge=0, le=100)]
-# Bounded, so that no span of minutes, hours or days can carry a date out of range.
+# Bounded, so that no number of minutes, hours or days can overflow a date.
 Span = Annotated[float, Field(gt=0, le=10_000)]
