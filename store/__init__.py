@@ -1,4 +1,4 @@
-"""All that Kin keeps, in one SQLite file. `Store` gathers its ledgers."""
+"""All of Kin's data, in one SQLite file. `Store` gathers its tables."""
 
 from pathlib import Path
 from typing import Any
@@ -85,14 +85,14 @@ class Store:
         self.mind_ledgers = [ledger.name for ledger in mind]
 
     def close(self) -> None:
-        """For a copy, which only the calling thread has opened."""
+        """Closes this thread's connection. Meant for a copy that no other thread has opened."""
         self.db.disconnect()
 
     def revision(self) -> int:
-        """The last change to what a proposal may touch."""
+        """Returns the last revision of the ledgers that a proposal may change."""
         return self.history.last_revision(self.mind_ledgers)
 
     @property
     def ledgers(self) -> dict[str, Ledger[Any]]:
-        """Every ledger by name, so that what walks the evidence misses none."""
+        """Every ledger by name, so that code which follows evidence misses none."""
         return self.history.ledgers

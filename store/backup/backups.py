@@ -24,7 +24,7 @@ def is_database(path: Path) -> bool:
 def write(database: Path, path: Path, files: Mapping[str, bytes]) -> None:
     """Copies one snapshot of a database that may be in use. No writer waits for it."""
     path.touch(mode=0o600)
-    with _opened(database) as original, _opened(path) as copy:
+    with _connect(database) as original, _connect(path) as copy:
         original.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
         copy.execute(CREATE_FILES)
@@ -36,10 +36,10 @@ def write(database: Path, path: Path, files: Mapping[str, bytes]) -> None:
 
 
 def check(path: Path, *, thoroughly: bool = True) -> None:
-    """Refuses what is not a sound backup that this Kin can read."""
+    """Raises unless the file is an intact backup that this version of Kin can read."""
     if not is_database(path):
         raise Invalid("it is not a backup. For what `kin export` wrote, use `kin import`")
-    with _opened(path, at_rest=True) as backup:
+    with _connect(path, immutable=True) as backup:
         migrations.version_of(backup, "it")
         if thoroughly and backup.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
             raise Invalid("it is damaged")
@@ -48,17 +48,17 @@ def check(path: Path, *, thoroughly: bool = True) -> None:
 
 def holds_any(path: Path, source_ids: Collection[str]) -> bool:
     select = "SELECT 1 FROM source WHERE id IN (SELECT value FROM json_each(?)) LIMIT 1"
-    with _opened(path, at_rest=True) as backup:
+    with _connect(path, immutable=True) as backup:
         return bool(backup.execute(select, (dumps(list(source_ids)),)).fetchall())
 
 
 def has_job(path: Path, kind: str) -> bool:
-    with _opened(path, at_rest=True) as backup:
+    with _connect(path, immutable=True) as backup:
         return bool(backup.execute("SELECT 1 FROM job WHERE kind = ?", (kind,)).fetchall())
 
 
 def files_in(db: Database) -> dict[str, bytes] | None:
-    """None for a database that is no backup, or whose restoring is complete."""
+    """Returns a backup's files, or None if it is no backup or its restore is complete."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", FILES).fetchall():
         return None
     return dict(db.execute(f"SELECT name, CAST(content AS BLOB) FROM {FILES}"))
@@ -73,8 +73,8 @@ def drop_files(db: Database) -> None:
 
 
 @contextmanager
-def _opened(path: Path, *, at_rest: bool = False) -> Iterator[sqlite3.Connection]:
-    address = path.as_uri() + ("?immutable=1" if at_rest else "?mode=rw")
+def _connect(path: Path, *, immutable: bool = False) -> Iterator[sqlite3.Connection]:
+    address = path.as_uri() + ("?immutable=1" if immutable else "?mode=rw")
     try:
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
             yield connection

@@ -20,7 +20,7 @@ from store.db.database import Database
 
 FORMAT = 1
 
-_MISREAD = (
+_PARSE_ERRORS = (
     ArithmeticError,
     AttributeError,
     LookupError,
@@ -33,7 +33,7 @@ _MISREAD = (
 
 
 def lines(db: Database, files: Mapping[str, bytes]) -> Iterator[str]:
-    """Call it within one snapshot."""
+    """Yields the lines of an export. Call it within one snapshot."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     yield _line({"kin_export": FORMAT, "schema": version})
     count = 0
@@ -43,7 +43,7 @@ def lines(db: Database, files: Mapping[str, bytes]) -> Iterator[str]:
 
 
 def build(export: Path, database: Path) -> None:
-    """Makes a database of the export's own version, which opening then brings up to date."""
+    """Builds a database at the export's schema version. Opening it then migrates it."""
     with (
         export.open(encoding="utf-8-sig", errors="surrogateescape") as file,
         closing(sqlite3.connect(database)) as connection,
@@ -60,7 +60,7 @@ def build(export: Path, database: Path) -> None:
                     return
                 _insert(record["table"], record["row"], known, connection)
                 count += 1
-        except _MISREAD as error:
+        except _PARSE_ERRORS as error:
             if isinstance(fault := faults.translate(error), NoRoom):
                 raise fault from None
             raise Invalid(f"line {number} of the export is damaged") from None
@@ -76,7 +76,7 @@ def _numbered(file: IO[str]) -> Iterator[tuple[int, str]]:
 
 
 def replace_with(db: Database, other: Database) -> None:
-    """Puts another database's rows in the place of this one's, in the caller's transaction."""
+    """Replaces this database's rows with another's, in the caller's transaction."""
     tables = schema.kept_tables(db.sql.connection())
     db.execute("PRAGMA defer_foreign_keys = ON")
     for table in tables:
@@ -121,9 +121,9 @@ def _insert(
     connection.execute(f'REPLACE INTO "{table}" ({names}) VALUES ({slots})', values)
 
 
-def _finish(promised: int, count: int, connection: sqlite3.Connection) -> None:
-    if promised != count:
-        raise Invalid(f"the export should have {promised} rows, and has {count}")
+def _finish(expected: int, count: int, connection: sqlite3.Connection) -> None:
+    if expected != count:
+        raise Invalid(f"the export should have {expected} rows, and has {count}")
     if broken := connection.execute("PRAGMA foreign_key_check").fetchone():
         raise Invalid(f"the export is damaged: a row of {broken[0]} names a missing {broken[2]}")
     connection.commit()

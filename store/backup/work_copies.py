@@ -1,4 +1,4 @@
-"""The files of works inside a backup. They pass one at a time, since each may be 20 MiB."""
+"""The files of works inside a backup. They are copied one at a time, as each may be 20 MiB."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,8 +14,8 @@ def put(db: Database, work_id: str, file: Path) -> None:
 
 
 def ids(db: Database) -> list[str]:
-    there = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'work_copy'").fetchall()
-    return db.column("SELECT id FROM work_copy") if there else []
+    has_table = db.execute("SELECT 1 FROM sqlite_master WHERE name = 'work_copy'").fetchall()
+    return db.column("SELECT id FROM work_copy") if has_table else []
 
 
 def remove(db: Database, work_id: str) -> None:
@@ -23,7 +23,7 @@ def remove(db: Database, work_id: str) -> None:
 
 
 def take_all(db: Database) -> Iterator[tuple[str, bytes]]:
-    """Gives each, and then drops their table."""
+    """Yields each file's work id and content, and then drops their table."""
     for work_id in ids(db):
         select = "SELECT id, CAST(content AS BLOB) FROM work_copy WHERE id = ?"
         yield from db.execute(select, work_id).fetchall()

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 LOCKED = "kin.db is locked by another process; nothing was written"
 BUSY = "Kin is busy with other writes; nothing was written, so try again"
 _START_TIMEOUT_S = 5
-_ROWS_AT_ONCE = 250
+_INSERT_BATCH = 250
 
 
 sqlite3.register_adapter(datetime, stamp)
@@ -41,22 +41,22 @@ class _Sqlite(peewee.SqliteDatabase):
 
 
 class Database:
-    """Each thread has its own connection, and all writers pass one gate."""
+    """The SQLite database. Each thread has its own connection; writers share one lock."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.token_hex: Callable[[int], str] = secrets.token_hex
         self.damaged: set[str] = set()
-        self.full = False  # from a write that found no room until one that did
-        self.corruption_seen = threading.Event()  # a query has met damage, wherever it lies
-        self.unrecoverable = False  # it lies in what cannot be made again
+        self.full = False  # set when a write finds the disk full, until one succeeds
+        self.corruption_seen = threading.Event()  # a query has hit corruption, in any table
+        self.unrecoverable = False  # the corruption is in data that cannot be rebuilt
         self.closing = threading.Event()
         self.copying = threading.Lock()  # held to make a copy, and to erase from the copies
         self.write_lock = WriteLock()
         self.prepared = Prepared()
         self._committed = threading.Condition()
         self._commits = 0
-        self._opened = secrets.token_hex(4)
+        self._instance_id = secrets.token_hex(4)
         self._writer: int | None = None  # the thread whose write transaction is open
         self._locked_out = False  # the write lock's holder is waiting for another process
         self._after_commit: list[Callable[[], None]] = []
@@ -82,32 +82,32 @@ class Database:
         path.chmod(0o600)  # a copy put back by hand may have come with a wider mode
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
-        """For what peewee cannot say, such as full-text search."""
+        """Runs raw SQL, for what peewee cannot express, such as full-text search."""
         cursor: sqlite3.Cursor = self.sql.cursor()
         return cursor.execute(sql, params)
 
     def rows(self, sql: str, *params: object) -> list[Any]:
-        """The same, run to its end. An argument may be a collection."""
+        """Runs raw SQL and returns all rows. A collection argument is bound as JSON."""
         return self.execute(sql, *map(bound, params)).fetchall()
 
     def insert_all(self, into: str, rows: Sequence[Sequence[object]]) -> int:
-        """Gives the last rowid. Many rows to a statement, since each gives up the GIL."""
+        """Inserts rows and returns the last rowid. Batched: each statement drops the GIL."""
         last = 0
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
+        for start in range(0, len(rows), _INSERT_BATCH):
+            some = rows[start : start + _INSERT_BATCH]
             marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
             cursor = self.execute(f"INSERT INTO {into} VALUES {marks}", *chain.from_iterable(some))
             last = cursor.lastrowid or 0
         return last
 
     def column(self, select: str, *params: object) -> list[Any]:
-        """The one column of many rows, in a single step, for the same reason."""
+        """Returns a one-column result in a single step, since each step drops the GIL."""
         query = f"WITH found (each) AS ({select}) SELECT json_group_array(each) FROM found"
         values: list[Any] = json.loads(self.execute(query, *params).fetchone()[0])
         return values
 
     def run(self, build: Build, *args: object) -> sqlite3.Cursor:
-        """Runs the peewee query that `build` makes of its arguments."""
+        """Runs the peewee query that `build` returns for `args`. Its SQL is cached."""
         sql, params = self.prepared.bind(build, args)
         return self.execute(sql, *params)
 
@@ -122,7 +122,7 @@ class Database:
 
     @contextmanager
     def translate_errors(self) -> Iterator[None]:
-        """Names a full disk or damage, and remembers it."""
+        """Raises a full disk as `NoRoom` and corruption as `Damaged`, and flags each."""
         try:
             with faults.translated():
                 yield
@@ -140,15 +140,15 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[None]:
-        """One snapshot for several queries."""
+        """Opens a read transaction, so that several queries see one snapshot."""
         with nullcontext() if self.in_transaction() else self.sql.atomic():
             yield
 
     @contextmanager
     def write(self, timeout_s: float | None = None, *, urgent: bool = False) -> Iterator[None]:
-        """A durable transaction, or a savepoint inside one.
+        """Opens a durable write transaction, or a savepoint inside one.
 
-        With no `timeout_s` it outwaits any lock, since the caller may hold a paid-for result.
+        With no `timeout_s` it waits indefinitely, since the caller may hold a paid-for result.
         """
         if self.in_transaction():
             with self._savepoint():
@@ -158,7 +158,7 @@ class Database:
         if not self.write_lock.acquire(timeout_s, urgent=urgent):
             raise Busy(LOCKED if self._locked_out else BUSY)
         try:
-            announcements = self._after_commit = list[Callable[[], None]]()
+            callbacks = self._after_commit = list[Callable[[], None]]()
             changes = self.changes
             with self._begin(deadline):
                 self._writer = threading.get_ident()
@@ -168,8 +168,8 @@ class Database:
         finally:
             self._writer, self._locked_out = None, False
             self.write_lock.release()
-        for announce in announcements:
-            announce()
+        for callback in callbacks:
+            callback()
         with self._committed:
             self._commits += 1
             self._committed.notify_all()
@@ -178,7 +178,7 @@ class Database:
         return bool(self.sql.in_transaction())
 
     def _require_write(self) -> None:
-        """A row written outside `write` would bypass the lock, and commit by itself."""
+        """Raises outside `write`, where a row would bypass the lock and autocommit."""
         if self._writer != threading.get_ident():
             raise RuntimeError("no write transaction is open")
 
@@ -216,8 +216,8 @@ class Database:
                 if deadline is not None and time.monotonic() >= deadline:
                     raise Busy(LOCKED) from None
 
-    def after_commit(self, announce: Callable[[], None]) -> None:
-        self._after_commit.append(announce)
+    def after_commit(self, callback: Callable[[], None]) -> None:
+        self._after_commit.append(callback)
 
     @property
     def changes(self) -> int:
@@ -226,11 +226,11 @@ class Database:
 
     @property
     def mark(self) -> str:
-        """Differs after each commit, and after a restart."""
-        return f"{self._opened}-{self._commits}"
+        """A version token that changes after each commit, and after a restart."""
+        return f"{self._instance_id}-{self._commits}"
 
     def wait_until(self, ready: Callable[[], object], timeout_s: float) -> bool:
-        """Tests `ready` now and after each commit, until it holds or the time is up."""
+        """Tests `ready` now and after each commit, until it is true or the timeout passes."""
         deadline = time.monotonic() + timeout_s
         while True:
             seen = self._commits
@@ -244,16 +244,16 @@ class Database:
                     self._committed.wait(min(left, 1))
 
     def vacuum(self) -> None:
-        """Builds every page afresh. A page that was split may keep old text in its slack."""
-        self._alone("VACUUM")
+        """Rebuilds every page, since a page that was split may keep old text in free space."""
+        self._run_maintenance("VACUUM")
 
     def checkpoint(self) -> bool:
         """Moves the write-ahead log into the file and truncates it, unless a reader needs it."""
-        blocked, *_ = self._alone("PRAGMA wal_checkpoint(TRUNCATE)")[0]
+        blocked, *_ = self._run_maintenance("PRAGMA wal_checkpoint(TRUNCATE)")[0]
         return not blocked
 
-    def _alone(self, sql: str) -> list[Any]:
-        """Runs what cannot be part of a transaction, in a writer's turn."""
+    def _run_maintenance(self, sql: str) -> list[Any]:
+        """Runs a statement that cannot be in a transaction, holding the write lock."""
         self.write_lock.acquire(None)
         try:
             with self.translate_errors(), self.write_lock.maintenance():

@@ -1,4 +1,4 @@
-"""What an error of SQLite's or the disk's means for the owner."""
+"""Translates SQLite and disk errors into errors that the owner can act on."""
 
 import errno
 import re
@@ -18,25 +18,25 @@ DAMAGED = (
 )
 
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_MEANINGS: dict[int, tuple[type[KinError], str]] = {
+_BY_CODE: dict[int, tuple[type[KinError], str]] = {
     sqlite3.SQLITE_FULL: (NoRoom, NO_ROOM),
     sqlite3.SQLITE_IOERR: (NoRoom, NO_ROOM),  # which is how it reports a quota
     sqlite3.SQLITE_CORRUPT: (Damaged, DAMAGED),
     sqlite3.SQLITE_NOTADB: (Damaged, DAMAGED),
 }
 # FTS5 reports some of its damage as plain errors.
-_OF_THE_INDEX = re.compile(r"invalid fts5|vtable constructor|no such (fts5 )?table: (main.)?search")
+_INDEX_ERROR = re.compile(r"invalid fts5|vtable constructor|no such (fts5 )?table: (main.)?search")
 
 
 def translate(error: BaseException | None) -> KinError | None:
-    """SQLite may end a transaction itself. The rollback then fails too, and hides the cause."""
+    """Returns the Kin error for one, searching its context: a failed rollback hides the cause."""
     while error:
         if isinstance(error, OSError) and error.errno in _FULL:
             return NoRoom(NO_ROOM)
         if isinstance(error, sqlite3.Error):
-            if known := _MEANINGS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+            if known := _BY_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
                 return known[0](known[1])
-            if _OF_THE_INDEX.match(str(error)):
+            if _INDEX_ERROR.match(str(error)):
                 return Damaged(DAMAGED)
         error = error.__context__
     return None

@@ -23,7 +23,7 @@ class History(Rows[Change]):
         super().__init__(db)
         self.evidence = peewee.Table("evidence").bind(db.sql)
         self.e = self.evidence.c
-        self.ledgers: dict[str, Any] = {}  # each enters itself, by name
+        self.ledgers: dict[str, Any] = {}  # each registers itself, by name
 
     def append(self, ledger: str, entry_id: str, changed: dict[str, Any], cause: Cause) -> int:
         revision = self._insert(
@@ -45,7 +45,7 @@ class History(Rows[Change]):
         return revision
 
     def of_entry(self, ledger: str, entry_id: str, limit: int) -> list[Change]:
-        """The latest changes to one entry, oldest first."""
+        """Returns the latest changes to one entry, oldest first."""
         return self._changes(
             lambda name, key, n: self._latest(n, self.c.ledger == name, self.c.entry_id == key),
             ledger,
@@ -54,7 +54,7 @@ class History(Rows[Change]):
         )
 
     def since(self, ledger: str, entry_id: str, start: datetime) -> list[Change]:
-        """An entry's changes from a time on, oldest first and without their evidence."""
+        """Returns an entry's changes from a time on, oldest first and without evidence."""
 
         def build(ledger: object, entry_id: object, start: object) -> object:
             mine = (self.c.ledger == ledger) & (self.c.entry_id == entry_id)
@@ -66,7 +66,7 @@ class History(Rows[Change]):
         return self._select(build, ledger, entry_id, start)
 
     def before(self, change: Change, fields: Iterable[str]) -> dict[str, Any]:
-        """What those of an entry's fields that were set held before a change to it."""
+        """Returns the values that these fields had before a change, omitting unset ones."""
 
         def build(ledger: object, entry_id: object, revision: object, path: object) -> object:
             mine = (self.c.ledger == ledger) & (self.c.entry_id == entry_id)
@@ -94,7 +94,7 @@ class History(Rows[Change]):
         return int(self.db.rows(select, ledgers)[0][0] or 0)
 
     def cited_for(self, action: str, source_ids: list[str]) -> set[str]:
-        """Those of the sources that some change with this action cites."""
+        """Returns those of the sources that some change with this action cites."""
 
         def build(action: object, source_ids: object) -> object:
             return self._links(
@@ -111,7 +111,7 @@ class History(Rows[Change]):
         return self._changes(build, source_id, limit)
 
     def entries_citing(self, source_ids: Collection[str]) -> set[tuple[str, str]]:
-        """The ledger and id of each entry that has ever cited one of the sources."""
+        """Returns the ledger and id of each entry that has ever cited one of the sources."""
 
         def build(ids: object) -> object:
             revisions = self.evidence.select(self.e.revision).where(among(self.e.source_id, ids))
@@ -121,7 +121,7 @@ class History(Rows[Change]):
         return set(self.db.run(build, list(source_ids)))
 
     def resting_on(self, entries: set[tuple[str, str]]) -> set[tuple[str, str]]:
-        """The entries that follow from these, however indirectly."""
+        """Returns the entries that depend on these, directly or not, by `Ledger.follows`."""
         found = set[tuple[str, str]]()
         for name, ledger in self.ledgers.items():
             for column, parent in ledger.follows.items():

@@ -1,4 +1,4 @@
-"""Finds damage in the database, and discards the parts that can be made again."""
+"""Finds corruption in the database, and discards the parts that can be rebuilt."""
 
 import re
 import sqlite3
@@ -17,7 +17,7 @@ _UNINDEXED = f"""
     SELECT 1 FROM source WHERE role != 'internal' AND seq NOT IN (SELECT seq FROM search_text)
     AND replaced_by IS NOT '{FORGOTTEN}'
     AND NOT EXISTS (SELECT 1 FROM job WHERE actor = 'indexer') LIMIT 1"""
-_MISSHAPEN = """
+_MALFORMED = """
     SELECT 1 FROM vector WHERE typeof(signs) != 'blob' OR typeof(halves) != 'blob'
     OR length(signs) != (length(halves) / 2 + 63) / 64 * 8 LIMIT 1"""
 # The high byte of a 16-bit float that is no finite number.
@@ -31,11 +31,11 @@ class Part(StrEnum):
 
 
 def damaged_parts(db: Database) -> set[Part]:
-    """Reads the whole file, and holds up no writer."""
-    return {part for part in Part if not _is_sound(db, part)}
+    """Returns the corrupt parts. It reads the whole file, but blocks no writer."""
+    return {part for part in Part if not _is_intact(db, part)}
 
 
-def _is_sound(db: Database, part: Part) -> bool:
+def _is_intact(db: Database, part: Part) -> bool:
     try:
         with faults.translated():
             for (table,) in db.execute(_TABLES).fetchall():
@@ -45,15 +45,15 @@ def _is_sound(db: Database, part: Part) -> bool:
             if part is Part.WORDS:
                 _read_every_term(db)
                 return not db.execute(_UNINDEXED).fetchall()
-            return part is Part.RECORDS or _vectors_are_whole(db)
+            return part is Part.RECORDS or _vectors_are_intact(db)
     except Damaged:
         return False
 
 
 def discard(db: Database, parts: Iterable[Part]) -> None:
-    """Leaves the parts empty, in the caller's transaction. Their old pages go with a VACUUM.
+    """Empties the parts, in the caller's transaction. A VACUUM then frees their old pages.
 
-    DROP would have to read the damaged pages, so the tables are struck from the schema instead.
+    DROP would have to read the damaged pages, so the tables are deleted from the schema instead.
     """
     wanted = set(parts) - {Part.RECORDS}
     with closing(sqlite3.connect(":memory:")) as model:
@@ -82,14 +82,14 @@ def _part_of(table: str) -> Part:
     return derived.get(table.partition("_")[0], Part.RECORDS)
 
 
-def _vectors_are_whole(db: Database) -> bool:
-    if db.execute(_MISSHAPEN).fetchall():
+def _vectors_are_intact(db: Database) -> bool:
+    if db.execute(_MALFORMED).fetchall():
         return False
     stored = db.execute("SELECT halves FROM vector")
     return not any(_NOT_FINITE.search(halves[1::2]) for (halves,) in stored)
 
 
 def _read_every_term(db: Database) -> None:
-    """FTS5's own check counts as a write, and would keep messages waiting."""
+    """Checks the word index by reading it. FTS5's own check is a write, and blocks others."""
     db.execute("CREATE VIRTUAL TABLE IF NOT EXISTS temp.terms USING fts5vocab(main, search, row)")
     db.execute("SELECT sum(doc) FROM temp.terms").fetchall()

@@ -1,4 +1,4 @@
-"""A ledger keeps entries: rows that are derived from sources, each with its history."""
+"""A ledger is a table of entries: rows that are derived from sources, each with its history."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -19,14 +19,14 @@ _BOOKKEEPING = ("id", "revision", "reason", "judge", "evidence_ids")
 
 class Ledger(Rows[E]):
     id_prefix: ClassVar[str] = ""  # where the first three letters of the name will not do
-    # Whether an entry rests on all that it ever cited, or on its last change alone.
+    # Whether an entry's evidence is all that it ever cited, or that of its last change alone.
     cumulative: ClassVar[bool] = True
     # The columns, besides `reason`, that may hold or paraphrase what a source said.
     # `why` shows the first.
     prose: ClassVar[tuple[str, ...]] = ()
     # Whether an entry records something that happened, and so outlasts forgotten evidence.
     lasting: ClassVar[bool] = False
-    # The columns that name entries from which this one follows, each with their ledger.
+    # The columns that name entries on which this one depends, each with their ledger.
     follows: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, db: Database, history: History) -> None:
@@ -38,7 +38,7 @@ class Ledger(Rows[E]):
         return self.db.new_id(self.id_prefix or self.name[:3])
 
     def save(self, entry: E, cause: Cause) -> E:
-        """The only way to write an entry, so that none changes without a cause on record."""
+        """Writes an entry and records its cause in the history. Nothing else may write one."""
         row = self._row(entry, "evidence_ids")
         # The row alone: to load its evidence too would make each write slower than the last.
         rows = super()._select(lambda key: self._where(self.c.id == key), entry.id)
@@ -56,7 +56,7 @@ class Ledger(Rows[E]):
         return entry.replace(**stamp, evidence_ids=tuple(dict.fromkeys(cited)))
 
     def put_under_review(self, entry: E, cause: Cause, grounds: Sequence[Source]) -> E:
-        """`grounds` is its evidence, which an entry that rests on its last change must keep."""
+        """Flags an entry for review. A non-cumulative one re-cites `grounds`, its evidence."""
         cited = cause if self.cumulative else replace(cause, evidence=grounds)
         return self.save(entry.replace(needs_review=True), cited)
 

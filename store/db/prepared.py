@@ -32,12 +32,12 @@ class Query:
 
 
 def among(column: Any, values: object) -> Any:
-    """`column IN values`, where `values` is an argument that holds a collection."""
+    """Builds `column IN values`, where `values` is an argument that holds a collection."""
     return column.in_(peewee.SQL("(SELECT value FROM json_each(?))", [values]))
 
 
 def holds_all(column: str, words: object) -> Any:
-    """Whether a column has each of `words`, which is such an argument too, letter for letter."""
+    """Builds a test that a column contains each of `words`, a collection argument."""
     lacks = f"SELECT 1 FROM json_each(?) WHERE NOT instr(lower({column}), lower(value))"
     return peewee.SQL(f"NOT EXISTS ({lacks})", [words])
 
@@ -62,5 +62,5 @@ class Prepared:
 
 
 def bound(arg: object) -> object:
-    """An argument as SQLite takes it: a collection goes as JSON."""
+    """Converts an argument for SQLite: a collection becomes JSON."""
     return json.dumps(list(arg)) if isinstance(arg, _COLLECTIONS) else arg

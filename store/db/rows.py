@@ -18,7 +18,7 @@ COUNT = peewee.fn.COUNT(peewee.SQL("*"))
 
 
 def unindexed(column: Any) -> Any:
-    """The column as an expression, so that SQLite leaves its index for a better one."""
+    """Wraps a column in an expression, so that SQLite skips its index for a better one."""
     return column.concat(peewee.SQL("''"))
 
 
@@ -42,7 +42,7 @@ class Rows(Generic[R]):
         return found
 
     def latest(self, limit: int) -> list[R]:
-        """The last rows to be created, oldest first."""
+        """Returns the last rows to be created, oldest first."""
         newest = self._select(lambda n: self.table.select().order_by(ROWID.desc()).limit(n), limit)
         return newest[::-1]
 
@@ -50,7 +50,7 @@ class Rows(Generic[R]):
         return next(iter(self.latest(1)), None)
 
     def all(self) -> list[R]:
-        """In the order of creation."""
+        """Returns every row, oldest first."""
         return self._select(lambda: self.table.select().order_by(ROWID))
 
     def count(self) -> int:
@@ -80,7 +80,7 @@ class Rows(Generic[R]):
         return next(iter(self._select(build, *args)), None)
 
     def _select(self, build: Build, *args: object) -> list[R]:
-        """The rows that can be read. A damaged one is reported, and holds up no other."""
+        """Runs a query and returns its records. A corrupt row is reported and skipped."""
         cursor = self.db.run(build, *args)
         names = [column[0] for column in cursor.description]
         records = []
@@ -94,7 +94,7 @@ class Rows(Generic[R]):
         return records
 
     def _insert(self, row: dict[str, Any]) -> int:
-        """The new row's rowid."""
+        """Inserts a row and returns its rowid."""
         names = tuple(row)
         cursor = self.db.run(
             lambda *values: self.table.insert(**dict(zip(names, values, strict=True))),
@@ -103,7 +103,7 @@ class Rows(Generic[R]):
         return cursor.lastrowid or 0
 
     def _update(self, row: dict[str, Any]) -> bool:
-        """Whether there was a row with that id."""
+        """Updates the row with that id, and returns whether there was one."""
         names = tuple(row)
 
         def update(*values: object) -> object:
@@ -122,7 +122,7 @@ class Rows(Generic[R]):
         self.db.run(lambda key: self.table.delete().where(self.c.id == key), row_id)
 
     def _row(self, record: R, *without: str) -> dict[str, Any]:
-        """The columns to write for a record, which is checked first."""
+        """Validates a record, and returns the columns to write for it."""
         self.db.check_save(record)
         return {
             name: to_json(value).decode() if name in self.nested and value is not None else value
@@ -132,7 +132,7 @@ class Rows(Generic[R]):
 
 
 class PlainTable(Rows[R]):
-    """Bookkeeping that holds no words and needs no history, so a row is simply overwritten."""
+    """A table with no private text and no history, whose rows are simply overwritten."""
 
     def put(self, record: R) -> None:
         self._upsert(self._row(record))

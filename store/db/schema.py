@@ -1,13 +1,13 @@
-"""What the real schema says of each table, for the code that must miss none."""
+"""Introspects the live schema, for code that must not miss a table."""
 
 import sqlite3
 from typing import NamedTuple
 
 from store.db.database import Database
 
-# Made from the sources, and made again after an import. So is every full-text table.
+# Derived from the sources, and rebuilt after an import. So is every full-text table.
 DERIVED = frozenset({"search_text", "vector"})
-# Kept by triggers, as the rows come in.
+# Maintained by triggers as rows are inserted.
 COUNTED = frozenset({"tally"})
 # Work under way, and the pairing with this home's bots. Neither means anything in another home.
 TRANSIENT = frozenset({"job", "link"})
@@ -20,7 +20,7 @@ class Column(NamedTuple):
 
 
 def kept_tables(connection: sqlite3.Connection, schema: str = "main") -> list[str]:
-    """The tables that an export holds: all that cannot be made again."""
+    """Returns the tables that an export holds: all that cannot be rebuilt."""
     select = (
         "SELECT name FROM pragma_table_list WHERE schema = ? AND type = 'table' "
         "AND name NOT LIKE 'sqlite%' ORDER BY name"
@@ -40,6 +40,6 @@ def columns(db: Database, table: str) -> dict[str, Column]:
 
 
 def cascades(db: Database, table: str) -> bool:
-    """Whether a table's rows may go with a row of another."""
+    """Whether a table has a foreign key with ON DELETE CASCADE."""
     select = "SELECT 1 FROM pragma_foreign_key_list(?) WHERE on_delete = 'CASCADE'"
     return bool(db.execute(select, table).fetchall())

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# A writer with a timeout this short can do without its write, and does not outwait maintenance.
+# A write with a timeout this short is optional, and does not wait for maintenance.
 _OPTIONAL_WRITE_S = 1
 
 

@@ -1,1 +1,1 @@
-"""Finds and deletes what holds or rests on forgotten sources."""
+"""Finds and deletes everything that quotes or depends on forgotten sources."""

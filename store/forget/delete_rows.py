@@ -1,4 +1,4 @@
-"""Takes forgotten sources out of the tables, with what an `Erasure` has found to rest on them."""
+"""Deletes forgotten sources from the tables, with all that a `ForgetPlan` found to be affected."""
 
 import json
 from collections.abc import Callable
@@ -19,10 +19,10 @@ from store.forget.quotations import Key, ids_in
 if TYPE_CHECKING:
     from store import Store
 
-# Complaints kept outside the ledgers, which may repeat what they complain of, and their blanks.
-_REMARKS = (("job", "error", BLANK), ("edit", "refused", "[]"))
+# Error texts outside the ledgers, which may quote a source: table, column and blank value.
+_ERROR_COLUMNS = (("job", "error", BLANK), ("edit", "refused", "[]"))
 # An internal event alone will do, unless the change has been blanked for what else it cited.
-_LAST_THAT_STAYS = f"""
+_LAST_SURVIVING = f"""
     SELECT revision FROM change CROSS JOIN evidence USING (revision)
     CROSS JOIN source ON source.id = source_id
     WHERE ledger = ? AND entry_id = ? AND NOT source_id {AMONG} AND (role != ? OR reason != ?)
@@ -30,14 +30,14 @@ _LAST_THAT_STAYS = f"""
 
 
 class RowDeleter:
-    """Writes inside the caller's transaction."""
+    """Deletes and blanks rows, inside the caller's transaction."""
 
     def __init__(self, store: "Store", source_ids: set[str], now: datetime) -> None:
         self._store, self._db = store, store.db
         self._ids, self._now = source_ids, now
 
     def blank_echoes(self, revisions: set[int], echoes: Callable[[str], bool]) -> None:
-        """The changes and complaints that repeat forgotten words without citing them."""
+        """Blanks the changes and error texts that repeat forgotten words without citing them."""
         select = f"SELECT revision, ledger, changed FROM change WHERE revision {AMONG}"
         for revision, name, changed in self._db.rows(select, revisions):
             self._blank_change(self._store.ledgers[name], revision, changed)
@@ -46,20 +46,20 @@ class RowDeleter:
             if echoes(result) and "refused" in (answer := _parsed(result)):
                 result = json.dumps(answer | {"refused": [BLANK] * len(answer["refused"])})
                 self._db.execute("UPDATE command SET result = ? WHERE id = ?", result, key)
-        for table, column, blank in _REMARKS:
+        for table, column, blank in _ERROR_COLUMNS:
             select = f"SELECT id, {column} FROM {table} WHERE {column} != ?"
             for key, text in self._db.rows(select, blank):
                 if echoes(text):
                     self._db.execute(f"UPDATE {table} SET {column} = ? WHERE id = ?", blank, key)
 
     def blank(self, entries: set[Key]) -> None:
-        """The entries that outlast the sources, but not with words that came from them."""
-        self._silence(ids_in(entries, self._store.outbox.name))
+        """Blanks the text of entries that outlast the forgotten sources."""
+        self._blank_bubbles(ids_in(entries, self._store.outbox.name))
         for name, key in sorted(entries):
             self._blank(self._store.ledgers[name], key)
 
     def delete(self, entries: set[Key]) -> None:
-        """The entries that rest on nothing else, and the sources themselves."""
+        """Deletes the entries that have no other evidence, and the sources themselves."""
         linked = [name for name in self._store.ledgers if schema.cascades(self._db, name)]
         before = self._keys(linked)
         desires = ids_in(entries, self._store.desires.name)
@@ -71,8 +71,8 @@ class RowDeleter:
         self._db.rows(f"DELETE FROM source WHERE id {AMONG}", self._ids)
         self._delete_history(before - self._keys(linked) - entries)  # gone by cascade
 
-    def _silence(self, message_ids: list[str]) -> None:
-        """Receipts stay, since the limits on contact count them."""
+    def _blank_bubbles(self, message_ids: list[str]) -> None:
+        """Blanks and cancels bubbles. Receipts stay, since the contact limits count them."""
         mine = f"message_id {AMONG}"
         self._db.rows(f"UPDATE bubble SET text = ?, note = NULL WHERE {mine}", BLANK, message_ids)
         cancel = f"UPDATE bubble SET state = ? WHERE state = ? AND {mine}"
@@ -107,13 +107,13 @@ class RowDeleter:
             left = self._store.sources.named(set(entry.evidence_ids) - self._ids)
             if ledger.cumulative or any(source.role is not Role.INTERNAL for source in left):
                 ledger.put_under_review(entry, Cause("forget", "", self._now), left)
-            elif not (isinstance(entry, Curve) and self._fall_back(entry)):
+            elif not (isinstance(entry, Curve) and self._revert_curve(entry)):
                 self._remove(ledger.name, key)
 
-    def _fall_back(self, curve: Curve) -> bool:
-        """Takes a score back to its last event that stays, as if none had followed."""
-        store, place = self._store, (self._store.curves.name, curve.id)
-        found = self._db.rows(_LAST_THAT_STAYS, *place, self._ids, Role.INTERNAL, BLANK)
+    def _revert_curve(self, curve: Curve) -> bool:
+        """Reverts a score to its last surviving event. Returns False if it cannot."""
+        store, entry_key = self._store, (self._store.curves.name, curve.id)
+        found = self._db.rows(_LAST_SURVIVING, *entry_key, self._ids, Role.INTERNAL, BLANK)
         if not (found and (change := store.history.numbered(found[0][0]))):
             return False
         try:
@@ -121,13 +121,13 @@ class RowDeleter:
         except ValueError:  # damaged history must not stop the forgetting
             return False
         self._delete_changes(
-            "ledger = ? AND entry_id = ? AND revision > ?", *place, change.revision
+            "ledger = ? AND entry_id = ? AND revision > ?", *entry_key, change.revision
         )
         left = store.sources.named(set(change.evidence_ids) - self._ids)
-        shaken = change.reason == BLANK or any(source.replaced_by for source in left)
+        suspect = change.reason == BLANK or any(source.replaced_by for source in left)
         # Growth since then still holds, and the next tick turns a grown curve toward it.
         earlier = earlier.replace(
-            needs_review=earlier.needs_review or shaken, grown=earlier.grown or curve.grown
+            needs_review=earlier.needs_review or suspect, grown=earlier.grown or curve.grown
         )
         store.curves.save(earlier, Cause("forget", change.reason, self._now, left, change.judge))
         return True
@@ -163,7 +163,7 @@ class RowDeleter:
 
 
 def _blanks(db: Database, ledger: Ledger[Any], key: str) -> dict[str, str | None]:
-    """For each column of prose, a value without words that its record can still be read with."""
+    """Returns, for each prose column, a blank value with which its record still validates."""
     described, blanks = schema.columns(db, ledger.name), dict[str, str | None]()
     for name in ledger.prose:
         if name in ledger.nested:
@@ -174,7 +174,7 @@ def _blanks(db: Database, ledger: Ledger[Any], key: str) -> dict[str, str | None
 
 
 def _parsed(text: str) -> dict[str, Any]:
-    """Damaged JSON is dropped whole, since it may hold anything."""
+    """Parses a JSON object. Corrupt JSON is dropped whole, since it may hold anything."""
     try:
         return dict(json.loads(text))
     except (TypeError, ValueError):

@@ -1,4 +1,4 @@
-"""Finds all that holds or rests on some sources, for the `Wiper` to take out of the tables.
+"""Finds all that quotes or depends on some sources, for `RowDeleter` to remove.
 
 It knows the ledgers only by what they declare (see `Ledger`), so a new one needs nothing here.
 """
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Affected:
-    """What forgetting would take."""
+    """The sources and entries that forgetting would delete or blank."""
 
     sources: dict[str, Source]
     ids: set[str]  # to be tombstoned: those too that are damaged, or are bubbles still in flight
@@ -28,9 +28,9 @@ class Affected:
 
 
 def hide(store: "Store", source_ids: Collection[str]) -> None:
-    """Out of every search and conversation, with the text kept for the survey to go by.
+    """Hides sources from every search and conversation, keeping their text for the survey.
 
-    A paragraph is not marked, or it would be taken up afresh from the file that still has it.
+    A paragraph is not flagged, or it would be reimported from the memory file that still has it.
     """
     for source in store.sources.named(source_ids):
         store.search.remove(source)
@@ -41,12 +41,12 @@ def hide(store: "Store", source_ids: Collection[str]) -> None:
 
 
 def hidden(store: "Store") -> set[str]:
-    """What a copy that was made midway through a forgetting still holds. It reads every source."""
+    """Returns hidden sources, as in a copy made midway through forgetting. It scans them all."""
     return set(store.db.column("SELECT id FROM source WHERE replaced_by = ?", FORGOTTEN))
 
 
 class ForgetPlan:
-    """The forgetting of some sources. Its first survey is slow, and may be made in a reader."""
+    """A plan to forget some sources. Its first survey is slow, and may run in a read."""
 
     def __init__(self, store: "Store", source_ids: Collection[str]) -> None:
         self._store, self._db = store, store.db
@@ -62,7 +62,7 @@ class ForgetPlan:
         return any(each.wording.is_echoed_in(text) for each in self._quotations)
 
     def survey(self) -> Affected:
-        """An answer gives its question away, so a finding that is touched is forgotten whole."""
+        """Finds all that is affected. A finding goes whole, since it reveals its question."""
         survey = self._survey()
         while found := self._findings(survey.deleted | survey.blanked) - self._ids:
             answers = self._store.sources.named(found)
@@ -72,19 +72,19 @@ class ForgetPlan:
         return survey
 
     def echoing_changes(self) -> set[int]:
-        """Slow the first time, as a survey is."""
+        """Returns the revisions that repeat the forgotten words. The first call is slow."""
         return set[int]().union(*(each.changes() for each in self._quotations))
 
     def erase(self, survey: Affected, now: datetime) -> None:
-        """In the caller's transaction."""
-        store, wiper = self._store, RowDeleter(self._store, survey.ids, now)
+        """Deletes and blanks what the survey found, in the caller's transaction."""
+        store, deleter = self._store, RowDeleter(self._store, survey.ids, now)
         store.sources.keep_last_heard()
         store.tombstones.add(survey.ids)
         for source in survey.sources.values():
             store.search.remove(source)
-        wiper.blank_echoes(self.echoing_changes(), self.echoes)
-        wiper.blank(survey.blanked)
-        wiper.delete(survey.deleted)
+        deleter.blank_echoes(self.echoing_changes(), self.echoes)
+        deleter.blank(survey.blanked)
+        deleter.delete(survey.deleted)
 
     def _survey(self) -> Affected:
         ids = self._ids.union(self._echoing_answers(), *(q.sources() for q in self._quotations))
@@ -93,7 +93,7 @@ class ForgetPlan:
             touched = self._store.history.entries_citing(ids) | tainted
             touched |= self._store.history.resting_on(touched)
             # What Kin said of it is a source too, on which more may rest.
-            said, messages = self._said(touched), self._messages_of(ids)
+            said, messages = self._spoken_sources(touched), self._messages_of(ids)
             if said <= ids and messages <= touched:
                 break
             ids, tainted = ids | said, tainted | messages
@@ -106,7 +106,7 @@ class ForgetPlan:
                 answers = self._store.sources.answers_to(source)
                 yield from (answer.id for answer in answers if self.echoes(answer.text))
 
-    def _said(self, entries: set[Key]) -> set[str]:
+    def _spoken_sources(self, entries: set[Key]) -> set[str]:
         select = f"SELECT id FROM bubble WHERE message_id {AMONG}"
         bubbles = self._db.rows(select, ids_in(entries, self._store.outbox.name))
         select = f"SELECT source_id FROM share WHERE source_id NOTNULL AND id {AMONG}"
@@ -126,7 +126,7 @@ class ForgetPlan:
         return {(self._store.outbox.name, key) for (key,) in self._db.rows(select, ids)}
 
     def _rests_only_on(self, ids: set[str], name: str, key: str) -> bool:
-        """An internal event is an occasion, and supports nothing by itself."""
+        """Whether an entry has no evidence but `ids`. Internal events do not count as any."""
         select = (
             "SELECT source.id FROM change JOIN evidence USING (revision) "
             "JOIN source ON source.id = source_id WHERE ledger = ? AND entry_id = ? AND role != ?"

@@ -1,7 +1,7 @@
 """Finds where the words of some sources turn up in the tables, whether or not they are cited.
 
-The first look reads much, and belongs in a reader. Each later one reads only what has been
-written since, so the transaction that erases keeps no other writer waiting.
+The first scan is slow, and belongs in a read transaction. Later scans read only what has been
+written since, so the transaction that erases does not block other writers for long.
 """
 
 import json
@@ -26,12 +26,12 @@ _TEMPLATED = """
     SELECT bubble.id FROM bubble JOIN change ON ledger = 'message' AND entry_id = message_id
     WHERE bubble.id IN (SELECT value FROM json_each(?)) AND action = 'draft' AND judge IN (?, ?)"""
 
-_HOLDING = """
+_CONTAINING = """
     SELECT id, text FROM search
     CROSS JOIN search_text ON search_text.seq = search.rowid
     CROSS JOIN source ON source.seq = search.rowid
     WHERE search MATCH ?3 AND instr(replace(words, ' ', ''), ?4) AND ({among})"""
-_MOST_LOOKUPS = 200  # past this, it is quicker to read everything once
+_MAX_LOOKUPS = 200  # past this, it is quicker to read everything once
 
 
 def ids_in(entries: set[Key], ledger: str) -> list[str]:
@@ -42,12 +42,12 @@ class Quotations:
     def __init__(
         self, store: "Store", asked: Sequence[Source], cause: "Quotations | None" = None
     ) -> None:
-        """`cause` is the search that led to these sources, and this one looks back as far."""
+        """Starts a search. It looks back as far as `cause`, the one that led to these sources."""
         self._store, self._db = store, store.db
         self._since = min((stamp(source.recorded_at) for source in asked), default="")
         self._said_at = min((stamp(source.at) for source in asked), default="")
         self.repeated_in: list[str] = []  # the sources that stay, and have a passage of it
-        self.wording = self._particular_wording(asked)
+        self.wording = self._build_matcher(asked)
         if cause:
             self._since = min(self._since, cause._since)
             self._said_at = min(self._said_at, cause._said_at)
@@ -55,8 +55,8 @@ class Quotations:
         self._entries, self._entries_read = set[Key](), 0
         self._changes, self._changes_read = set[int](), 0
 
-    def _particular_wording(self, asked: Sequence[Source]) -> QuoteMatcher:
-        """A bubble made from a template has none: all its words came from somewhere else."""
+    def _build_matcher(self, asked: Sequence[Source]) -> QuoteMatcher:
+        """Builds a matcher for the sources' own words. A templated bubble has none."""
         ids, bubble_ids = {each.id for each in asked}, [each.message_id for each in asked]
         templated = self._db.column(_TEMPLATED, json.dumps(bubble_ids), RULES, DAEMON)
         own = [source for source in asked if source.message_id not in templated]
@@ -67,23 +67,25 @@ class Quotations:
             # Neither Kin's turns of phrase nor what it had read are quotations of it.
             others += f" OR {earlier} OR +role = 'document' AND source.seq < ?2"
         bounds = self._said_at, min((each.seq for each in asked), default=0)
-        rows = self._sharing(wording, others, bounds)
+        rows = self._candidates(wording, others, bounds)
         named = [key for key, text in rows if key not in ids and wording.discount(str(text))]
         if not kins:
-            rows = self._sharing(wording, earlier, bounds)
+            rows = self._candidates(wording, earlier, bounds)
             named += [key for key, text in rows if wording.is_quoted_in(str(text))]
         self.repeated_in = list(dict.fromkeys(named))
         return wording if own else QuoteMatcher(())
 
-    def _sharing(self, wording: QuoteMatcher, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
-        """Sources that stay and may share some wording. Only these are left to the index."""
+    def _candidates(
+        self, wording: QuoteMatcher, among: str, bounds: tuple[str, int]
+    ) -> Iterator[Row]:
+        """Yields retained sources that may share wording. Only this scan trusts the index."""
         rest = "TRUE"
-        if len(wording.clues) <= _MOST_LOOKUPS:
+        if len(wording.clues) <= _MAX_LOOKUPS:
             with suppress(Damaged), self._db.translate_errors():
                 for clue in sorted(wording.clues):
-                    yield from self._holding(clue, among, bounds)
+                    yield from self._containing(clue, among, bounds)
                 for term in sorted(wording.particular_terms):
-                    for row in self._holding(term, among, bounds):
+                    for row in self._containing(term, among, bounds):
                         if term not in wording.particular_terms:
                             break
                         yield row
@@ -92,13 +94,13 @@ class Quotations:
         select = f"SELECT id, text FROM source WHERE ({among}) AND ?2 NOTNULL AND {rest}"
         yield from self._db.execute(select, *bounds)
 
-    def _holding(self, words: str, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
+    def _containing(self, words: str, among: str, bounds: tuple[str, int]) -> Iterator[Row]:
         terms = form_of(words).split()
         match = " AND ".join(f'"{term}"' for term in terms)
-        return self._db.execute(_HOLDING.format(among=among), *bounds, match, "".join(terms))
+        return self._db.execute(_CONTAINING.format(among=among), *bounds, match, "".join(terms))
 
     def sources(self) -> set[str]:
-        """Kin's messages since, and paragraphs of memory files."""
+        """Returns the ids of Kin's later messages and memory file paragraphs that quote them."""
         select = (
             "SELECT id, text FROM source "
             "WHERE seq > ? AND (+role = 'document' OR +role = 'kin' AND +at >= ?)"
@@ -108,7 +110,7 @@ class Quotations:
         return self._sources
 
     def entries(self) -> set[Key]:
-        """No entry is written without a change, and no bubble without its message."""
+        """Returns the entries that quote them. Any new entry or bubble comes with a change."""
         read = self._entries_read
         written = f"SELECT entry_id FROM change WHERE revision > {read}"
         unread = f"id IN ({written})" if read else "TRUE"
@@ -126,7 +128,7 @@ class Quotations:
         return self._entries
 
     def changes(self) -> set[int]:
-        """A judge's remarks, and old revisions, may hold the words without citing them."""
+        """Returns the revisions whose reason or old values repeat the words, cited or not."""
         select = (
             "SELECT revision, reason, changed FROM change WHERE revision > ? AND recorded_at >= ?"
         )

@@ -30,7 +30,7 @@ class Tombstones:
 
 
 def read(path: Path) -> set[str]:
-    """A line that a crash cut short is passed over: its forgetting was never confirmed."""
+    """Reads the file's ids, skipping a line cut short by a crash: it was never confirmed."""
     return set(_ID.findall(path.read_text("utf-8", "replace"))) if path.exists() else set()
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from kind import disk
 from kind.errors import KinError
 
-_ALWAYS_THERE = {"source", "evidence"}
+_REQUIRED_TABLES = {"source", "evidence"}
 
 
 def scripts() -> list[str]:
@@ -20,11 +20,11 @@ def scripts() -> list[str]:
 
 
 def version_of(connection: sqlite3.Connection, name: str) -> int:
-    """Refuses a database that this Kin must not touch."""
+    """Returns the schema version. Raises for another program's database, or a newer Kin's."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     tables = {table for (table,) in connection.execute("SELECT name FROM sqlite_master")}
     # Other programs number their formats too, so the version alone proves nothing.
-    if tables and not (version > 0 and tables >= _ALWAYS_THERE):
+    if tables and not (version > 0 and tables >= _REQUIRED_TABLES):
         raise KinError(f"{name} is some other program's database. It is untouched")
     if version > (latest := len(scripts())):
         raise KinError(

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from kind.mind.ranking.scores import Passage, Window
 from store.db.database import Database
 
-# So many of a term's first holders tell how common it is.
+# How many of a term's first matches are read to estimate its frequency.
 _SAMPLE = 64
-# The most holders that are read for one query. The rarest terms come first.
+# The most matches that are read for one query. The rarest terms come first.
 _BUDGET = 2_000
 _ENOUGH_TERMS = 8
 
-_HOLDERS = """
+_MATCHING = """
     SELECT json_group_array(rowid) FROM (
         SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ?
         ORDER BY rowid {order} LIMIT ?)"""
@@ -61,7 +61,7 @@ class Passages:
         return Seqs(1, last or 0)
 
     def speakers(self) -> list[str]:
-        """The names of those who spoke of late."""
+        """Returns the names of recent speakers."""
         select = (
             "SELECT DISTINCT speaker FROM (SELECT speaker FROM source ORDER BY seq DESC LIMIT 100) "
             "WHERE speaker IS NOT NULL"
@@ -69,7 +69,7 @@ class Passages:
         return [name for (name,) in self._db.execute(select)]
 
     def between(self, start: datetime, end: datetime) -> Seqs:
-        """The narrowest range that holds every source of those times."""
+        """Returns the narrowest range of seqs that holds every source of those times."""
         select = "SELECT min(seq), max(seq) FROM source WHERE at BETWEEN ? AND ?"
         first, last = self._db.execute(select, start, end).fetchone()
         return Seqs(first or 1, last or 0)
@@ -79,11 +79,11 @@ class Passages:
         return [seq for (seq,) in self._db.execute(select, start, end, limit)]
 
     def sample(self, terms: Iterable[str], among: Seqs) -> dict[str, list[int]]:
-        """The first holders of each term that has any. FTS5 reads backwards far more slowly."""
-        return {term: seqs for term in terms if (seqs := self._holders([term], among, _SAMPLE))}
+        """Returns the first matches of each term with any. FTS5 is far slower backwards."""
+        return {term: seqs for term in terms if (seqs := self._matching([term], among, _SAMPLE))}
 
     def counts(self, samples: Mapping[str, Sequence[int]], among: Seqs) -> dict[str, float]:
-        """How many sources hold each term: exact for a rare one, and otherwise an estimate."""
+        """Counts the sources with each term: exactly for a rare one, else by estimate."""
         return {term: _count(seqs, among) for term, seqs in samples.items()}
 
     def best(
@@ -94,7 +94,7 @@ class Passages:
         among: Seqs,
         limit: int,
     ) -> list[int]:
-        """The sources whose terms weigh most, best first."""
+        """Returns the sources whose terms weigh most, best first."""
         totals: defaultdict[int, float] = defaultdict(float)
         rarest, left, whole = sorted(counts, key=counts.__getitem__), _BUDGET, []
         for term in rarest:
@@ -102,11 +102,11 @@ class Passages:
             if len(seqs) >= _SAMPLE:
                 if counts[term] > left and term != rarest[0]:
                     # A source that holds every term is found, however common each of them is.
-                    whole = self._holders(rarest[:_ENOUGH_TERMS], among, limit // 4, "DESC")
+                    whole = self._matching(rarest[:_ENOUGH_TERMS], among, limit // 4, "DESC")
                     break
-                seqs = self._holders([term], among, _BUDGET)
+                seqs = self._matching([term], among, _BUDGET)
                 if len(seqs) == _BUDGET:
-                    seqs = self._holders([term], among, _BUDGET, "DESC")
+                    seqs = self._matching([term], among, _BUDGET, "DESC")
             left -= len(seqs)
             for seq in seqs:
                 totals[seq] += weight
@@ -114,13 +114,13 @@ class Passages:
         return list(dict.fromkeys([*whole, *(seq for _, seq in ranked)]))
 
     def verbatim(self, needle: str, counts: Mapping[str, float], among: Seqs) -> list[int]:
-        """Sources that hold the very phrase, which would be lost among those with its terms."""
+        """Returns sources with the exact phrase, which term matches alone would crowd out."""
         rarest = sorted(counts, key=counts.__getitem__)[:_ENOUGH_TERMS]
-        holders = json.dumps(self._holders(rarest, among, _BUDGET, "DESC"))
-        return [seq for (seq,) in self._db.execute(_VERBATIM, holders, needle, _SAMPLE // 4)]
+        matches = json.dumps(self._matching(rarest, among, _BUDGET, "DESC"))
+        return [seq for (seq,) in self._db.execute(_VERBATIM, matches, needle, _SAMPLE // 4)]
 
     def read(self, seqs: Iterable[int], until: datetime | None, limit: int = -1) -> list[Passage]:
-        """Those that are indexed and current, in the order given."""
+        """Loads those of the passages that are indexed and current, in the order given."""
         rows = self._db.execute(_PASSAGES, json.dumps(list(seqs)), until, limit)
         return list(map(Passage._make, rows))
 
@@ -128,12 +128,12 @@ class Passages:
         rows = self._db.execute(_WINDOWS, json.dumps(seqs), reach)
         return {seq: Window(json.loads(before), json.loads(after)) for seq, before, after in rows}
 
-    def _holders(
+    def _matching(
         self, terms: Sequence[str], among: Seqs, limit: int, order: str = "ASC"
     ) -> list[int]:
         # Terms hold only letters and digits, and quoted they are never read as operators.
         match = " AND ".join(f'"{term}"' for term in terms)
-        (found,) = self._db.execute(_HOLDERS.format(order=order), match, *among, limit).fetchone()
+        (found,) = self._db.execute(_MATCHING.format(order=order), match, *among, limit).fetchone()
         seqs: list[int] = json.loads(found)
         return seqs
 

@@ -43,18 +43,18 @@ class Vectors:
         self._lock = threading.Lock()
 
     def start_afresh(self) -> None:
-        """For a table that has been emptied."""
+        """Resets the progress and the cache, after the table has been emptied."""
         self.progress.set(Progress())
         with self._lock:
             self._signs = _Signs(0, 0)
 
     def after(self, seq: int, limit: int) -> list[int]:
-        """The next sources that should have a vector."""
+        """Returns the seqs of the next sources that should have a vector."""
         select = "SELECT seq FROM source WHERE seq > ? AND role != 'internal' ORDER BY seq LIMIT ?"
         return [found for (found,) in self._db.execute(select, seq, limit)]
 
     def put(self, space: int, vectors: Mapping[int, Sequence[float]]) -> None:
-        """Stores them by seq, but for any source that has gone meanwhile."""
+        """Stores vectors by seq, skipping any source that has been deleted meanwhile."""
         import numpy as np
 
         insert = (
@@ -66,12 +66,12 @@ class Vectors:
             self._db.execute(insert, space, _signs_of(vector), unit.astype("<f2").tobytes(), seq)
 
     def nearest(self, space: int, vector: Sequence[float], limit: int) -> list[int]:
-        """Roughly the nearest sources, in no order."""
+        """Returns the seqs of the approximately nearest sources, in no order."""
         import numpy as np
 
         wanted = np.frombuffer(_signs_of(vector), np.uint64)
         with self._lock:
-            signs = self._caught_up(space, len(vector))
+            signs = self._refreshed_signs(space, len(vector))
             if len(signs.seqs) <= limit:
                 return signs.seqs.tolist()
             distances = np.zeros(len(signs.seqs), np.uint16)
@@ -98,7 +98,7 @@ class Vectors:
         # Not `@`, which wakes a pool of threads for a small sum.
         return dict(zip(rows, np.einsum("ij,j", matrix.astype(float), unit).tolist(), strict=True))
 
-    def _caught_up(self, space: int, dimensions: int) -> _Signs:
+    def _refreshed_signs(self, space: int, dimensions: int) -> _Signs:
         if self._signs.shape != (space, dimensions):
             self._signs = _Signs(space, dimensions)
         signs, width = self._signs, len(_signs_of([0] * dimensions))

@@ -15,7 +15,7 @@ _INSERT = "INSERT INTO search (rowid, terms) VALUES (?, ?)"
 _DELETE = "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)"
 # In SQLite 3.40 each 'optimize' adds empty levels to the index, which at 2,000 is taken for
 # damaged. Row 10 lists the levels, at two bytes for an empty one.
-_IS_WORN = "SELECT 1 FROM search_data WHERE id = 10 AND length(block) > 3000"
+_HAS_TOO_MANY_LEVELS = "SELECT 1 FROM search_data WHERE id = 10 AND length(block) > 3000"
 
 
 class Entry(NamedTuple):
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 
 def entry_of(source: Source) -> Entry:
-    """Most of the work of indexing, so it is done before the write begins."""
+    """Tokenizes a source. This is most of the work of indexing, so do it before the write."""
     return _entry(source.seq, form_of(source.text), "")
 
 
@@ -40,9 +40,9 @@ class Search:
         self.passages = Passages(db)
 
     def add(self, entries: Sequence[Entry]) -> None:
-        """Indexes sources, but for any that have gone meanwhile. One that has keys keeps them."""
+        """Indexes sources, skipping any deleted meanwhile. Existing keys are kept."""
         seqs = [each.seq for each in entries]
-        keys = {seq: self._take(seq)[1] for seq in self._among("search_text", seqs)}
+        keys = {seq: self._pop(seq)[1] for seq in self._present_in("search_text", seqs)}
         # In order and in one run, or FTS5 would write a segment for each.
         self._put(
             sorted(_entry(e.seq, e.form, keys[e.seq]) if e.seq in keys else e for e in entries)
@@ -54,20 +54,19 @@ class Search:
 
     def set_keys(self, source: Source, texts: list[str]) -> None:
         """Replaces the extra texts, such as facts, by which a source is also found."""
-        self._take(source.seq)
+        self._pop(source.seq)
         self._put([_entry(source.seq, form_of(source.text), form_of(" ".join(texts)))])
 
     def remove(self, source: Source) -> None:
-        """Takes a source and its keys out of the index, if they are in it. Call it before the
-        source's row goes."""
-        self._take(source.seq)
+        """Removes a source and its keys from the index. Call it before deleting its row."""
+        self._pop(source.seq)
 
     def compact(self) -> None:
         """Rewrites the index, so that no page keeps a term that was removed."""
         execute = self._db.execute
         with self._db.write(), self._db.write_lock.maintenance():
             seqs = self._db.column("SELECT seq FROM search_text LIMIT ?", _REBUILT_BELOW)
-            if len(seqs) < _REBUILT_BELOW or self._db.rows(_IS_WORN):
+            if len(seqs) < _REBUILT_BELOW or self._db.rows(_HAS_TOO_MANY_LEVELS):
                 execute("INSERT INTO search (search) VALUES ('delete-all')")
                 for seq, form, keys in execute("SELECT * FROM search_text"):
                     execute(_INSERT, seq, _terms(form, keys))
@@ -80,26 +79,26 @@ class Search:
                 execute("INSERT INTO search (search) VALUES ('optimize')")
 
     def _put(self, entries: Sequence[Entry]) -> None:
-        there = self._among("source", [each.seq for each in entries])
-        kept = [each for each in entries if each.seq in there]
+        present = self._present_in("source", [each.seq for each in entries])
+        kept = [each for each in entries if each.seq in present]
         self._db.insert_all("search_text", [(each.seq, each.form, each.keys) for each in kept])
         self._db.insert_all("search (rowid, terms)", [(each.seq, each.terms) for each in kept])
         self._merge()
 
     def _merge(self) -> None:
-        """Joins the index's segments, a few pages at a time."""
+        """Merges the index's segments, a few pages at a time."""
         for _ in range(_MERGE_STEPS):
             before = self._db.changes
             self._db.execute("INSERT INTO search (search, rank) VALUES ('merge', ?)", _MERGE_PAGES)
             if self._db.changes - before < 2:  # how FTS5 says that it found nothing to do
                 return
 
-    def _among(self, table: str, seqs: list[int]) -> set[int]:
+    def _present_in(self, table: str, seqs: list[int]) -> set[int]:
         select = f"SELECT seq FROM {table} WHERE seq IN (SELECT value FROM json_each(?))"
         return set(self._db.column(select, json.dumps(seqs)))
 
-    def _take(self, seq: int) -> tuple[str, str]:
-        """Removes a source's entry, and gives back its form and keys."""
+    def _pop(self, seq: int) -> tuple[str, str]:
+        """Removes a source's entry, and returns its form and keys."""
         select = "SELECT words, keys FROM search_text WHERE seq = ?"
         for form, keys in self._db.execute(select, seq).fetchall():
             self._db.execute(_DELETE, seq, _terms(form, keys))

@@ -1,4 +1,4 @@
-"""How Kin is, and how the owner has said that they are."""
+"""The ledgers of Kin's score curves and stated phase, and of the owner's signals."""
 
 from datetime import datetime
 
@@ -24,7 +24,7 @@ class Curves(Ledger[Curve]):
         return {each: moved.get(each) or at_rest(each, affect, now) for each in Dimension}
 
     def course(self, dimension: Dimension, since: datetime) -> list[Curve]:
-        """The curve that held at a time, and each since, rebuilt from the fields that changed."""
+        """Rebuilds from the history the curve in force at `since`, and each later one."""
         if (present := self.find(dimension)) is None:
             return []
         if not (changes := self._history.since(self.name, dimension, since)):
@@ -41,7 +41,7 @@ class Curves(Ledger[Curve]):
         return sorted(map(Curve.model_validate, states), key=lambda curve: curve.at)
 
     def after(self, change: Change) -> Curve:
-        """The curve as a change left it."""
+        """Rebuilds the curve as a change left it."""
         fields = self._history.before(change, Curve.model_fields) | change.changed
         return Curve.model_validate(fields | {"id": change.entry_id})
 

@@ -1,4 +1,4 @@
-"""What the judges made of events."""
+"""The ledgers of appraisals, and of what the judges took events to mean."""
 
 from collections.abc import Sequence
 
@@ -16,11 +16,11 @@ class Appraisals(Ledger[Appraisal]):
     SKIP = "skip"
 
     def skipped(self, source_ids: list[str]) -> set[str]:
-        """Those that a provider's content filter refused."""
+        """Returns those of the source ids that a provider's content filter refused."""
         return self._history.cited_for(self.SKIP, source_ids)
 
     def unfiltered(self, sources: Sequence[Source]) -> list[Source]:
-        """Shown again, a source that the provider filtered would get every later call filtered."""
+        """Drops sources that the provider filtered, which would get later calls filtered too."""
         skipped = self.skipped([source.id for source in sources])
         return [source for source in sources if source.id not in skipped]
 
@@ -31,5 +31,5 @@ class Understandings(Ledger[Understanding]):
     prose = ("meaning", "topic")
 
     def containing(self, words: list[str], limit: int) -> list[Understanding]:
-        """The latest with every one of the words, newest first."""
+        """Returns the latest that contain all of the words, newest first."""
         return self._select(lambda w, n: self._tail(n, holds_all("meaning", w)), words, limit)

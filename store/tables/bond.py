@@ -18,7 +18,7 @@ _COMPACTIONS_CHECKED = 5  # each minute, which is far more than a minute can hol
 
 
 def digest(name: str) -> str:
-    """What is kept of a caller's id, which may hold words."""
+    """Hashes a caller's id for storage, since it may contain private text."""
     return sha256(name.encode()).hexdigest()[:24]
 
 
@@ -30,7 +30,7 @@ class Moments(Rows[Moment]):
         self._insert(self._row(moment, "id"))
 
     def page(self, limit: int, before: Moment | None = None) -> list[Moment]:
-        """Newest first."""
+        """Returns the moments older than `before`, newest first."""
 
         def build(limit: object, *edge: object) -> object:
             query = self.table.select().order_by(self.c.at.desc(), self.c.id.desc()).limit(limit)
@@ -49,7 +49,7 @@ class Stopwatches(PlainTable[Stopwatch]):
 
 
 class Earned(NamedTuple):
-    """What no import may take away."""
+    """The part of the bond that an import must preserve."""
 
     tally: Tally
     titles: list[str]
@@ -66,7 +66,7 @@ class Bond:
         self.stage = Singleton(db, "stage", Stage)
 
     def tally(self) -> Tally:
-        """Each count has its own row, so a damaged one takes no other with it."""
+        """Loads the counts. Each has its own row, so a corrupt one loses no other."""
         counts = {}
         for name, value in self._db.execute("SELECT id, value FROM bond_count").fetchall():
             if name in Tally.model_fields and isinstance(value, int) and value >= 0:
@@ -84,22 +84,22 @@ class Bond:
         return self._db.column("SELECT id FROM bond_title")
 
     def keep_titles(self, title_ids: Iterable[str]) -> None:
-        self._keep("bond_title", title_ids)
+        self._insert_keys("bond_title", title_ids)
 
     def claim(self, event: str) -> bool:
-        """True for the first to ask, who is then to count the event."""
+        """Records an event. Returns True only the first time, when the caller must count it."""
         insert = "INSERT OR IGNORE INTO bond_event VALUES (?)"
         return self._db.execute(insert, digest(event)).rowcount > 0
 
     def keep_events(self, digests: Iterable[str]) -> None:
-        self._keep("bond_event", digests)
+        self._insert_keys("bond_event", digests)
 
     def earned(self) -> Earned:
         events = self._db.column("SELECT id FROM bond_event")
         return Earned(self.tally(), self.titles(), events, self.dates.get())
 
     def claim_compactions(self) -> list[str]:
-        """The ids of Kin's own latest compactions, each given once. They hold no words."""
+        """Returns Kin's own latest compaction ids, each once. They need no hashing."""
         select = (
             "SELECT id FROM (SELECT id, for_host FROM compaction ORDER BY rowid DESC LIMIT ?) "
             "WHERE NOT for_host AND id NOT IN (SELECT id FROM bond_event)"
@@ -119,6 +119,6 @@ class Bond:
         select = "SELECT total(prompt_tokens + completion_tokens) FROM model_call"
         return int(self._db.execute(select).fetchone()[0])
 
-    def _keep(self, table: str, keys: Iterable[str]) -> None:
+    def _insert_keys(self, table: str, keys: Iterable[str]) -> None:
         for key in keys:
             self._db.execute(f"INSERT OR IGNORE INTO {table} VALUES (?)", key)

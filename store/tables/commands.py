@@ -1,4 +1,4 @@
-"""The first result of each of a host's commands, so that a repeat changes nothing."""
+"""Idempotency for hosts' commands: stores each first result, so that a repeat changes nothing."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -19,7 +19,7 @@ class Commands(Rows[Command]):
     record = Command
 
     def once(self, command_id: str, content: str, shape: type[R], run: Callable[[], R]) -> R:
-        """What `run` gives, or gave the first time. In the caller's transaction."""
+        """Calls `run`, or returns its stored first result. Runs in the caller's transaction."""
         fingerprint = sha256(content.encode()).hexdigest()
         if first := self.find(command_id):
             if first.fingerprint != fingerprint:

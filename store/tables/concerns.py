@@ -21,12 +21,12 @@ class Concerns(Ledger[Concern]):
         return self._first(lambda key: self._where(self.c.key == key), key)
 
     def id_for(self, key: str) -> str:
-        """A damaged row still holds its key, so a new concern with that key takes its place."""
-        held = self.db.scalar(lambda k: self.table.select(self.c.id).where(self.c.key == k), key)
-        return held or self.new_id()
+        """Returns the id for a key. A corrupt row still holds its key, so its id is reused."""
+        used = self.db.scalar(lambda k: self.table.select(self.c.id).where(self.c.key == k), key)
+        return used or self.new_id()
 
     def in_mind(self, also: list[str]) -> list[Concern]:
-        """The open concerns that were felt last or have yet to fall due, and any named."""
+        """Returns the open concerns that were felt last, are not yet due, or are in `also`."""
 
         def build(also: object) -> object:
             ids = self.table.select(self.c.id).where(self.c.state.in_(OPEN)).limit(IN_MIND)

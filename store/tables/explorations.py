@@ -1,4 +1,4 @@
-"""Runs, and what they found."""
+"""The ledgers of exploration runs and their findings."""
 
 from datetime import datetime
 from types import MappingProxyType

@@ -28,15 +28,15 @@ class Habits(Ledger[Habit]):
         self.silences = Silences(db, history)
 
     def id_for(self, source: Source, name: HabitName) -> str:
-        """One message changes a habit once, however often it is answered."""
+        """Derives a change's id, so that a message answered twice changes a habit once."""
         return f"{source.id.replace('src_', 'hab_')}_{name}"
 
     def standing(self) -> list[Habit]:
-        """The last of each habit's changes that still count, since years bring hundreds."""
+        """Returns only the last valid change of each habit, since years bring hundreds."""
 
         def build() -> object:
-            counts = (self.c.undone == 0, self.c.needs_review == 0)
-            last = self.table.select(fn.MAX(self.c.at)).where(*counts).group_by(self.c.name)
-            return self._where(*counts, self.c.at.in_(last)).order_by(ROWID)
+            valid = (self.c.undone == 0, self.c.needs_review == 0)
+            last = self.table.select(fn.MAX(self.c.at)).where(*valid).group_by(self.c.name)
+            return self._where(*valid, self.c.at.in_(last)).order_by(ROWID)
 
         return self._select(build)

@@ -1,4 +1,4 @@
-"""Intents that wait for a host, and what chat clients have sent before."""
+"""Offers and leases of messages for hosts, and the turns that chat clients have sent."""
 
 import peewee
 
@@ -7,7 +7,7 @@ from kind.records import Record, Time
 from store.db.database import Database
 from store.db.rows import PlainTable, unindexed
 
-_NAMESAKES = 50
+_MAX_SAME_HISTORY = 50
 
 
 class Offer(Record):
@@ -58,8 +58,8 @@ class Turns(PlainTable[Turn]):
     record = Turn
 
     def with_history(self, history_id: str) -> list[Turn]:
-        """Newest first. Only chats that open with the same words give more than one."""
-        return self._filter_latest(_NAMESAKES, history_id=history_id)[::-1]
+        """Returns matching turns, newest first: several only if chats open with the same words."""
+        return self._filter_latest(_MAX_SAME_HISTORY, history_id=history_id)[::-1]
 
 
 class Hosts:
@@ -68,7 +68,7 @@ class Hosts:
         self.offers, self.leases, self.turns = Offers(db), Leases(db), Turns(db)
 
     def in_flight(self) -> bool:
-        """Whether an unasked message is waiting for a host, or in its hands."""
+        """Whether a proactive message is waiting for a host, or is leased to one."""
 
         def build() -> object:
             offer, message = peewee.Table("offer"), peewee.Table("message")

@@ -28,10 +28,10 @@ class Jobs(Rows[Job]):
     def __init__(self, db: Database) -> None:
         super().__init__(db)
         self.announce: Callable[[str], None] = lambda actor: None
-        self.invalidated: set[int] = set()  # the running jobs that have read what no longer stands
+        self.invalidated: set[int] = set()  # running jobs whose input has since changed
 
     def put(self, payload: JobPayload, now: datetime, due_at: datetime | None = None) -> None:
-        """Queues mail, unless mail with its key is waiting already."""
+        """Enqueues a job, unless one with the same kind and key is already waiting."""
         self.db.check_save(payload)
         if payload.key is not None and (same := self.waiting(type(payload), payload.key)):
             if same.created_at > now:  # the clock was set back, and it would wait as long again
@@ -42,10 +42,10 @@ class Jobs(Rows[Job]):
         self._announce(payload.actor)
 
     def waiting(self, kind: type[JobPayload], key: str | None = None) -> Job | None:
-        """The newest job of a kind that has yet to run."""
+        """Returns the newest job of a kind that has yet to run."""
 
         def build(kind: object, key: object) -> object:
-            query = self._where(self._is(kind, key), self.c.state.in_((QUEUED, PARKED)))
+            query = self._where(self._matches(kind, key), self.c.state.in_((QUEUED, PARKED)))
             return query.order_by(self.c.id.desc()).limit(1)
 
         return self._first(build, kind.kind, key)
@@ -54,12 +54,12 @@ class Jobs(Rows[Job]):
         """Whether there is a job of its kind and key, in any state."""
 
         def build(kind: object, key: object) -> object:
-            return self.table.select(self.c.id).where(self._is(kind, key)).limit(1)
+            return self.table.select(self.c.id).where(self._matches(kind, key)).limit(1)
 
         return self.db.scalar(build, payload.kind, payload.key) is not None
 
     def alive(self, kind: type[JobPayload]) -> list[Job]:
-        """Oldest first."""
+        """Returns the queued, running and parked jobs of a kind, oldest first."""
 
         def build(kind: object) -> object:
             return self._where(self.c.kind == kind, self.c.state.in_(ALIVE)).order_by(self.c.id)
@@ -67,7 +67,7 @@ class Jobs(Rows[Job]):
         return self._select(build, kind.kind)
 
     def next_due(self, actor: str, now: datetime) -> int | None:
-        """The id of the job whose turn it is, whether or not its row can be read."""
+        """Returns the id of the next job to run, even if its row is corrupt."""
 
         def build(actor: object, now: object) -> object:
             query = self.table.select(self.c.id).where(self.c.actor == actor, self._due(now))
@@ -77,14 +77,14 @@ class Jobs(Rows[Job]):
         return job_id
 
     def quarantine(self, job_id: int, now: datetime) -> None:
-        """Quarantines a damaged row, made readable again so that it can be seen and retried."""
+        """Quarantines a corrupt row, and repairs it enough to be listed and retried."""
         counts = {"priority": Priority.LIVE, "attempts": 0, "waits": 0}
         times = {"created_at": now, "due_at": now}
         error = "its row was damaged"
         self._update({"id": job_id, "state": QUARANTINED, "error": error} | counts | times)
 
     def quarantine_strays(self, actors: Mapping[str, str], stand_in: str, now: datetime) -> None:
-        """The same for rows that no actor would ever look at. `actors` is by kind of mail."""
+        """Quarantines rows with an unknown actor or state. `actors` maps job kind to actor."""
 
         def build(actors: object, states: object) -> object:
             known = among(self.c.actor, actors) & among(self.c.state, states)
@@ -112,7 +112,7 @@ class Jobs(Rows[Job]):
         self.invalidated.update(job_id for (job_id,) in running)
 
     def requeue(self, actor: str, state: JobState) -> int:
-        """Returns an actor's running or parked jobs to its queue."""
+        """Requeues an actor's running or parked jobs, and returns how many."""
 
         def build(actor: object, state: object) -> object:
             query = self.table.update(state=QUEUED)
@@ -135,7 +135,7 @@ class Jobs(Rows[Job]):
         return self.db.scalar(build, [each.kind for each in kinds], states, due_by) is not None
 
     def busy_actors(self, now: datetime) -> set[str]:
-        """The actors that have a job running or due."""
+        """Returns the actors that have a job running or due."""
 
         def build(now: object) -> object:
             busy = self._due(now) | (self.c.state == RUNNING)
@@ -157,7 +157,7 @@ class Jobs(Rows[Job]):
         return Queue(queued=queued, quarantined=quarantined, age_s=(now - oldest).total_seconds())
 
     def listed(self, state: JobState | None, limit: int) -> list[Job]:
-        """Quarantined jobs first, since those need a person."""
+        """Lists jobs, the quarantined first, since those need a person."""
 
         def build(states: object, limit: object) -> object:
             query = self._where(among(self.c.state, states))
@@ -165,11 +165,11 @@ class Jobs(Rows[Job]):
 
         return self._select(build, [state] if state else list(JobState), limit)
 
-    def _is(self, kind: object, key: object) -> Any:
+    def _matches(self, kind: object, key: object) -> Any:
         return (self.c.kind == kind) & peewee.Expression(self.c.key, "IS", key)
 
     def _due(self, now: object) -> Any:
-        """A job whose time is damaged is due at once, or it would wait unseen for ever."""
+        """Builds the test for a due job. A corrupt time is due at once, or it would never run."""
         return (self.c.state == QUEUED) & ((self.c.due_at <= now) | ~is_time(self.c.due_at))
 
     def _announce(self, actor: str) -> None:

@@ -7,7 +7,7 @@ from store.tables.sources import Sources
 
 
 def current(sources: Sources, channel: str) -> set[str]:
-    """The ids of a file's paragraphs, as it was last read."""
+    """Returns the ids of a file's paragraphs, as it was last read."""
     c = sources.c
 
     def build(channel: object) -> object:
@@ -18,7 +18,7 @@ def current(sources: Sources, channel: str) -> set[str]:
 
 
 def set_replaced(sources: Sources, source_ids: list[str], edit_id: str | None) -> None:
-    """Names the internal event that stands for their removal, or with None puts them back."""
+    """Marks paragraphs as removed by the internal event `edit_id`, or restores them with None."""
 
     def build(ids: object, edit_id: object) -> object:
         query = sources.table.update(replaced_by=edit_id)

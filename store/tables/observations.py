@@ -14,7 +14,7 @@ class Observations(Ledger[Observation]):
     follows: ClassVar[Mapping[str, str]] = {"exploration_id": "exploration"}
 
     def at(self, place: str, limit: int) -> list[Observation]:
-        """The latest readings of one place, oldest first."""
+        """Returns the latest readings of one place, oldest first."""
         return self._filter_latest(limit, place=place)
 
     def last_at(self, place: str) -> Observation | None:

@@ -64,7 +64,7 @@ class Outbox(Ledger[Message]):
         return unstamp(self.db.scalar(build))
 
     def answer_ahead_due(self, job: Job, channel: str) -> datetime | None:
-        """When the answers that were queued for a channel before this job are next due."""
+        """Returns when the answers queued for a channel before this job are next due."""
 
         def build(job_id: object, channel: object) -> object:
             ours = self._delivers(channel, self.c.kind.in_(ANSWERS))
@@ -74,7 +74,7 @@ class Outbox(Ledger[Message]):
         return unstamp(self.db.scalar(build, job.id, channel))
 
     def hurry(self, channel: str, now: datetime) -> None:
-        """Has the sender look again at all that waits for a channel."""
+        """Makes every delivery job that is queued for a channel due now."""
 
         def build(channel: object, now: object) -> object:
             return _JOB.update(due_at=now).where(self._delivers(channel), _JOB.c.due_at > now)
@@ -82,7 +82,7 @@ class Outbox(Ledger[Message]):
         self.db.run(build, channel, now)
 
     def _delivers(self, channel: object, *conditions: Any) -> Any:
-        """Whether a job is queued to deliver a message on this channel."""
+        """Builds the test that a job is queued to deliver a message on this channel."""
         payload = peewee.Case(None, [(peewee.fn.json_valid(_JOB.c.payload), _JOB.c.payload)])
         named = peewee.fn.json_extract(payload, "$.message_id") == self.c.id
         pending = self._where(self.c.state == MessageState.PENDING, self.c.channel == channel)
@@ -90,7 +90,7 @@ class Outbox(Ledger[Message]):
         return queued & peewee.fn.EXISTS(pending.where(named, *conditions))
 
     def _sent(self, *columns: Any) -> Any:
-        """Proactive messages that may have arrived."""
+        """Builds a query for the proactive messages that may have arrived."""
         proactive = self.c.kind == MessageKind.PROACTIVE
         return self.table.select(*columns).where(proactive, self.c.sent_at.is_null(False))
 
@@ -107,16 +107,16 @@ class Bubbles(Rows[Bubble]):
             self._insert(self._row(bubble))
 
     def update(self, bubble: Bubble) -> None:
-        """Never its text, which may have been forgotten while it was on its way."""
+        """Saves a bubble, but never its text, which may have been forgotten during the send."""
         self._update(self._row(bubble, "shown_at", "read_at", "text"))
 
     def replace(self, message_id: str, texts: Iterable[str]) -> None:
-        """Only for a message of which nothing has left."""
+        """Replaces a message's bubbles. Only for a message of which nothing has been sent."""
         self.db.run(lambda key: self.table.delete().where(self.c.message_id == key), message_id)
         self.add(message_id, texts)
 
     def mark_read(self, channel: str, platform_id: str, at: datetime) -> None:
-        """Two platforms may well give the same id."""
+        """Records a read receipt. It needs the channel, as two platforms may share an id."""
 
         def build(channel: object, platform_id: object, at: object) -> object:
             query = self.table.update(read_at=at).where(self._on(channel))
@@ -125,7 +125,7 @@ class Bubbles(Rows[Bubble]):
         self.db.run(build, channel, platform_id, at)
 
     def give_up_open(self, now: datetime) -> None:
-        """In a copy from the past, anything open may have been sent since, or shown."""
+        """Closes open bubbles in a restored copy, as they may have been sent or shown since."""
 
         def give_up() -> object:
             query = self.table.update(state=UNCONFIRMED, doubts=MAX_DOUBTS)
@@ -140,7 +140,7 @@ class Bubbles(Rows[Bubble]):
         )
 
     def unshown(self, limit: int) -> list[Bubble]:
-        """The local channel's inbox."""
+        """Returns the local channel's inbox: accepted bubbles that are not yet shown."""
 
         def build(limit: object) -> object:
             waiting = self._where(self.c.state == ACCEPTED, self.c.shown_at.is_null())

@@ -1,4 +1,4 @@
-"""What is kept about each platform: its owner, cursor and window."""
+"""The table of channel pairings: each platform's owner, cursor and send window."""
 
 from config.channels import PlatformName
 from kind.mind.contact.pairing import ChannelPairing

@@ -16,11 +16,11 @@ class PlanLedger(Ledger[Plan]):
     prose = ("title",)
 
     def active(self) -> list[Plan]:
-        """Those that Kin may act on."""
+        """Returns the plans that Kin may act on."""
         return self._filter(state="active", needs_review=0)
 
     def unfinished(self) -> list[Plan]:
-        """With those that are under review."""
+        """Returns the active plans, including those under review."""
         return self._filter(state="active")
 
 
@@ -71,6 +71,6 @@ class Plans:
         self.planning = Singleton(db, "planning", Planning)
 
     def of_desire(self, desire_id: str) -> Plan | None:
-        """The plan whose step made a desire."""
+        """Returns the plan whose step created a desire."""
         step = self.steps.of_desire(desire_id)
         return self.plans.find(step.plan_id) if step else None

@@ -12,7 +12,7 @@ class Reminders(Ledger[Reminder]):
     prose = ("text",)
 
     def ahead(self) -> list[Reminder]:
-        """Those that are set, soonest first."""
+        """Returns the reminders that are set, soonest first."""
         return self._select(
             lambda: self._where(self.c.state == ReminderState.SET).order_by(self.c.due_at)
         )

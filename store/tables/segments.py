@@ -1,4 +1,4 @@
-"""The segments of the one conversation, their compactions, and who took in a manifest."""
+"""The conversation's segments, their compactions, and the handovers of manifests."""
 
 from kind.mind.continuity import Compaction, Handover, Segment
 from kind.records import Record
@@ -10,7 +10,7 @@ from store.tables.singletons import Singleton
 
 
 class Weighed(Record):
-    """What the window last had room with. Until that changes, it need not be weighed again."""
+    """The inputs with which the window last fitted. Until they change, no recount is needed."""
 
     last_seq: int = 0
     through_seq: int = 0
@@ -24,7 +24,7 @@ class Compactions(Ledger[Compaction]):
     lasting = True
 
     def of(self, segment_id: str, limit: int) -> list[Compaction]:
-        """The latest, oldest first."""
+        """Returns a segment's latest compactions, oldest first."""
         return self._filter_latest(limit, segment_id=segment_id)
 
 
@@ -52,5 +52,5 @@ class Segments(Ledger[Segment]):
         self.weighed = Singleton(db, "weighed", Weighed)
 
     def current(self) -> Segment | None:
-        """None until the conversation is first compacted or handed over."""
+        """Returns the latest segment, or None before the first compaction or handover."""
         return self.last()

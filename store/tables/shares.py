@@ -32,7 +32,7 @@ class DuplicateGroups(Rows[DuplicateGroup]):
         self._insert(self._row(DuplicateGroup(id=finding_id, family_id=family_id)))
 
     def family(self, finding_id: str) -> list[str]:
-        """The finding, and all that say the same."""
+        """Returns the ids of a finding and of all its duplicates."""
 
         def build(key: object) -> object:
             family = self.table.select(self.c.family_id).where(self.c.id == key)
@@ -52,7 +52,7 @@ class Shares(Ledger[Share]):
         self.duplicates = DuplicateGroups(db)
 
     def id_for(self, finding: Finding, said_in: str) -> str:
-        """One message tells one version once, however often it is reported."""
+        """Derives a share's id, so that one message counts once per version of a finding."""
         digest = sha256(f"{finding.id} {finding.version} {said_in}".encode()).hexdigest()
         return f"sha_{digest[:16]}"
 

@@ -1,4 +1,4 @@
-"""Small facts about the daemon itself, each of which exists once."""
+"""Small records of the daemon's state, each stored as one JSON row of the `mark` table."""
 
 from typing import Generic
 

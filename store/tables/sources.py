@@ -1,4 +1,4 @@
-"""What was said, saved before anything else looks at it."""
+"""The table of sources: what was said, saved before anything else processes it."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from store.tables.singletons import LastOwnerMessage, Singleton
 SPOKEN = (Role.OWNER, Role.KIN)
 _LONGEST_ANSWER = 20
 _COLUMNS = [name for name in Source.model_fields if name != "seq"]
-_TAKEN = """
+_KNOWN_IDS = """
     SELECT value FROM json_each(?)
     WHERE value IN (SELECT id FROM source) OR value IN (SELECT id FROM tombstone)"""
 _OWNER_TIMES = f"""
@@ -30,18 +30,18 @@ class Sources(Rows[Source]):
 
     def __init__(self, db: Database) -> None:
         super().__init__(db)
-        self._heard = Singleton(db, "heard", LastOwnerMessage)
+        self._last_owner_message = Singleton(db, "heard", LastOwnerMessage)
 
     def add(self, source: Source) -> Source | None:
-        """The source with its place in the order of arrival. None if it is known or forgotten."""
+        """Saves a source and returns it with its seq, or None if it is known or forgotten."""
         return next(iter(self.add_all([source])), None)
 
     def add_all(self, sources: Sequence[Source]) -> list[Source]:
-        """Those that were new. Of several with one id, the first is kept."""
-        taken = set(self.db.column(_TAKEN, json.dumps([source.id for source in sources])))
+        """Saves sources and returns the new ones. Of several with one id, the first is kept."""
+        known = set(self.db.column(_KNOWN_IDS, json.dumps([source.id for source in sources])))
         new: dict[str, Source] = {}
         for source in sources:
-            if source.id not in taken:
+            if source.id not in known:
                 new.setdefault(source.id, source)
         self.db.check_save(*new.values())
         rows = [[getattr(source, name) for name in _COLUMNS] for source in new.values()]
@@ -52,7 +52,7 @@ class Sources(Rows[Source]):
         self._update({"id": old.id, "replaced_by": new.id})
 
     def with_earlier_versions(self, ids: Iterable[str]) -> set[str]:
-        """These ids, and those of the sources that they corrected."""
+        """Returns these ids, and those of the sources that they corrected."""
 
         def build(ids: object) -> object:
             return self.table.select(self.c.id).where(among(self.c.replaced_by, ids))
@@ -63,7 +63,7 @@ class Sources(Rows[Source]):
         return found
 
     def containing(self, words: list[str], limit: int) -> list[Source]:
-        """Those with every one of the words, letter for letter, corrected ones included."""
+        """Returns the sources that contain all of the words, corrected ones included."""
 
         def build(words: object, limit: object) -> object:
             query = self._where(self.c.role != Role.INTERNAL, holds_all("text", words))
@@ -72,7 +72,7 @@ class Sources(Rows[Source]):
         return self._select(build, words, limit)
 
     def answers_to(self, source: Source) -> list[Source]:
-        """What Kin said next, before the owner spoke again."""
+        """Returns what Kin said next, before the owner spoke again."""
 
         def build(seq: object) -> object:
             later = self._where(self.c.seq > seq, unindexed(self.c.role).in_(SPOKEN))
@@ -92,20 +92,20 @@ class Sources(Rows[Source]):
         self.db.run(lambda: self.table.update(historical=True).where(self.c.role.in_(SPOKEN)))
 
     def keep_last_heard(self) -> None:
-        """Forgetting a message must not make it seem that the owner has been silent for longer."""
+        """Saves when the owner last wrote, so forgetting it does not lengthen their silence."""
         if heard := self.last_heard():
             blanked = heard.replace(text="", message_id="", speaker=None)
-            self._heard.set(LastOwnerMessage(source=blanked))
+            self._last_owner_message.set(LastOwnerMessage(source=blanked))
 
     def named(self, ids: Iterable[str]) -> list[Source]:
-        """Those that exist, oldest first."""
+        """Returns those of the sources that exist, oldest first."""
         return self._select(
             lambda ids: self._where(among(self.c.id, ids)).order_by(self.c.at, self.c.seq),
             list(ids),
         )
 
     def current(self, ids: Iterable[str]) -> list[Source]:
-        """The same, without those that have been corrected or replaced."""
+        """Like `named`, but without those that have been corrected or replaced."""
         return [source for source in self.named(ids) if not source.replaced_by]
 
     def by_ids(self, ids: Iterable[str]) -> dict[str, Source]:
@@ -116,11 +116,11 @@ class Sources(Rows[Source]):
         return {source.seq: source for source in found}
 
     def last_seq(self) -> int:
-        """The place of the last source to arrive."""
+        """Returns the seq of the last source to arrive."""
         return int(self.db.scalar(lambda: self.table.select(peewee.fn.MAX(self.c.seq))) or 0)
 
     def arrived_after(self, seq: int, limit: int, *roles: Role) -> list[Source]:
-        """The latest live sources in the order of arrival, in which a late one is still new."""
+        """Returns the latest live sources in order of arrival, so a late one is still new."""
 
         # A query for each role reads its index in order, past any import.
         def build(role: object, seq: object, limit: object) -> object:
@@ -131,17 +131,17 @@ class Sources(Rows[Source]):
         return sorted(found, key=lambda each: each.seq)[-limit:]
 
     def last_heard(self) -> Source | None:
-        """The owner's last live message to arrive, or the one before it if that is damaged."""
+        """Returns the owner's last live message to arrive, or the one before if it is corrupt."""
 
         def build() -> object:
             live = self._where(self.c.role == Role.OWNER, self.c.historical == 0)
             return live.order_by(self.c.seq.desc()).limit(2)
 
-        found = filter(None, (self._first(build), self._heard.get().source))
+        found = filter(None, (self._first(build), self._last_owner_message.get().source))
         return max(found, key=lambda each: each.seq, default=None)
 
     def conversation(self, now: datetime, limit: int) -> list[Source]:
-        """The latest messages, oldest first."""
+        """Returns the latest messages, oldest first."""
 
         def build(now: object, limit: object) -> object:
             spoken = unindexed(self.c.role).in_(SPOKEN)
@@ -150,7 +150,7 @@ class Sources(Rows[Source]):
         return shown_once(self._select(build, now, limit)[::-1])
 
     def said_by_kin(self, words: str, limit: int) -> list[Source]:
-        """The latest that hold the words, oldest first."""
+        """Returns Kin's latest messages that contain the words, oldest first."""
 
         def build(words: object, limit: object) -> object:
             holds = peewee.fn.instr(peewee.fn.lower(self.c.text), peewee.fn.lower(words)) > 0
@@ -159,7 +159,7 @@ class Sources(Rows[Source]):
         return self._select(build, words, limit)[::-1]
 
     def replies_since(self, since: datetime, limit: int) -> list[Source]:
-        """Kin's live words, through a host too, but for those of its unasked messages."""
+        """Returns Kin's live messages, through a host too, except proactive ones."""
 
         def build(since: object, limit: object) -> object:
             asked_for = peewee.SQL(
@@ -172,14 +172,14 @@ class Sources(Rows[Source]):
         return self._select(build, since, limit)[::-1]
 
     def receipts(self, limit: int) -> list[Source]:
-        """The latest, oldest first."""
+        """Returns the latest receipts, oldest first."""
         return self._select(lambda n: self._newest(n, self.c.role == Role.RECEIPT), limit)[::-1]
 
     def owner_times(self, since: datetime, now: datetime) -> list[datetime]:
         return list(filter(None, map(unstamp, self.db.column(_OWNER_TIMES, since, now))))
 
     def count(self) -> int:
-        """Of messages, which triggers keep."""
+        """Returns the number of messages, from a counter that triggers maintain."""
         return int(self.db.scalar(lambda: peewee.Table("tally").bind(self.db.sql).select()))
 
     def _newest(self, limit: object, *conditions: object) -> object:

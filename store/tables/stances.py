@@ -1,4 +1,4 @@
-"""How Kin means to be present, and what it has chosen."""
+"""The ledger of stances: Kin's current intent and choice."""
 
 from datetime import datetime
 
@@ -14,7 +14,7 @@ class Stances(Ledger[Stance]):
     cumulative = False
 
     def unexpired(self, now: datetime) -> list[Stance]:
-        """Those that are sound too, the intent first."""
+        """Returns the stances that are unexpired and not under review, the intent first."""
 
         def build(now: object) -> object:
             live = self._where(self.c.expires_at > now, self.c.needs_review == 0)

@@ -29,7 +29,7 @@ class Tasks(Ledger[Task]):
         return self._select(lambda: self._where(self.c.locked == 1, self.c.needs_review == 0))
 
     def in_state(self, state: TaskState, limit: int) -> list[Task]:
-        """The latest, oldest first."""
+        """Returns the latest tasks in a state, oldest first."""
         return self._filter_latest(limit, state=state)
 
     def propose(self, task_id: str, actor: str) -> None:
@@ -50,7 +50,7 @@ class Steps(Ledger[Step]):
     prose = ("name",)
 
     def of(self, task_id: str, limit: int) -> list[Step]:
-        """The latest, oldest first."""
+        """Returns a task's latest steps, oldest first."""
         return self._filter_latest(limit, task_id=task_id)
 
     def of_version(self, task: Task) -> list[Step]:

@@ -16,9 +16,9 @@ from store.db.prepared import among
 from store.db.rows import COUNT, Rows, unindexed
 from store.tables.singletons import Singleton
 
-# Where a citation shows that someone drew on a source. Upkeep cites every source in its turn.
+# The ledgers where a citation is a real use. Background work cites every source anyway.
 _DELIBERATE = ("dimension", "understanding", "concern", "desire")
-# To cite what was said within the hour is to take it in, and not yet to remember it.
+# Citing a source within an hour of it is first processing, and not recall.
 _FRESH_DAYS = 1 / 24
 
 
@@ -33,7 +33,7 @@ class Tiers(Rows[Use]):
         self._sources = peewee.Table("source").bind(db.sql)
 
     def add(self, use: Use, occasion: str) -> bool:
-        """Whether it is the memory's first use on that occasion."""
+        """Records a use, and returns whether it is the memory's first on that occasion."""
         row = self._row(use) | {"occasion": _digest(occasion)}
         names = tuple(row)
 
@@ -48,8 +48,8 @@ class Tiers(Rows[Use]):
 
     def uses_of(self, source_ids: list[str]) -> dict[str, list[Use]]:
         def build(ids: object) -> object:
-            noted = self._noted().where(among(self.c.source_id, ids))
-            return noted + self._cited().where(among(self._history.e.source_id, ids))
+            recorded = self._recorded().where(among(self.c.source_id, ids))
+            return recorded + self._cited().where(among(self._history.e.source_id, ids))
 
         found = defaultdict(list)
         for use in sorted(self._select(build, source_ids), key=lambda each: each.at):
@@ -57,13 +57,13 @@ class Tiers(Rows[Use]):
         return dict(found)
 
     def uses_since(self, since: datetime, limit: int) -> list[Use]:
-        """The latest first."""
+        """Returns the uses since a time, the latest first."""
         return self._select(
             lambda at, n: self._since(at).order_by(peewee.SQL("at").desc()).limit(n), since, limit
         )
 
     def prompted_by(self, at: datetime) -> str | None:
-        """The id of the owner's last live message up to that time."""
+        """Returns the id of the owner's last live message up to that time."""
         s = self._sources.c
 
         def build(at: object) -> object:
@@ -90,13 +90,13 @@ class Tiers(Rows[Use]):
 
     def _since(self, since: object) -> Any:
         cited = self._cited().where(self._history.c.recorded_at >= since)
-        return self._noted().where(self.c.at >= since) + cited
+        return self._recorded().where(self.c.at >= since) + cited
 
-    def _noted(self) -> Any:
+    def _recorded(self) -> Any:
         return self.table.select(self.c.source_id, self.c.kind, self.c.at, self.c.evidence_id)
 
     def _cited(self) -> Any:
-        """All the changes of one proposal or command bear one time, and so are one use."""
+        """Selects citations as uses. One proposal's or command's share a time, so count once."""
         history, s = self._history, self._sources.c
         change, link, day = history.c, history.e, peewee.fn.julianday
         columns = (link.source_id, peewee.SQL("'cited'"), change.recorded_at, peewee.SQL("NULL"))

@@ -1,4 +1,4 @@
-"""The shared conversation as the owner saw it, read outwards from any place in it."""
+"""The conversation as the owner saw it, paged in either direction from any place in it."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from store.db.times import unstamp
 from store.tables.outbox import Bubbles
 from store.tables.sources import SPOKEN, Sources
 
-# Within one instant a bubble that is no source stands after every source.
+# Within one instant, a bubble that is not a source sorts after every source.
 _AFTER_SOURCES = 2**40
 _NOT_ACCEPTED = ", ".join(f"'{state}'" for state in BubbleState if state is not ACCEPTED)
 
@@ -20,8 +20,8 @@ _SPOKEN = """
     SELECT at, seq, id FROM source
     WHERE (at, seq) {sign} (?, ?) AND +role IN (?, ?) AND channel IS NOT ? AND replaced_by IS NULL
     ORDER BY at {way}, seq {way} LIMIT ?"""
-# One that never left stands after those of its message that did.
-_UNREMEMBERED = f"""
+# Bubbles that are not sources. An unsent one sorts after the sent ones of its message.
+_LOOSE_BUBBLES = f"""
     SELECT at, turn, id FROM (
         SELECT bubble.id, bubble.text, {_AFTER_SOURCES} + bubble.rowid AS turn, coalesce(
             bubble.sent_at,
@@ -58,7 +58,7 @@ class Timeline(Bubbles):
         self._sources = sources
 
     def before(self, place: Place, limit: int) -> list[Entry]:
-        """Oldest first."""
+        """Returns the entries just before a place, oldest first."""
         return self._nearest(place, limit, "<", "DESC")[-limit:]
 
     def onwards(self, place: Place, limit: int) -> list[Entry]:
@@ -69,7 +69,7 @@ class Timeline(Bubbles):
             rows = self.db.execute(select.format(sign=sign, way=way), *place, *params, limit)
             return {key: Place(at, turn) for stored, turn, key in rows if (at := unstamp(stored))}
 
-        spoken, loose = places(_SPOKEN, *SPOKEN, NOTES), places(_UNREMEMBERED, BLANK)
+        spoken, loose = places(_SPOKEN, *SPOKEN, NOTES), places(_LOOSE_BUBBLES, BLANK)
         sources = self._sources.named(spoken)
         ids = [*loose, *(source.message_id for source in sources)]
         found = self._select(lambda ids: self._where(among(self.c.id, ids)), ids)

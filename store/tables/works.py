@@ -1,4 +1,4 @@
-"""Works, known by their content, with their versions and deliveries."""
+"""The ledgers of works, identified by their content, and of their deliveries."""
 
 from collections.abc import Sequence
 from types import MappingProxyType
@@ -35,7 +35,7 @@ class Made(Ledger[Work]):
             self.db.run(lambda key, part: _PART.insert(work_id=key, part_id=part), work_id, part_id)
 
     def sharing(self, part_ids: Sequence[str], limit: int) -> list[Work]:
-        """The latest that hold any of these files."""
+        """Returns the latest works that contain any of these files."""
 
         def build(part_ids: object, limit: object) -> object:
             holders = _PART.select(_PART.c.work_id).where(among(_PART.c.part_id, part_ids))
@@ -44,7 +44,7 @@ class Made(Ledger[Work]):
         return self._select(build, list(part_ids), limit)
 
     def remembered(self, ids: list[str]) -> set[str]:
-        """Those that have not been forgotten, even if their rows are damaged."""
+        """Returns those of the ids that are not forgotten, even if their rows are corrupt."""
 
         def build(ids: object) -> object:
             return self.table.select(self.c.id).where(among(self.c.id, ids), self.c.name != BLANK)

@@ -25,5 +25,5 @@ class Growth:
         return self.changes.sound(ChangeState.APPLIED)
 
     def over(self, affect: Affect) -> Affect:
-        """The settings' baselines and half-lives, with the changes in force laid over them."""
+        """Returns the settings' baselines and half-lives with the changes in force applied."""
         return steps.over(affect, self.changes.steps_in_force())

@@ -24,7 +24,7 @@ class Paged(Ledger[E]):
     standing: ClassVar[tuple[str, ...]] = ()  # the states that have not ended, the firmest first
 
     def page(self, offset: int, limit: int, standing_first: bool = False) -> list[E]:
-        """Newest first."""
+        """Returns one page of entries, newest first."""
         standing = self.standing if standing_first else ()
 
         def build(skip: object, n: object) -> object:
@@ -85,7 +85,7 @@ class Changes(Paged[Change]):
         return self._filter(state=state, needs_review=0)
 
     def steps_in_force(self) -> Iterator[Step]:
-        """Without their records and evidence, since every reading of a score needs them all."""
+        """Yields the applied steps without records or evidence: every score read needs them."""
 
         def build() -> object:
             c = self.c
@@ -102,13 +102,13 @@ class Changes(Paged[Change]):
         return self._filter(trait_id=trait_id)
 
     def undecided(self) -> list[Change]:
-        """Those under review too, so that they are refused and do not wait for ever."""
+        """Returns proposed changes, even those under review, so that they get refused."""
         return self._filter(state=ChangeState.PROPOSED)
 
     def ever_applied(self, dimension: Dimension) -> list[Change]:
         def build(dimension: object) -> object:
-            paid = self.c.outcome_id.is_null(False)
-            return self._where(self.c.dimension == dimension, paid).order_by(ROWID)
+            applied = self.c.outcome_id.is_null(False)
+            return self._where(self.c.dimension == dimension, applied).order_by(ROWID)
 
         return self._select(build, dimension)
 
@@ -122,5 +122,5 @@ class Reviews(Paged[Review]):
     lasting = True
 
     def held_on(self, day: str) -> bool:
-        """True of a damaged row too."""
+        """Whether a review was held that day, even if its row is corrupt."""
         return bool(self.db.rows(f"SELECT 1 FROM {self.name} WHERE day = ?", day))

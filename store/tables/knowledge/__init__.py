@@ -26,11 +26,11 @@ class Knowledge:
         self.backlog = Backlog(db)
 
     def facts_from(self, source_ids: list[str]) -> list[Fact]:
-        """The sound facts, current or past, that rest on any of these sources."""
+        """Returns the sound facts, current or past, that cite any of these sources."""
         return [fact for fact in self.facts.citing(source_ids) if fact.sound]
 
     def mistakes_in(self, source_ids: list[str]) -> list[Fact]:
-        """What these sources said that the owner has corrected, with what holds instead."""
+        """Returns these sources' facts that the owner corrected, and their replacements."""
         wrong = [fact for fact in self.facts.citing(source_ids) if fact.state == "corrected"]
         lines = dict.fromkeys(fact.line for fact in wrong)
         right = (fact for line in lines for fact in self.facts.of_line(line))
@@ -40,11 +40,11 @@ class Knowledge:
         ]
 
     def messages_of(self, node_id: str) -> list[Source]:
-        """A node's members, oldest first, with its correction in place of any that has one."""
+        """Returns a node's messages, oldest first, each replaced by its correction if any."""
         return self.as_corrected(member.source_id for member in self.members.of(node_id))
 
     def stories_within(self, stretch: Sequence[Source]) -> list[tuple[str, list[Source]]]:
-        """The current summary and the messages of each event that lies wholly among these."""
+        """Returns the current summary and messages of each event wholly within `stretch`."""
         ids, found = {source.id for source in stretch}, []
         for node in self.nodes.by_ids(self.members.nodes_of(list(ids))):
             if node.kind is NodeKind.EVENT and node.sound:
@@ -57,6 +57,6 @@ class Knowledge:
     def as_corrected(self, source_ids: Iterable[str]) -> list[Source]:
         found: dict[str, Source] = {}
         for source in self._sources.named(source_ids):
-            standing = self.as_corrected([source.replaced_by]) if source.replaced_by else [source]
-            found |= {each.id: each for each in standing}
+            latest = self.as_corrected([source.replaced_by]) if source.replaced_by else [source]
+            found |= {each.id: each for each in latest}
         return list(found.values())

@@ -34,7 +34,7 @@ class Backlog:
         return self._both_roles(build, historical, seq, limit)[-limit:]
 
     def history_size(self, seq: int) -> tuple[int, int, int]:
-        """The messages, characters and bytes that a model would be shown."""
+        """Counts the messages, characters and bytes that a model would be shown."""
 
         def build(seq: object) -> object:
             c = self._c
@@ -47,7 +47,7 @@ class Backlog:
         return messages, chars, utf8_bytes
 
     def carry_into_history(self) -> None:
-        """Before live messages become history: those that were read need not be read again."""
+        """Advances history's progress past live messages already read, before they join it."""
         progress = self.progress.get()
         moved = {}
         for name in ("history_by_rules", "history_by_model", "agreed"):
@@ -61,5 +61,5 @@ class Backlog:
         return query.where(self._c.role == role, self._c.historical == historical)
 
     def _both_roles(self, build: Any, *args: object) -> list[Waiting]:
-        """A query for each role reads its index in order, where one for both would sort it all."""
+        """Runs a query once per role, which reads the index in order and avoids a full sort."""
         return sorted(Waiting(*row) for role in SPOKEN for row in self._db.run(build, role, *args))

@@ -11,7 +11,7 @@ from store.db.rows import ROWID, unindexed
 
 
 class Reviewed(Ledger[E]):
-    """A ledger that the consolidator mends."""
+    """A ledger whose entries the consolidator rebuilds when they need review."""
 
     def by_ids(self, ids: Iterable[str]) -> list[E]:
         return self._select(lambda ids: self._where(among(self.c.id, ids)), list(ids))
@@ -39,7 +39,7 @@ class Facts(Reviewed[Fact]):
         return self._select(build, source_ids)
 
     def of_line(self, line: str) -> list[Fact]:
-        """Those that were true at some time, in the order in which they were learned."""
+        """Returns a line's facts that were true at some time, in the order learned."""
 
         def build(line: object) -> object:
             return self._where(self.c.line == line, self.c.state.in_(TRUE_ONCE)).order_by(ROWID)
@@ -47,7 +47,7 @@ class Facts(Reviewed[Fact]):
         return self._select(build, line)
 
     def worded(self, text: str) -> list[Fact]:
-        """Those in these words, whatever their case or full stop."""
+        """Returns the facts with this text, ignoring case and final punctuation."""
 
         def build(text: object) -> object:
             return self._where(_bare(self.c.text) == _bare(text), self.c.state.in_(TRUE_ONCE))
@@ -55,14 +55,14 @@ class Facts(Reviewed[Fact]):
         return self._select(build, text)
 
     def orphaned(self) -> list[Fact]:
-        """Those whose successor was forgotten."""
+        """Returns the facts whose successor was forgotten."""
         replaced = ("superseded", "corrected")
         return self._select(
             lambda: self._where(self.c.replaced_by.is_null(), self.c.state.in_(replaced))
         )
 
     def texts(self, states: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
-        """The id, text and `lasting` of each, newest first: enough to choose among thousands."""
+        """Yields only id, text and `lasting`, newest first: enough to choose among thousands."""
 
         def build(states: object) -> object:
             query = self.table.select(self.c.id, self.c.text, self.c.lasting)

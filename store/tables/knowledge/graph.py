@@ -35,7 +35,7 @@ class Nodes(Parts[Node]):
     prose = ("name", "note")
 
     def names(self, kinds: Sequence[NodeKind]) -> list[tuple[str, str]]:
-        """The id and name of each that stands, the latest first."""
+        """Returns the id and name of each node that has not ended, the latest first."""
 
         def build(kinds: object) -> object:
             query = self.table.select(self.c.id, self.c.name)
@@ -45,7 +45,7 @@ class Nodes(Parts[Node]):
         return self.db.run(build, kinds).fetchall()
 
     def with_summaries(self, kinds: Sequence[NodeKind]) -> Iterator[tuple[str, str]]:
-        """As `names`, each with its sound summary, and read only as far as the caller goes."""
+        """Like `names`, but lazy, and with each node's sound summary appended to its name."""
         select = (
             "SELECT node.id, name || ' ' || coalesce(text, '') FROM node "
             "LEFT JOIN summary ON node_id = node.id AND NOT summary.needs_review "
@@ -55,7 +55,7 @@ class Nodes(Parts[Node]):
         return self.db.execute(select, json.dumps(list(kinds)))
 
     def recent(self, kind: NodeKind, limit: int) -> list[Node]:
-        """The sound ones of a kind, the latest first."""
+        """Returns the sound nodes of a kind, the latest first."""
 
         def build(kind: object, limit: object) -> object:
             query = self._where(self.c.kind == kind, *self._sound())
@@ -64,7 +64,7 @@ class Nodes(Parts[Node]):
         return self._select(build, kind, limit)
 
     def sitting_during(self, start: datetime, end: datetime) -> Node | None:
-        """The latest sitting that overlaps a span."""
+        """Returns the latest sitting that overlaps a span."""
 
         def build(start: object) -> object:
             query = self._where(self.c.kind == NodeKind.SITTING, self.c.last_at >= start)
@@ -81,7 +81,7 @@ class Edges(Parts[Edge]):
     prose = ("label",)
 
     def touching(self, node_ids: Iterable[str]) -> list[Edge]:
-        """Those that stand."""
+        """Returns the edges at these nodes that have not ended."""
 
         def build(ids: object) -> object:
             touches = among(self.c.from_id, ids) | among(self.c.to_id, ids)
@@ -90,7 +90,7 @@ class Edges(Parts[Edge]):
         return self._select(build, list(node_ids))
 
     def neighbours(self, node_id: str, limit: int) -> list[str]:
-        """The far ends of a node's sound edges, the last linked first."""
+        """Returns the far ends of a node's sound edges, the last linked first."""
 
         def build(node_id: object, limit: object) -> object:
             far = Case(None, [(self.c.from_id == node_id, self.c.to_id)], self.c.from_id)
@@ -101,7 +101,7 @@ class Edges(Parts[Edge]):
         return [key for (key,) in self.db.run(build, node_id, limit)]
 
     def between(self, node_ids: Iterable[str]) -> list[Edge]:
-        """The sound ones with both ends among these nodes."""
+        """Returns the sound edges with both ends among these nodes."""
 
         def build(ids: object) -> object:
             ends = among(self.c.from_id, ids), among(self.c.to_id, ids)
@@ -110,7 +110,7 @@ class Edges(Parts[Edge]):
         return self._select(build, list(node_ids))
 
     def leaving(self, node_id: str) -> list[Edge]:
-        """Those that have ended too."""
+        """Returns the edges from a node, including those that have ended."""
         return self._select(lambda node_id: self._where(self.c.from_id == node_id), node_id)
 
 
