@@ -1,4 +1,4 @@
-"""Jobs: how one actor's mail waits for another, and what becomes of work that fails."""
+"""Job records, and their state transitions: claim, retry with backoff, and quarantine."""
 
 from collections.abc import Set
 from datetime import datetime, timedelta
@@ -19,7 +19,7 @@ class Priority(IntEnum):
 
 
 class JobPayload(Record):
-    """A message to an actor. It is stored as a job, so its fields are a stored format."""
+    """A request to an actor. It is stored as a job, so its fields are a stored format."""
 
     actor: ClassVar[str]
     kind: ClassVar[str]
@@ -28,7 +28,7 @@ class JobPayload(Record):
 
     @property
     def key(self) -> str | None:
-        """Mail with a key is not queued while the same is waiting."""
+        """The deduplication key: a payload is not enqueued while one with its key waits."""
         return None
 
     @property
@@ -36,7 +36,7 @@ class JobPayload(Record):
         return Priority.LIVE
 
     def without(self, gone: Set[str]) -> Self | None:
-        """What is left to do once some ids are forgotten, or None if nothing is."""
+        """Returns the payload minus forgotten ids, or None if nothing is left to do."""
         left = {}
         for name in self.refers_to:
             ids = getattr(self, name)
@@ -79,7 +79,7 @@ class Queue(Record):
 
 
 def claimed(job: Job) -> Job:
-    """The attempt is counted first, so that a job which kills the daemon is bounded too."""
+    """Marks a job running. The attempt counts now, so one that kills the daemon is bounded."""
     if job.attempts >= MAX_ATTEMPTS:
         return job.replace(state=JobState.QUARANTINED, error=job.error or "it never finished")
     return job.replace(state=JobState.RUNNING, attempts=job.attempts + 1)
@@ -94,7 +94,7 @@ def failed(job: Job, error: str, jitter: float, now: datetime) -> Job:
 
 
 def postponed(job: Job, why: str, at_least: timedelta, jitter: float, now: datetime) -> Job:
-    """Waiting for something outside, such as the network, is no fault of the job's."""
+    """Requeues a job that waits on something external, such as the network, at no attempt."""
     waits = job.waits + 1
     due_at = now + max(_backoff(waits, jitter), at_least)
     return released(job, JobState.QUEUED).replace(error=why, waits=waits, due_at=due_at)
@@ -109,6 +109,6 @@ def retried(job: Job, now: datetime) -> Job:
 
 
 def _backoff(times: int, jitter: float) -> timedelta:
-    """`jitter` is a random number from 0 to 1."""
+    """Returns the exponential retry delay. `jitter` is a random number from 0 to 1."""
     grown = _FIRST_BACKOFF * (1 << min(2 * (times - 1), 12))
     return min(grown, _LONGEST_BACKOFF) * (1 + jitter / 2)

@@ -1,4 +1,4 @@
-"""What all of Kin's records have in common."""
+"""The base classes and field types of all of Kin's records."""
 
 import re
 from datetime import UTC, datetime
@@ -20,7 +20,7 @@ from pydantic_core import to_json
 from kind.errors import Invalid
 
 MAX_TEXT_BYTES = 256 * 1024
-BLANK = "…"  # stands where forgotten words stood
+BLANK = "…"  # replaces forgotten text
 _NOT_UNICODE = "is not valid Unicode: it may have been cut in the middle of an emoji"
 
 _EARLIEST, _TOO_LATE = datetime(1900, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
@@ -67,18 +67,18 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some fields changed. It is not validated until it is saved."""
+        """Returns a copy with some fields changed. It is not validated until it is saved."""
         return self.model_copy(update=changes)
 
     def require_valid(self) -> None:
-        """Raises `Invalid` if it could not be read back once it is stored."""
+        """Raises `Invalid` if the record could not be read back after being stored."""
         try:
             self.model_validate_json(to_json(vars(self)))
         except ValidationError as error:
             raise Invalid(f"{type(self).__name__}: {describe(error)}") from None
 
     def non_null(self, *names: str) -> dict[str, Any]:
-        """Those of the named fields that have a value."""
+        """Returns those of the named fields that are not None."""
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
@@ -115,10 +115,10 @@ _CAUSES = {
 
 
 def describe(error: ValidationError) -> str:
-    """The first few faults, each as its place and cause, without repeating the input."""
-    faults = []
-    for fault in error.errors(include_input=False)[:5]:
-        place = ".".join(str(part)[:80] for part in fault["loc"] if part != "[key]")
-        cause = _CAUSES.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-        faults.append(f"{place}: {cause}" if place else cause)
-    return "; ".join(faults)
+    """Formats the first few errors as "location: cause", without echoing the input."""
+    messages = []
+    for detail in error.errors(include_input=False)[:5]:
+        location = ".".join(str(part)[:80] for part in detail["loc"] if part != "[key]")
+        cause = _CAUSES.get(detail["type"], detail["msg"].removeprefix("Value error, "))
+        messages.append(f"{location}: {cause}" if location else cause)
+    return "; ".join(messages)

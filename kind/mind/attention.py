@@ -1,4 +1,4 @@
-"""What Kin has already noticed, so that each thing asks for one appraisal and no more."""
+"""Tracks what Kin has already noticed, so that each change triggers only one appraisal."""
 
 from collections.abc import Set
 
@@ -25,7 +25,7 @@ def high_drives(mind: Mind, settings: Settings) -> frozenset[Dimension]:
 
 
 def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, Trigger | None]:
-    """What is noticed now, and the appraisal that the difference asks for."""
+    """Returns the updated attention, and the trigger for an appraisal if something is new."""
     c = mind.contact
     high = high_drives(mind, settings)
     sayable = frozenset(desire.id for desire in mind.sayable(settings))
@@ -34,23 +34,23 @@ def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, 
         return noticed, None
     look_due = seen.next_look_at is not None and seen.next_look_at <= c.now
     if seen.high_drives is not None and high - seen.high_drives:
-        occasion = Trigger.DRIVE_CROSSED
+        trigger = Trigger.DRIVE_CROSSED
     elif sayable - seen.sayable_ids:
-        occasion = Trigger.FREE_TO_WRITE
+        trigger = Trigger.FREE_TO_WRITE
     elif look_due and not gate.quiet_until(c.now, habits.over(settings, c.habits)):
-        occasion = Trigger.QUIET_LOOK
+        trigger = Trigger.QUIET_LOOK
     else:
         return noticed, None
-    # The appraisal sets the next look. Should it fail, what waits to be said gets another.
+    # The appraisal sets the next look. This is the fallback, in case it fails.
     again = proposal.next_look(None, settings, c.now) if sayable else None
-    return noticed.replace(next_look_at=again), occasion
+    return noticed.replace(next_look_at=again), trigger
 
 
 def after_failed_attempt(seen: Attention, mind: Mind, settings: Settings) -> Attention:
-    """When a message comes to nothing, the other desires wait for the soonest quiet look.
+    """After a failed message, makes the other desires wait for the earliest quiet look.
 
-    The gate's reopening is no news. If it were, a judge that always has a new idea and a draft
-    that always fails would take turns without end.
+    The gate's reopening must not trigger an appraisal. Otherwise a judge that always has a new
+    idea and a draft that always fails would loop forever.
     """
     sayable = frozenset(desire.id for desire in mind.sayable(settings))
     if not sayable:
@@ -62,7 +62,7 @@ def after_failed_attempt(seen: Attention, mind: Mind, settings: Settings) -> Att
 def after_appraisal(
     seen: Attention, mind: Mind, moved: Set[Dimension], weighed_ids: Set[str], settings: Settings
 ) -> Attention:
-    """A drive that the judge raised itself, or a desire that it weighed, is no news to it."""
+    """Marks the drives that the judge raised and the desires that it weighed as noticed."""
     high = high_drives(mind, settings)
     known = high if seen.high_drives is None else (seen.high_drives - moved) | (high & moved)
     sayable = frozenset(desire.id for desire in mind.sayable(settings))

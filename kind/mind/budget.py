@@ -22,6 +22,6 @@ class Spend(Record):
 
 
 def is_spent(today: Collection[Spend], daily_tokens: int) -> bool:
-    """Stops one call short, so that the last call does not carry the day past its budget."""
+    """Whether the budget is used up. It stops one call early, so that no call overshoots it."""
     largest = max((each.largest_call for each in today), default=0)
     return sum(each.tokens for each in today) + largest > daily_tokens

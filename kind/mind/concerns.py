@@ -1,4 +1,4 @@
-"""A concern is why something still matters. Time softens it, and never resolves it."""
+"""Concerns: things that still matter to Kin. Time weakens them, but never resolves them."""
 
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -43,7 +43,7 @@ MOVES: dict[ConcernAction, dict[ConcernState, ConcernState]] = {
     "reopen": {EASING: ACTIVE, RESOLVED: ACTIVE, ARCHIVED: ACTIVE},
 }
 
-# What an answer makes of a request's concern. Any other leaves it active.
+# The state in which an answer leaves a request's concern. Other answers leave it active.
 _ENDED_BY = {requests.DECLINED: ARCHIVED, requests.COMPLETED: RESOLVED}
 
 
@@ -97,7 +97,7 @@ class ConcernMove(Cited):
     )
 
     @model_validator(mode="after")
-    def _complete(self) -> Self:
+    def _check_required_fields(self) -> Self:
         needed = _REQUIRED if self.action == "create" else ("concern_id",)
         if missing := [name for name in needed if getattr(self, name) is None]:
             raise ValueError(f"{self.action} needs {', '.join(missing)}")
@@ -134,7 +134,7 @@ def apply(concern: Concern, move: ConcernMove, settings: Concerns, now: datetime
 
 
 def needs_answer(before: Concern | None, after: Concern) -> bool:
-    """Whether a change speaks for the owner. Kin may withdraw a request, but not settle it."""
+    """Whether a change needs the owner's answer. Kin may withdraw a request, not settle it."""
     if after.request_status is None:
         return False
     was = (before and before.request_status) or requests.PROPOSED
@@ -143,13 +143,13 @@ def needs_answer(before: Concern | None, after: Concern) -> bool:
 
 
 def _answer(move: ConcernMove, status: RequestStatus | None) -> RequestStatus | None:
-    """Proposed is only the default, so rewording a request does not undo its answer."""
+    """Returns the move's new answer, if any. "Proposed" is the default, so it undoes none."""
     given = move.answer or (move.owner_request.status if move.owner_request else None)
     return None if given in (status, requests.PROPOSED) else given
 
 
 def _with_request(concern: Concern, move: ConcernMove, now: datetime) -> Concern:
-    """Each new answer has its own follow-up: one return to the matter, or an end to it."""
+    """Applies the move's request. A new answer ends the concern or schedules one follow-up."""
     request = move.owner_request or concern.owner_request
     if request is None:
         if move.answer:

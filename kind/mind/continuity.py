@@ -1,8 +1,8 @@
-"""The one conversation: what stays in its window, and what restores the part that has left.
+"""The rules for the conversation's window: what stays in it, and what restores the rest.
 
     segment ─► compaction ─► compaction ─► (later turns go wrong) ─► segment ─► ...
 
-Each of these marks, by a source's seq, where the window starts. Nothing leaves memory by it.
+Each of these marks, by a source's seq, where the window starts. None removes a memory.
 """
 
 import re
@@ -19,10 +19,10 @@ from kind.mind.text.words import count_tokens
 from kind.records import Cited, Entry, Record, Time
 
 SUMMARY_TOKENS = 500
-MESSAGE_CHARS = 2_000  # a window is charged for no more of one message
+MESSAGE_CHARS = 2_000  # the most of one message that counts toward a window
 _ENVELOPE_TOKENS = 35  # a message's id, speaker and time
 _EXCHANGES = 4
-# Below the lowest mark at which a window is full, so that compacting always makes room.
+# Below the lowest threshold for a full window, so that compacting always makes room.
 _KEPT_SHARE = 0.3
 _QUESTION = re.compile(r"[?？]|[吗嗎呢]\W*$")
 
@@ -91,14 +91,14 @@ def most_messages(tokens: int) -> int:
 
 
 def newest(messages: Sequence[Source], tokens: float) -> list[Source]:
-    """The latest that fit, and always the very last."""
+    """Returns the latest messages that fit in `tokens`, and always the very last."""
     totals = accumulate(total_tokens([each]) for each in reversed(messages))
     fitting = sum(1 for _ in takewhile(lambda total: total <= tokens, totals))
     return list(messages[-max(fitting, 1) :])
 
 
 def kept(messages: Sequence[Source], settings: Continuity) -> list[Source]:
-    """What stays word for word when the rest is compacted."""
+    """Returns the messages that stay verbatim when the rest is compacted."""
     return newest(last_exchanges(messages, _EXCHANGES), settings.window_tokens * _KEPT_SHARE)
 
 
@@ -111,14 +111,14 @@ def is_question(text: str) -> bool:
 
 
 def last_question(conversation: Sequence[Source]) -> Source | None:
-    """What Kin asked when it last spoke, if it asked anything."""
+    """Returns the question that Kin asked in its last turn, if any."""
     before = dropwhile(lambda each: each.role is Role.OWNER, reversed(conversation))
     turn = takewhile(lambda each: each.role is Role.KIN, before)
     return next((each for each in turn if is_question(each.text)), None)
 
 
 def verify_advice(evidence: Sequence[Source], last: Compaction | None) -> None:
-    """An omission may also cite what was left out, so only one turn need be a later one."""
+    """Requires one cited turn after the last compaction. Others may show what it omitted."""
     if last is None:
         raise Invalid("compact first: this segment has not been compacted")
     turns = (each for each in evidence if each.role in (Role.OWNER, Role.KIN))

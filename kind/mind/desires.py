@@ -92,7 +92,7 @@ class DesireMove(Cited):
     retry_after_seconds: Annotated[int, Field(ge=1, le=366 * 86_400)] | None = None
 
     @model_validator(mode="after")
-    def _complete(self) -> Self:
+    def _check_required_fields(self) -> Self:
         needed = _REQUIRED if self.action == "create" else ("desire_id",)
         if missing := [name for name in needed if getattr(self, name) is None]:
             raise ValueError(f"{self.action} needs {', '.join(missing)}")
@@ -148,7 +148,7 @@ def is_answered(desire: Desire, heard_at: datetime, source_ids: set[str]) -> boo
 
 
 def duplicate(desire: Desire, live: Iterable[Desire], now: datetime) -> Desire | None:
-    """The live desire that this one repeats. A finished one is never a duplicate."""
+    """Returns the live desire that this one repeats. A finished one is never a duplicate."""
     for other in live:
         asks_already = other.follow_up and not set(other.concern_ids).isdisjoint(desire.concern_ids)
         same = asks_already or fold(other.content) == fold(desire.content)
@@ -182,7 +182,7 @@ _ASKED = Phrase("问过一次", "Asked once")
 
 
 def follow_up(desire_id: str, concern: Concern, settings: Settings, now: datetime) -> Desire | None:
-    """The one desire that a due concern gives, unless the time to ask has passed."""
+    """Returns the follow-up desire for a due concern, or None if the time to ask has passed."""
     expires_at = (concern.due_at or now) + timedelta(hours=settings.concerns.follow_up_hours)
     if expires_at <= now:
         return None
@@ -204,10 +204,10 @@ def follow_up(desire_id: str, concern: Concern, settings: Settings, now: datetim
 
 
 def is_moot(desire: Desire, concern: Concern, now: datetime) -> bool:
-    """A follow-up has nothing to ask once its concern is settled, or put off to a later time."""
-    put_off = concern.due_at is not None and concern.due_at > now
+    """Whether a follow-up is obsolete, because its concern is settled or postponed."""
+    postponed = concern.due_at is not None and concern.due_at > now
     settled = concern.state not in OPEN
-    return desire.follow_up and concern.id in desire.concern_ids and (settled or put_off)
+    return desire.follow_up and concern.id in desire.concern_ids and (settled or postponed)
 
 
 def asks_for(desire: Desire, concern: Concern) -> bool:

@@ -3,7 +3,7 @@
 running ─► finished   it answered
         ─► partial    it was halted, and keeps what it had
         ─► failed     the executor gave no usable answer
-        ─► crashed    the daemon died under it
+        ─► crashed    the daemon died during it
 """
 
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def is_finding(source: Source) -> bool:
 
 
 def next_step(run: Exploration, earlier: Sequence[Exploration]) -> NextStep:
-    """`earlier` are the runs before it for the same desire, or the same version of a task."""
+    """Decides what follows a run, given `earlier` runs for its desire or task version."""
     if run.halt == "cancelled":
         return "give_up"
     if run.fault:
@@ -67,7 +67,7 @@ def next_step(run: Exploration, earlier: Sequence[Exploration]) -> NextStep:
 
 
 def task_is_due(runs: Sequence[Exploration], now: datetime) -> bool:
-    """`runs` are those for the task's current version, oldest first."""
+    """Whether a task needs a run. `runs` are those for its current version, oldest first."""
     if not runs:
         return True
     last = runs[-1]

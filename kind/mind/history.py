@@ -1,4 +1,4 @@
-"""Every write to a ledger is a change with a cause."""
+"""The records of a ledger's history: every write is a `Change` with a `Cause`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from kind.records import Record, Time
 DAEMON = "daemon"
 RULES = "rules"
 HOST = "host"  # a caller of the socket
-OWNER = "owner"  # by their own hand
+OWNER = "owner"  # the owner, acting directly
 
 
 @dataclass(frozen=True)

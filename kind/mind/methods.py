@@ -1,4 +1,4 @@
-"""A method is a way of doing something. It is believed only as far as it has worked."""
+"""Methods: ways of doing something, which count as proven only once they have worked."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
@@ -59,7 +59,7 @@ class UseDraft(Trial, Cited):
 
 
 def standing(method: KnownMethod, uses: Iterable[MethodUse]) -> Standing:
-    """Derived, so that a case that is corrected or forgotten stops counting at once."""
+    """Computes a method's status, so that a corrected or forgotten case stops counting."""
     if method.retired:
         return "retired"
     cases = sum(use.worked and not use.needs_review for use in uses)
@@ -76,7 +76,7 @@ def witnesses(evidence: Iterable[Source]) -> list[Source]:
 def same_occasion(
     occasion: str, seen_by: Iterable[Source], uses: Iterable[MethodUse]
 ) -> MethodUse | None:
-    """A new name does not make old evidence a new case."""
+    """Returns the use with the same name or evidence, so renaming makes no new case."""
     ids = {source.id for source in seen_by}
     for use in uses:
         if fold(use.occasion) == fold(occasion) or not ids.isdisjoint(use.evidence_ids):
@@ -85,7 +85,7 @@ def same_occasion(
 
 
 def applying(question: str, methods: Sequence[KnownMethod]) -> list[KnownMethod]:
-    """Those that share words with a question, the closest first."""
+    """Returns the methods that share words with a question, the closest first."""
     asked = topic_terms(question)
     shared = {m.id: len(asked & topic_terms(f"{m.title} {m.applies_when}")) for m in methods}
     return sorted((m for m in methods if shared[m.id]), key=lambda m: -shared[m.id])

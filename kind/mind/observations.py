@@ -12,7 +12,7 @@ class Observation(Entry):
 
 
 def next_version(last: Observation | None, sha256: str) -> int:
-    """A place's version rises only when its content has changed since it was last read."""
+    """Returns a place's version, which rises only if its content changed since the last read."""
     if last is None:
         return 1
     return last.version if last.sha256 == sha256 else last.version + 1

@@ -40,7 +40,7 @@ MOVES: dict[BubbleState, tuple[BubbleState, ...]] = {
 class MessageKind(StrEnum):
     PROACTIVE = "proactive"
     REPLY = "reply"
-    REMINDER = "reminder"  # asked for, so no hold applies
+    REMINDER = "reminder"  # asked for, so the contact gate does not apply
     NOTICE = "notice"  # the daemon speaking of itself; never remembered as Kin's words
 
 
@@ -87,12 +87,12 @@ class Bubble(Record):
         return self.replace(state=state, **changes)
 
 
-# After this many failures to learn its fate, a bubble stays unconfirmed and the rest go on.
+# After this many failed status checks, a bubble stays unconfirmed and the rest go on.
 MAX_DOUBTS = 6
 
 
 def next_bubble(bubbles: Sequence[Bubble]) -> Bubble | None:
-    """The first bubble that still needs sending or reconciling."""
+    """Returns the first bubble that still needs sending or reconciling."""
     for bubble in bubbles:
         if bubble.state is REJECTED:
             return None  # the rest would make no sense without it

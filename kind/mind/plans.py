@@ -77,7 +77,7 @@ class Outline(Record):
     steps: Annotated[tuple[StepDraft, ...], Field(min_length=1, max_length=MAX_STEPS)]
 
     @model_validator(mode="after")
-    def _can_be_followed(self) -> Self:
+    def _check_feasible(self) -> Self:
         steps = dict(enumerate(self.steps, 1))
         for number, step in steps.items():
             if unknown := set(step.after) - set(steps):
@@ -124,7 +124,7 @@ def verify_ahead(outline: Outline, now: datetime) -> None:
 
 
 def review_reason(step: PlanStep, steps: Sequence[PlanStep], now: datetime) -> ReviewReason | None:
-    """The review that a step is owed. Each review moves the step so that it is owed no more."""
+    """Returns why a step needs a review, or None. Each review moves it so that it needs none."""
     if step.state is not PENDING or step.needs_review:
         return None
     if step.closes_at and step.closes_at <= now:
@@ -139,7 +139,7 @@ def with_an_end(step: PlanStep, open_days: float, start: datetime) -> PlanStep:
 
 
 def put_off(step: PlanStep, verdict: Verdict, now: datetime) -> PlanStep | None:
-    """The step as it waits, or None if it can wait no more.
+    """Returns the step postponed, or None if it can wait no more.
 
     With no time named, it waits for the end of its window.
     """
@@ -155,8 +155,8 @@ def put_off(step: PlanStep, verdict: Verdict, now: datetime) -> PlanStep | None:
 
 def is_stranded(step: PlanStep, steps: Sequence[PlanStep]) -> bool:
     """Whether it depends on a step that was abandoned, or has been forgotten."""
-    standing = {each.number for each in steps if each.state is not ABANDONED}
-    return step.state is PENDING and not standing.issuperset(step.after)
+    remaining = {each.number for each in steps if each.state is not ABANDONED}
+    return step.state is PENDING and not remaining.issuperset(step.after)
 
 
 def after_desire(desire: Desire) -> StepState:

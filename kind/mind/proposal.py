@@ -1,4 +1,4 @@
-"""What a judge proposes. None of it is believed until the rules have checked it."""
+"""What a judge proposes. None of it is trusted until the rules have checked it."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -97,7 +97,7 @@ class Movement(NamedTuple):
 
 
 def score_moves(proposal: Proposal) -> Iterator[Movement]:
-    """A drive goes with its dimension's score, since it starts from the value set with it."""
+    """Yields one move per dimension. A drive joins its score, since it starts from that value."""
     drives: dict[Dimension, DriveMove] = {drive.dimension: drive for drive in proposal.drives}
     for score in proposal.scores:
         drive = drives.pop(score.dimension, None)

@@ -68,7 +68,7 @@ _EVERY = {
 def new(
     reminder_id: str, text: str, at: datetime, repeat: Repeat | None, zone: ZoneInfo, now: datetime
 ) -> Reminder:
-    """`at` is the owner's wall clock if it has no zone."""
+    """Creates a reminder. A naive `at` is read as the owner's wall clock."""
     local = at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)
     reminder = Reminder(
         id=reminder_id,
@@ -82,7 +82,7 @@ def new(
 
 
 def passed(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
-    """With its due time behind it, and all the repeats that were missed as well."""
+    """Advances a reminder past its due time, and past any repeats that were missed."""
     if reminder.repeat is None:
         return reminder.replace(state=ReminderState.DONE)
     # Half a day on, so that a change of zone cannot bring the same round again.
@@ -97,7 +97,7 @@ def reminder_text(reminder: Reminder, zone: ZoneInfo, language: Language, now: d
 
 
 def held_up(text: str, fired_at: datetime, zone: ZoneInfo, now: datetime) -> str:
-    """A bubble that fired on time, and could not be sent then, must not say that it is time."""
+    """Rewords a reminder as late if it fired on time but its sending was delayed."""
     if now - fired_at <= LATE_AFTER:
         return text
     for language in get_args(Language):
@@ -109,7 +109,7 @@ def held_up(text: str, fired_at: datetime, zone: ZoneInfo, now: datetime) -> str
 
 
 def duplicate(reminder: Reminder, ahead: Iterable[Reminder]) -> Reminder | None:
-    """Asked for twice, perhaps because no answer seemed to come, it is still one reminder."""
+    """Returns an identical reminder, which the owner may ask for again if no answer came."""
     for other in ahead:
         same = (other.due_at, other.repeat) == (reminder.due_at, reminder.repeat)
         if same and fold(other.text) == fold(reminder.text) and not other.needs_review:
@@ -118,7 +118,7 @@ def duplicate(reminder: Reminder, ahead: Iterable[Reminder]) -> Reminder | None:
 
 
 def twin(reminder: Reminder, source_id: str, others: Iterable[Reminder]) -> Reminder | None:
-    """Of those that cite the same message, the one that an earlier try at the reply made.
+    """Returns the reminder that an earlier attempt at the same reply made, among `others`.
 
     A model that counts "in half an hour" from its second try lands later by the time between.
     """
@@ -145,7 +145,7 @@ def moment(at: datetime, zone: ZoneInfo, language: Language, now: datetime) -> s
 
 
 def timing(reminder: Reminder, zone: ZoneInfo, language: Language, now: datetime) -> str:
-    """When it fires, in words."""
+    """Describes in words when the reminder fires."""
     if reminder.repeat is None:
         return moment(reminder.due_at, zone, language, now)
     wall = datetime.fromisoformat(reminder.wall_at)
@@ -165,7 +165,7 @@ def last_due(reminder: Reminder, zone: ZoneInfo, now: datetime) -> datetime:
 
 
 def _times(reminder: Reminder, zone: ZoneInfo, after: datetime) -> Iterator[datetime]:
-    """A time that the clocks skip falls an hour later, and one that they repeat comes once."""
+    """Yields due times. One that DST skips falls an hour later; one it repeats comes once."""
     wall = datetime.fromisoformat(reminder.wall_at)
     start = max(wall.date(), after.astimezone(zone).date())
     for day in (start + timedelta(days=n) for n in count()):

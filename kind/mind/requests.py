@@ -47,7 +47,7 @@ def moved(request: OwnerRequest, answer: RequestStatus) -> OwnerRequest:
 
 
 def verify_answer(evidence: Sequence[Source], earlier: Sequence[Source]) -> None:
-    """`earlier` is what the request rests on so far. Neither that nor older words answer it."""
+    """Requires an owner's message that is not in, or older than, the `earlier` evidence."""
     known = {each.id for each in earlier}
     times = [each.at for each in earlier if each.role is not Role.INTERNAL]
     words = (each for each in evidence if each.role is Role.OWNER and each.id not in known)

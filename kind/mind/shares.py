@@ -1,6 +1,6 @@
-"""What becomes of a result, and which of its findings have been told.
+"""Decisions on sharing a result, and the record of which findings have been told.
 
-    result ─► ruling ─► a desire for one finding ─► share ─► a desire for the next ─► ...
+    result ─► decision ─► a desire for one finding ─► share ─► a desire for the next ─► ...
 
 A share of Kin's own message stores no receipt. Its bubbles have one, which is read each time.
 """
@@ -93,11 +93,11 @@ class Standing(Record):
 
 
 def carrier(finding: Finding, bubbles: Sequence[Bubble]) -> Bubble:
-    """The bubble whose receipt is the share's: an opening line that arrived alone tells nothing."""
+    """Returns the bubble that best matches a finding: an opener that arrived tells nothing."""
     return max(bubbles, key=lambda bubble: finding_match.overlap(bubble.text, finding.text))
 
 
 def next_to_tell(standings: Sequence[Standing], cited: Sequence[str]) -> Standing | None:
-    """An untold finding of a result: the one that a desire cites, or else the first."""
+    """Returns an untold finding of a result: the one that a desire cites, or else the first."""
     untold = [s for s in standings if not s.told]
     return min(untold, key=lambda each: each.finding.source_id not in cited, default=None)

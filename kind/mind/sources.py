@@ -12,7 +12,7 @@ from kind.mind.text.words import fold
 from kind.records import Basis, Record, Time
 
 NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no one
-FORGOTTEN = "forgotten"  # stands as the replacement of a source that is about to be erased
+FORGOTTEN = "forgotten"  # the `replaced_by` of a source that is about to be erased
 _ONE_REPLY = timedelta(minutes=5)
 
 
@@ -41,29 +41,29 @@ class Source(Record):
 
     @property
     def other_name(self) -> str | None:
-        """An imported chat keeps everyone but the owner on Kin's side, each under their name."""
+        """The name of a third party. An imported chat stores them with Kin's role."""
         return self.speaker if self.role is Role.KIN else None
 
     @property
     def author(self) -> dict[str, str]:
-        """Whose words these are, as a model is told."""
+        """The speaker, in the form that is shown to a model."""
         name = self.other_name
         return {"from": "named", "name": name} if name else {"from": self.role}
 
 
 def source_id(message_id: str) -> str:
-    """The same message id gives the same source in every home."""
+    """Derives a source's id from its message id, the same in every home."""
     return "src_" + sha256(message_id.encode()).hexdigest()[:16]
 
 
 def new_source(message_id: str, role: Role, text: str, now: datetime, **fields: Any) -> Source:
-    """One that is recorded now, and was said now unless `fields` give its `at`."""
+    """Creates a source recorded now, and said now unless `fields` has `at`."""
     known = {"id": source_id(message_id), "message_id": message_id, "at": now} | fields
     return Source(role=role, text=text, recorded_at=now, **known)
 
 
 def verify(cited: Iterable[str], known: Mapping[str, Source], now: datetime) -> list[Source]:
-    """The cited sources, if each exists, is current and is not from the future."""
+    """Returns the cited sources. Raises if one is unknown, replaced or from the future."""
     evidence = []
     for cited_id in dict.fromkeys(cited):
         source = known.get(cited_id)
@@ -87,7 +87,7 @@ def verify_basis(basis: Basis | None, evidence: Iterable[Source]) -> None:
 
 
 def shown_once(conversation: Sequence[Source]) -> list[Source]:
-    """Without any whole reply whose bubbles stand just before or after it."""
+    """Drops each whole reply whose separate bubbles come just before or after it."""
     words = {s.id: fold(s.text).replace(" ", "") for s in conversation if s.role is Role.KIN}
 
     def beside(whole: Source, others: Iterable[Source]) -> list[str]:
@@ -105,7 +105,7 @@ def shown_once(conversation: Sequence[Source]) -> list[Source]:
 
 
 def with_a_part(sources: Iterable[Source]) -> list[Source]:
-    """Kin's messages that hold the text of the one next to them in time, among these."""
+    """Returns those of Kin's messages that contain the text of an adjacent one."""
     kins = sorted((s for s in sources if s.role is Role.KIN), key=lambda s: (s.at, s.seq))
     pairs = [pair for pair in pairwise(kins) if pair[1].at - pair[0].at <= _ONE_REPLY]
     both_ways = (*pairs, *(pair[::-1] for pair in pairs))
@@ -113,7 +113,7 @@ def with_a_part(sources: Iterable[Source]) -> list[Source]:
 
 
 def last_exchanges(conversation: Sequence[Source], count: int) -> list[Source]:
-    """The last complete exchanges, and whatever the owner has written since."""
+    """Returns the last complete exchanges, and whatever the owner has written since."""
     starts = [
         index
         for index, source in enumerate(conversation)

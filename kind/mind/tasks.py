@@ -4,7 +4,7 @@
         └────────┴────► dismissed
 
 A task is proposed by a model in the middle of a reply, and opens only once that reply has landed.
-The lock is apart from the state: an idle task lets go of it and stays open.
+The lock is separate from the state: an idle task releases it and stays open.
 """
 
 from collections.abc import Collection, Sequence
@@ -87,12 +87,12 @@ def new(task_id: str, title: str, kind: str | None, settings: Work, now: datetim
 
 
 def id_for(source_id: str) -> str:
-    """The id of the task that a message assigns in Kin's own conversation."""
+    """Returns the id of the task that a message assigns in Kin's own conversation."""
     return source_id.replace("src_", "tas_")
 
 
 def is_kins_own(task: Task) -> bool:
-    """No host works on it, so Kin's replies are all that it can deliver."""
+    """Whether no host works on the task, so that Kin's replies are its only deliveries."""
     return task.id in map(id_for, task.evidence_ids)
 
 
@@ -118,7 +118,7 @@ def revised(task: Task, title: str, settings: Work, now: datetime) -> Task:
 
 
 def after(task: Task, step: Step) -> Task:
-    """A step takes the lock again, and a delivery brings the review forward."""
+    """Updates a task for a new step: it retakes the lock, and a delivery hastens its review."""
     if task.state is not TaskState.OPEN:
         return task
     review_at = min(task.review_at, step.at) if step.delivered else task.review_at
@@ -130,7 +130,7 @@ def is_idle(task: Task, hours: float, now: datetime) -> bool:
 
 
 def is_running(steps: Sequence[Step], settings: Work, now: datetime) -> bool:
-    """A running step ends with the next of its kind and name, or when its host has gone quiet."""
+    """Whether a step is running: until the next of its kind and name, or the idle timeout."""
     last = {(step.kind, step.name): step for step in steps}
     since = now - timedelta(hours=settings.idle_hours)
     return any(step.status is Status.RUNNING and step.at > since for step in last.values())
@@ -142,10 +142,10 @@ def verify_version(task: Task, version: int) -> None:
 
 
 def verify_receipts(cited: Collection[str], steps: Sequence[Step], said: Collection[str]) -> None:
-    """`steps` are those of the current version, and `said` is what of Kin's has landed since.
+    """Raises `Invalid` unless the cited receipts prove success in the current version.
 
-    Whether a later delivery makes up for a failed one is for the judge to say. That there is
-    one, and that the judge relies on it, is checked here.
+    `steps` are that version's, and `said` is what Kin has sent since. A failed delivery needs a
+    later one that is cited; the judge decides whether it makes up for the failure.
     """
     if not cited:
         raise Invalid("it cites no receipt")

@@ -1,4 +1,4 @@
-"""Memories cool when they go unused. A trial must show that this loses nothing before it acts."""
+"""Hot, warm and cold memories. Tiers apply only after a trial shows that they lose nothing."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ class Tier(StrEnum):
 HOT_FOR, WARM_FOR = timedelta(days=30), timedelta(days=90)
 # How many matches a context considers, and how far down them it goes for each tier.
 CANDIDATES = 30
-_REACH = {Tier.HOT: CANDIDATES, Tier.WARM: 10, Tier.COLD: 3}
+_MAX_RANK = {Tier.HOT: CANDIDATES, Tier.WARM: 10, Tier.COLD: 3}
 
 Obstacle = Literal["switched_off", "undone", "consent", "days", "queries", "losses"]
 
@@ -48,7 +48,7 @@ class Trial(Record):
 
 
 def tier(source: Source, uses: Iterable[Use], now: datetime) -> Tier:
-    """As it stood just before `now`. Being said is a memory's first use."""
+    """Returns a memory's tier just before `now`. Being said counts as its first use."""
     idle = now - max([source.at, *(use.at for use in uses if use.at < now)])
     return Tier.HOT if idle <= HOT_FOR else Tier.WARM if idle <= WARM_FOR else Tier.COLD
 
@@ -56,25 +56,25 @@ def tier(source: Source, uses: Iterable[Use], now: datetime) -> Tier:
 def volunteered(
     matches: Sequence[Source], uses: Mapping[str, Sequence[Use]], now: datetime
 ) -> list[Source]:
-    """The cooler a memory, the better it must match. `matches` are best first."""
+    """Filters `matches`, given best first: the colder a memory, the higher it must rank."""
     return [
         source
         for rank, source in enumerate(matches)
-        if rank < _REACH[tier(source, uses.get(source.id, ()), now)]
+        if rank < _MAX_RANK[tier(source, uses.get(source.id, ()), now)]
     ]
 
 
 def replay_is_due(observed_days: int, setting: str) -> bool:
-    """A replay is dozens of searches. Where nothing hangs on it yet, one a week will do."""
+    """Whether to replay today. It costs dozens of searches, so in trial mode it is weekly."""
     if observed_days < OBSERVED_DAYS:
         return False
     return setting != "trial" or observed_days % OBSERVED_DAYS == 0
 
 
 def obstacles(trial: Trial, setting: str) -> list[Obstacle]:
-    """What keeps the tiers from acting. With none, they act."""
+    """Returns what keeps the tiers from taking effect. With none, they do."""
     replay = trial.replay
-    standing: dict[Obstacle, bool] = {
+    conditions: dict[Obstacle, bool] = {
         "switched_off": setting == "off",
         "undone": trial.undone,
         "consent": setting == "trial",
@@ -82,4 +82,4 @@ def obstacles(trial: Trial, setting: str) -> list[Obstacle]:
         "queries": replay is None or replay.queries < FEWEST_QUERIES,
         "losses": replay is not None and replay.losses > 0,
     }
-    return [name for name, stands in standing.items() if stands]
+    return [name for name, applies in conditions.items() if applies]

@@ -1,4 +1,4 @@
-"""A work is a file that was made. It is known by what it holds, whatever it is called."""
+"""A work is a file that was made. It is identified by its content, not by its name."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -12,7 +12,7 @@ from kind.mind.desires import Desire, DesireKind
 from kind.mind.outbox import Bubble, BubbleState
 from kind.records import Entry, Time
 
-_OFFER_KEEPS = timedelta(days=3)
+_OFFER_TTL = timedelta(days=3)
 _OFFER_STRENGTH = 80
 
 _GIVE = Phrase("把做好的 {name} 给对方：{title}", "Give them {name}, now that it is made: {title}")
@@ -55,7 +55,7 @@ class Delivery(Entry):
 
 
 def follows(work: Work, earlier: Work) -> bool:
-    """Whether a work is another go at an earlier one. A name alone is too often the same."""
+    """Whether a work is a new version of an earlier one. A matching name alone is too weak."""
     if work.task_id or earlier.task_id:
         return work.task_id == earlier.task_id or work.content_id == earlier.content_id
     same_plan = work.plan_id is not None and work.plan_id == earlier.plan_id
@@ -64,7 +64,7 @@ def follows(work: Work, earlier: Work) -> bool:
 
 
 def placed(work: Work, line: Sequence[Work]) -> Work:
-    """The work as the next of these versions. The same content is the same version."""
+    """Numbers a work as the next version in `line`. The same content keeps the same version."""
     if not line:
         return work
     same = next((each.version for each in line if each.content_id == work.content_id), None)
@@ -80,7 +80,7 @@ def delivery_state(carrier: Bubble, channel: ChannelName) -> DeliveryState:
 
 
 def standing(deliveries: Sequence[Delivery]) -> DeliveryState | None:
-    """The furthest that any of them got."""
+    """Returns the best state that any of the deliveries reached."""
     states = {each.state for each in deliveries}
     return next((state for state in DeliveryState if state in states), None)
 
@@ -94,5 +94,5 @@ def offer(desire_id: str, work: Work, language: Language) -> Desire:
         strength=_OFFER_STRENGTH,
         completion=_GIVEN.say(language),
         created_at=work.made_at,
-        expires_at=work.made_at + _OFFER_KEEPS,
+        expires_at=work.made_at + _OFFER_TTL,
     )

@@ -1,4 +1,4 @@
-"""Turns twenty scores into at most three hints on how to be in this turn."""
+"""Turns the twenty scores into at most three hints on how Kin should speak this turn."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -13,7 +13,7 @@ from kind.records import Record
 
 MAX_HINTS = 3
 # A hint needs a score that an event has moved this far: a baseline is not a feeling.
-_MOVED = 3
+_MIN_SHIFT = 3
 
 
 class Hint(Record):
@@ -105,7 +105,7 @@ _INTIMATE = {D.FLIRTATION, D.POSSESSIVENESS}
 
 
 def suspended(signals: Iterable[Signal], settings: Settings) -> set[D]:
-    """The dimensions that may not be expressed now, whatever their scores."""
+    """Returns the dimensions that may not be expressed now, whatever their scores."""
     kinds = {signal.kind for signal in signals}
     if SignalKind.DANGER in kinds:
         return _INTIMATE | {D.PLAYFULNESS, D.GRIEVANCE, D.REASSURANCE}
@@ -128,18 +128,18 @@ def hints(
     def shift(pattern: Pattern) -> float:
         return max(curves[each].shift(now) for each in pattern.dimensions)
 
-    fitting = [
+    matching = [
         pattern
         for pattern in PATTERNS
         if all(scores[each] >= floor for each, floor in pattern.above.items())
         and all(scores[each] <= ceiling for each, ceiling in pattern.below.items())
-        and shift(pattern) >= _MOVED
+        and shift(pattern) >= _MIN_SHIFT
     ]
-    # Blends outrank single scores, and a dimension speaks once.
-    fitting.sort(key=lambda pattern: (len(pattern.dimensions), shift(pattern)), reverse=True)
+    # Patterns of several dimensions rank first, and each dimension is used only once.
+    matching.sort(key=lambda pattern: (len(pattern.dimensions), shift(pattern)), reverse=True)
     taken = suspended(signals, settings) | {d for d, curve in curves.items() if curve.needs_review}
     chosen = []
-    for pattern in fitting:
+    for pattern in matching:
         if taken.isdisjoint(pattern.dimensions):
             taken.update(pattern.dimensions)
             evidence = (cited for each in pattern.dimensions for cited in curves[each].evidence_ids)

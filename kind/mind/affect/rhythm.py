@@ -1,6 +1,6 @@
-"""Kin's day takes its shape from when the owner really writes.
+"""Infers Kin's daily rhythm from the times at which the owner writes.
 
-Rhythm colours tone and timing. It grants no permission: that is the contact gate's alone.
+Rhythm affects tone and timing only. The contact gate alone decides whether Kin may write.
 """
 
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class Rhythm(Record):
 def read(
     times: Sequence[datetime], stated: StatedPhase | None, settings: Settings, now: datetime
 ) -> Rhythm:
-    """The rhythm that the times of the owner's recent messages give."""
+    """Computes the rhythm from the times of the owner's recent messages."""
     zone, gap = settings.timezone, timedelta(minutes=settings.rhythm.gap_minutes)
     windows = 1 + sum(b - a > gap for a, b in pairwise(sorted(times))) if times else 0
     local = [at.astimezone(zone) for at in times]
@@ -58,7 +58,7 @@ def read(
     rhythm = Rhythm(status="forming", phase=Phase.AWAKE, days=days, windows=windows)
     if days >= settings.rhythm.min_days and windows >= settings.rhythm.min_windows:
         rhythm = rhythm.replace(status="formed")
-        if rest := _rest(local):
+        if rest := _rest_hours(local):
             silent = now - max(times)
             rhythm = rhythm.replace(
                 phase=_phase(now.astimezone(zone).hour, rest, silent / gap),
@@ -68,8 +68,8 @@ def read(
     return rhythm.replace(phase=stated.phase) if stated and now < stated.until else rhythm
 
 
-def _rest(local: Sequence[datetime]) -> list[int]:
-    """The hours of the longest lull. One late night in five days does not break it."""
+def _rest_hours(local: Sequence[datetime]) -> list[int]:
+    """Returns the hours of the longest lull. One late night in five days does not break it."""
     active = {(at.date(), at.hour) for at in local}
     rare = len({day for day, _ in active}) / 5
     quiet = [sum(hour == when for _, when in active) <= rare for hour in range(24)]

@@ -1,4 +1,4 @@
-"""The course that a score has run. Each curve holds until the next, with its own parameters."""
+"""A score's history, for charts. Each curve applies until the next, with its own parameters."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -11,35 +11,35 @@ _INSTANT = timedelta(milliseconds=1)
 
 
 def jump(curve: Curve) -> float:
-    """How far its event moved the score. A new baseline or a review moves nothing."""
+    """Returns how far the curve's event moved the score: 0 for a new baseline or a review."""
     return abs(curve.start - curve.before)
 
 
 def distinct(history: Sequence[Curve]) -> list[Curve]:
-    """A review repeats its curve and is left out. Curves of one instant are set a moment apart."""
+    """Drops curves that a review repeated, and spaces out those that share an instant."""
     firsts = {(each.at, each.before, each.start): each.revision for each in reversed(history)}
-    course: list[Curve] = []
+    curves: list[Curve] = []
     for curve in reversed(history):
         if curve.revision == firsts[curve.at, curve.before, curve.start]:
-            crowded = course and curve.at >= course[-1].at
-            course.append(curve.replace(at=course[-1].at - 2 * _INSTANT) if crowded else curve)
-    return course[::-1]
+            crowded = curves and curve.at >= curves[-1].at
+            curves.append(curve.replace(at=curves[-1].at - 2 * _INSTANT) if crowded else curve)
+    return curves[::-1]
 
 
-def events(course: Sequence[Curve], since: datetime) -> list[Curve]:
-    return [each for each in course if each.at >= since and jump(each)]
+def events(curves: Sequence[Curve], since: datetime) -> list[Curve]:
+    return [each for each in curves if each.at >= since and jump(each)]
 
 
 def times(since: datetime, now: datetime, steps: Iterable[datetime]) -> list[datetime]:
-    """Even samples, and one on each side of a step, which keeps it sharp."""
+    """Returns evenly spaced sample times, plus one on each side of a step to keep it sharp."""
     even = (since + (now - since) * n / _SAMPLES for n in range(_SAMPLES + 1))
     return sorted({*even, *(at - gap for at in steps for gap in (_INSTANT, timedelta()))})
 
 
-def read(course: Sequence[Curve], at: datetime) -> tuple[float | None, float | None]:
-    """The score and its baseline. Before the first event there was no feeling to show."""
-    if place := bisect_right(course, at, key=lambda each: each.at):
-        return round(course[place - 1].value(at), 2), course[place - 1].baseline
-    if course and course[0].at - at <= _INSTANT:
-        return course[0].before, course[0].baseline
+def read(curves: Sequence[Curve], at: datetime) -> tuple[float | None, float | None]:
+    """Returns the score and its baseline at a time, or Nones before the first event."""
+    if index := bisect_right(curves, at, key=lambda each: each.at):
+        return round(curves[index - 1].value(at), 2), curves[index - 1].baseline
+    if curves and curves[0].at - at <= _INSTANT:
+        return curves[0].before, curves[0].baseline
     return None, None

@@ -62,7 +62,7 @@ class Curve(Entry):
         return fade(self.lag, 0, now - self.at, self.half_life_hours)
 
     def shift(self, now: datetime) -> float:
-        """How far events have moved the score. Catching up with a new baseline is no feeling."""
+        """Returns how far events have moved the score, ignoring drift to a new baseline."""
         return abs(self.value(now) - self.baseline - self.lag_at(now))
 
     def follows(self, affect: Affect) -> bool:
@@ -77,7 +77,7 @@ def fade(start: float, target: float, elapsed: timedelta, half_life_hours: float
 
 
 def at_rest(dimension: Dimension, affect: Affect, now: datetime) -> Curve:
-    """A dimension that no event has moved."""
+    """Returns the curve of a dimension that no event has moved."""
     baseline = affect.baseline(dimension)
     return Curve(
         id=dimension.value,
@@ -97,7 +97,7 @@ def move(
     affect: Affect,
     now: datetime,
 ) -> Curve:
-    """The curve after an event. `unused` is the evidence that has not yet moved this dimension."""
+    """Returns the curve after an event. `unused` is evidence that has not yet moved it."""
     dimension = Dimension(curve.id)
     if not unused:
         raise Invalid(f"{dimension} has already been moved by this evidence")
@@ -114,7 +114,7 @@ def move(
 
 
 def rebase(curve: Curve, affect: Affect, now: datetime) -> Curve:
-    """The curve going on from its value now, under new parameters."""
+    """Returns a curve that continues from the current value with new parameters."""
     rest, value = at_rest(Dimension(curve.id), affect, now), curve.value(now)
     return rest.replace(
         before=value,
@@ -126,5 +126,5 @@ def rebase(curve: Curve, affect: Affect, now: datetime) -> Curve:
 
 
 def reaches(score: float, threshold: float) -> bool:
-    """Scores are compared as they are shown: rounded, halves up."""
+    """Compares a score with a threshold as the score is displayed: rounded, halves up."""
     return int(score + 0.5) >= threshold

@@ -1,4 +1,4 @@
-"""What the owner's words say about how to treat them for a while."""
+"""Signals: temporary states of the owner (busy, asleep, in danger), from their own words."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ class SignalKind(StrEnum):
 
 AWAY = (SignalKind.BUSY, SignalKind.ASLEEP)
 # A word or two just after "good night" is part of leaving, not a return.
-_LEAVING = timedelta(minutes=30)
+_GOODBYE = timedelta(minutes=30)
 
 
 class Signal(Entry):
@@ -41,7 +41,7 @@ class SignalMove(Cited):
 
 
 def apply(current: Signal | None, move: SignalMove, evidence: Iterable[Source]) -> Signal:
-    """A signal runs from when the owner spoke, however late that was heard."""
+    """Returns the new signal. It starts when the owner spoke, however late that was received."""
     since = max((source.at for source in evidence if source.role is Role.OWNER), default=None)
     if since is None:
         raise Invalid("a signal needs the owner's own words as evidence")
@@ -55,6 +55,6 @@ def apply(current: Signal | None, move: SignalMove, evidence: Iterable[Source]) 
 
 def in_force(signals: Iterable[Signal], heard: Source | None, now: datetime) -> list[Signal]:
     def came_back(signal: Signal) -> bool:
-        return signal.kind in AWAY and heard is not None and heard.at > signal.since + _LEAVING
+        return signal.kind in AWAY and heard is not None and heard.at > signal.since + _GOODBYE
 
     return [signal for signal in signals if now < signal.until and not came_back(signal)]

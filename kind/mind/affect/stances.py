@@ -1,6 +1,6 @@
-"""What Kin says of itself for now: how it means to be present, and what it has chosen.
+"""Stances: Kin's temporary statements of how it means to behave and what it has chosen.
 
-Code never rules on whether such a statement is true, only on whether it may still be shown.
+Code never decides whether such a statement is true, only on whether it may still be shown.
 """
 
 import re
@@ -21,10 +21,10 @@ from kind.mind.text.words import fold
 from kind.records import Cited, Entry, Name, Record, Time
 
 StanceKind = Literal["intent", "choice"]
-# Short, since it is given in every context.
+# Short, since it is included in every context.
 Statement = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
 
-# The ledgers on which a choice may rest, and what it takes for an entry of each to be current.
+# The ledgers that a choice may cite, each with the test that an entry is still current.
 GROUNDS: dict[str, Callable[[Any, datetime], bool]] = {
     "concern": lambda concern, _: concern.state in concerns.OPEN,
     "desire": lambda desire, now: desire.state in desires.LIVE and now < desire.expires_at,
@@ -91,14 +91,14 @@ def kind_of(move: IntentMove | ChoiceMove) -> StanceKind:
 
 
 def stands(kind: str, entry: Entry | None, traits: Collection[str], now: datetime) -> bool:
-    """`traits` are the ids of the established ones."""
+    """Whether an entry that a stance cites is current. `traits` are the established ids."""
     if entry is None or entry.needs_review:
         return False
     return entry.id in traits if kind == "trait" else GROUNDS[kind](entry, now)
 
 
 def outranked(stance: Stance, signals: Iterable[Signal], settings: Settings) -> str | None:
-    """What keeps a statement from being expressed now, if anything does."""
+    """Returns the reason that a stance may not be expressed now, or None."""
     signals = list(signals)
     if any(signal.kind is SignalKind.DANGER for signal in signals):
         return "the owner may be in danger"
@@ -107,7 +107,7 @@ def outranked(stance: Stance, signals: Iterable[Signal], settings: Settings) -> 
         asked.add(Dimension.FLIRTATION)
     if barred := asked & expression.suspended(signals, settings):
         return f"{', '.join(sorted(barred))} may not be expressed now"
-    # Words cannot be checked against a signal, so only a manner chosen in view of it is kept.
+    # Free text cannot be checked against a signal, so an intent older than one is hidden.
     later = [signal for signal in signals if 0 < stance.revision < signal.revision]
     if later and stance.id == "intent":
         return f"the owner has since been {later[0].kind}"

@@ -1,7 +1,7 @@
-"""Which state the figure is in, and until when. Nothing here changes a number.
+"""Computes the figure's state and how long it lasts. Nothing here changes the bond's counts.
 
-The first that holds wins: a passing emote, wait, think, working, sleep, idle. Drag, walk and wake
-depend on the pointer and the page, so they are the page's to choose.
+In order of priority: a brief emote, wait, think, working, sleep, idle. Drag, walk and wake
+depend on the pointer and the page, so the page chooses them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from config.language import Phrase
 from config.settings import Settings
 from kind.records import Record, Time
 
-_MOST_SESSIONS = 100
+_MAX_SESSIONS = 100
 
 
 class State(StrEnum):
@@ -75,10 +75,10 @@ class Stage(Record):
     finished_at: Time | None = None
 
     def showing(self, states: Sequence[State], settings: Bond, now: datetime) -> Self:
-        """One after another, in the place of what an earlier event had begun."""
+        """Queues emotes to play in sequence, replacing those of any earlier event."""
         emotes, until = [], now
         for state in states:
-            until += _length(state, settings)
+            until += _duration(state, settings)
             emotes.append(Pose(state=state, until=until))
         return self.replace(emotes=tuple(emotes))
 
@@ -92,13 +92,13 @@ class Stage(Record):
             state, minutes = lasting[turn]
             until = now + timedelta(minutes=minutes)
             sessions.append(Busy(session_id=session_id, state=state, until=until))
-        stage = self.replace(sessions=tuple(sessions[-_MOST_SESSIONS:]))
+        stage = self.replace(sessions=tuple(sessions[-_MAX_SESSIONS:]))
         if turn == "error":
             return stage.showing(SETBACK, settings, now)
         return stage.replace(finished_at=now) if turn == "finished" else stage
 
 
-def _length(state: State, settings: Bond) -> timedelta:
+def _duration(state: State, settings: Bond) -> timedelta:
     seconds = {
         State.WELCOME: settings.welcome_seconds,
         State.CELEBRATE: settings.celebrate_seconds,
@@ -112,13 +112,13 @@ def _length(state: State, settings: Bond) -> timedelta:
 
 
 def at_rest(*, replying: bool, working: bool, asleep: bool) -> State:
-    """The state when no emote or host's session shows."""
-    holding = {State.THINK: replying, State.WORKING: working, State.SLEEP: asleep}
-    return next((state for state, holds in holding.items() if holds), State.IDLE)
+    """Returns the state to show when there is no emote and no busy host session."""
+    conditions = {State.THINK: replying, State.WORKING: working, State.SLEEP: asleep}
+    return next((state for state, applies in conditions.items() if applies), State.IDLE)
 
 
 def poses(stage: Stage, rest: State, now: datetime) -> Iterator[Pose]:
-    """The state now, and those that follow it if nothing else happens."""
+    """Yields the current pose, then those that follow it if nothing else happens."""
     ends = {each.state: each.until for each in sorted(stage.sessions, key=lambda s: s.until)}
     busy = (Pose(state=s, until=ends[s]) for s in (State.WAIT, State.THINK) if s in ends)
     for pose in (*stage.emotes, *busy):

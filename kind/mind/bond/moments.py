@@ -1,4 +1,4 @@
-"""Shared moments. They are worded when read, so they follow the home's zone and language."""
+"""Shared moments. Their text is rendered on read, in the home's current zone and language."""
 
 from enum import StrEnum
 
@@ -31,7 +31,7 @@ class Moment(Record):
     source_id: str | None = None
 
 
-_WORDING = {
+_TEXTS = {
     MomentKind.TASK_DONE: Phrase("完成任务（第 {number} 个）", "Task #{number} done"),
     MomentKind.TASK_FAILED: Phrase("任务失败（第 {number} 次）", "Task failed (#{number})"),
     MomentKind.SESSION: Phrase("新会话（第 {number} 个）", "New session (#{number})"),
@@ -43,11 +43,11 @@ _NAMED = Phrase("{what}：{name}", "{what}: {name}")
 
 
 def line(moment: Moment, words: str, settings: Settings) -> str:
-    """`words` are its task's title or its imported line, and empty once they are forgotten."""
+    """Renders a moment. `words` is its task's title or imported line, empty if forgotten."""
     if moment.kind is MomentKind.IMPORTED:
         return words
     language, title = settings.language, TITLES.get(moment.title_id or "")
-    what = _WORDING[moment.kind].say(language, number=moment.number)
+    what = _TEXTS[moment.kind].say(language, number=moment.number)
     if name := title.label.say(language) if title else " ".join(words.split()):
         short = name if len(name) <= _TITLE_CHARS else f"{name[: _TITLE_CHARS - 1]}…"
         what = _NAMED.say(language, what=what, name=short)

@@ -39,7 +39,7 @@ class Tally(Record):
         return self.at_least(**{name: getattr(self, name) + gain for name, gain in gains.items()})
 
     def at_least(self, **counts: int) -> Self:
-        """Every change passes through here, so no count falls or passes its cap."""
+        """Raises counts to these values. All changes use it, so none falls or passes its cap."""
         raised = {name: max(getattr(self, name), count) for name, count in counts.items()}
         capped = {name: min(n, MAX_XP if name == "xp" else MAX_COUNT) for name, n in raised.items()}
         return self.replace(**capped)
@@ -61,10 +61,10 @@ class Stopwatch(Record):
 
     id: str
     active_ms: NonNegativeInt = 0
-    read_at: Time | None = None  # None while the task stands still
+    read_at: Time | None = None  # None while the task is paused
 
     def increment_ms(self, now: datetime) -> int:
-        """Bounded, since a machine that slept did no work."""
+        """Returns the time since the last reading, capped because the machine may have slept."""
         passed = min(now - (self.read_at or now), _LONGEST_INCREMENT)
         return max(passed // timedelta(milliseconds=1), 0)
 
@@ -74,7 +74,7 @@ def xp_for(level: int) -> int:
 
 
 def level_of(xp: int) -> int:
-    """25·L·(L−1) ≤ xp is (2L−1)² ≤ 4·⌊xp/25⌋ + 1. Whole numbers keep each boundary exact."""
+    """Solves 25·L·(L−1) ≤ xp as (2L−1)² ≤ 4·⌊xp/25⌋ + 1, in integers for exact boundaries."""
     return (isqrt(4 * (xp // 25) + 1) + 1) // 2
 
 
@@ -83,7 +83,7 @@ def is_night(local: datetime) -> bool:
 
 
 def runs(task: Task, settings: Bond, now: datetime) -> bool:
-    """A host may work on in silence after the lock has lapsed. Kin itself does not."""
+    """Whether a task is active. A host may work on after the lock lapses, but Kin does not."""
     under_way = task.locked or not tasks.is_kins_own(task)
     silent = tasks.is_idle(task, settings.task_silence_hours, now)
     return under_way and not silent and not task.needs_review

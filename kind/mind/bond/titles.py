@@ -1,4 +1,4 @@
-"""Titles follow from the counts."""
+"""The titles, and the counts that earn them."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -34,7 +34,7 @@ TITLES = {
 
 
 def held(tally: Tally, kept: Collection[str]) -> list[str]:
-    """An import may bring a title without the count behind it. A level's needs its level."""
+    """Returns the earned titles, plus imported ones that lack their count, except a level's."""
     return [
         key
         for key, title in TITLES.items()

@@ -1,4 +1,4 @@
-"""Says why Kin is, or is not, writing now."""
+"""Explains why Kin is, or is not, writing now."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -40,9 +40,9 @@ class Reason(Record):
 def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
     c, language = mind.contact, settings.language
 
-    def held(held: gate.Block, about: str | None = None) -> Reason:
-        text = gate.REASONS[held.hold].say(language)
-        return Reason(code=held.hold, text=text, about=about, until=held.until)
+    def blocked(block: gate.Block, about: str | None = None) -> Reason:
+        text = gate.REASONS[block.hold].say(language)
+        return Reason(code=block.hold, text=text, about=about, until=block.until)
 
     def reason(code: str, about: str | None, until: datetime | None, **fields: object) -> Reason:
         text = _TEXTS[code].say(language, **fields)
@@ -60,16 +60,16 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
 
     if c.silence:
         yield reason("chose_silence", c.silence.id, None, reason=c.silence.reason)
-    yield from map(held, gate.blocks(c, settings))
+    yield from map(blocked, gate.blocks(c, settings))
     if not mind.desires:
         yield reason("no_desire", None, None)
     for desire in mind.desires:
-        # What a ready desire to explore or create waits for is the explorer's to say.
+        # The explorer explains what a ready desire to explore or create is waiting for.
         for_explorer = desire.kind is not DesireKind.CONTACT and desire.is_ready(c.now)
         if desire.state is IN_PROGRESS or for_explorer:
             continue
-        if hold := gate.block_on(desire, mind.concerns, c, settings):
-            yield held(hold, desire.id)
+        if block := gate.block_on(desire, mind.concerns, c, settings):
+            yield blocked(block, desire.id)
         else:
             fields = desire.non_null("topic", "reason") | {"score": score, "threshold": threshold}
             yield reason(code_for(desire), desire.id, desire.retry_at, **fields)

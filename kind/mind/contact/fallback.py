@@ -1,4 +1,4 @@
-"""When a message that a channel cannot take waits, ends or goes to another channel."""
+"""Decides whether a message that a channel cannot take waits, ends or goes to another."""
 
 from datetime import datetime
 
@@ -9,14 +9,14 @@ from kind.mind.contact import gate
 from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.outbox import ANSWERS, Message, MessageKind
 
-# A channel that has put a message off this often gives way to the next.
+# After this many postponements on one channel, a message falls back to the next.
 _WAITS_BEFORE_FALLBACK = 3
 
 
 def lapses(message: Message, begun: bool, now: datetime) -> bool:
-    """Whether a message that no channel can take ends, rather than waits.
+    """Whether a message that no channel can take is dropped instead of waiting.
 
-    What was unasked is judged again when a channel opens. The tail of an old answer, which can
+    A proactive message is judged again when a channel opens. The tail of an old answer, which can
     go nowhere else, must not keep Kin from writing on the other channels.
     """
     old = now - message.created_at > gate.DRAFT_KEEPS
@@ -24,7 +24,7 @@ def lapses(message: Message, begun: bool, now: datetime) -> bool:
 
 
 def gives_way(message: Message, receipt: Receipt, fresh: bool, job: Job) -> bool:
-    """An answer belongs where it was asked for, so it waits out a short outage."""
+    """Whether to try the next channel. An answer first waits out a short outage on its own."""
     waited = job.waits >= _WAITS_BEFORE_FALLBACK
     if fresh and receipt.outcome is SendOutcome.UNREACHABLE:
         return waited or message.kind not in ANSWERS
@@ -34,10 +34,10 @@ def gives_way(message: Message, receipt: Receipt, fresh: bool, job: Job) -> bool
 
 
 def other_channels(message: Message, settings: Settings) -> list[ChannelName]:
-    """Where else it may go, in order. A host takes no answers: it only writes first."""
+    """Returns the fallback channels in order. A host only writes first, so takes no answers."""
     order = list(dict.fromkeys(settings.contact.channel))
     if message.kind not in ANSWERS:
         return order
     if message.channel not in order and message.channel in settings.channels.platforms():
-        return []  # the owner has named nothing to stand in for it
+        return []  # the owner has configured no fallback for it
     return [name for name in order if name != "host"] or ["local"]

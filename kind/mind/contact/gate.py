@@ -1,4 +1,4 @@
-"""The contact gate: whether Kin may write first. No judge can open it."""
+"""The contact gate: decides whether Kin may write first. No judge can override it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
@@ -104,7 +104,7 @@ def day_start(now: datetime, settings: Settings) -> datetime:
 
 
 def quiet_until(now: datetime, settings: Settings) -> datetime | None:
-    """When quiet hours end, if it is quiet now by the owner's wall clock."""
+    """Returns when quiet hours end, or None if it is not quiet by the owner's wall clock."""
     hours, local = settings.contact.quiet_hours, now.astimezone(settings.timezone)
     if hours is None or not hours.covers(local.time()):
         return None
@@ -117,19 +117,19 @@ def resting(c: ContactState, settings: Settings) -> bool:
 
 
 def blocks(c: ContactState, settings: Settings) -> list[Block]:
-    """Every reason not to begin a message now. With none, the gate is open."""
+    """Returns every reason not to start a message now. With none, the gate is open."""
     busy = {
         BlockReason.NO_CHANNEL: not c.reachable,
         BlockReason.LISTENING: c.listening,
         BlockReason.IN_FLIGHT: c.in_flight,
     }
-    return [*_preferences(c, settings), *(Block(hold) for hold, on in busy.items() if on)]
+    return [*_owner_blocks(c, settings), *(Block(reason) for reason, on in busy.items() if on)]
 
 
 def block_on(
     desire: Desire, concerns: Sequence[Concern], c: ContactState, settings: Settings
 ) -> Block | None:
-    """Why this one desire must wait, though the gate be open."""
+    """Returns why this particular desire must wait even if the gate is open, or None."""
     about = [each for each in concerns if each.id in desire.concern_ids]
     if desire.follow_up and about and not any(each.state in OPEN for each in about):
         return Block(BlockReason.DESIRE_ENDED)
@@ -148,7 +148,7 @@ def block_on(
 def sayable(
     desires: Iterable[Desire], concerns: Sequence[Concern], c: ContactState, settings: Settings
 ) -> list[Desire]:
-    """The desires that could become a message now, the most pressing first."""
+    """Returns the desires that could become a message now, the most pressing first."""
     if blocks(c, settings):
         return []
     ready = [
@@ -176,19 +176,19 @@ def recheck(
     c: ContactState,
     settings: Settings,
 ) -> BlockReason | None:
-    """Why a message that is under way must stop. `heard_seq` is the last that its draft saw.
+    """Returns why a message in progress must stop. `heard_seq` is the last its draft saw.
 
-    It must stop nothing that `sayable` would offer again, or the two would chase each other.
+    It must stop nothing that `sayable` would offer again, or the two would loop.
     """
     if desire.state is not IN_PROGRESS or desire.expires_at <= c.now or desire.needs_review:
         return BlockReason.DESIRE_ENDED
     if c.heard_seq != heard_seq:
         return BlockReason.OWNER_WROTE
-    held = next(_preferences(c, settings), None) or block_on(desire, concerns, c, settings)
-    return held.hold if held else None
+    block = next(_owner_blocks(c, settings), None) or block_on(desire, concerns, c, settings)
+    return block.hold if block else None
 
 
-def _preferences(c: ContactState, settings: Settings) -> Iterator[Block]:
+def _owner_blocks(c: ContactState, settings: Settings) -> Iterator[Block]:
     settings = habits.over(settings, c.habits)
     contact = settings.contact
     if c.pause.holds(c.now):

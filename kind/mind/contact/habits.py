@@ -1,6 +1,6 @@
 """Habits and contact preferences: what the owner may change by saying so.
 
-Each change is an entry of its own, and the latest that stands is in force. Values are text, as
+Each change is an entry of its own, and the latest valid one is in force. Values are text, as
 a person or a model would write them.
 """
 
@@ -38,7 +38,7 @@ class HabitName(StrEnum):
 class Habit(Entry):
     name: HabitName
     value: str
-    in_file: str | None = None  # what kin.toml said when this took its place
+    in_file: str | None = None  # kin.toml's value when this habit overrode it
     at: Time
     undone: bool = False
 
@@ -79,7 +79,7 @@ class _Rule(NamedTuple):
     table: str | None  # of kin.toml, where that has a key of the same name
     read: Callable[[str], Any]
     form: str
-    # The quotation must touch the subject, so that no other words can be made to carry a change.
+    # A regex that the quote must match, so that unrelated words cannot justify a change.
     subject: str
 
 
@@ -135,9 +135,9 @@ def paused_until(value: str) -> datetime | None:
 
 
 def checked(name: HabitName, value: str) -> str:
-    """The value in its one written form."""
+    """Validates a value, and returns it in canonical form."""
     try:
-        return _written(_RULES[name].read(value))
+        return _format_value(_RULES[name].read(value))
     except ValueError:
         raise Invalid(f"{name} takes {_RULES[name].form}") from None
 
@@ -157,23 +157,23 @@ def verify_words(name: HabitName, quote: str, source: Source) -> None:
 
 def in_file(name: HabitName, settings: Settings) -> str | None:
     table = _RULES[name].table
-    return _written(getattr(getattr(settings, table), name)) if table else None
+    return _format_value(getattr(getattr(settings, table), name)) if table else None
 
 
 def latest(changes: Iterable[Habit]) -> dict[HabitName, Habit]:
-    """By when it was said, since a message may arrive after a later one."""
-    standing = (each for each in changes if not (each.undone or each.needs_review))
-    return {each.name: each for each in sorted(standing, key=lambda each: each.at)}
+    """Returns each habit's last valid change, by when it was said: messages may arrive late."""
+    valid = (each for each in changes if not (each.undone or each.needs_review))
+    return {each.name: each for each in sorted(valid, key=lambda each: each.at)}
 
 
 def in_force(changes: Iterable[Habit], settings: Settings) -> dict[HabitName, Habit]:
-    """A later edit of the same key in kin.toml wins."""
+    """Returns the habits that apply. A later edit of the same key in kin.toml wins."""
     found = latest(changes).items()
     return {name: each for name, each in found if each.in_file == in_file(name, settings)}
 
 
 def over(settings: Settings, changes: Iterable[Habit]) -> Settings:
-    """The settings, with what the owner has asked for laid over them."""
+    """Returns the settings with the owner's habits applied on top."""
     for name, habit in in_force(changes, settings).items():
         if table := (rule := _RULES[name]).table:
             update = {name.value: rule.read(habit.value)}
@@ -182,7 +182,7 @@ def over(settings: Settings, changes: Iterable[Habit]) -> Settings:
     return settings
 
 
-def _written(value: object) -> str:
+def _format_value(value: object) -> str:
     if isinstance(value, bool):
         return ON if value else OFF
     return NONE if value is None else str(value)

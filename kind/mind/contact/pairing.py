@@ -1,4 +1,4 @@
-"""Kin's link to a platform: who the owner is there, and how much may be sent to them."""
+"""Pairing with a platform: who the owner is there, and how much may be sent to them."""
 
 import re
 from datetime import datetime, timedelta
@@ -30,7 +30,7 @@ class ChannelPairing(Record):
     limited_until: Time | None = None  # a rate limit
 
     def heard(self, at: datetime, reply_token: str) -> "ChannelPairing":
-        """The owner's message opens a new window, counted from when they wrote it."""
+        """Opens a new send window, counted from when the owner wrote their message."""
         if self.heard_at and at < self.heard_at:
             return self
         reply_token = reply_token or self.reply_token
@@ -49,25 +49,25 @@ class Invitation(Record):
 
 
 def code_in(text: str) -> str | None:
-    """The code that a message consists of, however a phone spaced or widened its digits."""
+    """Returns the code if the message is one, however a phone spaced or widened its digits."""
     match = _CODE.fullmatch(re.sub(r"[\s-]", "", normalize("NFKC", text[:100])))
     return match[1] if match else None
 
 
-def shuts_at(link: ChannelPairing, window: WeChat) -> datetime | None:
-    """When the window ends. None if none was opened, or its sends are spent."""
-    if link.heard_at is None or link.sends >= window.window_sends:
+def shuts_at(pairing: ChannelPairing, window: WeChat) -> datetime | None:
+    """Returns when the send window ends, or None if none was opened or its sends are spent."""
+    if pairing.heard_at is None or pairing.sends >= window.window_sends:
         return None
-    return link.heard_at + timedelta(hours=window.window_hours)
+    return pairing.heard_at + timedelta(hours=window.window_hours)
 
 
-def sends_left(link: ChannelPairing, window: WeChat, now: datetime, *, reminder: bool) -> int:
-    ends = shuts_at(link, window)
-    if ends is None or now >= ends or now < (link.refused_until or now):
+def sends_left(pairing: ChannelPairing, window: WeChat, now: datetime, *, reminder: bool) -> int:
+    ends = shuts_at(pairing, window)
+    if ends is None or now >= ends or now < (pairing.refused_until or now):
         return 0
-    return max(window.window_sends - link.sends - (0 if reminder else window.reminder_sends), 0)
+    return max(window.window_sends - pairing.sends - (0 if reminder else window.reminder_sends), 0)
 
 
 def share(left: int) -> int:
-    """One message takes at most half of the sends that are left, so that others can follow."""
+    """Returns the most sends one message may use: half of those left, so others can follow."""
     return ceil(left / 2)

@@ -1,7 +1,7 @@
-"""Hears "stop messaging me" and its opposite with no model, so that both work at once.
+"""Detects "stop messaging me" and its opposite without a model, so that both work at once.
 
 A cue must be a whole clause, give or take a few polite words. So a denial ("don't stop
-messaging me"), a condition or a remark about someone else is no cue, with no list of them.
+messaging me"), a condition or a remark about someone else fails to match, with no special case.
 """
 
 import re
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from config.language import Language
 from kind.mind.ranking.forms import plain
 
-_LONGEST = 400  # anything longer is more likely pasted than said
+_MAX_CHARS = 400  # anything longer is more likely pasted than said
 # Every cue, here and in `preference_cues`, holds one of these.
 _OF_CONTACT = re.compile(
     "消息|[信讯]息|微信|找我|联[系络]|打扰|吵我|给我发|messag|text|contact|writ|ping|disturb"
@@ -63,7 +63,7 @@ _STOP = (
 )
 # Beside other words, and with no time named, this is only "not now".
 _NOT_NOW = f"(?:don'?t|do not) {_VERB}|(?:别|不要){_ME}"
-_GO_ON = (
+_RESUME = (
     f"(?:you (?:can|may)|feel free to) {_VERB}|(?:you can )?(?:start|resume|keep) {_DOING}"
     f"|{_VERB} again|resume (?:contact|your messages)"
     f"|(?:又?可以|继续|恢复)(?:继续|再|重新)?(?:主动)?{_ME}|恢复(?:主动)?联系"
@@ -74,7 +74,7 @@ def politely(cue: str) -> re.Pattern[str]:
     return re.compile(f"{_LEAD}(?:{cue}){_TAIL}")
 
 
-_IS_STOP, _IS_NOT_NOW, _IS_GO_ON = map(politely, (_STOP, _NOT_NOW, _GO_ON))
+_IS_STOP, _IS_NOT_NOW, _IS_RESUME = map(politely, (_STOP, _NOT_NOW, _RESUME))
 
 
 class ContactCue(NamedTuple):
@@ -85,21 +85,21 @@ class ContactCue(NamedTuple):
 
 
 def may_ask(text: str) -> bool:
-    """Few messages do, and the rest are spared a closer reading while they wait to be saved."""
-    return len(text) <= _LONGEST and _OF_CONTACT.search(plain(text)) is not None
+    """A cheap prefilter for contact cues, so that most messages are saved without parsing."""
+    return len(text) <= _MAX_CHARS and _OF_CONTACT.search(plain(text)) is not None
 
 
 def read(text: str, local: datetime) -> ContactCue | None:
-    """What a message said at that local time asks for. Its last cue stands."""
+    """Returns the last pause or resume cue in a message sent at that local time, if any."""
     found, said = None, list(clauses(text))
-    whole = _bare(_plain(text)) if said else ""
+    whole = _words_only(_unquoted(text)) if said else ""
     for clause in said:
-        found = _cue(clause, _bare(clause) == whole, local) or found
+        found = _cue(clause, _words_only(clause) == whole, local) or found
     return found
 
 
 def clauses(text: str) -> Iterator[str]:
-    """Those in which the owner speaks for themselves."""
+    """Yields the clauses in which the owner speaks for themselves, skipping hearsay."""
     for sentence in sentences(text):
         for clause in map(str.strip, _BREAK.split(sentence)):
             if _HEARSAY.search(_INSISTING.sub("", clause)):
@@ -108,22 +108,22 @@ def clauses(text: str) -> Iterator[str]:
 
 
 def sentences(text: str) -> list[str]:
-    """With whatever they quote left out."""
-    return _SENTENCE.findall(_plain(text)) if may_ask(text) else []
+    """Splits a text into sentences, leaving out anything quoted."""
+    return _SENTENCE.findall(_unquoted(text)) if may_ask(text) else []
 
 
-def _plain(text: str) -> str:
+def _unquoted(text: str) -> str:
     return _QUOTED.sub("“”", plain(text).replace("’", "'"))
 
 
 def _cue(clause: str, alone: bool, local: datetime) -> ContactCue | None:
     until = _until(clause, local)
-    words = _bare(_TODAY.sub("", _FOR.sub("", clause)))
+    words = _words_only(_TODAY.sub("", _FOR.sub("", clause)))
     language: Language = "en" if words.isascii() else "zh"
     if _IS_STOP.fullmatch(words) or ((alone or until) and _IS_NOT_NOW.fullmatch(words)):
-        return ContactCue(True, until, _bare(clause), language)
-    if _IS_GO_ON.fullmatch(words) and not clause.endswith("?"):
-        return ContactCue(False, None, _bare(clause), language)
+        return ContactCue(True, until, _words_only(clause), language)
+    if _IS_RESUME.fullmatch(words) and not clause.endswith("?"):
+        return ContactCue(False, None, _words_only(clause), language)
     return None
 
 
@@ -137,6 +137,6 @@ def _until(clause: str, local: datetime) -> datetime | None:
     return None
 
 
-def _bare(text: str) -> str:
-    """Without emoji and punctuation, but for what marks a word or a quotation."""
+def _words_only(text: str) -> str:
+    """Strips emoji and punctuation, except apostrophes and quotation marks."""
     return " ".join(re.sub(r"[^\w'“”]", " ", text).split())

@@ -1,8 +1,8 @@
-"""Hears "not after ten at night", "twice a day at most" and "wait for my reply" with no model.
+"""Detects "not after ten at night", "twice a day at most" and "wait for my reply" by regex.
 
 As with "stop messaging me", a cue must be a whole clause, or a whole sentence with its condition.
-Quiet hours must take in the night, so that "not between two and four" cannot put an afternoon in
-its place.
+Quiet hours must include the night, so that "not between two and four" cannot replace the night
+with an afternoon.
 """
 
 import re
@@ -87,7 +87,7 @@ class PreferenceCue(NamedTuple):
 
 
 def read(text: str, settings: Settings) -> Iterator[PreferenceCue]:
-    """`settings` are those in force. Quiet hours named by one end only can but grow."""
+    """Yields a message's cues. Naming one end can only widen the quiet hours in `settings`."""
     for clause in clauses(text):
         words = clause.rstrip("?")
         for found in filter(None, (cue.fullmatch(words) for cue in _LIMITS)):
@@ -102,20 +102,21 @@ def read(text: str, settings: Settings) -> Iterator[PreferenceCue]:
 
 
 def _hours(said: dict[str, str], settings: Settings) -> str | None:
-    now, both = settings.contact.quiet_hours, len(said) == 2
-    start = _time(said["start"], evening=True, bare=both) if "start" in said else now and now.start
-    end = _time(said["end"], evening=False, bare=both) if "end" in said else now and now.end
+    current, both = settings.contact.quiet_hours, len(said) == 2
+    start, end = current or (None, None)
+    start = _time(said["start"], evening=True, bare=both) if "start" in said else start
+    end = _time(said["end"], evening=False, bare=both) if "end" in said else end
     if start is None or end is None or not _DEAD_OF_NIGHT < end <= time(_NOON):
         return None
     if _DEAD_OF_NIGHT < start < _EVENING:
         return None
-    if now and not both and (now.covers(start) if "start" in said else end <= now.end):
+    if current and not both and (current.covers(start) if "start" in said else end <= current.end):
         return None
     return f"{start:%H:%M}-{end:%H:%M}"
 
 
 def _time(words: str, *, evening: bool, bare: bool) -> time | None:
-    """With `bare`, an hour that names no part of the day takes the likelier one."""
+    """Parses a clock time. With `bare`, an hour with no am or pm takes the likelier one."""
     found = _CLOCK.fullmatch(words)
     assert found
     hour, part = _number(found["hour"]), found["part"] or found["half"]

@@ -1,4 +1,4 @@
-"""What a channel's answer means for a bubble."""
+"""Send outcomes, and how each one changes a bubble's state."""
 
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -7,7 +7,7 @@ from config.channels import CHANNELS, ChannelName
 from kind.mind.outbox import ACCEPTED, MAX_DOUBTS, REJECTED, UNCONFIRMED, UNSENT, Bubble
 from kind.records import Record
 
-_ASK_FOR = timedelta(days=1)
+_RECONCILE_FOR = timedelta(days=1)
 
 
 class SendOutcome(StrEnum):
@@ -41,13 +41,13 @@ def after_send(bubble: Bubble, receipt: Receipt) -> Bubble:
 
 
 def may_repeat(bubble: Bubble, channel: ChannelName, now: datetime) -> bool:
-    """Whether sending a doubtful bubble again could not make a second copy."""
+    """Whether an unconfirmed bubble can be resent safely, because the channel deduplicates."""
     within = CHANNELS[channel].dedupes_for
     return bool(within and bubble.sent_at and bubble.sent_at <= now < bubble.sent_at + within)
 
 
 def of_repeat(receipt: Receipt) -> Receipt:
-    """That a repeat was turned away says nothing of the first try."""
+    """Weakens a resend's receipt, since its failure says nothing about the first attempt."""
     if receipt.outcome in NOT_TAKEN:
         return receipt.replace(outcome=SendOutcome.UNREACHABLE)
     if receipt.outcome is SendOutcome.REJECTED:
@@ -56,10 +56,11 @@ def of_repeat(receipt: Receipt) -> Receipt:
 
 
 def after_reconcile(bubble: Bubble, receipt: Receipt, now: datetime) -> Bubble:
-    """Only the platform's word that a bubble never arrived lets it go again."""
+    """Applies a status check. Only confirmation that it never arrived allows a resend."""
     if receipt.outcome in (SendOutcome.ACCEPTED, SendOutcome.ABSENT):
         return after_send(bubble, receipt)
-    hopeless = receipt.outcome is SendOutcome.UNKNOWABLE or now - (bubble.sent_at or now) > _ASK_FOR
+    timed_out = now - (bubble.sent_at or now) > _RECONCILE_FOR
+    hopeless = receipt.outcome is SendOutcome.UNKNOWABLE or timed_out
     reached = receipt.outcome is not SendOutcome.UNREACHABLE
     doubts = MAX_DOUBTS if hopeless else bubble.doubts + reached
     return bubble.to(UNCONFIRMED, doubts=doubts, note=receipt.note)

@@ -21,7 +21,7 @@ _ASKING = re.compile(
 
 
 def burst_ends(began: datetime, settings: Conversation, now: datetime) -> datetime:
-    """When to answer a burst to which a message has just been added."""
+    """Returns when to answer a burst to which a message has just been added."""
     gap = timedelta(seconds=settings.burst_gap_seconds)
     return min(now + gap, burst_limit(began, settings))
 
@@ -31,7 +31,7 @@ def burst_limit(began: datetime, settings: Conversation) -> datetime:
 
 
 def overdue(job: Job, asked: Sequence[Source], settings: Conversation, now: datetime) -> bool:
-    """Whether an outage has kept these waiting: the model's, a channel's or the daemon's."""
+    """Whether an outage of the model, a channel or the daemon has delayed the reply."""
     late = now - asked[0].at > timedelta(minutes=settings.overdue_minutes)
     return late or job.error is not None
 
@@ -39,7 +39,7 @@ def overdue(job: Job, asked: Sequence[Source], settings: Conversation, now: date
 def may_stay_silent(
     asked: Sequence[Source], signals: Sequence[Signal], settings: Conversation
 ) -> bool:
-    """Code rules out what is plainly not idle chat. The judge decides on the rest."""
+    """Whether the judge may choose silence. Anything plainly not idle chat is ruled out."""
     grave = any(each.kind in (SignalKind.DANGER, SignalKind.SERIOUS) for each in signals)
     idle = all(
         count_tokens(each.text) <= _IDLE_TOKENS and not _ASKING.search(each.text) for each in asked

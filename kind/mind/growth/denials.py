@@ -1,4 +1,4 @@
-"""Hears "that's not you" with no model, and tells which trait is meant, if that is plain.
+"""Detects "that's not you" without a model, and finds the trait meant if that is clear.
 
 The same words are said of a photograph, or of a quiet evening by someone who misses the trait.
 So a cue must be a whole clause, and any sign of another reading leaves every trait alone.
@@ -15,10 +15,10 @@ from kind.mind.ranking.forms import plain
 from kind.mind.sources import Role, Source
 from kind.mind.text.finding_match import key_terms
 
-_LONGEST = 400  # anything longer is more likely pasted than said
+_MAX_CHARS = 400  # anything longer is more likely pasted than said
 _JUST_SAID = timedelta(hours=2)
 _NEWLY_ESTABLISHED = timedelta(days=7)
-_FRESH = timedelta(days=1)  # a model that may cite any message could find old words for anything
+_MAX_QUOTE_AGE = timedelta(days=1)  # among old messages, a model could find words for anything
 
 _CLAUSE = re.compile(r"[^.!?。,;:~、…\n]+\??")
 _BREAK = re.compile(r"(?<=[一-鿿]) +| but | - |—")
@@ -61,15 +61,15 @@ _GENERAL = key_terms("kin owner tend like often always really say said think 喜
 
 
 def may_deny(text: str) -> bool:
-    """Whether a message is worth showing to a model."""
-    if len(text) > _LONGEST or not _DENYING.search(text := _plain(text)):
+    """A cheap prefilter: whether a message may deny a trait, and is worth showing a model."""
+    if len(text) > _MAX_CHARS or not _DENYING.search(text := _plain(text)):
         return False
     return bool(_MENTION.search(text) or any(map(_IS_NAMING.fullmatch, _clauses(text))))
 
 
 def meant(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Trait | None:
-    """The trait that a message disowns. `before` is the conversation that led up to it."""
-    rest = _besides_the_cue(said.text)
+    """Returns the trait that a message denies. `before` is the conversation leading up to it."""
+    rest = _without_cue(said.text)
     if rest is None or _OTHER_READING.search(rest):
         return None
     traits = [trait for trait in traits if trait.created_at <= said.at]
@@ -85,10 +85,10 @@ def meant(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Tr
 
 
 def verify_words(trait: Trait, quote: str, source: Source, now: datetime) -> None:
-    """What a host's model must show before it may revoke a trait."""
+    """Raises `Invalid` unless the quote entitles a host's model to revoke the trait."""
     if source.role is not Role.OWNER or source.historical:
         raise Invalid("only the owner's own live words can revoke a trait")
-    if source.at < trait.created_at or now - source.at > _FRESH:
+    if source.at < trait.created_at or now - source.at > _MAX_QUOTE_AGE:
         raise Invalid("that message is over a day old, or older than the trait: ask the owner")
     if not quotes(quote, source):
         raise Invalid("the quote is not in the owner's message")
@@ -96,9 +96,9 @@ def verify_words(trait: Trait, quote: str, source: Source, now: datetime) -> Non
         raise Invalid("the quote says nothing about that trait: ask the owner to say it in full")
 
 
-def _besides_the_cue(text: str) -> str | None:
-    """The other words of a message that holds a cue."""
-    if len(text) > _LONGEST:
+def _without_cue(text: str) -> str | None:
+    """Returns a message's words other than its cue, or None if it has no cue."""
+    if len(text) > _MAX_CHARS:
         return None
     rest, cued = list[str](), False
     for clause in _clauses(_plain(text)):
@@ -126,6 +126,6 @@ def _plain(text: str) -> str:
 
 
 def _clauses(text: str) -> list[str]:
-    """Without emoji. A question mark or a quotation mark stays, and so spoils a cue."""
+    """Splits into clauses without emoji. Question and quotation marks stay, to spoil a cue."""
     parts = (part for clause in _CLAUSE.findall(text) for part in _BREAK.split(clause))
     return [" ".join(re.sub(r"[^\w'?\"“”「」>]", " ", part).split()) for part in parts]

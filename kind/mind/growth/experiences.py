@@ -1,4 +1,4 @@
-"""Evidence is booked per experience, not per mention."""
+"""Groups evidence into experiences, so that one counts once however often it is mentioned."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
@@ -11,8 +11,8 @@ from kind.mind.text.words import fold
 
 # Fixed, so that no setting can cut one sitting into several.
 SITTING_GAP = timedelta(minutes=30)
-_SAME = 0.8  # the share of its terms that a repeat has in common with what it repeats
-_TELLING_TERMS = 4  # fewer could turn up in any longer text
+_MIN_OVERLAP = 0.8  # the share of its terms that a repeat has in common with what it repeats
+_MIN_QUOTED_TERMS = 4  # fewer could turn up in any longer text
 
 Experience = tuple[Source, ...]
 
@@ -43,19 +43,19 @@ def is_outside(source: Source) -> bool:
 
 
 def is_lived(source: Source) -> bool:
-    """A note only sums up what happened, and a document or an internal event is no meeting."""
+    """Whether a source is a real interaction: not a note, a document or an internal event."""
     return class_of(source) is not EvidenceClass.OTHER and source.channel != NOTES
 
 
 def alike(one: str, other: str) -> bool:
     """Whether two texts are the same words, give or take a few, or one quotes the other."""
     fewer, more = sorted((key_terms(one), key_terms(other)), key=len)
-    measure = len(fewer) if len(fewer) >= _TELLING_TERMS else len(more)
-    return fold(one) == fold(other) or (bool(fewer) and len(fewer & more) >= _SAME * measure)
+    measure = len(fewer) if len(fewer) >= _MIN_QUOTED_TERMS else len(more)
+    return fold(one) == fold(other) or (bool(fewer) and len(fewer & more) >= _MIN_OVERLAP * measure)
 
 
 def book(sources: Iterable[Source], talk: Sequence[datetime]) -> list[Experience]:
-    """The sittings that the sources fall in, oldest first.
+    """Groups the sources into sittings, oldest first.
 
     `talk` is when the owner wrote in between, which joins the two ends of a long evening.
     """
@@ -73,12 +73,12 @@ def book(sources: Iterable[Source], talk: Sequence[datetime]) -> list[Experience
 def distinct(
     cited: Sequence[Source], talk: Sequence[datetime], used: Sequence[Source] = ()
 ) -> list[Experience]:
-    """What `cited` adds: no repeat of earlier words, and no sitting or words among the `used`."""
-    used_ids, heard, found = {source.id for source in used}, [s.text for s in used], []
+    """Returns the new experiences in `cited`: no repeated words, and no sitting in `used`."""
+    used_ids, seen, found = {source.id for source in used}, [s.text for s in used], []
     for sitting in book([*cited, *used], talk):
-        # The used pile up over the years, so they are never compared with each other.
+        # Used sources pile up over the years, so they are never compared with each other.
         fresh = sitting if used_ids.isdisjoint(source.id for source in sitting) else ()
-        if new := tuple(s for s in fresh if not any(alike(s.text, earlier) for earlier in heard)):
+        if new := tuple(s for s in fresh if not any(alike(s.text, earlier) for earlier in seen)):
             found.append(new)
-        heard += [source.text for source in sitting if source.id not in used_ids]
+        seen += [source.text for source in sitting if source.id not in used_ids]
     return found

@@ -1,4 +1,4 @@
-"""The fixed limits on growth. They take no setting, and ask nothing about who proposed."""
+"""The fixed limits on growth. They are not configurable, and ignore who proposed a change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ def local_day(at: datetime, zone: ZoneInfo) -> str:
 
 
 def may_review(last: Review | None, now: datetime, zone: ZoneInfo) -> bool:
-    """It must be a later day both where the last review was held and where the owner is now."""
+    """Whether a new day has begun, both in the last review's time zone and in the current."""
     if last is None:
         return True
     latest = max(last.day, local_day(last.at, zone))
@@ -33,7 +33,7 @@ def may_review(last: Review | None, now: datetime, zone: ZoneInfo) -> bool:
 def verify_outcome(
     prediction: Prediction, confirmed: bool, evidence: Sequence[Source], grounds: Sequence[Source]
 ) -> None:
-    """`grounds` is the evidence for the hypothesis, which cannot also be its test."""
+    """Validates an outcome. `grounds`, the hypothesis's evidence, cannot also be its test."""
     known = [source.text for source in grounds if source.seq <= prediction.after_seq]
     for source in evidence:
         if source.historical:
@@ -59,13 +59,13 @@ class Check:
 
 
 def held(checks: Sequence[Check], talk: Sequence[datetime]) -> int:
-    """One experience counts once, however many predictions it was made to confirm."""
+    """Counts confirmed checks. One experience counts once, however many it confirms."""
     evidence = [source for check in checks for source in check.evidence]
     return min(len(checks), _interactions(distinct(evidence, talk)))
 
 
 def trait_lacks(experiences: Sequence[Experience], checks: int, refuted: int) -> tuple[Lack, ...]:
-    """What keeps a hypothesis from standing as a trait."""
+    """Returns the unmet conditions that keep a hypothesis from becoming a trait."""
     return _unmet(
         {
             Lack.EXPERIENCES: len(experiences) >= EXPERIENCES,
@@ -77,7 +77,7 @@ def trait_lacks(experiences: Sequence[Experience], checks: int, refuted: int) ->
 
 @dataclass(frozen=True)
 class Case:
-    """All that bears on one proposed change."""
+    """The inputs for judging one proposed change."""
 
     change: Change
     trait_stands: bool
@@ -117,7 +117,7 @@ def change_lacks(case: Case) -> tuple[Lack, ...]:
 
 
 def _is_small(case: Case, after: float) -> bool:
-    """The steps of one review count together, whichever way each goes."""
+    """Whether the step is within the limit. One review's steps add up, whatever their signs."""
     moves = [(each.before or 0, each.after or 0) for each in case.alongside]
     moves.append((case.before, after))
     baseline = case.change.parameter is Parameter.BASELINE

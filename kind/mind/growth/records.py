@@ -1,4 +1,4 @@
-"""What growth keeps, and what a host or a model may propose."""
+"""Growth's stored records, and the drafts that a host or a model may propose."""
 
 from enum import StrEnum
 from typing import Annotated, Self
@@ -78,7 +78,7 @@ class Change(Entry):
     state: ChangeState = ChangeState.PROPOSED
     proposed_at: Time
     review_id: str | None = None
-    outcome_id: str | None = None  # the check that paid for it
+    outcome_id: str | None = None  # the check that justified it
     before: float | None = None
     after: float | None = None
     lacks: tuple[Lack, ...] = ()
@@ -105,7 +105,7 @@ class HypothesisDraft(Cited):
     prediction: Sentence | None = Field(None, description="Registered along with it.")
 
     @model_validator(mode="after")
-    def _names_one(self) -> Self:
+    def _check_text_or_id(self) -> Self:
         if (self.text is None) == (self.trait_id is None):
             raise ValueError("give either text or trait_id")
         return self
@@ -130,7 +130,7 @@ class ChangeDraft(Cited):
     )
 
     @model_validator(mode="after")
-    def _moves(self) -> Self:
+    def _check_nonzero(self) -> Self:
         if not self.step:
             raise ValueError("a step of 0 changes nothing")
         return self

@@ -1,4 +1,4 @@
-"""Changes lie over the settings as steps, so any one can be taken back and the rest still hold."""
+"""Applies growth on top of the settings as steps, so that any one can be reverted alone."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from kind.mind.growth.records import Change, Parameter
 
 
 class Step(NamedTuple):
-    """As much of a change as it takes to apply it."""
+    """The fields of a change that are needed to apply it."""
 
     dimension: Dimension
     parameter: Parameter

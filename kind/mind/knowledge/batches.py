@@ -48,7 +48,7 @@ class Cost(NamedTuple):
 
 
 def is_due(oldest: datetime, newest: datetime, now: datetime) -> bool:
-    """A model reads a talk once it has paused, or has gone on for long."""
+    """Whether to consolidate now: the conversation has paused, or has gone on for long."""
     return now - newest >= _LULL or now - oldest >= _LONGEST_WAIT
 
 

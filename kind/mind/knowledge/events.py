@@ -1,4 +1,4 @@
-"""Events with no model: a sitting is a run of messages, and its summary quotes them."""
+"""Builds events without a model: a sitting is a run of messages, and its summary quotes them."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
@@ -21,7 +21,7 @@ _OTHER_SAID = Phrase("{name}：「{text}」", "{name}: “{text}”")
 
 
 def sittings(sources: Sequence[Source], gap: timedelta) -> list[list[Source]]:
-    """`sources` come oldest first."""
+    """Splits sources, given oldest first, wherever they are more than `gap` apart."""
     runs: list[list[Source]] = []
     for source in sources:
         if not runs or source.at - runs[-1][-1].at > gap:
@@ -44,7 +44,7 @@ def dated_name(node: Node, settings: Settings) -> str:
 
 
 def key_lines(sources: Sequence[Source]) -> list[Source]:
-    """The owner's fullest messages, in the order in which they were said."""
+    """Returns the owner's most informative messages, in the order in which they were said."""
     spoken = [source for source in sources if source.role is Role.OWNER] or sources
     fullest = sorted(spoken, key=lambda source: -len(set(source.text[:_LINE_CHARS])))
     return sorted(fullest[:_QUOTED_LINES], key=lambda source: (source.at, source.seq))

@@ -20,7 +20,7 @@ from kind.records import Entry, Time
 FactState = Literal["current", "superseded", "corrected", "withdrawn"]
 TRUE_ONCE = ("current", "superseded")
 
-_BESIDES = re.compile(
+_ADDED_ROLE = re.compile(
     r"兼职|兼職|兼任|副业|同时[也还]|[也还]是.{1,12}的|on the side|(?:\bis|\bam|'m|'s) also\b"
 )
 
@@ -43,13 +43,13 @@ class Fact(Entry):
         return self.since or _day(self.said_at, zone)
 
     def held(self, period: str, zone: tzinfo) -> bool:
-        """Whether it may have been so at some time in the period."""
+        """Whether the fact may have been true at some time in the period."""
         over = self.until is not None and periods.before(self.until, period)
         return self.sound and not over and not periods.before(period, self.start(zone))
 
 
 def grounds(claim: FactClaim, evidence: Sequence[Source]) -> Source:
-    """The owner's message that holds the claim's quotation."""
+    """Returns the owner's message that contains the claim's quote, or raises `Invalid`."""
     quote = fold(claim.quote)
     for source in evidence:
         if source.role is Role.OWNER and quote in fold(source.text):
@@ -62,18 +62,18 @@ def grounds(claim: FactClaim, evidence: Sequence[Source]) -> Source:
 
 
 def dated(claim: FactClaim, source: Source, zone: tzinfo) -> str | None:
-    """A date counts only if the owner gave one, and arithmetic outranks the model's reading."""
+    """Returns the claim's date if the owner gave one. A computed date overrides the model's."""
     if not claim.when_words or fold(claim.when_words) not in fold(source.text):
         return None
     return periods.resolve(claim.when_words, source.at.astimezone(zone).date()) or claim.when
 
 
 def adds_a_role(claim: FactClaim) -> bool:
-    return bool(_BESIDES.search(claim.quote.casefold()))
+    return bool(_ADDED_ROLE.search(claim.quote.casefold()))
 
 
 def in_place_of(fact: Fact, wrong: Fact) -> Fact:
-    """A correction is what the owner meant at the time, and so is no news about today."""
+    """Backdates a correction to the wrong fact, since it is what the owner meant then."""
     if fact.said_at < wrong.said_at and not wrong.needs_review:
         raise Invalid("a message cannot correct what was said after it")
     return fact.replace(said_at=wrong.said_at)
@@ -86,7 +86,7 @@ def last_said(fact: Fact, evidence: Iterable[Source]) -> datetime:
 
 
 def duplicate(fact: Fact, alike: Iterable[Fact], zone: tzinfo) -> Fact | None:
-    """Of the facts in the same words, the one that this says again. It settles no dispute."""
+    """Returns the sound fact among `alike` that this one repeats. It settles no dispute."""
     for other in alike:
         same_time = not (fact.since and other.since) or fact.since == other.since
         if other.sound and same_time and repeats(fact, other, zone):
@@ -95,14 +95,14 @@ def duplicate(fact: Fact, alike: Iterable[Fact], zone: tzinfo) -> Fact | None:
 
 
 def repeats(fact: Fact, other: Fact, zone: tzinfo) -> bool:
-    """To say again what had ended is news: the owner has moved back."""
+    """Whether `fact` repeats `other`. Restating one that has ended is news: it is true again."""
     if other.state == "superseded" and other.until:
         return periods.before(_day(fact.said_at, zone), other.until)
     return other.state == "current"
 
 
 def arrange(line: Sequence[Fact], said: Mapping[str, datetime], zone: tzinfo) -> list[Fact]:
-    """The facts of a line, each superseded by the one that the owner said next."""
+    """Orders the facts of a line, each superseded by the one that the owner said next."""
     ordered = sorted(line, key=lambda fact: said[fact.id])
     arranged = []
     for fact, successor in pairwise(ordered):

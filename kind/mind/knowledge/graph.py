@@ -87,4 +87,4 @@ class Summary(Entry):
     node_id: str
     text: str
     version: int = 1
-    basis: str  # stands for the messages that it was written from
+    basis: str  # a hash of the ids of the messages that it was written from

@@ -24,13 +24,13 @@ def first_day(period: str) -> date:
     return date.fromisoformat(f"{period}-01-01"[:10])
 
 
-def _real(period: str) -> str:
+def _validate(period: str) -> str:
     first_day(period)
     return period
 
 
 Period = Annotated[
-    str, StringConstraints(pattern=r"^[0-9]{4}(-[0-9]{2}){0,2}$"), AfterValidator(_real)
+    str, StringConstraints(pattern=r"^[0-9]{4}(-[0-9]{2}){0,2}$"), AfterValidator(_validate)
 ]
 
 
@@ -41,7 +41,7 @@ def before(one: str, other: str) -> bool:
 
 
 def resolve(words: str, today: date) -> str | None:
-    """The period that some words name, where arithmetic alone can tell."""
+    """Returns the period that some words name, if date arithmetic alone can tell."""
     words = words.strip().casefold()
     for pattern, days in _DAYS.items():
         if re.fullmatch(pattern, words):
@@ -56,5 +56,5 @@ def resolve(words: str, today: date) -> str | None:
     if unit in ("月", "month"):
         years, month = divmod(today.month - 1 + steps, 12)
         return f"{today.year + years}-{month + 1:02}"
-    # A week has no spelling of its own, so it is the month that holds most of it.
+    # A period cannot express a week, so use the month that holds most of it.
     return f"{today + timedelta(7 * steps + 3 - today.weekday()):%Y-%m}"

@@ -1,1 +1,1 @@
-"""The ranker: which messages bear on a query, as pure rules over what the store reads."""
+"""Search ranking: pure rules that score the messages which the store finds for a query."""

@@ -1,4 +1,4 @@
-"""The form in which text is searched: one case, one script, and the stem of each English word.
+"""Normalizes text to its search form: one case, one script, and stemmed English words.
 
 `重跑Gen-ITGC後, it ran` has the form `重跑 gen itgc 后 it run`.
 """
@@ -37,7 +37,7 @@ _BASE = {
 
 
 class _Simplified(dict[int, str]):
-    """Character by character, so that a word has the same form in every sentence."""
+    """A lazy table of single characters, so that a word has one form in every sentence."""
 
     def __missing__(self, code: int) -> str:
         letter = self[code] = str(_converter().convert(chr(code)))
@@ -53,12 +53,12 @@ _SIMPLIFIED = _Simplified({ord("著"): "着", ord("妳"): "你"})
 
 
 def plain(text: str) -> str:
-    """Narrow, lower-case and simplified, with its punctuation, for patterns to be matched in."""
+    """Returns text half-width, lower-case and simplified, with punctuation, for regexes."""
     return simplified(narrow_lower(text))
 
 
 def simplified(text: str) -> str:
-    """Letter for letter."""
+    """Converts traditional Chinese to simplified, character by character."""
     return _HAN_RUN.sub(lambda han: han[0].translate(_SIMPLIFIED), text)
 
 
@@ -67,7 +67,7 @@ def form_of(text: str) -> str:
 
 
 def terms_of(form: str) -> list[str]:
-    """The distinct terms of a form: its words, and its characters and their pairs."""
+    """Returns the distinct terms of a form: its words, and its characters and their pairs."""
     found: list[str] = []
     for run in form.split():
         if run.isascii() or not is_han(run):
@@ -83,7 +83,7 @@ def is_han(term: str) -> bool:
 
 
 def needle(form: str) -> str:
-    """What to look for in a form that has a space at each end, so that words match whole."""
+    """Returns the substring to find in a space-padded form, so that words match whole."""
     return ("" if is_han(form) else " ") + form + ("" if is_han(form[-1]) else " ")
 
 

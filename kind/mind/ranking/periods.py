@@ -1,4 +1,4 @@
-"""The days that a query speaks of. A query looks back, so "March" is the last one that began."""
+"""Parses the dates in a query. A query looks back, so "March" is the last one that began."""
 
 import re
 from collections.abc import Callable
@@ -56,7 +56,7 @@ def _days(first: date, count: int = 1) -> Days:
 
 
 def _months(year: int, month: int, count: int = 1) -> Days:
-    """`month` may run past either end of the year."""
+    """Returns a span of `count` months. `month` may run past either end of the year."""
     starts = (divmod(12 * year + month - 1 + later, 12) for later in (0, count))
     return Days(*(date(years, months + 1, 1) for years, months in starts))
 
@@ -114,8 +114,8 @@ def _en(pattern: str) -> str:
     return f"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])"
 
 
-# The longer wordings come first, and take their words from those after.
-_WORDINGS: list[tuple[str, Callable[[Match, date], Days]]] = [
+# Longer patterns come first, and blank out their matches for the later ones.
+_PATTERNS: list[tuple[str, Callable[[Match, date], Days]]] = [
     (_en(_YEAR + "[-/.](?P<month>[0-9]{1,2})(?:[-/.](?P<day>[0-9]{1,2}))?"), _calendar),
     (f"(?P<count>{_N})个?(?P<unit>天|{_WEEK}|(?<=个)月|年)[以之]?前", _ago),
     (f"(?:{_ZH_YEAR})?(?P<month>{_N})月份?(?:(?P<day>{_N})[日号])?", _calendar),
@@ -141,9 +141,9 @@ _WORDINGS: list[tuple[str, Callable[[Match, date], Days]]] = [
 
 
 def read(text: str, today: date) -> tuple[list[Days], str]:
-    """The periods in a lower-case, simplified text, and the text without them."""
+    """Returns the periods in a lower-case, simplified text, and the text without them."""
     periods: list[Days] = []
-    for pattern, resolve in _WORDINGS:
+    for pattern, resolve in _PATTERNS:
         for match in re.finditer(pattern, text):
             with suppress(OverflowError, ValueError):  # no such day, so it is only words
                 periods.append(resolve(match, today))

@@ -1,4 +1,4 @@
-"""What a query asks for: its terms, its dates, and whose words."""
+"""Parses a query into its terms, its dates, and whose words it asks for."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ _MAX_TERMS = 256
 _MAX_PERIODS = 3
 _SMALL_HOME, _TERMS_IN_A_LARGE_HOME = 5_000, 28
 
-# The words of asking, which the answer will not hold.
+# Question words, which the answer will not contain.
 _ASKING = re.compile(
     r"还?记不?记?得|为?什么(?:时候)?|怎么样?|哪[里儿个些天]?|来着|[说提聊讲][过了到]"
     r"|\b(?:remember|mention(?:ed)?|(?:kinds?|types?) of|how (?:many|long|often))\b"
@@ -34,12 +34,12 @@ _VOICES = {
 # "Kin, where did I park?" addresses Kin, and does not ask what Kin said.
 _ADDRESS = re.compile(r"^(?:hey |hi )?\w{1,12},|, ?\w{1,12}\W*$")
 _COMMON = frozenset(form_of(" ".join(COMMON)).split())
-# Characters of grammar. They are part of many words too, so they count, but for little.
-_SLIGHT = frozenset(
+# Grammatical characters. They are part of many words too, so they count, but for little.
+_FUNCTION_CHARS = frozenset(
     "很好不一要会能可以想说看到去来得着过把被给对让但而或与又再才只没真太最些样什怎为因所如果时候"
     "上下里中哈嗯哇嘿哎呜啥呗之其于从跟比更已经然后"
 ).union(COMMON)
-_SLIGHT_WEIGHT = 0.3
+_FUNCTION_WEIGHT = 0.3
 _MAX_REPEATS = 3
 
 
@@ -49,7 +49,7 @@ class Span(NamedTuple):
 
 
 class Query(NamedTuple):
-    terms: Mapping[str, float]  # each with the stress that the query lays on it
+    terms: Mapping[str, float]  # each with its weight in the query
     form: str = ""
     spans: Sequence[Span] = ()
     about: str = ""  # the form in which a speaker's name is looked for
@@ -58,7 +58,7 @@ class Query(NamedTuple):
 
 
 def read(text: str, now: datetime) -> Query:
-    """`now` is in the home's zone. Of a long text, the start and the end are read."""
+    """Parses a query, or the two ends of a long one. `now` is in the home's zone."""
     if len(text) > _MAX_CHARACTERS:
         text = f"{text[: _MAX_CHARACTERS // 2]} {text[-_MAX_CHARACTERS // 2 :]}"
     text = " ".join(plain(text).split())
@@ -68,12 +68,12 @@ def read(text: str, now: datetime) -> Query:
     # A message may hold the very words of a date, but 上 and 周 apart say nothing of 上周.
     dated = form_of("".join(a if a != b else " " for a, b in zip(text, undated, strict=True)))
     terms += [term for term in terms_of(dated) if len(term) > 1]
-    telling = [term for term in dict.fromkeys(terms) if not is_common(term)]
-    kept = (telling if telling or days else terms_of(form))[-_MAX_TERMS:]
+    uncommon = [term for term in dict.fromkeys(terms) if not is_common(term)]
+    kept = (uncommon if uncommon or days else terms_of(form))[-_MAX_TERMS:]
     voices = [role for role, cue in _VOICES.items() if cue.search(undated.replace("  ", ""))]
     return Query(
         form=form,
-        terms={term: _stress(term, form) for term in kept},
+        terms={term: _weight(term, form) for term in kept},
         spans=[
             Span(*(datetime.combine(day, time(), now.tzinfo) for day in each))
             for each in days[:_MAX_PERIODS]
@@ -85,19 +85,18 @@ def read(text: str, now: datetime) -> Query:
 
 
 def foremost(query: Query, total: int) -> list[str]:
-    """The terms to look up among so many sources. In a large home each costs more, and a lone
-    character tells less."""
+    """Picks the terms to look up. In a large home each costs more, and one character says less."""
     if total <= _SMALL_HOME:
         return list(query.terms)
 
-    def promise(term: str) -> float:
-        return query.terms[term] * (len(set(term) - _SLIGHT) if is_han(term) else 2)
+    def usefulness(term: str) -> float:
+        return query.terms[term] * (len(set(term) - _FUNCTION_CHARS) if is_han(term) else 2)
 
-    return sorted(query.terms, key=promise, reverse=True)[:_TERMS_IN_A_LARGE_HOME]
+    return sorted(query.terms, key=usefulness, reverse=True)[:_TERMS_IN_A_LARGE_HOME]
 
 
 def without(names: Iterable[str], text: str) -> str:
-    """Speakers' names draw a vector towards every greeting that holds them."""
+    """Removes speakers' names, which pull a vector toward every greeting that contains them."""
     rest = text
     for name in names:
         rest = re.sub(rf"(?<![a-z]){re.escape(name)}(?:['’]s)?(?![a-z])", "", rest, flags=re.I)
@@ -108,6 +107,6 @@ def is_common(term: str) -> bool:
     return _COMMON.issuperset(term) if is_han(term) else term in _COMMON
 
 
-def _stress(term: str, form: str) -> float:
+def _weight(term: str, form: str) -> float:
     repeats = min(max(f" {form} ".count(needle(term)), 1), _MAX_REPEATS)
-    return repeats * (_SLIGHT_WEIGHT if _SLIGHT.issuperset(term) and is_han(term) else 1)
+    return repeats * (_FUNCTION_WEIGHT if _FUNCTION_CHARS.issuperset(term) and is_han(term) else 1)

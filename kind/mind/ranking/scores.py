@@ -1,8 +1,8 @@
 """Scores the passages that the store has gathered for a query.
 
-A passage earns by its own words and meaning. In a conversation it also earns from the turns
+A passage scores by its own words and meaning. In a conversation it also gains from the turns
 around it and from its sitting, since "yes, in March" holds none of the words that it answers.
-The sum is then weighed by who spoke, and when.
+The sum is then weighted by who spoke, and when.
 """
 
 import math
@@ -24,16 +24,16 @@ _SITTING_GAP_S = 30 * 60
 _SATURATION, _LENGTH_NORM = 1.2, 0.4  # BM25's k1 and b
 _MEANING = 1.0
 _NEIGHBOUR = 0.2
-_GOING_ON = 0.5
+_CONTINUATION = 0.5
 _ANSWER = 0.7
-_ECHO = 0.5
-_OF_THE_OTHER = 0.4
+_OVERLAP = 0.5
+_SECOND_PERSON_PENALTY = 0.4
 _SITTING = 0.5
 _SPEAKER = 0.7
 _DATE = 2.0
 _DATE_ALONE = 0.2
 _WHEN = 0.7
-_SUBSTANCE = 0.2
+_LENGTH_EXPONENT = 0.2
 _EXACT = 1.0
 
 _QUESTION = re.compile("[?？]|[吗嗎呢]$")
@@ -84,44 +84,46 @@ class Ranking:
             self._found[passage.seq] = [each for each in self._needles if each in text]
 
     def leaders(self, count: int) -> list[int]:
-        """Those that do best alone, and so are worth reading around."""
+        """Returns the passages that score best alone, whose neighbours are worth reading."""
         named = self._named()
-        own = self._own(self._weights(named))
-        return sorted(own, key=lambda seq: -own[seq] * self._timing(self.passages[seq]))[:count]
+        own = self._own_scores(self._weights(named))
+        return sorted(own, key=lambda seq: -own[seq] * self._date_boost(self.passages[seq]))[:count]
 
     def scores(self, windows: Mapping[int, Window]) -> dict[int, float]:
-        """Best first, and of equals the latest. What earns nothing is left out."""
+        """Returns the positive scores, best first, with the latest first among equals."""
         named = self._named()
         weights = self._weights(named)
-        own = self._own(weights)
-        earned = defaultdict(float, own)
+        own = self._own_scores(weights)
+        totals = defaultdict(float, own)
         for seq, window in windows.items():
-            for other, share in self._shares(self.passages[seq], window):
-                earned[other] += share * own[seq] * (1 - _ECHO * self._echo(seq, other, weights))
+            for other, share in self._neighbour_shares(self.passages[seq], window):
+                totals[other] += (
+                    share * own[seq] * (1 - _OVERLAP * self._overlap(seq, other, weights))
+                )
         for seq, score in self._sittings(weights).items():
-            earned[seq] += _SITTING * score if earned[seq] else 0
+            totals[seq] += _SITTING * score if totals[seq] else 0
         scores = {
-            seq: self._weighed(self.passages[seq], score, named) for seq, score in earned.items()
+            seq: self._boosted(self.passages[seq], score, named) for seq, score in totals.items()
         }
         order = sorted(scores, key=lambda seq: (-scores[seq], -self.passages[seq].at_s, -seq))
         return {seq: scores[seq] for seq in order if scores[seq] > 0}
 
     def _named(self) -> dict[str, str]:
-        """The speakers whom the query names, each with the name's form."""
+        """Returns the speakers whom the query names, each with the name's form."""
         speakers = {each.speaker for each in self.passages.values() if each.speaker}
         forms = {speaker: form for speaker in speakers if (form := form_of(speaker))}
         about = f" {self._query.about} "
         return {speaker: form for speaker, form in forms.items() if needle(form) in about}
 
     def _weights(self, named: Mapping[str, str]) -> dict[str, float]:
-        """A speaker's name is mostly in the other's mouth, so as a word it counts for little."""
+        """Returns term weights, low for a speaker's name, which mostly the other side says."""
         names = f" {' '.join(named.values())} "
         return {
             each: self._terms[term] * (0.1 if each in names else 1)
             for each, term in self._needles.items()
         }
 
-    def _own(self, weights: Mapping[str, float]) -> dict[int, float]:
+    def _own_scores(self, weights: Mapping[str, float]) -> dict[int, float]:
         if not self.passages:
             return {}
         usual = fmean(len(each.form) for each in self.passages.values())
@@ -139,7 +141,7 @@ class Ranking:
                     own[seq] += _MEANING * lead
         return own
 
-    def _shares(self, passage: Passage, window: Window) -> list[tuple[int, float]]:
+    def _neighbour_shares(self, passage: Passage, window: Window) -> list[tuple[int, float]]:
         near = [
             (other, side * distance)
             for side, seqs in ((-1, window.before), (1, window.after))
@@ -149,17 +151,17 @@ class Ranking:
         ]
         if passage.role == Role.DOCUMENT or not _is_dialogue([passage, *(p for p, _ in near)]):
             return []
-        shares = {1: _ANSWER if _QUESTION.search(passage.text) else _NEIGHBOUR, 2: _GOING_ON}
+        shares = {1: _ANSWER if _QUESTION.search(passage.text) else _NEIGHBOUR, 2: _CONTINUATION}
         return [(other.seq, shares.get(step, _NEIGHBOUR)) for other, step in near]
 
-    def _echo(self, seq: int, other: int, weights: Mapping[str, float]) -> float:
-        """How much of one passage's match the other holds already, and so has no need of."""
+    def _overlap(self, seq: int, other: int, weights: Mapping[str, float]) -> float:
+        """Returns the share of one passage's match that the other already has itself."""
         found = self._found[seq]
         shared = sum(weights[each] for each in found if each in self._found[other])
         return shared / sum(map(weights.__getitem__, found)) if shared else 0
 
     def _sittings(self, weights: Mapping[str, float]) -> dict[int, float]:
-        """For each passage, how much of the query its sitting holds."""
+        """Returns, for each passage, how much of the query its sitting matches."""
         sittings: list[list[Passage]] = []
         spoken = (each for each in self.passages.values() if each.role != Role.DOCUMENT)
         for passage in sorted(spoken, key=lambda each: each.at_s):
@@ -173,8 +175,8 @@ class Ranking:
             held |= {passage.seq: total for passage in sitting}
         return _scaled(held)
 
-    def _weighed(self, passage: Passage, score: float, named: Mapping[str, str]) -> float:
-        query, timing = self._query, self._timing(passage)
+    def _boosted(self, passage: Passage, score: float, named: Mapping[str, str]) -> float:
+        query, timing = self._query, self._date_boost(passage)
         if timing == 1 + _DATE:
             score += _DATE_ALONE
         if not score:
@@ -187,12 +189,12 @@ class Ranking:
             score *= 1 + _EXACT
         # People tell of their own lives: "you must be proud" only echoes what was told.
         yours, mine = (sum(map(passage.form.count, words)) for words in (_YOU, _ME))
-        score *= 1 - _OF_THE_OTHER * yours / (yours + mine + 1)
+        score *= 1 - _SECOND_PERSON_PENALTY * yours / (yours + mine + 1)
         # "Ha, nice" is seldom what anyone looks for.
-        substance: float = (min(len(passage.form.encode()), 200) / 200) ** _SUBSTANCE
-        return score * timing * substance
+        length_factor: float = (min(len(passage.form.encode()), 200) / 200) ** _LENGTH_EXPONENT
+        return score * timing * length_factor
 
-    def _timing(self, passage: Passage) -> float:
+    def _date_boost(self, passage: Passage) -> float:
         best = 0.0
         for span in self._query.spans:
             late_s = passage.at_s - span.end.timestamp()
@@ -202,7 +204,7 @@ class Ranking:
 
 
 def _is_dialogue(passages: Iterable[Passage]) -> bool:
-    """Notes that one voice saved in a row are not about one another."""
+    """Whether there are several speakers. One speaker's consecutive notes are unrelated."""
     return len({(each.role, each.speaker) for each in passages}) > 1
 
 

@@ -1,4 +1,4 @@
-"""Whether some words tell a finding, however they are arranged.
+"""Detects whether a text tells a finding, however it is phrased.
 
 The findings of one question are alike, so most of a finding's terms are not enough. The words
 must also hold what sets it apart from the question and from its neighbours.
@@ -12,7 +12,7 @@ from kind.mind.explorations import Finding
 from kind.mind.text.words import distinctive_terms
 
 _STEM = 5
-_MOST, _NEARLY_ALL = 0.55, 0.75
+_MAJORITY, _NEARLY_ALL = 0.55, 0.75
 _HALF = 0.5
 _ENOUGH_TERMS = 8  # for a short message to count as the gist of a long finding
 
@@ -37,7 +37,7 @@ def overlap(text: str, other: str) -> int:
 def fingerprints(
     findings: Sequence[Finding], questions: Mapping[str, str]
 ) -> Iterator[Fingerprint]:
-    """`questions` are by exploration id."""
+    """Yields each finding's terms, and those unique to it. `questions` are by exploration id."""
     wholes = [key_terms(each.text) for each in findings]
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for key, whole in {(f.exploration_id, w) for f, w in zip(findings, wholes, strict=True)}:
@@ -62,14 +62,14 @@ def tells(said: frozenset[str], found: Fingerprint) -> bool:
     if numbers and _numbers(said) and not numbers & said:
         return False  # another number is other news
     own = len(said & found.own)
-    if len(shared) >= _MOST * len(found.whole) and own >= _HALF * len(found.own):
+    if len(shared) >= _MAJORITY * len(found.whole) and own >= _HALF * len(found.own):
         return True
     return own >= _ENOUGH_TERMS and len(shared) >= _NEARLY_ALL * len(said)
 
 
 def says_no_more(new: Fingerprint, old: Fingerprint) -> bool:
     """Whether a later finding is an earlier one, found again."""
-    alike = len(new.whole & old.whole) >= _MOST * len(new.whole)
+    alike = len(new.whole & old.whole) >= _MAJORITY * len(new.whole)
     same_figures = _numbers(new.whole) <= old.whole
     return alike and same_figures and tells(old.whole, new) and tells(new.whole, old)
 

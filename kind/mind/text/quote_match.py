@@ -1,4 +1,4 @@
-"""Tells where the words of a forgotten message turn up in other text.
+"""Detects where the words of a forgotten message appear in other text.
 
 Only wording that is particular to the message counts. Whatever the owner has also said in a
 message that stays is discounted, so forgetting 好 or "good night" takes nothing else with it.
@@ -16,8 +16,8 @@ _WHOLE, _PASSAGE = 15, 21
 _CODE_LENGTH = 5
 _WORD_LENGTH = 4
 _CLUE = 12
-_MOST_CLUES = 2_000  # past this, trying them all takes longer than reading closely
-_MARKED = re.compile(r"[「『“\"]([^「」『』“”\"]+)[」』”\"]")
+_MAX_CLUES = 2_000  # past this, the prefilter is slower than the full comparison
+_IN_QUOTES = re.compile(r"[「『“\"]([^「」『』“”\"]+)[」』”\"]")
 # It looks like a code, but Kin puts it before the hash of every file that the owner sends.
 _HASH_LABEL = re.compile(r"sha256:(?=[0-9a-f]{64})")
 
@@ -32,37 +32,37 @@ class QuoteMatcher:
         self._terms = set[str]().union(*map(_terms, cut))
         self._particular_phrases, self.particular_terms = set(self._phrases), set(self._terms)
         self.clues = {whole.strip() for whole in self._short}.union(*map(_clues, cut))
-        self._sieve, self._read_closely = self._new_sieve(), 0
+        self._prefilter, self._full_reads = self._new_prefilter(), 0
 
     def discount(self, text: str) -> bool:
-        """Sets aside what a text that stays also says, and tells whether that is a quotation."""
+        """Ignores from now on what a retained text also says. True if it shares a phrase."""
         phrases, terms = self._shared(text)
         self._particular_phrases -= phrases
         self.particular_terms -= terms
         return bool(phrases)
 
     def is_quoted_in(self, text: str) -> bool:
-        """A passage, a code, or any part that stands in quotation marks."""
+        """Whether the text repeats a passage, a code, or any part in quotation marks."""
         phrases, terms = self._shared(text)
         if not self._particular_phrases.isdisjoint(phrases):
             return True
         return bool(terms) and any(
-            self.is_echoed_in(marked) and any(_spaced(_units(marked)) in w for w in self._wholes)
-            for marked in _MARKED.findall(text)
+            self.is_echoed_in(quoted) and any(_spaced(_units(quoted)) in w for w in self._wholes)
+            for quoted in _IN_QUOTES.findall(text)
         )
 
     def is_echoed_in(self, text: str) -> bool:
-        """One particular word is enough, for text that was written with the message in view."""
+        """Whether one particular word recurs: enough for text written from the message."""
         phrases, terms = self._shared(text)
         return bool(phrases & self._particular_phrases or terms & self.particular_terms)
 
     def _shared(self, text: str) -> tuple[set[str], set[str]]:
         phrases, terms = set[str](), set[str]()
-        if not self._sieve.search(_decomposed(_HASH_LABEL.sub("", text))):
+        if not self._prefilter.search(_decomposed(_HASH_LABEL.sub("", text))):
             return phrases, terms
-        self._read_closely += 1
-        if self._read_closely.bit_count() == 1:  # now and then, for the terms discounted since
-            self._sieve = self._new_sieve()
+        self._full_reads += 1
+        if self._full_reads.bit_count() == 1:  # at powers of two, to drop discounted terms
+            self._prefilter = self._new_prefilter()
         for known, group in groupby(_units(text), self._vocabulary.__contains__):
             if known:
                 units = list(group)
@@ -71,25 +71,25 @@ class QuoteMatcher:
                 phrases.update(whole for whole in self._short if whole in _spaced(units))
         return phrases & self._phrases, terms & self._terms
 
-    def _new_sieve(self) -> re.Pattern[str]:
-        """Matches each text that has a phrase or a particular term, and few others.
+    def _new_prefilter(self) -> re.Pattern[str]:
+        """Builds a regex that matches each text with a phrase or particular term, and few others.
 
-        Forgetting reads every text in the home, and this is many times quicker than cutting one up.
+        Forgetting reads every text in the home, and this is many times quicker than tokenizing.
         """
         clues = self.clues | self.particular_terms
-        if len(clues) > _MOST_CLUES:
+        if len(clues) > _MAX_CLUES:
             return re.compile("")
         spelt = (map(re.escape, map(_decomposed, clue.split())) for clue in sorted(clues))
         return re.compile("|".join(map(r"[\W_]*".join, spelt)) or "(?!)")
 
 
 def _decomposed(text: str) -> str:
-    """As blind to width and case as `runs`, without the cost of composing."""
+    """Folds width and case as `runs` does, without the cost of composing."""
     return unicodedata.normalize("NFKD", text).casefold()
 
 
 def _clues(units: Sequence[str]) -> Iterator[str]:
-    """A few short runs, of which each phrase has one."""
+    """Yields a few short runs, such that each phrase contains one."""
     clue: list[str] = []
     for phrase in _phrases(units):
         if _spaced(clue) not in phrase:
@@ -100,7 +100,7 @@ def _clues(units: Sequence[str]) -> Iterator[str]:
 
 
 def _units(text: str) -> list[str]:
-    """Words, and Chinese characters."""
+    """Splits text into words and Chinese characters."""
     return [unit for han, word in runs(_HASH_LABEL.sub("", text)) for unit in han or [word]]
 
 
@@ -113,7 +113,7 @@ def _size(units: Sequence[str]) -> int:
 
 
 def _phrases(units: Sequence[str]) -> Iterator[str]:
-    """Each code, such as a telephone number, and each shortest run that makes a passage."""
+    """Yields each code, such as a phone number, and each shortest run that makes a passage."""
     sizes = [_size([unit]) for unit in units]
     for start, unit in enumerate(units):
         if len(unit) >= _CODE_LENGTH and not unit.isalpha():

@@ -1,7 +1,7 @@
-"""What a chat client's request holds of the owner's own words.
+"""Extracts the owner's own words from a chat client's request.
 
 The request has no ids. It is the whole history, wrapped in the client's prompts, and it may be the
-client's own errand. So a message is known again by digests of where it stands in that history.
+client's own utility request. So a message is recognized by digests of its place in that history.
 """
 
 import json
@@ -13,14 +13,14 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-_OPENING_CHARS = 400  # an errand says what it is at its start
+_OPENING_CHARS = 400  # a utility request identifies itself at its start
 _COMPARED_CHARS = 1000
 _QUOTED_CHARS = 30
 _ALIKE = 0.6
 _LONGEST_RUN = 20
 
 # How the stock prompts of these clients begin.
-_ERRAND = re.compile(
+_UTILITY = re.compile(
     r"[\s\[]*(?:"
     # Open WebUI: titles, tags, follow-ups, queries, completion, tools, emoji, merged answers
     r"### Task:\s+(?:Generate (?:a concise|1-3 broad|a detailed prompt)|Suggest \d-\d relevant"
@@ -89,7 +89,7 @@ class UserTurn:
 
     @cached_property
     def place_id(self) -> str:
-        """The last exchange only, which is the same however much history the client trims."""
+        """A digest of the last exchange only, which survives the client's trimming of history."""
         return _digest(self.before[-2:])
 
     @property
@@ -114,29 +114,29 @@ class UserTurn:
 
     @property
     def asks_for_a_label(self) -> bool:
-        """A title, tags or suggestions for the chat itself. An owner may ask for those too."""
+        """Whether it asks for a title, tags or suggestions for the chat, as an owner may too."""
         opening = self.text[:_OPENING_CHARS]
         return bool(_LABEL.search(opening) and _THE_CHAT.search(opening))
 
     def transcribes(self, asked: str, reply: str) -> bool:
-        """Whether it stands alone, and sets out that exchange under its speakers' names."""
+        """Whether it opens a chat, and quotes that exchange under its speakers' names."""
         openings = (each.strip().partition("\n")[0][:_QUOTED_CHARS] for each in (asked, reply))
         return self.opens_chat and all(
             re.search(_SPEAKER + re.escape(each), self.text) for each in openings
         )
 
     def previous(self) -> tuple["UserTurn", str] | None:
-        """The message before this one, and the reply to it as the client shows it now."""
+        """Returns the turn before this one, and the reply to it as the client shows it now."""
         asked = [n for n, line in enumerate(self.before) if line.role == "user"]
         if not asked:
             return None
         reply = self.before[asked[-1] + 1 :]
-        spot = UserTurn(self.before[asked[-1]].text, self.before[: asked[-1]], reply)
-        return spot, "\n\n".join(line.text for line in reply)
+        turn = UserTurn(self.before[asked[-1]].text, self.before[: asked[-1]], reply)
+        return turn, "\n\n".join(line.text for line in reply)
 
 
 def is_utility_request(lines: Sequence[Line]) -> bool:
-    """Whether the client asks for itself. An errand in the history of a chat decides nothing."""
+    """Whether the client itself is asking, e.g. for a title. Earlier turns are ignored."""
     answered = [n for n, line in enumerate(lines[:-1]) if line.role == "assistant"]
     last_asked = max((n for n, line in enumerate(lines) if line.role == "user"), default=0)
     start = max((n for n in answered if n < last_asked), default=0)
@@ -147,14 +147,14 @@ def is_utility_request(lines: Sequence[Line]) -> bool:
         if line.role != "assistant"
         for part in _MERGED_INSTRUCTION.split(line.text)
     )
-    if list(lines) == _CONNECTION_CHECK or any(_ERRAND.match(p[:_OPENING_CHARS]) for p in parts):
+    if list(lines) == _CONNECTION_CHECK or any(_UTILITY.match(p[:_OPENING_CHARS]) for p in parts):
         return True
     alone = lines[last_asked].text if lines and not answered else ""
     return bool(_QUOTED_HISTORY.search(alone) or _DUMPED_HISTORY.match(alone))
 
 
 def last_user_turns(lines: Sequence[Line]) -> list[UserTurn]:
-    """The last run of messages in the user's role, oldest first."""
+    """Returns the last run of messages in the user's role, oldest first."""
     dialogue = [
         (n, Line(line.role, typed(line.text) if line.role == "user" else line.text.strip()))
         for n, line in enumerate(lines)
@@ -162,17 +162,17 @@ def last_user_turns(lines: Sequence[Line]) -> list[UserTurn]:
         or (line.role == "user" and not _INSTRUCTION.fullmatch(line.text.strip()))
     ]
     spoken = [line for _, line in dialogue]
-    spots: list[UserTurn] = []
+    turns: list[UserTurn] = []
     for index, (n, line) in reversed(list(enumerate(dialogue))):
-        if line.role == "user" and len(spots) < _LONGEST_RUN:
-            spots.insert(0, UserTurn(line.text, spoken[:index], lines[n + 1 :]))
-        elif spots:
+        if line.role == "user" and len(turns) < _LONGEST_RUN:
+            turns.insert(0, UserTurn(line.text, spoken[:index], lines[n + 1 :]))
+        elif turns:
             break
-    return spots
+    return turns
 
 
 def typed(text: str) -> str:
-    """A message without what the client has wrapped around it."""
+    """Returns a message without what the client has wrapped around it."""
     for start, opening, closing in _WRAPPERS:
         if text.lstrip().startswith(start) and opening in text:
             text = text.rpartition(opening)[2]
@@ -186,12 +186,12 @@ def same_words(one: str, other: str) -> bool:
 
 
 def reply_digest(turn_id: str, text: str) -> str:
-    """The same for replies to one turn that have the same words."""
+    """Returns a digest that is equal for replies to one turn with the same words."""
     return _digest([turn_id, "".join(text.split())])
 
 
 def is_edit(old: str, new: str) -> bool:
-    """Whether `new` mends `old`, and does not just take its place with another subject."""
+    """Whether `new` is similar enough to be an edit of `old`, and not another subject."""
     return SequenceMatcher(None, old[:_COMPARED_CHARS], new[:_COMPARED_CHARS]).ratio() >= _ALIKE
 
 

@@ -23,7 +23,7 @@ COMMON = frozenset(
 
 
 def fold(text: str) -> str:
-    """Text without the differences of case, width, spacing and punctuation."""
+    """Normalizes text by removing differences of case, width, spacing and punctuation."""
     return " ".join(han or word for han, word in runs(text)) or text
 
 
@@ -35,18 +35,18 @@ def terms(text: str) -> list[str]:
 
 
 def distinctive_terms(text: str) -> set[str]:
-    """Without the common ones, or a pair of characters that has a common one in it."""
+    """Returns the terms, minus common ones and pairs that contain a common character."""
     uncommon = set(terms(text)) - COMMON
     return {term for term in uncommon if term.isascii() or COMMON.isdisjoint(term)}
 
 
 def topic_terms(text: str) -> set[str]:
-    """Those that show two texts to be connected, which one character is too little for."""
+    """Returns the distinctive terms longer than one character, which can link two texts."""
     return {term for term in distinctive_terms(text) if len(term) > 1}
 
 
 def query_terms(text: str) -> list[str]:
-    """The distinct terms worth searching for: the uncommon ones, where there are any."""
+    """Returns the distinct terms to search for: the uncommon ones, if there are any."""
     distinct = list(dict.fromkeys(terms(text)))
     return [term for term in distinct if term not in COMMON] or distinct
 
@@ -59,13 +59,13 @@ def language_of(text: str, otherwise: Language) -> Language:
 
 
 def count_tokens(text: str) -> int:
-    """A high estimate: a token for 3 ASCII characters, and for 2 bytes of anything else."""
+    """Overestimates tokens: one for 3 ASCII characters, and one for 2 bytes of anything else."""
     plain = len(text.encode("ascii", errors="ignore"))
     return -(-plain // 3) - (-(len(text.encode()) - plain) // 2)
 
 
 def runs(text: str) -> list[tuple[str, str]]:
-    """Each run of Chinese as (run, ""), and each other word as ("", word)."""
+    """Splits text, with each run of Chinese as (run, "") and each other word as ("", word)."""
     return _RUNS.findall(narrow_lower(text))
 
 
