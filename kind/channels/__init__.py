@@ -1,4 +1,4 @@
-"""Channels carry bubbles to the owner, and bots bring back what the owner writes."""
+"""Channels deliver bubbles to the owner. Bots also receive the owner's messages."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What Kin's bots on the chat platforms have in common."""
+"""The base class, message types and HTTP helpers shared by the chat platform bots."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -23,7 +23,7 @@ log = getLogger(__name__)
 MAX_FILE_BYTES = 20 * 1024 * 1024
 DOWNLOAD_S = 60
 UPLOAD_S = 60  # with the calls around it, this fits the sender's lease
-# What reading JSON of an unexpected shape may raise.
+# What parsing JSON of an unexpected shape may raise.
 MISSHAPEN = (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError)
 
 Json = dict[str, Any]
@@ -32,20 +32,20 @@ Medium = Literal["picture", "voice", "video", "file"]
 
 
 class Fault(KinError):
-    """Its text is Kin's own, since a platform's may quote a credential or a message."""
+    """A channel failure. The text is Kin's own, as a platform's may quote a secret or a message."""
 
     def __init__(
-        self, cause: str, fate: SendOutcome = SendOutcome.UNREACHABLE, retry_after_s: float = 0
+        self, cause: str, outcome: SendOutcome = SendOutcome.UNREACHABLE, retry_after_s: float = 0
     ) -> None:
         super().__init__(cause)
-        self.outcome, self.retry_after_s = fate, retry_after_s
+        self.outcome, self.retry_after_s = outcome, retry_after_s
 
 
 @dataclass(frozen=True)
 class Attachment:
     medium: Medium
     name: str
-    fetch: Callable[[Stopped], bytes]  # called only for the owner's
+    fetch: Callable[[Stopped], bytes]  # called only for the owner's messages
 
 
 @dataclass(frozen=True)
@@ -68,50 +68,50 @@ class Batch:
 
 
 class Bot(ABC):
-    # Each credential's name, and the shape of its value.
+    # Each credential's name, and a regex for its value.
     CREDENTIALS: ClassVar[Mapping[str, str]]
     SETUP_GUIDE: ClassVar[Phrase]  # how the owner gets them; `{url}` is the platform's address
-    account: str  # names the bot, and is no secret
+    account: str  # identifies the bot; not secret
 
     def __init__(self, settings: Platform, *credentials: str) -> None:
         self._url, self._deadline_s = settings.base_url, settings.deadline_seconds
 
     @abstractmethod
-    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
-        """The platform's id for the bubble. Otherwise a `Fault` tells its fate."""
+    def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
+        """Returns the platform's id for the bubble, or raises a `Fault` with the outcome."""
 
-    def send_file(self, bubble: Bubble, file: File, link: ChannelPairing) -> str:
+    def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
         """As `send`, with the file in place of the bubble's text."""
         raise Fault("it takes no files", SendOutcome.REJECTED)
 
     @abstractmethod
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
-        """Asking for the next batch acknowledges the last, so commit that first."""
+        """Yields batches of updates. Asking for the next acknowledges the last, so commit first."""
 
 
 class Paired:
-    """A bot and its owner make a channel."""
+    """A `Channel` that sends through a bot to its paired owner."""
 
-    def __init__(self, bot: Callable[[], Bot], link: ChannelPairing) -> None:
-        self._bot, self._link = bot, link
+    def __init__(self, bot: Callable[[], Bot], pairing: ChannelPairing) -> None:
+        self._bot, self._pairing = bot, pairing
 
     def send(self, bubble: Bubble, file: File | None = None) -> Receipt:
         try:
-            bot, link = self._bot(), self._link
-            sent = bot.send_file(bubble, file, link) if file else bot.send(bubble, link)
+            bot, pairing = self._bot(), self._pairing
+            sent = bot.send_file(bubble, file, pairing) if file else bot.send(bubble, pairing)
             return Receipt(outcome=SendOutcome.ACCEPTED, platform_id=sent)
         except Fault as fault:
-            note = f"{self._link.id}: {fault}"
+            note = f"{self._pairing.id}: {fault}"
             return Receipt(outcome=fault.outcome, note=note, retry_after_s=fault.retry_after_s)
 
     def reconcile(self, bubble: Bubble) -> Receipt:
-        note = f"{self._link.id} cannot say whether it arrived"
+        note = f"{self._pairing.id} cannot say whether it arrived"
         return Receipt(outcome=SendOutcome.UNKNOWABLE, note=note)
 
 
-def request(method: str, url: str, **how: Any) -> httpx.Response:
+def request(method: str, url: str, **options: Any) -> httpx.Response:
     try:
-        return http.request(method, url, **how)
+        return http.request(method, url, **options)
     except http.NotSent as error:
         raise Fault(str(error)) from None
     except http.NoAnswer as error:
@@ -130,35 +130,35 @@ def upload(
 
 def download(url: str, stopped: Stopped, headers: Mapping[str, str] | None = None) -> bytes:
     limits = {"deadline_s": DOWNLOAD_S, "max_bytes": MAX_FILE_BYTES}
-    answer = request("GET", url, headers=headers, interrupted=stopped, **limits)
-    if not answer.is_success:
-        raise Fault(f"HTTP {answer.status_code}")
-    return answer.content
+    response = request("GET", url, headers=headers, interrupted=stopped, **limits)
+    if not response.is_success:
+        raise Fault(f"HTTP {response.status_code}")
+    return response.content
 
 
-def body_of(answer: httpx.Response) -> Json:
-    """Empty unless it is a JSON object, which a proxy's error page is not."""
+def json_body(response: httpx.Response) -> Json:
+    """Returns the body if it is a JSON object, else {} (as for a proxy's error page)."""
     try:
-        body = answer.json()
+        body = response.json()
     except ValueError:
         return {}
     return body if isinstance(body, dict) else {}
 
 
-def platform_id(holder: object) -> str:
-    """Success alone is not acceptance: that takes the platform's id for the message."""
-    found = holder.get("message_id") if isinstance(holder, dict) else None
+def platform_id(payload: object) -> str:
+    """Returns the platform's message id. A success without one does not count as accepted."""
+    found = payload.get("message_id") if isinstance(payload, dict) else None
     if not found or type(found) not in (int, str):
         raise Fault("the answer has no message_id", SendOutcome.UNCERTAIN)
     return str(found)
 
 
-def moment(milliseconds: str | int) -> datetime:
+def from_millis(milliseconds: str | int) -> datetime:
     return datetime.fromtimestamp(max(int(milliseconds), 0) / 1000, UTC)
 
 
-def readable(updates: Iterable[Json], read: Callable[[Json], Incoming | None]) -> list[Incoming]:
-    """An update that cannot be read holds up no other."""
+def parse_all(updates: Iterable[Json], read: Callable[[Json], Incoming | None]) -> list[Incoming]:
+    """Parses updates, skipping malformed ones so that they do not block the rest."""
     messages = []
     for update in updates:
         try:

@@ -1,4 +1,4 @@
-"""What every channel promises: to say truthfully what it knows about a bubble."""
+"""The interface of a channel: send a bubble, and report truthfully what is known of it."""
 
 from typing import Protocol
 
@@ -11,4 +11,4 @@ class Channel(Protocol):
     def send(self, bubble: Bubble, file: File | None = None) -> Receipt: ...
 
     def reconcile(self, bubble: Bubble) -> Receipt:
-        """What became of a bubble that may have been sent. It sends nothing."""
+        """Looks up the outcome of a bubble that may have been sent. Sends nothing."""

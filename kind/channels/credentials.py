@@ -18,10 +18,10 @@ def find(name: str, home: Home, environ: Mapping[str, str]) -> str | None:
     return value.get_secret_value() if value else None
 
 
-def checked(name: str, value: str | None, shape: str) -> str:
+def checked(name: str, value: str | None, pattern: str) -> str:
     if not value:
         raise Fault(f"{name} is not set; `kin channel add` asks for it")
-    if not re.fullmatch(shape, value, re.ASCII):
+    if not re.fullmatch(pattern, value, re.ASCII):
         raise Fault(f"{name} does not look like one; copy it again, whole and with nothing else")
     return value
 

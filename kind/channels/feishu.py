@@ -1,4 +1,4 @@
-"""Feishu and Lark: sends over HTTP, and hears through the long connection of their SDK."""
+"""Feishu and Lark: sends over HTTP, and receives through their SDK's long connection."""
 
 import json
 import time
@@ -61,26 +61,26 @@ class Feishu(Bot):
         super().__init__(settings)
         self.account, self._app = app_id, (self._url, app_id, secret)
 
-    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
-        return self._post(bubble, link, "text", {"text": bubble.text})
+    def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
+        return self._post(bubble, pairing, "text", {"text": bubble.text})
 
-    def send_file(self, bubble: Bubble, file: File, link: ChannelPairing) -> str:
+    def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
         url = f"{self._url}/open-apis/im/v1/files"
         fields = {"file_type": "stream", "file_name": file.name}
         try:
-            kept = self._call(lambda headers: bot.upload(url, fields, {"file": file}, headers))
+            uploaded = self._call(lambda headers: bot.upload(url, fields, {"file": file}, headers))
         except Fault as fault:
             if fault.outcome is SendOutcome.UNCERTAIN:  # an upload alone shows the owner nothing
                 fault.outcome = SendOutcome.UNREACHABLE
             raise
-        if not isinstance(kept, dict) or not kept.get("file_key"):
+        if not isinstance(uploaded, dict) or not uploaded.get("file_key"):
             raise Fault("the upload's answer has no file_key")
-        return self._post(bubble, link, "file", {"file_key": kept["file_key"]})
+        return self._post(bubble, pairing, "file", {"file_key": uploaded["file_key"]})
 
-    def _post(self, bubble: Bubble, link: ChannelPairing, kind: str, content: Json) -> str:
+    def _post(self, bubble: Bubble, pairing: ChannelPairing, kind: str, content: Json) -> str:
         url = f"{self._url}/open-apis/im/v1/messages?receive_id_type=open_id"
         message = {
-            "receive_id": link.owner,
+            "receive_id": pairing.owner,
             "msg_type": kind,
             "content": json.dumps(content, ensure_ascii=False),
             "uuid": bubble.id,
@@ -88,48 +88,49 @@ class Feishu(Bot):
         post = partial(bot.request, "POST", url, json=message, deadline_s=self._deadline_s)
         return bot.platform_id(self._call(lambda headers: post(headers=headers)))
 
-    def _call(self, ask: Callable[[dict[str, str]], httpx.Response]) -> object:
-        """The answer's data. `ask` is given the header, and once more if its token was stale."""
+    def _call(self, send: Callable[[dict[str, str]], httpx.Response]) -> object:
+        """Returns the response's `data`. Calls `send` again if the token was stale."""
         for _ in range(2):
-            answer = ask(self.authorise())
-            body = bot.body_of(answer)
+            response = send(self.authorise())
+            body = bot.json_body(response)
             if (code := body.get("code")) != _STALE_TOKEN:
                 break
             _tokens.pop(self._app, None)
         if code == 0:
             return body.get("data")
-        unlisted = ("it was refused", SendOutcome.REJECTED)
-        if answer.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            unlisted = ("too many requests", SendOutcome.ABSENT)
-        elif not answer.is_client_error:
-            unlisted = ("the server failed", SendOutcome.UNCERTAIN)
-        cause, fate = _REFUSALS.get(code, unlisted)
-        reset = answer.headers.get("x-ogw-ratelimit-reset", "")
-        raise Fault(f"{cause} ({_detail(answer)})", fate, int(reset) if reset.isdecimal() else 0)
+        default = ("it was refused", SendOutcome.REJECTED)
+        if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+            default = ("too many requests", SendOutcome.ABSENT)
+        elif not response.is_client_error:
+            default = ("the server failed", SendOutcome.UNCERTAIN)
+        cause, outcome = _REFUSALS.get(code, default)
+        reset = response.headers.get("x-ogw-ratelimit-reset", "")
+        wait_s = int(reset) if reset.isdecimal() else 0
+        raise Fault(f"{cause} ({_detail(response)})", outcome, wait_s)
 
     def authorise(self) -> dict[str, str]:
-        """The header for a call. If this fails, nothing has been sent."""
+        """Returns the auth header, renewing the token if due. On failure nothing was sent."""
         token, renew_at = _tokens.get(self._app, ("", 0))
         if time.time() >= renew_at:
             url = f"{self._url}/open-apis/auth/v3/tenant_access_token/internal"
             app = {"app_id": self.account, "app_secret": self._app[2]}
             try:
-                answer = bot.request("POST", url, json=app, deadline_s=self._deadline_s)
+                response = bot.request("POST", url, json=app, deadline_s=self._deadline_s)
             except Fault as fault:
                 raise Fault(str(fault)) from None
-            body = bot.body_of(answer)
+            body = bot.json_body(response)
             if not (token := body.get("tenant_access_token", "")):
-                detail = _detail(answer)
+                detail = _detail(response)
                 raise Fault(f"no token was given for this App ID and App Secret ({detail})")
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
-        self.authorise()  # names a wrong secret, without the wait for the SDK
+        self.authorise()  # reports a wrong secret without waiting for the SDK
         with closing(feishu_socket.events(self._app, stopped)) as events:
             for event in events:
                 if "message" in event:
-                    yield Batch(bot.readable([event], self._read))
+                    yield Batch(bot.parse_all([event], self._read))
                 else:
                     yield Batch(read=_read_receipts(event))
 
@@ -140,7 +141,7 @@ class Feishu(Bot):
         content, kind = json.loads(message["content"]), message["message_type"]
         lines = content["content"] if kind == "post" else [[content]]
         parts = [part for line in lines for part in line]
-        texts = ["".join(map(_words, line)) for line in lines]
+        texts = ["".join(map(_part_text, line)) for line in lines]
         fetch = partial(self._fetch, message["message_id"])
         if kind in _FILES:
             name, key = str(content.get("file_name", "")), content["file_key"]
@@ -151,7 +152,7 @@ class Feishu(Bot):
         return Incoming(
             id=str(message["message_id"]),
             sender=str(event["sender"]["sender_id"]["open_id"]),
-            at=bot.moment(message["create_time"]),
+            at=bot.from_millis(message["create_time"]),
             text="\n".join(filter(None, [content.get("title"), *texts])),
             attachments=tuple(attachments),
         )
@@ -162,20 +163,20 @@ class Feishu(Bot):
         return bot.download(url, stopped, self.authorise())
 
 
-def _words(part: Json) -> str:
-    text, link = part.get("text", ""), part.get("href")
-    return f"{text} ({link})" if link and link != text else str(text)
+def _part_text(part: Json) -> str:
+    text, href = part.get("text", ""), part.get("href")
+    return f"{text} ({href})" if href and href != text else str(text)
 
 
 def _read_receipts(event: Json) -> Json:
     try:
-        at = bot.moment(event["reader"]["read_time"])
+        at = bot.from_millis(event["reader"]["read_time"])
         return dict.fromkeys(map(str, event["message_id_list"]), at)
     except bot.MISSHAPEN:
         return {}
 
 
-def _detail(answer: httpx.Response) -> str:
-    """A proxy's error page has no code of Feishu's."""
-    code = bot.body_of(answer).get("code")
-    return f"HTTP {answer.status_code}" + ("" if code is None else f", code {code!s:.12}")
+def _detail(response: httpx.Response) -> str:
+    """Formats the HTTP status and Feishu's error code, which a proxy's error page lacks."""
+    code = bot.json_body(response).get("code")
+    return f"HTTP {response.status_code}" + ("" if code is None else f", code {code!s:.12}")

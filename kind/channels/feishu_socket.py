@@ -25,7 +25,7 @@ from kind.extras import how_to_add
 
 _EVENTS = ("im.message.receive_v1", "im.message.message_read_v1")
 _CONNECT_S = 120  # the SDK's own first request has no deadline
-_LOOK_UP_S = 0.1
+_POLL_S = 0.1
 
 
 def check_installed() -> None:
@@ -34,10 +34,10 @@ def check_installed() -> None:
 
 
 def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None, None]:
-    """`app` is the address, id and secret. An empty event says that the line is up."""
+    """Yields events. `app` is (URL, id, secret). An empty event means the connection is up."""
     check_installed()
     child = subprocess.Popen(
-        [sys.executable, "-P", "-c", f"import {__name__} as line; line.hold()"],
+        [sys.executable, "-P", "-c", f"import {__name__} as module; module.run_child()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -68,7 +68,7 @@ def _next(lines: SimpleQueue[bytes], stopped: Stopped, give_up_at: float) -> byt
         if stopped():
             raise Interrupted
         with suppress(Empty):
-            return lines.get(timeout=_LOOK_UP_S)
+            return lines.get(timeout=_POLL_S)
     raise Fault(f"no long connection within {_CONNECT_S} s")
 
 
@@ -84,8 +84,8 @@ def _write(stream: IO[bytes], value: object) -> None:
     stream.flush()
 
 
-def hold() -> None:
-    """The child. It ends with the connection or the daemon, which starts another if need be."""
+def run_child() -> None:
+    """Runs the child. It exits with the connection or the daemon, which restarts it if needed."""
     url, app_id, secret = json.loads(sys.stdin.readline())
     commits = threading.Semaphore(0)
 
@@ -94,13 +94,13 @@ def hold() -> None:
             commits.release()
         os._exit(0)
 
-    def hand_over(event: object) -> None:
+    def forward(event: object) -> None:
         _write(sys.stdout.buffer, event)
         commits.acquire()
 
     def watch_log(record: logging.LogRecord) -> bool:
         if record.getMessage().startswith("connected to"):  # the SDK has no hook for this
-            hand_over({})
+            forward({})
         return False
 
     threading.Thread(target=follow_daemon, daemon=True).start()
@@ -108,7 +108,7 @@ def hold() -> None:
     logging.getLogger("Lark").addFilter(watch_log)
     handlers = lark.EventDispatcherHandler.builder("", "")
     for name in _EVENTS:
-        handlers.register_p2_customized_event(name, lambda data: hand_over(data.event or {}))
+        handlers.register_p2_customized_event(name, lambda data: forward(data.event or {}))
     client = lark.ws.Client(app_id, secret, event_handler=handlers.build(), domain=url)
     client.on_reconnecting = lambda: os._exit(1)
     client.start()

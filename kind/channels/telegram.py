@@ -1,4 +1,4 @@
-"""Telegram's Bot API, by long polling. The token is in every address, so none is ever shown."""
+"""Telegram's Bot API, by long polling. Every URL holds the token, so none is ever shown."""
 
 from collections.abc import Generator
 from functools import partial
@@ -54,24 +54,24 @@ class Telegram(Bot):
     def username(self) -> str:
         return str(self._call("getMe", {}).get("username"))
 
-    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
-        sent = self._call("sendMessage", {"chat_id": link.owner, "text": bubble.text})
+    def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
+        sent = self._call("sendMessage", {"chat_id": pairing.owner, "text": bubble.text})
         return bot.platform_id(sent)
 
-    def send_file(self, bubble: Bubble, file: File, link: ChannelPairing) -> str:
+    def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
         url = f"{self._url}/bot{self._token}/sendDocument"
-        answer = bot.upload(url, {"chat_id": link.owner}, {"document": file})
-        return bot.platform_id(_result(answer))
+        response = bot.upload(url, {"chat_id": pairing.owner}, {"document": file})
+        return bot.platform_id(_result(response))
 
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
-        wait_s = 0  # the first answer comes at once, and shows that the line works
+        wait_s = 0  # the first poll returns at once, which proves the connection
         while True:
-            asked = {"offset": int(cursor or 0), "timeout": wait_s, "allowed_updates": ["message"]}
-            updates = self._call("getUpdates", asked, stopped, wait_s)
+            params = {"offset": int(cursor or 0), "timeout": wait_s, "allowed_updates": ["message"]}
+            updates = self._call("getUpdates", params, stopped, wait_s)
             ids = [each.get("update_id") for each in updates if isinstance(each, dict)]
-            # A spent offset is dropped: after an idle week, ids start again anywhere.
+            # A used offset is dropped: after an idle week, ids start again anywhere.
             cursor = str(max((each + 1 for each in ids if isinstance(each, int)), default=""))
-            yield Batch(bot.readable(updates, self._read), cursor)
+            yield Batch(bot.parse_all(updates, self._read), cursor)
             wait_s = _POLL_S
 
     def _read(self, update: Json) -> Incoming | None:
@@ -85,7 +85,7 @@ class Telegram(Bot):
         return Incoming(
             id=f"{self.account}:{sender}:{message['message_id']}",
             sender=str(sender),
-            at=bot.moment(int(message["date"]) * 1000),
+            at=bot.from_millis(int(message["date"]) * 1000),
             text=str(text),
             attachments=attachments,
         )
@@ -100,17 +100,18 @@ class Telegram(Bot):
         return bot.download(f"{self._url}/file/bot{self._token}/{path}", stopped)
 
     def _call(
-        self, method: str, asked: Json, stopped: Stopped = lambda: False, wait_s: float = 0
+        self, method: str, params: Json, stopped: Stopped = lambda: False, wait_s: float = 0
     ) -> Any:
         url, deadline_s = f"{self._url}/bot{self._token}/{method}", self._deadline_s + wait_s
-        answer = bot.request("POST", url, json=asked, deadline_s=deadline_s, interrupted=stopped)
-        return _result(answer)
+        response = bot.request("POST", url, json=params, deadline_s=deadline_s, interrupted=stopped)
+        return _result(response)
 
 
-def _result(answer: httpx.Response) -> Any:
-    body = bot.body_of(answer)
-    if answer.is_success and body.get("ok") and "result" in body:
+def _result(response: httpx.Response) -> Any:
+    body = bot.json_body(response)
+    if response.is_success and body.get("ok") and "result" in body:
         return body["result"]
-    cause, fate = _REFUSALS.get(answer.status_code, ("the server failed", SendOutcome.UNCERTAIN))
+    default = ("the server failed", SendOutcome.UNCERTAIN)
+    cause, outcome = _REFUSALS.get(response.status_code, default)
     retry_after_s = body.get("parameters", {}).get("retry_after", 0)
-    raise Fault(f"{cause} (HTTP {answer.status_code})", fate, retry_after_s)
+    raise Fault(f"{cause} (HTTP {response.status_code})", outcome, retry_after_s)

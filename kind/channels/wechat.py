@@ -60,37 +60,37 @@ class WeChat(Bot):
         self._token, self._media_url = token, settings.media_url
         self.account = sha256(token.encode()).hexdigest()[:12]  # each login has its own cursor
 
-    def send(self, bubble: Bubble, link: ChannelPairing) -> str:
+    def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
         message = {
             "from_user_id": "",
-            "to_user_id": link.owner,
+            "to_user_id": pairing.owner,
             "client_id": bubble.id,
             "message_type": _FROM_BOT,
             "message_state": _FINISHED,
             "item_list": [{"type": _TEXT, "text_item": {"text": bubble.text}}],
-            "context_token": link.reply_token,
+            "context_token": pairing.reply_token,
         }
         return bot.platform_id(self._call("sendmessage", {"msg": message}))
 
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
         wait_s: float = _POLL_S
         while True:
-            answer = self._call("getupdates", {"get_updates_buf": cursor}, stopped, wait_s)
-            cursor = answer.get("get_updates_buf") or cursor
-            wait_s = answer.get("longpolling_timeout_ms", 0) / 1000 or wait_s
-            yield Batch(bot.readable(answer.get("msgs") or (), self._read), cursor)
+            response = self._call("getupdates", {"get_updates_buf": cursor}, stopped, wait_s)
+            cursor = response.get("get_updates_buf") or cursor
+            wait_s = response.get("longpolling_timeout_ms", 0) / 1000 or wait_s
+            yield Batch(bot.parse_all(response.get("msgs") or (), self._read), cursor)
 
     def _read(self, message: Json) -> Incoming | None:
         if message.get("group_id") or message.get("message_type") == _FROM_BOT:
             return None
         items = message["item_list"]
         # WeChat transcribes a voice message itself.
-        worded = (item.get("text_item") or item.get("voice_item") or {} for item in items)
+        text_items = (item.get("text_item") or item.get("voice_item") or {} for item in items)
         return Incoming(
             id=str(message["message_id"]),
             sender=str(message["from_user_id"]),
-            at=bot.moment(message["create_time_ms"]),
-            text="\n".join(each["text"] for each in worded if each.get("text")),
+            at=bot.from_millis(message["create_time_ms"]),
+            text="\n".join(each["text"] for each in text_items if each.get("text")),
             attachments=tuple(
                 Attachment(medium, str(file.get("file_name", "")), partial(self._fetch, file))
                 for item in items
@@ -101,7 +101,7 @@ class WeChat(Bot):
         )
 
     def _fetch(self, file: Json, stopped: Stopped) -> bytes:
-        """Only ever from `media_url`, whatever address a message names."""
+        """Downloads and decrypts a file, only from `media_url`, whatever the message names."""
         media = file["media"]
         url = media.get("full_url", "")
         if not url.startswith(f"{self._media_url}/"):
@@ -112,32 +112,32 @@ class WeChat(Bot):
         return _decrypt(content, key) if key else content
 
     def _call(
-        self, method: str, asked: Json, stopped: Stopped = lambda: False, wait_s: float = 0
+        self, method: str, params: Json, stopped: Stopped = lambda: False, wait_s: float = 0
     ) -> Json:
-        answer = bot.request(
+        response = bot.request(
             "POST",
             f"{self._url}/ilink/bot/{method}",
-            json=asked | {"base_info": _BASE_INFO},
+            json=params | {"base_info": _BASE_INFO},
             headers=headers() | {"Authorization": f"Bearer {self._token}"},
             deadline_s=self._deadline_s + wait_s,
             interrupted=stopped,
         )
-        status, body = answer.status_code, bot.body_of(answer)
+        status, body = response.status_code, bot.json_body(response)
         if status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise Fault("too many requests", SendOutcome.ABSENT, http.retry_after_s(answer))
+            raise Fault("too many requests", SendOutcome.ABSENT, http.retry_after_s(response))
         if status == HTTPStatus.UNAUTHORIZED:
             raise Fault(*_STALE_LOGIN)
-        if not answer.is_success:
-            fate = SendOutcome.UNREACHABLE if answer.is_client_error else SendOutcome.UNCERTAIN
-            raise Fault(f"the request failed (HTTP {status})", fate)
+        if not response.is_success:
+            outcome = SendOutcome.UNREACHABLE if response.is_client_error else SendOutcome.UNCERTAIN
+            raise Fault(f"the request failed (HTTP {status})", outcome)
         if code := body.get("errcode") or body.get("ret"):
-            unlisted = (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0)
-            raise Fault(*_REFUSALS.get(code, unlisted))
+            default = (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0)
+            raise Fault(*_REFUSALS.get(code, default))
         return body
 
 
 def _decrypt(content: bytes, key: bytes) -> bytes:
-    """The key comes as 16 bytes, or as their 32 hex digits."""
+    """Decrypts AES-ECB. The key is 16 bytes, or their 32 hex digits."""
     key = bytes.fromhex(key.decode()) if len(key) == 32 else key
     cipher = Cipher(algorithms.AES(key), modes.ECB()).decryptor()
     padding = PKCS7(128).unpadder()

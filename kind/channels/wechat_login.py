@@ -13,7 +13,7 @@ _CODES = 3
 _TIMEOUT_S = 300
 _POLL_S = 45
 _BETWEEN_POLLS_S = 0.25
-_DEAD_ENDS = {
+_FATAL_STATUSES = {
     "verify_code_blocked": "too many wrong numbers; try again later",
     "binded_redirect": "WeChat says that this bot is connected already; disconnect it in WeChat",
 }
@@ -36,34 +36,34 @@ def log_in(base_url: str, show: Callable[[str], None], ask_number: Callable[[], 
 
 
 def _await_scan(base_url: str, code: str, ask_number: Callable[[], str]) -> Login | None:
-    query, ends = {"qrcode": code}, time.monotonic() + _TIMEOUT_S
-    while time.monotonic() < ends:
+    query, deadline = {"qrcode": code}, time.monotonic() + _TIMEOUT_S
+    while time.monotonic() < deadline:
         time.sleep(_BETWEEN_POLLS_S)
         try:
-            answer = _call("GET", f"{base_url}/ilink/bot/get_qrcode_status?{urlencode(query)}")
+            response = _call("GET", f"{base_url}/ilink/bot/get_qrcode_status?{urlencode(query)}")
         except Fault as fault:
-            if fault.outcome is SendOutcome.UNCERTAIN:  # a long poll that ran out
+            if fault.outcome is SendOutcome.UNCERTAIN:  # a long poll that timed out
                 continue
             raise
-        match status := answer.get("status", ""):
+        match status := response.get("status", ""):
             case "confirmed":
-                return Login(answer.get("bot_token", ""), answer.get("baseurl") or base_url)
+                return Login(response.get("bot_token", ""), response.get("baseurl") or base_url)
             case "expired":
                 break
             case "need_verifycode":
                 query["verify_code"] = ask_number()
             case "scaned":
                 query.pop("verify_code", None)
-            case "scaned_but_redirect" if host := answer.get("redirect_host"):
+            case "scaned_but_redirect" if host := response.get("redirect_host"):
                 base_url = f"{urlsplit(base_url).scheme}://{host}"
-            case _ if status in _DEAD_ENDS:
-                raise Fault(_DEAD_ENDS[status])
+            case _ if status in _FATAL_STATUSES:
+                raise Fault(_FATAL_STATUSES[status])
     return None
 
 
 def _call(method: str, url: str) -> Json:
-    asked: Json | None = {"local_token_list": []} if method == "POST" else None
-    answer = bot.request(method, url, json=asked, headers=wechat.headers(), deadline_s=_POLL_S)
-    if not answer.is_success:
-        raise Fault(f"WeChat's login failed (HTTP {answer.status_code})")
-    return bot.body_of(answer)
+    body: Json | None = {"local_token_list": []} if method == "POST" else None
+    response = bot.request(method, url, json=body, headers=wechat.headers(), deadline_s=_POLL_S)
+    if not response.is_success:
+        raise Fault(f"WeChat's login failed (HTTP {response.status_code})")
+    return bot.json_body(response)
