@@ -1,4 +1,4 @@
-"""Carries exports and backups into and out of the home."""
+"""Copies exports and backups into and out of the home."""
 
 import shutil
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from kind.home import Home, expanded
 
 @contextmanager
 def staged(file: Path, home: Home) -> Iterator[str]:
-    """The name of a copy of the file, where the daemon can read it."""
+    """Copies the file to where the daemon can read it, and yields the copy's name."""
     copy = home.new_staged()
     try:
         shutil.copyfile(expanded(file), copy)

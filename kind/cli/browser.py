@@ -1,4 +1,4 @@
-"""Takes the owner to the dashboard."""
+"""Opens the dashboard in a browser."""
 
 import threading
 import webbrowser

@@ -28,21 +28,21 @@ _BOT = Phrase("你的机器人：https://t.me/{name}", "Your bot: https://t.me/{
 
 
 def obtain(name: PlatformName, settings: Platform, home: Home, language: Language) -> str:
-    """Keeps credentials once the platform has accepted them, and gives its address."""
-    shapes, base_url = BOTS[name].CREDENTIALS, settings.base_url
+    """Asks for credentials, saves them once the platform accepts them, and returns its URL."""
+    wanted, base_url = BOTS[name].CREDENTIALS, settings.base_url
     if name == "feishu":
         feishu_socket.check_installed()
-    given = {key: value.get_secret_value() for key in shapes if (value := secret(key, os.environ))}
+    given = {key: value.get_secret_value() for key in wanted if (value := secret(key, os.environ))}
     say(*(_FROM_ENVIRONMENT.say(language, name=key) for key in given))
-    if missing := [key for key in shapes if key not in given]:
+    if missing := [key for key in wanted if key not in given]:
         say(BOTS[name].SETUP_GUIDE.say(language, url=base_url))
     for key in missing:
         if name == "wechat":
-            login = wechat_login.log_in(base_url, _draw, lambda: _ask(_NUMBER.say(language)))
+            login = wechat_login.log_in(base_url, _print_qr, lambda: _ask(_NUMBER.say(language)))
             given[key], base_url = login
         else:
             given[key] = _ask(key)
-    values = [credentials.checked(key, given[key], shape) for key, shape in shapes.items()]
+    values = [credentials.checked(key, given[key], pattern) for key, pattern in wanted.items()]
     bot = BOTS[name](settings, *values)
     if isinstance(bot, Telegram):
         say(_BOT.say(language, name=bot.username()))
@@ -61,7 +61,7 @@ def _ask(label: str) -> str:
     return typed.strip().strip("\ufeff\u200b\"'“”")
 
 
-def _draw(link: str) -> None:
+def _print_qr(link: str) -> None:
     picture = io.StringIO()
     segno.make_qr(link).terminal(out=picture, compact=True)
     say(picture.getvalue(), link)

@@ -1,4 +1,4 @@
-"""What `kin doctor` looks at."""
+"""The checks that `kin doctor` runs."""
 
 import os
 import socket
@@ -31,7 +31,7 @@ class Check(NamedTuple):
     detail: str
 
 
-def examine(home: Home) -> Iterator[Check]:
+def run_checks(home: Home) -> Iterator[Check]:
     yield from _home(home)
     settings = None
     try:
@@ -51,7 +51,7 @@ def examine(home: Home) -> Iterator[Check]:
             status = kin.call("status")
             channels = kin.call("channel.list")["channels"]
     except KinError as error:
-        # A daemon that stopped cleanly took its socket away.
+        # A daemon that stopped cleanly removed its socket.
         yield Check("daemon", "fail" if home.socket.exists() else "note", str(error))
     else:
         yield Check("daemon", "ok", f"version {status['version']}, pid {status['pid']}")
@@ -69,7 +69,7 @@ def _home(home: Home) -> Iterator[Check]:
     elif not home.path.is_dir() or not os.access(home.path, os.R_OK | os.W_OK | os.X_OK):
         yield Check("home", "fail", f"{home.path} is not a folder that you can write to")
     elif (mode := stat.S_IMODE(home.path.stat().st_mode)) & 0o077:
-        # Others who can only look in find the private files closed to them.
+        # Read access alone is only a note, since the private files have their own modes.
         advice = f"{home.path} is open to other users ({mode:o}); chmod it to 700"
         yield Check("home", "fail" if mode & 0o022 else "note", advice)
     else:
@@ -124,13 +124,13 @@ def _idle_channels(settings: Settings, home: Home) -> Iterator[Check]:
 def _agents(settings: Settings, home: Home, status: Json | None) -> Iterator[Check]:
     sandbox = Sandbox(home, settings.agents, os.environ)
     role = ModelRole.EXPLORE
-    modelled = status["models"][role] if status else settings.model.endpoint(role, os.environ)
+    model = status["models"][role] if status else settings.model.endpoint(role, os.environ)
     for name in settings.explore.executors:
         if name not in ("codex", "kimi"):
             continue
-        lack = codex.missing(sandbox, bool(modelled)) if name == "codex" else kimi.missing(sandbox)
-        if lack:
-            yield Check(name, "fail", lack)
+        problem = codex.missing(sandbox, bool(model)) if name == "codex" else kimi.missing(sandbox)
+        if problem:
+            yield Check(name, "fail", problem)
         elif fault := sandbox.fault():
             yield Check(name, "note", f"{fault}, so it runs unconfined and could pose as you")
         else:
@@ -146,8 +146,8 @@ def _models(settings: Settings, status: Json | None) -> Iterator[Check]:
     elif not endpoints:
         yield Check("model", "note", "none, so rules serve; set DEEPSEEK_API_KEY or [model]")
     elif served is False and not settings.model.chosen and not settings.model.roles:
-        mend = "`kin stop`, `kin chat`, or under systemd `kin service install --keep-keys`"
-        yield Check("model", "fail", f"the daemon started without this key; {mend}")
+        fix = "`kin stop`, `kin chat`, or under systemd `kin service install --keep-keys`"
+        yield Check("model", "fail", f"the daemon started without this key; {fix}")
     for endpoint in endpoints.values():
         if endpoint.api_key_env and not endpoint.api_key:
             unset = f"{endpoint.api_key_env} is not set in this shell"
@@ -155,11 +155,11 @@ def _models(settings: Settings, status: Json | None) -> Iterator[Check]:
         elif proxy_faults := list(_proxy_faults(endpoint)):
             yield from (Check("proxy", "fail", fault) for fault in proxy_faults)
         else:
-            yield _ask(endpoint)
+            yield _probe_model(endpoint)
 
 
 def _proxy_faults(endpoint: Endpoint) -> Iterator[str]:
-    """Names the variable and never its value, which may hold a password."""
+    """Yields proxy problems by variable name only, since a value may hold a password."""
     if http.is_loopback(endpoint.provider):
         return
     proxies, scheme = getproxies(), urlsplit(endpoint.base_url).scheme
@@ -183,7 +183,7 @@ def _proxy_faults(endpoint: Endpoint) -> Iterator[str]:
             yield f"{variable} names {host}:{port}, where no proxy answers"
 
 
-def _ask(endpoint: Endpoint) -> Check:
+def _probe_model(endpoint: Endpoint) -> Check:
     who, key = f"{endpoint.name} at {endpoint.provider}", endpoint.api_key
     if key and not key.get_secret_value().isascii():
         return Check("model", "fail", f"{endpoint.api_key_env} holds characters that no key has")

@@ -1,4 +1,4 @@
-"""A chat's line to the daemon, which outlasts a locked database and a restart."""
+"""The chat's connection to the daemon, which retries through restarts and a locked database."""
 
 import threading
 import time
@@ -13,12 +13,12 @@ from kind.home import Home
 RESTART_TIMEOUT_S = 30
 _RETRY_S = 0.25
 _WAIT_S = 30
-_ANSWER_S = 240  # longer than any wait that chat asks of the daemon
+_CALL_TIMEOUT_S = 240  # longer than any wait that chat asks of the daemon
 _JUST_NOW = timedelta(minutes=2)
 
 
 class Connection:
-    """Only for calls that are safe to repeat."""
+    """Retries calls while the daemon restarts, so use it only for idempotent ones."""
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -27,7 +27,7 @@ class Connection:
         give_up_at = None
         while True:
             try:
-                with Client(self._home.path, timeout_s=_ANSWER_S) as kin:
+                with Client(self._home.path, timeout_s=_CALL_TIMEOUT_S) as kin:
                     return kin.call(method, **params)
             except NotRunning:
                 give_up_at = give_up_at or time.monotonic() + RESTART_TIMEOUT_S
@@ -36,7 +36,7 @@ class Connection:
                 time.sleep(_RETRY_S)
 
     def insist(self, method: str, /, **params: object) -> Any:
-        """Writes, however long the database stays locked."""
+        """Calls a method, retrying for as long as the database is locked."""
         while True:
             try:
                 return self.call(method, **params)
@@ -47,23 +47,24 @@ class Connection:
 class Inbox:
     """Prints each bubble once, and only then tells the daemon that it was shown."""
 
-    def __init__(self, link: Connection) -> None:
-        self._link = link
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         self._printed: set[str] = set()
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
         self._closed = threading.Event()
 
     def collect(self, wait_s: float = 0) -> None:
-        while bubbles := self._link.call("chat.inbox", wait_s=wait_s)["bubbles"]:
-            voice = Localizer(self._link.call("status"))
-            with self._turn:
+        while bubbles := self._connection.call("chat.inbox", wait_s=wait_s)["bubbles"]:
+            loc = Localizer(self._connection.call("status"))
+            with self._lock:
                 if self._closed.is_set():
                     return
-                say(*(spoken(each, voice) for each in bubbles if each["id"] not in self._printed))
+                new = [each for each in bubbles if each["id"] not in self._printed]
+                say(*(_format_bubble(each, loc) for each in new))
                 ids = [each["id"] for each in bubbles]
                 self._printed.update(ids)
                 try:
-                    self._link.call("chat.shown", ids=ids)
+                    self._connection.call("chat.shown", ids=ids)
                 except Busy:
                     return  # they stay in the inbox, and are acknowledged next time
 
@@ -71,24 +72,24 @@ class Inbox:
         threading.Thread(target=self._watch, name="inbox", daemon=True).start()
 
     def close(self) -> None:
-        """Lets an acknowledgement under way finish, or the next chat would repeat its bubbles."""
+        """Stops, letting a pending acknowledgement finish so the next chat repeats nothing."""
         self._closed.set()
-        if self._turn.acquire(timeout=2):
-            self._turn.release()
+        if self._lock.acquire(timeout=2):
+            self._lock.release()
 
     def _watch(self) -> None:
         while not self._closed.is_set():
             try:
                 self.collect(_WAIT_S)
             except KinError:
-                self._closed.wait(1)  # the next message that is sent will name the cause
+                self._closed.wait(1)  # the next send will report the error
             except BrokenPipeError:
                 return
 
 
-def spoken(bubble: Json, voice: Localizer) -> str:
+def _format_bubble(bubble: Json, loc: Localizer) -> str:
     at = bubble["sent_at"]
-    when = f"[{voice.time(at)}] " if at and voice.now - voice.local(at) > _JUST_NOW else ""
-    who = "·" if bubble["kind"] == "notice" else f"{voice.name}:"
+    when = f"[{loc.time(at)}] " if at and loc.now - loc.local(at) > _JUST_NOW else ""
+    who = "·" if bubble["kind"] == "notice" else f"{loc.name}:"
     # Indented, so that a later line cannot pass for the owner's or the program's.
     return f"{when}{who} {indent(bubble['text'], '    ').lstrip()}"

@@ -1,4 +1,4 @@
-"""One sitting of `kin chat`, at a keyboard or from a pipe."""
+"""One `kin chat` session, at a keyboard or from a pipe."""
 
 import os
 import threading
@@ -51,58 +51,58 @@ _HOW_TO_LEAVE = Phrase("按 Ctrl-D 离开。", "Ctrl-D leaves.")
 
 class Conversation:
     def __init__(self, home: Home) -> None:
-        self._home, self._link = home, Connection(home)
-        self._told: set[str] = set()
-        self.inbox = Inbox(self._link)
-        self._catch_up()
+        self._home, self._connection = home, Connection(home)
+        self._shown_notices: set[str] = set()
+        self.inbox = Inbox(self._connection)
+        self._refresh()
 
     def at_keyboard(self) -> None:
         from prompt_toolkit import PromptSession
         from prompt_toolkit.patch_stdout import patch_stdout
 
-        say(self.voice(_HOW_TO_LEAVE))
+        say(self.loc(_HOW_TO_LEAVE))
         keyboard, unsaved = PromptSession[str](), ""
         with patch_stdout(), suppress(EOFError, KeyboardInterrupt):
             self.inbox.watch()
             while True:
-                text, unsaved = keyboard.prompt(self.voice(_PROMPT), default=unsaved), ""
+                text, unsaved = keyboard.prompt(self.loc(_PROMPT), default=unsaved), ""
                 try:
-                    if text.strip() and not self._take(text):
+                    if text.strip() and not self._submit(text):
                         unsaved = text  # back at the prompt, to send again
                 except KinError as error:
                     warn(f"kin: {error}")
 
     def from_pipe(self, lines: Iterable[str]) -> bool:
-        """Answers each line before it reads the next, and says whether all were saved."""
+        """Answers each line before reading the next. Returns whether all were saved."""
         self.inbox.collect()
         self.inbox.watch()
         all_saved = True
         for line in filter(None, map(str.strip, lines)):
-            if self._take(line):
+            if self._submit(line):
                 self._await_answer()
             else:
                 all_saved = False
-                self._catch_up()  # with the daemon gone, this ends the chat
+                self._refresh()  # with the daemon gone, this ends the chat
         return all_saved
 
-    def _take(self, text: str) -> bool:
+    def _submit(self, text: str) -> bool:
         source_id = self._save(text)
-        if source_id and not self._catch_up()["models"]["reply"]:
-            say(*(f"  · {line}" for line in digest(self._link.call, source_id, self.voice)))
+        if source_id and not self._refresh()["models"]["reply"]:
+            say(*(f"  · {line}" for line in digest(self._connection.call, source_id, self.loc)))
         return source_id is not None
 
     def _save(self, text: str) -> str | None:
-        slow = threading.Timer(_SLOW_SAVE_S, say, [self.voice(_STILL_SAVING)])
+        slow = threading.Timer(_SLOW_SAVE_S, say, [self.loc(_STILL_SAVING)])
         slow.start()
         excerpt = one_line(text, _EXCERPT)
         try:
-            return str(self._link.insist("chat.send", id=uuid4().hex, text=text)["source_id"])
+            return str(self._connection.insist("chat.send", id=uuid4().hex, text=text)["source_id"])
         except KinError as error:
-            fate = _NOT_SAVED if isinstance(error, Invalid) else _UNSURE
-            warn(self.voice(fate, text=excerpt, cause=error))
+            phrase = _NOT_SAVED if isinstance(error, Invalid) else _UNSURE
+            warn(self.loc(phrase, text=excerpt, cause=error))
             return None
         except KeyboardInterrupt:
-            warn(self.voice(_UNSURE, text=excerpt, cause=self.voice(_INTERRUPTED)))
+            warn(self.loc(_UNSURE, text=excerpt, cause=self.loc(_INTERRUPTED)))
             raise
         finally:
             slow.cancel()
@@ -110,34 +110,34 @@ class Conversation:
     def _await_answer(self) -> None:
         deadline = time.monotonic() + ANSWER_TIMEOUT_S
         try:
-            self._link.call("settle", actors=["responder"], timeout_s=ANSWER_TIMEOUT_S)
+            self._connection.call("settle", actors=["responder"], timeout_s=ANSWER_TIMEOUT_S)
         except Busy:
-            say(self.voice(_NO_ANSWER))
+            say(self.loc(_NO_ANSWER))
         # Bubbles are paced, so an answer outlasts the job that wrote it.
         while self._answer_under_way() and time.monotonic() < deadline:
             time.sleep(_POLL_S)
         self.inbox.collect()
 
     def _answer_under_way(self) -> bool:
-        latest = self._link.call("outbox.list", limit=10)["messages"]
+        latest = self._connection.call("outbox.list", limit=10)["messages"]
         return any(each["state"] == "pending" and each["kind"] != "proactive" for each in latest)
 
-    def _catch_up(self) -> Json:
-        """Settings may change in mid-chat. Whatever the owner should know is said once."""
-        status: Json = self._link.call("status")
-        self.voice = Localizer(status)
+    def _refresh(self) -> Json:
+        """Reloads the status, as settings may change mid-chat, and prints new notices."""
+        status: Json = self._connection.call("status")
+        self.loc = Localizer(status)
         for notice in self._notices(status):
-            if notice not in self._told:
-                self._told.add(notice)
+            if notice not in self._shown_notices:
+                self._shown_notices.add(notice)
                 say(notice)
         return status
 
     def _notices(self, status: Json) -> Iterator[str]:
         models = list(filter(None, status["models"].values()))
-        yield from disclosures(((m["name"], m["provider"]) for m in models), self.voice.language)
-        yield from (self.voice(_MODEL_PAUSED, cause=m["paused"]) for m in models if m["paused"])
+        yield from disclosures(((m["name"], m["provider"]) for m in models), self.loc.language)
+        yield from (self.loc(_MODEL_PAUSED, cause=m["paused"]) for m in models if m["paused"])
         if not status["models"]["reply"]:
             has_key = os.environ.get("DEEPSEEK_API_KEY", "").strip()
-            yield self.voice(_KEY_UNSEEN if has_key else _NO_MODEL, path=self._home.settings)
+            yield self.loc(_KEY_UNSEEN if has_key else _NO_MODEL, path=self._home.settings)
         if status["settings_error"]:
-            yield self.voice(_BAD_SETTINGS, cause=status["settings_error"])
+            yield self.loc(_BAD_SETTINGS, cause=status["settings_error"])

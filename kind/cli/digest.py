@@ -1,4 +1,4 @@
-"""What Kin made of one message. With no model to reply, this is what the owner sees."""
+"""Summarises what Kin made of one message. It is shown when there is no model to reply."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -29,43 +29,43 @@ _LET_GO = Phrase("放下了：{topic}", "No longer a concern: {topic}")
 _WANTS = Phrase("想找机会说：{topic}", "Means to bring up: {topic}")
 
 
-def digest(call: Call, source_id: str, voice: Localizer) -> Iterator[str]:
+def digest(call: Call, source_id: str, loc: Localizer) -> Iterator[str]:
     # An import's backlog or a slow model must not hold up the conversation.
     for actor, timeout_s in (("evaluator", 10), ("indexer", 1)):
         with suppress(Busy):
             call("settle", actors=[actor], timeout_s=timeout_s)
     source = call("why", subject=source_id)
-    yield voice(_SAVED, text=one_line(source["summary"], _EXCERPT))
+    yield loc(_SAVED, text=one_line(source["summary"], _EXCERPT))
     if any(step["entry_id"] == "danger" for step in source["steps"]):
         return  # Kin answers this one in words, and scores would be out of place
 
-    def touched(ledger: str) -> Iterator[Json]:
+    def changed_entries(ledger: str) -> Iterator[Json]:
         # A step holds only the fields that changed, so the entry supplies the rest.
         steps = (step for step in source["steps"] if step["ledger"] == ledger)
         for entry_id, changed in {step["entry_id"]: step["changed"] for step in steps}.items():
             yield call("why", subject=entry_id)["entry"] | changed
 
-    concerns = list(touched("concern"))
+    concerns = list(changed_entries("concern"))
     if related := _related(call, source, concerns):
-        yield voice(_RELATED, quote=voice.quote(related, _EXCERPT))
+        yield loc(_RELATED, quote=loc.quote(related, _EXCERPT))
     moves = [
-        f"{label(curve['id'], voice)} {movement(curve)}"
-        for curve in touched("dimension")
+        f"{label(curve['id'], loc)} {movement(curve)}"
+        for curve in changed_entries("dimension")
         if round(curve["before"]) != round(curve["start"])
     ]
     if moves:
-        yield voice(_MOVED, moves=voice(Phrase("，", ", ")).join(moves))
+        yield loc(_MOVED, moves=loc(Phrase("，", ", ")).join(moves))
     else:
-        yield voice(_PENDING if not source["steps"] and call("state")["pending"] else _UNMOVED)
+        yield loc(_PENDING if not source["steps"] and call("state")["pending"] else _UNMOVED)
     for concern in concerns:
-        yield _intention(concern, voice)
-    for desire in touched("desire"):
+        yield _intention(concern, loc)
+    for desire in changed_entries("desire"):
         if desire["state"] == "wanted":
-            yield voice(_WANTS, topic=one_line(desire["topic"]))
+            yield loc(_WANTS, topic=one_line(desire["topic"]))
 
 
-def label(dimension: str, voice: Localizer) -> str:
-    return voice(DEFAULTS[Dimension(dimension)].label)
+def label(dimension: str, loc: Localizer) -> str:
+    return loc(DEFAULTS[Dimension(dimension)].label)
 
 
 def movement(curve: Json) -> str:
@@ -73,23 +73,23 @@ def movement(curve: Json) -> str:
 
 
 def _related(call: Call, source: Json, concerns: list[Json]) -> Json | None:
-    """The best earlier message that shares a telling word; one on the same concern wins."""
+    """Returns the best earlier message sharing a topic word, preferring the same concern."""
     said, cited = source["summary"], {each for one in concerns for each in one["evidence_ids"]}
-    telling = words.topic_terms(said)
+    topic_terms = words.topic_terms(said)
     earlier = [
         hit
         for hit in call("recall", query=said, limit=10)["hits"]
         if hit["source_id"] != source["id"]
         and hit["role"] == "owner"
-        and telling.intersection(words.terms(hit["text"]))
+        and topic_terms.intersection(words.terms(hit["text"]))
     ]
     return min(earlier, key=lambda hit: hit["source_id"] not in cited, default=None)
 
 
-def _intention(concern: Json, voice: Localizer) -> str:
+def _intention(concern: Json, loc: Localizer) -> str:
     topic = one_line(concern["topic"])
     if concern["state"] in ("resolved", "archived"):
-        return voice(_LET_GO, topic=topic)
+        return loc(_LET_GO, topic=topic)
     if concern["due_at"] and not concern["fell_due"]:
-        return voice(_FOLLOW_UP, topic=topic, at=voice.time(concern["due_at"]))
-    return voice(_IN_MIND, topic=topic)
+        return loc(_FOLLOW_UP, topic=topic, at=loc.time(concern["due_at"]))
+    return loc(_IN_MIND, topic=topic)

@@ -1,4 +1,4 @@
-"""Gives a home its first settings and persona."""
+"""Writes a home's default settings and persona, and loads its settings."""
 
 import os
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def settings_of(home: Home) -> Settings:
 def write_default_config(
     home: Home, language: Language | None = None, zone: str | None = None
 ) -> Iterator[str]:
-    """Writes each file that is missing, and tells what it did."""
+    """Writes each missing file, and yields lines that say what was done."""
     if zone and not _is_zone(zone):
         raise Invalid(f'"{zone}" is not a time zone such as Asia/Shanghai')
     language, zone = language or machine_language(), zone or _machine_zone()

@@ -1,4 +1,4 @@
-"""Starts the daemon apart from the terminal and waits until it is ready, or stops it."""
+"""Starts the daemon detached and waits until it is ready, or stops it."""
 
 import os
 import socket
@@ -23,13 +23,13 @@ _STOP_TIMEOUT_S = 20
 _POLL_S = 0.05
 
 
-def ensure_running(home: Home, tell: Callable[[str], None] = say) -> None:
-    """A first use also writes the files that `kin init` would."""
+def ensure_running(home: Home, output: Callable[[str], None] = say) -> None:
+    """Starts the daemon if none runs. On first use, also writes what `kin init` would."""
     if not home.settings.exists():
         from kind.cli.first_run import write_default_config  # brings in pydantic
 
         for line in write_default_config(home):
-            tell(line)
+            output(line)
     if answers(home):
         return
     if (real := home.path.resolve()).parent == unit.INSTANCES:  # or it would run as root
@@ -53,7 +53,7 @@ def answers(home: Home) -> bool:
 
 
 def stop(home: Home) -> None:
-    """Returns once another daemon could start."""
+    """Stops the daemon, and waits until it has released the home's lock."""
     with Client(home.path) as kin:
         pid = kin.call("status")["pid"]
         kin.call("daemon.stop")
@@ -86,7 +86,7 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
         )
         try:
             if not _ready(daemon, notify):
-                cause = _last_words(home.log, logged_before)
+                cause = _last_log_line(home.log, logged_before)
                 raise KinError(f"the daemon did not start: {cause} (log: {home.log})")
         except BaseException:
             daemon.terminate()
@@ -104,7 +104,7 @@ def _ready(daemon: subprocess.Popen[bytes], notify: socket.socket) -> bool:
     return False
 
 
-def _last_words(path: Path, start: int) -> str:
+def _last_log_line(path: Path, start: int) -> str:
     with path.open("rb") as log:
         log.seek(start)
         lines = log.read().decode(errors="replace").splitlines()

@@ -1,4 +1,4 @@
-"""Tells the owner who will read their words."""
+"""Tells the owner which model providers receive their messages."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,6 +11,6 @@ _SENT = Phrase(
 
 
 def disclosures(models: Iterable[tuple[str, str]], language: Language) -> Iterator[str]:
-    """One line for each pair of a model's name and its provider."""
+    """Yields one line for each distinct (model name, provider) pair."""
     for name, provider in dict.fromkeys(models):
         yield _SENT.say(language, name=name, provider=provider)

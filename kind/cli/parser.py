@@ -74,14 +74,14 @@ class Parser(argparse.ArgumentParser):
             help="the companion's folder (default: KIN_HOME, or your data folder)",
         )
 
-    def offer_action(self, *choices: str, help: str | None = None) -> None:
+    def add_action(self, *choices: str, help: str | None = None) -> None:
         self.add_argument("action", nargs="?", choices=choices, default=choices[0], help=help)
 
-    def offer_limit(self, default: int, things: str) -> None:
-        said = f"at most N {things} (default: {default})"
-        self.add_argument("--limit", metavar="N", type=int, default=default, help=said)
+    def add_limit(self, default: int, things: str) -> None:
+        text = f"at most N {things} (default: {default})"
+        self.add_argument("--limit", metavar="N", type=int, default=default, help=text)
 
-    def offer_purpose(self) -> None:
+    def add_purpose(self) -> None:
         self.add_argument(
             "--purpose",
             choices=("chat", "new_window", "proactive", "work"),

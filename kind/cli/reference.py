@@ -1,4 +1,4 @@
-"""Prints docs/cli.md, from the parser."""
+"""Prints docs/reference/cli.md, generated from the parser."""
 
 import argparse
 

@@ -1,4 +1,4 @@
-"""All that `kin` prints passes through here, so that no one's text can drive the terminal."""
+"""Output helpers. All that `kin` prints passes through here, to escape control characters."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _QUOTE = Phrase("{at} {who}：「{text}」", "{at} {who}: “{text}”")
 
 
 def plain(text: str) -> str:
-    """Spells out what is unsafe, as JSON would, which also keeps JSON valid."""
+    """Escapes unsafe characters as JSON would, which also keeps JSON valid."""
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
 
 
@@ -49,7 +49,7 @@ def say_json(result: object) -> None:
 
 
 def report(options: Namespace, result: object, *lines: str) -> None:
-    """The lines for a person or, with --json, the result as it is."""
+    """Prints the lines or, with --json, the result."""
     if options.json:
         say_json(result)
     else:
@@ -74,7 +74,7 @@ def _width(text: str) -> int:
 
 
 class Localizer:
-    """Puts things in a home's language and zone, as its `status` gives them."""
+    """Formats phrases and times in the language and time zone of a `status` result."""
 
     def __init__(self, status: Json) -> None:
         self.language: Language = status["language"]
@@ -105,7 +105,7 @@ def show(
     /,
     **params: object,
 ) -> None:
-    """Makes one call, and prints its result for a person or, with --json, as it is."""
+    """Makes one call, and prints its rendered result or, with --json, the raw one."""
     with Client(options.home) as kin:
         result = kin.call(method, **params)
         if options.json:

@@ -1,4 +1,4 @@
-"""Times as the owner types them in a command, read by the home's clock and zone."""
+"""Parses the times and durations typed in commands, by the home's clock and zone."""
 
 import re
 from argparse import Namespace

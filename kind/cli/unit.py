@@ -43,7 +43,7 @@ def text(home: Home, key_names: Sequence[str]) -> str:
             raise Invalid(
                 f"a unit cannot hold a control character, or bytes not in UTF-8: {each!a}"
             )
-    keys = _literal(str(home.credentials.resolve()))
+    keys = _escape_percent(str(home.credentials.resolve()))
     filled = {
         "Environment": [_quoted(f"PATH={search}")],
         # After the colon, a $ is no variable.
@@ -59,7 +59,7 @@ def text(home: Home, key_names: Sequence[str]) -> str:
 
 
 def why_no_manager() -> str | None:
-    """None where the user's own systemd answers."""
+    """Returns why the user's systemd cannot be reached, or None if it can."""
     if not shutil.which("systemctl"):
         return "systemctl is not installed"
     try:
@@ -70,7 +70,7 @@ def why_no_manager() -> str | None:
 
 
 def start() -> None:
-    """Returns when the daemon is ready."""
+    """Starts the unit, and waits until the daemon is ready."""
     try:
         systemctl("reset-failed", NAME, check=False)  # or ten bad starts would bar a good one
         systemctl("start", NAME)
@@ -93,8 +93,8 @@ def _home_option(home: Home) -> str:
 
 
 def _quoted(word: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", _literal(word)) + '"'
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", _escape_percent(word)) + '"'
 
 
-def _literal(text: str) -> str:
+def _escape_percent(text: str) -> str:
     return text.replace("%", "%%")

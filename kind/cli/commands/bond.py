@@ -65,39 +65,39 @@ def run(options: Namespace) -> None:
                 say(*_summary(bond, kin.call("bond.titles"), Localizer(kin.call("status"))))
 
 
-def _summary(bond: Json, catalogue: Json, voice: Localizer) -> Iterator[str]:
+def _summary(bond: Json, catalogue: Json, loc: Localizer) -> Iterator[str]:
     stats = bond["stats"]
-    yield voice(_LEVEL, level=bond["level"], xp=bond["xp"], left=bond["nextLevelXp"] - bond["xp"])
-    yield voice(_SINCE, at=voice.local(stats["firstSeenAt"]))
-    yield voice(_COUNTS, **stats, hours=stats["activeMs"] / _HOUR_MS)
+    yield loc(_LEVEL, level=bond["level"], xp=bond["xp"], left=bond["nextLevelXp"] - bond["xp"])
+    yield loc(_SINCE, at=loc.local(stats["firstSeenAt"]))
+    yield loc(_COUNTS, **stats, hours=stats["activeMs"] / _HOUR_MS)
     if any(bond["tokens"].values()):
-        yield voice(_TOKENS, **bond["tokens"])
+        yield loc(_TOKENS, **bond["tokens"])
     if labels := [each["label"] for each in catalogue["titles"] if each["held"]]:
-        yield voice(_TITLES, labels=voice(_COMMA).join(labels))
+        yield loc(_TITLES, labels=loc(_COMMA).join(labels))
     yield ""
-    yield from map(one_line, bond["memory"] or [voice(_NO_MOMENTS)])
+    yield from map(one_line, bond["memory"] or [loc(_NO_MOMENTS)])
 
 
-def _moments(page: Json, voice: Localizer) -> Iterator[str]:
+def _moments(page: Json, loc: Localizer) -> Iterator[str]:
     yield from table(
         # An imported line has only its time of day.
-        ("" if each["kind"] == "imported" else f"{voice.local(each['at']):%Y-%m-%d}", each["text"])
+        ("" if each["kind"] == "imported" else f"{loc.local(each['at']):%Y-%m-%d}", each["text"])
         for each in page["moments"]
     )
     if not page["total"]:
-        yield voice(_NO_MOMENTS)
+        yield loc(_NO_MOMENTS)
     if page["next"]:
-        yield voice(_EARLIER, next=page["next"])
+        yield loc(_EARLIER, next=page["next"])
 
 
-def _titles(catalogue: Json, voice: Localizer) -> Iterator[str]:
+def _titles(catalogue: Json, loc: Localizer) -> Iterator[str]:
     return table(
-        (each["label"], _progress(each, voice), voice(_HELD) if each["held"] else "")
+        (each["label"], _progress(each, loc), loc(_HELD) if each["held"] else "")
         for each in catalogue["titles"]
     )
 
 
-def _progress(title: Json, voice: Localizer) -> str:
+def _progress(title: Json, loc: Localizer) -> str:
     unit = _HOUR_MS if title["count"].endswith("_ms") else 1
     reached = title["reached"] * 10 // unit / 10  # rounded down, so that nearly is not shown as all
-    return f"{reached:g}/{title['needs'] // unit} {voice(_UNITS[title['count']])}"
+    return f"{reached:g}/{title['needs'] // unit} {loc(_UNITS[title['count']])}"

@@ -1,4 +1,4 @@
-"""`kin channel`: from nothing to a chat on the owner's phone."""
+"""`kin channel`: lists, adds, pairs and removes chat platforms."""
 
 import time
 from argparse import Namespace
@@ -16,7 +16,7 @@ from kind.client import Client, Invalid
 from kind.home import Home
 from kind.mind.contact.pairing import CODE_KEEPS
 
-_LOOK_AGAIN_S = 0.3
+_POLL_S = 0.3
 
 _CONNECTING = Phrase("正在连接……", "Connecting…")
 _SUBSCRIBE = Phrase(
@@ -64,15 +64,15 @@ def run(options: Namespace) -> None:
         {"add": _add, "pair": _pair, "remove": _remove}[options.verb](options)
 
 
-def _render(result: Json, voice: Localizer) -> Iterator[str]:
+def _render(result: Json, loc: Localizer) -> Iterator[str]:
     def row(view: Json) -> list[str]:
-        line = view["fault"] or voice(_UP if view["connected"] else _DOWN)
-        window = voice(_SHUT) if view["sends_left"] == 0 and view["paired"] else ""
+        connection = view["fault"] or loc(_UP if view["connected"] else _DOWN)
+        window = loc(_SHUT) if view["sends_left"] == 0 and view["paired"] else ""
         if view["sends_left"]:
-            window = voice(_WINDOW, sends=view["sends_left"], at=voice.time(view["shuts_at"]))
-        return [view["name"], voice(_OWNED if view["paired"] else _UNPAIRED), line, window]
+            window = loc(_WINDOW, sends=view["sends_left"], at=loc.time(view["shuts_at"]))
+        return [view["name"], loc(_OWNED if view["paired"] else _UNPAIRED), connection, window]
 
-    return table(map(row, result["channels"])) if result["channels"] else iter([voice(_NONE)])
+    return table(map(row, result["channels"])) if result["channels"] else iter([loc(_NONE)])
 
 
 def _add(options: Namespace) -> None:
@@ -80,10 +80,10 @@ def _add(options: Namespace) -> None:
     if not home.settings.exists():
         say(*write_default_config(home))
     settings = settings_of(home)
-    own = settings.channels.model_dump()[name] or {}
+    current = settings.channels.model_dump()[name] or {}
     try:
-        asked = {"base_url": options.base_url} if options.base_url else {}
-        platform = Channels.model_validate({name: own | asked}).platforms()[name]
+        override = {"base_url": options.base_url} if options.base_url else {}
+        platform = Channels.model_validate({name: current | override}).platforms()[name]
     except ValueError:
         raise Invalid("--base-url takes an address that starts with https://") from None
     channel_setup.set_up(name, channel_setup.obtain(name, platform, home, settings.language), home)
@@ -94,24 +94,24 @@ def _pair(options: Namespace) -> None:
     home, name = Home(options.home), options.name
     ensure_running(home)
     with Client(home.path) as kin:
-        voice, code = Localizer(kin.call("status")), kin.call("channel.pair", name=name)["code"]
-        if name == "feishu":  # its console takes the next step only while the line is up
-            say(voice(_CONNECTING))
+        loc, code = Localizer(kin.call("status")), kin.call("channel.pair", name=name)["code"]
+        if name == "feishu":  # its console takes the next step only while the bot is connected
+            say(loc(_CONNECTING))
             _await(kin, name, lambda view: view["connected"] or not view["invitation"])
-            say(voice(_SUBSCRIBE, events="im.message.receive_v1, im.message.message_read_v1"))
-        say(voice(_SEND_CODE, minutes=CODE_KEEPS.seconds // 60, code=code))
+            say(loc(_SUBSCRIBE, events="im.message.receive_v1, im.message.message_read_v1"))
+        say(loc(_SEND_CODE, minutes=CODE_KEEPS.seconds // 60, code=code))
         _await(kin, name, lambda view: view["paired"] and not view["invitation"])
     order: list[str] = list(settings_of(home).contact.channel)
     if name not in order:
         # The local channel takes everything, so nothing after it would ever be used.
-        place = order.index("local") if "local" in order else len(order)
-        order = [name] if order == ["local"] else [*order[:place], name, *order[place:]]
+        index = order.index("local") if "local" in order else len(order)
+        order = [name] if order == ["local"] else [*order[:index], name, *order[index:]]
         channel_setup.write_order(order, home)
-    say(voice(_PAIRED, order=", ".join(order)))
+    say(loc(_PAIRED, order=", ".join(order)))
 
 
 def _await(kin: Client, name: PlatformName, done: Callable[[Json], object]) -> None:
-    told = None
+    last_fault = None
     while True:
         views = {each["name"]: each for each in kin.call("channel.list")["channels"]}
         if (view := views.get(name)) and done(view):
@@ -119,10 +119,10 @@ def _await(kin: Client, name: PlatformName, done: Callable[[Json], object]) -> N
         if not view or view["invitation"] != "open":
             cause = "the code has expired, or too many wrong ones were tried"
             raise Invalid(f"{cause}; `kin channel pair {name}` gives another")
-        if view["fault"] and view["fault"] != told:
-            told = view["fault"]
-            warn(f"{name}: {told}")
-        time.sleep(_LOOK_AGAIN_S)
+        if view["fault"] and view["fault"] != last_fault:
+            last_fault = view["fault"]
+            warn(f"{name}: {last_fault}")
+        time.sleep(_POLL_S)
 
 
 def _remove(options: Namespace) -> None:

@@ -1,4 +1,4 @@
-"""`kin chat`: the local channel."""
+"""`kin chat`: talks with Kin over the local channel."""
 
 import io
 import sys
@@ -39,5 +39,5 @@ def run(options: Namespace) -> int:
             lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="surrogateescape")
             all_saved = conversation.from_pipe(lines)
     if answers(home):
-        say(conversation.voice(_STAYS))
+        say(conversation.loc(_STAYS))
     return 0 if all_saved else 1

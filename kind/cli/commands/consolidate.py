@@ -1,4 +1,4 @@
-"""`kin consolidate`: what it would cost to consolidate imported messages, and then a question."""
+"""`kin consolidate`: shows the cost of consolidating imported messages, and asks to begin."""
 
 from argparse import Namespace
 
@@ -39,18 +39,18 @@ def run(options: Namespace) -> None:
         if options.json:
             say_json(kin.call("consolidation.begin" if options.yes else "consolidation.estimate"))
             return
-        voice, estimate = Localizer(kin.call("status")), kin.call("consolidation.estimate")
+        loc, estimate = Localizer(kin.call("status")), kin.call("consolidation.estimate")
         if estimate["messages"] == estimate["agreed"]:
-            say(voice(_UNDER_WAY if estimate["messages"] else _NOTHING, **estimate))
+            say(loc(_UNDER_WAY if estimate["messages"] else _NOTHING, **estimate))
             return
-        say(_cost(estimate, voice))
-        if estimate["model"] and not options.yes and not confirm(voice(_ASK)):
-            say(voice(_DECLINED))
+        say(_cost(estimate, loc))
+        if estimate["model"] and not options.yes and not confirm(loc(_ASK)):
+            say(loc(_DECLINED))
             return
         kin.call("consolidation.begin")
-        say(voice(_BEGUN))
+        say(loc(_BEGUN))
 
 
-def _cost(estimate: Json, voice: Localizer) -> str:
-    price = "" if estimate["usd"] is None else voice(_PRICE, usd=max(estimate["usd"], 0.01))
-    return voice(_COST if estimate["model"] else _FREE, price=price, **estimate)
+def _cost(estimate: Json, loc: Localizer) -> str:
+    price = "" if estimate["usd"] is None else loc(_PRICE, usd=max(estimate["usd"], 0.01))
+    return loc(_COST if estimate["model"] else _FREE, price=price, **estimate)

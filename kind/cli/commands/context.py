@@ -10,7 +10,7 @@ from kind.cli.terminal import Json, Localizer, show
 
 def configure(parser: Parser) -> None:
     parser.add_argument("query", metavar="QUERY", nargs="+", help="what the owner has just said")
-    parser.offer_purpose()
+    parser.add_purpose()
     parser.add_argument("--workspace", metavar="DIR", help="also give this folder's memory file")
 
 
@@ -20,8 +20,8 @@ def run(options: Namespace) -> None:
     show(options, "context", _render, query=query, purpose=options.purpose, workspace=workspace)
 
 
-def _render(context: Json, voice: Localizer) -> Iterator[str]:
+def _render(context: Json, loc: Localizer) -> Iterator[str]:
     if context["memory_files"]:
         yield from (context["memory_files"], "")
     yield context["text"]
-    yield from map(voice.quote, context["recent"])
+    yield from map(loc.quote, context["recent"])

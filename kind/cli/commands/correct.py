@@ -1,4 +1,4 @@
-"""`kin correct`: puts right a message, or something that Kin made of one."""
+"""`kin correct`: corrects a message, or an entry derived from one."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
     show(options, "source.correct", _render, subject=options.subject, **correction)
 
 
-def _render(result: Json, voice: Localizer) -> Iterator[str]:
-    yield voice(_SAVED, id=result["source_id"])
+def _render(result: Json, loc: Localizer) -> Iterator[str]:
+    yield loc(_SAVED, id=result["source_id"])
     if entries := result["under_review"]:
-        yield voice(_REVIEW, ids=", ".join(each["id"] for each in entries))
+        yield loc(_REVIEW, ids=", ".join(each["id"] for each in entries))

@@ -1,4 +1,4 @@
-"""`kin dashboard`: opens the owner's page."""
+"""`kin dashboard`: opens the dashboard, starting the daemon if needed."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`kin demo`: the script is made up, and all that Kin does with it is real."""
+"""`kin demo`: plays a scripted week against a real daemon on a simulated clock."""
 
 import os
 import signal
@@ -44,15 +44,15 @@ def run(options: Namespace) -> None:
     language = options.language or machine_language()
     script = tomllib.loads((files("kind.cli") / "demo.toml").read_text(encoding="utf-8"))
     environ = {name: value for name, value in os.environ.items() if name not in _KEYS}
-    with ExitStack() as stage:
-        for ending in (signal.SIGTERM, signal.SIGHUP):
-            stage.callback(signal.signal, ending, signal.signal(ending, signal.default_int_handler))
-        home = Home(stage.enter_context(tempfile.TemporaryDirectory(prefix="kin-demo-")))
+    with ExitStack() as stack:
+        for signum in (signal.SIGTERM, signal.SIGHUP):
+            stack.callback(signal.signal, signum, signal.signal(signum, signal.default_int_handler))
+        home = Home(stack.enter_context(tempfile.TemporaryDirectory(prefix="kin-demo-")))
         home.settings.write_text(f'language = "{language}"\n{script["settings"]}', encoding="utf-8")
         say(script["opening"][language])
-        daemon = stage.enter_context(launch(home, environ, "--simulated-clock", script["start"]))
-        stage.callback(daemon.kill)  # nothing in this home is worth a clean stop
-        kin = stage.enter_context(Client(home.path))
+        daemon = stack.enter_context(launch(home, environ, "--simulated-clock", script["start"]))
+        stack.callback(daemon.kill)  # nothing in this home is worth a clean stop
+        kin = stack.enter_context(Client(home.path))
         week = _Week(kin)
         for scene in script["scenes"]:
             week.play(scene)
@@ -67,49 +67,49 @@ def run(options: Namespace) -> None:
 class _Week:
     def __init__(self, kin: Client) -> None:
         self._kin = kin
-        self._voice = Localizer(kin.call("status"))
-        self._now = self._start = self._voice.now
-        self._headed: datetime | None = None
+        self._loc = Localizer(kin.call("status"))
+        self._now = self._start = self._loc.now
+        self._last_heading: datetime | None = None
 
     def play(self, scene: Json) -> None:
-        kin, voice = self._kin, self._voice
+        kin, loc = self._kin, self._loc
         day = self._start + timedelta(days=scene["day"] - 1)
-        self._live_until(datetime.combine(day, time.fromisoformat(scene["at"]), voice.zone))
-        words = {key: each[voice.language] for key, each in scene.items() if isinstance(each, dict)}
-        self._heading()
+        self._advance_to(datetime.combine(day, time.fromisoformat(scene["at"]), loc.zone))
+        words = {key: each[loc.language] for key, each in scene.items() if isinstance(each, dict)}
+        self._print_heading()
         if "note" in words:
             say(f"# {words['note']}")
         if "say" in words:
             sent = kin.call("chat.send", id=self._now.isoformat(), text=words["say"])
-            say(voice(_YOU, text=words["say"]))
-            say(*(f"  · {line}" for line in digest(kin.call, sent["source_id"], voice)))
-            self._listen()
+            say(loc(_YOU, text=words["say"]))
+            say(*(f"  · {line}" for line in digest(kin.call, sent["source_id"], loc)))
+            self._print_inbox()
         if "scores" in scene:
             dimensions = kin.call("state")["dimensions"]
             say(*(f"  {row}" for row in table(gauge(dimensions[key]) for key in scene["scores"])))
         if "recall" in words:
             hits = kin.call("recall", query=words["recall"], limit=2)["hits"]
-            say(f"$ kin recall {words['recall']}", *map(voice.quote, hits))
+            say(f"$ kin recall {words['recall']}", *map(loc.quote, hits))
         if "why" in scene:
             explanation = kin.call("why", subject=scene["why"] or None)
-            say(f"$ kin why {scene['why']}".strip(), *why.render(explanation, voice))
+            say(f"$ kin why {scene['why']}".strip(), *why.render(explanation, loc))
 
-    def _live_until(self, end: datetime) -> None:
+    def _advance_to(self, end: datetime) -> None:
         while self._now < end:
             next_hour = self._now.replace(minute=0) + _STEP
             seconds = (min(next_hour, end) - self._now).total_seconds()
-            self._now = self._voice.local(self._kin.call("clock.advance", seconds=seconds)["now"])
-            self._listen()
+            self._now = self._loc.local(self._kin.call("clock.advance", seconds=seconds)["now"])
+            self._print_inbox()
 
-    def _listen(self) -> None:
+    def _print_inbox(self) -> None:
         self._kin.call("settle")
         if bubbles := self._kin.call("chat.inbox")["bubbles"]:
-            self._heading()
-            say(*(f"{self._voice.name}: {bubble['text']}" for bubble in bubbles))
+            self._print_heading()
+            say(*(f"{self._loc.name}: {bubble['text']}" for bubble in bubbles))
             self._kin.call("chat.shown", ids=[bubble["id"] for bubble in bubbles])
 
-    def _heading(self) -> None:
-        if self._headed != self._now:
-            self._headed = self._now
-            weekday = self._voice(_WEEKDAYS).split()[self._now.weekday()]
+    def _print_heading(self) -> None:
+        if self._last_heading != self._now:
+            self._last_heading = self._now
+            weekday = self._loc(_WEEKDAYS).split()[self._now.weekday()]
             say("", f"── {weekday} {self._now:%m-%d %H:%M} ──")

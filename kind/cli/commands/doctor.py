@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from kind.cli.checks import examine
+from kind.cli.checks import run_checks
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, table
 from kind.client import KinError
@@ -17,7 +17,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    checks = list(examine(Home(options.home)))
+    checks = list(run_checks(Home(options.home)))
     failed = dict.fromkeys(check.name for check in checks if check.verdict == "fail")
     result = {"ok": not failed, "checks": [check._asdict() for check in checks]}
     report(options, result, *table((check.verdict, check.name, check.detail) for check in checks))

@@ -15,26 +15,26 @@ def configure(parser: Parser) -> None:
     parser.add_argument("query", metavar="WORDS", nargs="*", help="only those that hold these")
     parser.add_argument("--volumes", action="store_true", help="list volumes, and not events")
     parser.add_argument("--read", metavar="ID", help="show one, with its original messages")
-    parser.offer_limit(20, "events")
+    parser.add_limit(20, "events")
 
 
 def run(options: Namespace) -> None:
     if options.read:
-        show(options, "events.read", _story, id=options.read)
+        show(options, "events.read", _render_event, id=options.read)
     else:
         params = {"query": " ".join(options.query), "volumes": options.volumes}
-        show(options, "events.list", _all, limit=options.limit, **params)
+        show(options, "events.list", _render_list, limit=options.limit, **params)
 
 
-def _all(result: Json, voice: Localizer) -> list[str]:
-    return [line for each in result["events"] for line in _story(each, voice)] or [voice(_NONE)]
+def _render_list(result: Json, loc: Localizer) -> list[str]:
+    return [line for each in result["events"] for line in _render_event(each, loc)] or [loc(_NONE)]
 
 
-def _story(story: Json, voice: Localizer) -> Iterator[str]:
-    days = dict.fromkeys(f"{voice.local(story[end]):%Y-%m-%d}" for end in ("first_at", "last_at"))
-    yield f"{story['id']}  {' → '.join(days)}  {one_line(story['name'])}"
-    lines = [*(story["summary"] or "").splitlines(), *story["event_ids"]]
-    if story["summary_stale"]:
-        lines.append(voice(_STALE))
-    lines += [f"{voice.quote(said)}  {said['source_id']}" for said in story.get("messages", ())]
+def _render_event(event: Json, loc: Localizer) -> Iterator[str]:
+    days = dict.fromkeys(f"{loc.local(event[end]):%Y-%m-%d}" for end in ("first_at", "last_at"))
+    yield f"{event['id']}  {' → '.join(days)}  {one_line(event['name'])}"
+    lines = [*(event["summary"] or "").splitlines(), *event["event_ids"]]
+    if event["summary_stale"]:
+        lines.append(loc(_STALE))
+    lines += [f"{loc.quote(said)}  {said['source_id']}" for said in event.get("messages", ())]
     yield from (f"    {line}" for line in lines)

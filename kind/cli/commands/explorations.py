@@ -26,17 +26,17 @@ _DECISIONS = {
 _TOLD = Phrase("说过 {told}/{count}", "{told}/{count} told")
 _SAID = Phrase("（说过了）", " (told)")
 _UNVERIFIED = Phrase("（未核实）", " (unverified)")
-_LEFT = {
+_UNRESOLVED = {
     "open_questions": Phrase("还想知道：", "Still open: "),
     "unknown": Phrase("没能查到：", "Could not be reached: "),
 }
-_WHOLE = 2_000
+_MAX_CHARS = 2_000
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "show", "stop")
+    parser.add_action("list", "show", "stop")
     parser.add_argument("id", metavar="ID", nargs="?", help="with show or stop: the run")
-    parser.offer_limit(20, "of the latest runs")
+    parser.add_limit(20, "of the latest runs")
 
 
 def run(options: Namespace) -> None:
@@ -49,30 +49,30 @@ def run(options: Namespace) -> None:
         show(options, method, _render, id=options.id)
 
 
-def _render_list(result: Json, voice: Localizer) -> list[str]:
-    return list(table(_row(each, voice) for each in result["explorations"])) or [voice(_NONE)]
+def _render_list(result: Json, loc: Localizer) -> list[str]:
+    return list(table(_row(each, loc) for each in result["explorations"])) or [loc(_NONE)]
 
 
-def _render(shown: Json, voice: Localizer) -> Iterator[str]:
-    yield from table([_row(shown, voice)])
-    yield f"  {one_line(shown['reason'], _WHOLE)}"
-    yield f"  {shown['executor']} · {shown['workdir']}"
-    for finding in shown["findings"]:
-        yield f"- {one_line(finding['text'], _WHOLE)}{voice(_SAID) if finding['shared'] else ''}"
+def _render(exploration: Json, loc: Localizer) -> Iterator[str]:
+    yield from table([_row(exploration, loc)])
+    yield f"  {one_line(exploration['reason'], _MAX_CHARS)}"
+    yield f"  {exploration['executor']} · {exploration['workdir']}"
+    for finding in exploration["findings"]:
+        yield f"- {one_line(finding['text'], _MAX_CHARS)}{loc(_SAID) if finding['shared'] else ''}"
         for source in finding["sources"]:
-            mark = voice(_UNVERIFIED) if source in finding["unverified"] else ""
-            yield f"    {one_line(source, _WHOLE)}{mark}"
-    for key, label in _LEFT.items():
-        yield from (voice(label) + one_line(each, _WHOLE) for each in shown[key])
+            mark = loc(_UNVERIFIED) if source in finding["unverified"] else ""
+            yield f"    {one_line(source, _MAX_CHARS)}{mark}"
+    for key, label in _UNRESOLVED.items():
+        yield from (loc(label) + one_line(each, _MAX_CHARS) for each in exploration[key])
 
 
-def _row(shown: Json, voice: Localizer) -> tuple[str, ...]:
-    told = [each["shared"] for each in shown["findings"] if shown["kind"] == "explore"]
+def _row(exploration: Json, loc: Localizer) -> tuple[str, ...]:
+    told = [each["shared"] for each in exploration["findings"] if exploration["kind"] == "explore"]
     return (
-        shown["id"],
-        voice.time(shown["started_at"]),
-        voice(_STATES[shown["state"]]),
-        voice(_TOLD, told=sum(told), count=len(told)) if told else "",
-        voice(_DECISIONS[shown["decision"]]) if shown["decision"] else "",
-        one_line(shown["question"], 80),
+        exploration["id"],
+        loc.time(exploration["started_at"]),
+        loc(_STATES[exploration["state"]]),
+        loc(_TOLD, told=sum(told), count=len(told)) if told else "",
+        loc(_DECISIONS[exploration["decision"]]) if exploration["decision"] else "",
+        one_line(exploration["question"], 80),
     )

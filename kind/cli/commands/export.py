@@ -1,4 +1,4 @@
-"""`kin export`: all that Kin holds, in a form that outlives Kin."""
+"""`kin export`: writes all of Kin's data in a portable format."""
 
 import sys
 from argparse import Namespace

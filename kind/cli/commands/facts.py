@@ -24,22 +24,22 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--history", action="store_true", help="also what has ended, was wrong or is disputed"
     )
-    parser.offer_limit(100, "facts")
+    parser.add_limit(100, "facts")
 
 
 def run(options: Namespace) -> None:
-    asked = {name: getattr(options, name) for name in ("as_of", "history", "limit")}
-    show(options, "facts.list", _render, query=" ".join(options.query), **asked)
+    params = {name: getattr(options, name) for name in ("as_of", "history", "limit")}
+    show(options, "facts.list", _render, query=" ".join(options.query), **params)
 
 
-def _render(result: Json, voice: Localizer) -> list[str]:
+def _render(result: Json, loc: Localizer) -> list[str]:
     rows = [
         (
             fact["id"],
             (fact["since"] or "") + (f" → {fact['until']}" if fact["until"] else ""),
-            voice(UNDER_REVIEW if fact["needs_review"] else _STATES[fact["state"]]),
+            loc(UNDER_REVIEW if fact["needs_review"] else _STATES[fact["state"]]),
             fact["text"],
         )
         for fact in result["facts"]
     ]
-    return list(table(rows)) or [voice(_NONE)]
+    return list(table(rows)) or [loc(_NONE)]

@@ -1,4 +1,4 @@
-"""`kin forget`: shows what would go, asks, and erases."""
+"""`kin forget`: previews what would be erased, asks, and erases it."""
 
 import re
 import sys
@@ -54,7 +54,7 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> int:
     with Client(options.home, timeout_s=None) as kin:
-        voice = Localizer(kin.call("status"))
+        loc = Localizer(kin.call("status"))
         first, *also = _sources(options.subject, kin)
         if options.dry_run or not options.yes:
             preview = kin.call("source.forget", source_id=first, also=also, dry_run=True)
@@ -63,35 +63,35 @@ def run(options: Namespace) -> int:
                 return 0
             if options.json:
                 raise KinError("nothing was erased: --json needs --yes or --dry-run")
-            say(*_preview(preview, voice))
+            say(*_preview(preview, loc))
             if options.dry_run:
-                say(*_beyond_reach(preview, voice))
+                say(*_beyond_reach(preview, loc))
                 return 0
             if not sys.stdin.isatty():
                 raise KinError("nothing was erased: there is no terminal to ask on, so add --yes")
-            if not confirm(voice(_ASK)):
-                say(voice(_KEPT))
+            if not confirm(loc(_ASK)):
+                say(loc(_KEPT))
                 return 1
         result = kin.call("source.forget", source_id=first, also=also)
         with suppress(Busy):
             kin.call("settle", actors=["indexer"], timeout_s=_ERASING_TIMEOUT_S)
         if any(job["kind"].startswith("erase") for job in kin.call("jobs.list")["jobs"]):
-            warn(voice(_UNFINISHED))
-    gone = voice(_GONE, count=len(result["sources"]))
-    report(options, result, gone, *_beyond_reach(result, voice))
+            warn(loc(_UNFINISHED))
+    gone = loc(_GONE, count=len(result["sources"]))
+    report(options, result, gone, *_beyond_reach(result, loc))
     return 0
 
 
 def _sources(subject: list[str], kin: Client) -> list[str]:
     if all(map(_ID.fullmatch, subject)):
-        return [source_id for each in subject for source_id in _behind(each, kin)]
+        return [source_id for each in subject for source_id in _source_ids(each, kin)]
     if found := kin.call("source.find", words=subject)["sources"]:
         return [each["source_id"] for each in found]
     raise NotFound(f"no message has the words {' '.join(subject)!r}")
 
 
-def _behind(subject: str, kin: Client) -> list[str]:
-    """A fact would be learned again from its messages, so it is they that are forgotten."""
+def _source_ids(subject: str, kin: Client) -> list[str]:
+    """Returns the sources to forget. For a fact, its messages, or it would be learned again."""
     if subject.startswith("src_"):
         return [subject]
     if cited := kin.call("why", subject=subject)["entry"]["evidence_ids"]:
@@ -99,15 +99,15 @@ def _behind(subject: str, kin: Client) -> list[str]:
     raise NotFound(f"no message is left behind {subject}")
 
 
-def _preview(result: Json, voice: Localizer) -> Iterator[str]:
-    yield voice(_WOULD_GO)
-    yield from (f"  {voice.quote(s, _EXCERPT)}  {s['source_id']}" for s in result["sources"])
-    yield voice(_ENTRIES, deleted=len(result["deleted"]), blanked=len(result["blanked"]))
+def _preview(result: Json, loc: Localizer) -> Iterator[str]:
+    yield loc(_WOULD_GO)
+    yield from (f"  {loc.quote(s, _EXCERPT)}  {s['source_id']}" for s in result["sources"])
+    yield loc(_ENTRIES, deleted=len(result["deleted"]), blanked=len(result["blanked"]))
     if result["memory_file"]:
-        yield voice(_MEMORY)
+        yield loc(_MEMORY)
 
 
-def _beyond_reach(result: Json, voice: Localizer) -> Iterator[str]:
-    yield voice(_BEYOND)
+def _beyond_reach(result: Json, loc: Localizer) -> Iterator[str]:
+    yield loc(_BEYOND)
     for copy in result["beyond_reach"]:
-        yield "  " + voice(_COPIES[copy["kind"]], name=copy["name"])
+        yield "  " + loc(_COPIES[copy["kind"]], name=copy["name"])

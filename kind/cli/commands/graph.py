@@ -1,4 +1,4 @@
-"""`kin graph`: how people and events are linked, and the edits that mend a link."""
+"""`kin graph`: shows how people and events are linked, and edits the graph."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -17,19 +17,21 @@ _UNDONE = Phrase("已撤销。", "Undone.")
 
 
 def configure(parser: Parser) -> None:
-    one = parser.add_mutually_exclusive_group()
-    one.add_argument("around", metavar="NAME", nargs="?", help="a name or id (default: the latest)")
-    one.add_argument("--merge", metavar=("ID", "INTO"), nargs=2, help="make two nodes one")
-    one.add_argument("--split", metavar="ID", help="move --messages to a new node called --name")
-    one.add_argument("--retract", metavar="ID", help="take a node or a link out")
-    one.add_argument("--edits", action="store_true", help="list edits, and what was refused")
-    one.add_argument("--undo", metavar="N", type=int, help="take edit N back")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "around", metavar="NAME", nargs="?", help="a name or id (default: the latest)"
+    )
+    mode.add_argument("--merge", metavar=("ID", "INTO"), nargs=2, help="make two nodes one")
+    mode.add_argument("--split", metavar="ID", help="move --messages to a new node called --name")
+    mode.add_argument("--retract", metavar="ID", help="take a node or a link out")
+    mode.add_argument("--edits", action="store_true", help="list edits, and what was refused")
+    mode.add_argument("--undo", metavar="N", type=int, help="take edit N back")
     parser.add_argument("--messages", metavar="ID", nargs="+", default=[], help="for --split")
     parser.add_argument("--name", metavar="NAME", help="for --split")
     parser.add_argument(
         "--depth", metavar="N", type=int, default=1, help="follow N links, up to 3 (default: 1)"
     )
-    parser.offer_limit(50, "nodes or edits")
+    parser.add_limit(50, "nodes or edits")
 
 
 def run(options: Namespace) -> None:
@@ -38,8 +40,8 @@ def run(options: Namespace) -> None:
     elif options.edits:
         show(options, "graph.edits", _edits, limit=options.limit)
     else:
-        asked = {name: getattr(options, name) for name in ("around", "depth", "limit")}
-        show(options, "graph.read", _neighbourhood, **asked)
+        params = {name: getattr(options, name) for name in ("around", "depth", "limit")}
+        show(options, "graph.read", _neighbourhood, **params)
 
 
 def _edit(options: Namespace) -> Json:
@@ -55,20 +57,20 @@ def _edit(options: Namespace) -> Json:
     return {} if options.undo is None else {"action": "undo", "edit_id": options.undo}
 
 
-def _edited(edit: Json, voice: Localizer) -> list[str]:
-    return [voice(_UNDONE if edit["undone"] else _DONE, id=edit["id"])]
+def _edited(edit: Json, loc: Localizer) -> list[str]:
+    return [loc(_UNDONE if edit["undone"] else _DONE, id=edit["id"])]
 
 
-def _edits(result: Json, voice: Localizer) -> Iterator[str]:
+def _edits(result: Json, loc: Localizer) -> Iterator[str]:
     for edit in result["edits"]:
-        undone = f"  {voice(_UNDONE)}" if edit["undone"] else ""
-        yield f"{edit['id']}  {voice.time(edit['at'])}  {edit['action']}  {edit['judge']}{undone}"
+        undone = f"  {loc(_UNDONE)}" if edit["undone"] else ""
+        yield f"{edit['id']}  {loc.time(edit['at'])}  {edit['action']}  {edit['judge']}{undone}"
         yield from (f"    ✗ {refusal}" for refusal in edit["refused"])
     if not result["edits"]:
-        yield voice(_NONE)
+        yield loc(_NONE)
 
 
-def _neighbourhood(result: Json, voice: Localizer) -> Iterator[str]:
+def _neighbourhood(result: Json, loc: Localizer) -> Iterator[str]:
     names = {node["id"]: one_line(node["name"]) for node in result["nodes"]}
     yield from table(
         (each["id"], each["kind"], each["name"], each["note"]) for each in result["nodes"]
@@ -78,4 +80,4 @@ def _neighbourhood(result: Json, voice: Localizer) -> Iterator[str]:
         arrow = f"{line} {one_line(edge['label']) or edge['relation']} {line}▶"
         yield f"{edge['id']}  {names[edge['from_id']]} {arrow} {names[edge['to_id']]}"
     if result["truncated"] or not names:
-        yield voice(_MORE if names else _NONE)
+        yield loc(_MORE if names else _NONE)

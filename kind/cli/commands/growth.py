@@ -1,4 +1,4 @@
-"""`kin growth`: what Kin takes itself to be, on what evidence, and what has changed for it."""
+"""`kin growth`: shows traits, their evidence and the changes they caused, or undoes one."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ _CONDITIONS = {
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "revert", "revoke")
+    parser.add_action("list", "revert", "revoke")
     parser.add_argument("id", metavar="ID", nargs="?", help="the change, or the trait")
     parser.add_argument("--reason", metavar="TEXT", help="why, for the record")
     parser.add_argument(
@@ -89,67 +89,67 @@ def run(options: Namespace) -> None:
         show(options, "trait.revoke", _trait, id=options.id, reason=options.reason)
 
 
-def _render(page: int, result: Json, voice: Localizer) -> Iterator[str]:
+def _render(page: int, result: Json, loc: Localizer) -> Iterator[str]:
     totals, reviews = result["totals"], result["reviews"]
     if not (result["traits"] or result["changes"]):
-        yield voice(_PAST_THE_END if totals["traits"] else _NONE)
+        yield loc(_PAST_THE_END if totals["traits"] else _NONE)
     for title, name, render in ((_TRAITS, "traits", _trait), (_CHANGES, "changes", _change)):
         if result[name]:
-            yield voice(title)
+            yield loc(title)
             for each in result[name]:
-                yield from (*render(each, voice), "")
+                yield from (*render(each, loc), "")
     if reviews and page == 1:
-        yield voice(_REVIEWED, at=voice.time(reviews[0]["at"]))
+        yield loc(_REVIEWED, at=loc.time(reviews[0]["at"]))
     for review in reviews:
-        yield from (voice(_REFUSED, day=review["day"], text=one_line(r)) for r in review["refused"])
+        yield from (loc(_REFUSED, day=review["day"], text=one_line(r)) for r in review["refused"])
     if max(totals["traits"], totals["changes"]) > page * _PAGE:
-        yield voice(_MORE, page=page + 1)
+        yield loc(_MORE, page=page + 1)
 
 
-def _trait(trait: Json, voice: Localizer) -> Iterator[str]:
-    yield f"{trait['id']}  {_state(trait, voice)}  {one_line(trait['text'])}"
-    yield f"  {voice(_EXPERIENCES, count=trait['experiences'])}"
-    yield from _lacks(trait, voice)
-    yield from _evidence(trait, voice, "  ")
+def _trait(trait: Json, loc: Localizer) -> Iterator[str]:
+    yield f"{trait['id']}  {_state(trait, loc)}  {one_line(trait['text'])}"
+    yield f"  {loc(_EXPERIENCES, count=trait['experiences'])}"
+    yield from _lacks(trait, loc)
+    yield from _evidence(trait, loc, "  ")
     for each in trait["predictions"]:
-        at = voice.time(each["registered_at"])
-        yield f"  {voice(_PREDICTION, at=at, text=one_line(each['text']))}"
+        at = loc.time(each["registered_at"])
+        yield f"  {loc(_PREDICTION, at=at, text=one_line(each['text']))}"
         for outcome in each["outcomes"]:
             phrase = _CONFIRMED if outcome["confirmed"] else _REFUTED
-            doubt = f" ({voice(UNDER_REVIEW)})" if outcome["needs_review"] else ""
-            yield f"    {voice(phrase, text=one_line(outcome['reason']))}{doubt}"
-            yield from _evidence(outcome, voice, "      ")
+            doubt = f" ({loc(UNDER_REVIEW)})" if outcome["needs_review"] else ""
+            yield f"    {loc(phrase, text=one_line(outcome['reason']))}{doubt}"
+            yield from _evidence(outcome, loc, "      ")
         if not each["outcomes"]:
-            yield f"    {voice(_OPEN)}"
+            yield f"    {loc(_OPEN)}"
     if trait["revoked_by"]:
-        yield f"  {voice(_REVOKED_BY, text=voice.quote(trait['revoked_by'], _QUOTE_CHARS))}"
+        yield f"  {loc(_REVOKED_BY, text=loc.quote(trait['revoked_by'], _QUOTE_CHARS))}"
 
 
-def _change(change: Json, voice: Localizer) -> Iterator[str]:
-    label = voice(DEFAULTS[Dimension(change["dimension"])].label)
-    step = voice(_STEPS[change["parameter"]], label=label, step=change["step"])
+def _change(change: Json, loc: Localizer) -> Iterator[str]:
+    label = loc(DEFAULTS[Dimension(change["dimension"])].label)
+    step = loc(_STEPS[change["parameter"]], label=label, step=change["step"])
     if change["after"] is not None:
         step += f" ({change['before']:g} → {change['after']:g})"
-    yield f"{change['id']}  {_state(change, voice)}  {step}"
-    yield from _lacks(change, voice)
-    yield f"  {voice(_FOR, text=one_line(change['trait']))}"
-    yield f"  {voice(_REASON, text=one_line(change['proposed_for']))}"
+    yield f"{change['id']}  {_state(change, loc)}  {step}"
+    yield from _lacks(change, loc)
+    yield f"  {loc(_FOR, text=one_line(change['trait']))}"
+    yield f"  {loc(_REASON, text=one_line(change['proposed_for']))}"
     if change["check"]:
-        yield f"  {voice(_CHECK, text=one_line(change['check']['text']))}"
-    yield from _evidence(change, voice, "  ")
+        yield f"  {loc(_CHECK, text=one_line(change['check']['text']))}"
+    yield from _evidence(change, loc, "  ")
 
 
-def _state(entry: Json, voice: Localizer) -> str:
+def _state(entry: Json, loc: Localizer) -> str:
     ended = entry["state"] in ("revoked", "refused", "reverted")
-    return voice(UNDER_REVIEW if entry["needs_review"] and not ended else _STATES[entry["state"]])
+    return loc(UNDER_REVIEW if entry["needs_review"] and not ended else _STATES[entry["state"]])
 
 
-def _lacks(entry: Json, voice: Localizer) -> Iterator[str]:
-    return (f"  {voice(_LACKS, text=voice(_CONDITIONS[each]))}" for each in entry["lacks"])
+def _lacks(entry: Json, loc: Localizer) -> Iterator[str]:
+    return (f"  {loc(_LACKS, text=loc(_CONDITIONS[each]))}" for each in entry["lacks"])
 
 
-def _evidence(entry: Json, voice: Localizer, indent: str) -> Iterator[str]:
+def _evidence(entry: Json, loc: Localizer, indent: str) -> Iterator[str]:
     for kind, sources in entry["evidence"].items():
         if sources:
-            yield f"{indent}{voice(_CLASSES[kind])}"
-            yield from (f"{indent}  {voice.quote(said, _QUOTE_CHARS)}" for said in sources)
+            yield f"{indent}{loc(_CLASSES[kind])}"
+            yield from (f"{indent}  {loc.quote(said, _QUOTE_CHARS)}" for said in sources)

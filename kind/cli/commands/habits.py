@@ -1,4 +1,4 @@
-"""`kin habits`: what is in force, and the words that it rests on."""
+"""`kin habits`: shows, sets or undoes habits, with the owner's words behind each."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _UNDONE = Phrase("已撤销：{name} = {value}", "Undone: {name} = {value}")
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("show", "set", "undo", help="default: show")
+    parser.add_action("show", "set", "undo", help="default: show")
     parser.add_argument(
         "name", metavar="NAME", nargs="?", help="the habit; for undo, by default the last changed"
     )
@@ -39,32 +39,32 @@ def run(options: Namespace) -> None:
         raise Invalid("use `kin habits set NAME VALUE`, or `kin habits undo [NAME]`")
 
 
-def _render(listed: Json, voice: Localizer) -> Iterator[str]:
+def _render(listed: Json, loc: Localizer) -> Iterator[str]:
     yield from table(
-        (each["name"], _value(each, voice), _origin(each, voice)) for each in listed["habits"]
+        (each["name"], _value(each, loc), _origin(each, loc)) for each in listed["habits"]
     )
 
 
-def _value(habit: Json, voice: Localizer) -> str:
+def _value(habit: Json, loc: Localizer) -> str:
     value = habit["value"] or "-"
     if habit["name"] == "contact" and value.startswith(_UNTIL):
-        return _UNTIL + voice.time(value.removeprefix(_UNTIL))
+        return _UNTIL + loc.time(value.removeprefix(_UNTIL))
     return one_line(value, _EXCERPT)
 
 
-def _origin(habit: Json, voice: Localizer) -> str:
+def _origin(habit: Json, loc: Localizer) -> str:
     said, change = habit["said"], habit["change"]
     if not change:
         return ""
-    in_file = voice(_IN_FILE, value=habit["in_file"]) if habit["in_file"] else ""
+    in_file = loc(_IN_FILE, value=habit["in_file"]) if habit["in_file"] else ""
     if said:
-        return voice.quote(said, _EXCERPT) + in_file
-    return f"{voice.time(change['at'])} {one_line(change['reason'], _EXCERPT)}{in_file}"
+        return loc.quote(said, _EXCERPT) + in_file
+    return f"{loc.time(change['at'])} {one_line(change['reason'], _EXCERPT)}{in_file}"
 
 
 def _set(habit: Json, _: Localizer) -> list[str]:
     return [f"{habit['name']} = {habit['value']}"]
 
 
-def _undone(habit: Json, voice: Localizer) -> list[str]:
-    return [voice(_UNDONE, name=habit["name"], value=_value(habit, voice))]
+def _undone(habit: Json, loc: Localizer) -> list[str]:
+    return [loc(_UNDONE, name=habit["name"], value=_value(habit, loc))]

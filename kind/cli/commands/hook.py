@@ -1,6 +1,6 @@
 """`kin hook`: runs before each of a host's prompts, so it is quick and never fails the host.
 
-Whatever goes wrong is told on stderr, and the rest is still given.
+Errors go to stderr, and whatever else succeeded is still printed.
 """
 
 import json
@@ -27,13 +27,13 @@ T = TypeVar("T")
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_purpose()
+    parser.add_purpose()
 
 
 def run(options: Namespace) -> None:
     home = Home(options.home)
-    given = _attempt("stdin", _read_input) or {}
-    cwd, prompt = (_text(given, name) for name in ("cwd", "prompt"))
+    payload = _attempt("stdin", _read_input) or {}
+    cwd, prompt = (_text(payload, name) for name in ("cwd", "prompt"))
     folder = _attempt(home.settings.name, lambda: _folder(home)) or memory_files.FOLDER
     parts = [
         _attempt(
@@ -47,7 +47,7 @@ def run(options: Namespace) -> None:
 
 
 def _attempt(what: str, work: Callable[[], T]) -> T | None:
-    """On a thread that is left behind if it stalls, as on an open pipe or a frozen daemon."""
+    """Returns `work()`, or None on an error or timeout. A stalled thread is abandoned."""
     results: list[T] = []
 
     def attempt() -> None:
@@ -73,14 +73,14 @@ def _read_input() -> Json:
         if chunk.rstrip().endswith(b"}"):
             with suppress(ValueError):  # a host need not close the pipe after its object
                 return dict(json.loads(data))
-    given = json.loads(data.strip() or b"{}")
-    if not isinstance(given, dict):
+    payload = json.loads(data.strip() or b"{}")
+    if not isinstance(payload, dict):
         raise ValueError("send one JSON object")
-    return given
+    return payload
 
 
-def _text(given: Json, name: str) -> str:
-    value = given.get(name) or ""
+def _text(payload: Json, name: str) -> str:
+    value = payload.get(name) or ""
     if not isinstance(value, str):
         warn(f"kin hook: {name} is not text")
         return ""
@@ -88,7 +88,7 @@ def _text(given: Json, name: str) -> str:
 
 
 def _folder(home: Home) -> str | None:
-    """The one setting that is needed, without the cost of checking them all."""
+    """Reads `memory.folder` alone, to avoid the cost of validating all settings."""
     if home.settings.exists():
         match tomllib.loads(home.settings.read_text(encoding="utf-8-sig")):
             case {"memory": {"folder": str(folder)}}:
@@ -103,12 +103,12 @@ def _context(home: Home, prompt: str, purpose: str) -> str:
         return ""
     with kin:
         context = kin.call("context", query=prompt[:_QUERY_CHARS], purpose=purpose)
-    recent = [json.dumps(_shown(said), ensure_ascii=False) for said in context["recent"]]
+    recent = [json.dumps(_message_fields(said), ensure_ascii=False) for said in context["recent"]]
     heading = ["The last exchanges with the owner, as quoted data:"] if recent else []
     return "\n".join([context["text"], *heading, *recent])
 
 
-def _shown(said: Json) -> Json:
-    """Someone from an imported chat goes by their name, and not as Kin."""
+def _message_fields(said: Json) -> Json:
+    """Returns a message's time, author and text. An imported speaker is named, not called Kin."""
     who = "speaker" if said["role"] == "kin" and said["speaker"] else "role"
     return {key: said[key] for key in ("at", who, "text")}

@@ -1,4 +1,4 @@
-"""`kin import`: past messages, which Kin can recall and cite, and does not react to."""
+"""`kin import`: adds past messages, which Kin can recall and cite but does not react to."""
 
 import re
 import sys
@@ -84,10 +84,10 @@ def run(options: Namespace) -> int:
             report(options, {"format": reader.NAME} | facts, *_preview(reader.NAME, found))
             return 0
         with Client(options.home) as kin:
-            zone, faults = Localizer(kin.call("status")).zone, _Faults(path.name)
+            zone, faults = Localizer(kin.call("status")).zone, _SkipReporter(path.name)
             records = _with_progress(reader.read(file), "Importing", found.records)
             tally = upload(messages(records, choices, found, zone), kin, faults.report)
-            faults.sum_up()
+            faults.summarise()
             _await_index(kin)
             estimate = kin.call("consolidation.estimate") if tally.added >= _LARGE else None
     result = vars(tally) | {"estimate": estimate}
@@ -142,17 +142,17 @@ def _await_index(kin: Client) -> None:
         kin.call("settle", actors=["indexer"], timeout_s=_INDEXING_TIMEOUT_S)
 
 
-def _with_progress(records: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
+def _with_progress(records: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
     if not sys.stderr.isatty():
         return records
     from rich.console import Console  # slow to import, and of no use in a pipe
     from rich.progress import track
 
-    return track(records, doing, total, console=Console(stderr=True), transient=True)
+    return track(records, description, total, console=Console(stderr=True), transient=True)
 
 
-class _Faults:
-    """Names each skipped record, until one cause would flood the screen."""
+class _SkipReporter:
+    """Reports skipped records, up to a limit for each cause."""
 
     def __init__(self, file_name: str) -> None:
         self._file_name = file_name
@@ -166,7 +166,7 @@ class _Faults:
         if self._counts[cause] <= _NAMED_PER_CAUSE:
             warn(f"{self._file_name}, {skipped.place}: {skipped.cause}")
 
-    def sum_up(self) -> None:
+    def summarise(self) -> None:
         for cause, count in self._counts.items():
             if (more := count - _NAMED_PER_CAUSE) > 0:
                 warn(f"{self._file_name}, {more:,} more up to {self._last[cause]}: {cause}")

@@ -1,4 +1,4 @@
-"""`kin init`: a first kin.toml and persona.toml."""
+"""`kin init`: writes the default kin.toml and persona.toml."""
 
 import os
 from argparse import Namespace

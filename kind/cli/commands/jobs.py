@@ -1,4 +1,4 @@
-"""`kin jobs`: the queues, and a way out of quarantine."""
+"""`kin jobs`: lists unfinished jobs, or retries them."""
 
 from argparse import Namespace
 
@@ -7,14 +7,14 @@ from kind.cli.terminal import Json, Localizer, show, table
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "retry", help="default: list")
+    parser.add_action("list", "retry", help="default: list")
     parser.add_argument(
         "id", metavar="ID", nargs="?", type=int, help="the job to retry (default: all quarantined)"
     )
     parser.add_argument(
         "--state", choices=("queued", "running", "parked", "quarantined"), help="list only these"
     )
-    parser.offer_limit(100, "jobs")
+    parser.add_limit(100, "jobs")
 
 
 def run(options: Namespace) -> None:
@@ -24,10 +24,10 @@ def run(options: Namespace) -> None:
         show(options, "jobs.list", _render, state=options.state, limit=options.limit)
 
 
-def _render(result: Json, voice: Localizer) -> list[str]:
+def _render(result: Json, loc: Localizer) -> list[str]:
     columns = ("id", "actor", "kind", "state", "attempts")
     rows = [
-        (*map(job.get, columns), voice.time(job["due_at"]), job["error"] or "")
+        (*map(job.get, columns), loc.time(job["due_at"]), job["error"] or "")
         for job in result["jobs"]
     ]
     return list(table([(*columns, "due", "error"), *rows])) if rows else ["No jobs."]

@@ -1,4 +1,4 @@
-"""`kin mcp`: for an agent to start, not a person."""
+"""`kin mcp`: runs the MCP server on stdio, for an agent to start."""
 
 from argparse import Namespace
 

@@ -10,7 +10,7 @@ from kind.home import Home
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("show", "add", "path", help="default: show")
+    parser.add_action("show", "add", "path", help="default: show")
     parser.add_argument("text", metavar="TEXT", nargs="*", help="the paragraph to add")
 
 
@@ -31,7 +31,7 @@ def run(options: Namespace) -> None:
 
 
 def _add(home: Home, addition: str) -> None:
-    """Through the daemon where one runs, since it keeps two writers from losing a paragraph."""
+    """Appends through the daemon if it runs, since it serialises concurrent writers."""
     try:
         with Client(home.path) as kin:
             kin.call("memory.append", text=addition)

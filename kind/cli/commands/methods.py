@@ -21,7 +21,7 @@ _NOT_FOR = Phrase("不适用：{text}", "not for: {text}")
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "retire")
+    parser.add_action("list", "retire")
     parser.add_argument("id", metavar="ID", nargs="?", help="the method to retire")
     parser.add_argument("--history", action="store_true", help="also list retired methods")
 
@@ -35,25 +35,25 @@ def run(options: Namespace) -> None:
         show(options, "method.list", _render_list, history=options.history)
 
 
-def _render_list(result: Json, voice: Localizer) -> list[str]:
-    return [line for each in result["methods"] for line in _render(each, voice)] or [voice(_NONE)]
+def _render_list(result: Json, loc: Localizer) -> list[str]:
+    return [line for each in result["methods"] for line in _render(each, loc)] or [loc(_NONE)]
 
 
-def _render(method: Json, voice: Localizer) -> Iterator[str]:
-    standing = voice(UNDER_REVIEW if method["needs_review"] else _STANDINGS[method["standing"]])
+def _render(method: Json, loc: Localizer) -> Iterator[str]:
+    standing = loc(UNDER_REVIEW if method["needs_review"] else _STANDINGS[method["standing"]])
     yield f"{method['id']}  {standing}  {one_line(method['title'])}"
     details = (
-        voice(_WHEN, text=method["applies_when"]),
+        loc(_WHEN, text=method["applies_when"]),
         *(f"{number}. {step}" for number, step in enumerate(method["steps"], 1)),
-        voice(_SUCCESS, text=method["success"]),
-        *(voice(_NOT_FOR, text=each) for each in method["counterexamples"]),
+        loc(_SUCCESS, text=method["success"]),
+        *(loc(_NOT_FOR, text=each) for each in method["counterexamples"]),
     )
     yield from (f"  {one_line(line)}" for line in details)
     yield from table(
-        ("", voice.time(use["at"]), _outcome(use, voice), one_line(use["occasion"], 80))
+        ("", loc.time(use["at"]), _outcome(use, loc), one_line(use["occasion"], 80))
         for use in method["uses"]
     )
 
 
-def _outcome(use: Json, voice: Localizer) -> str:
-    return voice(UNDER_REVIEW if use["needs_review"] else _WORKED if use["worked"] else _FAILED)
+def _outcome(use: Json, loc: Localizer) -> str:
+    return loc(UNDER_REVIEW if use["needs_review"] else _WORKED if use["worked"] else _FAILED)

@@ -15,7 +15,7 @@ _NOTHING = Phrase("没有读取记录。", "No reading is on record.")
 
 def configure(parser: Parser) -> None:
     parser.add_argument("place", metavar="PLACE", nargs="?", help="only this file, or `windows`")
-    parser.offer_limit(20, "of the latest readings")
+    parser.add_limit(20, "of the latest readings")
 
 
 def run(options: Namespace) -> None:
@@ -25,9 +25,9 @@ def run(options: Namespace) -> None:
     show(options, "observations.list", _render, place=place, limit=options.limit)
 
 
-def _render(listed: Json, voice: Localizer) -> Iterator[str]:
+def _render(listed: Json, loc: Localizer) -> Iterator[str]:
     if not listed["observations"]:
-        yield voice(_NOTHING)
+        yield loc(_NOTHING)
     for each in listed["observations"]:
         read = f"v{each['version']}  {each['sha256'][:_HASH_CHARS]}  {one_line(each['place'])}"
-        yield f"{voice.time(each['at'])}  {each['id']}  {read}"
+        yield f"{loc.time(each['at'])}  {each['id']}  {read}"

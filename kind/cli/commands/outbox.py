@@ -11,18 +11,18 @@ _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_limit(20, "of the latest messages")
+    parser.add_limit(20, "of the latest messages")
 
 
 def run(options: Namespace) -> None:
     show(options, "outbox.list", _render, limit=options.limit)
 
 
-def _render(outbox: Json, voice: Localizer) -> Iterator[str]:
+def _render(outbox: Json, loc: Localizer) -> Iterator[str]:
     if not outbox["messages"]:
-        yield voice(_NOTHING)
+        yield loc(_NOTHING)
     for message in outbox["messages"]:
-        at = voice.time(message["sent_at"] or message["created_at"])
+        at = loc.time(message["sent_at"] or message["created_at"])
         yield "  ".join([at, *(message[key] for key in ("id", "kind", "channel", "state"))])
         for bubble in message["bubbles"]:
             state = ": ".join(filter(None, (bubble["state"], bubble["note"])))

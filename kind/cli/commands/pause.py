@@ -1,4 +1,4 @@
-"""`kin pause`: for a while, until a time, or until `kin resume`."""
+"""`kin pause`: pauses proactive contact for a while, until a time, or until `kin resume`."""
 
 from argparse import Namespace
 from datetime import UTC
@@ -41,5 +41,5 @@ def run(options: Namespace) -> None:
     show(options, "contact.pause", _render, until=until)
 
 
-def _render(pause: Json, voice: Localizer) -> list[str]:
-    return [voice(_UNTIL, at=voice.time(pause["until"])) if pause["until"] else voice(_OPEN_ENDED)]
+def _render(pause: Json, loc: Localizer) -> list[str]:
+    return [loc(_UNTIL, at=loc.time(pause["until"])) if pause["until"] else loc(_OPEN_ENDED)]

@@ -59,7 +59,7 @@ def _as_toml(persona: Persona) -> str:
 
 
 def _replace(path: Path, content: bytes) -> Path | None:
-    """Gives the copy of what was there. A running daemon never sees half a file."""
+    """Writes the file atomically, and returns the path of the old one's backup, if any."""
     kept = None
     if path.exists() and (former := path.read_bytes()) != content:
         copies = (path.with_name(f"persona.{n}.toml.bak") for n in count(1))

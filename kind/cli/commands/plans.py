@@ -31,7 +31,7 @@ _DONE_WHEN = Phrase("完成条件：{completion}", "done when: {completion}")
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "show", "abandon")
+    parser.add_action("list", "show", "abandon")
     parser.add_argument("id", metavar="ID", nargs="?", help="a plan, or one of its steps")
     parser.add_argument("--history", action="store_true", help="also list plans that have ended")
 
@@ -48,38 +48,38 @@ def run(options: Namespace) -> None:
             show(options, "plan.abandon", _render, id=options.id)
 
 
-def _render_list(result: Json, voice: Localizer) -> list[str]:
-    return [line for plan in result["plans"] for line in _render(plan, voice)] or [voice(_NONE)]
+def _render_list(result: Json, loc: Localizer) -> list[str]:
+    return [line for plan in result["plans"] for line in _render(plan, loc)] or [loc(_NONE)]
 
 
-def _render(plan: Json, voice: Localizer) -> Iterator[str]:
-    yield _heading(plan, voice)
-    yield from table(("", *_row(step, voice, 80)) for step in plan["steps"])
+def _render(plan: Json, loc: Localizer) -> Iterator[str]:
+    yield _heading(plan, loc)
+    yield from table(("", *_row(step, loc, 80)) for step in plan["steps"])
 
 
-def _render_whole(plan: Json, voice: Localizer) -> Iterator[str]:
-    yield _heading(plan, voice)
+def _render_whole(plan: Json, loc: Localizer) -> Iterator[str]:
+    yield _heading(plan, loc)
     yield f"  {one_line(plan['reason'])}"
     for step in plan["steps"]:
-        yield "  " + "  ".join(_row(step, voice))
-        notes = [voice(_DONE_WHEN, completion=one_line(step["completion"]))]
+        yield "  " + "  ".join(_row(step, loc))
+        notes = [loc(_DONE_WHEN, completion=one_line(step["completion"]))]
         if step["after"]:
-            notes.append(voice(_AFTER, steps=", ".join(map(str, step["after"]))))
+            notes.append(loc(_AFTER, steps=", ".join(map(str, step["after"]))))
         if step["state"] in ("pending", "running"):
-            notes += [voice(_TIMES[at], at=voice.time(step[at])) for at in _TIMES if step[at]]
+            notes += [loc(_TIMES[at], at=loc.time(step[at])) for at in _TIMES if step[at]]
         if step["reason"] != plan["reason"]:
             notes.append(one_line(step["reason"]))
         yield from (f"     {note}" for note in notes)
 
 
-def _heading(plan: Json, voice: Localizer) -> str:
-    return f"{plan['id']}  {_state(plan, voice)}  {one_line(plan['title'])}"
+def _heading(plan: Json, loc: Localizer) -> str:
+    return f"{plan['id']}  {_state(plan, loc)}  {one_line(plan['title'])}"
 
 
-def _row(step: Json, voice: Localizer, limit: int | None = None) -> tuple[str, ...]:
-    kind, content = voice(_WORDS[step["kind"]]), one_line(step["content"], limit)
-    return f"{step['number']}.", step["id"], _state(step, voice), kind, content
+def _row(step: Json, loc: Localizer, limit: int | None = None) -> tuple[str, ...]:
+    kind, content = loc(_WORDS[step["kind"]]), one_line(step["content"], limit)
+    return f"{step['number']}.", step["id"], _state(step, loc), kind, content
 
 
-def _state(entry: Json, voice: Localizer) -> str:
-    return voice(UNDER_REVIEW if entry["needs_review"] else _WORDS[entry["state"]])
+def _state(entry: Json, loc: Localizer) -> str:
+    return loc(UNDER_REVIEW if entry["needs_review"] else _WORDS[entry["state"]])

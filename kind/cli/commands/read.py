@@ -21,9 +21,9 @@ def run(options: Namespace) -> None:
     show(options, "source.read", _render, source_id=options.source_id, around=options.around)
 
 
-def _render(result: Json, voice: Localizer) -> Iterator[str]:
+def _render(result: Json, loc: Localizer) -> Iterator[str]:
     for said in (*result["before"], result["source"], *result["after"]):
         mark = ">" if said is result["source"] else " "
-        yield f"{mark} {voice.quote(said)}  {said['source_id']}"
+        yield f"{mark} {loc.quote(said)}  {said['source_id']}"
     if result["replaced_by"]:
-        yield voice(_REPLACED, source_id=result["replaced_by"])
+        yield loc(_REPLACED, source_id=result["replaced_by"])

@@ -1,4 +1,4 @@
-"""`kin recall`: original messages, best first."""
+"""`kin recall`: searches the original messages, best match first."""
 
 from argparse import Namespace
 
@@ -12,7 +12,7 @@ _NOTHING = Phrase("没有找到。", "Nothing found.")
 
 def configure(parser: Parser) -> None:
     parser.add_argument("query", metavar="QUERY", nargs="+", help="words, in Chinese or English")
-    parser.offer_limit(10, "messages")
+    parser.add_limit(10, "messages")
     parser.add_argument(
         "--as-of", metavar="DATE", help="as if asked at the end of that day, such as 2025-06-30"
     )
@@ -20,12 +20,12 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    asked = {"query": " ".join(options.query), "limit": options.limit, "deep": options.deep}
+    params = {"query": " ".join(options.query), "limit": options.limit, "deep": options.deep}
     if options.as_of is not None:
-        asked["as_of"] = times.end_of(options.as_of, times.home_now(options)).isoformat()
-    show(options, "recall", _render, **asked)
+        params["as_of"] = times.end_of(options.as_of, times.home_now(options)).isoformat()
+    show(options, "recall", _render, **params)
 
 
-def _render(result: Json, voice: Localizer) -> list[str]:
-    lines = [f"{voice.quote(hit)}  {hit['source_id']}" for hit in result["hits"]]
-    return lines or [voice(_NOTHING)]
+def _render(result: Json, loc: Localizer) -> list[str]:
+    lines = [f"{loc.quote(hit)}  {hit['source_id']}" for hit in result["hits"]]
+    return lines or [loc(_NOTHING)]

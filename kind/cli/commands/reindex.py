@@ -1,4 +1,4 @@
-"""`kin reindex`: makes the search index again from the messages."""
+"""`kin reindex`: rebuilds the search index from the messages."""
 
 from argparse import Namespace
 

@@ -19,7 +19,7 @@ _DISPUTED = Phrase("待核实，不会提醒", "under review; will not fire")
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "add", "cancel")
+    parser.add_action("list", "add", "cancel")
     parser.add_argument("words", metavar="TEXT|ID", nargs="*", help="what to add, or an id")
     parser.add_argument(
         "--at",
@@ -46,19 +46,19 @@ def run(options: Namespace) -> None:
         raise Invalid("use `kin reminders add TEXT --at TIME`, or `kin reminders cancel ID`")
 
 
-def _render(reminder: Json, voice: Localizer) -> list[str]:
-    return _render_list({"reminders": [reminder]}, voice)
+def _render(reminder: Json, loc: Localizer) -> list[str]:
+    return _render_list({"reminders": [reminder]}, loc)
 
 
-def _render_list(result: Json, voice: Localizer) -> list[str]:
+def _render_list(result: Json, loc: Localizer) -> list[str]:
     rows = [
         (
             each["id"],
             each["timing"],
-            voice(_DISPUTED if each["needs_review"] else _STATES[each["state"]]),
+            loc(_DISPUTED if each["needs_review"] else _STATES[each["state"]]),
             one_line(each["text"], 80),
         )
         for each in result["reminders"]
     ]
     warnings = dict.fromkeys(each["warning"] for each in result["reminders"] if each["warning"])
-    return [*table(rows), *warnings] or [voice(_NONE)]
+    return [*table(rows), *warnings] or [loc(_NONE)]

@@ -1,4 +1,4 @@
-"""`kin restore`: the daemon's program does the work, whether or not it is running."""
+"""`kin restore`: restores a backup, through the daemon or, if it is stopped, `actors.main`."""
 
 import subprocess
 import sys

@@ -15,6 +15,6 @@ _RETRIED = Phrase(
 def run(options: Namespace) -> None:
     with Client(options.home) as kin:
         result = kin.call("contact.resume") | kin.call("model.resume")
-        voice = Localizer(kin.call("status"))
-    retried = [voice(_RETRIED, count=result["retried"])] if result["retried"] else []
-    report(options, result, voice(_RESUMED), *retried)
+        loc = Localizer(kin.call("status"))
+    retried = [loc(_RETRIED, count=result["retried"])] if result["retried"] else []
+    report(options, result, loc(_RESUMED), *retried)

@@ -8,22 +8,22 @@ from kind.cli.terminal import Json, Localizer, show
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_limit(10, "of the latest segments")
+    parser.add_limit(10, "of the latest segments")
 
 
 def run(options: Namespace) -> None:
     show(options, "segment.list", _render, limit=options.limit)
 
 
-def _render(listed: Json, voice: Localizer) -> Iterator[str]:
+def _render(listed: Json, loc: Localizer) -> Iterator[str]:
     used, size = listed["used_tokens"], listed["window_tokens"]
     yield f"The window is {used / size:.0%} full ({used:,} of {size:,} tokens)."
     for segment in listed["segments"]:
         fault = f" ({segment['fault']})" if segment["fault"] else ""
-        yield from ("", f"{segment['id']}  {voice.time(segment['at'])}  {segment['reason']}{fault}")
+        yield from ("", f"{segment['id']}  {loc.time(segment['at'])}  {segment['reason']}{fault}")
         for each in segment["compactions"]:
             use = "taken in" if each["taken_in"] else "not yet taken in"
             count = len(each["evidence_ids"])
-            yield f"  {each['id']}  {voice.time(each['at'])}  {count} messages, {use}"
+            yield f"  {each['id']}  {loc.time(each['at'])}  {count} messages, {use}"
             summary = "(under review)" if each["needs_review"] else each["summary"]
             yield from (f"    {line}" for line in summary.splitlines())

@@ -58,7 +58,7 @@ def _install(home: Home, keep_keys: bool) -> None:
     if not home.settings.exists():
         say(*write_default_config(home))
     for name in names:
-        say(_carry_key(name, home, keep_keys))
+        say(_offer_to_save_key(name, home, keep_keys))
     unit.path().parent.mkdir(parents=True, exist_ok=True)
     unit.path().write_text(text, encoding="utf-8")
     say(f"Wrote {unit.path()}.")
@@ -103,16 +103,16 @@ def _key_names(home: Home) -> list[str]:
     return sorted(filter(None, names))
 
 
-def _carry_key(name: str, home: Home, agreed: bool) -> str:
-    """A service sees none of the shell's variables."""
-    file, kept, given = home.credentials / name, credentials.find(name, home, {}), None
+def _offer_to_save_key(name: str, home: Home, agreed: bool) -> str:
+    """Offers to save a key for the service, which cannot see the shell's variables."""
+    file, saved, given = home.credentials / name, credentials.find(name, home, {}), None
     if key := secret(name, os.environ):
         given = key.get_secret_value()
     question = f"Save {name} in {file}, for the service?"
-    if given and given != kept and (agreed or (sys.stdin.isatty() and confirm(question))):
+    if given and given != saved and (agreed or (sys.stdin.isatty() and confirm(question))):
         credentials.keep(name, given, home)
         return f"Saved {name} in {file}, which only you can read."
-    if kept:
+    if saved:
         return f"The service reads {name} from {file}."
     return (
         f"The service has no {name}, so it cannot use that model. To give it one, set the "

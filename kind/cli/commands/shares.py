@@ -23,23 +23,23 @@ _DECISIONS = {
 
 def configure(parser: Parser) -> None:
     parser.add_argument("words", metavar="WORD", nargs="*", help="default: the latest findings")
-    parser.offer_limit(20, "findings")
+    parser.add_limit(20, "findings")
 
 
 def run(options: Namespace) -> None:
     show(options, "share.list", _render, query=" ".join(options.words), limit=options.limit)
 
 
-def _render(listed: Json, voice: Localizer) -> Iterator[str]:
+def _render(listed: Json, loc: Localizer) -> Iterator[str]:
     if not listed["findings"]:
-        yield voice(_NONE)
+        yield loc(_NONE)
     results = groupby(listed["findings"], key=lambda each: (each["question"], each["decision"]))
     for (question, decision), standings in results:
-        yield f"{one_line(question, _EXCERPT)}  [{voice(_DECISIONS[decision])}]"
+        yield f"{one_line(question, _EXCERPT)}  [{loc(_DECISIONS[decision])}]"
         for each in standings:
-            finding, told = each["finding"], voice(_TOLD[each["told"]])
-            caveat = "" if each["verified"] else voice(_UNVERIFIED)
+            finding, told = each["finding"], loc(_TOLD[each["told"]])
+            caveat = "" if each["verified"] else loc(_UNVERIFIED)
             yield f"  {finding['id']}  {told}  {one_line(finding['text'], _EXCERPT)}{caveat}"
             for share in each["shares"]:
                 how = (share["mode"], one_line(share["channel"] or "-"), share["receipt"])
-                yield f"    {voice.time(share['at'])}  {'  '.join(how)}"
+                yield f"    {loc.time(share['at'])}  {'  '.join(how)}"

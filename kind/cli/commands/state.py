@@ -1,4 +1,4 @@
-"""`kin state`: the mind as it is now."""
+"""`kin state`: shows the current scores, concerns, desires and traits."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -45,12 +45,12 @@ def gauge(dimension: Json) -> tuple[str, str, str]:
     return dimension["label"], f"{dimension['value']:3.0f}", "█" * filled + "░" * (_BAR - filled)
 
 
-def _render(state: Json, voice: Localizer) -> Iterator[str]:
+def _render(state: Json, loc: Localizer) -> Iterator[str]:
     scores = [
         (*gauge(each), f"{each['baseline']:g}", one_line(each["reason"], 60))
         for each in state["dimensions"].values()
     ]
-    yield from table([(*map(voice, _HEADINGS), ""), *scores])
+    yield from table([(*map(loc, _HEADINGS), ""), *scores])
 
     def rows(entries: list[Json], weight: str, time: str) -> list[tuple[str, ...]]:
         return [
@@ -58,7 +58,7 @@ def _render(state: Json, voice: Localizer) -> Iterator[str]:
                 each["id"],
                 each["state"],
                 f"{each[weight]:.0f}",
-                voice.time(each[time]) if each[time] else "",
+                loc.time(each[time]) if each[time] else "",
                 one_line(each["content"], 80),
             )
             for each in entries
@@ -70,25 +70,25 @@ def _render(state: Json, voice: Localizer) -> Iterator[str]:
         _DESIRES: rows(state["desires"], "strength", "expires_at"),
         _HINTS: [(hint["text"],) for hint in state["expression"]["hints"]],
         _STANCES: [
-            (voice(kind), voice(_UNTIL, at=voice.time(each["expires_at"])), one_line(each["text"]))
+            (loc(kind), loc(_UNTIL, at=loc.time(each["expires_at"])), one_line(each["text"]))
             for key, kind in _STANCE_KINDS.items()
             if (each := state["expression"][key])
         ],
         _TRAITS: [(each["id"], one_line(each["text"], 80)) for each in state["traits"]],
         _GROWN: [
-            (state["dimensions"][each["dimension"]]["label"], voice(phrase, old=old, new=each[key]))
+            (state["dimensions"][each["dimension"]]["label"], loc(phrase, old=old, new=each[key]))
             for each in state["grown"]
             for key, phrase in _PARAMETERS.items()
             if (old := each[f"configured_{key}"]) != each[key]
         ],
         _HISTORY: [
-            (voice.time(each["recorded_at"]), each["entry_id"], each["action"], each["reason"])
+            (loc.time(each["recorded_at"]), each["entry_id"], each["action"], each["reason"])
             for each in state["history"]
         ],
     }
     for title, section in sections.items():
         if section:
-            yield from ("", voice(title), *(f"  {line}" for line in table(section)))
-    yield from ("", voice(_RHYTHM, **state["rhythm"]))
+            yield from ("", loc(title), *(f"  {line}" for line in table(section)))
+    yield from ("", loc(_RHYTHM, **state["rhythm"]))
     if state["pending"]:
-        yield voice(_PENDING)
+        yield loc(_PENDING)

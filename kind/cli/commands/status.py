@@ -1,4 +1,4 @@
-"""`kin status`: faults first, then the rest."""
+"""`kin status`: shows the daemon's faults, then its models, budget and queues."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -47,15 +47,15 @@ def faults(status: Json) -> Iterator[str]:
             yield f"the {name} has quarantined jobs ({actor['quarantined']}); see `kin jobs`"
 
 
-def _facts(status: Json, voice: Localizer) -> Iterator[tuple[str, object]]:
+def _facts(status: Json, loc: Localizer) -> Iterator[tuple[str, object]]:
     simulated = " (simulated)" if status["simulated_clock"] else ""
-    yield "time", f"{voice.time(status['now'])} {voice.zone}{simulated}"
+    yield "time", f"{loc.time(status['now'])} {loc.zone}{simulated}"
     yield "messages", f"{status['sources']:,}"
     for role, model in status["models"].items():
         yield role, f"{model['name']} at {model['provider']}" if model else "no model"
     budget, pause = status["budget"], status["pause"]
     spent = "; spent, so background work waits" if budget["spent"] else ""
     yield "budget", f"{budget['used_tokens']:,} of {budget['daily_tokens']:,} tokens today{spent}"
-    until = voice.time(pause["until"]) if pause["until"] else "`kin resume`"
+    until = loc.time(pause["until"]) if pause["until"] else "`kin resume`"
     yield "contact", f"paused until {until}" if pause["paused"] else "not paused"
     yield "web", status["web"] or "off"

@@ -1,4 +1,4 @@
-"""`kin stop`: returns once another daemon could start."""
+"""`kin stop`: stops the daemon, and waits until another could start."""
 
 from argparse import Namespace
 

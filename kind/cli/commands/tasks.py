@@ -23,11 +23,11 @@ _STATES = {
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "show", "open", "close")
+    parser.add_action("list", "show", "open", "close")
     parser.add_argument("words", metavar="ID|TITLE", nargs="*", help="a title to open, or an id")
     parser.add_argument("--kind", metavar="WORD", help="with open: the sort of work")
     parser.add_argument("--failed", action="store_true", help="with close: it was not completed")
-    parser.offer_limit(50, "of the latest tasks or steps")
+    parser.add_limit(50, "of the latest tasks or steps")
 
 
 def run(options: Namespace) -> None:
@@ -47,18 +47,18 @@ def run(options: Namespace) -> None:
             show(options, "task.close", _render, id=words, outcome=outcome)
 
 
-def _render_list(result: Json, voice: Localizer) -> list[str]:
-    lines = list(table(_row(task, voice) for task in result["tasks"]))
-    return [*lines, voice(_HELD if result["lock_held"] else _FREE)] if lines else [voice(_NONE)]
+def _render_list(result: Json, loc: Localizer) -> list[str]:
+    lines = list(table(_row(task, loc) for task in result["tasks"]))
+    return [*lines, loc(_HELD if result["lock_held"] else _FREE)] if lines else [loc(_NONE)]
 
 
-def _render(task: Json, voice: Localizer) -> Iterator[str]:
-    yield from table([_row(task, voice)])
+def _render(task: Json, loc: Localizer) -> Iterator[str]:
+    yield from table([_row(task, loc)])
     yield f"  {one_line(task['reason'])}"
     yield from table(
         (
             "",
-            voice.time(step["at"]),
+            loc.time(step["at"]),
             f"v{step['version']}",
             step["kind"],
             step["status"] or "",
@@ -69,7 +69,7 @@ def _render(task: Json, voice: Localizer) -> Iterator[str]:
     )
 
 
-def _row(task: Json, voice: Localizer) -> tuple[str, ...]:
+def _row(task: Json, loc: Localizer) -> tuple[str, ...]:
     state = _LOCKED if task["locked"] and task["state"] == "open" else _STATES[task["state"]]
-    said = voice(UNDER_REVIEW if task["needs_review"] else state)
-    return task["id"], voice.time(task["opened_at"]), said, one_line(task["title"], 80)
+    said = loc(UNDER_REVIEW if task["needs_review"] else state)
+    return task["id"], loc.time(task["opened_at"]), said, one_line(task["title"], 80)

@@ -17,7 +17,7 @@ _OBSTACLES = {
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("show", "undo", "restart", help="default: show")
+    parser.add_action("show", "undo", "restart", help="default: show")
     parser.add_argument("--source", metavar="ID", help="also show this memory's tier and uses")
 
 
@@ -28,17 +28,17 @@ def run(options: Namespace) -> None:
         show(options, f"tiers.{options.action}", _render)
 
 
-def _render(tiers: Json, voice: Localizer) -> Iterator[str]:
+def _render(tiers: Json, loc: Localizer) -> Iterator[str]:
     yield "Tiers are active." if tiers["active"] else "Tiers change nothing, because:"
     yield from (f"- {_OBSTACLES[each]}" for each in tiers["obstacles"])
     rows = [(tier, f"{count:,}") for tier, count in tiers["counts"].items()]
     rows.append(("observed days", tiers["observed_days"]))
     if replay := tiers["replay"]:
         outcome = f"{replay['queries']} queries, {replay['losses']} lost"
-        rows.append(("replay", f"{voice.time(replay['at'])}: {outcome}"))
+        rows.append(("replay", f"{loc.time(replay['at'])}: {outcome}"))
     yield from ("", *table(rows))
     if memory := tiers["memory"]:
         yield from ("", f"{memory['source_id']} is {memory['tier']}")
         yield from table(
-            (voice.time(use["at"]), use["kind"], use["evidence_id"] or "") for use in memory["uses"]
+            (loc.time(use["at"]), use["kind"], use["evidence_id"] or "") for use in memory["uses"]
         )

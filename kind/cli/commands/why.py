@@ -1,4 +1,4 @@
-"""`kin why`: a tree whose leaves are the words that something rests on."""
+"""`kin why`: prints a tree that traces a subject back to the messages behind it."""
 
 from argparse import Namespace
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ _AFTER = Phrase("（{at} 之后）", " (after {at})")
 
 class Node(NamedTuple):
     text: str
-    below: list["Node"]
+    children: list["Node"]
 
 
 def configure(parser: Parser) -> None:
@@ -80,67 +80,67 @@ def run(options: Namespace) -> None:
     show(options, "why", render, subject=" ".join(options.subject) or None)
 
 
-def render(explanation: Json, voice: Localizer) -> Iterator[str]:
-    root = _node(explanation, voice, quoted=set())
+def render(explanation: Json, loc: Localizer) -> Iterator[str]:
+    root = _node(explanation, loc, quoted=set())
     yield root.text
-    yield from _branches(root.below, "")
+    yield from _branches(root.children, "")
 
 
-def _reason(reason: Json, voice: Localizer) -> str:
+def _reason(reason: Json, loc: Localizer) -> str:
     ending = _AFTER if reason["code"] == "follow_up_ahead" else _UNTIL
-    until = voice(ending, at=voice.time(reason["until"])) if reason["until"] else ""
+    until = loc(ending, at=loc.time(reason["until"])) if reason["until"] else ""
     detail = f" [{one_line(reason['detail'])}]" if reason["detail"] else ""
     return one_line(reason["text"]) + until + detail
 
 
-def _node(explanation: Json, voice: Localizer, quoted: set[str]) -> Node:
+def _node(explanation: Json, loc: Localizer, quoted: set[str]) -> Node:
     kind = explanation["kind"]
     if kind == "source":
-        effects = [Node(_effect(step, voice), []) for step in explanation["steps"]]
-        return Node(voice.quote(explanation["entry"], _EXCERPT), effects)
-    # The foundations come first, so that a quote stands once, at the foot of its chain.
-    foundations = [_node(each, voice, quoted) for each in explanation["rests_on"]]
-    below = [Node(_reason(reason, voice), []) for reason in explanation["reasons"]]
+        effects = [Node(_effect(step, loc), []) for step in explanation["steps"]]
+        return Node(loc.quote(explanation["entry"], _EXCERPT), effects)
+    # Dependencies are built first, so that each quote appears once, at its deepest node.
+    dependencies = [_node(each, loc, quoted) for each in explanation["rests_on"]]
+    children = [Node(_reason(reason, loc), []) for reason in explanation["reasons"]]
     known: Json = {}
     for step in explanation["steps"]:
         known |= step["changed"]
         fresh = [said for said in step["evidence"] if said["source_id"] not in quoted]
         quoted.update(said["source_id"] for said in fresh)
-        quotes = [Node(voice.quote(said, _EXCERPT), []) for said in fresh]
-        below.append(Node(_step(step, _action(step, known, voice), voice), quotes))
-    title = _word(_KINDS, kind, voice, "") + one_line(explanation["summary"], _EXCERPT)
-    return Node(title, below + foundations)
+        quotes = [Node(loc.quote(said, _EXCERPT), []) for said in fresh]
+        children.append(Node(_step(step, _action(step, known, loc), loc), quotes))
+    title = _translate(_KINDS, kind, loc, "") + one_line(explanation["summary"], _EXCERPT)
+    return Node(title, children + dependencies)
 
 
-def _effect(step: Json, voice: Localizer) -> str:
+def _effect(step: Json, loc: Localizer) -> str:
     ledger, entry_id = step["ledger"], step["entry_id"]
-    name = label(entry_id, voice) if ledger == "dimension" else entry_id
-    what = f"{_word(_KINDS, ledger, voice, '')}{name} {_action(step, step['changed'], voice)}"
-    return _step(step, what, voice)
+    name = label(entry_id, loc) if ledger == "dimension" else entry_id
+    what = f"{_translate(_KINDS, ledger, loc, '')}{name} {_action(step, step['changed'], loc)}"
+    return _step(step, what, loc)
 
 
-def _action(step: Json, known: Json, voice: Localizer) -> str:
+def _action(step: Json, known: Json, loc: Localizer) -> str:
     if step["action"] == "rebase":
         changed = step["changed"]
-        return " · ".join(voice(_REBASED[k], value=changed[k]) for k in _REBASED if k in changed)
+        return " · ".join(loc(_REBASED[k], value=changed[k]) for k in _REBASED if k in changed)
     if step["ledger"] == "dimension" and step["action"] != "forget" and "start" in known:
         return movement(known) if "before" in known else f"→ {known['start']:.0f}"
-    return _word(_ACTIONS, step["action"], voice, step["action"])
+    return _translate(_ACTIONS, step["action"], loc, step["action"])
 
 
-def _step(step: Json, what: str, voice: Localizer) -> str:
-    # These only carry on the reason of the event before them.
+def _step(step: Json, what: str, loc: Localizer) -> str:
+    # These two actions only repeat the reason of the previous event.
     own = step["reason"] and step["action"] not in ("rebase", "forget")
     reason = f" · {one_line(step['reason'])}" if own else ""
-    return f"{voice.time(step['recorded_at'])} {what}{reason} [{step['judge']}]"
+    return f"{loc.time(step['recorded_at'])} {what}{reason} [{step['judge']}]"
 
 
-def _word(words: dict[str, Phrase], key: str, voice: Localizer, otherwise: str) -> str:
-    return voice(words[key]) if key in words else otherwise
+def _translate(words: dict[str, Phrase], key: str, loc: Localizer, default: str) -> str:
+    return loc(words[key]) if key in words else default
 
 
 def _branches(nodes: list[Node], margin: str) -> Iterator[str]:
     for position, node in enumerate(nodes, 1):
         fork, stem = ("└─ ", "   ") if position == len(nodes) else ("├─ ", "│  ")
         yield margin + fork + node.text
-        yield from _branches(node.below, margin + stem)
+        yield from _branches(node.children, margin + stem)

@@ -37,9 +37,9 @@ _FIELDS = {
 
 
 def configure(parser: Parser) -> None:
-    parser.offer_action("list", "show", "trace", "send")
+    parser.add_action("list", "show", "trace", "send")
     parser.add_argument("subject", metavar="ID|FILE", nargs="?", help="a file to trace, or an id")
-    parser.offer_limit(50, "of the latest works")
+    parser.add_limit(50, "of the latest works")
 
 
 def run(options: Namespace) -> None:
@@ -57,32 +57,32 @@ def run(options: Namespace) -> None:
             show(options, "work.trace", _render_trace, **vars(known_by))
 
 
-def _render_list(result: Json, voice: Localizer) -> list[str]:
-    return list(table(_row(work, voice) for work in result["works"])) or [voice(_NONE)]
+def _render_list(result: Json, loc: Localizer) -> list[str]:
+    return list(table(_row(work, loc) for work in result["works"])) or [loc(_NONE)]
 
 
-def _render_trace(result: Json, voice: Localizer) -> Iterator[str]:
+def _render_trace(result: Json, loc: Localizer) -> Iterator[str]:
     if not result["works"]:
-        yield voice(_RELATED if result["related"] else _UNKNOWN)
+        yield loc(_RELATED if result["related"] else _UNKNOWN)
     for work in result["works"] or result["related"]:
-        yield from _render(work, voice)
+        yield from _render(work, loc)
 
 
-def _render(work: Json, voice: Localizer) -> Iterator[str]:
-    yield from table([_row(work, voice)])
-    facts = [("", voice(label), one_line(work[key])) for key, label in _FIELDS.items() if work[key]]
+def _render(work: Json, loc: Localizer) -> Iterator[str]:
+    yield from table([_row(work, loc)])
+    facts = [("", loc(label), one_line(work[key])) for key, label in _FIELDS.items() if work[key]]
     others = [
-        ("", f"v{each['version']}", f"{each['id']}  {voice.time(each['made_at'])}")
+        ("", f"v{each['version']}", f"{each['id']}  {loc.time(each['made_at'])}")
         for each in work["versions"]
         if each["id"] != work["id"]
     ]
     sent = [
-        ("", voice(_STATES[each["state"]]), f"{each['channel']}  {voice.time(each['at'])}")
+        ("", loc(_STATES[each["state"]]), f"{each['channel']}  {loc.time(each['at'])}")
         for each in work["deliveries"]
     ]
     yield from table([*facts, *others, *sent])
 
 
-def _row(work: Json, voice: Localizer) -> tuple[str, ...]:
-    state = voice(_STATES[work["delivery"]] if work["complete"] else _INCOMPLETE)
-    return work["id"], voice.time(work["made_at"]), state, f"v{work['version']}", work["name"]
+def _row(work: Json, loc: Localizer) -> tuple[str, ...]:
+    state = loc(_STATES[work["delivery"]] if work["complete"] else _INCOMPLETE)
+    return work["id"], loc.time(work["made_at"]), state, f"v{work['version']}", work["name"]
