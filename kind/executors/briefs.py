@@ -1,4 +1,4 @@
-"""What an agent's CLI is told, and how its answer is read."""
+"""Builds the prompt for an agent's CLI, and parses its answers."""
 
 import json
 from typing import Any
@@ -23,7 +23,7 @@ that you have so far, in case you are stopped."""
 
 
 def has_web(run: Run) -> bool:
-    """An exploration gets the web and no file tools. A creation gets the reverse."""
+    """Whether the run gets the web and no file tools. A creation gets the reverse."""
     return run.kind == "explore"
 
 
@@ -43,7 +43,7 @@ class Answers:
         self._result: Result | None = None
         self._fault = "it said nothing"
 
-    def hear(self, message: str) -> None:
+    def feed(self, message: str) -> None:
         try:
             self._result = read_answer(message, Result.model_validate)
         except BadAnswer as error:
@@ -52,7 +52,7 @@ class Answers:
             self._run.keep(self._result)
 
     def conclude(self, ended: Ended, cause: str | None = None) -> Result:
-        """The CLI's own errors are left out: they may repeat the prompt or a login."""
+        """Returns the result or raises. Omits CLI errors, which may quote the prompt or a login."""
         if self._run.halt():
             return self._result or Result()
         if ended.status != 0:
@@ -63,7 +63,7 @@ class Answers:
 
 
 def json_object(text: bytes | str) -> dict[str, Any]:
-    """Empty for anything else, since a CLI prints notices among its events."""
+    """Parses a JSON object, or returns {}, since a CLI prints notices among its events."""
     try:
         found = json.loads(text)
     except (RecursionError, ValueError):

@@ -77,7 +77,7 @@ def _follow(line: bytes, run: Run, answers: briefs.Answers, gateway: Gateway) ->
     event = briefs.json_object(line)
     match event.get("item") if event.get("type") == "item.completed" else None:
         case {"type": "agent_message", "text": str(text)}:
-            answers.hear(text)
+            answers.feed(text)
         case {"type": "web_search", "action": {"type": "open_page", "url": str(url)}}:
             if url in gateway.loaded:  # Codex reports a page that failed in the same words
                 run.opened(url)

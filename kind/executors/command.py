@@ -1,4 +1,4 @@
-"""The owner's own program: one JSON object on its stdin, and one on its stdout."""
+"""Runs the owner's own program, with one JSON object on its stdin and one on its stdout."""
 
 import json
 import shutil
@@ -66,11 +66,11 @@ class Command:
                 return _parse(ended.stdout)
             return Result()
         if ended.status:
-            said = ended.stderr.decode(errors="replace")
+            stderr = ended.stderr.decode(errors="replace")
             for each in self.settings.command_env:
-                said = said.replace(env.get(each) or f"${each}", f"${each}")
-            said = " ".join(said.split())[-_STDERR_CHARS:]
-            raise RunFailed(f"{name} ended with status {ended.status}: {said}".removesuffix(": "))
+                stderr = stderr.replace(env.get(each) or f"${each}", f"${each}")
+            stderr = " ".join(stderr.split())[-_STDERR_CHARS:]
+            raise RunFailed(f"{name} ended with status {ended.status}: {stderr}".removesuffix(": "))
         return _parse(ended.stdout)
 
     def _program(self) -> str | None:

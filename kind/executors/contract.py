@@ -1,4 +1,4 @@
-"""What every executor is given, and what it gives back."""
+"""The executor interface: the `Run` it is given, and the `Result` it returns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Result(Record):
 
 
 class RunFailed(Exception):
-    """Names the cause, and holds no secret."""
+    """A run failed. The message names the cause, and holds no secret."""
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ class Run:
     question: str
     context: str
     workdir: Path  # its own, and empty at first; a creation leaves its files here
-    # Cheap to ask. Once it gives a cause, the executor returns at once with what it has.
+    # Cheap to call. Once it returns a cause, the executor returns at once with what it has.
     halt: Callable[[], Halt | None]
-    # Tells of an address or path that the run has really opened. Any other source is unverified.
+    # Records a URL or path that the run really opened. Any other source is unverified.
     opened: Callable[[str], None]
-    # Keeps the whole result so far, in case the run is cut short.
+    # Saves the whole result so far, in case the run is cut short.
     keep: Callable[[Result], None]
 
 
 class Executor(Protocol):
     def missing(self, kind: RunKind, target: ExplorationTarget) -> str | None:
-        """What the owner must set up before this can run, or None. It is quick."""
+        """Returns what the owner must set up first, or None. Must be quick."""
 
     def run(self, run: Run) -> Result: ...

@@ -26,13 +26,13 @@ def missing(sandbox: Sandbox) -> str | None:
         return f"Kimi Code CLI is not found; {_INSTALL}"
     if not _is_kimi_code(program):
         return f"{program} is not Kimi Code CLI, and the archived kimi-cli is refused; {_INSTALL}"
-    if not (_own_home(sandbox) / "config.toml").is_file():
+    if not (_kimi_home(sandbox) / "config.toml").is_file():
         return "Kimi has no login in agents.kimi_home; run `kimi login`"
     return sandbox.missing()
 
 
 def _is_kimi_code(program: Path) -> bool:
-    """Judged without running it: the archived program of the same name may start an installer."""
+    """Checks without running it: the archived program of that name may start an installer."""
     try:
         with program.open("rb") as file:
             archived = b"kimi_cli" in file.read(4096)
@@ -41,7 +41,7 @@ def _is_kimi_code(program: Path) -> bool:
     return not archived and not {"kimi-code", ".kimi-code"}.isdisjoint(program.parts)
 
 
-def _own_home(sandbox: Sandbox) -> Path:
+def _kimi_home(sandbox: Sandbox) -> Path:
     return expanded(sandbox.settings.kimi_home).absolute()
 
 
@@ -56,15 +56,15 @@ class Kimi:
         program = self.sandbox.find(self.sandbox.settings.kimi)
         if (cause := self.missing(run.kind, run.target)) or not program:
             raise RunFailed(cause)
-        transcript, own = _Transcript(run), _own_home(self.sandbox)
+        transcript, kimi_home = _Transcript(run), _kimi_home(self.sandbox)
         proxies = {k: v for k, v in self.sandbox.environ.items() if k.lower() in _PROXIES}
         with self.sandbox.cell() as cell:
             # The brief goes in a file, since every user of the machine can read a command line.
             head = f"---\ndescription: One task for Kin\ntools: {_TOOLS[run.kind]}\n---\n\n"
             (cell.private / "kin.md").write_text(head + briefs.brief(run), encoding="utf-8")
-            shutil.copyfile(own / "config.toml", cell.private / "config.toml")
+            shutil.copyfile(kimi_home / "config.toml", cell.private / "config.toml")
             # Shared, not copied: a token renewed in a copy would be lost to the owner.
-            if login := own / "credentials" if (own / "credentials").is_dir() else None:
+            if login := kimi_home / "credentials" if (kimi_home / "credentials").is_dir() else None:
                 (cell.private / "credentials").symlink_to(login)
             arguments = ["-p", "Do your task.", "--output-format", "stream-json"]
             ended = cell.run(
@@ -88,7 +88,7 @@ class _Transcript:
         match briefs.json_object(line):
             case {"role": "assistant"} as message:
                 if isinstance(content := message.get("content"), str):
-                    self.answers.hear(content)
+                    self.answers.feed(content)
                 if isinstance(calls := message.get("tool_calls"), list):
                     for call in calls:
                         self._note(call)

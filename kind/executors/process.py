@@ -1,4 +1,4 @@
-"""Runs an executor's program, and leaves none of it behind."""
+"""Runs an executor's program, and kills its whole process group afterwards."""
 
 import os
 import selectors
@@ -35,7 +35,7 @@ def run_process(
     env: Mapping[str, str],
     on_line: Callable[[bytes], None] | None = None,
 ) -> Ended:
-    """`on_line` is given each line of stdout as it comes, without its ending."""
+    """Runs until it exits or is halted. `on_line` gets each stdout line, without its ending."""
     output = _Output(on_line)
     with _started(argv, run, stdin, env) as process, selectors.DefaultSelector() as pipes:
         for pipe, take in ((process.stdout, output.out), (process.stderr, output.err)):
@@ -55,22 +55,22 @@ def run_process(
 class _Output:
     def __init__(self, on_line: Callable[[bytes], None] | None) -> None:
         self.stdout, self.stderr = bytearray(), b""
-        self._on_line, self._told = on_line, 0
+        self._on_line, self._emitted = on_line, 0
 
     def out(self, chunk: bytes) -> None:
         self.stdout += chunk
         if len(self.stdout) > MAX_OUTPUT_BYTES:
             raise RunFailed("its output is longer than the limit of 8 MiB")
-        self.emit_lines(self.stdout.rfind(b"\n", self._told) + 1)
+        self.emit_lines(self.stdout.rfind(b"\n", self._emitted) + 1)
 
     def err(self, chunk: bytes) -> None:
         self.stderr = (self.stderr + chunk)[-_STDERR_BYTES:]
 
     def emit_lines(self, until: int) -> None:
-        if self._on_line and until > self._told:
-            for line in bytes(self.stdout[self._told : until]).splitlines():
+        if self._on_line and until > self._emitted:
+            for line in bytes(self.stdout[self._emitted : until]).splitlines():
                 self._on_line(line)
-            self._told = until
+            self._emitted = until
 
 
 def _read(pipes: selectors.BaseSelector, wait_s: float) -> bool:

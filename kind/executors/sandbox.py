@@ -1,6 +1,6 @@
 """Runs an agent's CLI under bubblewrap, where it sees the system's programs and its own folder.
 
-The view is built up from nothing. Hiding a list of private places would miss the next one.
+Mounts are an allowlist, since a list of private places to hide would miss the next one.
 """
 
 import os
@@ -40,11 +40,11 @@ class Sandbox:
         return Path(found).resolve() if found else None
 
     def fault(self) -> str | None:
-        """Why bubblewrap cannot confine a run here, or None."""
+        """Returns why bubblewrap cannot confine a run here, or None."""
         if (bwrap := self.find("bwrap")) is None:
             return "bubblewrap (bwrap) is not installed"
         try:
-            argv = [str(bwrap), *_walls(), "--", "/bin/sh", "-c", ":"]
+            argv = [str(bwrap), *_base_arguments(), "--", "/bin/sh", "-c", ":"]
             tried = subprocess.run(argv, env={}, capture_output=True, timeout=_PROBE_S, check=False)
         except (OSError, subprocess.TimeoutExpired) as error:
             return f"bubblewrap cannot run here ({type(error).__name__})"
@@ -68,7 +68,7 @@ class Sandbox:
 
 @dataclass(frozen=True)
 class Cell:
-    """One run's place. `private` is the CLI's home, and all that it logs there goes with it."""
+    """One run's sandbox. `private` is the CLI's home, deleted afterwards with its logs."""
 
     sandbox: Sandbox
     private: Path
@@ -76,7 +76,7 @@ class Cell:
 
     @property
     def inside(self) -> Path:
-        """Where the CLI finds `private`."""
+        """The path of `private` as the CLI sees it."""
         return _PRIVATE if self.confined else self.private
 
     def run(
@@ -91,38 +91,39 @@ class Cell:
         login: Path | None = None,
     ) -> Ended:
         argv, search = [str(program), *arguments], ["/usr/local/bin", "/usr/bin", "/bin"]
-        shown = [_installation(program)]
+        visible = [_installation(program)]
         if node := self.sandbox.find("node"):  # npm starts both CLIs with it
-            shown += [node, node.parent.parent / "lib"]
+            visible += [node, node.parent.parent / "lib"]
             search.insert(0, str(node.parent))
         own = {"HOME": str(self.inside), "PATH": os.pathsep.join(search)}
         if self.confined:
             bwrap = str(self.sandbox.find("bwrap"))
-            argv = [bwrap, *_walls(), *self._view(shown, run.workdir, login), "--", *argv]
+            mounts = self._mounts(visible, run.workdir, login)
+            argv = [bwrap, *_base_arguments(), *mounts, "--", *argv]
             own["TMPDIR"] = "/tmp"
         return run_process(argv, run, stdin=stdin, env={**own, **env}, on_line=on_line)
 
-    def _view(self, shown: Sequence[Path], workdir: Path, login: Path | None) -> list[str]:
-        view = [part for path in shown for part in ("--ro-bind-try", str(path), str(path))]
-        # The home or the service's credentials may lie inside something that is shown.
+    def _mounts(self, visible: Sequence[Path], workdir: Path, login: Path | None) -> list[str]:
+        mounts = [part for path in visible for part in ("--ro-bind-try", str(path), str(path))]
+        # The home or the service's credentials may lie inside something that is mounted.
         secret = [self.sandbox.home.path, self.sandbox.environ.get("CREDENTIALS_DIRECTORY")]
         hidden = [str(Path(path).resolve()) for path in secret if path and Path(path).is_dir()]
-        view += [part for path in hidden for part in ("--tmpfs", path)]
+        mounts += [part for path in hidden for part in ("--tmpfs", path)]
         for path in filter(None, (workdir, login)):
-            view += ["--bind", str(path), str(path)]
-        view += ["--bind", str(self.private), str(_PRIVATE), "--chdir", str(workdir)]
-        return view + [part for path in (*hidden, "/") for part in ("--remount-ro", path)]
+            mounts += ["--bind", str(path), str(path)]
+        mounts += ["--bind", str(self.private), str(_PRIVATE), "--chdir", str(workdir)]
+        return mounts + [part for path in (*hidden, "/") for part in ("--remount-ro", path)]
 
 
-def _walls() -> list[str]:
+def _base_arguments() -> list[str]:
     # The network is shared, since the gateway and Kimi's provider are on it.
-    walls = ["--unshare-all", "--share-net", "--unshare-user", "--die-with-parent"]
-    walls += ["--uid", _NOBODY, "--gid", _NOBODY, "--cap-drop", "ALL"]
+    arguments = ["--unshare-all", "--share-net", "--unshare-user", "--die-with-parent"]
+    arguments += ["--uid", _NOBODY, "--gid", _NOBODY, "--cap-drop", "ALL"]
     for path in (*_SYSTEM, *(f"/etc/{name}" for name in _ETC)):
-        walls += ["--ro-bind-try", path, path]
-    return [*walls, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+        arguments += ["--ro-bind-try", path, path]
+    return [*arguments, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
 
 
 def _installation(program: Path) -> Path:
-    """An npm package needs its neighbours. Any other program is shown without its folder."""
+    """Returns what to mount: `node_modules` for an npm package, else the program alone."""
     return next((up for up in reversed(program.parents) if up.name == "node_modules"), program)

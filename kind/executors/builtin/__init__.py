@@ -1,1 +1,1 @@
-"""The built-in executor's tools. Each raises a `KinError` whose words go back to the model."""
+"""The built-in executor's tools. The text of a `KinError` that one raises goes to the model."""

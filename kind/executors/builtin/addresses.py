@@ -19,7 +19,7 @@ _SPECIAL = (
     IPv6Network("2001::/23"),  # Teredo and 6to4 carry an IPv4 address of any kind
     IPv6Network("2002::/16"),
 )
-_WRITTEN = re.compile(r"https?://[^\s<>\"`，。；：！？、（）【】《》「」“”‘’…]+", re.IGNORECASE)
+_URL = re.compile(r"https?://[^\s<>\"`，。；：！？、（）【】《》「」“”‘’…]+", re.IGNORECASE)
 
 
 def is_public(address: Ip) -> bool:
@@ -33,20 +33,18 @@ def is_public(address: Ip) -> bool:
 
 
 def web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
-    """The one form in which addresses are compared and opened."""
+    """Validates a URL, and returns the normal form in which it is compared and opened."""
     try:
         url = (base.join(text) if base else httpx.URL(text)).copy_with(fragment=None)
-        sound = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65_536
+        valid = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65_536
     except (httpx.InvalidURL, ValueError):
-        sound = False
-    if not sound or url.userinfo or len(str(url)) > MAX_URL_CHARS:
+        valid = False
+    if not valid or url.userinfo or len(str(url)) > MAX_URL_CHARS:
         raise Invalid("that is not a plain http or https address")
     return url.copy_with(raw_path=url.raw_path)
 
 
 def is_written_in(address: str, text: str) -> bool:
-    """Whether the text gives this whole address. Punctuation or Chinese may run on after it."""
-    rests = (
-        each.removeprefix(address) for each in _WRITTEN.findall(text) if each.startswith(address)
-    )
+    """Whether the text contains this whole URL. Punctuation or Chinese may follow it."""
+    rests = (each.removeprefix(address) for each in _URL.findall(text) if each.startswith(address))
     return any(re.match(r"[.,;:!?)\]']*($|[^\x00-\x7f])", rest) for rest in rests)

@@ -42,7 +42,7 @@ class Computer:
     roots: Roots
     window_command: Sequence[str]
     environ: Mapping[str, str]
-    observe: Callable[[str, str], int]  # records a place and its hash, and gives the version
+    observe: Callable[[str, str], int]  # records a place and its hash, and returns the version
     _texts: dict[tuple[Path, str], str] = field(default_factory=dict)
 
     @property
@@ -55,41 +55,41 @@ class Computer:
             offers.append(ToolSpec("read_windows", "Reads the open windows.", Look, self._windows))
         return offers
 
-    def _list(self, asked: Open) -> JsonValue:
-        with self.notebook.trying(asked.path):
-            place = self.roots.place(asked.path)
+    def _list(self, arguments: Open) -> JsonValue:
+        with self.notebook.recording_failure(arguments.path):
+            place = self.roots.place(arguments.path)
             entries = self.roots.entries(place)
         self.run.opened(str(place))
-        end = asked.offset + _LISTED
+        end = arguments.offset + _LISTED
         names: list[JsonValue] = [
-            f"{name}/" if stat.S_ISDIR(facts.st_mode) else name
-            for name, facts in entries[asked.offset : end]
+            f"{name}/" if stat.S_ISDIR(info.st_mode) else name
+            for name, info in entries[arguments.offset : end]
         ]
         return {"names": names, "next_offset": end if end < len(entries) else None}
 
-    def _read(self, asked: Open) -> JsonValue:
-        with self.notebook.trying(asked.path):
-            place = self.roots.place(asked.path)
+    def _read(self, arguments: Open) -> JsonValue:
+        with self.notebook.recording_failure(arguments.path):
+            place = self.roots.place(arguments.path)
             data = self.roots.read(place)
             key = place, sha256(data).hexdigest()
             if key not in self._texts:
                 form = _FORMATS.get(place.suffix.lower(), "text")
                 self._texts[key] = documents.text_of(data, form, self.run)
-            shown = self._show(str(place), key[1], self._texts[key], asked.offset)
-        self.run.opened(asked.path)
+            shown = self._show(str(place), key[1], self._texts[key], arguments.offset)
+        self.run.opened(arguments.path)
         return shown
 
-    def _windows(self, asked: Look) -> JsonValue:
+    def _windows(self, arguments: Look) -> JsonValue:
         env = {name: self.environ[name] for name in _DESKTOP if name in self.environ}
-        with self.notebook.trying(WINDOWS):
+        with self.notebook.recording_failure(WINDOWS):
             try:
-                ended = documents.briefly(self.window_command, self.run, b"", env)
+                ended = documents.run_with_timeout(self.window_command, self.run, b"", env)
             except RunFailed as error:
                 raise Invalid(f"reach.window_command: {error}") from None
             if ended.status != 0:
                 raise Invalid(f"reach.window_command ended with status {ended.status}")
             text = ended.stdout.decode(errors="replace")
-            return self._show(WINDOWS, sha256(ended.stdout).hexdigest(), text, asked.offset)
+            return self._show(WINDOWS, sha256(ended.stdout).hexdigest(), text, arguments.offset)
 
     def _show(self, place: str, digest: str, text: str, offset: int) -> JsonValue:
         if holds_secret(text):

@@ -1,4 +1,4 @@
-"""The text of a page or a file, within bounds, and a part of it at a time."""
+"""Extracts a page's or a file's text in a subprocess, and pages through it."""
 
 import sys
 import time
@@ -21,7 +21,8 @@ _PROGRAM_S = 60
 
 def text_of(data: bytes, form: str, run: Run, address: str = "") -> str:
     argv = [sys.executable, "-P", extract.__file__, form, address]
-    ended = briefly(argv, run, data, {"OPENBLAS_NUM_THREADS": "1"})  # each thread takes memory
+    env = {"OPENBLAS_NUM_THREADS": "1"}  # each thread takes memory
+    ended = run_with_timeout(argv, run, data, env)
     if ended.status == extract.NOT_INSTALLED:
         raise Invalid(INSTALL)
     if ended.status != 0:
@@ -32,8 +33,8 @@ def text_of(data: bytes, form: str, run: Run, address: str = "") -> str:
     return text
 
 
-def briefly(argv: Sequence[str], run: Run, stdin: bytes, env: Mapping[str, str]) -> Ended:
-    """Runs a program that must not use up the run's time."""
+def run_with_timeout(argv: Sequence[str], run: Run, stdin: bytes, env: Mapping[str, str]) -> Ended:
+    """Runs a program under a short timeout, so that it cannot use up the run's time."""
     deadline = time.monotonic() + _PROGRAM_S
 
     def halt() -> Halt | None:

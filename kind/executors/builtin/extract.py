@@ -1,6 +1,6 @@
 """A program that turns the document on stdin into text, given its format and address.
 
-It runs apart from the daemon, so that a parser which hangs or swells can be ended.
+It runs as a subprocess, so that a parser which hangs or exhausts memory can be killed.
 """
 
 import io

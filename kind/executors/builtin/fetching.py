@@ -18,7 +18,7 @@ _MAX_REDIRECTS = 5
 
 
 class Unreachable(KinError):
-    """What was asked for is unknown, which is not the same as absent."""
+    """The resource could not be reached, which does not mean that it is absent."""
 
 
 def resolve(host: str) -> list[Ip]:
@@ -34,7 +34,7 @@ class Fetcher:
     def get(
         self, url: httpx.URL, seconds: float, interrupted: Callable[[], bool]
     ) -> tuple[httpx.URL, httpx.Response]:
-        """Where the redirects ended, and what was there. One deadline covers every step."""
+        """Follows redirects under one deadline, and returns the final URL and response."""
         deadline = time.monotonic() + seconds
         try:
             for _ in range(1 + _MAX_REDIRECTS):

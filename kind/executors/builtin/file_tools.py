@@ -30,39 +30,40 @@ class FileTools:
 
     @property
     def offers(self) -> list[ToolSpec]:
-        packs = "Moves every file that you have written into one ZIP. Do this last."
+        description = "Moves every file that you have written into one ZIP. Do this last."
         return [
             ToolSpec("write_file", "Writes a text file.", Write, self._write),
-            ToolSpec("pack_zip", packs, Pack, self._pack),
+            ToolSpec("pack_zip", description, Pack, self._pack),
         ]
 
-    def _write(self, asked: Write) -> JsonValue:
-        data = asked.text.encode()
-        if asked.path.lower().endswith(".zip"):
+    def _write(self, arguments: Write) -> JsonValue:
+        data = arguments.text.encode()
+        if arguments.path.lower().endswith(".zip"):
             raise Invalid("a ZIP is made with pack_zip")
         if len(data) + sum(each.stat().st_size for each in self._files()) > MAX_BYTES:
             raise Invalid(f"a work holds {MAX_BYTES >> 20} MiB at most")
-        with self._placed(asked.path) as path, path.open("ab" if asked.append else "wb") as file:
+        mode = "ab" if arguments.append else "wb"
+        with self._safe_path(arguments.path) as path, path.open(mode) as file:
             file.write(data)
-        return {"written": asked.path}
+        return {"written": arguments.path}
 
-    def _pack(self, asked: Pack) -> JsonValue:
+    def _pack(self, arguments: Pack) -> JsonValue:
         members = [each for each in self._files() if each.suffix.lower() != ".zip"]
-        if not members or not asked.path.lower().endswith(".zip"):
+        if not members or not arguments.path.lower().endswith(".zip"):
             raise Invalid("write the files first, and end the archive's name with .zip")
         names = [each.relative_to(self._folder).as_posix() for each in members]
-        with self._placed(asked.path) as path, ZipFile(path, "x", ZIP_DEFLATED) as archive:
+        with self._safe_path(arguments.path) as path, ZipFile(path, "x", ZIP_DEFLATED) as archive:
             for member, name in zip(members, names, strict=True):
                 archive.write(member, name)
         for member in members:
             member.unlink()
-        return {"written": asked.path, "members": list(names)}
+        return {"written": arguments.path, "members": list(names)}
 
     def _files(self) -> list[Path]:
         return sorted(each for each in self._folder.rglob("*") if each.is_file())
 
     @contextmanager
-    def _placed(self, name: str) -> Iterator[Path]:
+    def _safe_path(self, name: str) -> Iterator[Path]:
         # To Windows, where the ZIP may be unpacked, a backslash also leads out of a folder.
         plain = name.isprintable() and "\\" not in name
         try:

@@ -1,4 +1,4 @@
-"""What a run has found so far. Every change is kept at once, since a run may end at any time."""
+"""A run's findings so far. Each change is saved at once, since a run may end at any time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,8 +42,8 @@ class Notebook:
         self._change(open_questions=report.open_questions[:_MAX_ENTRIES])
 
     @contextmanager
-    def trying(self, place: str) -> Iterator[None]:
-        """A failure is recorded as unknown, whatever the model then makes of it."""
+    def recording_failure(self, place: str) -> Iterator[None]:
+        """Records a failure to reach `place` as unknown, whatever the model then says."""
         prefix = f"{place[:_PLACE_CHARS]}: "
         others = tuple(each for each in self.result.unknown if not each.startswith(prefix))
         try:

@@ -25,7 +25,7 @@ class Roots:
         self._exclude = tuple(exclude)
 
     def place(self, named: str) -> Path:
-        """Where the name really leads, if that may be read."""
+        """Resolves a path, and raises `Invalid` unless it may be read."""
         if "\0" in named or not Path(named).is_absolute():
             raise Invalid("give a whole path, starting from one of the roots")
         path = _real(Path(named))
@@ -43,16 +43,16 @@ class Roots:
 
     def read(self, place: Path) -> bytes:
         with _opened(place) as descriptor:
-            facts = os.fstat(descriptor)
-            if not stat.S_ISREG(facts.st_mode):
+            info = os.fstat(descriptor)
+            if not stat.S_ISREG(info.st_mode):
                 raise Invalid("it is not a regular file")
-            if facts.st_size > MAX_FILE_BYTES:
+            if info.st_size > MAX_FILE_BYTES:
                 raise Invalid(f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
             with os.fdopen(descriptor, "rb", closefd=False) as file:
                 return file.read(MAX_FILE_BYTES)
 
     def entries(self, place: Path) -> list[tuple[str, os.stat_result]]:
-        """What may be read in a folder, the latest change first."""
+        """Lists a folder's readable entries, most recently changed first."""
         with _opened(place) as descriptor, os.scandir(descriptor) as listing:
             names = [entry.name for entry in islice(listing, _MAX_SCANNED)]
         found = []
@@ -65,11 +65,11 @@ class Roots:
 
 @contextmanager
 def _opened(place: Path) -> Iterator[int]:
-    """Follows no link on the way, so that one put there since the check leads nowhere."""
+    """Opens a path without following symlinks, in case one was added since the check."""
     descriptor = os.open("/", os.O_RDONLY)
     try:
-        facts = place.lstat()
-        if stat.S_ISREG(facts.st_mode) and facts.st_nlink > 1:
+        info = place.lstat()
+        if stat.S_ISREG(info.st_mode) and info.st_nlink > 1:
             raise Invalid("it has a second name, which may lie outside the roots")
         for part in place.parts[1:]:
             inner = os.open(part, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=descriptor)

@@ -1,4 +1,4 @@
-"""Knows keys and secrets by a file's name and by what it holds. When in doubt, it is one."""
+"""Detects secrets by file name and by content, erring toward calling it a secret."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ _CONTENT = re.compile(
 
 
 def is_secret_name(path: PurePath, also: Iterable[str] = ()) -> bool:
-    """By any part of the path. One of the owner's patterns may also match the path's end."""
+    """Whether any part of the path looks secret. `also` may match the path's end too."""
     folded, own = PurePath(str(path).casefold()), [each.casefold() for each in also]
     return any(
         _WORDS.search(each.name)

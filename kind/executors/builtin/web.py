@@ -1,4 +1,4 @@
-"""Search and fetch. The model chooses among the addresses that it was given, and writes none."""
+"""The search and fetch tools. The model may open only URLs it was given, never its own."""
 
 import re
 from collections.abc import Iterable
@@ -53,22 +53,22 @@ class Web:
         self, run: Run, notebook: Notebook, reach: Reach, fetcher: Fetcher, given: Iterable[str]
     ) -> None:
         self._run, self._notebook, self._reach, self._fetcher = run, notebook, reach, fetcher
-        self._known: set[httpx.URL] = set()
+        self._allowed: set[httpx.URL] = set()
         self._pages: dict[httpx.URL, str] = {}
-        self._learn(given)
+        self._allow(given)
 
     @property
     def offers(self) -> list[ToolSpec]:
-        fetches = "Reads a page. Copy its address from a result, a page's link or `addresses`."
+        description = "Reads a page. Copy its address from a result, a page's link or `addresses`."
         return [
             ToolSpec("search", "Searches the web.", Search, self._search),
-            ToolSpec("fetch", fetches, Fetch, self._fetch),
+            ToolSpec("fetch", description, Fetch, self._fetch),
         ]
 
-    def _search(self, asked: Search) -> JsonValue:
-        with self._notebook.trying(f"search “{asked.query}”"):
-            hits = self._hits(_COMMAND.sub("", asked.query))
-        self._learn(hit.url for hit in hits if hit.url)
+    def _search(self, arguments: Search) -> JsonValue:
+        with self._notebook.recording_failure(f"search “{arguments.query}”"):
+            hits = self._hits(_COMMAND.sub("", arguments.query))
+        self._allow(hit.url for hit in hits if hit.url)
         return [
             {
                 "url": hit.url,
@@ -97,30 +97,30 @@ class Web:
             raise Unreachable("SearXNG found nothing, and could not reach some of its engines")
         return found.results[:_RESULTS]
 
-    def _fetch(self, asked: Fetch) -> JsonValue:
-        url = web_address(asked.url)
-        if url not in self._known:
+    def _fetch(self, arguments: Fetch) -> JsonValue:
+        url = web_address(arguments.url)
+        if url not in self._allowed:
             raise Invalid("only an address from a search result, a page or the owner is opened")
         if url not in self._pages:
-            with self._notebook.trying(str(url)):
+            with self._notebook.recording_failure(str(url)):
                 self._pages[url] = self._read(url)
-        self._run.opened(asked.url)
-        return documents.part(self._pages[url], asked.offset)
+        self._run.opened(arguments.url)
+        return documents.part(self._pages[url], arguments.offset)
 
     def _read(self, url: httpx.URL) -> str:
         final, response = self._fetcher.get(url, self._reach.fetch_seconds, self._halted)
         media = response.headers.get("Content-Type", "text/html").split(";")[0].strip().lower()
         form = _FORMATS.get(media, "text")
         text = documents.text_of(response.content, form, self._run, str(final))
-        self._learn(_LINK.findall(text), final)
+        self._allow(_LINK.findall(text), final)
         for each in dict.fromkeys((url, final)):
             self._run.opened(str(each))
         return text
 
-    def _learn(self, addresses: Iterable[str], base: httpx.URL | None = None) -> None:
+    def _allow(self, addresses: Iterable[str], base: httpx.URL | None = None) -> None:
         for address in addresses:
             with suppress(Invalid):
-                self._known.add(web_address(address, base))
+                self._allowed.add(web_address(address, base))
 
     def _halted(self) -> bool:
         return self._run.halt() is not None
