@@ -1,4 +1,4 @@
-"""A bond's `state.json`: what the `bond` method gives, saved as a file."""
+"""Reads a bond's `state.json`: the result of the `bond` method, saved as a file."""
 
 import io
 import json
@@ -19,13 +19,13 @@ from kind.records import describe
 
 NAME = "Bond state.json"
 
-_MOST_CHARS = 1024 * 1024
+_MAX_CHARS = 1024 * 1024
 # Also after a comment or a code fence, so that the fault is named with its line.
 _FIRST_KEY = re.compile(r'(?:[/#`].*\n)*\{\s*"(?:level|xp|stats|titles|memory|updatedAt)"\s*:')
 
 
 def recognises(head: str) -> bool:
-    """By its own keys alone, since a role-playing chat may keep an `xp` deeper down."""
+    """Checks top-level keys only, since a role-playing chat may have a nested `xp`."""
     with suppress(ValueError, RecursionError):
         value, _ = json.JSONDecoder().raw_decode(head)
         return isinstance(value, dict) and "text" not in value and bool({"xp", "stats"} & {*value})
@@ -33,7 +33,7 @@ def recognises(head: str) -> bool:
 
 
 def read(file: TextFile, zone: tzinfo, date_order: str | None) -> SavedBond:
-    """The level is not read, since it follows from the XP."""
+    """Parses the file. The level is ignored, since it follows from the XP."""
     saved = _parsed(file)
     if saved.get("xp") is None:
         raise Invalid("xp is missing, and the level follows from it")
@@ -65,7 +65,7 @@ def _parsed(file: TextFile) -> dict[str, Any]:
     text = io.StringIO()
     for line in file.lines():
         text.write(line)
-        if text.tell() > _MOST_CHARS:
+        if text.tell() > _MAX_CHARS:
             raise Invalid("a bond's state.json is limited to 1 MiB")
     try:
         return dict(json.loads(text.getvalue()))
@@ -90,7 +90,7 @@ def _texts(saved: dict[str, Any], key: str) -> tuple[str, ...]:
 
 
 def _count(place: str, value: object) -> int:
-    """A fraction is rounded down. As text it is refused: "1.250" may mean a thousand and more."""
+    """Parses a count, rounding down. Refuses fractions as text: "1.250" may mean 1,250."""
     if value is None:
         return 0
     if isinstance(value, str) and value.strip().isdecimal():

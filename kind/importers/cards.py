@@ -97,7 +97,7 @@ def _embedded(png: bytes) -> bytes:
 
 
 def persona_of(card: Card, owner_name: str, nameless: str) -> tuple[Persona, list[str]]:
-    """The persona, and what of the card is not in it. `nameless` stands for an unnamed owner."""
+    """Returns the persona, and what was left out. `nameless` stands for an unnamed owner."""
     if not card.name:
         raise Invalid("the card has no name")
     left_out = [f"{key} (Kin has no use for it)" for key in _UNUSED if getattr(card, key, None)]
@@ -147,7 +147,7 @@ def persona_of(card: Card, owner_name: str, nameless: str) -> tuple[Persona, lis
 
 
 def _lore(entries: list[_Lore]) -> Iterator[Piece]:
-    """Those that always apply come first, so they are the last to lose their room."""
+    """Yields lorebook entries, constant ones first, so they are the last to be dropped."""
     for number, entry in sorted(enumerate(entries, 1), key=lambda each: not each[1].constant):
         if entry.enabled is not False:
             heading = f"About {', '.join(entry.keys)}: " if entry.keys else ""

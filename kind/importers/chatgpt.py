@@ -1,4 +1,4 @@
-"""ChatGPT's export: conversations as trees, of which one branch each was kept."""
+"""Reads ChatGPT's export. Each conversation is a tree, and only its current branch is taken."""
 
 import re
 import zlib
@@ -16,10 +16,10 @@ NAME = "ChatGPT"
 _MEMBER = re.compile(r"(.*/)?conversations(-\d+)?\.json", re.IGNORECASE)
 _ZIP_MAGIC = "PK\x03\x04"
 _MAX_UNPACKED = 8 * 1024**3
-# Chats pack about tenfold. A small archive may do better, and can do no harm.
+# Chats compress about tenfold. A small archive may do better, and is harmless.
 _MAX_RATIO, _SMALL = 200, 16 * 1024**2
 _ROLES: dict[str, Literal["owner", "kin"]] = {"user": "owner", "assistant": "kin"}
-_WORDS = ("text", "multimodal_text", "code")
+_TEXT_TYPES = ("text", "multimodal_text", "code")
 
 
 def recognises(head: str) -> bool:
@@ -59,7 +59,7 @@ def _members(archive: ZipFile, size: int) -> list[ZipInfo]:
 def _conversations(file: TextFile, member: str) -> Iterator[Raw]:
     for part in file.parts(("*", "conversations.*")):
         place = f"{member}conversation {part.indexes[0] + 1}"
-        conversation = _table(part.value)
+        conversation = _as_dict(part.value)
         if flag(conversation.get("is_do_not_remember")):
             yield LeftOut("conversations marked not to be remembered")
         elif (branch := _branch(conversation)) is None:
@@ -69,14 +69,14 @@ def _conversations(file: TextFile, member: str) -> Iterator[Raw]:
 
 
 def _branch(conversation: dict[str, Any]) -> dict[str, Any] | None:
-    """The messages that were kept, by node, oldest first."""
-    mapping, node = _table(conversation.get("mapping")), conversation.get("current_node")
+    """Returns the current branch's messages by node, oldest first, or None if it is broken."""
+    mapping, node = _as_dict(conversation.get("mapping")), conversation.get("current_node")
     branch = {}
     while node:
         if not isinstance(node, str) or node in branch or node not in mapping:
             return None
-        branch[node] = _table(mapping[node]).get("message")
-        node = _table(mapping[node]).get("parent")
+        branch[node] = _as_dict(mapping[node]).get("message")
+        node = _as_dict(mapping[node]).get("parent")
     return dict(reversed(branch.items())) or None
 
 
@@ -84,12 +84,13 @@ def _messages(place: str, conversation: dict[str, Any], branch: dict[str, Any]) 
     title, when = name_of(conversation.get("title")), conversation.get("create_time")
     chat = conversation.get("conversation_id") or conversation.get("id") or f"{title} {when}"
     for node, other in conversation["mapping"].items():
-        if node not in branch and _table(other).get("message"):
+        if node not in branch and _as_dict(other).get("message"):
             yield LeftOut("discarded branches")
     for number, (node, given) in enumerate((each for each in branch.items() if each[1]), 1):
-        message, where = _table(given), f"{place}, message {number}"
+        message, where = _as_dict(given), f"{place}, message {number}"
         when = message.get("create_time") or when
-        author, content = _table(message.get("author")).get("role"), _table(message.get("content"))
+        author = _as_dict(message.get("author")).get("role")
+        content = _as_dict(message.get("content"))
         if not isinstance(author, str) or not content:
             yield Skipped(where, "it has no `author.role` or no `content`")
         elif cause := _why_left_out(message, author, content):
@@ -100,14 +101,14 @@ def _messages(place: str, conversation: dict[str, Any], branch: dict[str, Any]) 
 
 
 def _why_left_out(message: dict[str, Any], author: str, content: dict[str, Any]) -> str | None:
-    metadata = _table(message.get("metadata"))
+    metadata = _as_dict(message.get("metadata"))
     if any(flag(each.get("is_do_not_remember")) for each in (message, metadata)):
         return "messages marked not to be remembered"
     if flag(metadata.get("is_visually_hidden_from_conversation")):
         return "hidden messages"
     if author not in _ROLES or message.get("recipient") not in (None, "all"):
         return "system and tool messages"
-    if content.get("content_type", "text") not in _WORDS:
+    if content.get("content_type", "text") not in _TEXT_TYPES:
         return "reasoning and other inner workings"
     return None
 
@@ -116,11 +117,11 @@ def _text(content: dict[str, Any]) -> str:
     parts = content.get("parts") or content.get("text")
     # Of the objects among the parts, only a voice message's transcript has text.
     texts = (
-        each if isinstance(each, str) else _table(each).get("text")
+        each if isinstance(each, str) else _as_dict(each).get("text")
         for each in (parts if isinstance(parts, list) else [parts])
     )
     return "\n".join(each for each in texts if each and isinstance(each, str))
 
 
-def _table(value: object) -> dict[str, Any]:
+def _as_dict(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

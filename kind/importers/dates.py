@@ -1,4 +1,4 @@
-"""Times as chat programs write them, and as spreadsheets write them again."""
+"""Parses times as chat programs write them, and as spreadsheets rewrite them."""
 
 import re
 from contextlib import suppress
@@ -51,7 +51,7 @@ class DateOrder:
 
 
 def moment(when: object, order: str | None) -> datetime:
-    """The time, with no zone if it names none. A ValueError says why it cannot be read."""
+    """Parses a time, naive if it names no zone. Raises ValueError with the cause."""
     text = normalize("NFKC", str(when)).strip()
     if when is None or not text:
         raise ValueError("it has no time")
@@ -60,7 +60,7 @@ def moment(when: object, order: str | None) -> datetime:
     if number := _NUMBER.fullmatch(text):
         if isinstance(when, str) and number[2] and len(number[1]) <= 10:
             raise ValueError("a spreadsheet has rounded the time; import the original export")
-        return _counted(float(text.replace(",", ".")))
+        return _from_number(float(text.replace(",", ".")))
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     if found := _UNORDERED.search(text):
@@ -68,7 +68,7 @@ def moment(when: object, order: str | None) -> datetime:
         if order not in days and (order or len(set(days.values())) != 1):
             raise ValueError("the date does not exist in this file's order of day and month")
         text = text.replace(found[0], str(days[order or min(days)]))
-    return _spelled(text)
+    return _from_text(text)
 
 
 def _readings(found: re.Match[str]) -> dict[str, date]:
@@ -82,8 +82,8 @@ def _readings(found: re.Match[str]) -> dict[str, date]:
     return days
 
 
-def _counted(number: float) -> datetime:
-    """Each unit is taken only for the years 1973 to 2100, in which no two can be confused."""
+def _from_number(number: float) -> datetime:
+    """Parses spreadsheet days or Unix s or ms, for 1973 to 2100, where they cannot overlap."""
     if 26_700 < number < 73_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
     for seconds in (number, number / 1000):
@@ -92,12 +92,12 @@ def _counted(number: float) -> datetime:
     raise ValueError(_UNREADABLE)
 
 
-def _spelled(text: str) -> datetime:
+def _from_text(text: str) -> datetime:
     for pattern, plain in _RESPELLINGS:
         text = re.sub(pattern, plain, text)
     year_first = re.search(r"\d{4}[-/]\d", text)
     try:
-        # dateutil guesses what is missing or unclear, which shows when it is asked in two ways.
+        # dateutil guesses what is missing or unclear, so parse two ways and compare.
         one = parser.parse(text, default=_NO_DAY, tzinfos=_zone)
         other = parser.parse(text, default=_OTHER_DAY, tzinfos=_zone, dayfirst=not year_first)
     except (ValueError, ArithmeticError):

@@ -1,4 +1,4 @@
-"""What a format makes of each record of a file: a message, or the cause that there is none."""
+"""The items that a format yields for each record: a message, or why there is none."""
 
 from enum import Enum, auto
 from typing import Literal, NamedTuple
@@ -7,7 +7,7 @@ from kind.protocol.memory import NewMessage
 
 
 class Identity(Enum):
-    """What, beside its key, tells a message from all others."""
+    """What identifies a message, beside its key."""
 
     KEY = auto()  # nothing: the format's own ids can be trusted
     CLOCK = auto()  # its text, and its minute as written
@@ -15,7 +15,7 @@ class Identity(Enum):
 
 
 class Spoken(NamedTuple):
-    """A message as its file gives it, before the owner and the order of dates are known."""
+    """A message as parsed from its file, before the owner and the date order are known."""
 
     place: str
     channel: str
@@ -30,7 +30,7 @@ class Spoken(NamedTuple):
 
 
 class Given(NamedTuple):
-    """A message in Kin's own terms, with an id of its own."""
+    """A message already in Kin's format, with its own id."""
 
     place: str
     fields: dict[str, object]
@@ -48,7 +48,7 @@ class Skipped(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """A sound record that is no part of the conversation."""
+    """A valid record that is not part of the conversation."""
 
     cause: str
 
@@ -68,5 +68,5 @@ def name_of(value: object) -> str | None:
 
 
 def flag(value: object) -> bool | None:
-    """True or false, also as a converter or a spreadsheet spells it; otherwise None."""
+    """Parses a boolean as a converter or a spreadsheet may spell it, or returns None."""
     return {"true": True, "1": True, "false": False, "0": False}.get(str(value).strip().lower())

@@ -10,7 +10,7 @@ NAME = "Kin JSON Lines"
 
 
 def recognises(head: str) -> bool:
-    """An object that begins any early line, since a bad first line must not cost the rest."""
+    """Whether any early line begins an object, so a bad first line does not lose the rest."""
     return not head.startswith("[") and bool(re.search(r"^[ \t]*\{.*\S", head, re.MULTILINE))
 
 

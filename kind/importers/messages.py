@@ -1,4 +1,4 @@
-"""Turns records into messages, each with an id that any later copy of the chat gives again."""
+"""Turns records into messages, with ids that are stable across later exports of the chat."""
 
 import re
 from collections import Counter
@@ -33,17 +33,17 @@ def messages(
             yield LeftOut("messages without text, such as pictures")
         else:
             try:
-                yield _found(each, survey, zone, repeats)
+                yield _build(each, survey, zone, repeats)
             except ValidationError as error:
                 yield Skipped(each.place, describe(error))
             except (ValueError, OverflowError) as error:
                 yield Skipped(each.place, str(error))
 
 
-def _found(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counter[bytes]) -> Found:
-    """Checks a message as the daemon will, so that one bad message cannot spoil its batch."""
+def _build(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counter[bytes]) -> Found:
+    """Validates a message as the daemon will, so that a bad one cannot fail its batch."""
     if isinstance(each, Given) and each.when is None:
-        return Found(each.place, _checked(each.fields), zoneless=False)
+        return Found(each.place, _validated(each.fields), zoneless=False)
     written = moment(each.when, survey.date_order)
     at = written if written.tzinfo else written.replace(tzinfo=zone)
     if isinstance(each, Given):
@@ -59,15 +59,15 @@ def _found(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counte
             "speaker": each.speaker or unnamed,
             "channel": each.channel,
         }
-    return Found(each.place, _checked(fields | {"at": at}), zoneless=not written.tzinfo)
+    return Found(each.place, _validated(fields | {"at": at}), zoneless=not written.tzinfo)
 
 
-def _checked(fields: dict[str, object]) -> NewMessage:
+def _validated(fields: dict[str, object]) -> NewMessage:
     return NewMessage.model_validate(fields | {"historical": True})
 
 
 def _id(spoken: Spoken, written: datetime, at: datetime, repeats: Counter[bytes]) -> str:
-    """Changing any of this would make the next import of an old file add it all again."""
+    """Derives a stable id. Any change here makes re-importing an old file add duplicates."""
     if spoken.identity is Identity.KEY:
         return f"{spoken.channel}:{_digest(*spoken.key).hex()}"
     as_written = spoken.identity is Identity.CLOCK and not written.tzinfo

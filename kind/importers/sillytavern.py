@@ -25,7 +25,7 @@ def read(file: TextFile) -> Iterator[Raw]:
 
 
 def _character(file: TextFile) -> str | None:
-    """Who first speaks to the owner. The header's names may be "unused"."""
+    """Returns the first non-owner speaker's name, as the header's may be "unused"."""
     records = (each[1] for each in file.objects() if not isinstance(each, Skipped))
     replies = (
         fields

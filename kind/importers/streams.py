@@ -24,11 +24,11 @@ NOT_TEXT = (
 
 _HEAD = 64 * 1024
 _PIECE = 1024 * 1024
-_MOST_VALUES = 2_000_000
+_MAX_VALUES = 2_000_000
 _TOO_LONG = "one record is longer than the limit of 64 MiB"
 _DEPTH = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-# Half of an emoji, left by a program that cut it. Sound escapes match, to be passed over.
-_HALF = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
+# Captures a lone surrogate, left by a program that cut an emoji. Valid escapes match uncaptured.
+_ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
 
 Events = Iterator[tuple[str, Any]]
 
@@ -45,7 +45,7 @@ class TextFile:
     def __init__(self, binary: IO[bytes], encoding: str | None = None) -> None:
         self.binary = binary
         binary.seek(0)
-        # Only Unicode's forms can be told for certain. A guess among the rest would now and then
+        # Only Unicode encodings can be detected for certain. Guessing others would sometimes
         # put garbled words into memory for good.
         self.encoding = encoding or json.detect_encoding(binary.read(4))
         self.not_text = NOT_TEXT.format(self.encoding.upper().removesuffix("-SIG"))
@@ -71,10 +71,10 @@ class TextFile:
             for line in iter(partial(text.readline, MAX_RECORD + 1), ""):
                 if len(line) > MAX_RECORD:
                     raise Invalid(_TOO_LONG)
-                yield line.removeprefix("\ufeff")  # files joined into one keep their marks
+                yield line.removeprefix("\ufeff")  # files joined into one keep their BOMs
 
     def objects(self) -> Iterator[tuple[str, dict[str, Any]] | Skipped]:
-        """The object on each line, with its place."""
+        """Yields the JSON object on each line, with its place."""
         for number, line in enumerate(self.lines("surrogateescape"), 1):
             if line.strip():
                 found = self._object(line)
@@ -97,7 +97,7 @@ class TextFile:
         return value if isinstance(value, dict) else "not a JSON object; write one message a line"
 
     def parts(self, paths: Collection[str]) -> Iterator[Part]:
-        """The values at these paths of a file that is one JSON value."""
+        """Yields the values at these paths, for a file that is one JSON value."""
         with self._text("strict") as text:
             try:
                 yield from _Walk(text, paths).parts()
@@ -117,7 +117,7 @@ class _Walk:
         self._events: Events = ijson.basic_parse(self, buf_size=_PIECE)
 
     def read(self, size: int) -> bytes:
-        """Up to a mark that no escape holds. ijson keeps all the events of one read at once."""
+        """Reads up to a delimiter outside any escape. ijson buffers all events of one read."""
         pieces, self._ahead = [self._ahead], ""
         while piece := self._text.read(size):
             self._held += len(piece.encode())
@@ -128,7 +128,9 @@ class _Walk:
                 self._ahead = piece[end:]
                 break
             pieces.append(piece)
-        return _HALF.sub(lambda found: "\ufffd" if found[1] else found[0], "".join(pieces)).encode()
+        return _ESCAPE.sub(
+            lambda found: "\ufffd" if found[1] else found[0], "".join(pieces)
+        ).encode()
 
     def parts(self) -> Iterator[Part]:
         for event, value in self._events:
@@ -139,7 +141,7 @@ class _Walk:
         if path[1:] in self._paths:
             yield Part(path[1:], at, self._build(event, value))
         elif not any(f".{each}".startswith(f"{path}.") for each in self._paths):
-            self._pass_over(event)
+            self._skip(event)
         elif event == "start_map":
             for key in self._keys():
                 yield from self._visit(*next(self._events), f"{path}.{key}", at)
@@ -147,7 +149,7 @@ class _Walk:
             for index, item in enumerate(self._items()):
                 yield from self._visit(*item, f"{path}.*", (*at, index))
 
-    def _pass_over(self, event: str) -> None:
+    def _skip(self, event: str) -> None:
         if depth := _DEPTH.get(event, 0):
             for event, _ in self._events:
                 if event in _DEPTH:
@@ -157,8 +159,8 @@ class _Walk:
 
     def _build(self, event: str, value: Any) -> Any:
         self._built += 1
-        if self._built > _MOST_VALUES:
-            raise Invalid(f"one record is past the limit of {_MOST_VALUES:,} values")
+        if self._built > _MAX_VALUES:
+            raise Invalid(f"one record is past the limit of {_MAX_VALUES:,} values")
         if event == "start_map":
             table = {}
             for key in self._keys():

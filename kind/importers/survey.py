@@ -1,4 +1,4 @@
-"""A first reading of the whole file, which settles every doubt before anything is saved."""
+"""The first pass over a file, which finds the owner and the date order before any save."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _LISTED = 20
 
 
 class Choices(NamedTuple):
-    """What the owner may say about a file."""
+    """The owner's options for an import."""
 
     owners: tuple[str, ...] = ()
     chats: tuple[str, ...] = ()
@@ -38,7 +38,7 @@ def person(spoken: Spoken) -> str:
 def survey(records: Iterable[Raw], choices: Choices) -> Survey:
     order, count = DateOrder(), 0
     chats: Counter[str] = Counter()
-    voices: Counter[tuple[str, str | None, str | None]] = Counter()
+    speakers: Counter[tuple[str, str | None, str | None]] = Counter()
     for each in records:
         count += 1
         if isinstance(each, Spoken):
@@ -46,16 +46,16 @@ def survey(records: Iterable[Raw], choices: Choices) -> Survey:
                 chats[each.chat] += 1
             if not choices.takes(each):
                 continue
-            voices[person(each), each.speaker, each.role] += 1
+            speakers[person(each), each.speaker, each.role] += 1
         if isinstance(each, Spoken | Given):
             order.see(each.place, each.when)
     for chat in choices.chats:
         if _folded(chat) not in map(_folded, chats):
             raise Invalid(f'no chat is named "{chat}"; the file names {listed(chats) or "none"}')
-    unplaced = Counter({(who, name): n for (who, name, role), n in voices.items() if not role})
-    owner = _owner(unplaced, choices.owners) if unplaced else frozenset()
+    roleless = Counter({(who, name): n for (who, name, role), n in speakers.items() if not role})
+    owner = _owner(roleless, choices.owners) if roleless else frozenset()
     others: Counter[str] = Counter()
-    for (who, name, role), n in voices.items():
+    for (who, name, role), n in speakers.items():
         if name and role != "owner" and who not in owner:
             others[name] += n
     return Survey(count, owner, choices.date_order or order.settled(), chats, others)
@@ -67,15 +67,15 @@ def listed(counts: Counter[str]) -> str:
     return ", ".join(names) + (f" and {rest:,} more" if rest else "")
 
 
-def _owner(voices: Counter[tuple[str, str | None]], given: tuple[str, ...]) -> frozenset[str]:
+def _owner(speakers: Counter[tuple[str, str | None]], given: tuple[str, ...]) -> frozenset[str]:
     names: Counter[str] = Counter()
-    for (who, name), count in voices.items():
+    for (who, name), count in speakers.items():
         names[name or who or "no name"] += count
     if not given:
         raise Invalid(f"say which of these is you, with --owner NAME: {listed(names)}")
     owner: set[str] = set()
     for each in given:
-        found = {who for who, name in voices if _folded(each) in (_folded(who), _folded(name))}
+        found = {who for who, name in speakers if _folded(each) in (_folded(who), _folded(name))}
         if not found:
             raise Invalid(f'no one is named "{each}"; give --owner one of: {listed(names)}')
         if len(found) > 1:

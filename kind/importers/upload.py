@@ -1,4 +1,4 @@
-"""Hands what a format found to the daemon, in batches that fit the socket's limits."""
+"""Sends parsed messages to the daemon, in batches that fit the socket's limits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -32,7 +32,7 @@ def upload(items: Iterable[Item], kin: Client, report: Callable[[Skipped], None]
         tally.skipped += 1
         report(skipped)
 
-    def sound() -> Iterator[Found]:
+    def valid() -> Iterator[Found]:
         for each in items:
             if isinstance(each, Skipped):
                 skip(each)
@@ -57,7 +57,7 @@ def upload(items: Iterable[Item], kin: Client, report: Callable[[Skipped], None]
     # The next batch is read while the daemon saves this one.
     with ThreadPoolExecutor(1) as sender:
         in_flight = None
-        for batch in _batches(sound()):
+        for batch in _batches(valid()):
             messages = [each.message.model_dump(mode="json") for each in batch]
             if in_flight:
                 count(*in_flight)
@@ -68,7 +68,7 @@ def upload(items: Iterable[Item], kin: Client, report: Callable[[Skipped], None]
 
 
 def _batches(found: Iterable[Found]) -> Iterator[list[Found]]:
-    """No batch has two texts under one id, so an id in conflict points to its place."""
+    """Yields batches with one text for each id, so a conflict can be traced to its place."""
     batch: list[Found] = []
     texts: dict[str, str] = {}
     total = 0

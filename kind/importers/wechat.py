@@ -18,7 +18,7 @@ NAME = "WeChat CSV"
 Row = dict[str, str]
 
 _OLDER, _NEWER = ("type", "issender", "strcontent"), ("类型", "发送人", "时间", "内容")
-_MARKS = {"strcontent", "issender", "发送人", "消息id"}
+_HEADER_NAMES = {"strcontent", "issender", "发送人", "消息id"}
 _TEXT, _REPLY, _QUOTED = "文本", "引用消息", "\n引用："
 _KINDS = {
     "3": "pictures",
@@ -44,10 +44,10 @@ def read(file: TextFile) -> Iterator[Raw]:
 
 
 def _separator(head: str) -> str | None:
-    """As the row of column names shows it. Titles may stand above that row."""
+    """Detects the separator from the header row, which may have titles above it."""
     for line in islice(head.splitlines(), 50):
         for separator in ",;\t|":
-            if separator in line and _MARKS & set(_names(line.split(separator))):
+            if separator in line and _HEADER_NAMES & set(_names(line.split(separator))):
                 return separator
     return None
 
@@ -67,7 +67,7 @@ def _rows(file: TextFile) -> Iterator[tuple[str, Row] | Skipped]:
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if not names and _MARKS & set(_names(cells)):
+            if not names and _HEADER_NAMES & set(_names(cells)):
                 header, names = cells, _columns(cells)
             elif not names or cells == header or not "".join(cells).strip():
                 continue
@@ -83,7 +83,7 @@ def _rows(file: TextFile) -> Iterator[tuple[str, Row] | Skipped]:
 
 
 def _bounded(lines: Iterator[str]) -> Iterator[str]:
-    """A line of nothing but separators would take many times its size, as cells."""
+    """Refuses overlong lines: one of only separators takes many times its size as cells."""
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_BYTES:
             raise Invalid(f"line {number} is longer than the limit of 8 MiB")
@@ -99,7 +99,7 @@ def _columns(header: list[str]) -> list[str]:
 
 
 def _first_speakers(file: TextFile) -> tuple[str, ...]:
-    """They stand for the chat, which the newer layout does not name."""
+    """Returns the first two speakers, which identify the chat in the newer layout."""
     speakers: set[str] = set()
     for each in _rows(file):
         if isinstance(each, Skipped):
@@ -114,7 +114,7 @@ def _first_speakers(file: TextFile) -> tuple[str, ...]:
 
 
 def _newer(place: str, row: Row, pair: tuple[str, ...]) -> Raw:
-    kind, speaker = _whole(row.get("类型", "")), name_of(row.get("发送人"))
+    kind, speaker = _plain_number(row.get("类型", "")), name_of(row.get("发送人"))
     if not kind:
         return Skipped(place, "类型 is missing")
     if kind not in (_TEXT, _REPLY, "1"):
@@ -128,7 +128,8 @@ def _newer(place: str, row: Row, pair: tuple[str, ...]) -> Raw:
 
 
 def _older(place: str, row: Row) -> Raw:
-    kind, by_owner = _whole(row.get("type", "")), flag(_whole(row.get("issender", "")))
+    kind = _plain_number(row.get("type", ""))
+    by_owner = flag(_plain_number(row.get("issender", "")))
     if not kind.isdigit():
         return Skipped(place, "Type: is not a number")
     if kind != "1":
@@ -138,7 +139,7 @@ def _older(place: str, row: Row) -> Raw:
     return Spoken(
         place,
         "wechat",
-        (_whole(row.get("talkerid", "")), _whole(row.get("localid", "")), by_owner),
+        (_plain_number(row.get("talkerid", "")), _plain_number(row.get("localid", "")), by_owner),
         row["strcontent"].strip(),
         _time(row),
         role="owner" if by_owner else "kin",
@@ -148,15 +149,15 @@ def _older(place: str, row: Row) -> Raw:
 
 
 def _time(row: Row) -> str | None:
-    """CreateTime needs no zone, but a spreadsheet may have rounded it."""
+    """Prefers CreateTime, which needs no zone, unless a spreadsheet has rounded it."""
     with suppress(ValueError):
         moment(row.get("createtime"), None)
         return row["createtime"]
     return row.get("strtime") or row.get("createtime")
 
 
-def _whole(cell: str) -> str:
-    """A whole number in plain digits, however it was rewritten. Other text stays as it is."""
+def _plain_number(cell: str) -> str:
+    """Normalises a whole number to plain digits. Other text stays as it is."""
     text = normalize("NFKC", cell).strip()
     with suppress(ValueError):
         if (number := float(re.sub(r",(?=\d{3}\b)", "", text).replace(",", "."))).is_integer():
