@@ -19,10 +19,10 @@ _OBJECT = re.compile(r'\{\s*"')
 
 
 class BadAnswer(Exception):
-    """Says what was wrong, and never repeats what was written."""
+    """An unusable answer. The message says why, and never quotes the answer."""
 
 
-def _spoken(text: str) -> str:
+def _refuse_reasoning(text: str) -> str:
     if REASONING_TAG.search(text):
         raise ValueError("holds reasoning")
     return text
@@ -31,7 +31,7 @@ def _spoken(text: str) -> str:
 Spoken = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000),
-    AfterValidator(_spoken),
+    AfterValidator(_refuse_reasoning),
 ]
 
 

@@ -46,24 +46,24 @@ class TraitRecord(NamedTuple):
 def review(
     client: ModelClient,
     new: Sequence[Source],
-    files: Sequence[TraitRecord],
+    records: Sequence[TraitRecord],
     revoked: Sequence[str],
     affect: Affect,
     settings: Settings,
     now: datetime,
 ) -> Ideas:
-    told = {
+    briefing = {
         "owner_language": language.NAMES[settings.language],
         "dimensions": {
             each: {"baseline": affect.baseline(each), "half_life_hours": affect.half_life(each)}
             for each in Dimension
         },
         "revoked": revoked,
-        "traits": [_file(each, settings) for each in files],
+        "traits": [_trait_record(each, settings) for each in records],
         "now": local(now, settings),
         "new": _sources(new, settings),
     }
-    return client.ask_about(prompt("audit"), told, Ideas)
+    return client.ask_about(prompt("audit"), briefing, Ideas)
 
 
 def disowned(
@@ -81,12 +81,12 @@ def disowned(
             raise BadAnswer("trait_id must be one of those in `traits`, or null")
         return known.get(chosen or "")
 
-    told = {
+    briefing = {
         "traits": [_trait(each, settings) for each in traits],
         "conversation": _sources(before, settings),
         "message": _sources([said], settings)[0],
     }
-    return client.ask(prompt("disown"), json.dumps(told, ensure_ascii=False), Disowned, parse)
+    return client.ask(prompt("disown"), json.dumps(briefing, ensure_ascii=False), Disowned, parse)
 
 
 def _trait(trait: Trait, settings: Settings) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _trait(trait: Trait, settings: Settings) -> dict[str, Any]:
     return {"trait_id": trait.id, "text": trait.text, "state": trait.state, "since": since}
 
 
-def _file(file: TraitRecord, settings: Settings) -> dict[str, Any]:
+def _trait_record(record: TraitRecord, settings: Settings) -> dict[str, Any]:
     predictions = [
         {
             "prediction_id": prediction.id,
@@ -104,13 +104,13 @@ def _file(file: TraitRecord, settings: Settings) -> dict[str, Any]:
                 o.non_null("confirmed", "evidence_ids") for o in outcomes if not o.needs_review
             ],
         }
-        for prediction, outcomes in file.tests
+        for prediction, outcomes in record.tests
     ]
     shown = ("dimension", "parameter", "step", "state", "lacks", "evidence_ids")
-    return _trait(file.trait, settings) | {
-        "evidence": _sources(file.evidence, settings),
+    return _trait(record.trait, settings) | {
+        "evidence": _sources(record.evidence, settings),
         "predictions": predictions,
-        "changes": [change.non_null(*shown) for change in file.changes],
+        "changes": [change.non_null(*shown) for change in record.changes],
     }
 
 

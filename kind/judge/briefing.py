@@ -1,4 +1,4 @@
-"""A situation as a model reads it: one JSON object, in which all text is quoted data.
+"""Renders a situation for a model as one JSON object, in which all text is quoted data.
 
 What changes least comes first, so that a provider's prefix cache reaches furthest.
 """
@@ -29,7 +29,7 @@ _TELLINGS = 2
 _TRAITS = 12
 
 
-def render(situation: Situation, subject_name: str, **particulars: object) -> str:
+def render(situation: Situation, subject_name: str, **extra: object) -> str:
     s, settings = situation, situation.settings
     subject_ids = {source.id for source in s.subject}
     earlier = [source for source in s.recent if source.id not in subject_ids]
@@ -69,7 +69,7 @@ def render(situation: Situation, subject_name: str, **particulars: object) -> st
         "rhythm": s.rhythm.phase,
         "unanswered_messages": s.mind.contact.unanswered,
         "now": f"{_time(s, s.now)} ({s.now.astimezone(settings.timezone):%A})",
-        **particulars,
+        **extra,
         subject_name: _sources(s, s.subject, _SUBJECT_CHARS),
     }
     return json.dumps({k: v for k, v in briefing.items() if v}, ensure_ascii=False)

@@ -26,7 +26,7 @@ M = TypeVar("M", bound=BaseModel)
 Turns = list[dict[str, Any]]
 
 _MAX_STREAM_BYTES = 4 * http.MAX_RESPONSE_BYTES  # every token comes in an envelope of its own
-_COME_BACK_LATER = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_RETRY_LATER = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 _LOCKED_OUT = {401: "the key was refused", 402: "the account has no balance"}
 _PROBE = [
     {"role": "system", "content": "# Your task: show that you are there"},
@@ -39,7 +39,7 @@ class ModelError(Exception):
 
 
 class ModelFault(ModelError):
-    """The server broke or gave no answer in time. It may be down, or choking on this request."""
+    """The server failed or timed out. It may be down, or failing on this request only."""
 
 
 class ToolsRefused(ModelError):
@@ -70,7 +70,7 @@ class Tokens(BaseModel):
 
 @dataclass
 class CallUsage:
-    """What one call costs: a guess from what was asked and written, until the server says."""
+    """One call's tokens: estimated from the request and output until the server reports them."""
 
     asked: object
     written: list[str] = field(default_factory=list)
@@ -139,7 +139,7 @@ class ModelClient:
         parse: Callable[[Any], T],
         toolbox: Toolbox | None = None,
     ) -> T:
-        """What `parse` makes of the answer. An unusable answer is asked for again, once."""
+        """Returns the parsed answer. Retries once if the answer is unusable."""
         turns: Turns = [{"role": "system", "content": system}, {"role": "user", "content": user}]
         deadline = toolbox.deadline if toolbox else math.inf
         choice = self._use_tools(turns, shape, toolbox) if toolbox else None
@@ -161,7 +161,7 @@ class ModelClient:
         return self.ask(system, json.dumps(data, ensure_ascii=False), shape, shape.model_validate)
 
     def probe(self) -> None:
-        """Raises `ModelAway` unless the model answers a request that holds nothing of anyone's."""
+        """Raises `ModelUnavailable` unless the model answers a request with no user data."""
         try:
             self._complete({"model": self.endpoint.name, "messages": _PROBE, "max_tokens": 8})
         except ModelFault as error:
@@ -172,11 +172,11 @@ class ModelClient:
         self,
         path: str,
         body: Mapping[str, object],
-        bill: CallUsage,
+        cost: CallUsage,
         on_event: Callable[[bytes], None] | None = None,
         deadline: float = math.inf,
     ) -> Iterator[httpx.Response]:
-        """Gives a successful response to be read, and meters the bill however the call ends."""
+        """Yields a successful response, and meters `cost` however the call ends."""
         self._meter.admit()
         endpoint, headers = self.endpoint, self._headers()
         try:
@@ -191,23 +191,23 @@ class ModelClient:
                 on_event=on_event,
             )
             if not response.is_success:
-                bill.result, bill.usage = f"http_{response.status_code}", Tokens()
+                cost.result, cost.usage = f"http_{response.status_code}", Tokens()
                 # A stream's tools are its client's, and Kin could not go on without them.
                 raise self._failure(response, with_tools="tools" in body and not on_event)
             yield response
         except http.NotSent as error:
-            bill.result, bill.usage = "unreachable", Tokens()
+            cost.result, cost.usage = "unreachable", Tokens()
             raise ModelUnavailable(f"{endpoint.provider}: {error}") from None
         except http.NoAnswer as error:
             raise ModelFault(f"{endpoint.provider}: {error}") from None
         except ValidationError:
-            bill.result = "malformed"
+            cost.result = "malformed"
             raise ModelFault(f"{endpoint.provider} did not answer with a completion") from None
         finally:
-            self._meter.record(bill.result, bill.tokens)
+            self._meter.record(cost.result, cost.tokens)
 
     def effort(self) -> dict[str, object]:
-        """The fields of a chat request that say how hard to think."""
+        """Returns the chat request fields that set the reasoning effort."""
         endpoint, body = self.endpoint, dict[str, object]()
         if endpoint.dialect == "deepseek":
             body["thinking"] = {"type": "disabled" if endpoint.effort == "none" else "enabled"}
@@ -216,10 +216,10 @@ class ModelClient:
         return body
 
     def _use_tools(self, turns: Turns, shape: type[BaseModel], toolbox: Toolbox) -> _Choice | None:
-        """Adds calls and their results to `turns`. None if the answer has yet to be asked for."""
+        """Runs tool calls, adding them to `turns`. Returns the answer, if one came."""
         while toolbox.is_open:
             toolbox.rounds -= 1
-            body = self._body(turns, shape) | {"tools": [o.spec for o in toolbox.offers.values()]}
+            body = self._body(turns, shape) | {"tools": [o.spec for o in toolbox.tools.values()]}
             if self.endpoint.dialect != "deepseek":
                 del body["response_format"]  # a local server's grammar leaves no room for a call
             try:
@@ -240,12 +240,12 @@ class ModelClient:
         return None
 
     def _complete(self, body: dict[str, object], deadline: float = math.inf) -> _Choice:
-        endpoint, bill = self.endpoint, CallUsage(body["messages"])
-        with self.post("chat/completions", body, bill, deadline=deadline) as response:
+        endpoint, cost = self.endpoint, CallUsage(body["messages"])
+        with self.post("chat/completions", body, cost, deadline=deadline) as response:
             completion = _Completion.model_validate_json(response.content)
             choice = completion.choices[0]
-            bill.result, bill.written = "ok", [choice.message.content or ""]
-            bill.take(completion.usage)
+            cost.result, cost.written = "ok", [choice.message.content or ""]
+            cost.take(completion.usage)
         if choice.finish_reason == "content_filter":
             raise Filtered(f"{endpoint.provider} filtered the content")
         if choice.finish_reason in ("insufficient_system_resource", "aborted"):
@@ -281,7 +281,7 @@ class ModelClient:
         cause = f"{self.endpoint.provider} answered HTTP {status}"
         if status in _LOCKED_OUT:
             return self._pause(f"{cause}: {_LOCKED_OUT[status]}")
-        if status in _COME_BACK_LATER:
+        if status in _RETRY_LATER:
             return ModelUnavailable(cause, http.retry_after_s(response))
         body = response.text.lower()
         if "content exists risk" in body or "content_filter" in body:

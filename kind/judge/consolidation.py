@@ -1,4 +1,4 @@
-"""Asks the model what some messages add to memory, and to tell an event's story."""
+"""Asks a model what some messages add to memory, and to summarise an event."""
 
 import json
 from collections.abc import Collection, Sequence

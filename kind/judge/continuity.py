@@ -27,7 +27,7 @@ def summarise(
     stories: Sequence[tuple[str, Sequence[Source]]],
     settings: Settings,
 ) -> str:
-    """An event's summary stands in for the owner's part in it. Kin's stays, for its promises."""
+    """Asks for a summary. Event summaries replace owner messages; Kin's stay, for promises."""
     reused, covered = dict[str, str](), set[str]()
     for summary, messages in stories:
         owners = [each for each in messages if each.role is Role.OWNER and each.id not in covered]

@@ -1,4 +1,4 @@
-"""Judges whether a creation is finished, by a model or by rules. The briefing has a fixed bound."""
+"""Judges whether a creation is finished, by a model or by rules. The prompt's size is bounded."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -28,8 +28,8 @@ class Situation:
     mind: Mind
     hints: list[Hint]
     rhythm: Rhythm
-    # The matter at hand, oldest first: the new experience, the internal event that stands for
-    # a look, the message to answer, or the evidence of the desire to draft.
+    # The matter at hand, oldest first: the new experience, the internal event that triggered an
+    # appraisal, the message to answer, or the evidence of the desire to draft.
     subject: list[Source]
     recent: list[Source]
     memories: list[Source]
@@ -77,4 +77,4 @@ class Judge(Protocol):
     def appraise(self, situation: Situation, occasion: Trigger) -> Proposed: ...
 
     def draft(self, situation: Situation, desire: Desire, repeated: str | None) -> Draft:
-        """A message for an approved desire. `repeated` is what a first draft said again."""
+        """Drafts a message for a desire. `repeated` is the text that a first draft duplicated."""

@@ -1,4 +1,4 @@
-"""Asks a model whether a task still holds the work lock. The briefing has a fixed bound."""
+"""Asks a model whether a task still holds the work lock. The prompt's size is bounded."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Case:
 
 
 def shown(steps: Sequence[Step]) -> list[Step]:
-    """The latest, and the latest deliveries however many tool results have followed them."""
+    """Returns the latest steps, plus the latest deliveries however many steps followed them."""
     deliveries = [step for step in steps if step.kind is StepKind.DELIVERY]
     chosen = {step.id for step in (*steps[-_STEPS_SHOWN:], *deliveries[-_DELIVERIES_SHOWN:])}
     return [step for step in steps if step.id in chosen]
@@ -79,5 +79,5 @@ def review(client: ModelClient, case: Case, settings: Settings, now: datetime) -
 
 
 def _clip(text: str, limit: int) -> str:
-    """A log tells how it ended in its last lines, so both ends are kept."""
+    """Cuts out the middle of a long text, since a log's outcome is in its last lines."""
     return text if len(text) <= limit else f"{text[: limit // 2]} … {text[-limit // 2 :]}"

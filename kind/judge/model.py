@@ -1,4 +1,4 @@
-"""The model judge: prompts in, checked shapes out."""
+"""The model judge: builds prompts, and validates the model's answers."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -74,7 +74,7 @@ class ModelJudge:
             briefing.render, subject_name="evidence", intent=intent, too_close_to=repeated
         )
         system = system_prompt(situation, "speak", "draft")
-        # A model's words are their own gist: it may not name another to slip a repeat through.
+        # Drop any gist that the model gave, or it could use one to slip a repeat through.
         return self._ask(system, situation, brief, Drafted, _drafted).replace(gist=None)
 
     def reply(
@@ -93,7 +93,7 @@ class ModelJudge:
         )
 
         def shape_now() -> type[Reply | ReplyOrSilence]:
-            # What called for a tool was no idle chat.
+            # A message that needed a tool is not idle chat, so it must get a reply.
             return ReplyOrSilence if may_stay_silent and not (toolbox and toolbox.calls) else Reply
 
         def parse(answer: object) -> ReplyOrSilence:
@@ -112,7 +112,7 @@ class ModelJudge:
         parse: Callable[[Any], T],
         toolbox: Toolbox | None = None,
     ) -> T:
-        """A filter may object to the background alone, which is no reason to skip the subject."""
+        """Asks the model. If a content filter refuses, retries without the background."""
         user = brief(situation)
         try:
             answer = self._client.ask(system, user, shape, parse, toolbox)

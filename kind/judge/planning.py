@@ -26,20 +26,20 @@ class Ideas(BaseModel):
 
 
 def look(client: ModelClient, situation: Situation, plans: JsonValue, methods: JsonValue) -> Ideas:
-    told = briefing.render(situation, "new", plans=plans, methods=methods)
-    return client.ask(prompt("plan"), told, Ideas, Ideas.model_validate)
+    user = briefing.render(situation, "new", plans=plans, methods=methods)
+    return client.ask(prompt("plan"), user, Ideas, Ideas.model_validate)
 
 
 def review(
     client: ModelClient, situation: Situation, plan: JsonValue, number: int, occasion: ReviewReason
 ) -> Verdict:
-    asked = {"step": number, "occasion": occasion, "choices": _CHOICES[occasion]}
-    told = briefing.render(situation, "grounds", plan=plan, review=asked)
-    return client.ask(prompt("plan_step"), told, Verdict, Verdict.model_validate)
+    request = {"step": number, "occasion": occasion, "choices": _CHOICES[occasion]}
+    user = briefing.render(situation, "grounds", plan=plan, review=request)
+    return client.ask(prompt("plan_step"), user, Verdict, Verdict.model_validate)
 
 
 def shown(plan: Plan, steps: Sequence[PlanStep], settings: Settings) -> dict[str, Any]:
-    def one(step: PlanStep) -> dict[str, Any]:
+    def step_fields(step: PlanStep) -> dict[str, Any]:
         window = step.non_null("opens_at", "closes_at")
         return {
             **step.non_null("number", "kind", "state"),
@@ -49,5 +49,5 @@ def shown(plan: Plan, steps: Sequence[PlanStep], settings: Settings) -> dict[str
             **{name: briefing.local(at, settings) for name, at in window.items()},
         }
 
-    sound = [one(step) for step in steps if not step.needs_review]
-    return {"plan_id": plan.id, "title": plan.title, "state": plan.state, "steps": sound}
+    usable = [step_fields(step) for step in steps if not step.needs_review]
+    return {"plan_id": plan.id, "title": plan.title, "state": plan.state, "steps": usable}

@@ -1,17 +1,17 @@
-"""Takes a model's reasoning out of what it says."""
+"""Strips a model's reasoning from its output."""
 
 import re
 
 from kind.judge.answers import REASONING_TAG
 
-_PERHAPS_A_TAG = re.compile(r"<[/a-zA-Z]{0,10}$")
+_PARTIAL_TAG = re.compile(r"<[/a-zA-Z]{0,10}$")
 
 
 class ReasoningFilter:
-    """Takes a reply piece by piece, and gives out only what is sure not to be reasoning.
+    """Filters a streamed reply, releasing only text that is surely not reasoning.
 
     Some servers drop the opening tag, so that reasoning looks like speech until it closes. Nothing
-    is given out before the end, unless the server is `trusted` or has shown how it marks reasoning.
+    is released before the end, unless the server is `trusted` or has shown how it marks reasoning.
     """
 
     def __init__(self, *, trusted: bool) -> None:
@@ -26,7 +26,7 @@ class ReasoningFilter:
             if not self._inside:
                 self._held = "" if closes else self._held + text[: tag.start()]
             self._inside, self.trusted, text = not closes, True, text[tag.end() :]
-        cut = partial.start() if (partial := _PERHAPS_A_TAG.search(text)) else len(text)
+        cut = partial.start() if (partial := _PARTIAL_TAG.search(text)) else len(text)
         self._held += "" if self._inside else text[:cut]
         self._unread = text[cut:]
         return self._release() if self.trusted else ""
@@ -43,5 +43,5 @@ class ReasoningFilter:
 
 
 def without_reasoning(text: str) -> str:
-    words = ReasoningFilter(trusted=False)
-    return words.take(text) + words.end()
+    stream = ReasoningFilter(trusted=False)
+    return stream.take(text) + stream.end()

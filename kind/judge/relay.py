@@ -1,4 +1,4 @@
-"""Passes a chat client's conversation to a model, and its words back without their reasoning."""
+"""Relays a chat client's conversation to a model, and streams back the reply without reasoning."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -32,8 +32,8 @@ class _Part(BaseModel):
 
 @dataclass
 class RelayedReply:
-    words: ReasoningFilter
-    tell: Callable[[str], None]
+    filter: ReasoningFilter
+    on_text: Callable[[str], None]
     bill: CallUsage
     text: str = ""
     finish_reason: str | None = None
@@ -47,40 +47,40 @@ class RelayedReply:
             said = choice.delta or choice.message or _Said()
             reasoning = said.reasoning_content or said.reasoning or ""
             self.bill.written += [reasoning, said.content or ""]  # reasoning is paid for too
-            self.words.trusted |= bool(reasoning)
+            self.filter.trusted |= bool(reasoning)
             self.finish_reason = choice.finish_reason or self.finish_reason
-            self.say(self.words.take(said.content or ""))
+            self.emit(self.filter.take(said.content or ""))
 
-    def say(self, text: str) -> None:
+    def emit(self, text: str) -> None:
         if text:
             self.text += text
-            self.tell(text)
+            self.on_text(text)
 
 
 def converse(
     client: ModelClient,
     turns: Sequence[Mapping[str, object]],
     options: Mapping[str, object],
-    tell: Callable[[str], None],
+    on_text: Callable[[str], None],
 ) -> RelayedReply:
-    """Tells the reply as it comes, and raises `ModelError` unless it came to its end."""
+    """Streams the reply to `on_text`, and raises `ModelError` unless it completes."""
     endpoint = client.endpoint
     trusted = endpoint.dialect == "deepseek" or endpoint.effort == "none"
-    heard = RelayedReply(ReasoningFilter(trusted=trusted), tell, CallUsage(turns))
+    reply = RelayedReply(ReasoningFilter(trusted=trusted), on_text, CallUsage(turns))
     body = _request(client, turns, options)
-    with client.post("chat/completions", body, heard.bill, heard.take) as response:
+    with client.post("chat/completions", body, reply.bill, reply.take) as response:
         if "event-stream" not in response.headers.get("Content-Type", ""):
-            heard.take(response.content)
-            heard.finish_reason = heard.finish_reason or "stop"
-        heard.bill.result = "ok" if heard.finish_reason else "malformed"
-    if heard.finish_reason == "content_filter":
+            reply.take(response.content)
+            reply.finish_reason = reply.finish_reason or "stop"
+        reply.bill.result = "ok" if reply.finish_reason else "malformed"
+    if reply.finish_reason == "content_filter":
         raise Filtered(f"{endpoint.provider} filtered the content")
-    if heard.finish_reason not in _ENDED:
+    if reply.finish_reason not in _ENDED:
         raise ModelError(f"{endpoint.provider} broke off before the end of the reply")
-    heard.say(heard.words.end())
-    if not heard.text.strip():
+    reply.emit(reply.filter.end())
+    if not reply.text.strip():
         raise ModelError(f"{endpoint.name} wrote no reply")
-    return heard
+    return reply
 
 
 def _request(

@@ -1,4 +1,4 @@
-"""JSON schemas as a model is shown them. What it then writes is checked by the whole shape."""
+"""Trims JSON schemas for a model. Its answer is still validated by the full pydantic model."""
 
 from collections.abc import Callable
 from functools import cache
@@ -25,7 +25,7 @@ def of_answer(shape: type[BaseModel]) -> Schema:
 
 @cache
 def of_arguments(shape: type[BaseModel]) -> Schema:
-    """Every reply pays for every tool's, so it holds only what the model could not guess."""
+    """Returns a tool's schema without the obvious, since every reply pays its tokens."""
     return _rewritten(shape.model_json_schema(), _lean)
 
 

@@ -1,4 +1,4 @@
-"""Asks a model what is to become of one result."""
+"""Asks a model whether to share, defer or keep one exploration's result."""
 
 from kind.judge import briefing
 from kind.judge.client import ModelClient

@@ -32,18 +32,18 @@ class ToolSpec:
 
 
 class Toolbox:
-    """Serves one conversation. Its clock starts when it is made."""
+    """The tools and call budget of one conversation. Its clock starts when it is created."""
 
     def __init__(
         self,
-        offers: Sequence[ToolSpec],
+        tools: Sequence[ToolSpec],
         rounds: int,
         seconds: float,
         *,
         max_calls: int = MAX_CALLS,
         deadline_s: float = DEADLINE_S,
     ) -> None:
-        self.offers = {offer.name: offer for offer in offers}
+        self.tools = {tool.name: tool for tool in tools}
         self.rounds = rounds
         self.calls = 0
         self._max_calls = max_calls
@@ -55,17 +55,17 @@ class Toolbox:
         return self.rounds > 0 and self.calls < self._max_calls and time.monotonic() < self._closes
 
     def call(self, name: str, arguments: str) -> str:
-        """The result as JSON, so that all text in it is quoted. A mistake is a result too."""
+        """Runs a tool, and returns its result or error as JSON, so that all text is quoted."""
         self.calls += 1
         result: dict[str, JsonValue]
-        if name not in self.offers:
-            result = {"error": f"the tools are {', '.join(self.offers)}"}
+        if name not in self.tools:
+            result = {"error": f"the tools are {', '.join(self.tools)}"}
         elif self.calls > self._max_calls:
             result = {"error": "no more calls: answer with what you have"}
         else:
-            offer = self.offers[name]
+            tool = self.tools[name]
             try:
-                result = {"data": offer.run(offer.arguments.model_validate_json(arguments or "{}"))}
+                result = {"data": tool.run(tool.arguments.model_validate_json(arguments or "{}"))}
             except ValidationError as error:
                 result = {"error": describe(error)}
             except KinError as error:

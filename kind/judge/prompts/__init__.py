@@ -1,4 +1,4 @@
-"""The prompts, a Markdown file each. A weak model may hand back one's example as its answer."""
+"""Loads the prompts, a Markdown file each, and refuses answers that copy their examples."""
 
 import json
 import re
@@ -41,6 +41,6 @@ def _example_bubbles() -> set[str]:
 
 
 def refuse_placeholders(draft: Record) -> None:
-    """The audit's example is made of placeholders, so a copy of any part can be told."""
+    """Raises `Invalid` if a field is a placeholder copied from the audit's example."""
     if any(isinstance(value, str) and _PLACEHOLDER.fullmatch(value) for _, value in draft):
         raise Invalid("it copies the prompt's example")

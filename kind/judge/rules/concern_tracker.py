@@ -1,4 +1,4 @@
-"""Keeps the concerns in step with what the owner says of their events."""
+"""Updates concerns from what the owner says about their events."""
 
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -22,7 +22,7 @@ _CONFIDENCE = 0.8
 
 
 class ConcernTracker:
-    """The open concerns as the messages read so far leave them, and one move for each change."""
+    """Tracks the open concerns as messages are read, with one move for each change."""
 
     def __init__(self, situation: Situation) -> None:
         self._settings = situation.settings
@@ -82,7 +82,7 @@ class ConcernTracker:
             return
         same = moved or next((each for each in known if self._day(each) == when.day), None)
         if same is None:
-            if when.day == local.date() and not when.clock and self._told(mention.name, local):
+            if when.day == local.date() and not when.clock and self._reported(mention.name, local):
                 return
             self._create(
                 source,
@@ -104,22 +104,22 @@ class ConcernTracker:
             self._change(same, source, "mentioned", mention.hit, intensity=intensity)
 
     def _close(self, source: Source, mention: Mention, local: datetime) -> None:
-        meant = self._about(mention.name)
+        candidates = self._about(mention.name)
         if when := mention.when(local):
             # A bare weekday reads as the coming one, but news of it may be of the last.
             days = (when.day, when.day - timedelta(weeks=when.day > local.date()))
-            meant = [each for each in meant if self._day(each) in days]
+            candidates = [each for each in candidates if self._day(each) in days]
         if mention.news is News.OVER:
-            begun = [each for each in meant if self._day(each) <= local.date()]
-            meant = sorted(begun, key=self._day, reverse=True) or meant
+            begun = [each for each in candidates if self._day(each) <= local.date()]
+            candidates = sorted(begun, key=self._day, reverse=True) or candidates
             if not mention.hit.of_owner:
-                meant = [each for each in meant if _of_another(each, mention)]
-        if meant:
+                candidates = [each for each in candidates if _of_another(each, mention)]
+        if candidates:
             reason = "over" if mention.news is News.OVER else "cancelled"
-            self._resolve(meant[0], source, reason, mention.hit)
+            self._resolve(candidates[0], source, reason, mention.hit)
 
     def _answered(self, source: Source, hit: Hit) -> None:
-        """Words such as "it went well" are about the event that has just ended, if one has."""
+        """Resolves the event that has just ended, if any, on words like "it went well"."""
         window = timedelta(hours=self._settings.concerns.half_life_hours)
         ended = [
             (each.due_at, each.id)
@@ -130,8 +130,8 @@ class ConcernTracker:
         if ended:
             self._resolve(self._open[max(ended)[1]], source, "over", hit)
 
-    def _told(self, name: str, local: datetime) -> bool:
-        """Whether the outcome was told earlier today: talking it over must not reopen it."""
+    def _reported(self, name: str, local: datetime) -> bool:
+        """Whether the outcome was reported earlier today, so talk of it must not reopen it."""
         today = (
             Passage(each.text)
             for each in self._conversation
@@ -167,8 +167,8 @@ class ConcernTracker:
         taken = {each.key for each in self._open.values()}
         while key in taken:
             key += "+"
-        told = {"content": hit.quote, "basis": Basis.EXPLICIT, "confidence": _CONFIDENCE}
-        move = self._move(source, reason, hit, action="create", key=key, **told, **fields)
+        stated = {"content": hit.quote, "basis": Basis.EXPLICIT, "confidence": _CONFIDENCE}
+        move = self._move(source, reason, hit, action="create", key=key, **stated, **fields)
         self._moves[key] = move
         self._open[key] = concerns.create(key, move, source.at)
 
@@ -205,7 +205,7 @@ def _topic(mention: Mention) -> str:
 
 
 def _over_at(when: When, length: timedelta, local: datetime) -> datetime | None:
-    """When the event is surely over, unless it was over already when the owner wrote."""
+    """Returns when the event is surely over, or None if it was over when the owner wrote."""
     if not local.date() <= when.day <= local.date() + _HORIZON:
         return None
     if when.clock:

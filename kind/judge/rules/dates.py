@@ -140,7 +140,7 @@ _SHORTLY = re.compile(r"[待等过]一?会儿?|等一?下|一会儿|\bin a (?:bi
 
 
 def read(text: str, now: datetime, near: int = 0, otherwise: date | None = None) -> When | None:
-    """The day and time named nearest to a position. A time alone falls on `otherwise`."""
+    """Returns the day and time named nearest to `near`. A time alone falls on `otherwise`."""
     today = now.date()
     day = _nearest(_days(text, today), near)
     part = _nearest(((m, h) for words, h in _PARTS.items() for m in re.finditer(words, text)), near)
@@ -176,7 +176,7 @@ def read(text: str, now: datetime, near: int = 0, otherwise: date | None = None)
 
 
 def without(text: str) -> str:
-    """What is left of a text once its days and times are taken out."""
+    """Returns the text with its days and times blanked out."""
     taken = {
         position
         for pattern in (*_DAYS, *_CLOCKS, *_OFFSETS, *_PARTS)
@@ -187,7 +187,7 @@ def without(text: str) -> str:
 
 
 def _nearest(found: Iterator[tuple[Match, T]], near: int) -> tuple[Match, T] | None:
-    """Of overlapping readings the first stands: the tables list the fuller forms first."""
+    """Returns the match nearest to `near`. Of overlaps the first wins, as the fuller form."""
     kept: list[tuple[Match, T]] = []
     for match, value in found:
         if all(match.end() <= other.start() or other.end() <= match.start() for other, _ in kept):
@@ -207,7 +207,7 @@ def _days(text: str, today: date) -> Iterator[tuple[Match, date]]:
 
 
 def _clocks(text: str, part: int | None) -> Iterator[tuple[Match, tuple[time, bool]]]:
-    """Each time of day, and whether its half of the day was said or only assumed."""
+    """Yields each time of day, and whether its am or pm was stated rather than assumed."""
     for pattern in _CLOCKS:
         for match in re.finditer(pattern, text):
             hour, half = _number(match["hour"]), match.groupdict().get("half")

@@ -1,4 +1,4 @@
-"""Messages made from templates. Whatever they put in the owner's mouth, the owner wrote."""
+"""Drafts messages from templates. Anything attributed to the owner is a verbatim quote."""
 
 from collections.abc import Sequence
 
@@ -15,14 +15,14 @@ from kind.mind.text import words
 
 
 def safety_bubbles(text: str, settings: Settings) -> list[str]:
-    """The answer to signs of danger. Its last bubble points to people who can help."""
+    """Returns the reply to signs of danger. Its last bubble points to people who can help."""
     language = words.language_of(text, settings.language)
     pointer = settings.safety.help or tables.say("safety_help", language)
     return [tables.say("safety_heard", language), tables.say("safety_ask", language), pointer]
 
 
 def of_result(situation: Situation, desire: Desire) -> Draft | None:
-    """One untold finding, word for word. None for a desire that is about no findings."""
+    """Drafts one untold finding, verbatim. Returns None if the desire has no findings."""
     found = [s for s in situation.findings if s.finding.exploration_id == desire.exploration_id]
     if not found:
         return None
@@ -76,7 +76,7 @@ def _closing(desire: Desire, quote: str | None) -> str:
 
 
 def _quote(owners: Sequence[Source], concerns: Sequence[Concern], desire: Desire) -> str | None:
-    """The words that opened the concern, or else the latest that touch on the topic."""
+    """Returns the words that opened the concern, or else the latest on the topic."""
     for concern in concerns:
         if any(concern.content.strip("…") in source.text for source in owners):
             return concern.content

@@ -1,4 +1,4 @@
-"""Reads what one message says of events: that one is coming, has moved, or is behind them."""
+"""Finds events in one message: coming, moved, cancelled or over."""
 
 from collections.abc import Iterator
 from datetime import date, datetime
@@ -38,7 +38,7 @@ class Mention(NamedTuple):
 
 
 def read(passage: Passage, now: datetime) -> list[Mention]:
-    """In the order written. `now` is the owner's local time when they wrote."""
+    """Returns the mentions in the order written. `now` is the owner's local time of writing."""
     found = [
         mention
         for name, event in tables.events().events.items()
@@ -48,12 +48,12 @@ def read(passage: Passage, now: datetime) -> list[Mention]:
 
 
 def answer(passage: Passage) -> Hit | None:
-    """An outcome that names no event, such as "it went well"."""
-    return next(filter(_settled, passage.hits(tables.events().answered)), None)
+    """Finds an outcome that names no event, such as "it went well"."""
+    return next(filter(_is_fact, passage.hits(tables.events().answered)), None)
 
 
 def named(text: str) -> str | None:
-    """The event that a topic names."""
+    """Returns the name of the event that a topic mentions, if any."""
     plain = Passage(text).text
     return next((name for name, cue in tables.events().events.items() if cue.occurs(plain)), None)
 
@@ -63,7 +63,7 @@ def _mentions(name: str, event: Event, passage: Passage, now: datetime) -> Itera
         if not (hit.of_kin or hit.supposed) and (mention := _about(name, hit, now)):
             yield mention
     for hit in passage.hits(event.outcome) if event.outcome else ():
-        if _settled(hit):
+        if _is_fact(hit):
             yield Mention(name, News.OVER, hit, hit.clause, len(hit.before))
     for hit in passage.hits(event.under_way) if event.under_way else ():
         if signals.happening(hit, now):
@@ -80,10 +80,10 @@ def _about(name: str, hit: Hit, now: datetime) -> Mention | None:
         if change.stated and dates.read(change.after, now):
             return Mention(name, News.MOVED, hit, change.after)
     for change in _between(hit.passage, words.cancelled, hit.first, reach):
-        if _settled(change) and (change.first == hit.first or len(change.clause) < 20):
+        if _is_fact(change) and (change.first == hit.first or len(change.clause) < 20):
             return Mention(name, News.CANCELLED, hit, hit.clause, near)
     if words.ended_after.occurs(hit.after) or words.ended_before.occurs(hit.before):
-        if _settled(hit):
+        if _is_fact(hit):
             return Mention(name, News.OVER, hit, hit.clause, near)
         if not words.unfinished.occurs(hit.clause):
             return None
@@ -124,8 +124,8 @@ def _only_a_date(clause: str) -> bool:
     return not any(char.isalnum() for char in rest)
 
 
-def _settled(hit: Hit) -> bool:
-    """Told as a fact about this time: not hoped for, still to come, or from another time."""
+def _is_fact(hit: Hit) -> bool:
+    """Whether it is stated as fact about this time: not hoped for, future or another time's."""
     hedged = tables.events().unfinished.occurs(hit.clause)
     return hit.stated and not hit.of_kin and not hedged
 

@@ -19,7 +19,7 @@ class Felt(NamedTuple):
 
 
 def read(passage: Passage, source_id: str, cautious: bool) -> Iterator[Felt]:
-    """Each feeling once, however often it is named. Danger leaves room for nothing light."""
+    """Yields each feeling once, however often named. Danger overrides all the others."""
     if alarm := signals.danger(passage):
         yield Felt(tables.feelings()["danger"], alarm.word, source_id)
         return
@@ -33,7 +33,7 @@ def read(passage: Passage, source_id: str, cautious: bool) -> Iterator[Felt]:
 
 
 def moves(felt: list[Felt], mind: Mind, language: Language) -> list[ScoreMove]:
-    """One move for each dimension. A score goes part of the way left, so it saturates."""
+    """Returns a move per dimension, each a share of the remaining range, so scores saturate."""
     values: dict[Dimension, float] = {}
     causes: dict[Dimension, list[Felt]] = {}
     for each in felt:

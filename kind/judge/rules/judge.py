@@ -58,14 +58,14 @@ def _experience(
     situation: Situation,
 ) -> tuple[MeaningMove | None, list[ScoreMove], list[ConcernMove]]:
     mind, language = situation.mind, situation.settings.language
-    agenda = ConcernTracker(situation)
+    tracker = ConcernTracker(situation)
     felt: list[feelings.Felt] = []
     for source in situation.subject:
         if source.role is Role.OWNER:
             passage = Passage(source.text)
             felt += feelings.read(passage, source.id, mind.contact.danger)
-            agenda.read(source, passage)
-    concerns = [*agenda.moves, *requests.answers(situation)]
+            tracker.read(source, passage)
+    concerns = [*tracker.moves, *requests.answers(situation)]
     meanings = [move.reason for move in concerns if move.kind != "distress"]
     meanings += [feelings.explain(felt, language)] if felt else []
     if not meanings:
@@ -82,7 +82,7 @@ def _experience(
 
 
 def _urge(situation: Situation, desires: Sequence[Desire]) -> ScoreMove | None:
-    """A concern that has fallen due carries initiative past the threshold."""
+    """Returns a move that lifts initiative past the threshold when a concern has fallen due."""
     mind, settings = situation.mind, situation.settings
     threshold = settings.appraisal.threshold
     due = [each for each in desires if each.follow_up and each.is_ready(situation.now)]

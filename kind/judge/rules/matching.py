@@ -1,4 +1,4 @@
-"""Finds cues in a message, and tells whether the words around them take them back."""
+"""Finds cues in a message, and tells whether their context negates or hedges them."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def _plain_forms() -> dict[int, int]:
 
 
 def plain(text: str) -> str:
-    """Lower case, narrow and simplified, letter for letter, so positions carry over."""
+    """Lowercases, narrows and simplifies text character by character, so positions carry over."""
     return simplified(text.translate(_plain_forms()))
 
 
@@ -53,7 +53,7 @@ class Passage:
         return Hit(self, start, end, *self._around(_CLAUSE, start, end))
 
     def quote(self, start: int, end: int) -> str:
-        """The owner's words around a place, verbatim. An ellipsis marks a cut sentence."""
+        """Returns the owner's words around a span, verbatim. An ellipsis marks a cut sentence."""
         first, last = self.sentence(start, end)
         for left, right in ((0, len(self.text)), (first, last + 1)):
             words = self.written[left:right].strip()
@@ -141,7 +141,7 @@ class Hit:
 
     @property
     def of_owner(self) -> bool:
-        """The last person named is the owner, or nobody is: chat leaves the "I" out."""
+        """Whether the last person named is the owner, or nobody is: chat omits the "I"."""
         return self._last_named() is grammar().owner
 
     def neighbours(self) -> tuple["Hit | None", "Hit | None"]:

@@ -89,7 +89,7 @@ class Cancelling(NamedTuple):
 
 
 def request(written: str, now: datetime, answer: str = "") -> Request | None:
-    """`now` is the owner's local time. `answer` is what they said when asked for the time."""
+    """Parses a reminder request at local time `now`. `answer` is the reply to "when?"."""
     passage = Passage(written)
     text, repeat = _without_repeat(passage.text)
     cue = next((each for each in _CUE.finditer(text) if _is_addressed(each, passage)), None)
@@ -116,8 +116,8 @@ def is_only_a_time(written: str, now: datetime) -> bool:
     return not rest and dates.read(_with_at(text), now) is not None
 
 
-def cancelling(written: str, ahead: Sequence[Reminder], now: datetime) -> Cancelling | None:
-    """Which of the reminders that are set the owner no longer wants."""
+def cancelling(written: str, pending: Sequence[Reminder], now: datetime) -> Cancelling | None:
+    """Returns which of the pending reminders the message cancels, or None."""
     passage = Passage(written)
     text, _ = _without_repeat(passage.text)
     cue = _CANCEL.search(text)
@@ -129,19 +129,19 @@ def cancelling(written: str, ahead: Sequence[Reminder], now: datetime) -> Cancel
     first, last = clause.first, clause.last
     said = text[first : cue.start()] + " " + text[cue.end() : last]
     name = _COURTESY.sub(" ", _NOT_A_NAME.sub(" ", _ALL.sub(" ", _untimed(said))))
-    chosen, when = _named(name, ahead), dates.read(said, now)
+    chosen, when = _named(name, pending), dates.read(said, now)
     once = _names_a_day(said, now)
     if when:
         chosen = [each for each in chosen if _falls(each.due_at.astimezone(now.tzinfo), when, once)]
     return Cancelling(chosen if len(chosen) == 1 or _ALL.search(said) else [], chosen, once)
 
 
-def _named(name: str, ahead: Sequence[Reminder]) -> list[Reminder]:
-    """Those that hold most of the name's terms."""
+def _named(name: str, pending: Sequence[Reminder]) -> list[Reminder]:
+    """Returns the reminders that contain most of the name's terms."""
     wanted = set(query_terms(name))
-    shared = [len(wanted & set(query_terms(plain(each.text)))) for each in ahead]
+    shared = [len(wanted & set(query_terms(plain(each.text)))) for each in pending]
     needed = max([len(wanted) / 2 + 0.5 * bool(wanted), *shared])
-    return [each for each, count in zip(ahead, shared, strict=True) if count >= needed]
+    return [each for each, count in zip(pending, shared, strict=True) if count >= needed]
 
 
 def _falls(local: datetime, when: dates.When, on_its_day: bool) -> bool:
@@ -151,7 +151,7 @@ def _falls(local: datetime, when: dates.When, on_its_day: bool) -> bool:
 
 
 def _without_repeat(text: str) -> tuple[str, Repeat | None]:
-    """Blanked letter for letter, so that positions carry over."""
+    """Blanks out the repeat words, keeping positions, and returns the repeat too."""
     found = None
     for repeat, words in _REPEATS.items():
         text, count = re.subn(words, lambda match: " " * len(match[0]), text)
@@ -162,7 +162,7 @@ def _without_repeat(text: str) -> tuple[str, Repeat | None]:
 
 
 def _untimed(text: str) -> str:
-    """`dates` reads 一早 in 周一早上, and would leave the 上 behind."""
+    """Blanks out days and times, and the 上 that `dates` leaves of 周一早上 by reading 一早."""
     bare = list(dates.without(text))
     for match in re.finditer("早上", text):
         bare[match.start() : match.end()] = "  "
@@ -177,7 +177,7 @@ def _is_addressed(cue: re.Match[str], passage: Passage) -> bool:
 
 
 def _with_at(text: str) -> str:
-    """A bare "8", as an answer, is a time."""
+    """Prefixes "at" to a bare number such as "8", so that it parses as a time."""
     return re.sub(r"^\s*(?=\d\d?\W*$|\d\d?, )", "at ", text)
 
 
@@ -209,7 +209,7 @@ def _names_a_day(text: str, now: datetime) -> bool:
 
 
 def _subject(written: str, text: str, cue: re.Match[str]) -> str:
-    """The owner's own words after the cue, or else before it, without the time."""
+    """Returns the owner's words after the cue, or else before it, without the time."""
     bare = _untimed(text)
     kept = [
         letter if left == was else " "

@@ -1,4 +1,4 @@
-"""Hears a plain answer to a request, when it comes straight after Kin has asked."""
+"""Recognises a plain answer to a request, when it comes straight after Kin has asked."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -36,7 +36,7 @@ def answers(situation: Situation) -> Iterator[ConcernMove]:
 
 
 def read(text: str) -> RequestStatus | None:
-    """The answer that is the whole of the message. Anything more is for a model to read."""
+    """Parses a message that is only an answer. Anything more is for a model to read."""
     if len(text) > _LONGEST_ANSWER or is_question(text):
         return None
     words = fold(plain(text))
@@ -45,7 +45,7 @@ def read(text: str) -> RequestStatus | None:
 
 
 def _asked_in(turn: Sequence[Source], concerns: Sequence[Concern]) -> Concern | None:
-    """`turn` comes latest first. A yes after some other question answers that question."""
+    """Returns the request that Kin's last question was about. `turn` is latest first."""
     for bubble in turn:
         named = [each for each in concerns if _names(bubble, each)]
         if named or is_question(bubble.text):

@@ -15,11 +15,11 @@ _NAP = timedelta(hours=2)
 
 
 def read_signals(source: Source, settings: Settings) -> list[SignalMove]:
-    """At most one move of each kind. Where cues disagree, the last in the message stands."""
+    """Returns at most one move of each kind. Where cues disagree, the last one wins."""
     if source.role is not Role.OWNER:
         return []
     passage = Passage(source.text)
-    if not tables.any_signal().search(passage.text):  # as in most, which then cost one pass
+    if not tables.any_signal().search(passage.text):  # fast path for most messages
         return []
     local = source.at.astimezone(settings.timezone)
     found = [
@@ -62,7 +62,7 @@ def happening(hit: Hit, local: datetime) -> bool:
 
 
 def _grave(passage: Passage, kind: SignalKind) -> tuple[Hit, SignalCue] | None:
-    """Only a denial takes grave words back: a question or an "if" does not make them light."""
+    """Finds a grave cue. Only a denial cancels one; a question or an "if" does not."""
     cues = (cue for cue in tables.signals().values() if cue.kind is kind)
     found = ((hit, cue) for cue in cues for hit in passage.hits(cue, limit=None))
     return next((each for each in found if not each[0].denied), None)
