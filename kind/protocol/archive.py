@@ -1,6 +1,6 @@
 """Methods for exports and backups.
 
-Files pass through the home's staging folder, since a daemon may be barred from all else.
+Files pass through the home's staging folder, since a sandboxed daemon may reach nothing else.
 """
 
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What a model should know for one turn."""
+"""The method that returns a model's context for one turn."""
 
 from typing import Annotated, Literal
 

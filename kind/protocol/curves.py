@@ -1,4 +1,4 @@
-"""The method that draws the scores over time."""
+"""The method that returns the scores' history."""
 
 from typing import Annotated
 

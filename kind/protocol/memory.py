@@ -1,4 +1,4 @@
-"""Methods that add to memory, and the shape in which it is read back."""
+"""Methods that add to memory, and the models in which messages are returned."""
 
 from typing import Annotated, Literal, Self
 

@@ -1,4 +1,4 @@
-"""The shape of a method's declaration."""
+"""`Method`, which declares a socket method, and the base class of requests."""
 
 from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar

@@ -1,4 +1,4 @@
-"""Writes the socket's page of the manual from the declarations: `make docs`."""
+"""Prints docs/reference/socket.md, generated from the method declarations by `make docs`."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Methods by which Kin, through a host, says how it wants to be and what it has chosen."""
+"""Methods by which Kin, through a host, states its expression intent and its current choice."""
 
 from kind.mind.affect.stances import ChoiceMove, IntentMove
 from kind.protocol.method import Method
