@@ -51,8 +51,8 @@ class Client:
         request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         line = json.dumps(request, ensure_ascii=False) + "\n"
         try:
-            with suppress(BrokenPipeError):  # a daemon that turns a client away says why first
-                # A lone surrogate travels as its JSON escape, for the daemon to name.
+            with suppress(BrokenPipeError):  # a daemon that refuses a client sends why first
+                # A lone surrogate travels as its JSON escape, for the daemon to report.
                 self._socket.sendall(line.encode(errors="backslashreplace"))
             answer = self._lines.readline()
         except (OSError, ValueError) as error:

@@ -1,4 +1,4 @@
-"""Writes that a crash or a full disk leaves whole or not at all."""
+"""Atomic file writes, which survive a crash or a full disk."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ def put_in_place(finished: Path, path: Path) -> None:
 
 
 def hand_over(*paths: Path) -> None:
-    """What root makes goes to the owner of its folder, or a sandboxed Kin could not read it."""
+    """Chowns root's files to their folder's owner, so that a sandboxed Kin can read them."""
     for path in paths if os.geteuid() == 0 else ():
         folder = path.parent.stat()
         if path.lstat().st_uid == 0 and folder.st_uid != 0:
@@ -29,7 +29,7 @@ def hand_over(*paths: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A link is followed, so that the file which the owner keeps elsewhere is the one written."""
+    """Writes atomically. Follows a symlink, so a file kept elsewhere is the one written."""
     path = Path(os.path.realpath(path))
     partial = path.with_name(f".{path.name}.partial")
     try:

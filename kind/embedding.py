@@ -19,8 +19,8 @@ Vector = Sequence[float]
 
 # Within what the usual models take. The words of a longer text are still all searched.
 _MAX_CHARACTERS = 500
-_BATCH_S = 120
-_REST_S = 30
+_TIMEOUT_S = 120
+_BACKOFF_S = 30
 
 
 class _Item(BaseModel):
@@ -33,14 +33,14 @@ class _Answer(BaseModel):
 
 
 class Embedder:
-    """One for each choice of settings, shared by the embedder actor and by queries."""
+    """An embedding model, shared by the embedder actor and queries until the settings change."""
 
     def __init__(self, settings: Embedding, key: SecretStr | None, models: Path) -> None:
         # Vectors of different spaces cannot be compared.
         self.space = crc32(f"{settings.base_url} {settings.name}".encode())
         self._settings, self._key, self._models = settings, key, models
         self._model: Any = None
-        self._rests_until = 0.0
+        self._retry_at = 0.0
 
     @property
     def ready(self) -> bool:
@@ -62,17 +62,17 @@ class Embedder:
             raise KinError(f"embedding.name cannot be loaded: {error}") from None
 
     def embed_query(self, text: str) -> Vector | None:
-        """None if it cannot be had at once. After a failure, queries do not try for a while."""
-        if not self.ready or time.monotonic() < self._rests_until:
+        """Returns the vector, or None if unavailable now. Backs off after a failure."""
+        if not self.ready or time.monotonic() < self._retry_at:
             return None
         try:
             return self.embed([text], lambda: False, self._settings.deadline_seconds)[0]
         except ModelError:
-            self._rests_until = time.monotonic() + _REST_S
+            self._retry_at = time.monotonic() + _BACKOFF_S
             return None
 
     def embed(
-        self, texts: Sequence[str], interrupted: Callable[[], bool], deadline_s: float = _BATCH_S
+        self, texts: Sequence[str], interrupted: Callable[[], bool], deadline_s: float = _TIMEOUT_S
     ) -> list[Vector]:
         texts = [text.strip()[:_MAX_CHARACTERS] for text in texts]
         if not self._settings.base_url:

@@ -1,4 +1,4 @@
-"""Kin's optional parts. It is on no index, so advice must never have an installer look it up."""
+"""Install advice for optional extras. Kin is on no index, so the advice uses its clone."""
 
 
 def how_to_add(extra: str) -> str:

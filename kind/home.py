@@ -8,13 +8,13 @@ from kind.errors import KinError
 
 
 def expanded(path: str | os.PathLike[str]) -> Path:
-    """As in a shell, `~name` is a plain name if there is no such user. pathlib would raise."""
+    """Expands `~`. As in a shell, an unknown `~name` stays as it is; pathlib would raise."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        """The given folder, else KIN_HOME, else the user's data folder."""
+        """Uses the given folder, else KIN_HOME, else the user's data folder."""
         chosen = path or os.environ.get("KIN_HOME")
         if not chosen:
             from platformdirs import user_data_path  # slow enough to notice in `kin status`
@@ -42,7 +42,7 @@ class Home:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def require_safe_for_root(self) -> None:
-        """Through a link, another user could have root read or replace any file."""
+        """Refuses root another user's symlinks, which could expose or replace any file."""
         if os.geteuid() != 0 or not self.path.is_dir() or self.path.stat().st_uid == 0:
             return
         for path in (*self.path.glob("*"), *self.credentials.glob("*")):

@@ -51,7 +51,7 @@ def request(
     max_bytes: int = MAX_RESPONSE_BYTES,
     on_event: Callable[[bytes], None] | None = None,
 ) -> httpx.Response:
-    """`on_event` is handed the data of each server-sent event. Any other answer comes whole."""
+    """Sends a request. `on_event` gets each server-sent event's data; other bodies come whole."""
 
     async def exchange() -> httpx.Response:
         async with (
@@ -60,15 +60,15 @@ def request(
                 method, url, json=json, data=form, files=files, headers=headers
             ) as answer,
         ):
-            return await _whole(answer, max_bytes, on_event)
+            return await _read_body(answer, max_bytes, on_event)
 
-    return _watched(exchange, deadline_s, interrupted)
+    return _with_deadline(exchange, deadline_s, interrupted)
 
 
 def get_at(
     address: str, url: httpx.URL, deadline: float, interrupted: Callable[[], bool], max_bytes: int
 ) -> httpx.Response:
-    """Connects to that very address: no second look-up, no proxy and no redirect.
+    """GETs the URL from that IP address, with no second DNS lookup, proxy or redirect.
 
     The certificate must still be that of the URL's name. `deadline` is on the monotonic clock.
     """
@@ -77,52 +77,52 @@ def get_at(
         headers = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip", "User-Agent": "kin-mind"}
         timeout = httpx.Timeout(None, connect=_CONNECT_S).as_dict()
         extensions = {"sni_hostname": url.raw_host.decode(), "timeout": timeout}
-        asked = httpx.Request(
+        request = httpx.Request(
             "GET", url.copy_with(host=address), headers=headers, extensions=extensions
         )
         async with httpx.AsyncHTTPTransport(verify=_tls()) as transport:
-            response = await transport.handle_async_request(asked)
-            # Under any other packing, one chunk could swell without limit before it is counted.
+            response = await transport.handle_async_request(request)
+            # In any other encoding, one chunk could expand without limit before it is counted.
             if response.headers.get("Content-Encoding", "gzip").lower() not in ("gzip", "identity"):
                 raise NoAnswer("the answer is packed in a way that was not asked for")
-            return await _whole(response, max_bytes)
+            return await _read_body(response, max_bytes)
 
-    return _watched(exchange, deadline - time.monotonic(), interrupted)
+    return _with_deadline(exchange, deadline - time.monotonic(), interrupted)
 
 
 def wait_for(look_up: Callable[[], T], deadline: float, interrupted: Callable[[], bool]) -> T:
-    outcome = _aside(look_up)
-    while not wait([outcome], _POLL_S).done:
+    future = _in_thread(look_up)
+    while not wait([future], _POLL_S).done:
         if interrupted():
             raise Interrupted
         if time.monotonic() > deadline:
             raise NotSent("its name was not resolved in time")
-    return outcome.result()
+    return future.result()
 
 
-def _aside(look_up: Callable[[], T]) -> Future[T]:
-    """A look-up of a name cannot be cancelled, so it gets a thread that can be left behind."""
-    outcome = Future[T]()
-    outcome.set_running_or_notify_cancel()
+def _in_thread(look_up: Callable[[], T]) -> Future[T]:
+    """Runs a DNS lookup on a thread that can be abandoned, since it cannot be cancelled."""
+    future = Future[T]()
+    future.set_running_or_notify_cancel()
 
     def work() -> None:
         try:
-            outcome.set_result(look_up())
+            future.set_result(look_up())
         except Exception as error:
-            outcome.set_exception(error)
+            future.set_exception(error)
 
     threading.Thread(target=work, name="look-up", daemon=True).start()
-    return outcome
+    return future
 
 
 class _Loop(asyncio.SelectorEventLoop):
-    """The stock loop does not close until its look-ups have ended, whatever the deadline."""
+    """An event loop that closes without waiting for DNS lookups, unlike the stock one."""
 
     async def getaddrinfo(self, *args: Any, **options: Any) -> Any:
-        return await asyncio.wrap_future(_aside(partial(socket.getaddrinfo, *args, **options)))
+        return await asyncio.wrap_future(_in_thread(partial(socket.getaddrinfo, *args, **options)))
 
 
-def _watched(
+def _with_deadline(
     begin: Callable[[], Awaitable[httpx.Response]],
     deadline_s: float,
     interrupted: Callable[[], bool],
@@ -148,7 +148,7 @@ def _watched(
 
 
 def retry_after_s(response: httpx.Response) -> float:
-    """`Retry-After` is a number of seconds or a date. The server's own clock dates it best."""
+    """Parses `Retry-After`: seconds, or a date measured by the server's own clock."""
     after = response.headers.get("Retry-After", "").strip()
     if after.isdecimal():
         return min(float(after), _LONGEST_WAIT_S)
@@ -173,7 +173,7 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-async def _whole(
+async def _read_body(
     response: httpx.Response, max_bytes: int, on_event: Callable[[bytes], None] | None = None
 ) -> httpx.Response:
     events = response.is_success and "event-stream" in response.headers.get("Content-Type", "")

@@ -1,4 +1,4 @@
-"""Bounds on what is read. Length alone is none: parsed, `[],` takes twenty times its size."""
+"""Size limits on input. Length alone is not enough: parsed, `[],` takes twenty times its size."""
 
 import re
 from itertools import islice
@@ -11,5 +11,5 @@ _PIECE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
 
 
 def has_too_many_values(text: bytes) -> bool:
-    """Counts strings, commas and brackets, and builds nothing."""
+    """Counts strings, commas and brackets, without parsing the JSON."""
     return len(text) > MAX_PIECES and any(islice(_PIECE.finditer(text), MAX_PIECES, None))

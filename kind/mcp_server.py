@@ -1,4 +1,4 @@
-"""Offers the socket's methods that have a tool name to an MCP client, over stdio."""
+"""Serves the socket's methods that have a tool name to an MCP client, over stdio."""
 
 import asyncio
 import json

@@ -23,7 +23,7 @@ _BOM = "\ufeff"
 
 
 def in_workspace(workspace: Path, folder: str) -> Path:
-    """A cloned repository must not be able to link a private file into a prompt."""
+    """Returns the workspace's memory file. Refuses a symlink out, which could leak a file."""
     path = workspace / folder / NAME
     try:
         inside = Path(os.path.realpath(path)).is_relative_to(os.path.realpath(workspace))
@@ -35,7 +35,7 @@ def in_workspace(workspace: Path, folder: str) -> Path:
 
 
 def for_prompt(home_file: Path, workspace: Path | None = None, folder: str = FOLDER) -> str:
-    """Both files under one heading, or nothing. A fault in one is told in its place."""
+    """Returns both files under one heading, or "". An error replaces its file's text."""
     places: dict[str, Callable[[], Path]] = {"Home": lambda: home_file}
     if workspace is not None and workspace / folder / NAME != home_file:
         places["Workspace"] = lambda: in_workspace(workspace, folder)
@@ -59,7 +59,7 @@ def read_whole(path: Path) -> str:
 
 
 def write(path: Path, text: str) -> None:
-    """A reader, or a crash, finds the old file or the new one. A link stays a link."""
+    """Writes the file atomically, following a symlink."""
     if len(text.encode()) > WHOLE_BYTES:
         raise Invalid(f"{path} would pass the limit of 256 KiB; nothing was written")
     try:
@@ -73,7 +73,7 @@ def paragraphs(text: str) -> Iterator[str]:
 
 
 def without(text: str, goes: Callable[[str], bool], line_goes: Callable[[str], bool]) -> str:
-    """Takes out the paragraphs that `goes` picks, and leaves all else as it was saved.
+    """Removes the paragraphs that `goes` picks, and leaves all else as it was saved.
 
     Notes that stand one to a line make one paragraph, so lines that `line_goes` spares are kept.
     The lines of a list item belong together.
@@ -92,7 +92,7 @@ def without(text: str, goes: Callable[[str], bool], line_goes: Callable[[str], b
 
 
 def _blocks(text: str) -> Iterator[tuple[list[str], list[str]]]:
-    """The lines of each paragraph, and the blank lines after it."""
+    """Yields the lines of each paragraph, and the blank lines after it."""
     lines, gap = list[str](), list[str]()
     for line in _LINE.findall(text):
         if lines and line.strip() and (gap or _ITEM.match(line) or _HEADING.match(line)):
@@ -104,19 +104,19 @@ def _blocks(text: str) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def _plain(lines: list[str]) -> str:
-    return _typed("".join(lines)).strip()
+    return _unix_newlines("".join(lines)).strip()
 
 
 def appended(text: str, addition: str) -> str:
-    """What is there already is not added again, so a repeated call is harmless."""
-    addition = _typed(addition).strip()
+    """Returns the text with the addition, unless it is there already, so a repeat is safe."""
+    addition = _unix_newlines(addition).strip()
     if set(paragraphs(addition)) <= set(paragraphs(text)):
         return text
     return f"{text.rstrip()}\n\n{addition}\n".lstrip("\n")
 
 
 def edited(text: str, old: str, new: str) -> str:
-    old, new = _typed(old), _typed(new)
+    old, new = _unix_newlines(old), _unix_newlines(new)
     if new.strip() and new in text and old not in (text.replace(new, "") if old in new else text):
         return text  # this edit has been made
     if old not in text:
@@ -126,12 +126,12 @@ def edited(text: str, old: str, new: str) -> str:
     return text.replace(old, new)
 
 
-def _typed(text: str) -> str:
+def _unix_newlines(text: str) -> str:
     return re.sub("\r\n?", "\n", text)
 
 
 def _read(path: Path, limit: int) -> tuple[str, bool]:
-    """At most `limit` bytes of whole characters, and whether there was more."""
+    """Returns at most `limit` bytes of whole characters, and whether there was more."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # opening a FIFO would wait for its writer
             raise Invalid(f"{path} is not a regular file")

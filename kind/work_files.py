@@ -1,4 +1,4 @@
-"""Reads what a creation left in its folder, and works out what a file is known by."""
+"""Reads and packs the files that a creation left in its folder, and fingerprints them."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _ZIP_MAGIC = b"PK\x03\x04"
 # zipfile bounds what one read unpacks for these alone.
 _BOUNDED = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 # What archivers and file managers add by themselves.
-_LITTER = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
+_JUNK = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f"\\/\u202a-\u202e\u2066-\u2069\ud800-\udfff]')
 
 
@@ -55,7 +55,7 @@ def read(path: Path) -> File:
 
 
 def gather(folder: Path) -> dict[str, bytes]:
-    """The files in a creation's folder, by their paths in it. Hidden ones are its scratch."""
+    """Returns a creation's files by relative path. Hidden ones are scratch, and are skipped."""
     files, size = {}, 0
     try:
         if folder.is_symlink():
@@ -72,7 +72,7 @@ def gather(folder: Path) -> dict[str, bytes]:
 
 
 def as_one(files: Mapping[str, bytes], stem: str) -> File:
-    """Several files make a ZIP."""
+    """Returns the only file, or a ZIP of them if there are several."""
     if len(files) == 1:
         [(name, data)] = files.items()
         return File(name.rpartition("/")[2], data)
@@ -85,7 +85,7 @@ def as_one(files: Mapping[str, bytes], stem: str) -> File:
 
 
 def fingerprint(file: File) -> Fingerprint:
-    """A ZIP's names, order, dates and compression count for nothing."""
+    """Hashes a file's content, ignoring a ZIP's names, order, dates and compression."""
     hashes = sorted(each for _, each, _ in members(file, 0))
     if not hashes:
         return Fingerprint(file.sha256, (file.sha256,))
@@ -94,7 +94,7 @@ def fingerprint(file: File) -> Fingerprint:
 
 
 def members(file: File, head_bytes: int) -> Iterator[tuple[str, str, bytes]]:
-    """The name, hash and first bytes of each file in a ZIP. Any other file has none."""
+    """Yields the name, hash and first bytes of each file in a ZIP, or nothing for other files."""
     if not file.data.startswith(_ZIP_MAGIC):
         return
     try:
@@ -111,7 +111,7 @@ def members(file: File, head_bytes: int) -> Iterator[tuple[str, str, bytes]]:
 
 
 def _listed(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    listed = [m for m in archive.infolist() if not m.is_dir() and not _LITTER.search(m.filename)]
+    listed = [m for m in archive.infolist() if not m.is_dir() and not _JUNK.search(m.filename)]
     if len(listed) > MAX_FILES:
         raise Invalid(f"the ZIP holds more than {MAX_FILES} files")
     if sum(member.file_size for member in listed) > MAX_UNPACKED_BYTES:
