@@ -6,12 +6,16 @@ BENCH := .venv/bench
 WORKERS ?= 3
 PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
-.PHONY: run test test-fast soak chaos lint format docs fixture bench
+.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench
 
 run: $(READY)
 	@$(BIN)/kin chat
 
-test: lint
+# Side by side, since mypy uses only one core.
+test: $(READY)
+	@$(MAKE) --no-print-directory -j 2 lint pytest
+
+pytest: $(READY)
 	$(PYTEST)
 
 test-fast: $(READY)

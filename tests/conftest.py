@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.fakes.model import FakeModel
+from tests.support.fakes.phones import phones as phones
 from tests.support.fakes.webhook import FakeWebhook
 from tests.support.harness import Process, Rig
 

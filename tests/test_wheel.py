@@ -41,6 +41,7 @@ def test_it_holds_every_file_of_the_packages_and_names_each_licence(wheel):
     assert len(metadata.get_all("License-File")) == 1 + len(licences)
 
 
+@pytest.mark.daemon
 def test_installed_elsewhere_it_chats_and_serves_the_dashboard(wheel, tmp_path, home):
     venv.create(tmp_path, symlinks=True)
     install = ["-m", "pip", "--python", tmp_path, "install", "--no-index", "--no-deps", wheel]

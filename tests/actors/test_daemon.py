@@ -69,16 +69,19 @@ def test_a_simulated_clock_is_refused_in_a_home_that_has_really_lived(daemon, ho
     assert "real clock" in refusal(home, "--simulated-clock", START)
 
 
+@pytest.mark.daemon
 def test_a_start_time_needs_its_zone(home):
     assert "no zone" in refusal(home, "--simulated-clock", "2026-03-02T12:00")
 
 
+@pytest.mark.daemon
 def test_bad_settings_stop_it_from_starting_on_defaults(home):
     home.mkdir()
     (home / "kin.toml").write_text('[contact]\nquiet_hour = "22:00-08:00"')
     assert "contact.quiet_hour: unknown key (did you mean quiet_hours?)" in refusal(home)
 
 
+@pytest.mark.daemon
 def test_a_locked_or_newer_database_is_named_and_left_alone(rig, home):
     kin = rig()
     kin.hear("keep this")

@@ -120,7 +120,7 @@ def test_a_server_must_name_its_model(rig):
 
 
 def test_the_daemon_starts_without_numpy():
-    check = "import sys, actors.main, actors.rpc; sys.exit('numpy' in sys.modules)"
+    check = "import sys, actors.main, actors.server.rpc; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

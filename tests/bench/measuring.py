@@ -32,9 +32,7 @@ def home(settings=""):
     settings = f'timezone = "UTC"\n{settings}'
     with (
         tempfile.TemporaryDirectory(prefix="kin-") as folder,
-        closing(
-            Process(Path(folder, "home"), settings, forked=False)
-        ) as kin,
+        closing(Process(Path(folder, "home"), settings, forked=False)) as kin,
     ):
         yield kin
 

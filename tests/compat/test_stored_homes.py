@@ -96,6 +96,7 @@ def test_the_socket_says_what_it_said(stored):
         assert_readable(kin, stored)
 
 
+@pytest.mark.daemon
 def test_its_jobs_run_and_life_goes_on(stored, model, home):
     model.defaults |= ANSWERS
     shutil.copytree(stored.home.path, home)  # where a socket's path is short enough

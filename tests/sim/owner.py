@@ -109,7 +109,7 @@ class Owner:
 
     def _text(self, process, key, text):
         message = Incoming(id=key, sender="owner", at=self._clock.now(), text=text)
-        process.inbound.admit(Batch([message], cursor=key), account="1")
+        process.inbound.save_batch(Batch([message], cursor=key), account="1")
 
     def _assign(self):
         key, locks = next(self._ids), self._records.locks

@@ -10,6 +10,13 @@ VIEWS = ("now", "chat", "memory", "graph", "doings", "growth", "bond", "upkeep")
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 MARKUP = '<img src=x onerror="document.title=1"><b>粗</b></script>'
 
+# This replaces Playwright's own list, so it repeats what matters there. Without the last four,
+# every new page costs twice as much, since Chromium draws parts of its window as web pages.
+_FEATURES_OFF = (
+    "HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding,RenderDocument,Translate,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,WebUIOmniboxAimPopup,WebUIOmniboxPopup"
+)
+
 expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
@@ -17,7 +24,8 @@ expect.set_options(timeout=TIMEOUT_S * 1000)
 def chromium(path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+            executable_path=path,
+            args=["--disable-gpu", "--disable-quic", f"--disable-features={_FEATURES_OFF}"],
         )
         yield browser
         browser.close()

@@ -4,7 +4,7 @@ import pytest
 
 from actors.server.openai_api import turns
 from kind.mind.text.transcript import Line
-from tests.support.fakes.phones import hear, phones  # noqa: F401
+from tests.support.fakes.phones import hear
 
 
 def watch_saves(kin):
@@ -22,7 +22,7 @@ def watch_saves(kin):
     return saves
 
 
-def test_a_message_from_a_phone_is_urgent(phones):  # noqa: F811
+def test_a_message_from_a_phone_is_urgent(phones):
     kin, telegram = phones("telegram")
     saves = watch_saves(kin)
     hear(kin, telegram, "在吗")

@@ -2,6 +2,8 @@ import signal
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from kind.cli.connection import Connection
 from kind.client import Busy, Client
 from kind.home import Home
