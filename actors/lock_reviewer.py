@@ -79,7 +79,7 @@ def _case(task: Task, world: World) -> judge.Case:
         task=task,
         request=world.store.sources.current(task.evidence_ids),
         steps=steps,
-        reports=store.sources.by_ids(step.source_id for step in judge.shown(steps)),
+        reports=store.sources.by_ids(step.source_id for step in judge.steps_for_prompt(steps)),
         chat=chat,
         landed=frozenset(each.id for each in said if _was_delivered(each, world)),
     )

@@ -83,7 +83,7 @@ def serve(home: Home, clock: Clock) -> bool:
 
 def restore(backup: Path, home: Home, clock: Clock) -> None:
     with _lock(home), ExitStack() as restoring:
-        restoring.callback(lambda: disk.hand_over(*sorted(home.path.rglob("*"))))
+        restoring.callback(lambda: disk.chown_to_folder_owner(*sorted(home.path.rglob("*"))))
         archive.stage_restore(backup, home)
         world = _open(home, clock)
         recovery.recover(world)

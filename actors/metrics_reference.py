@@ -1,4 +1,4 @@
-"""Prints docs/metrics.md, from the metrics' own declarations."""
+"""Prints docs/reference/metrics.md, from the metrics' own declarations."""
 
 from collections.abc import Iterator, Sequence
 

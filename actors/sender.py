@@ -23,7 +23,7 @@ from kind.errors import Invalid
 from kind.jobs import Job, JobState
 from kind.mind import outbox
 from kind.mind.contact import receipts
-from kind.mind.contact.fallback import gives_way, lapses, other_channels
+from kind.mind.contact.fallback import lapses, other_channels, should_fall_back
 from kind.mind.contact.gate import BlockReason
 from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.contact.split_bubbles import fit
@@ -63,7 +63,7 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
     elif is_unsent:
         receipt = _send(channel, message, bubble, bubbles, world)
     elif not block and channel_state.may_repeat(message, bubble, world):
-        receipt = receipts.of_repeat(_send(channel, message, bubble, bubbles, world))
+        receipt = receipts.for_resend(_send(channel, message, bubble, bubbles, world))
     else:
         receipt = channel.reconcile(bubble)
 
@@ -75,7 +75,7 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
         else:
             settled = receipts.after_reconcile(bubble, receipt, world.now())
         begun = outbox.begun([each for each in bubbles if each.id != bubble.id])
-        may_reroute = not begun and gives_way(message, receipt, is_unsent, job)
+        may_reroute = not begun and should_fall_back(message, receipt, is_unsent, job)
         if other := _fallback(message, world) if may_reroute else None:
             settled = bubble.to(BubbleState.UNSENT, sent_at=None)
         store.bubbles.update(settled.replace(note=None) if message.needs_review else settled)

@@ -14,13 +14,13 @@ def sync(*paths: Path) -> None:
             os.close(descriptor)
 
 
-def put_in_place(finished: Path, path: Path) -> None:
+def replace_durably(finished: Path, path: Path) -> None:
     sync(finished)
     finished.replace(path)
     sync(path.parent)
 
 
-def hand_over(*paths: Path) -> None:
+def chown_to_folder_owner(*paths: Path) -> None:
     """Chowns root's files to their folder's owner, so that a sandboxed Kin can read them."""
     for path in paths if os.geteuid() == 0 else ():
         folder = path.parent.stat()
@@ -28,7 +28,7 @@ def hand_over(*paths: Path) -> None:
             os.lchown(path, folder.st_uid, folder.st_gid)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_atomic(path: Path, content: bytes) -> None:
     """Writes atomically. Follows a symlink, so a file kept elsewhere is the one written."""
     path = Path(os.path.realpath(path))
     partial = path.with_name(f".{path.name}.partial")
@@ -37,7 +37,7 @@ def write_whole(path: Path, content: bytes) -> None:
         partial.write_bytes(content)
         if path.exists():
             shutil.copymode(path, partial)
-        hand_over(partial)
-        put_in_place(partial, path)
+        chown_to_folder_owner(partial)
+        replace_durably(partial, path)
     finally:
         partial.unlink(missing_ok=True)

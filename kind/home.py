@@ -56,5 +56,5 @@ class Home:
         self.staging.mkdir(mode=0o700, exist_ok=True)
         path = self.staging / os.urandom(8).hex()
         path.touch(mode=0o600)
-        disk.hand_over(self.staging, path)
+        disk.chown_to_folder_owner(self.staging, path)
         return path

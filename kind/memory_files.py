@@ -63,7 +63,7 @@ def write(path: Path, text: str) -> None:
     if len(text.encode()) > WHOLE_BYTES:
         raise Invalid(f"{path} would pass the limit of 256 KiB; nothing was written")
     try:
-        disk.write_whole(path, text.encode())
+        disk.write_atomic(path, text.encode())
     except OSError as error:
         raise Invalid(f"{path} could not be written: {error.strerror}") from None
 

@@ -25,4 +25,4 @@ def update(heading: str, values: Mapping[str, object], home: Home) -> None:
         parent[name] = values
     else:  # at the end, since among dotted keys a heading would capture those after it
         tail = f"\n[{heading}]\n{tomlkit.dumps(values)}"
-    disk.write_whole(home.settings, (tomlkit.dumps(document) + tail).encode())
+    disk.write_atomic(home.settings, (tomlkit.dumps(document) + tail).encode())

@@ -71,7 +71,7 @@ def gather(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def as_one(files: Mapping[str, bytes], stem: str) -> File:
+def pack(files: Mapping[str, bytes], stem: str) -> File:
     """Returns the only file, or a ZIP of them if there are several."""
     if len(files) == 1:
         [(name, data)] = files.items()

@@ -132,7 +132,7 @@ def _ask(client: ModelClient, new: Sequence[Source], world: World) -> tuple[audi
         new = list({source.id: source for source in (*left, *new)}.values())
         latest = sorted(growth.traits.alive(), key=lambda each: each.revision)[-_TRAITS:]
         records = [_trait_record(trait, world) for trait in latest]
-        revoked = [trait.text for trait in evidence.tombstones(world)[-_TRAITS:]]
+        revoked = [trait.text for trait in evidence.revoked_traits(world)[-_TRAITS:]]
         affect = growth.over(world.settings.affect)
     ideas = audit.review(client, new, records, revoked, affect, world.settings, world.now())
     return ideas, {source.id for source in (*new, *(s for each in records for s in each.evidence))}

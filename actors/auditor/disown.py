@@ -21,9 +21,9 @@ def disown(payload: Disown, job: Job, world: World) -> None:
         return
     if client:
         judge = client.endpoint.author
-        trait = audit.disowned(client, source, traits, before, world.settings)
+        trait = audit.find_denied_trait(client, source, traits, before, world.settings)
     else:
-        judge, trait = RulesJudge.name, denials.meant(source, traits, before)
+        judge, trait = RulesJudge.name, denials.denied_trait(source, traits, before)
     with world.finishing(job):
         if trait and (trait := world.store.growth.traits.find(trait.id)):
             revoke_as_asked(trait, source, judge, payload.confirm, world)

@@ -65,7 +65,7 @@ def _summarise(stretch: Sequence[Source], world: World) -> tuple[str, str]:
     said, settings = without_echoes(stretch, world.config.persona), world.settings
     if said and (client := world.model(ModelRole.CONSOLIDATE)):
         digests = world.store.digests.of_sources([each.id for each in said])
-        stories = world.store.knowledge.stories_within(said)
+        stories = world.store.knowledge.summaries_within(said)
         with suppress(Filtered):
             summary = judge.summarise(client, said, digests, stories, settings)
             return summary, client.endpoint.author

@@ -47,7 +47,9 @@ def summarise(payload: Summarise, job: Job, world: World) -> None:
     correcting = ids - {member.source_id for member in members if not member.corrects}
     name = "" if node.needs_review else node.name
     try:
-        retold = model.retell(name, so_far, without_echoes(shown, world.config.persona), correcting)
+        retold = model.summarise(
+            name, so_far, without_echoes(shown, world.config.persona), correcting
+        )
     except Filtered as error:
         with world.finishing(job):
             Editor(world, "consolidate", model.name).refuse([f"summary of {node.id}: {error}"])

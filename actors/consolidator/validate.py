@@ -68,7 +68,7 @@ class Validator:
     def _fact(self, claim: FactClaim, cited: list[Source]) -> None:
         ledger, zone = self._knowledge.facts, self._zone
         evidence = [source for source in cited if source.role is Role.OWNER]
-        said = facts.grounds(claim, evidence)
+        said = facts.quoted_source(claim, evidence)
         fact_id = ledger.new_id()
         fact = Fact(
             id=fact_id,

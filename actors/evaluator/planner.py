@@ -51,7 +51,7 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
         situation = build_situation(world, clipped, recent=())
         known = {each.id: each for each in (*store.plans.latest(_KNOWN), *store.plans.active())}
         plans: list[Any] = [
-            planning.shown(each, store.steps.of(each.id), world.settings)
+            planning.plan_for_prompt(each, store.steps.of(each.id), world.settings)
             for each in known.values()
             if not each.needs_review
         ]
@@ -59,7 +59,7 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
             methods.shown(m, world) for m in store.methods.in_use()[-_KNOWN:]
         ]
     try:
-        ideas = planning.look(client, situation, plans, known_methods)
+        ideas = planning.propose_plans(client, situation, plans, known_methods)
     except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
     except ModelError as error:  # it may have been billed, so do not retry until tomorrow

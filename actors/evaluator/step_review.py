@@ -76,7 +76,7 @@ def _ask(
     store, settings = world.store, world.settings
     evidence = store.appraisals.unfiltered(store.sources.current(plan.evidence_ids))
     situation = build_situation(world, evidence)
-    shown = planning.shown(plan, store.plans.steps.of(plan.id), settings)
+    shown = planning.plan_for_prompt(plan, store.plans.steps.of(plan.id), settings)
     try:
         return planning.review(client, situation, shown, step.number, review_reason)
     except (ModelUnavailable, ModelPaused):
@@ -96,7 +96,7 @@ def _act_on(
 ) -> None:
     settings, now, reason = world.settings, world.now(), verdict.reason
     step = plans.with_an_end(step, settings.plans.open_days, max(now, verdict.until or now))
-    if verdict.action == "wait" and (waiting := plans.put_off(step, verdict, now)):
+    if verdict.action == "wait" and (waiting := plans.postponed(step, verdict, now)):
         world.store.plans.steps.save(waiting, writer.cause("wait", reason, ()))
         return
     if verdict.action == "execute" and review_reason == "due":

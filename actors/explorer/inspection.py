@@ -37,7 +37,7 @@ def inspect(payload: Inspect, job: Job, world: World) -> None:
         return
     not_made = _NOT_MADE.say(language, id=creation.id)
     try:
-        file = work_files.as_one(work_files.gather(world.home.runs / payload.folder), creation.id)
+        file = work_files.pack(work_files.gather(world.home.runs / payload.folder), creation.id)
         fingerprint = work_files.fingerprint(file)
     except Invalid as error:
         verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error))

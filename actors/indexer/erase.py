@@ -58,7 +58,7 @@ def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
         with faults.translated(), db_copies.opened(path, world) as (copy, other):
             forget_in_copy(forgotten, other)
             db_copies.scrub(other.store)
-            disk.put_in_place(copy, path)
+            disk.replace_durably(copy, path)
 
 
 def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:

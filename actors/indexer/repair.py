@@ -34,7 +34,7 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
     with world.finishing(job):
         integrity.discard(db, parts)
         if Part.VECTORS in parts:
-            store.vectors.start_afresh()
+            store.vectors.reset()
             store.jobs.invalidate_running()  # or an embedding job would record lost progress
             embedding.schedule(world)
         world.enqueue(payloads.Vacuum())

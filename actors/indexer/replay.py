@@ -30,7 +30,7 @@ def replay(payload: ReplayQueries, job: Job, world: World) -> None:
         matches = [each for each, _ in found if each.seq < query.seq][: tiers.CANDIDATES]
         if offered := used & {source.id for source in matches}:
             uses = store.tiers.uses_of([source.id for source in matches])
-            kept = tiers.volunteered(matches, uses, query.at)
+            kept = tiers.filter_by_tier(matches, uses, query.at)
             queries += 1
             losses += len(offered - {source.id for source in kept})
     with world.finishing(job):

@@ -22,8 +22,8 @@ from kind.judge.client import (
     Filtered,
     ModelClient,
     ModelError,
-    ModelFault,
     ModelPaused,
+    ModelServerError,
     ModelUnavailable,
 )
 from kind.judge.model import ModelJudge, ReplyOrSilence
@@ -156,7 +156,7 @@ def _with_probe(
         client.probe()
     try:
         return write()
-    except ModelFault:
+    except ModelServerError:
         if not probed:
             client.probe()
         raise

@@ -72,7 +72,7 @@ class World:
         For work that each tick requests until it is done. A quarantined job counts too, or one that
         keeps failing would keep costing model calls.
         """
-        if not self.store.jobs.holds(payload):
+        if not self.store.jobs.has_job(payload):
             self.enqueue(payload)
 
     @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from config.channels import Channels, PlatformName
 from kind.channels import credentials
-from kind.channels.bot import Bot, Fault
+from kind.channels.bot import Bot, ChannelError
 from kind.channels.feishu import Feishu
 from kind.channels.telegram import Telegram
 from kind.channels.wechat import WeChat
@@ -16,7 +16,7 @@ BOTS: dict[PlatformName, type[Bot]] = {"feishu": Feishu, "wechat": WeChat, "tele
 def open_bot(name: PlatformName, channels: Channels, home: Home, environ: Mapping[str, str]) -> Bot:
     settings = channels.platforms().get(name)
     if settings is None:
-        raise Fault("it is no longer set up")
+        raise ChannelError("it is no longer set up")
     values = [
         credentials.checked(key, credentials.find(key, home, environ), shape)
         for key, shape in BOTS[name].CREDENTIALS.items()

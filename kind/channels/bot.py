@@ -24,14 +24,14 @@ MAX_FILE_BYTES = 20 * 1024 * 1024
 DOWNLOAD_S = 60
 UPLOAD_S = 60  # with the calls around it, this fits the sender's lease
 # What parsing JSON of an unexpected shape may raise.
-MISSHAPEN = (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError)
+PARSE_ERRORS = (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError)
 
 Json = dict[str, Any]
 Stopped = Callable[[], bool]
 Medium = Literal["picture", "voice", "video", "file"]
 
 
-class Fault(KinError):
+class ChannelError(KinError):
     """A channel failure. The text is Kin's own, as a platform's may quote a secret or a message."""
 
     def __init__(
@@ -78,18 +78,18 @@ class Bot(ABC):
 
     @abstractmethod
     def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
-        """Returns the platform's id for the bubble, or raises a `Fault` with the outcome."""
+        """Returns the platform's id for the bubble, or raises a `ChannelError` with the outcome."""
 
     def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
         """As `send`, with the file in place of the bubble's text."""
-        raise Fault("it takes no files", SendOutcome.REJECTED)
+        raise ChannelError("it takes no files", SendOutcome.REJECTED)
 
     @abstractmethod
     def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
         """Yields batches of updates. Asking for the next acknowledges the last, so commit first."""
 
 
-class Paired:
+class BotChannel:
     """A `Channel` that sends through a bot to its paired owner."""
 
     def __init__(self, bot: Callable[[], Bot], pairing: ChannelPairing) -> None:
@@ -100,7 +100,7 @@ class Paired:
             bot, pairing = self._bot(), self._pairing
             sent = bot.send_file(bubble, file, pairing) if file else bot.send(bubble, pairing)
             return Receipt(outcome=SendOutcome.ACCEPTED, platform_id=sent)
-        except Fault as fault:
+        except ChannelError as fault:
             note = f"{self._pairing.id}: {fault}"
             return Receipt(outcome=fault.outcome, note=note, retry_after_s=fault.retry_after_s)
 
@@ -113,9 +113,9 @@ def request(method: str, url: str, **options: Any) -> httpx.Response:
     try:
         return http.request(method, url, **options)
     except http.NotSent as error:
-        raise Fault(str(error)) from None
+        raise ChannelError(str(error)) from None
     except http.NoAnswer as error:
-        raise Fault(str(error), SendOutcome.UNCERTAIN) from None
+        raise ChannelError(str(error), SendOutcome.UNCERTAIN) from None
 
 
 def upload(
@@ -132,7 +132,7 @@ def download(url: str, stopped: Stopped, headers: Mapping[str, str] | None = Non
     limits = {"deadline_s": DOWNLOAD_S, "max_bytes": MAX_FILE_BYTES}
     response = request("GET", url, headers=headers, interrupted=stopped, **limits)
     if not response.is_success:
-        raise Fault(f"HTTP {response.status_code}")
+        raise ChannelError(f"HTTP {response.status_code}")
     return response.content
 
 
@@ -149,7 +149,7 @@ def platform_id(payload: object) -> str:
     """Returns the platform's message id. A success without one does not count as accepted."""
     found = payload.get("message_id") if isinstance(payload, dict) else None
     if not found or type(found) not in (int, str):
-        raise Fault("the answer has no message_id", SendOutcome.UNCERTAIN)
+        raise ChannelError("the answer has no message_id", SendOutcome.UNCERTAIN)
     return str(found)
 
 
@@ -163,6 +163,6 @@ def parse_all(updates: Iterable[Json], read: Callable[[Json], Incoming | None]) 
     for update in updates:
         try:
             messages.append(read(update))
-        except MISSHAPEN as error:
+        except PARSE_ERRORS as error:
             log.warning("an unreadable update was passed over (%s)", type(error).__name__)
     return [message for message in messages if message]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from config.models import secret
 from kind import disk
-from kind.channels.bot import Fault
+from kind.channels.bot import ChannelError
 from kind.home import Home
 
 
@@ -14,20 +14,22 @@ def find(name: str, home: Home, environ: Mapping[str, str]) -> str | None:
     try:
         value = secret(name, environ) or secret(name, in_home)
     except (OSError, UnicodeDecodeError):
-        raise Fault(f"the file that holds {name} cannot be read as UTF-8 text") from None
+        raise ChannelError(f"the file that holds {name} cannot be read as UTF-8 text") from None
     return value.get_secret_value() if value else None
 
 
 def checked(name: str, value: str | None, pattern: str) -> str:
     if not value:
-        raise Fault(f"{name} is not set; `kin channel add` asks for it")
+        raise ChannelError(f"{name} is not set; `kin channel add` asks for it")
     if not re.fullmatch(pattern, value, re.ASCII):
-        raise Fault(f"{name} does not look like one; copy it again, whole and with nothing else")
+        raise ChannelError(
+            f"{name} does not look like one; copy it again, whole and with nothing else"
+        )
     return value
 
 
-def keep(name: str, value: str, home: Home) -> None:
+def save(name: str, value: str, home: Home) -> None:
     home.credentials.mkdir(mode=0o700, exist_ok=True)
-    disk.hand_over(home.credentials)
-    disk.write_whole(home.credentials / name, f"{value}\n".encode())
+    disk.chown_to_folder_owner(home.credentials)
+    disk.write_atomic(home.credentials / name, f"{value}\n".encode())
     (home.credentials / name).chmod(0o600)

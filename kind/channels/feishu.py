@@ -14,7 +14,7 @@ import httpx
 from config.channels import Platform
 from config.language import Phrase
 from kind.channels import bot, feishu_socket
-from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
+from kind.channels.bot import Attachment, Batch, Bot, ChannelError, Incoming, Json, Medium, Stopped
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
@@ -69,12 +69,12 @@ class Feishu(Bot):
         fields = {"file_type": "stream", "file_name": file.name}
         try:
             uploaded = self._call(lambda headers: bot.upload(url, fields, {"file": file}, headers))
-        except Fault as fault:
+        except ChannelError as fault:
             if fault.outcome is SendOutcome.UNCERTAIN:  # an upload alone shows the owner nothing
                 fault.outcome = SendOutcome.UNREACHABLE
             raise
         if not isinstance(uploaded, dict) or not uploaded.get("file_key"):
-            raise Fault("the upload's answer has no file_key")
+            raise ChannelError("the upload's answer has no file_key")
         return self._post(bubble, pairing, "file", {"file_key": uploaded["file_key"]})
 
     def _post(self, bubble: Bubble, pairing: ChannelPairing, kind: str, content: Json) -> str:
@@ -106,7 +106,7 @@ class Feishu(Bot):
         cause, outcome = _REFUSALS.get(code, default)
         reset = response.headers.get("x-ogw-ratelimit-reset", "")
         wait_s = int(reset) if reset.isdecimal() else 0
-        raise Fault(f"{cause} ({_detail(response)})", outcome, wait_s)
+        raise ChannelError(f"{cause} ({_detail(response)})", outcome, wait_s)
 
     def authorise(self) -> dict[str, str]:
         """Returns the auth header, renewing the token if due. On failure nothing was sent."""
@@ -116,12 +116,12 @@ class Feishu(Bot):
             app = {"app_id": self.account, "app_secret": self._app[2]}
             try:
                 response = bot.request("POST", url, json=app, deadline_s=self._deadline_s)
-            except Fault as fault:
-                raise Fault(str(fault)) from None
+            except ChannelError as fault:
+                raise ChannelError(str(fault)) from None
             body = bot.json_body(response)
             if not (token := body.get("tenant_access_token", "")):
                 detail = _detail(response)
-                raise Fault(f"no token was given for this App ID and App Secret ({detail})")
+                raise ChannelError(f"no token was given for this App ID and App Secret ({detail})")
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 
@@ -172,7 +172,7 @@ def _read_receipts(event: Json) -> Json:
     try:
         at = bot.from_millis(event["reader"]["read_time"])
         return dict.fromkeys(map(str, event["message_id_list"]), at)
-    except bot.MISSHAPEN:
+    except bot.PARSE_ERRORS:
         return {}
 
 

@@ -19,7 +19,7 @@ from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
-from kind.channels.bot import Fault, Json, Stopped
+from kind.channels.bot import ChannelError, Json, Stopped
 from kind.errors import Interrupted
 from kind.extras import how_to_add
 
@@ -30,7 +30,7 @@ _POLL_S = 0.1
 
 def check_installed() -> None:
     if find_spec("lark_oapi") is None:
-        raise Fault(f"Feishu needs its SDK: {how_to_add('feishu')}")
+        raise ChannelError(f"Feishu needs its SDK: {how_to_add('feishu')}")
 
 
 def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None, None]:
@@ -60,7 +60,7 @@ def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None,
         child.wait()
         with suppress(BrokenPipeError):
             child.stdin.close()
-    raise Fault("the long connection was refused or lost")
+    raise ChannelError("the long connection was refused or lost")
 
 
 def _next(lines: SimpleQueue[bytes], stopped: Stopped, give_up_at: float) -> bytes:
@@ -69,7 +69,7 @@ def _next(lines: SimpleQueue[bytes], stopped: Stopped, give_up_at: float) -> byt
             raise Interrupted
         with suppress(Empty):
             return lines.get(timeout=_POLL_S)
-    raise Fault(f"no long connection within {_CONNECT_S} s")
+    raise ChannelError(f"no long connection within {_CONNECT_S} s")
 
 
 def _pump(stream: IO[bytes], lines: SimpleQueue[bytes]) -> None:

@@ -11,7 +11,7 @@ import httpx
 from config.channels import Platform
 from config.language import Phrase
 from kind.channels import bot
-from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
+from kind.channels.bot import Attachment, Batch, Bot, ChannelError, Incoming, Json, Medium, Stopped
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
@@ -114,4 +114,4 @@ def _result(response: httpx.Response) -> Any:
     default = ("the server failed", SendOutcome.UNCERTAIN)
     cause, outcome = _REFUSALS.get(response.status_code, default)
     retry_after_s = body.get("parameters", {}).get("retry_after", 0)
-    raise Fault(f"{cause} (HTTP {response.status_code})", outcome, retry_after_s)
+    raise ChannelError(f"{cause} (HTTP {response.status_code})", outcome, retry_after_s)

@@ -7,7 +7,7 @@ import httpx
 
 from config import channels
 from kind import http
-from kind.channels.bot import Fault, json_body, request
+from kind.channels.bot import ChannelError, json_body, request
 from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.outbox import Bubble
 from kind.work_files import File
@@ -52,7 +52,7 @@ class Webhook:
         headers = {"Idempotency-Key": bubble.id}
         try:
             return request(method, str(url), json=body, headers=headers, deadline_s=self._timeout_s)
-        except Fault as fault:
+        except ChannelError as fault:
             return Receipt(outcome=fault.outcome, note=f"webhook: {fault}")
 
 

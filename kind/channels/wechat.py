@@ -16,7 +16,7 @@ from config import channels
 from config.language import Phrase
 from kind import __version__, http
 from kind.channels import bot
-from kind.channels.bot import Attachment, Batch, Bot, Fault, Incoming, Json, Medium, Stopped
+from kind.channels.bot import Attachment, Batch, Bot, ChannelError, Incoming, Json, Medium, Stopped
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
@@ -124,15 +124,17 @@ class WeChat(Bot):
         )
         status, body = response.status_code, bot.json_body(response)
         if status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise Fault("too many requests", SendOutcome.ABSENT, http.retry_after_s(response))
+            raise ChannelError(
+                "too many requests", SendOutcome.ABSENT, http.retry_after_s(response)
+            )
         if status == HTTPStatus.UNAUTHORIZED:
-            raise Fault(*_STALE_LOGIN)
+            raise ChannelError(*_STALE_LOGIN)
         if not response.is_success:
             outcome = SendOutcome.UNREACHABLE if response.is_client_error else SendOutcome.UNCERTAIN
-            raise Fault(f"the request failed (HTTP {status})", outcome)
+            raise ChannelError(f"the request failed (HTTP {status})", outcome)
         if code := body.get("errcode") or body.get("ret"):
             default = (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0)
-            raise Fault(*_REFUSALS.get(code, default))
+            raise ChannelError(*_REFUSALS.get(code, default))
         return body
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from kind.channels import bot, wechat
-from kind.channels.bot import Fault, Json
+from kind.channels.bot import ChannelError, Json
 from kind.mind.contact.receipts import SendOutcome
 
 _CODES = 3
@@ -28,11 +28,11 @@ def log_in(base_url: str, show: Callable[[str], None], ask_number: Callable[[], 
     for _ in range(_CODES):
         code = _call("POST", f"{base_url}/ilink/bot/get_bot_qrcode?bot_type=3")
         if not (code.get("qrcode") and code.get("qrcode_img_content")):
-            raise Fault("WeChat gave no QR code")
+            raise ChannelError("WeChat gave no QR code")
         show(code["qrcode_img_content"])
         if login := _await_scan(base_url, code["qrcode"], ask_number):
             return login
-    raise Fault(f"none of {_CODES} QR codes was scanned in time")
+    raise ChannelError(f"none of {_CODES} QR codes was scanned in time")
 
 
 def _await_scan(base_url: str, code: str, ask_number: Callable[[], str]) -> Login | None:
@@ -41,7 +41,7 @@ def _await_scan(base_url: str, code: str, ask_number: Callable[[], str]) -> Logi
         time.sleep(_BETWEEN_POLLS_S)
         try:
             response = _call("GET", f"{base_url}/ilink/bot/get_qrcode_status?{urlencode(query)}")
-        except Fault as fault:
+        except ChannelError as fault:
             if fault.outcome is SendOutcome.UNCERTAIN:  # a long poll that timed out
                 continue
             raise
@@ -57,7 +57,7 @@ def _await_scan(base_url: str, code: str, ask_number: Callable[[], str]) -> Logi
             case "scaned_but_redirect" if host := response.get("redirect_host"):
                 base_url = f"{urlsplit(base_url).scheme}://{host}"
             case _ if status in _FATAL_STATUSES:
-                raise Fault(_FATAL_STATUSES[status])
+                raise ChannelError(_FATAL_STATUSES[status])
     return None
 
 
@@ -65,5 +65,5 @@ def _call(method: str, url: str) -> Json:
     body: Json | None = {"local_token_list": []} if method == "POST" else None
     response = bot.request(method, url, json=body, headers=wechat.headers(), deadline_s=_POLL_S)
     if not response.is_success:
-        raise Fault(f"WeChat's login failed (HTTP {response.status_code})")
+        raise ChannelError(f"WeChat's login failed (HTTP {response.status_code})")
     return bot.json_body(response)

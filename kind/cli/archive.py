@@ -36,7 +36,7 @@ def move_out(written: Path, target: Path) -> None:
     try:
         partial.touch(mode=0o600, exist_ok=False)
         shutil.copyfile(written, partial)
-        disk.put_in_place(partial, target)
+        disk.replace_durably(partial, target)
     finally:
         partial.unlink(missing_ok=True)
         written.unlink(missing_ok=True)

@@ -49,7 +49,7 @@ def obtain(name: PlatformName, settings: Platform, home: Home, language: Languag
     elif isinstance(bot, Feishu):
         bot.authorise()
     for key in missing:
-        credentials.keep(key, given[key], home)
+        credentials.save(key, given[key], home)
     return base_url
 
 
@@ -76,4 +76,4 @@ def write_order(order: list[str], home: Home, without: PlatformName | None = Non
     document.setdefault("contact", {})["channel"] = order if len(order) > 1 else order[0]
     if without:
         del document["channels"][without]
-    disk.write_whole(home.settings, tomlkit.dumps(document).encode())
+    disk.write_atomic(home.settings, tomlkit.dumps(document).encode())

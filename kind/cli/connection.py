@@ -35,7 +35,7 @@ class Connection:
                     raise
                 time.sleep(_RETRY_S)
 
-    def insist(self, method: str, /, **params: object) -> Any:
+    def call_until_unlocked(self, method: str, /, **params: object) -> Any:
         """Calls a method, retrying for as long as the database is locked."""
         while True:
             try:

@@ -96,7 +96,11 @@ class Conversation:
         slow.start()
         excerpt = one_line(text, _EXCERPT)
         try:
-            return str(self._connection.insist("chat.send", id=uuid4().hex, text=text)["source_id"])
+            return str(
+                self._connection.call_until_unlocked("chat.send", id=uuid4().hex, text=text)[
+                    "source_id"
+                ]
+            )
         except KinError as error:
             phrase = _NOT_SAVED if isinstance(error, Invalid) else _UNSURE
             warn(self.loc(phrase, text=excerpt, cause=error))

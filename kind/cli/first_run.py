@@ -79,5 +79,5 @@ def _is_zone(name: str) -> bool:
 def _write_new(path: Path, text: str) -> bool:
     if path.exists():
         return False
-    disk.write_whole(path, text.encode())
+    disk.write_atomic(path, text.encode())
     return True

@@ -30,7 +30,7 @@ def ensure_running(home: Home, output: Callable[[str], None] = say) -> None:
 
         for line in write_default_config(home):
             output(line)
-    if answers(home):
+    if is_running(home):
         return
     if (real := home.path.resolve()).parent == unit.INSTANCES:  # or it would run as root
         raise NotRunning(f"this home is systemd's to start: `systemctl start kin@{real.name}`")
@@ -40,11 +40,11 @@ def ensure_running(home: Home, output: Callable[[str], None] = say) -> None:
         else:
             launch(home, os.environ)
     except KinError:
-        if not answers(home):  # another command may have started one first
+        if not is_running(home):  # another command may have started one first
             raise
 
 
-def answers(home: Home) -> bool:
+def is_running(home: Home) -> bool:
     try:
         Client(home.path).close()
     except NotRunning:

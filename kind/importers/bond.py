@@ -105,7 +105,7 @@ def _time(place: str, when: object, order: str | None, zone: tzinfo) -> datetime
     if not when:  # a bond that has seen nothing yet has null or 0
         return None
     try:
-        at = dates.moment(when, order)
+        at = dates.parse_time(when, order)
     except ValueError as error:
         raise Invalid(f"{place}: {error}") from None
     return at if at.tzinfo else at.replace(tzinfo=zone)

@@ -50,7 +50,7 @@ class DateOrder:
         return min(self._possible, default=None)
 
 
-def moment(when: object, order: str | None) -> datetime:
+def parse_time(when: object, order: str | None) -> datetime:
     """Parses a time, naive if it names no zone. Raises ValueError with the cause."""
     text = normalize("NFKC", str(when)).strip()
     if when is None or not text:

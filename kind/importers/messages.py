@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
-from kind.importers.dates import moment
+from kind.importers.dates import parse_time
 from kind.importers.items import Found, Given, Identity, Item, LeftOut, Raw, Skipped, Spoken
 from kind.importers.survey import Choices, Survey, person
 from kind.protocol.memory import NewMessage
@@ -44,7 +44,7 @@ def _build(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counte
     """Validates a message as the daemon will, so that a bad one cannot fail its batch."""
     if isinstance(each, Given) and each.when is None:
         return Found(each.place, _validated(each.fields), zoneless=False)
-    written = moment(each.when, survey.date_order)
+    written = parse_time(each.when, survey.date_order)
     at = written if written.tzinfo else written.replace(tzinfo=zone)
     if isinstance(each, Given):
         fields = each.fields

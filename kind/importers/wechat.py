@@ -8,7 +8,7 @@ from itertools import islice
 from unicodedata import normalize
 
 from kind.errors import Invalid
-from kind.importers.dates import moment
+from kind.importers.dates import parse_time
 from kind.importers.items import Identity, LeftOut, Raw, Skipped, Spoken, flag, name_of
 from kind.importers.streams import TextFile
 from kind.protocol.method import MAX_LINE_BYTES
@@ -151,7 +151,7 @@ def _older(place: str, row: Row) -> Raw:
 def _time(row: Row) -> str | None:
     """Prefers CreateTime, which needs no zone, unless a spreadsheet has rounded it."""
     with suppress(ValueError):
-        moment(row.get("createtime"), None)
+        parse_time(row.get("createtime"), None)
         return row["createtime"]
     return row.get("strtime") or row.get("createtime")
 

@@ -66,7 +66,7 @@ def review(
     return client.ask_about(prompt("audit"), briefing, Ideas)
 
 
-def disowned(
+def find_denied_trait(
     client: ModelClient,
     said: Source,
     traits: Sequence[Trait],

@@ -38,7 +38,7 @@ class ModelError(Exception):
     """The call failed, and may have been paid for."""
 
 
-class ModelFault(ModelError):
+class ModelServerError(ModelError):
     """The server failed or timed out. It may be down, or failing on this request only."""
 
 
@@ -164,7 +164,7 @@ class ModelClient:
         """Raises `ModelUnavailable` unless the model answers a request with no user data."""
         try:
             self._complete({"model": self.endpoint.name, "messages": _PROBE, "max_tokens": 8})
-        except ModelFault as error:
+        except ModelServerError as error:
             raise ModelUnavailable(str(error)) from None
 
     @contextmanager
@@ -199,10 +199,12 @@ class ModelClient:
             cost.result, cost.usage = "unreachable", Tokens()
             raise ModelUnavailable(f"{endpoint.provider}: {error}") from None
         except http.NoAnswer as error:
-            raise ModelFault(f"{endpoint.provider}: {error}") from None
+            raise ModelServerError(f"{endpoint.provider}: {error}") from None
         except ValidationError:
             cost.result = "malformed"
-            raise ModelFault(f"{endpoint.provider} did not answer with a completion") from None
+            raise ModelServerError(
+                f"{endpoint.provider} did not answer with a completion"
+            ) from None
         finally:
             self._meter.record(cost.result, cost.tokens)
 
@@ -249,7 +251,7 @@ class ModelClient:
         if choice.finish_reason == "content_filter":
             raise Filtered(f"{endpoint.provider} filtered the content")
         if choice.finish_reason in ("insufficient_system_resource", "aborted"):
-            raise ModelFault(f"{endpoint.provider} gave up: {choice.finish_reason}")
+            raise ModelServerError(f"{endpoint.provider} gave up: {choice.finish_reason}")
         return choice
 
     def _body(self, turns: Turns, shape: type[BaseModel]) -> dict[str, object]:
@@ -290,4 +292,4 @@ class ModelClient:
             return ModelError(f"{cause}: the prompt does not fit the model's context window")
         if with_tools and ("tool" in body or "function" in body):  # servers agree on no status
             return ToolsRefused(cause)
-        return ModelFault(cause) if response.is_server_error else ModelError(cause)
+        return ModelServerError(cause) if response.is_server_error else ModelError(cause)

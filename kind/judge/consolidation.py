@@ -61,7 +61,7 @@ class ConsolidationModel:
         )
         return self._client.ask(prompt("consolidate"), briefing, Claims, _salvage)
 
-    def retell(
+    def summarise(
         self, name: str, so_far: str, messages: Sequence[Source], correcting: Collection[str]
     ) -> Retelling:
         said = [

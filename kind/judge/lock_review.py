@@ -40,7 +40,7 @@ class Case:
     landed: frozenset[str]  # the messages in the chat that count as deliveries
 
 
-def shown(steps: Sequence[Step]) -> list[Step]:
+def steps_for_prompt(steps: Sequence[Step]) -> list[Step]:
     """Returns the latest steps, plus the latest deliveries however many steps followed them."""
     deliveries = [step for step in steps if step.kind is StepKind.DELIVERY]
     chosen = {step.id for step in (*steps[-_STEPS_SHOWN:], *deliveries[-_DELIVERIES_SHOWN:])}

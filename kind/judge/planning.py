@@ -25,7 +25,9 @@ class Ideas(BaseModel):
     uses: _Drafts = []
 
 
-def look(client: ModelClient, situation: Situation, plans: JsonValue, methods: JsonValue) -> Ideas:
+def propose_plans(
+    client: ModelClient, situation: Situation, plans: JsonValue, methods: JsonValue
+) -> Ideas:
     user = briefing.render(situation, "new", plans=plans, methods=methods)
     return client.ask(prompt("plan"), user, Ideas, Ideas.model_validate)
 
@@ -38,7 +40,7 @@ def review(
     return client.ask(prompt("plan_step"), user, Verdict, Verdict.model_validate)
 
 
-def shown(plan: Plan, steps: Sequence[PlanStep], settings: Settings) -> dict[str, Any]:
+def plan_for_prompt(plan: Plan, steps: Sequence[PlanStep], settings: Settings) -> dict[str, Any]:
     def step_fields(step: PlanStep) -> dict[str, Any]:
         window = step.non_null("opens_at", "closes_at")
         return {

@@ -37,7 +37,7 @@ def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, 
         trigger = Trigger.DRIVE_CROSSED
     elif sayable - seen.sayable_ids:
         trigger = Trigger.FREE_TO_WRITE
-    elif look_due and not gate.quiet_until(c.now, habits.over(settings, c.habits)):
+    elif look_due and not gate.quiet_until(c.now, habits.apply_to(settings, c.habits)):
         trigger = Trigger.QUIET_LOOK
     else:
         return noticed, None

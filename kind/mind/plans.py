@@ -138,7 +138,7 @@ def with_an_end(step: PlanStep, open_days: float, start: datetime) -> PlanStep:
     return step.replace(closes_at=step.closes_at or start + timedelta(days=open_days))
 
 
-def put_off(step: PlanStep, verdict: Verdict, now: datetime) -> PlanStep | None:
+def postponed(step: PlanStep, verdict: Verdict, now: datetime) -> PlanStep | None:
     """Returns the step postponed, or None if it can wait no more.
 
     With no time named, it waits for the end of its window.

@@ -96,7 +96,7 @@ def reminder_text(reminder: Reminder, zone: ZoneInfo, language: Language, now: d
     return phrase.say(language, text=reminder.text, when=moment(due_at, zone, language, now))
 
 
-def held_up(text: str, fired_at: datetime, zone: ZoneInfo, now: datetime) -> str:
+def reworded_if_late(text: str, fired_at: datetime, zone: ZoneInfo, now: datetime) -> str:
     """Rewords a reminder as late if it fired on time but its sending was delayed."""
     if now - fired_at <= LATE_AFTER:
         return text
@@ -117,7 +117,9 @@ def duplicate(reminder: Reminder, ahead: Iterable[Reminder]) -> Reminder | None:
     return None
 
 
-def twin(reminder: Reminder, source_id: str, others: Iterable[Reminder]) -> Reminder | None:
+def from_earlier_attempt(
+    reminder: Reminder, source_id: str, others: Iterable[Reminder]
+) -> Reminder | None:
     """Returns the reminder that an earlier attempt at the same reply made, among `others`.
 
     A model that counts "in half an hour" from its second try lands later by the time between.

@@ -104,7 +104,7 @@ def shown_once(conversation: Sequence[Source]) -> list[Source]:
     return kept
 
 
-def with_a_part(sources: Iterable[Source]) -> list[Source]:
+def containing_neighbour(sources: Iterable[Source]) -> list[Source]:
     """Returns those of Kin's messages that contain the text of an adjacent one."""
     kins = sorted((s for s in sources if s.role is Role.KIN), key=lambda s: (s.at, s.seq))
     pairs = [pair for pair in pairwise(kins) if pair[1].at - pair[0].at <= _ONE_REPLY]

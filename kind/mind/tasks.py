@@ -16,7 +16,7 @@ from kind.errors import Conflict, Invalid
 from kind.records import Entry, Time
 
 # How long a proposed task waits for its reply to reach the owner.
-PROPOSAL_KEEPS = timedelta(minutes=30)
+PROPOSAL_TTL = timedelta(minutes=30)
 
 
 class TaskState(StrEnum):

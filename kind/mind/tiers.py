@@ -53,7 +53,7 @@ def tier(source: Source, uses: Iterable[Use], now: datetime) -> Tier:
     return Tier.HOT if idle <= HOT_FOR else Tier.WARM if idle <= WARM_FOR else Tier.COLD
 
 
-def volunteered(
+def filter_by_tier(
     matches: Sequence[Source], uses: Mapping[str, Sequence[Use]], now: datetime
 ) -> list[Source]:
     """Filters `matches`, given best first: the colder a memory, the higher it must rank."""

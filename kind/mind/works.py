@@ -79,7 +79,7 @@ def delivery_state(carrier: Bubble, channel: ChannelName) -> DeliveryState:
     return DeliveryState.UNCONFIRMED if doubtful else DeliveryState.FAILED
 
 
-def standing(deliveries: Sequence[Delivery]) -> DeliveryState | None:
+def best_delivery_state(deliveries: Sequence[Delivery]) -> DeliveryState | None:
     """Returns the best state that any of the deliveries reached."""
     states = {each.state for each in deliveries}
     return next((state for state in DeliveryState if state in states), None)

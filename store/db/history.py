@@ -78,7 +78,7 @@ class History(Rows[Change]):
         found = {field: self._first(build, *place, f"$.{field}") for field in fields}
         return {field: last.changed[field] for field, last in found.items() if last}
 
-    def numbered(self, revision: int) -> Change | None:
+    def by_revision(self, revision: int) -> Change | None:
         found = self._changes(lambda n: self._where(self.c.revision == n), revision)
         return found[0] if found else None
 
@@ -120,7 +120,7 @@ class History(Rows[Change]):
 
         return set(self.db.run(build, list(source_ids)))
 
-    def resting_on(self, entries: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    def dependents(self, entries: set[tuple[str, str]]) -> set[tuple[str, str]]:
         """Returns the entries that depend on these, directly or not, by `Ledger.follows`."""
         found = set[tuple[str, str]]()
         for name, ledger in self.ledgers.items():
@@ -133,7 +133,7 @@ class History(Rows[Change]):
                 if ids := [key for of, key in entries if of == parent]:
                     found.update((name, key) for (key,) in self.db.rows(select, ids))
         found -= entries
-        return found | self.resting_on(entries | found) if found else found
+        return found | self.dependents(entries | found) if found else found
 
     def already_cited(self, ledger: str, entry_id: str, source_ids: list[str]) -> set[str]:
         def build(ledger: object, entry_id: object, source_ids: object) -> object:

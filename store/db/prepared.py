@@ -36,7 +36,7 @@ def among(column: Any, values: object) -> Any:
     return column.in_(peewee.SQL("(SELECT value FROM json_each(?))", [values]))
 
 
-def holds_all(column: str, words: object) -> Any:
+def contains_all(column: str, words: object) -> Any:
     """Builds a test that a column contains each of `words`, a collection argument."""
     lacks = f"SELECT 1 FROM json_each(?) WHERE NOT instr(lower({column}), lower(value))"
     return peewee.SQL(f"NOT EXISTS ({lacks})", [words])

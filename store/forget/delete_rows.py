@@ -114,7 +114,7 @@ class RowDeleter:
         """Reverts a score to its last surviving event. Returns False if it cannot."""
         store, entry_key = self._store, (self._store.curves.name, curve.id)
         found = self._db.rows(_LAST_SURVIVING, *entry_key, self._ids, Role.INTERNAL, BLANK)
-        if not (found and (change := store.history.numbered(found[0][0]))):
+        if not (found and (change := store.history.by_revision(found[0][0]))):
             return False
         try:
             earlier = store.curves.after(change)

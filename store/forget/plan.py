@@ -61,7 +61,7 @@ class ForgetPlan:
     def echoes(self, text: str) -> bool:
         return any(each.wording.is_echoed_in(text) for each in self._quotations)
 
-    def survey(self) -> Affected:
+    def find_affected(self) -> Affected:
         """Finds all that is affected. A finding goes whole, since it reveals its question."""
         survey = self._survey()
         while found := self._findings(survey.deleted | survey.blanked) - self._ids:
@@ -91,7 +91,7 @@ class ForgetPlan:
         tainted = set[Key]().union(*(each.entries() for each in self._quotations))
         while True:
             touched = self._store.history.entries_citing(ids) | tainted
-            touched |= self._store.history.resting_on(touched)
+            touched |= self._store.history.dependents(touched)
             # What Kin said of it is a source too, on which more may rest.
             said, messages = self._spoken_sources(touched), self._messages_of(ids)
             if said <= ids and messages <= touched:

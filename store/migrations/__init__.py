@@ -55,6 +55,6 @@ def _back_up(connection: sqlite3.Connection, path: Path) -> None:
         partial.touch(mode=0o600)
         with closing(sqlite3.connect(partial)) as copy:
             connection.backup(copy)
-        disk.put_in_place(partial, path)
+        disk.replace_durably(partial, path)
     finally:
         partial.unlink(missing_ok=True)

@@ -42,7 +42,7 @@ class Vectors:
         self._signs = _Signs(0, 0)
         self._lock = threading.Lock()
 
-    def start_afresh(self) -> None:
+    def reset(self) -> None:
         """Resets the progress and the cache, after the table has been emptied."""
         self.progress.set(Progress())
         with self._lock:

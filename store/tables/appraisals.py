@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kind.mind.proposal import Appraisal, Understanding
 from kind.mind.sources import Source
 from store.db.ledger import Ledger
-from store.db.prepared import holds_all
+from store.db.prepared import contains_all
 
 
 class Appraisals(Ledger[Appraisal]):
@@ -32,4 +32,4 @@ class Understandings(Ledger[Understanding]):
 
     def containing(self, words: list[str], limit: int) -> list[Understanding]:
         """Returns the latest that contain all of the words, newest first."""
-        return self._select(lambda w, n: self._tail(n, holds_all("meaning", w)), words, limit)
+        return self._select(lambda w, n: self._tail(n, contains_all("meaning", w)), words, limit)

@@ -50,7 +50,7 @@ class Jobs(Rows[Job]):
 
         return self._first(build, kind.kind, key)
 
-    def holds(self, payload: JobPayload) -> bool:
+    def has_job(self, payload: JobPayload) -> bool:
         """Whether there is a job of its kind and key, in any state."""
 
         def build(kind: object, key: object) -> object:

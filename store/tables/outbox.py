@@ -73,7 +73,7 @@ class Outbox(Ledger[Message]):
 
         return unstamp(self.db.scalar(build, job.id, channel))
 
-    def hurry(self, channel: str, now: datetime) -> None:
+    def make_due(self, channel: str, now: datetime) -> None:
         """Makes every delivery job that is queued for a channel due now."""
 
         def build(channel: object, now: object) -> object:

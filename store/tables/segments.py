@@ -9,7 +9,7 @@ from store.db.rows import ROWID, PlainTable
 from store.tables.singletons import Singleton
 
 
-class Weighed(Record):
+class CheckedWindow(Record):
     """The inputs with which the window last fitted. Until they change, no recount is needed."""
 
     last_seq: int = 0
@@ -49,7 +49,7 @@ class Segments(Ledger[Segment]):
         super().__init__(db, history)
         self.compactions = Compactions(db, history)
         self.handovers = Handovers(db)
-        self.weighed = Singleton(db, "weighed", Weighed)
+        self.weighed = Singleton(db, "weighed", CheckedWindow)
 
     def current(self) -> Segment | None:
         """Returns the latest segment, or None before the first compaction or handover."""

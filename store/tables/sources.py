@@ -9,7 +9,7 @@ import peewee
 
 from kind.mind.sources import NOTES, Role, Source, shown_once
 from store.db.database import Database
-from store.db.prepared import among, holds_all
+from store.db.prepared import among, contains_all
 from store.db.rows import Rows, unindexed
 from store.db.times import unstamp
 from store.tables.singletons import LastOwnerMessage, Singleton
@@ -66,7 +66,7 @@ class Sources(Rows[Source]):
         """Returns the sources that contain all of the words, corrected ones included."""
 
         def build(words: object, limit: object) -> object:
-            query = self._where(self.c.role != Role.INTERNAL, holds_all("text", words))
+            query = self._where(self.c.role != Role.INTERNAL, contains_all("text", words))
             return query.order_by(self.c.seq).limit(limit)
 
         return self._select(build, words, limit)

@@ -7,7 +7,7 @@ import pytest
 
 from kind import work_files
 from kind.errors import Invalid
-from kind.work_files import MAX_BYTES, MAX_FILES, File, as_one, fingerprint, gather
+from kind.work_files import MAX_BYTES, MAX_FILES, File, fingerprint, gather, pack
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -35,7 +35,7 @@ def test_several_files_become_one_zip_without_the_hidden_ones(tmp_path):
     (tmp_path / "d").mkdir()
     for name, text in {"a": "1", "d/b": "2", ".scratch": "3"}.items():
         (tmp_path / name).write_text(text)
-    file = as_one(gather(tmp_path), "made")
+    file = pack(gather(tmp_path), "made")
     assert (file.name, fingerprint(file)) == ("made.zip", fingerprint(zipped({"a": "1", "b": "2"})))
 
 

@@ -16,7 +16,13 @@ from kind.errors import Interrupted
 from kind.executors import responses
 from kind.executors.briefs import has_web, json_object
 from kind.executors.contract import Run, RunFailed
-from kind.judge.client import ModelClient, ModelError, ModelFault, ModelPaused, ModelUnavailable
+from kind.judge.client import (
+    ModelClient,
+    ModelError,
+    ModelPaused,
+    ModelServerError,
+    ModelUnavailable,
+)
 
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
 _POLL_S = 0.05
@@ -106,7 +112,7 @@ class _Handler(BaseHTTPRequestHandler):
             responses.stream(self.server.model, body, self._send_event)
         except ModelError as error:
             self.server.fault = str(error)
-            transient = isinstance(error, ModelUnavailable | ModelFault)
+            transient = isinstance(error, ModelUnavailable | ModelServerError)
             status = HTTPStatus.BAD_GATEWAY if transient else HTTPStatus.BAD_REQUEST
             if isinstance(error, ModelPaused):
                 status = HTTPStatus.PAYMENT_REQUIRED

@@ -89,7 +89,7 @@ def _writer(world: World) -> MindWriter:
 
 
 def _plan_view(plan: Plan, world: World) -> JsonValue:
-    return planning.shown(plan, world.store.plans.steps.of(plan.id), world.settings)
+    return planning.plan_for_prompt(plan, world.store.plans.steps.of(plan.id), world.settings)
 
 
 TOOLS = (

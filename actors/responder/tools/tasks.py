@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, JsonValue, model_validator
 from actors.runtime.tool import Tool, author
 from actors.runtime.world import World
 from actors.services.tasks import reminders, tasks
-from kind.mind.reminders import Reminder, Repeat, duplicate, timing, twin
+from kind.mind.reminders import Reminder, Repeat, duplicate, from_earlier_attempt, timing
 from kind.mind.sources import Source
 from kind.records import Line, Name
 
@@ -84,7 +84,7 @@ def set_reminder(arguments: Remind, source: Source, world: World) -> JsonValue:
     at, ledger = arguments.moment(source.at), world.store.reminders
     with world.store.write():
         reminder = reminders.draft(None, arguments.text, at, arguments.repeat, world)
-        if earlier := duplicate(reminder, ledger.ahead()) or twin(
+        if earlier := duplicate(reminder, ledger.ahead()) or from_earlier_attempt(
             reminder, source.id, ledger.citing(source.id)
         ):
             return _reminder_view(earlier, world) | {"note": _ALREADY}

@@ -29,7 +29,7 @@ def read_or_create(path: Path) -> bytes:
     token = path.read_text("utf-8-sig", "replace").strip() if path.exists() else ""
     if not token:
         token = secrets.token_urlsafe(32)
-        disk.write_whole(path, token.encode())
+        disk.write_atomic(path, token.encode())
     path.chmod(0o600)
     return token.encode()
 

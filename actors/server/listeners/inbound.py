@@ -9,7 +9,15 @@ from actors.services.intake import receive
 from actors.services.outbox import messages
 from config.channels import PlatformName
 from config.language import Language, Phrase
-from kind.channels.bot import MISSHAPEN, Attachment, Batch, Fault, Incoming, Medium, Stopped
+from kind.channels.bot import (
+    PARSE_ERRORS,
+    Attachment,
+    Batch,
+    ChannelError,
+    Incoming,
+    Medium,
+    Stopped,
+)
 from kind.errors import Interrupted
 from kind.mind.contact import pairing
 from kind.mind.contact.pairing import ChannelPairing, Invitation
@@ -36,7 +44,7 @@ class InboundHandler:
 
     def invite(self) -> Invitation:
         code = "".join(secrets.choice("0123456789") for _ in range(pairing.CODE_DIGITS))
-        self.invitation = Invitation(code=code, expires_at=self._world.now() + pairing.CODE_KEEPS)
+        self.invitation = Invitation(code=code, expires_at=self._world.now() + pairing.CODE_TTL)
         return self.invitation
 
     def link(self, account: str) -> ChannelPairing:
@@ -72,7 +80,7 @@ class InboundHandler:
             for platform_id, at in batch.read.items():
                 store.bubbles.mark_read(self._platform, platform_id, at)
             if received:
-                store.outbox.hurry(self._platform, world.now())
+                store.outbox.make_due(self._platform, world.now())
 
     def _try_pairing(self, message: Incoming, account: str) -> bool:
         world, invitation, code = self._world, self.invitation, pairing.code_in(message.text)
@@ -90,7 +98,7 @@ class InboundHandler:
             messages.enqueue_message(
                 world, MessageKind.NOTICE, greeting, "paired", [], channel=self._platform
             )
-            world.store.outbox.hurry(self._platform, world.now())
+            world.store.outbox.make_due(self._platform, world.now())
             world.enqueue(Tick())
         self.invitation = None
         return True
@@ -122,7 +130,7 @@ class InboundHandler:
     def _describe(self, attachment: Attachment, language: Language) -> str:
         try:
             digest = f"sha256:{sha256(attachment.fetch(self._stopped)).hexdigest()}"
-        except (Fault, *MISSHAPEN):
+        except (ChannelError, *PARSE_ERRORS):
             digest = _NOT_FETCHED.say(language)
         parts = (_MEDIA[attachment.medium].say(language), *attachment.name.split(), digest)
         return f"[{' '.join(parts)}]"

@@ -8,7 +8,7 @@ from actors.runtime.world import World
 from actors.server.listeners.inbound import InboundHandler
 from config.channels import Platform, PlatformName
 from kind.channels import open_bot
-from kind.channels.bot import Fault
+from kind.channels.bot import ChannelError
 from kind.errors import Interrupted, KinError
 
 log = logging.getLogger(__name__)
@@ -58,6 +58,6 @@ class Listener(threading.Thread):
         if fault != self.fault:
             log.warning("%s: %s", self.platform, fault)
         self.connected, self.fault = False, fault
-        asked_s = error.retry_after_s if isinstance(error, Fault) else 0
+        asked_s = error.retry_after_s if isinstance(error, ChannelError) else 0
         self.stopped.wait(max(self._backoff_s, asked_s))
         self._backoff_s = min(2 * self._backoff_s, _LONGEST_BACKOFF_S)

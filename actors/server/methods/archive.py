@@ -98,7 +98,9 @@ def _import_files(theirs: dict[str, bytes], home: Home) -> None:
         templates = (files.template(f"persona.{language}.toml") for language in ("zh", "en"))
         untouched = {b"", persona.strip(), *(each.encode().strip() for each in templates)}
         free = ours.get(home.persona.name, b"").strip() in untouched
-        disk.write_whole(home.persona if free else home.persona.with_name(p.SPARE_PERSONA), persona)
+        disk.write_atomic(
+            home.persona if free else home.persona.with_name(p.SPARE_PERSONA), persona
+        )
     memory, exported = (each.get(home.memory.name, b"") for each in (ours, theirs))
     if not memory.strip():
         memory = exported
@@ -107,7 +109,7 @@ def _import_files(theirs: dict[str, bytes], home: Home) -> None:
         for paragraph in memory_files.paragraphs(exported.decode("utf-8-sig", "replace")):
             memory += b"" if paragraph in known else f"\n\n{paragraph}".encode()
     # Written even if unchanged, so that its paragraphs are synced again.
-    disk.write_whole(home.memory, memory)
+    disk.write_atomic(home.memory, memory)
 
 
 def _import_messages(other: Store, world: World) -> int:

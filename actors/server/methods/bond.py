@@ -17,7 +17,7 @@ def read(_: Nothing, world: World) -> p.BondView:
 def list_titles(_: Nothing, world: World) -> p.TitleList:
     store, language = world.store, world.settings.language
     counts = store.bond.tally()
-    earned = titles.held(counts, store.bond.titles())
+    earned = titles.earned(counts, store.bond.titles())
     return p.TitleList(
         titles=[
             p.TitleView(

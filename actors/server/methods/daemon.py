@@ -64,7 +64,7 @@ def status(_: Nothing, daemon: Control) -> p.Status:
             spent=budget.is_spent(today.values(), settings.appraisal.daily_tokens),
             roles=today,
         ),
-        pause=pause if (pause := store.singletons.pause.get()).holds(now) else Pause(),
+        pause=pause if (pause := store.singletons.pause.get()).is_active(now) else Pause(),
         web=daemon.web.url,
         web_error=daemon.web.error,
     )

@@ -41,7 +41,7 @@ def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
     with store.read():
         # Plan outside the write lock, since reading every message is slow.
         plan = ForgetPlan(store, ids)
-        affected = plan.survey()
+        affected = plan.find_affected()
         if not request.dry_run:
             plan.echoing_changes()
         in_memory = service.cleaned_memory(plan, world) is not None

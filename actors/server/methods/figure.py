@@ -28,7 +28,7 @@ def read(_: Nothing, world: World) -> p.Appearance:
     locked = _locked(chosen.look, world)
     look: str | None = None if chosen.look == "none" else chosen.look
     if locked or look == "newest":
-        look = titles.look(titles.held(world.store.bond.tally(), ()))
+        look = titles.look(titles.earned(world.store.bond.tally(), ()))
     return p.Appearance(
         settings=chosen,
         skin=DEFAULT_SKIN if refused else chosen.skin,

@@ -46,7 +46,7 @@ def find(request: p.FindRequest, world: World) -> p.Found:
         found = list(islice(valid_nodes(ids, world), _MATCHES))
     else:
         found = [node for kind in _STARTS for node in nodes.recent(kind, _FEW)]
-        found += nodes.recent(NodeKind.HANDLERS, 1)  # a second would often be its earlier version
+        found += nodes.recent(NodeKind.WORK, 1)  # a second would often be its earlier version
     return p.Found(nodes=[_node_view(node, world) for node in found])
 
 

@@ -8,7 +8,7 @@ from actors.server.methods.registry import reads, writes
 from actors.services.mind import habits, snapshot
 from config.language import Phrase
 from kind.errors import Invalid
-from kind.mind.contact.habits import Habit, HabitName, checked, in_file, in_force
+from kind.mind.contact.habits import Habit, HabitName, canonical_value, in_file, in_force
 from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.sources import verify
 from kind.protocol import habits as p
@@ -47,7 +47,7 @@ def change_habit(request: p.HabitRequest, world: World) -> Habit:
 
 @writes(p.HABITS_SET)
 def set_habit(request: p.SetRequest, world: World) -> Habit:
-    name, value = request.name, checked(request.name, request.value)
+    name, value = request.name, canonical_value(request.name, request.value)
     ledger, settings, now = world.store.habits, world.settings, world.now()
     current = in_force(ledger.all(), settings).get(name)
     if current and current.value == value:  # so that one undo reverts a double click

@@ -34,7 +34,7 @@ def back_up(home: Home, name: str, now: datetime) -> Path:
                 db_copies.scrub(store)
         if folders := [each.name for each in home.works.glob("wor_*")]:
             _add_works(copy, folders, home)
-        disk.put_in_place(copy, path)
+        disk.replace_durably(copy, path)
     return path
 
 
@@ -58,7 +58,7 @@ def stage_restore(backup: Path, home: Home) -> None:
             raise Invalid(f"nothing was restored, since {error}") from None
         with db_copies.scratch(home) as ready:
             backups.write(copy, ready, {})
-            disk.put_in_place(ready, home.restoring)
+            disk.replace_durably(ready, home.restoring)
 
 
 def finish_restore(home: Home, now: datetime) -> None:
@@ -77,13 +77,13 @@ def finish_restore(home: Home, now: datetime) -> None:
             if earned:  # the bond never decreases
                 with store.write():
                     merge.merge(earned, store.bond, now)
-        disk.put_in_place(copy, home.restoring)
+        disk.replace_durably(copy, home.restoring)
     for path in (home.settings, home.persona, home.memory):
         if path.name in saved:
-            disk.write_whole(path, saved[path.name])
+            disk.write_atomic(path, saved[path.name])
     for end in ("-wal", "-shm"):
         Path(f"{home.database}{end}").unlink(missing_ok=True)
-    disk.put_in_place(home.restoring, home.database)
+    disk.replace_durably(home.restoring, home.database)
 
 
 def _save_replaced(home: Home, now: datetime) -> Path:

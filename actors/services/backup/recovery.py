@@ -47,7 +47,7 @@ def _put_works_back(world: World) -> None:
             path = attachments.path_of(work, world)
             if path.resolve().parent.parent == world.home.works.resolve():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                disk.write_whole(path, content)
+                disk.write_atomic(path, content)
 
 
 def cancel_unfinished(world: World) -> None:

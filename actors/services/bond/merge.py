@@ -24,11 +24,11 @@ def merge(theirs: Earned, bond: Bond, now: datetime) -> None:
     """Merges without logging moments, since those levels and titles were reached earlier."""
     before, kept, dates = bond.tally(), bond.titles(), bond.dates.get()
     after = before.at_least(**dict(theirs.tally))
-    earned = titles.held(after, [*kept, *theirs.titles])
+    earned = titles.earned(after, [*kept, *theirs.titles])
     bond.save(before, after)
     bond.keep_titles(earned)
     bond.keep_events(theirs.events)
-    if after != before or earned != titles.held(before, kept):
+    if after != before or earned != titles.earned(before, kept):
         dates = dates.replace(updated_at=now)
     seen = filter(None, (dates.first_seen_at, theirs.dates.first_seen_at))
     bond.dates.set(dates.replace(first_seen_at=min(seen, default=None)))

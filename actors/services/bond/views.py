@@ -18,7 +18,7 @@ def bond(world: World) -> p.BondView:
     store = world.store
     counts, dates = store.bond.tally(), store.bond.dates.get()
     born_at = store.singletons.life.get().born_at or world.now()
-    earned = titles.held(counts, store.bond.titles())
+    earned = titles.earned(counts, store.bond.titles())
     return p.BondView(
         level=counts.level,
         xp=counts.xp,
@@ -77,6 +77,6 @@ def current_figure(world: World) -> p.Figure:
         then=then,
         bubble=p.Bubble(text=finished, until=until) if until else None,
         hidden=not (world.home.settings.exists() or last or counts.xp),
-        look=titles.look(titles.held(counts, ())),
+        look=titles.look(titles.earned(counts, ())),
         moment=next(iter(latest(1, world)), None),
     )

@@ -16,10 +16,10 @@ def record_event(
     """Saves the counts, and logs and shows the event with any level or title that it brings."""
     bond, now = world.store.bond, world.now()
     before, kept = bond.tally(), bond.titles()
-    had = titles.held(before, kept)
+    had = titles.earned(before, kept)
     milestones = [
         Moment(at=now, kind=MomentKind.TITLE, title_id=key)
-        for key in titles.held(after, kept)
+        for key in titles.earned(after, kept)
         if key not in had
     ]
     if after.level > before.level:

@@ -15,7 +15,7 @@ from store.forget.plan import Affected, ForgetPlan
 
 def forget_in_tables(plan: ForgetPlan, world: World) -> Affected:
     """Erases the sources and what depends on them from the tables. `world` may be a backup's."""
-    affected = plan.survey()
+    affected = plan.find_affected()
     plan.erase(affected, world.now())
     revise_jobs(affected.ids | {key for _, key in affected.deleted}, world)
     _appraise_what_is_left(affected, world)
@@ -34,7 +34,7 @@ def forget_in_home(plan: ForgetPlan, world: World) -> Affected:
     affected = forget_in_tables(plan, world)
     tombstones.append(home.tombstones, affected.ids)
     if (memory := cleaned_memory(plan, world)) is not None:
-        disk.write_whole(home.memory, memory)
+        disk.write_atomic(home.memory, memory)
     _clean_log(plan, world)
     return affected
 

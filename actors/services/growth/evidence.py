@@ -19,7 +19,7 @@ def supports(trait: Trait, world: World) -> list[Source]:
     return world.store.sources.current(set(trait.evidence_ids) - {trait.revoked_by_id or ""})
 
 
-def tombstones(world: World) -> list[Trait]:
+def revoked_traits(world: World) -> list[Trait]:
     """Returns the traits that were revoked, or corrected while their evidence still held."""
 
     def disputed(trait: Trait) -> bool:
@@ -32,7 +32,7 @@ def tombstones(world: World) -> list[Trait]:
 def revoked_evidence(world: World) -> list[Source]:
     """Returns all evidence of revoked traits, since code cannot recognise a reworded trait."""
     growth, ids = world.store.growth, set[str]()
-    for trait in tombstones(world):
+    for trait in revoked_traits(world):
         confirmations = (each for each in _outcomes(trait, world) if each.confirmed)
         for entry in (trait, *growth.changes.of(trait.id), *confirmations):
             ids.update(entry.evidence_ids)
@@ -63,7 +63,7 @@ def trait_lacks(trait: Trait, world: World) -> tuple[Lack, ...]:
     checks, refuted = prediction_results(trait, world)
     between = owner_times_between((source for check in checks for source in check.evidence), world)
     counted = counted_experiences(trait, world)
-    return limits.trait_lacks(counted, limits.held(checks, between), refuted)
+    return limits.trait_lacks(counted, limits.count_confirmed(checks, between), refuted)
 
 
 def counterexamples(trait: Trait, world: World) -> list[Outcome]:

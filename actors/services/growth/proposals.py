@@ -4,7 +4,7 @@ Every call is idempotent: a repeat returns the first entry.
 """
 
 from actors.runtime.world import World
-from actors.services.growth.evidence import supports, tombstones
+from actors.services.growth.evidence import revoked_traits, supports
 from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.mind.growth import experiences, limits
@@ -102,7 +102,7 @@ def _alive(trait_id: str, world: World) -> Trait:
 
 
 def _verify_not_revived(trait: Trait, evidence: list[Source], world: World) -> None:
-    for revoked in tombstones(world):
+    for revoked in revoked_traits(world):
         old = (
             source.id in revoked.evidence_ids
             or (revoked.revoked_at and source.at <= revoked.revoked_at)

@@ -30,7 +30,7 @@ def on_owner_message(source: Source, confirm: bool, world: World) -> None:
         return
     if world.endpoint(ModelRole.AUDIT):
         world.enqueue(Disown(source_id=source.id, confirm=confirm))
-    elif trait := denials.meant(source, traits, lead_up(source, world)):
+    elif trait := denials.denied_trait(source, traits, lead_up(source, world)):
         revoke_as_asked(trait, source, RulesJudge.name, confirm, world)
 
 

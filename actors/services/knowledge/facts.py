@@ -42,7 +42,7 @@ def save_fact(
         raise Invalid("it refers to a fact that has been corrected")
     if other and corrects:
         fact = facts.in_place_of(fact, other)
-    alike = ledger.worded(fact.text)
+    alike = ledger.with_text(fact.text)
     if other and relation == "same":
         duplicate = other if facts.repeats(fact, other, zone) else None
     else:

@@ -7,7 +7,7 @@ from actors.runtime.world import World
 from actors.services.memory.continuity import Position, position, uncompacted
 from kind.mind import continuity
 from kind.mind.sources import Source
-from store.tables.segments import Weighed
+from store.tables.segments import CheckedWindow
 
 
 def schedule_compaction(world: World) -> None:
@@ -15,7 +15,7 @@ def schedule_compaction(world: World) -> None:
     if stale := next((each for each in here.compactions if each.needs_review), None):
         world.enqueue_once(Recompact(compaction_id=stale.id))
     segments, settings = world.store.segments, world.settings.continuity
-    window = Weighed(
+    window = CheckedWindow(
         last_seq=world.store.sources.last_seq(),
         through_seq=here.through_seq,
         limits=(settings.window_tokens, settings.compact_at_percent),

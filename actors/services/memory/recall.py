@@ -11,7 +11,7 @@ from kind.mind.ranking import query_expansion
 from kind.mind.ranking.forms import needle
 from kind.mind.ranking.query import Query
 from kind.mind.ranking.scores import REACH, TOLD_WITHIN, Ranking, rarity
-from kind.mind.sources import Source, shown_once, with_a_part
+from kind.mind.sources import Source, containing_neighbour, shown_once
 from store import Store
 from store.search.passages import Seqs
 
@@ -48,7 +48,7 @@ def recall(
 def _duplicate_replies(store: Store, hits: list[Source]) -> set[int]:
     """Returns the seqs of whole replies among the hits whose bubbles are hits too."""
     duplicates = set[int]()
-    for whole in with_a_part(hits):
+    for whole in containing_neighbour(hits):
         near = store.sources.by_seqs(range(whole.seq - _BUBBLES, whole.seq + _BUBBLES + 1))
         if whole not in shown_once([near[seq] for seq in sorted(near)]):
             duplicates.add(whole.seq)
@@ -84,7 +84,7 @@ def _search(
     index, wanted = store.search.passages, max(limit, _CANDIDATES)
     among = index.between(_EVER, as_of) if as_of else index.extent()
     total = among.last - among.first + 1
-    samples = index.sample(queries.foremost(query, total), among)
+    samples = index.sample(queries.lookup_terms(query, total), among)
     counts = index.counts(samples, among)
     weights = {term: query.terms[term] * rarity(count, total) for term, count in counts.items()}
     ranking = Ranking(query, weights)

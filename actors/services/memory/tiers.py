@@ -25,7 +25,7 @@ def without_cold(world: World, matches: Sequence[Source]) -> list[Source]:
         return list(matches)
     uses = world.store.tiers.uses_of([source.id for source in matches])
     # A use at this very moment counts too.
-    return tiers.volunteered(matches, uses, world.now() + timedelta.resolution)
+    return tiers.filter_by_tier(matches, uses, world.now() + timedelta.resolution)
 
 
 def record_read(world: World, source_id: str) -> None:

@@ -41,8 +41,12 @@ def change(
 ) -> Habit:
     """Applies a change that a model proposes. `quote` is the owner's request for it."""
     habits.verify_words(name, quote, source)
-    value = habits.checked(name, value)
-    if name is HabitName.CONTACT and value != habits.ON and not _pause(value).holds(world.now()):
+    value = habits.canonical_value(name, value)
+    if (
+        name is HabitName.CONTACT
+        and value != habits.ON
+        and not _pause(value).is_active(world.now())
+    ):
         raise Invalid("that time has already passed")
     return _save(name, value, quote, source, judge, world)
 
@@ -77,9 +81,9 @@ def _apply_pause(source: Source, confirm: bool, world: World) -> None:
     if _is_superseded(HabitName.CONTACT, source, world):
         return
     pause, until = world.store.singletons.pause.get(), cue.until
-    if not (cue.pause or pause.holds(now)):
+    if not (cue.pause or pause.is_active(now)):
         return
-    if until and pause.holds(now):  # asking for quiet twice must not shorten it
+    if until and pause.is_active(now):  # asking for quiet twice must not shorten it
         until = pause.until and max(until, pause.until)
     value = habits.pausing(until) if cue.pause else habits.ON
     _save(HabitName.CONTACT, value, cue.words, source, RulesJudge.name, world)

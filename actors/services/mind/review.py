@@ -19,7 +19,7 @@ def flag_for_review(
 ) -> set[tuple[str, str]]:
     """Flags entries and all that depend on them, and returns their ledgers and ids."""
     store, marked = world.store, set()
-    for name, key in sorted(entries | store.history.resting_on(entries)):
+    for name, key in sorted(entries | store.history.dependents(entries)):
         ledger = store.ledgers[name]
         if entry := ledger.find(key):
             if not entry.needs_review:

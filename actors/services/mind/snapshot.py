@@ -22,7 +22,7 @@ _PACING = timedelta(minutes=1)
 
 def effective_settings(world: World) -> Settings:
     """Returns the settings with the owner's chat overrides applied."""
-    return habits.over(world.settings, world.store.habits.standing())
+    return habits.apply_to(world.settings, world.store.habits.standing())
 
 
 def effective_affect(world: World) -> Affect:
@@ -39,7 +39,7 @@ def active_habits(world: World) -> dict[str, str]:
     changes = habits.in_force(world.store.habits.standing(), world.settings)
     asked = {str(name): habit.value for name, habit in changes.items()}
     asked.pop(habits.HabitName.CONTACT, None)
-    if (pause := world.store.singletons.pause.get()).holds(world.now()):
+    if (pause := world.store.singletons.pause.get()).is_active(world.now()):
         asked[habits.HabitName.CONTACT] = habits.pausing(pause.until)
     return asked
 
@@ -123,8 +123,10 @@ def block_reason(desire: Desire, heard_seq: int, world: World) -> gate.BlockReas
 
 def _stances(world: World, c: ContactState, traits: list[str]) -> Iterator[stances.Stance]:
     for stance in world.store.stances.unexpired(c.now):
-        if not stances.outranked(stance, c.signals, world.settings) and all(
-            stances.stands(each.kind, world.store.ledgers[each.kind].find(each.id), traits, c.now)
+        if not stances.suppression_reason(stance, c.signals, world.settings) and all(
+            stances.is_current(
+                each.kind, world.store.ledgers[each.kind].find(each.id), traits, c.now
+            )
             for each in stance.rests_on
         ):
             yield stance

@@ -178,7 +178,7 @@ class MindWriter:
         grounds, cited_sources = self._grounds(rests_on)
         stance = stances.state(move, grounds, self._now)
         in_force = snapshot.contact_state(self._world).signals
-        if objection := stances.outranked(stance, in_force, self._settings):
+        if objection := stances.suppression_reason(stance, in_force, self._settings):
             raise Invalid(objection)
         return ledger.save(stance, self.cause("state", move.reason, [*evidence, *cited_sources]))
 
@@ -193,7 +193,7 @@ class MindWriter:
                 if store.sources.find(key) is None:
                     raise NotFound(f"{key} is the id of nothing on which a choice can rest")
                 cited_sources += self.evidence([key])
-            elif stances.stands(kind, entry, traits, self._now):
+            elif stances.is_current(kind, entry, traits, self._now):
                 grounds.append(Ground(kind=kind, id=key))
                 cited_sources += store.sources.current(entry.evidence_ids)
             else:

@@ -34,7 +34,7 @@ def delivery_state(work: Work, world: World) -> DeliveryState | None:
     store = world.store.works
     same_content = store.made.with_content(work.content_id)
     deliveries = [each for other in same_content for each in store.deliveries.of(other.id)]
-    return works.standing(deliveries)
+    return works.best_delivery_state(deliveries)
 
 
 def pending_message(work: Work, world: World) -> Message | None:

@@ -8,7 +8,7 @@ from actors.runtime.world import World
 from actors.services.mind import snapshot
 from config.channels import PLATFORMS, ChannelName
 from kind.channels import open_bot
-from kind.channels.bot import Paired
+from kind.channels.bot import BotChannel
 from kind.channels.channel import Channel
 from kind.channels.local import Local
 from kind.channels.webhook import Webhook
@@ -25,7 +25,7 @@ def open_channel(name: ChannelName, world: World) -> Channel | None:
     """Returns the channel, or None if it is no longer configured."""
     channels = world.settings.channels
     if paired := _pairing_of(name, world):
-        return Paired(partial(open_bot, paired.id, channels, world.home, world.environ), paired)
+        return BotChannel(partial(open_bot, paired.id, channels, world.home, world.environ), paired)
     if name == "webhook":
         return Webhook(channels.webhook) if channels.webhook else None
     return Local() if name == "local" else None
@@ -96,7 +96,10 @@ def current_texts(message: Message, bubbles: Sequence[Bubble], world: World) -> 
     """Returns an unsent message's texts, with a delayed reminder marked as late."""
     texts, zone = [bubble.text for bubble in bubbles], world.settings.timezone
     if message.kind is MessageKind.REMINDER:
-        return [reminders.held_up(text, message.created_at, zone, world.now()) for text in texts]
+        return [
+            reminders.reworded_if_late(text, message.created_at, zone, world.now())
+            for text in texts
+        ]
     return texts
 
 

@@ -41,7 +41,7 @@ def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> BlockR
         return block
     if desire.revision > message.revision:
         return BlockReason.DESIRE_CHANGED
-    return BlockReason.STALE if world.now() - message.created_at > gate.DRAFT_KEEPS else None
+    return BlockReason.STALE if world.now() - message.created_at > gate.DRAFT_TTL else None
 
 
 def record_sent(message: Message, bubble: Bubble, world: World) -> None:

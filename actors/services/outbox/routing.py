@@ -39,7 +39,9 @@ def capacity(world: World, name: ChannelName, kind: MessageKind) -> int | None:
         return 0
     if window := channels.window(name):
         reminder = kind is MessageKind.REMINDER
-        return pairing.share(pairing.sends_left(paired, window, now, reminder=reminder))
+        return pairing.max_sends_per_message(
+            pairing.sends_left(paired, window, now, reminder=reminder)
+        )
     return None
 
 

@@ -91,7 +91,10 @@ def _set(
 
 def _cancel(source: Source, language: Language, now: datetime, world: World) -> list[str]:
     ahead = [each for each in world.store.reminders.ahead() if not each.needs_review]
-    cancelling, zone = cues.cancelling(_words(source, world), ahead, now), world.settings.timezone
+    cancelling, zone = (
+        cues.parse_cancellation(_words(source, world), ahead, now),
+        world.settings.timezone,
+    )
     if cancelling is None:
         return []
     if not ahead:

@@ -148,7 +148,7 @@ def _settle_proposal(task: Task, world: World) -> None:
     if valid and _was_answered(task, world):
         cause = Cause("open", _ANSWERED.say(language), now)
         task_events.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
-    elif not valid or now - task.opened_at >= tasks.PROPOSAL_KEEPS:
+    elif not valid or now - task.opened_at >= tasks.PROPOSAL_TTL:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
     else:
         return

@@ -21,7 +21,7 @@ def create(run_id: str, home: Home) -> Path:
 
 
 def save_result(run_id: str, result: Result, home: Home) -> None:
-    disk.write_whole(_result_path(run_id, home), result.model_dump_json().encode())
+    disk.write_atomic(_result_path(run_id, home), result.model_dump_json().encode())
 
 
 def load_result(run_id: str, home: Home) -> Result:

@@ -44,7 +44,7 @@ def save(
     earlier = revises or next((w for w in near if works.follows(work, w)), None)
     line = made.of_line(earlier.line_id) if earlier else []
     graph = editor.Editor(world, "bind", cause.judge)
-    node = graph.grow(graph.blank(NodeKind.HANDLERS, work.name, cause.evidence), cause.evidence)
+    node = graph.grow(graph.blank(NodeKind.WORK, work.name, cause.evidence), cause.evidence)
     if line and (before := _node(line[-1], world)):
         graph.link(before, "led_to", node, cause.evidence)
     work = made.save(works.placed(work, line).replace(node_id=node.id), cause)

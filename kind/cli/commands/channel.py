@@ -14,7 +14,7 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, say, show, table, warn
 from kind.client import Client, Invalid
 from kind.home import Home
-from kind.mind.contact.pairing import CODE_KEEPS
+from kind.mind.contact.pairing import CODE_TTL
 
 _POLL_S = 0.3
 
@@ -99,7 +99,7 @@ def _pair(options: Namespace) -> None:
             say(loc(_CONNECTING))
             _await(kin, name, lambda view: view["connected"] or not view["invitation"])
             say(loc(_SUBSCRIBE, events="im.message.receive_v1, im.message.message_read_v1"))
-        say(loc(_SEND_CODE, minutes=CODE_KEEPS.seconds // 60, code=code))
+        say(loc(_SEND_CODE, minutes=CODE_TTL.seconds // 60, code=code))
         _await(kin, name, lambda view: view["paired"] and not view["invitation"])
     order: list[str] = list(settings_of(home).contact.channel)
     if name not in order:

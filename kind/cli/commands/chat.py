@@ -7,7 +7,7 @@ from contextlib import closing
 
 from config.language import Phrase
 from kind.cli.conversation import Conversation
-from kind.cli.launch import answers, ensure_running
+from kind.cli.launch import ensure_running, is_running
 from kind.cli.parser import Parser
 from kind.cli.terminal import say
 from kind.home import Home
@@ -38,6 +38,6 @@ def run(options: Namespace) -> int:
             # Bytes that are not UTF-8 reach the daemon, which refuses that line alone.
             lines = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="surrogateescape")
             all_saved = conversation.from_pipe(lines)
-    if answers(home):
+    if is_running(home):
         say(conversation.loc(_STAYS))
     return 0 if all_saved else 1

@@ -64,6 +64,6 @@ def _replace(path: Path, content: bytes) -> Path | None:
     if path.exists() and (former := path.read_bytes()) != content:
         copies = (path.with_name(f"persona.{n}.toml.bak") for n in count(1))
         kept = next(each for each in copies if not each.exists())
-        disk.write_whole(kept, former)
-    disk.write_whole(path, content)
+        disk.write_atomic(kept, former)
+    disk.write_atomic(path, content)
     return kept

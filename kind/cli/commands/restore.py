@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from kind.cli.archive import staged
-from kind.cli.launch import answers
+from kind.cli.launch import is_running
 from kind.cli.parser import Parser
 from kind.cli.terminal import report
 from kind.client import Client, KinError, NotRunning
@@ -56,7 +56,7 @@ def _restore_stopped(file: Path, home: Home) -> None:
 def _await_restart(home: Home) -> None:
     deadline = time.monotonic() + _TIMEOUT_S
     while time.monotonic() < deadline:
-        if not home.restoring.exists() and answers(home):
+        if not home.restoring.exists() and is_running(home):
             return
         time.sleep(_POLL_S)
     raise KinError(f"the daemon has not come back from the restore (log: {home.log})")

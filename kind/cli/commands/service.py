@@ -65,7 +65,7 @@ def _install(home: Home, keep_keys: bool) -> None:
     unit.systemctl("daemon-reload")
     unit.systemctl("enable", unit.NAME)
     unit.systemctl("stop", unit.NAME)  # an earlier install may be running
-    if launch.answers(home):
+    if launch.is_running(home):
         launch.stop(home)
         say("Stopped the daemon that was running outside systemd.")
     unit.start()
@@ -110,7 +110,7 @@ def _offer_to_save_key(name: str, home: Home, agreed: bool) -> str:
         given = key.get_secret_value()
     question = f"Save {name} in {file}, for the service?"
     if given and given != saved and (agreed or (sys.stdin.isatty() and confirm(question))):
-        credentials.keep(name, given, home)
+        credentials.save(name, given, home)
         return f"Saved {name} in {file}, which only you can read."
     if saved:
         return f"The service reads {name} from {file}."

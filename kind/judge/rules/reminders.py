@@ -116,7 +116,9 @@ def is_only_a_time(written: str, now: datetime) -> bool:
     return not rest and dates.read(_with_at(text), now) is not None
 
 
-def cancelling(written: str, pending: Sequence[Reminder], now: datetime) -> Cancelling | None:
+def parse_cancellation(
+    written: str, pending: Sequence[Reminder], now: datetime
+) -> Cancelling | None:
     """Returns which of the pending reminders the message cancels, or None."""
     passage = Passage(written)
     text, _ = _without_repeat(passage.text)

@@ -90,14 +90,14 @@ def kind_of(move: IntentMove | ChoiceMove) -> StanceKind:
     return "intent" if isinstance(move, IntentMove) else "choice"
 
 
-def stands(kind: str, entry: Entry | None, traits: Collection[str], now: datetime) -> bool:
+def is_current(kind: str, entry: Entry | None, traits: Collection[str], now: datetime) -> bool:
     """Whether an entry that a stance cites is current. `traits` are the established ids."""
     if entry is None or entry.needs_review:
         return False
     return entry.id in traits if kind == "trait" else GROUNDS[kind](entry, now)
 
 
-def outranked(stance: Stance, signals: Iterable[Signal], settings: Settings) -> str | None:
+def suppression_reason(stance: Stance, signals: Iterable[Signal], settings: Settings) -> str | None:
     """Returns the reason that a stance may not be expressed now, or None."""
     signals = list(signals)
     if any(signal.kind is SignalKind.DANGER for signal in signals):

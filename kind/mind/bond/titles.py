@@ -33,7 +33,7 @@ TITLES = {
 }
 
 
-def held(tally: Tally, kept: Collection[str]) -> list[str]:
+def earned(tally: Tally, kept: Collection[str]) -> list[str]:
     """Returns the earned titles, plus imported ones that lack their count, except a level's."""
     return [
         key

@@ -19,11 +19,11 @@ def lapses(message: Message, begun: bool, now: datetime) -> bool:
     A proactive message is judged again when a channel opens. The tail of an old answer, which can
     go nowhere else, must not keep Kin from writing on the other channels.
     """
-    old = now - message.created_at > gate.DRAFT_KEEPS
+    old = now - message.created_at > gate.DRAFT_TTL
     return message.kind is MessageKind.PROACTIVE or (begun and old and message.kind in ANSWERS)
 
 
-def gives_way(message: Message, receipt: Receipt, fresh: bool, job: Job) -> bool:
+def should_fall_back(message: Message, receipt: Receipt, fresh: bool, job: Job) -> bool:
     """Whether to try the next channel. An answer first waits out a short outage on its own."""
     waited = job.waits >= _WAITS_BEFORE_FALLBACK
     if fresh and receipt.outcome is SendOutcome.UNREACHABLE:

@@ -59,7 +59,7 @@ REASONS = {
     BlockReason.STALE: Phrase("草稿放得太久了", "the draft has waited too long"),
 }
 
-DRAFT_KEEPS = timedelta(hours=3)
+DRAFT_TTL = timedelta(hours=3)
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -67,7 +67,7 @@ class Pause(Record):
     paused: bool = False
     until: Time | None = None
 
-    def holds(self, now: datetime) -> bool:
+    def is_active(self, now: datetime) -> bool:
         return self.paused and (self.until is None or now < self.until)
 
 
@@ -189,9 +189,9 @@ def recheck(
 
 
 def _owner_blocks(c: ContactState, settings: Settings) -> Iterator[Block]:
-    settings = habits.over(settings, c.habits)
+    settings = habits.apply_to(settings, c.habits)
     contact = settings.contact
-    if c.pause.holds(c.now):
+    if c.pause.is_active(c.now):
         yield Block(BlockReason.PAUSED, c.pause.until)
     if resting(c, settings):
         yield Block(BlockReason.RESTING)

@@ -134,7 +134,7 @@ def paused_until(value: str) -> datetime | None:
     return until
 
 
-def checked(name: HabitName, value: str) -> str:
+def canonical_value(name: HabitName, value: str) -> str:
     """Validates a value, and returns it in canonical form."""
     try:
         return _format_value(_RULES[name].read(value))
@@ -172,7 +172,7 @@ def in_force(changes: Iterable[Habit], settings: Settings) -> dict[HabitName, Ha
     return {name: each for name, each in found if each.in_file == in_file(name, settings)}
 
 
-def over(settings: Settings, changes: Iterable[Habit]) -> Settings:
+def apply_to(settings: Settings, changes: Iterable[Habit]) -> Settings:
     """Returns the settings with the owner's habits applied on top."""
     for name, habit in in_force(changes, settings).items():
         if table := (rule := _RULES[name]).table:

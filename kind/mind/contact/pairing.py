@@ -9,7 +9,7 @@ from config.channels import PlatformName, WeChat
 from kind.records import Record, Time
 
 CODE_DIGITS = 8
-CODE_KEEPS = timedelta(minutes=10)
+CODE_TTL = timedelta(minutes=10)
 MAX_WRONG_TRIES = 5
 # WeChat refuses a burst as it does a shut window, and is said to relent after about this long.
 REFUSAL_LASTS = timedelta(hours=1)
@@ -68,6 +68,6 @@ def sends_left(pairing: ChannelPairing, window: WeChat, now: datetime, *, remind
     return max(window.window_sends - pairing.sends - (0 if reminder else window.reminder_sends), 0)
 
 
-def share(left: int) -> int:
+def max_sends_per_message(left: int) -> int:
     """Returns the most sends one message may use: half of those left, so others can follow."""
     return ceil(left / 2)

@@ -46,7 +46,7 @@ def may_repeat(bubble: Bubble, channel: ChannelName, now: datetime) -> bool:
     return bool(within and bubble.sent_at and bubble.sent_at <= now < bubble.sent_at + within)
 
 
-def of_repeat(receipt: Receipt) -> Receipt:
+def for_resend(receipt: Receipt) -> Receipt:
     """Weakens a resend's receipt, since its failure says nothing about the first attempt."""
     if receipt.outcome in NOT_TAKEN:
         return receipt.replace(outcome=SendOutcome.UNREACHABLE)

@@ -67,7 +67,7 @@ def may_deny(text: str) -> bool:
     return bool(_MENTION.search(text) or any(map(_IS_NAMING.fullmatch, _clauses(text))))
 
 
-def meant(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Trait | None:
+def denied_trait(said: Source, traits: Sequence[Trait], before: Sequence[Source]) -> Trait | None:
     """Returns the trait that a message denies. `before` is the conversation leading up to it."""
     rest = _without_cue(said.text)
     if rest is None or _OTHER_READING.search(rest):

@@ -54,7 +54,7 @@ def alike(one: str, other: str) -> bool:
     return fold(one) == fold(other) or (bool(fewer) and len(fewer & more) >= _MIN_OVERLAP * measure)
 
 
-def book(sources: Iterable[Source], talk: Sequence[datetime]) -> list[Experience]:
+def group_into_sittings(sources: Iterable[Source], talk: Sequence[datetime]) -> list[Experience]:
     """Groups the sources into sittings, oldest first.
 
     `talk` is when the owner wrote in between, which joins the two ends of a long evening.
@@ -75,7 +75,7 @@ def distinct(
 ) -> list[Experience]:
     """Returns the new experiences in `cited`: no repeated words, and no sitting in `used`."""
     used_ids, seen, found = {source.id for source in used}, [s.text for s in used], []
-    for sitting in book([*cited, *used], talk):
+    for sitting in group_into_sittings([*cited, *used], talk):
         # Used sources pile up over the years, so they are never compared with each other.
         fresh = sitting if used_ids.isdisjoint(source.id for source in sitting) else ()
         if new := tuple(s for s in fresh if not any(alike(s.text, earlier) for earlier in seen)):

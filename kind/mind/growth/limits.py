@@ -58,7 +58,7 @@ class Check:
     evidence: Sequence[Source]
 
 
-def held(checks: Sequence[Check], talk: Sequence[datetime]) -> int:
+def count_confirmed(checks: Sequence[Check], talk: Sequence[datetime]) -> int:
     """Counts confirmed checks. One experience counts once, however many it confirms."""
     evidence = [source for check in checks for source in check.evidence]
     return min(len(checks), _interactions(distinct(evidence, talk)))

@@ -26,7 +26,7 @@ def stepped(before: float, change: Change | Step) -> float:
     return round(before + size, 9)
 
 
-def over(affect: Affect, taken: Iterable[Step]) -> Affect:
+def apply_to(affect: Affect, taken: Iterable[Step]) -> Affect:
     grown = affect.model_copy(
         update={"baselines": {**affect.baselines}, "half_life_hours": {**affect.half_life_hours}}
     )

@@ -48,7 +48,7 @@ class Fact(Entry):
         return self.sound and not over and not periods.before(period, self.start(zone))
 
 
-def grounds(claim: FactClaim, evidence: Sequence[Source]) -> Source:
+def quoted_source(claim: FactClaim, evidence: Sequence[Source]) -> Source:
     """Returns the owner's message that contains the claim's quote, or raises `Invalid`."""
     quote = fold(claim.quote)
     for source in evidence:

@@ -21,7 +21,7 @@ class NodeKind(StrEnum):
     PERSON = "person"
     FINDING = "finding"
     SHARE = "share"
-    HANDLERS = "work"
+    WORK = "work"
 
 
 EVENTS = (NodeKind.EVENT, NodeKind.SITTING)

@@ -84,7 +84,7 @@ def read(text: str, now: datetime) -> Query:
     )
 
 
-def foremost(query: Query, total: int) -> list[str]:
+def lookup_terms(query: Query, total: int) -> list[str]:
     """Picks the terms to look up. In a large home each costs more, and one character says less."""
     if total <= _SMALL_HOME:
         return list(query.terms)

@@ -26,4 +26,4 @@ class Growth:
 
     def over(self, affect: Affect) -> Affect:
         """Returns the settings' baselines and half-lives with the changes in force applied."""
-        return steps.over(affect, self.changes.steps_in_force())
+        return steps.apply_to(affect, self.changes.steps_in_force())

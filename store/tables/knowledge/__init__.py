@@ -43,7 +43,7 @@ class Knowledge:
         """Returns a node's messages, oldest first, each replaced by its correction if any."""
         return self.as_corrected(member.source_id for member in self.members.of(node_id))
 
-    def stories_within(self, stretch: Sequence[Source]) -> list[tuple[str, list[Source]]]:
+    def summaries_within(self, stretch: Sequence[Source]) -> list[tuple[str, list[Source]]]:
         """Returns the current summary and messages of each event wholly within `stretch`."""
         ids, found = {source.id for source in stretch}, []
         for node in self.nodes.by_ids(self.members.nodes_of(list(ids))):

@@ -46,7 +46,7 @@ class Facts(Reviewed[Fact]):
 
         return self._select(build, line)
 
-    def worded(self, text: str) -> list[Fact]:
+    def with_text(self, text: str) -> list[Fact]:
         """Returns the facts with this text, ignoring case and final punctuation."""
 
         def build(text: object) -> object:

@@ -6,7 +6,7 @@ import pytest
 
 from kind.channels import credentials
 from kind.cli import unit
-from kind.cli.launch import answers
+from kind.cli.launch import is_running
 from kind.home import Home
 
 SERVICE = 64_000
@@ -27,7 +27,7 @@ def test_what_root_writes_in_a_home_is_its_owner_s(cli, daemon, home, tmp_path):
         os.lchown(path, SERVICE, SERVICE)
 
     assert cli("init").status == 0
-    credentials.keep("TELEGRAM_BOT_TOKEN", "made-up", kin.home)
+    credentials.save("TELEGRAM_BOT_TOKEN", "made-up", kin.home)
     kin.home.new_staged()
     assert {"kin.toml", "persona.toml", "TELEGRAM_BOT_TOKEN"} <= owners().keys()
     assert set(owners().values()) == {SERVICE}
@@ -56,4 +56,4 @@ def test_a_stopped_instance_is_not_started_outside_its_sandbox(cli, home, monkey
     status, _, err = cli("dashboard")
     assert status != 0
     assert f"systemctl start kin@{home.name}" in err
-    assert not answers(Home(home))
+    assert not is_running(Home(home))

@@ -1,7 +1,7 @@
 import pytest
 
 from kind.errors import Invalid
-from kind.importers.dates import DateOrder, moment
+from kind.importers.dates import DateOrder, parse_time
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from kind.importers.dates import DateOrder, moment
     ],
 )
 def test_a_time_is_read_however_it_is_spelled(written, meant):
-    assert str(moment(written, None)) == meant
+    assert str(parse_time(written, None)) == meant
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_a_time_is_read_however_it_is_spelled(written, meant):
 )
 def test_no_part_of_a_time_is_guessed(written):
     with pytest.raises(ValueError, match=r"time|date"):
-        moment(written, None)
+        parse_time(written, None)
 
 
 def settle(*dates):

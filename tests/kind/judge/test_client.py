@@ -10,8 +10,8 @@ from kind.judge.client import (
     Filtered,
     ModelClient,
     ModelError,
-    ModelFault,
     ModelPaused,
+    ModelServerError,
     ModelUnavailable,
 )
 from kind.judge.model import Reply
@@ -111,11 +111,11 @@ def test_a_call_whose_cost_is_not_reported_is_estimated(ask, model, meter, usage
         *((Response(status, KEY), ModelPaused) for status in (401, 402)),
         *((Response(status, KEY), ModelUnavailable) for status in (429, 503)),
         *((Response(status, KEY), ModelError) for status in (302, 400, 422)),
-        *((Response(status, KEY), ModelFault) for status in (200, 500, 502, 504)),
-        (Response(body=b"\n\n"), ModelFault),
-        (Response(body={"choices": []}), ModelFault),
-        (DROP, ModelFault),
-        (completion(KEY, "insufficient_system_resource"), ModelFault),
+        *((Response(status, KEY), ModelServerError) for status in (200, 500, 502, 504)),
+        (Response(body=b"\n\n"), ModelServerError),
+        (Response(body={"choices": []}), ModelServerError),
+        (DROP, ModelServerError),
+        (completion(KEY, "insufficient_system_resource"), ModelServerError),
         (completion(KEY, "content_filter"), Filtered),
     ],
 )

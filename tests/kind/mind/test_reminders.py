@@ -51,14 +51,25 @@ def test_a_second_try_finds_the_first_but_another_time_does_not():
     first = set_for("2026-01-01T00:30", None)
     later = NOW + timedelta(minutes=10)
     assert (
-        reminders.twin(set_for("2026-01-01T00:30", None, later, "medicine"), "src", [first])
+        reminders.from_earlier_attempt(
+            set_for("2026-01-01T00:30", None, later, "medicine"), "src", [first]
+        )
         == first
     )
-    assert reminders.twin(set_for("2026-01-01T00:40", None, later), "src", [first]) == first
     assert (
-        reminders.twin(set_for("2026-01-01T00:40", None, later, "the oven"), "src", [first]) is None
+        reminders.from_earlier_attempt(set_for("2026-01-01T00:40", None, later), "src", [first])
+        == first
     )
-    assert reminders.twin(set_for("2026-01-01T12:30", None, later), "src", [first]) is None
+    assert (
+        reminders.from_earlier_attempt(
+            set_for("2026-01-01T00:40", None, later, "the oven"), "src", [first]
+        )
+        is None
+    )
+    assert (
+        reminders.from_earlier_attempt(set_for("2026-01-01T12:30", None, later), "src", [first])
+        is None
+    )
 
 
 def test_in_the_small_hours_tomorrow_is_given_as_a_date():

@@ -8,7 +8,7 @@ import pytest
 
 from actors.explorer.executors.builtin import Builtin
 from kind.executors.contract import Run
-from kind.judge.client import ModelFault
+from kind.judge.client import ModelServerError
 from kind.mind.explorations import Exploration
 from kind.mind.history import Cause
 from tests.support.fakes.model import call, calls
@@ -179,7 +179,7 @@ def test_a_halted_run_keeps_its_notes(run, model):
 
 def test_a_failing_model_fails_the_run_with_its_notes_kept(run, model):
     model.script("explore", call("note", text="用锅"), Response(500))
-    with pytest.raises(ModelFault, match="HTTP 500"):
+    with pytest.raises(ModelServerError, match="HTTP 500"):
         run()
     assert run.kept[-1].findings[0].text == "用锅"
 

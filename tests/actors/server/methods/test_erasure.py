@@ -327,7 +327,7 @@ def test_it_is_out_of_the_conversation_though_the_survey_fails_and_can_be_asked_
     kin = rig()
     kin.hear("周末想去爬黄山")
     source_id = kin.hear(SECRET)
-    monkeypatch.setattr(ForgetPlan, "survey", fail)
+    monkeypatch.setattr(ForgetPlan, "find_affected", fail)
     with pytest.raises(KinError, match="busy"):
         forget(kin, source_id)
     recent = kin.call("context", query="面试")["recent"]
@@ -351,7 +351,7 @@ def test_a_forgetting_that_was_cut_short_is_finished_after(rig, home, monkeypatc
     kin.hear("周末想去爬黄山")
     source_id = kin.hear(SECRET)
     with monkeypatch.context() as patch, pytest.raises(KinError, match="busy"):
-        patch.setattr(ForgetPlan, "survey", fail)
+        patch.setattr(ForgetPlan, "find_affected", fail)
         forget(kin, source_id)
     new = Home(home if way == "a restart" else home.with_name("new"))
     new.create()

@@ -127,5 +127,5 @@ def test_a_write_that_finds_the_database_busy_is_sent_again(daemon, monkeypatch)
         return call(client, method, **params)
 
     monkeypatch.setattr(Client, "call", busy_at_first)
-    saved = Connection(Home(kin.home.path)).insist("chat.send", id="a", text="hello")
+    saved = Connection(Home(kin.home.path)).call_until_unlocked("chat.send", id="a", text="hello")
     assert (sent, saved["duplicate"]) == (["a", "a"], False)

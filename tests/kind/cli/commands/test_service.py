@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kind.cli.launch import answers
+from kind.cli.launch import is_running
 from kind.home import Home
 from tests.support.programs import need
 
@@ -139,4 +139,4 @@ def test_no_daemon_is_started_behind_the_units_back(user, home, tmp_path, comman
 
     assert status == 1 and "it cannot be done" in err and "journalctl" in err
     assert user.calls().count("start") == 2
-    assert not answers(Home(home))
+    assert not is_running(Home(home))

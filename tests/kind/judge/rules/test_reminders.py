@@ -124,5 +124,5 @@ AHEAD = [
     ],
 )
 def test_only_what_is_named_is_cancelled(said, chosen):
-    cancelling = cues.cancelling(said, AHEAD, NOW)
+    cancelling = cues.parse_cancellation(said, AHEAD, NOW)
     assert (cancelling and [each.text for each in cancelling.chosen]) == chosen

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from kind.mind.growth.denials import may_deny, meant
+from kind.mind.growth.denials import denied_trait, may_deny
 from kind.mind.growth.records import Trait
 from kind.mind.sources import Source
 
@@ -39,7 +39,7 @@ TRAITS = [*OLD, trait("new", "Kin 容易吃醋", 1)]
 )
 def test_a_denial_names_its_trait(text, expected):
     assert may_deny(text)
-    assert meant(said(text), TRAITS, []).id == expected
+    assert denied_trait(said(text), TRAITS, []).id == expected
 
 
 @pytest.mark.parametrize(
@@ -66,20 +66,20 @@ def test_a_denial_names_its_trait(text, expected):
     ],
 )
 def test_an_everyday_or_ambiguous_remark_revokes_nothing(text):
-    assert meant(said(text), TRAITS, []) is None
+    assert denied_trait(said(text), TRAITS, []) is None
 
 
 def test_a_trait_in_traditional_characters_is_named_in_either_script():
     traits = [*OLD, trait("care", "Kin 愛嘮叨", 30)]
-    assert meant(said("愛嘮叨，這不像你"), traits, []).id == "care"
-    assert meant(said("爱唠叨，这不像你"), traits, []).id == "care"
+    assert denied_trait(said("愛嘮叨，這不像你"), traits, []).id == "care"
+    assert denied_trait(said("爱唠叨，这不像你"), traits, []).id == "care"
 
 
 def test_a_bare_denial_answers_what_kin_has_just_said():
-    assert meant(said("这不像你"), TRAITS, [said("我就爱开玩笑", "kin")]).id == "jokes"
-    assert meant(said("这不像你"), TRAITS, [said("早点睡", "kin")]) is None
+    assert denied_trait(said("这不像你"), TRAITS, [said("我就爱开玩笑", "kin")]).id == "jokes"
+    assert denied_trait(said("这不像你"), TRAITS, [said("早点睡", "kin")]) is None
 
 
 def test_a_bare_denial_needs_one_newly_established_trait():
-    assert meant(said("这不像你"), OLD, []) is None
-    assert meant(said("这不像你"), [*TRAITS, trait("twin", "Kin 很安静", 1)], []) is None
+    assert denied_trait(said("这不像你"), OLD, []) is None
+    assert denied_trait(said("这不像你"), [*TRAITS, trait("twin", "Kin 很安静", 1)], []) is None
