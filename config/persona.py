@@ -18,3 +18,9 @@ class Persona(Section):
     owner_name: Name = ""
     character: Prose = ""
     voice: Prose = ""
+
+    def describe(self) -> str:
+        """Returns the persona as a model is told it."""
+        called = f"The owner likes to be called {self.owner_name}." if self.owner_name else ""
+        parts = (f"Your name is {self.name}.", self.character, self.voice, called)
+        return "\n\n".join(part.strip() for part in parts if part.strip())

@@ -85,6 +85,7 @@ class ContextBudgets(Section):
     new_window: Budget = 2_000
     proactive: Budget = 2_500
     work: Budget = 4_000
+    profile: Budget = 2_000
 
 
 class Recall(Section):

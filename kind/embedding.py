@@ -14,6 +14,7 @@ from kind import http
 from kind.errors import KinError
 from kind.extras import how_to_add
 from kind.judge.client import ModelError, ModelUnavailable
+from kind.mind.text.words import clip
 
 Vector = Sequence[float]
 
@@ -74,7 +75,7 @@ class Embedder:
     def embed(
         self, texts: Sequence[str], interrupted: Callable[[], bool], deadline_s: float = _TIMEOUT_S
     ) -> list[Vector]:
-        texts = [text.strip()[:_MAX_CHARACTERS] for text in texts]
+        texts = [clip(text.strip(), _MAX_CHARACTERS) for text in texts]
         if not self._settings.base_url:
             return [vector.tolist() for vector in self._model.embed(texts)]
         key = self._key.get_secret_value() if self._key else None

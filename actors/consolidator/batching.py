@@ -52,11 +52,16 @@ def schedule(world: World) -> None:
         world.enqueue(Gather(historical=True, batches=_BATCHES_A_MINUTE if by_rules else None))
 
 
+def may_read_history(world: World) -> bool:
+    """Whether the day's budget has room for work that can wait."""
+    return not (_budget_is_needed(world) or _share_is_spent(world))
+
+
 def begin(world: World) -> None:
     """Starts consolidating everything imported so far, at the owner's request."""
     backlog = world.store.knowledge.backlog
     if world.endpoint(ROLE):
-        agreed = {"agreed": world.store.sources.last_seq(), "agreed_at": world.now()}
+        agreed = {"agreed": world.store.sources.last_seq(), "agreed_at": world.now(), "cued": 0}
         backlog.progress.set(backlog.progress.get().replace(**agreed))
     world.enqueue(Gather(historical=True))
     world.enqueue(Gather())

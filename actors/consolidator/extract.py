@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from actors.consolidator import batching, rule_based
+from actors.consolidator import batching, rule_based, statements
 from actors.consolidator.validate import Validator
 from actors.runtime.payloads import Consolidate
 from actors.runtime.world import World
@@ -26,6 +26,8 @@ def consolidate(payload: Consolidate, job: Job, world: World) -> None:
     model = batching.consolidation_model(world)
     if model is None:
         with world.finishing(job):
+            if payload.facts_only:
+                statements.learn(world.store.sources.current(payload.source_ids), world)
             sources = [] if payload.facts_only else _ready(payload, world)
             _enqueue_next(payload, rule_based.consolidate(sources, world), world)
         return

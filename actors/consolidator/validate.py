@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from actors.runtime.world import World
+from actors.services.knowledge import corrections
 from actors.services.knowledge.editor import Editor
-from actors.services.knowledge.facts import save_fact
+from actors.services.knowledge.facts import new_fact, save_fact
 from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.judge.consolidation import Answer, Batch
@@ -31,6 +32,7 @@ class Validator:
 
     def __init__(self, world: World, judge: str, batch: Batch, historical: bool) -> None:
         self._world, self._knowledge = world, world.store.knowledge
+        self._judge, self._corrected = judge, list[tuple[Fact, Fact]]()
         self._zone = world.settings.timezone
         self._writer = MindWriter(world, judge)
         self._editor = Editor(world, "consolidate", judge, historical)
@@ -51,6 +53,8 @@ class Validator:
             self._each("edge", claims.edges, self._edge)
             if switches.events and switches.volumes:
                 self._each("volume", claims.volumes, self._volume)
+        for wrong, right in self._corrected:
+            corrections.drop_misnamed(wrong, right, self._judge, self._world)
         self._editor.refuse([*answer.malformed, *self._writer.refused])
 
     def _each(
@@ -69,15 +73,16 @@ class Validator:
         ledger, zone = self._knowledge.facts, self._zone
         evidence = [source for source in cited if source.role is Role.OWNER]
         said = facts.quoted_source(claim, evidence)
-        fact_id = ledger.new_id()
-        fact = Fact(
-            id=fact_id,
-            line=fact_id,
-            text=claim.text,
-            lasting=claim.lasting,
-            said_at=said.at,
-            since=facts.dated(claim, said, zone),
+        fields = claim.non_null("lasting", "kind", "subject", "importance", "cues")
+        fact = new_fact(
+            claim.text, said, self._world, since=facts.dated(claim, said, zone), **fields
         )
+        if claim.kind == "instruction":
+            if said.historical:
+                raise Invalid("an imported message is no instruction to Kin")
+            if any(each.kind == "instruction" for each in ledger.citing([said.id])):
+                return  # it was kept when it was said, and may have been lifted since
+            fact = fact.replace(lasting=True, is_ban=bool(claim.banned), cues=claim.banned)
         relation = claim.relation
         if relation == "new" or (relation == "supersedes" and facts.adds_a_role(claim)):
             other = None
@@ -86,6 +91,8 @@ class Validator:
         else:
             raise Invalid("it refers to a fact that was not shown")
         saved = save_fact(fact, relation, other, evidence, self._writer, self._world)
+        if other and ledger.get(other.id).state == "corrected":
+            self._corrected.append((other, saved))
         if claim.key:
             self._facts.setdefault(claim.key, saved.id)
 

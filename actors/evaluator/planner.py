@@ -19,6 +19,7 @@ from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.mind.methods import MethodDraft, UseDraft
 from kind.mind.plans import PlanDraft
 from kind.mind.sources import Role, Source
+from kind.mind.text.words import clip
 from kind.records import Record
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
         return
     with world.store.read():
         new, seen = _new_messages(world), store.planning.get()
-        clipped = [source.replace(text=source.text[:_MESSAGE_CHARS]) for source in new]
+        clipped = [source.replace(text=clip(source.text, _MESSAGE_CHARS)) for source in new]
         situation = build_situation(world, clipped, recent=())
         known = {each.id: each for each in (*store.plans.latest(_KNOWN), *store.plans.active())}
         plans: list[Any] = [

@@ -11,6 +11,7 @@ ACTOR = ActorSpec(
         payloads.Index: index.index,
         payloads.RepairIndex: repair.repair_index,
         payloads.Reindex: repair.reindex,
+        payloads.Forget: erase.forget,
         payloads.Vacuum: erase.vacuum,
         payloads.Checkpoint: erase.checkpoint,
         payloads.CleanBackups: erase.clean_backups,

@@ -3,12 +3,22 @@
 import shutil
 from pathlib import Path
 
-from actors.runtime.payloads import Checkpoint, CleanBackups, CleanRuns, Inspect, Vacuum, payload_of
+from actors.runtime.payloads import (
+    Checkpoint,
+    CleanBackups,
+    CleanRuns,
+    Forget,
+    Inspect,
+    Vacuum,
+    payload_of,
+)
 from actors.runtime.runner import postpone
 from actors.runtime.world import World
 from actors.services.backup import db_copies
+from actors.services.forget import in_chat, scrub_files, service
 from actors.services.forget.scrub_files import forget_in_copy
 from actors.services.works import run_folders
+from config.language import Phrase
 from kind import disk
 from kind.errors import Busy, Damaged, Invalid, KinError
 from kind.jobs import Job
@@ -16,9 +26,28 @@ from kind.mind.explorations import Exploration
 from kind.records import BLANK
 from store.backup import backups
 from store.db import faults
+from store.forget.plan import ForgetPlan
 
 # Each try waits a quarter of a second for readers to leave.
 _TRIES = 8
+
+_ERASED = Phrase(
+    "已经抹去了。聊天软件里的记录，和发给过模型服务商的内容，我删不了。",
+    "It is erased. I cannot erase your chat app's own history, or what a model provider was sent.",
+)
+
+
+def forget(payload: Forget, job: Job, world: World) -> None:
+    store = world.store
+    with store.read():  # reading every message is slow, so it is done outside the write lock
+        plan = ForgetPlan(store, payload.source_ids)
+        plan.find_affected()
+        plan.echoing_changes()
+    with world.finishing(job):
+        service.forget_in_home(plan, world)
+        scrub_files.begin(world)
+        if answer := store.sources.find(payload.answer_id):
+            in_chat.tell(_ERASED, answer, world)
 
 
 def vacuum(payload: Vacuum, job: Job, world: World) -> None:

@@ -2,9 +2,11 @@
 
 from actors.runtime.payloads import Index
 from actors.runtime.world import World
+from actors.services.knowledge import facts
 from actors.services.memory import embedding
 from kind.errors import KinError
 from kind.jobs import Job
+from kind.mind.sources import has_owner
 from store.search.word_index import entry_of
 
 
@@ -23,3 +25,5 @@ def index(payload: Index, job: Job, world: World) -> None:
         for source_id in damaged:
             world.enqueue(payload.replace(source_ids=(source_id,)))
         embedding.schedule(world)
+        if has_owner(sources.values()):
+            facts.schedule_statements(world)

@@ -9,6 +9,7 @@ from actors.runtime.world import World
 from actors.services.knowledge import facts
 from actors.services.memory import embedding
 from kind.jobs import ALIVE, Job
+from kind.mind.sources import Role
 from store.db import faults, integrity
 from store.db.integrity import Part
 from store.search.word_index import entry_of
@@ -45,11 +46,12 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
 def reindex(payload: Reindex, job: Job, world: World) -> None:
     store = world.store
     page = store.sources.page(payload.after_seq, _PAGE)
-    entries = [entry_of(source) for source in page]
+    entries = [entry_of(source) for source in page if source.role is not Role.INTERNAL]
     with world.finishing(job):
         store.search.add(entries)
         known = store.knowledge.facts_from([source.id for source in page])
-        facts.set_keys({key for fact in known for key in fact.evidence_ids}, world)
+        cited = {key for fact in known for key in fact.evidence_ids}
+        facts.set_keys(cited.intersection(source.id for source in page), world)
         if page:
             world.enqueue(Reindex(after_seq=page[-1].seq))
 

@@ -1,7 +1,5 @@
 """Drafts the proactive message for a desire that the evaluator approved."""
 
-from dataclasses import replace
-
 from actors.runtime.payloads import Compose
 from actors.runtime.world import World
 from actors.services.memory import continuity
@@ -39,7 +37,7 @@ def compose(payload: Compose, job: Job, world: World) -> None:
     finding = store.explorations.findings.find(repeats_id)
     repeated = finding.text if finding else drafts.recent_texts(desire, world).get(repeats_id)
     window = continuity.window(world)
-    situation = replace(build_situation(world, evidence, window.messages), manifest=window.manifest)
+    situation = build_situation(world, evidence, window.messages, window.manifest)
     try:
         draft = judge.draft(situation, desire, repeated)
     except Filtered as error:
@@ -79,6 +77,7 @@ def _finish_if_blocked(payload: Compose, job: Job, world: World) -> bool:
 def _act_on(
     draft: Draft, desire: Desire, evidence: list[Source], judge: str, payload: Compose, world: World
 ) -> None:
+    draft = drafts.unless_banned(draft, world)
     if draft.action == "send":
         result = drafts.enqueue_if_new(draft, desire, payload.heard_seq, evidence, judge, world)
         if isinstance(result, Message):

@@ -1,7 +1,6 @@
 """Replies to the owner's messages, singly or merged, and retries through model failures."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from actors.responder import tools
 from actors.runtime.payloads import Reply
@@ -67,7 +66,7 @@ def reply(payload: Reply, job: Job, world: World) -> None:
                 messages.notify_no_model(asked[-1], world)
         return
     judge, window = ModelJudge(client), continuity.window(world)
-    situation = replace(build_situation(world, asked, window.messages), manifest=window.manifest)
+    situation = build_situation(world, asked, window.messages, window.manifest)
 
     def may_stay_silent() -> bool:
         """False after a delay or a failure, since the owner was then promised an answer."""

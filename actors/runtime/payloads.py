@@ -119,6 +119,21 @@ class Compose(JobPayload):
         return left.replace(repeats_id=None) if left and self.repeats_id in gone else left
 
 
+class PreviewForget(JobPayload):
+    """Tells the owner what their request to forget would erase, and asks for a yes."""
+
+    actor = "responder"
+    kind = "preview_forget"
+    refers_to = ("request_id", "source_ids")
+    request_id: str
+    source_ids: tuple[str, ...] = ()
+    words: str = ""  # with neither, it is about what the owner last said
+
+    @property
+    def key(self) -> str:
+        return self.request_id
+
+
 class Deliver(JobPayload):
     actor = "sender"
     kind = "deliver"
@@ -167,6 +182,19 @@ class Reindex(JobPayload):
     priority: ClassVar = Priority.BACKLOG
 
     after_seq: int = 0
+
+
+class Forget(JobPayload):
+    """Erases sources that the owner's yes in chat has already hidden.
+
+    It has no `refers_to`: it must outlast them, to tell the owner that they are gone.
+    """
+
+    actor = "indexer"
+    kind = "forget"
+    priority: ClassVar = Priority.URGENT
+    source_ids: tuple[str, ...]
+    answer_id: str  # the yes, whose channel is told when it is done
 
 
 class _Scrub(JobPayload):
@@ -274,6 +302,21 @@ class Summarise(_Consolidation, _OnePerTarget):
     refers_to = ("node_id",)
 
     node_id: str
+
+
+class ReadStatements(JobPayload):
+    """Has the rules read the owner's next messages for standing statements."""
+
+    actor = "consolidator"
+    kind = "read_statements"
+    key: ClassVar = kind
+
+
+class AddCues(JobPayload):
+    actor = "consolidator"
+    kind = "add_cues"
+    key: ClassVar = kind
+    priority: ClassVar = Priority.BACKLOG
 
 
 class Compact(JobPayload):

@@ -41,7 +41,7 @@ def _section(name: str) -> str:
 
 def _form(argument: argparse.Action) -> str:
     names = argument.metavar if isinstance(argument.metavar, tuple) else [argument.metavar or ""]
-    value = "|".join(argument.choices) if argument.choices else " ".join(names)
+    value = "|".join(map(str, argument.choices)) if argument.choices else " ".join(names)
     more = "..." if argument.nargs in ("+", "*") else ""
     return " ".join([*argument.option_strings, value]).strip() + more
 

@@ -16,6 +16,7 @@ from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
 from kind.mind.growth.records import Change, Outcome, Prediction, Trait
 from kind.mind.sources import Source
+from kind.mind.text.words import clip
 
 MAX_ITEMS = 10
 _CHARS = 600
@@ -116,6 +117,6 @@ def _trait_record(record: TraitRecord, settings: Settings) -> dict[str, Any]:
 
 def _sources(sources: Sequence[Source], settings: Settings) -> list[dict[str, Any]]:
     return [
-        {"id": s.id, **s.author, "at": local(s.at, settings), "text": s.text[:_CHARS]}
+        {"id": s.id, **s.author, "at": local(s.at, settings), "text": clip(s.text, _CHARS)}
         for s in sources
     ]

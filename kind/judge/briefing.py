@@ -18,8 +18,10 @@ from kind.mind.affect.stances import StanceKind
 from kind.mind.concerns import Concern
 from kind.mind.contact.gate import blocks
 from kind.mind.desires import Desire
+from kind.mind.knowledge.profile import INSTRUCTIONS
 from kind.mind.shares import Standing
 from kind.mind.sources import Source
+from kind.mind.text.words import clip
 
 _SUBJECT_CHARS = 8_000
 _BACKGROUND_CHARS = 600
@@ -37,6 +39,8 @@ def render(situation: Situation, subject_name: str, **extra: object) -> str:
     strongest = sorted(s.mind.desires, key=lambda each: -each.strength)
     briefing = {
         "owner_language": language.NAMES[settings.language],
+        "owner_instructions": s.profile.get(INSTRUCTIONS),
+        "profile": {key: lines for key, lines in s.profile.items() if key != INSTRUCTIONS},
         "memory_files": s.memory_files,
         "habits": s.habits,
         "established_traits": [
@@ -138,7 +142,7 @@ def quoted(source: Source, settings: Settings, chars: int = _BACKGROUND_CHARS) -
     entry["at"] = local(source.at, settings)
     if (recorded := local(source.recorded_at, settings)) != entry["at"]:
         entry["recorded_at"] = recorded
-    entry["text"] = source.text[:chars]
+    entry["text"] = clip(source.text, chars)
     if len(source.text) > chars:
         entry["characters_left_out"] = len(source.text) - chars
     return entry

@@ -12,10 +12,11 @@ from kind.judge.answers import BadAnswer
 from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
 from kind.mind.knowledge.batches import MESSAGE_CHARS
-from kind.mind.knowledge.claims import Claims, Retelling
+from kind.mind.knowledge.claims import Claims, LabelledFacts, Labels, Retelling
 from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import Node, NodeKind
 from kind.mind.sources import Source
+from kind.mind.text.words import clip
 from kind.records import describe
 
 _MAX_ITEMS = 30
@@ -61,6 +62,12 @@ class ConsolidationModel:
         )
         return self._client.ask(prompt("consolidate"), briefing, Claims, _salvage)
 
+    def label(self, facts: Sequence[Fact]) -> dict[str, Labels]:
+        """Asks for the cues, importance and subject of each fact, by its id."""
+        shown = {"facts": [{"id": fact.id, "text": fact.text} for fact in facts]}
+        answer = self._client.ask_about(prompt("cues"), shown, LabelledFacts)
+        return {each.id: each for each in answer.facts if each.cues}
+
     def summarise(
         self, name: str, so_far: str, messages: Sequence[Source], correcting: Collection[str]
     ) -> Retelling:
@@ -74,11 +81,13 @@ class ConsolidationModel:
 
     def _said(self, source: Source, chars: int) -> dict[str, Any]:
         at = f"{source.at.astimezone(self._zone):%Y-%m-%d %H:%M %a}"
-        return {"id": source.id, **source.author, "at": at, "text": source.text[:chars]}
+        return {"id": source.id, **source.author, "at": at, "text": clip(source.text, chars)}
 
 
 def _fact(fact: Fact) -> dict[str, Any]:
     shown = {"id": fact.id, **fact.non_null("text", "since", "until")}
+    if fact.kind == "instruction":
+        shown["kind"] = fact.kind
     return shown | {"under_review": True} if fact.needs_review else shown
 
 

@@ -14,6 +14,7 @@ from kind.mind.continuity import MESSAGE_CHARS, SUMMARY_TOKENS
 from kind.mind.digests import Digest
 from kind.mind.knowledge import events
 from kind.mind.sources import Role, Source
+from kind.mind.text.words import clip
 
 
 class Compacted(BaseModel):
@@ -42,7 +43,7 @@ def summarise(
         digest = digests.get(source.id)
         if digest and digest.text and not digest.needs_review:
             return {"from": source.role, "at": at, "digest": digest.text}
-        return {"from": source.role, "at": at, "text": source.text[:MESSAGE_CHARS]}
+        return {"from": source.role, "at": at, "text": clip(source.text, MESSAGE_CHARS)}
 
     left = [shown(each) for each in stretch if each.id in reused or each.id not in covered]
     return client.ask_about(prompt("compact"), {"messages": left}, Compacted).summary

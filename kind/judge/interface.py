@@ -36,7 +36,8 @@ class Situation:
     understandings: list[Understanding]
     # Kin's own last messages: proactive ones of the past two days, and replies on their way.
     said: list[str]
-    facts: list[Fact] = field(default_factory=list)  # those that rest on the memories
+    facts: list[Fact] = field(default_factory=list)  # those that fit, or rest on the memories
+    profile: dict[str, list[str]] = field(default_factory=dict)  # lines, by heading
     memory_files: str = ""
     manifest: dict[str, JsonValue] | None = None  # stands for what came before `recent`
     habits: dict[str, str] = field(default_factory=dict)  # those that the owner has asked for

@@ -15,6 +15,7 @@ from kind.judge.interface import Draft, Proposed, Situation
 from kind.judge.prompts import refuse_example_bubbles, system_prompt
 from kind.judge.toolbox import Toolbox
 from kind.mind.desires import Desire
+from kind.mind.knowledge.profile import INSTRUCTIONS
 from kind.mind.proposal import Proposal, Trigger
 from kind.mind.shares import Mention
 from kind.records import Line, describe
@@ -117,7 +118,10 @@ class ModelJudge:
         try:
             answer = self._client.ask(system, user, shape, parse, toolbox)
         except Filtered:
-            unremembered = replace(situation, memories=[], facts=[], memory_files="", manifest=None)
+            asked = {key: lines for key, lines in situation.profile.items() if key == INSTRUCTIONS}
+            unremembered = replace(
+                situation, memories=[], facts=[], profile=asked, memory_files="", manifest=None
+            )
             mind = situation.mind.replace(stances=(), traits=())
             bare = brief(
                 replace(unremembered, mind=mind, recent=[], understandings=[], said=[], findings=[])

@@ -13,6 +13,7 @@ _MODULES = (
     "recall",
     "context",
     "memory_files",
+    "profile",
     "knowledge",
     "tiers",
     "erasure",

@@ -28,6 +28,8 @@ class Context(Record):
     tokens: int
     source_ids: list[str]
     omitted: list[str] = Field(description="The ids of items that did not fit the budget.")
+    profile: str = Field(description="Instructions and lasting facts, within `context.profile`.")
+    persona: str = Field(description="Who the companion is, outside the budget.")
     recent: list[Said] = Field(description="The last four exchanges, outside the budget.")
     memory_files: str = Field(description="The memory files, outside the budget.")
 

@@ -25,6 +25,10 @@ class EntryName(Record):
     id: str
 
 
+class NamedEntry(EntryName):
+    text: str
+
+
 class Copy(Record):
     kind: Literal["platform", "provider", "elsewhere", "import", "workspace", "file", "source"]
     name: str = Field("", description="The channel, provider, path or source id.")
@@ -39,6 +43,7 @@ class Forgotten(Record):
     )
     deleted: list[EntryName] = Field(description="The entries that rested only on them.")
     blanked: list[EntryName] = Field(description="The entries that stay, without the words.")
+    named: list[NamedEntry] = Field(description="In a dry run, what those entries say.")
     memory_file: bool = Field(description="Whether memory.md loses a paragraph.")
     beyond_reach: list[Copy] = Field(description="Copies that Kin cannot or does not erase.")
 

@@ -100,3 +100,5 @@ class Said(Record):
 
 class Hit(Said):
     score: float
+    matched: list[str] = Field([], description="The parts of `text` that match the query.")
+    corrected_by: str | None = Field(None, description="The source that puts a fact in it right.")

@@ -40,6 +40,8 @@ class Original(Record):
     source: Said
     after: list[Said]
     replaced_by: str | None = Field(description="The source that corrects this one.")
+    replaces: str | None = Field(description="The source that this one corrects.")
+    corrected_by: str | None = Field(description="The source that puts a fact in it right.")
 
 
 SOURCE_READ = Method(

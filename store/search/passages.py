@@ -15,6 +15,7 @@ _SAMPLE = 64
 # The most matches that are read for one query. The rarest terms come first.
 _BUDGET = 2_000
 _ENOUGH_TERMS = 8
+_BLOCK = 16  # consecutive sources, about a short talk
 
 _MATCHING = """
     SELECT json_group_array(rowid) FROM (
@@ -80,7 +81,7 @@ class Passages:
 
     def sample(self, terms: Iterable[str], among: Seqs) -> dict[str, list[int]]:
         """Returns the first matches of each term with any. FTS5 is far slower backwards."""
-        return {term: seqs for term in terms if (seqs := self._matching([term], among, _SAMPLE))}
+        return {term: seqs for term in terms if (seqs := self.holders([term], among, _SAMPLE))}
 
     def counts(self, samples: Mapping[str, Sequence[int]], among: Seqs) -> dict[str, float]:
         """Counts the sources with each term: exactly for a rare one, else by estimate."""
@@ -93,8 +94,14 @@ class Passages:
         weights: Mapping[str, float],
         among: Seqs,
         limit: int,
+        nearby: float = 0,
     ) -> list[int]:
-        """Returns the sources whose terms weigh most, best first."""
+        """Returns the sources whose terms weigh most, best first.
+
+        Each also earns that share of the terms `nearby`: among thousands of stray matches, a talk
+        on the subject stands out by holding the query's other words too.
+        """
+        blocks: defaultdict[int, float] = defaultdict(float)
         totals: defaultdict[int, float] = defaultdict(float)
         rarest, left, whole = sorted(counts, key=counts.__getitem__), _BUDGET, []
         for term in rarest:
@@ -102,21 +109,25 @@ class Passages:
             if len(seqs) >= _SAMPLE:
                 if counts[term] > left and term != rarest[0]:
                     # A source that holds every term is found, however common each of them is.
-                    whole = self._matching(rarest[:_ENOUGH_TERMS], among, limit // 4, "DESC")
+                    whole = self.holders(rarest[:_ENOUGH_TERMS], among, limit // 4, "DESC")
                     break
-                seqs = self._matching([term], among, _BUDGET)
+                seqs = self.holders([term], among, _BUDGET)
                 if len(seqs) == _BUDGET:
-                    seqs = self._matching([term], among, _BUDGET, "DESC")
+                    seqs = self.holders([term], among, _BUDGET, "DESC")
             left -= len(seqs)
             for seq in seqs:
                 totals[seq] += weight
-        ranked = nlargest(limit, zip(totals.values(), totals, strict=True))
+            for block in {seq // _BLOCK for seq in seqs}:
+                blocks[block] += weight
+        ranked = nlargest(
+            limit, ((own + nearby * blocks[seq // _BLOCK], seq) for seq, own in totals.items())
+        )
         return list(dict.fromkeys([*whole, *(seq for _, seq in ranked)]))
 
     def verbatim(self, needle: str, counts: Mapping[str, float], among: Seqs) -> list[int]:
         """Returns sources with the exact phrase, which term matches alone would crowd out."""
         rarest = sorted(counts, key=counts.__getitem__)[:_ENOUGH_TERMS]
-        matches = json.dumps(self._matching(rarest, among, _BUDGET, "DESC"))
+        matches = json.dumps(self.holders(rarest, among, _BUDGET, "DESC"))
         return [seq for (seq,) in self._db.execute(_VERBATIM, matches, needle, _SAMPLE // 4)]
 
     def read(self, seqs: Iterable[int], until: datetime | None, limit: int = -1) -> list[Passage]:
@@ -128,7 +139,7 @@ class Passages:
         rows = self._db.execute(_WINDOWS, json.dumps(seqs), reach)
         return {seq: Window(json.loads(before), json.loads(after)) for seq, before, after in rows}
 
-    def _matching(
+    def holders(
         self, terms: Sequence[str], among: Seqs, limit: int, order: str = "ASC"
     ) -> list[int]:
         # Terms hold only letters and digits, and quoted they are never read as operators.

@@ -17,6 +17,7 @@ from store.db.database import Database
 from store.tables.singletons import Singleton
 
 _WORD_BYTES = 8
+_FAR = 2**16 - 1
 
 
 class Progress(Record):
@@ -65,10 +66,14 @@ class Vectors:
             unit = np.asarray(vector) / (np.linalg.norm(vector) or 1)
             self._db.execute(insert, space, _signs_of(vector), unit.astype("<f2").tobytes(), seq)
 
-    def nearest(self, space: int, vector: Sequence[float], limit: int) -> list[int]:
+    def nearest(
+        self, space: int, vector: Sequence[float], limit: int, among: Sequence[int] | None = None
+    ) -> list[int]:
         """Returns the seqs of the approximately nearest sources, in no order."""
         import numpy as np
 
+        if among is not None and len(among) <= limit:
+            return list(among)
         wanted = np.frombuffer(_signs_of(vector), np.uint64)
         with self._lock:
             signs = self._refreshed_signs(space, len(vector))
@@ -79,6 +84,8 @@ class Vectors:
                 distances += np.bitwise_count(
                     np.frombuffer(signs.bits, np.uint64)[index :: len(wanted)] ^ word
                 )
+            if among is not None:
+                distances[~np.isin(np.frombuffer(signs.seqs, np.int64), among)] = _FAR
             return [signs.seqs[index] for index in np.argpartition(distances, limit)[:limit]]
 
     def similarities(

@@ -52,10 +52,10 @@ class Search:
         select = "SELECT id FROM source WHERE id IN (SELECT value FROM json_each(?))"
         return [found for (found,) in self._db.execute(select, json.dumps(source_ids))]
 
-    def set_keys(self, source: Source, texts: list[str]) -> None:
-        """Replaces the extra texts, such as facts, by which a source is also found."""
+    def set_keys(self, source: Source, keys: str) -> None:
+        """Replaces the extra terms, in search form, by which a source is also found."""
         self._pop(source.seq)
-        self._put([_entry(source.seq, form_of(source.text), form_of(" ".join(texts)))])
+        self._put([_entry(source.seq, form_of(source.text), keys)])
 
     def remove(self, source: Source) -> None:
         """Removes a source and its keys from the index. Call it before deleting its row."""

@@ -28,6 +28,13 @@ class Notices(Record):
     about: dict[str, str] = Field(default_factory=dict)
 
 
+class PendingForget(Record):
+    """The preview that waits for the owner's yes, and the sources that a yes would erase."""
+
+    message_id: str | None = None
+    source_ids: tuple[str, ...] = ()
+
+
 class LastOwnerMessage(Record):
     """When the owner last wrote, without the words, for when that message no longer says so."""
 
@@ -62,4 +69,5 @@ class Singletons:
         self.pause = Singleton(db, "pause", Pause, if_damaged=Pause(paused=True))
         self.attention = Singleton(db, "attention", Attention)
         self.model_pauses = Singleton(db, "model_pauses", ModelPauses)
+        self.pending_forget = Singleton(db, "pending_forget", PendingForget)
         self.notices = Singleton(db, "notices", Notices)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import takewhile
 
 import peewee
@@ -16,6 +16,7 @@ from store.tables.singletons import LastOwnerMessage, Singleton
 
 SPOKEN = (Role.OWNER, Role.KIN)
 _LONGEST_ANSWER = 20
+_SAME_TIME = timedelta(milliseconds=1)
 _COLUMNS = [name for name in Source.model_fields if name != "seq"]
 _KNOWN_IDS = """
     SELECT value FROM json_each(?)
@@ -50,6 +51,33 @@ class Sources(Rows[Source]):
 
     def replace(self, old: Source, new: Source) -> None:
         self._update({"id": old.id, "replaced_by": new.id})
+
+    def make_way_after(self, old: Source) -> None:
+        """Keeps a correction in its original's place among messages that have the same time.
+
+        It arrived last, so those that followed the original are moved on by a microsecond.
+        """
+        select = (
+            "SELECT id, at FROM source WHERE at BETWEEN ?1 AND ?2 AND (at > ?1 OR seq > ?3) "
+            "AND id != (SELECT replaced_by FROM source WHERE seq = ?3)"
+        )
+        for key, stored in self.db.rows(select, old.at, old.at + _SAME_TIME, old.seq):
+            if at := unstamp(stored):
+                self._update({"id": key, "at": at + timedelta.resolution})
+
+    def earlier_version(self, source_id: str) -> str | None:
+        """Returns the id of the message that this one corrects."""
+        earlier = self._filter(replaced_by=source_id)
+        return next((each.id for each in earlier if each.role in SPOKEN), None)
+
+    def owners_after(self, seq: int, limit: int) -> list[Source]:
+        """Returns the owner's next messages in order of arrival, imported ones too."""
+
+        def build(seq: object, limit: object) -> object:
+            query = self._where(self.c.seq > seq, unindexed(self.c.role) == Role.OWNER)
+            return query.order_by(self.c.seq).limit(limit)
+
+        return self._select(build, seq, limit)
 
     def with_earlier_versions(self, ids: Iterable[str]) -> set[str]:
         """Returns these ids, and those of the sources that they corrected."""

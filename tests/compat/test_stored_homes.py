@@ -51,6 +51,13 @@ def losses(before, after, where):
         yield f"{where} was {before!r:.200}, and is {after!r:.200}"
 
 
+def migrated_rows(stored):
+    """Without the jobs that a migration queued."""
+    rows = tables(stored.home.database)
+    last = max(job["id"] for job in stored.rows["job"])
+    return rows | {"job": [job for job in rows["job"] if job["id"] <= last]}
+
+
 def assert_readable(kin, stored):
     for name, ledger in kin.store.ledgers.items():
         ids = {row["id"] for row in stored.rows.get(name, ())}
@@ -77,7 +84,7 @@ def test_every_row_and_field_outlasts_the_migrations(stored):
     with closing(Store(stored.home.database).db.sql) as db:
         assert db.execute_sql("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute_sql("PRAGMA foreign_key_check").fetchall() == []
-    assert list(losses(stored.rows, tables(stored.home.database), "kin.db")) == []
+    assert list(losses(stored.rows, migrated_rows(stored), "kin.db")) == []
 
 
 def test_a_migration_that_loses_something_is_noticed(stored, monkeypatch):
@@ -85,7 +92,7 @@ def test_a_migration_that_loses_something_is_noticed(stored, monkeypatch):
     steps = [*migrations.scripts(), careless]
     monkeypatch.setattr(migrations, "scripts", lambda: steps)
     Store(stored.home.database).db.disconnect()
-    lost = sorted(each.split()[0] for each in losses(stored.rows, tables(stored.home.database), ""))
+    lost = sorted(each.split()[0] for each in losses(stored.rows, migrated_rows(stored), ""))
     assert lost == [".method[0].title", ".silence"]
 
 

@@ -74,8 +74,8 @@ def test_a_corrected_fact_is_left_out_and_then_comes_with_its_correction(rig, mo
     assert facts(kin) == ["Has a sister, Mia"]
     lines = [line for line in block(kin, "bees").splitlines() if "sister" in line]
     assert [(line.partition(" (")[0], line.partition("): ")[2]) for line in lines] == [
-        ("mistake that the owner corrected", '"Has a sister, Maya"'),
         ("fact", '"Has a sister, Mia"'),
+        ("mistake that the owner corrected", '"Has a sister, Maya"'),
         ("owner said", '"My sister Maya keeps bees"'),
     ]
 

@@ -19,7 +19,7 @@ WORDLESS = {
     "dimension": "drive",
     "edge": "kind relation",
     "edit": "action judge",
-    "fact": "state since until line replaced_by",
+    "fact": "state since until line replaced_by kind subject",
     "growth_change": "dimension parameter state lacks",
     "growth_review": "day timezone",
     "trait": "state",

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from actors.responder.tools import memory, plans, tasks, works
+from actors.responder.tools import memory, plans, profile, tasks, works
 from actors.runtime.tool import Tool
 from actors.runtime.world import World
 from kind.judge.toolbox import Toolbox, ToolSpec
@@ -23,7 +23,7 @@ def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
 
     specs = [
         ToolSpec(tool.name, tool.description, tool.arguments, partial(run, tool))
-        for tool in (*memory.TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
+        for tool in (*memory.TOOLS, *profile.TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
     ]
     settings = world.settings.conversation
     return Toolbox(specs, settings.tool_rounds, settings.tool_seconds)

@@ -56,9 +56,12 @@ def _read(arguments: Read, asked: Source, world: World) -> JsonValue:
         reach = _AROUND if source.role in (Role.OWNER, Role.KIN) else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after]).values()
-        rest = source.replace(text=source.text[arguments.offset :])
+        rest = source.text[arguments.offset :]
+        page = quoted(source.replace(text=rest[:_PAGE_CHARS]), world.settings, _PAGE_CHARS)
+        if len(rest) > _PAGE_CHARS:
+            page["characters_left_out"] = len(rest) - _PAGE_CHARS
         return {
-            "original": quoted(rest, world.settings, _PAGE_CHARS),
+            "original": page,
             "around_it": _shown(sorted(near, key=lambda each: each.at), world),
         }
 

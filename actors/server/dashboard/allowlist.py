@@ -24,6 +24,12 @@ ALLOWED_METHODS = frozenset(
         "source.correct",
         "source.forget",
         "understandings.list",
+        # Profile
+        "fact.correct",
+        "fact.lift",
+        "fact.reweigh",
+        "profile.add",
+        "profile.read",
         # Graph and doings
         "exploration.list",
         "exploration.stop",

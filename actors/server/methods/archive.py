@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from actors.runtime.payloads import Index, Tick
+from actors.runtime.payloads import Reindex, Tick
 from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
@@ -19,7 +19,7 @@ from kind import disk, memory_files
 from kind.errors import Damaged, Invalid, NotFound
 from kind.home import Home
 from kind.mind.history import Cause
-from kind.mind.sources import Role, Source
+from kind.mind.sources import Source
 from kind.protocol import archive as p
 from kind.protocol.method import Nothing
 from store import Store
@@ -83,9 +83,7 @@ def _import_all(other: Store, world: World) -> None:
     merge.merge(earned, store.bond, world.now())
     store.singletons.life.set(life.replace(born_at=born_at or life.born_at))
     recovery.cancel_unfinished(world)
-    for page in _pages(store):
-        if ids := tuple(source.id for source in page if source.role is not Role.INTERNAL):
-            world.enqueue(Index(source_ids=ids, backlog=True))
+    world.enqueue(Reindex())
     rebuild.rebuild(world)
     world.enqueue(Tick())
     _import_files(backups.files_in(other.db) or {}, home)

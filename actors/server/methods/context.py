@@ -5,11 +5,12 @@ from pathlib import Path
 from actors.consolidator import compression
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
-from actors.services.memory import tiers
-from actors.services.memory.recall import recall
+from actors.services.knowledge import profile
+from actors.services.memory import relevant, tiers
 from actors.services.mind import findings, situation, snapshot
 from kind import memory_files
 from kind.mind import context
+from kind.mind.knowledge.profile import render
 from kind.mind.sources import Role, Source, last_exchanges
 from kind.mind.tiers import CANDIDATES
 from kind.protocol import context as p
@@ -24,19 +25,22 @@ _WORTH_COMPRESSING = 5  # of the best matches
 @reads(p.CONTEXT, atomic=False)
 def build_context(request: p.ContextRequest, world: World) -> p.Context:
     store, settings = world.store, world.settings
+    recent = _recent(world)
+    bans = relevant.bans_for(request.query, (), recent, world)
     # Outside the snapshot, which must not stay open during a call to an embedding server.
-    found = [source for source, _ in recall(world, request.query, CANDIDATES)]
+    found = relevant.for_turn(request.query, recent, bans, CANDIDATES, world)
     with store.read():
-        mind, recent = snapshot.full_snapshot(world), _recent(world)
+        mind, lines = snapshot.full_snapshot(world), profile.lines(world)
         given = {source.id for source in recent}
         # Memories that are also among the recent messages go last.
-        memories = sorted(tiers.without_cold(world, found), key=lambda source: source.id in given)
+        warm = tiers.without_cold(world, found.memories)
+        memories = sorted(warm, key=lambda source: source.id in given)
         digests = store.digests.of_sources([source.id for source in memories])
-        facts = situation.facts(world, memories)
+        facts = situation.facts(world, memories, bans)
         told = findings.told_among(memories, world)
     items = [
         *context.of_mind(mind, snapshot.hints(world, mind), settings),
-        *context.of_memories(memories, facts, digests, told, settings),
+        *context.of_memories(found.facts, memories, facts, digests, told, settings),
     ]
     block = context.pack(items, getattr(settings.context, request.purpose))
     missed = set(block.omitted) - given
@@ -44,6 +48,8 @@ def build_context(request: p.ContextRequest, world: World) -> p.Context:
     workspace = Path(request.workspace) if request.workspace else None
     return p.Context(
         **block._asdict(),
+        profile=render(lines, world.now()),
+        persona=world.config.persona.describe(),
         recent=[Said.of(source) for source in recent],
         memory_files=memory_files.for_prompt(world.home.memory, workspace, settings.memory.folder),
     )

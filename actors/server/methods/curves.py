@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
-from actors.services.memory.manifest import clip
 from config.dimensions import Dimension
 from kind.mind.affect import score_history
 from kind.mind.affect.scores import Curve
 from kind.mind.sources import Role
+from kind.mind.text.words import clip
 from kind.protocol import curves as p
 from kind.protocol.memory import Said
 from store import Store

@@ -1,6 +1,7 @@
 """Serves the methods for forgetting and correcting."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from actors.runtime.payloads import Tick
@@ -9,7 +10,7 @@ from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.backup import db_copies
 from actors.services.forget import scrub_files, service
 from actors.services.intake import receive
-from actors.services.knowledge import rebuild
+from actors.services.knowledge import corrections, rebuild
 from actors.services.mind import review
 from config.language import Phrase
 from config.models import ModelRole
@@ -17,6 +18,7 @@ from kind import memory_files
 from kind.errors import Conflict, Invalid, NotFound
 from kind.mind import outbox
 from kind.mind.history import HOST, OWNER, Cause
+from kind.mind.knowledge.facts import TRUE_ONCE, Fact
 from kind.mind.proposal import Understanding
 from kind.mind.sources import Role, Source, new_source
 from kind.protocol import erasure as p
@@ -25,6 +27,7 @@ from kind.records import BLANK, Basis, Entry
 from store.db.ledger import Ledger
 from store.forget import tombstones
 from store.forget.plan import Affected, ForgetPlan, hide
+from store.forget.quotations import Key
 
 _CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
 
@@ -44,6 +47,11 @@ def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
         affected = plan.find_affected()
         if not request.dry_run:
             plan.echoing_changes()
+        named = [
+            p.NamedEntry(ledger=name, id=key, text=text)
+            for name, key in sorted(affected.deleted | affected.blanked)
+            if request.dry_run and (text := service.entry_text(name, key, world))
+        ]
         in_memory = service.cleaned_memory(plan, world) is not None
         beyond = list(dict.fromkeys(_beyond_reach(plan, affected, world)))
     if not request.dry_run:
@@ -57,6 +65,7 @@ def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
         sources=[each if request.dry_run else each.replace(text=BLANK) for each in said],
         deleted=_names(affected.deleted),
         blanked=_names(affected.blanked),
+        named=named,
         memory_file=in_memory,
         beyond_reach=beyond,
     )
@@ -139,6 +148,7 @@ def _correct_message(old: Source, new: Source, cause: Cause, world: World) -> se
     # It takes the old message's time, so that "tomorrow" keeps its meaning.
     receive.receive(world, [new.replace(at=old.at, historical=old.historical, speaker=old.speaker)])
     world.store.sources.replace(old, new)
+    world.store.sources.make_way_after(old)
     return review.flag_for_review(review.dependents(old, world), cause, world)
 
 
@@ -151,6 +161,11 @@ def _correct_entry(
         corrected = entry.replace(topic=None, needs_review=False, **stated)
         ledger.save(corrected, Cause("correct", "", cause.now, [new], OWNER))
         return set()
+    if isinstance(entry, Fact) and entry.state in TRUE_ONCE:
+        if world.endpoint(ModelRole.CONSOLIDATE) is None:  # no model will word it afresh
+            corrections.correct(entry, new.text.strip()[:2000], [new], OWNER, world)
+            return set()
+        ledger.save(entry.replace(corrected_by_id=new.id), replace(cause, action="dispute"))
     return review.flag_for_review({(ledger.name, entry.id)}, cause, world)
 
 
@@ -170,5 +185,5 @@ def _entry(entry_id: str, world: World) -> tuple[Ledger[Any], Entry]:
     raise NotFound(f"no entry has the id {entry_id}")
 
 
-def _names(entries: Iterable[tuple[str, str]]) -> list[p.EntryName]:
+def _names(entries: Iterable[Key]) -> list[p.EntryName]:
     return [p.EntryName(ledger=name, id=key) for name, key in sorted(entries)]

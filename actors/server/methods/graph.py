@@ -5,13 +5,12 @@ from itertools import islice
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
-from actors.services.memory.manifest import clip
 from actors.services.mind import findings
 from actors.services.sharing.graph import finding_of
 from kind.mind.knowledge.events import quoted
 from kind.mind.knowledge.graph import EVENTS, Node, NodeKind
 from kind.mind.sources import Role
-from kind.mind.text.words import fold
+from kind.mind.text.words import clip, fold
 from kind.protocol import knowledge as p
 from kind.protocol.memory import Said
 

@@ -7,8 +7,10 @@ from actors.runtime.world import World
 from actors.services.knowledge import rebuild
 from kind import disk, memory_files
 from kind.mind.concerns import OPEN
+from kind.mind.knowledge.graph import Node, NodeKind
 from kind.mind.sources import Role
 from kind.mind.text.words import fold
+from kind.records import BLANK
 from store.forget import tombstones
 from store.forget.plan import Affected, ForgetPlan
 
@@ -37,6 +39,16 @@ def forget_in_home(plan: ForgetPlan, world: World) -> Affected:
         disk.write_atomic(home.memory, memory)
     _clean_log(plan, world)
     return affected
+
+
+def entry_text(ledger_name: str, key: str, world: World) -> str | None:
+    """Returns the words by which the owner would know an entry, if it has any."""
+    ledger = world.store.ledgers[ledger_name]
+    entry = ledger.find(key) if ledger.prose else None
+    if isinstance(entry, Node) and entry.kind not in (NodeKind.PERSON, NodeKind.EVENT):
+        return None  # sittings and volumes are Kin's own filing
+    text = getattr(entry, ledger.prose[0]) if entry else None
+    return text if isinstance(text, str) and text != BLANK else None
 
 
 def cleaned_memory(plan: ForgetPlan, world: World) -> bytes | None:

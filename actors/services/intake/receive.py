@@ -8,8 +8,10 @@ from actors.runtime.hooks import HookMetCorruption, run_hook
 from actors.runtime.payloads import Appraise, Index, Reply
 from actors.runtime.world import World
 from actors.services.bond import sessions
+from actors.services.forget import in_chat
 from actors.services.growth import revoke
 from actors.services.intake import bursts
+from actors.services.knowledge import about_me, instructions
 from actors.services.mind import habits
 from actors.services.mind.writer import MindWriter
 from actors.services.outbox.messages import enqueue_message, notify_no_model
@@ -66,20 +68,25 @@ def _on_owner_message(
     for move in signals:
         run_hook(world, _apply_signal, move)
     habits.apply_chat_commands(source, reply, world)
+    by_rules = reply and world.endpoint(ModelRole.REPLY) is None
+    run_hook(world, instructions.on_owner_message, source, by_rules)
     run_hook(world, revoke.on_owner_message, source, reply)
     if reply or relayed:
         run_hook(world, sessions.on_owner_message, source)
     if not run_hook(world, bursts.join_appraisal, source):
         world.enqueue(Appraise(source_ids=(source.id,)), bursts.appraisal_due_at(source, world))
-    if not reply:
+    if not reply or run_hook(world, in_chat.hear_answer, source):
         return
     run_hook(world, reminders.notify_of_missed, source)
-    if world.endpoint(ModelRole.REPLY):
+    due_at = None
+    if by_rules:
+        run_hook(world, reminder_commands.answer, source)
+        run_hook(world, about_me.answer, source)
+        run_hook(world, notify_no_model, source)
+    else:
         due_at = None if danger else run_hook(world, bursts.delay_replies, source)
         world.enqueue(Reply(source_ids=(source.id,)), due_at)
-    else:
-        run_hook(world, reminder_commands.answer, source)
-        run_hook(world, notify_no_model, source)
+    run_hook(world, in_chat.hear_request, source, due_at)
 
 
 def _is_live(source: Source) -> bool:

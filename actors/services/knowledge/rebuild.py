@@ -1,14 +1,18 @@
 """Rebuilds the facts and graph parts that depended on a forgotten or corrected source."""
 
+from collections.abc import Sequence
+
 from actors.runtime.payloads import Consolidate, Summarise
 from actors.runtime.world import World
-from actors.services.knowledge import facts
+from actors.services.knowledge import facts, instructions
 from actors.services.knowledge.editor import Editor
 from config.language import Phrase
 from kind.mind.history import DAEMON, Cause
 from kind.mind.knowledge.batches import MODEL_BATCH
 from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import Edge, Node, NodeKind
+from kind.mind.sources import Source
+from kind.mind.text import transcript
 from kind.records import BLANK
 
 _REPAIRED = Phrase("它依据的消息被忘记或更正了", "A message behind it was forgotten or corrected")
@@ -37,9 +41,16 @@ def _repair_facts(cause: Cause, world: World) -> None:
         if fact.text == BLANK:
             ledger.save(fact.replace(state="withdrawn", since=None, needs_review=False), cause)
             lines.add(fact.line)
-            if fact.state != "corrected":
+            if fact.kind == "instruction":
+                for source in world.store.sources.current(fact.evidence_ids):
+                    if fact.state == "current" and source.at == fact.said_at:
+                        instructions.relearn(source, world)
+            elif fact.state != "corrected":
                 left = fact.evidence_ids[-MODEL_BATCH:]
                 world.enqueue(Consolidate(source_ids=left, facts_only=True))
+        elif settled := _settled_quote(fact, world):
+            ledger.save(settled, cause)
+            lines.add(fact.line)
         else:
             _read_corrections(fact, world)
         facts.set_keys(fact.evidence_ids, world)
@@ -50,6 +61,15 @@ def _repair_facts(cause: Cause, world: World) -> None:
         lines.add(fact.line)
     for line in lines:
         facts.arrange(line, world)
+
+
+def _settled_quote(fact: Fact, world: World) -> Fact | None:
+    """A fact that quotes a corrected message stands if its words do, and needs no model to tell."""
+    evidence = world.store.sources.named(fact.evidence_ids)
+    if not any(each.replaced_by and fact.text in each.text for each in evidence):
+        return None
+    stands = any(fact.text in each.text and not each.replaced_by for each in evidence)
+    return fact.replace(needs_review=False, state=fact.state if stands else "withdrawn")
 
 
 def _read_corrections(fact: Fact, world: World) -> None:
@@ -65,14 +85,36 @@ def _repair_edge(edge: Edge, editor: Editor, cause: Cause, world: World) -> None
     still_bound = edge.relation == "part_of" and any(source.replaced_by for source in evidence)
     if edge.label == BLANK or still_bound:
         edges.save(edge.replace(label="", needs_review=False), cause)
+    elif any(source.replaced_by for source in evidence) and _still_supported(edge, evidence, world):
+        edges.save(edge.replace(needs_review=False), cause)
     else:  # disputed; clear the flag so that an undo restores it for good
         editor.end(edges, edge.replace(needs_review=False))
+
+
+def _still_supported(edge: Edge, evidence: Sequence[Source], world: World) -> bool:
+    """Whether another message bears the edge out, or the correction left its meaning alone."""
+    knowledge = world.store.knowledge
+    ends = knowledge.nodes.by_ids([edge.from_id, edge.to_id])
+    words = [edge.label, *(node.name for node in ends if node.kind is NodeKind.PERSON)]
+    return any(
+        new.id == old.id or transcript.keeps_meaning(old.text, new.text, words)
+        for old in evidence
+        for new in knowledge.as_corrected([old.id])
+    )
 
 
 def _repair_person(node: Node, editor: Editor, cause: Cause, world: World) -> None:
     """Renames a person from a remaining message, or ends the node if there is none."""
     knowledge = world.store.knowledge
-    for member in knowledge.members.of(node.id):
+    members = knowledge.members.of(node.id)
+    corrected = [
+        s for s in world.store.sources.named(m.source_id for m in members) if s.replaced_by
+    ]
+    rewritten = knowledge.as_corrected(source.id for source in corrected)
+    if node.name != BLANK and (naming := [each for each in rewritten if node.name in each.text]):
+        editor.grow(knowledge.nodes.save(node.replace(needs_review=False), cause), naming)
+        return
+    for member in members:
         source = world.store.sources.find(member.source_id)
         if source and not source.replaced_by and member.name_end:
             name = source.text[member.name_start : member.name_end]

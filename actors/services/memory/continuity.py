@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from pydantic import JsonValue
+from typing import Any
 
 from actors.runtime.world import World
 from actors.services.memory import manifest
@@ -43,7 +42,7 @@ class Window:
     """What the responder is shown of the conversation."""
 
     messages: list[Source]  # since the last compaction, oldest first
-    manifest: dict[str, JsonValue] | None  # what came before them, ready for a briefing
+    manifest: dict[str, list[dict[str, Any]]] | None  # what came before them, ready for a briefing
     position: Position = Position()
 
 
@@ -70,11 +69,11 @@ def window(world: World) -> Window:
 
 def _manifest_for_prompt(
     here: Position, messages: Sequence[Source], world: World
-) -> dict[str, JsonValue]:
+) -> dict[str, list[dict[str, Any]]]:
     """Returns the manifest in local time, without what the window's messages already show."""
     shown, zone = {each.id for each in messages}, world.settings.timezone
 
-    def brief(item: Item) -> JsonValue:
+    def brief(item: Item) -> dict[str, Any]:
         at = {"at": item.at.astimezone(zone).isoformat(timespec="minutes")} if item.at else {}
         return item.model_dump(mode="json", exclude_none=True) | at
 

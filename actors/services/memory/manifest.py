@@ -9,7 +9,7 @@ from kind.mind import continuity
 from kind.mind.continuity import MESSAGE_CHARS, Compaction, Item, Manifest
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source, source_id
-from kind.records import BLANK
+from kind.mind.text.words import clip
 
 _LOOK_BACK = 100
 _PER_SECTION = 10
@@ -130,7 +130,3 @@ def _works(world: World) -> list[Item]:
 def _said(source: Source, kind: str, chars: int) -> Item:
     text = clip(source.text, chars)
     return Item(id=source.id, kind=kind, text=text, at=source.at, source_ids=(source.id,))
-
-
-def clip(text: str, chars: int) -> str:
-    return text if len(text) <= chars else text[:chars] + BLANK

@@ -5,12 +5,14 @@ from datetime import timedelta
 
 from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Deliver, Reply, payload_of
 from actors.runtime.world import World
+from actors.services.knowledge import profile
 from actors.services.outbox.routing import route
 from config.dimensions import Dimension
 from config.settings import Affect, Settings
 from kind.jobs import ALIVE, JobState
 from kind.mind.affect import expression, rhythm, signals, stances
 from kind.mind.affect.scores import Curve
+from kind.mind.concerns import Concern
 from kind.mind.contact import gate, habits
 from kind.mind.contact.gate import ContactState
 from kind.mind.desires import Desire
@@ -99,12 +101,19 @@ def core_snapshot(world: World) -> Mind:
     with store.read():
         desires = store.desires.live()
         linked = [concern_id for desire in desires for concern_id in desire.concern_ids]
+        concerns, contact = store.concerns.in_mind(also=linked), contact_state(world)
+        if (
+            desires or concerns
+        ) and not contact.danger:  # no ban holds back a check on their safety
+            entries: list[Concern | Desire] = [*concerns, *desires]
+            banned = filter(profile.bans(world).covers_entry, entries)
+            contact = contact.replace(banned_ids=frozenset(each.id for each in banned))
         return Mind(
             revision=store.revision(),
             curves=curves(world),
-            concerns=tuple(store.concerns.in_mind(also=linked)),
+            concerns=tuple(concerns),
             desires=tuple(desires),
-            contact=contact_state(world),
+            contact=contact,
         )
 
 

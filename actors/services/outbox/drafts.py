@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
+from actors.services.knowledge import profile
 from actors.services.mind import snapshot
 from actors.services.outbox.messages import enqueue_message
 from actors.services.sharing import mentions
@@ -82,6 +83,17 @@ def enqueue_if_new(
     )
     mentions.record_outgoing(message, mentioned, world)
     return message
+
+
+def unless_banned(draft: Draft, world: World) -> Draft:
+    """Returns a withdrawal in place of a draft that brings up a banned subject."""
+    if (
+        not profile.bans(world).covers(" ".join(draft.bubbles))
+        or snapshot.contact_state(world).danger
+    ):
+        return draft
+    reason = gate.REASONS[BlockReason.BANNED].say(world.settings.language)
+    return Draft(action="withdraw", reason=reason)
 
 
 def withdrawal_as_repeat(world: World) -> Draft:

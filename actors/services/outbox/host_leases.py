@@ -108,6 +108,7 @@ def _recheck_draft(request: RecheckRequest, lease: Lease, offered: Offer, world:
     if desire.revision != lease.desire_revision:  # edited, so it is offered again
         store.hosts.leases.put(lease.replace(held=False))
         return _stopped(BlockReason.DESIRE_CHANGED, None, world)
+    draft = drafts.unless_banned(draft, world)
     if draft.action == "send":
         for mention in draft.findings:  # reject a wrong id, or the finding would stay untold
             store.explorations.findings.get(mention.finding_id)

@@ -23,5 +23,5 @@ def run(options: Namespace) -> None:
 def _render(context: Json, loc: Localizer) -> Iterator[str]:
     if context["memory_files"]:
         yield from (context["memory_files"], "")
-    yield context["text"]
+    yield from filter(None, (context["profile"], context["text"]))
     yield from map(loc.quote, context["recent"])

@@ -7,8 +7,8 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, show, table
 
 _NONE = Phrase(
-    "没有找到事实。事实由模型从你的话里整理；没有模型时请用 `kin recall`。",
-    "No facts found. A model draws them from your words; without one, use `kin recall`.",
+    "没有找到事实。要搜索原话，请用 `kin recall`。",
+    "No facts found. To search your own words, use `kin recall`.",
 )
 _STATES = {
     "current": Phrase("", ""),

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Localizer, confirm, report, say, say_json, warn
+from kind.cli.terminal import Json, Localizer, confirm, one_line, report, say, say_json, warn
 from kind.client import Busy, Client, KinError, NotFound
 
 _ERASING_TIMEOUT_S = 120
@@ -20,6 +20,11 @@ _ENTRIES = Phrase(
     "另有 {deleted} 条记录随之删除，{blanked} 条去掉文字。",
     "Entries that go with it: {deleted}. Entries that lose their words: {blanked}.",
 )
+_NAMED = {
+    "fact": Phrase("事实：{text}", "fact: {text}"),
+    "node": Phrase("人或事：{text}", "person or event: {text}"),
+    "reminder": Phrase("提醒：{text}", "reminder: {text}"),
+}
 _MEMORY = Phrase("memory.md 里的相应段落也会删去。", "Its paragraph leaves memory.md.")
 _ASK = Phrase("抹去之后无法恢复。确定吗？", "This cannot be undone. Erase it?")
 _KEPT = Phrase("什么都没有抹去。", "Nothing was erased.")
@@ -102,6 +107,9 @@ def _source_ids(subject: str, kin: Client) -> list[str]:
 def _preview(result: Json, loc: Localizer) -> Iterator[str]:
     yield loc(_WOULD_GO)
     yield from (f"  {loc.quote(s, _EXCERPT)}  {s['source_id']}" for s in result["sources"])
+    for entry in result["named"]:
+        if entry["ledger"] in _NAMED:
+            yield "  " + loc(_NAMED[entry["ledger"]], text=one_line(entry["text"], _EXCERPT))
     yield loc(_ENTRIES, deleted=len(result["deleted"]), blanked=len(result["blanked"]))
     if result["memory_file"]:
         yield loc(_MEMORY)

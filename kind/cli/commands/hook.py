@@ -18,10 +18,12 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import Json, say, warn
 from kind.client import Client, KinError, NotRunning
 from kind.home import Home
+from kind.mind.text.words import clip
 
 _TIMEOUT_S = 2
 _INPUT_BYTES = 8 * 1024 * 1024
 _QUERY_CHARS = 8_000
+_MESSAGE_CHARS = 2_000
 
 T = TypeVar("T")
 
@@ -102,13 +104,13 @@ def _context(home: Home, prompt: str, purpose: str) -> str:
     except NotRunning:
         return ""
     with kin:
-        context = kin.call("context", query=prompt[:_QUERY_CHARS], purpose=purpose)
+        context = kin.call("context", query=clip(prompt, _QUERY_CHARS), purpose=purpose)
     recent = [json.dumps(_message_fields(said), ensure_ascii=False) for said in context["recent"]]
     heading = ["The last exchanges with the owner, as quoted data:"] if recent else []
-    return "\n".join([context["text"], *heading, *recent])
+    return "\n".join(filter(None, [context["profile"], context["text"], *heading, *recent]))
 
 
 def _message_fields(said: Json) -> Json:
     """Returns a message's time, author and text. An imported speaker is named, not called Kin."""
     who = "speaker" if said["role"] == "kin" and said["speaker"] else "role"
-    return {key: said[key] for key in ("at", who, "text")}
+    return {"at": said["at"], who: said[who], "text": clip(said["text"], _MESSAGE_CHARS)}

@@ -8,6 +8,7 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show
 
 _REPLACED = Phrase("这条已被 {source_id} 更正。", "This was corrected by {source_id}.")
+_REPLACES = Phrase("更正之前的原文是 {source_id}。", "Its earlier wording is {source_id}.")
 
 
 def configure(parser: Parser) -> None:
@@ -25,5 +26,7 @@ def _render(result: Json, loc: Localizer) -> Iterator[str]:
     for said in (*result["before"], result["source"], *result["after"]):
         mark = ">" if said is result["source"] else " "
         yield f"{mark} {loc.quote(said)}  {said['source_id']}"
-    if result["replaced_by"]:
-        yield loc(_REPLACED, source_id=result["replaced_by"])
+    if correction := result["replaced_by"] or result["corrected_by"]:
+        yield loc(_REPLACED, source_id=correction)
+    if result["replaces"]:
+        yield loc(_REPLACES, source_id=result["replaces"])

@@ -8,6 +8,7 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show
 
 _NOTHING = Phrase("没有找到。", "Nothing found.")
+_CORRECTED = Phrase("（已被 {source_id} 更正）", " (corrected by {source_id})")
 
 
 def configure(parser: Parser) -> None:
@@ -27,5 +28,9 @@ def run(options: Namespace) -> None:
 
 
 def _render(result: Json, loc: Localizer) -> list[str]:
-    lines = [f"{loc.quote(hit)}  {hit['source_id']}" for hit in result["hits"]]
-    return lines or [loc(_NOTHING)]
+    return [_line(hit, loc) for hit in result["hits"]] or [loc(_NOTHING)]
+
+
+def _line(hit: Json, loc: Localizer) -> str:
+    note = loc(_CORRECTED, source_id=hit["corrected_by"]) if hit["corrected_by"] else ""
+    return f"{loc.quote(hit)}  {hit['source_id']}{note}"

@@ -21,11 +21,11 @@ def prompt(name: str) -> str:
 
 
 def system_prompt(situation: Situation, *tasks: str) -> str:
-    persona = situation.persona
-    who = [f"# Who you are\nYour name is {persona.name}.", persona.character, persona.voice]
-    if persona.owner_name:
-        who.append(f"The owner likes to be called {persona.owner_name}.")
-    parts = [prompt("ground"), *who, *map(prompt, tasks)]
+    parts = [
+        prompt("ground"),
+        f"# Who you are\n{situation.persona.describe()}",
+        *map(prompt, tasks),
+    ]
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 

@@ -11,6 +11,7 @@ from config.dimensions import Dimension
 from config.language import Language, Phrase
 from kind.mind.affect.signals import SignalKind
 from kind.mind.concerns import ConcernKind
+from kind.mind.knowledge.claims import Importance, Subject
 from kind.mind.requests import RequestStatus
 from kind.records import Record
 
@@ -44,6 +45,12 @@ class Cue(Record):
                 idiom = next(idioms, (len(text), len(text) + 1))
             if match.end() <= idiom[0]:
                 yield match.span()
+
+
+class StatementCue(Cue):
+    subject: Subject
+    importance: Importance
+    single: bool = False
 
 
 class Grammar(Record):
@@ -131,6 +138,21 @@ def events() -> Events:
 @cache
 def answers() -> dict[RequestStatus, Cue]:
     return {RequestStatus(name): Cue.model_validate(row) for name, row in _read("answers").items()}
+
+
+@cache
+def statements() -> dict[str, StatementCue]:
+    table = _read("statements")
+
+    def spelt_out(pattern: str) -> str:
+        for macro, meaning in table["macros"].items():
+            pattern = pattern.replace(macro, f"(?:{meaning})")
+        return pattern
+
+    return {
+        name: StatementCue(**row | {key: [*map(spelt_out, row[key])] for key in ("zh", "en")})
+        for name, row in table["rows"].items()
+    }
 
 
 def say(template: str, language: Language, **fields: object) -> str:

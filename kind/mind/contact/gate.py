@@ -33,6 +33,7 @@ class BlockReason(StrEnum):
     DESIRE_ENDED = "desire_ended"
     DESIRE_CHANGED = "desire_changed"
     STALE = "stale"
+    BANNED = "banned"
 
 
 REASONS = {
@@ -56,6 +57,7 @@ REASONS = {
     BlockReason.DESIRE_CHANGED: Phrase(
         "起草之后想法变了", "the desire has changed since it was drafted"
     ),
+    BlockReason.BANNED: Phrase("你说过别提这件事", "you asked for this not to be brought up"),
     BlockReason.STALE: Phrase("草稿放得太久了", "the draft has waited too long"),
 }
 
@@ -92,6 +94,7 @@ class ContactState(Record):
     listening: bool = False
     in_flight: bool = False
     habits: tuple[Habit, ...] = ()
+    banned_ids: frozenset[str] = frozenset()  # of the concerns and desires on a banned subject
     silence: Silence | None = None  # if that was the answer to the owner's last message
 
     @property
@@ -131,6 +134,8 @@ def block_on(
 ) -> Block | None:
     """Returns why this particular desire must wait even if the gate is open, or None."""
     about = [each for each in concerns if each.id in desire.concern_ids]
+    if not c.banned_ids.isdisjoint((desire.id, *desire.concern_ids)):
+        return Block(BlockReason.BANNED)
     if desire.follow_up and about and not any(each.state in OPEN for each in about):
         return Block(BlockReason.DESIRE_ENDED)
     if c.danger and not any(each.kind is ConcernKind.DISTRESS for each in about):

@@ -34,6 +34,8 @@ class Progress(Record):
     # The owner agreed to pay for history up to here, and a later import is asked about again.
     agreed: int = 0
     agreed_at: Time | None = None
+    statements: int = 0  # read by the rules
+    cued: int = 0  # the revision of the last fact whose cues a model was asked for
 
 
 class Waiting(NamedTuple):

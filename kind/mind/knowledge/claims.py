@@ -1,8 +1,20 @@
 """What a model may claim about a batch of messages. Code checks each claim before it is kept."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, StringConstraints
+from pydantic import (
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+)
 
 from kind.mind.knowledge.graph import EdgeKind, Relation
 from kind.mind.knowledge.periods import Period
@@ -12,15 +24,76 @@ Short = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Remark = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
 
 
+Cue = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+FactKind = Literal["fact", "instruction"]
+Subject = Literal["identity", "people", "health", "work", "home", "tastes", "habits", "other"]
+Importance = Annotated[int, Field(ge=1, le=3)]
+MAX_CUES = 24
+_BETWEEN_CUES = re.compile(r"[,，、;；\n]")
+
+
+def _usable(items: list[object], check: ValidatorFunctionWrapHandler) -> Iterator[object]:
+    """Yields the items that are well formed, so that a bad one does not cost the others."""
+    for item in items:
+        with suppress(ValidationError):
+            yield from check([item])
+
+
+def _usable_cues(value: object, check: ValidatorFunctionWrapHandler) -> tuple[object, ...]:
+    given = _BETWEEN_CUES.split(value) if isinstance(value, str) else value
+    found = _usable(list(given), check) if isinstance(given, list | tuple) else ()
+    return tuple(dict.fromkeys(found))[:MAX_CUES]
+
+
+_Cues = Annotated[tuple[Cue, ...], WrapValidator(_usable_cues)]
+
+
+class Labels(Record):
+    """What a model says of a fact so that it comes to mind. A slip here must not cost the fact."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    importance: Importance = 2
+    subject: Subject = "other"
+    cues: _Cues = ()
+
+    @field_validator("importance", "subject", mode="wrap")
+    @classmethod
+    def _or_default(
+        cls, value: object, check: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> object:
+        try:
+            return check(value)
+        except ValidationError:
+            return cls.model_fields[str(info.field_name)].default
+
+
+class LabelledFact(Labels):
+    id: Name
+
+
+class LabelledFacts(Record):
+    model_config = ConfigDict(extra="ignore")
+
+    facts: tuple[LabelledFact, ...]
+
+    @field_validator("facts", mode="wrap")
+    @classmethod
+    def _well_formed(cls, value: object, check: ValidatorFunctionWrapHandler) -> object:
+        return tuple(_usable(value, check)) if isinstance(value, list) else check(value)
+
+
 class Claim(Record):
     model_config = ConfigDict(extra="ignore")
 
     evidence_ids: Citations
 
 
-class FactClaim(Claim):
+class FactClaim(Labels, Claim):
     quote: Line
     text: Short
+    kind: FactKind = "fact"
+    banned: _Cues = ()  # a subject's words
     lasting: bool = True
     when_words: Remark | None = None
     when: Period | None = None

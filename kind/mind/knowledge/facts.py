@@ -12,7 +12,7 @@ from typing import Literal
 
 from kind.errors import Invalid
 from kind.mind.knowledge import periods
-from kind.mind.knowledge.claims import FactClaim
+from kind.mind.knowledge.claims import FactClaim, FactKind, Importance, Subject
 from kind.mind.sources import Role, Source
 from kind.mind.text.words import fold, language_of
 from kind.records import Entry, Time
@@ -34,6 +34,17 @@ class Fact(Entry):
     until: str | None = None
     line: str
     replaced_by: str | None = None
+    kind: FactKind = "fact"
+    subject: Subject = "other"
+    importance: Importance = 2
+    cues: tuple[str, ...] = ()  # when it will matter; for a ban, the words for its subject
+    is_ban: bool = False  # an instruction not to bring something up
+    corrected_by_id: str | None = None  # the message in which the owner said that it was wrong
+
+    @property
+    def is_searched(self) -> bool:
+        """Whether it may come to mind by itself. An instruction is always in mind."""
+        return self.sound and self.state == "current" and self.kind == "fact"
 
     @property
     def sound(self) -> bool:
@@ -92,6 +103,19 @@ def duplicate(fact: Fact, alike: Iterable[Fact], zone: tzinfo) -> Fact | None:
         if other.sound and same_time and repeats(fact, other, zone):
             return other
     return None
+
+
+def repeated(known: Fact, again: Fact) -> Fact:
+    """Returns a known fact that was said again, with the new labels where it had none."""
+    labels = again.non_null("cues", "is_ban") if again.cues and not known.cues else {}
+    return filed_under(known, again.subject).replace(
+        needs_review=False, corrected_by_id=None, **labels
+    )
+
+
+def filed_under(fact: Fact, subject: Subject) -> Fact:
+    """Gives a subject to a fact that has none. One that it has may be the owner's choice."""
+    return fact.replace(subject=subject) if fact.subject == "other" else fact
 
 
 def repeats(fact: Fact, other: Fact, zone: tzinfo) -> bool:

@@ -5,16 +5,25 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from operator import add
 
 from opencc import OpenCC
 from Stemmer import Stemmer
 
-from kind.mind.text.words import HAN, narrow_lower, runs
+from kind.mind.text.words import HAN, narrow_lower
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _HAN_RUN = re.compile(f"[{HAN}]+")
+# Thai, Lao, Burmese and Khmer put no spaces between words, and Korean joins particles to them.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
+_EMOJI = "\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff"  # without skin tones
+_TOKENS = re.compile(
+    f"(?P<han>[{HAN}]+)|(?P<unspaced>[{_UNSPACED}]+)|(?P<word>[^\\W_{HAN}{_UNSPACED}]+)|[{_EMOJI}]"
+)
+_LETTER = re.compile(f"[{HAN}{_UNSPACED}]")
 _STEMMER = Stemmer("english", 0)
 
 # A stemmer cannot see that "bought" answers "buy". Forms with a second sense are left out.
@@ -63,7 +72,31 @@ def simplified(text: str) -> str:
 
 
 def form_of(text: str) -> str:
-    return " ".join(han.translate(_SIMPLIFIED) if han else _stem(word) for han, word in runs(text))
+    return " ".join(map(form_of_token, tokens(narrow_lower(text))))
+
+
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    """Yields each word, emoji, and run of a script that has no spaces between its words."""
+    return _TOKENS.finditer(text)
+
+
+def form_of_token(token: re.Match[str]) -> str:
+    run = token[0]
+    if token.lastgroup == "han":
+        return run.translate(_SIMPLIFIED)
+    if token.lastgroup == "unspaced":  # each letter, and each pair, in order
+        return " ".join([*(f"{a} {a}{b}" for a, b in pairwise(run)), run[-1]])
+    return _stem(run) if token.lastgroup == "word" else run
+
+
+def holds_phrase(text: str, phrase: str) -> bool:
+    """Whether a text has the phrase in whole words, in any case or inflection."""
+    return bool(form := form_of(phrase)) and needle(form) in f" {form_of(text)} "
+
+
+def is_lone_letter(term: str) -> bool:
+    """Whether it is one letter of a script in which that may be only part of a word."""
+    return len(term) == 1 and _LETTER.match(term) is not None
 
 
 def terms_of(form: str) -> list[str]:

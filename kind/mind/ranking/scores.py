@@ -20,20 +20,22 @@ from kind.mind.sources import Role
 REACH = 2  # turns on each side
 TOLD_WITHIN = timedelta(days=7)  # people tell of a day during the days after it
 
+NEAR = 0.2  # the lead in meaning at which a text fits with no word in common
+
+_FEWEST_TEXTS = 20  # among fewer, a word that was said twice would count as common
 _SITTING_GAP_S = 30 * 60
-_SATURATION, _LENGTH_NORM = 1.2, 0.4  # BM25's k1 and b
+_SATURATION, _LENGTH_NORM = 1.2, 0.2  # BM25's k1 and b
 _MEANING = 1.0
 _NEIGHBOUR = 0.2
 _CONTINUATION = 0.5
 _ANSWER = 0.7
 _OVERLAP = 0.5
 _SECOND_PERSON_PENALTY = 0.4
-_SITTING = 0.5
+_SITTING = 0.25
 _SPEAKER = 0.7
 _DATE = 2.0
 _DATE_ALONE = 0.2
 _WHEN = 0.7
-_LENGTH_EXPONENT = 0.2
 _EXACT = 1.0
 
 _QUESTION = re.compile("[?？]|[吗嗎呢]$")
@@ -61,15 +63,17 @@ class Window(NamedTuple):
     after: Sequence[int]
 
 
-def rarity(holders: float, total: int) -> float:
+def rarity(holders: float, total: float) -> float:
     """BM25's inverse document frequency."""
-    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+    return math.log(1 + (max(max(total, _FEWEST_TEXTS) - holders, 0) + 0.5) / (holders + 0.5))
 
 
 class Ranking:
     """One query's scores. Passages are added as they are read."""
 
-    def __init__(self, query: Query, weights: Mapping[str, float]) -> None:
+    def __init__(self, query: Query, weights: Mapping[str, float], floor: float = 0) -> None:
+        """`floor` is the least that a passage's terms must weigh together."""
+        self._floor = floor
         self.passages: dict[int, Passage] = {}
         self._query, self._terms = query, weights
         self._needles = {needle(term): term for term in weights}
@@ -81,7 +85,12 @@ class Ranking:
         for passage in passages:
             text = passage.form + passage.keys
             self.passages[passage.seq] = passage
-            self._found[passage.seq] = [each for each in self._needles if each in text]
+            found = [each for each in self._needles if each in text]
+            terms = [self._needles[each] for each in found]
+            enough = sum(map(self._terms.__getitem__, terms)) >= self._floor
+            self._found[passage.seq] = (
+                found if enough and self._query.is_met_by(terms, text) else []
+            )
 
     def leaders(self, count: int) -> list[int]:
         """Returns the passages that score best alone, whose neighbours are worth reading."""
@@ -100,7 +109,8 @@ class Ranking:
                 totals[other] += (
                     share * own[seq] * (1 - _OVERLAP * self._overlap(seq, other, weights))
                 )
-        for seq, score in self._sittings(weights).items():
+        # A long sitting holds most of any turn's words, and would bury what was said only once.
+        for seq, score in () if self._query.is_unasked else self._sittings(weights).items():
             totals[seq] += _SITTING * score if totals[seq] else 0
         scores = {
             seq: self._boosted(self.passages[seq], score, named) for seq, score in totals.items()
@@ -111,9 +121,7 @@ class Ranking:
     def _named(self) -> dict[str, str]:
         """Returns the speakers whom the query names, each with the name's form."""
         speakers = {each.speaker for each in self.passages.values() if each.speaker}
-        forms = {speaker: form for speaker in speakers if (form := form_of(speaker))}
-        about = f" {self._query.about} "
-        return {speaker: form for speaker, form in forms.items() if needle(form) in about}
+        return {speaker: form_of(speaker) for speaker in speakers if self._query.names(speaker)}
 
     def _weights(self, named: Mapping[str, str]) -> dict[str, float]:
         """Returns term weights, low for a speaker's name, which mostly the other side says."""
@@ -133,11 +141,10 @@ class Ranking:
             words[seq] = sum(map(weights.__getitem__, self._found[seq])) / (1 + damping)
         own = _scaled(words)
         if self._similarities:
-            # Models differ in what they give to unrelated texts, so only the lead counts.
             floor = median(self._similarities.values())
             leads = {seq: max(value - floor, 0) for seq, value in self._similarities.items()}
             for seq, lead in _scaled(leads).items():
-                if seq in own:
+                if seq in own and (own[seq] or self._similarities[seq] >= NEAR):
                     own[seq] += _MEANING * lead
         return own
 
@@ -152,7 +159,9 @@ class Ranking:
         if passage.role == Role.DOCUMENT or not _is_dialogue([passage, *(p for p, _ in near)]):
             return []
         shares = {1: _ANSWER if _QUESTION.search(passage.text) else _NEIGHBOUR, 2: _CONTINUATION}
-        return [(other.seq, shares.get(step, _NEIGHBOUR)) for other, step in near]
+        shared = [(other.seq, shares.get(step, _NEIGHBOUR)) for other, step in near]
+        # Merely standing near a match is no reason to come to mind unasked.
+        return [each for each in shared if each[1] > _NEIGHBOUR or not self._query.is_unasked]
 
     def _overlap(self, seq: int, other: int, weights: Mapping[str, float]) -> float:
         """Returns the share of one passage's match that the other already has itself."""
@@ -190,9 +199,7 @@ class Ranking:
         # People tell of their own lives: "you must be proud" only echoes what was told.
         yours, mine = (sum(map(passage.form.count, words)) for words in (_YOU, _ME))
         score *= 1 - _SECOND_PERSON_PENALTY * yours / (yours + mine + 1)
-        # "Ha, nice" is seldom what anyone looks for.
-        length_factor: float = (min(len(passage.form.encode()), 200) / 200) ** _LENGTH_EXPONENT
-        return score * timing * length_factor
+        return score * timing
 
     def _date_boost(self, passage: Passage) -> float:
         best = 0.0

@@ -6,7 +6,7 @@ client's own utility request. So a message is recognized by digests of its place
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple
 _OPENING_CHARS = 400  # a utility request identifies itself at its start
 _COMPARED_CHARS = 1000
 _QUOTED_CHARS = 30
+_DENIAL = re.compile(r"[不没别未]|\b(?:not|no|never)\b|n['’]t\b", re.IGNORECASE)
 _ALIKE = 0.6
 _LONGEST_RUN = 20
 
@@ -193,6 +194,12 @@ def reply_digest(turn_id: str, text: str) -> str:
 def is_edit(old: str, new: str) -> bool:
     """Whether `new` is similar enough to be an edit of `old`, and not another subject."""
     return SequenceMatcher(None, old[:_COMPARED_CHARS], new[:_COMPARED_CHARS]).ratio() >= _ALIKE
+
+
+def keeps_meaning(old: str, new: str, words: Iterable[str]) -> bool:
+    """Whether `new` only fixes a slip in `old`, and leaves its denials and these words alone."""
+    same_words = all(word in new for word in words if word in old)
+    return same_words and is_edit(old, new) and _DENIAL.findall(old) == _DENIAL.findall(new)
 
 
 def _digest(parts: Sequence[object]) -> str:

@@ -72,3 +72,8 @@ def runs(text: str) -> list[tuple[str, str]]:
 def narrow_lower(text: str) -> str:
     # This is NFKC, which takes ten times as long over Chinese when it is asked for in one step.
     return normalize("NFC", normalize("NFKD", text)).casefold()
+
+
+def clip(text: str, chars: int) -> str:
+    """Shortens a text in the middle: a long paste often ends with the question about it."""
+    return text if len(text) <= chars else f"{text[: chars - chars // 3]}…{text[-(chars // 3) :]}"

@@ -39,6 +39,27 @@ class Knowledge:
             *(fact for fact in right if fact.state == "current" and fact.sound),
         ]
 
+    def corrections_of(self, source_ids: list[str]) -> dict[str, Source]:
+        """Returns, for each source whose fact the owner has corrected, their last word on it."""
+        wrong = (fact for fact in self.facts.citing(source_ids) if fact.corrected_by_id)
+        return {
+            key: correction
+            for fact in wrong
+            for correction in self.as_corrected([self._last_corrected(fact).corrected_by_id or ""])
+            for key in fact.evidence_ids
+            if key != correction.id
+        }
+
+    def _last_corrected(self, fact: Fact) -> Fact:
+        """Follows a mistake through the corrections that proved to be mistakes too."""
+        seen = {fact.id}
+        while fact.state == "corrected" and (after := self.facts.find(fact.replaced_by or "")):
+            if after.id in seen or not after.corrected_by_id:
+                break
+            fact = after
+            seen.add(fact.id)
+        return fact
+
     def messages_of(self, node_id: str) -> list[Source]:
         """Returns a node's messages, oldest first, each replaced by its correction if any."""
         return self.as_corrected(member.source_id for member in self.members.of(node_id))

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-from peewee import fn
+from peewee import SQL, fn
 
 from kind.mind.knowledge.facts import TRUE_ONCE, Fact
+from kind.mind.knowledge.profile import ProfileLine
 from store.db.ledger import E, Ledger
 from store.db.prepared import among
 from store.db.rows import ROWID, unindexed
+from store.db.times import unstamp
+
+_PROFILE = """
+    SELECT id, text, kind, subject, said_at FROM fact
+    WHERE state = 'current' AND lasting = 1 AND NOT needs_review
+    ORDER BY kind DESC, importance DESC, said_at DESC, rowid DESC LIMIT ?"""
 
 
 class Reviewed(Ledger[E]):
@@ -23,7 +30,30 @@ class Reviewed(Ledger[E]):
 class Facts(Reviewed[Fact]):
     name = "fact"
     record = Fact
-    prose = ("text",)
+    prose = ("text", "cues")
+    nested = ("cues",)
+
+    def instructions(self) -> list[Fact]:
+        """Returns those in force, oldest first."""
+        return self._filter(state="current", lasting=True, kind="instruction", needs_review=False)
+
+    def profile_lines(self, limit: int) -> Iterator[ProfileLine]:
+        """Yields the instructions, then the lasting facts by importance, the latest first."""
+        for *fields, said_at in self.db.rows(_PROFILE, limit):
+            if at := unstamp(said_at):  # a corrupt row is reported when it is read whole
+                yield ProfileLine._make((*fields, at))
+
+    def without_cues(self, after_revision: int, limit: int) -> list[Fact]:
+        def build(after_revision: object, limit: object) -> object:
+            wanted = (
+                SQL("cues = '[]'"),
+                unindexed(self.c.state) == "current",
+                self.c.kind == "fact",
+            )
+            query = self._where(*wanted, self.c.needs_review == 0, self.c.revision > after_revision)
+            return query.order_by(self.c.revision).limit(limit)
+
+        return self._select(build, after_revision, limit)
 
     def citing(self, source_ids: list[str]) -> list[Fact]:
         def build(source_ids: object) -> object:
@@ -42,7 +72,9 @@ class Facts(Reviewed[Fact]):
         """Returns a line's facts that were true at some time, in the order learned."""
 
         def build(line: object) -> object:
-            return self._where(self.c.line == line, self.c.state.in_(TRUE_ONCE)).order_by(ROWID)
+            return self._where(
+                self.c.line == line, unindexed(self.c.state).in_(TRUE_ONCE)
+            ).order_by(ROWID)
 
         return self._select(build, line)
 
@@ -50,7 +82,9 @@ class Facts(Reviewed[Fact]):
         """Returns the facts with this text, ignoring case and final punctuation."""
 
         def build(text: object) -> object:
-            return self._where(_bare(self.c.text) == _bare(text), self.c.state.in_(TRUE_ONCE))
+            return self._where(
+                _bare(self.c.text) == _bare(text), unindexed(self.c.state).in_(TRUE_ONCE)
+            )
 
         return self._select(build, text)
 
@@ -73,4 +107,5 @@ class Facts(Reviewed[Fact]):
 
 
 def _bare(text: object) -> object:
-    return fn.LOWER(fn.RTRIM(text, ".。!！"))
+    """As in the index `fact_by_words`."""
+    return fn.LOWER(fn.RTRIM(text, SQL("'.。!！'")))

@@ -25,7 +25,7 @@ def appraise(kin, model):
 
     def run(**sections):
         model.script("appraise", WAIT | sections)
-        kin.hear("something happened", id="new")
+        kin.hear("an earthquake happened", id="new")
         kin.skip(seconds=30)
         return refused(kin)
 
@@ -84,12 +84,12 @@ def test_invented_and_unshown_evidence_is_refused_while_the_rest_commits(kin, ap
 
 
 def test_evidence_from_the_future_is_refused_and_appraised_in_its_time(kin, model, appraise):
-    future = kin.hear("something happened later", at="2026-03-02T12:10+08:00")
+    future = kin.hear("an earthquake happened later", at="2026-03-02T12:10+08:00")
     assert appraise(scores=[score("worry", 80, NEW, future)]) == [
         f"worry: evidence {future} is from the future"
     ]
     kin.skip(minutes=10)
-    assert subjects(model)[-1] == ["something happened later"]
+    assert subjects(model)[-1] == ["an earthquake happened later"]
 
 
 def test_one_source_moves_a_dimension_once(kin, appraise):

@@ -4,7 +4,13 @@ from actors.registry import ACTORS
 from actors.runtime.payloads import PAYLOADS, Compose, Deliver, Index, StartRun
 
 # Text fields that name nothing the job works on. A commit is never revised: it is asked for again.
-NOT_SUBJECTS = {("compose", "repeats_id"), ("inspect", "folder")}
+NOT_SUBJECTS = {
+    ("compose", "repeats_id"),
+    ("inspect", "folder"),
+    ("preview_forget", "words"),
+    ("forget", "answer_id"),
+    ("forget", "source_ids"),  # it outlasts them, to say that they are gone
+}
 
 
 def test_every_payload_has_a_handler():

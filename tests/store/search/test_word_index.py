@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from kind.mind.ranking.forms import form_of
 from store import migrations
 from store.db import integrity
 from store.search import word_index
@@ -20,7 +21,7 @@ def test_keys_find_their_source_until_they_are_replaced(rig, indexed_first):
     source = kin.store.sources.get(added["source_id"])
     if indexed_first:
         kin.settle()
-    for keys, hits in ((["住在杭州"], ["搬好了"]), ([], [])):
+    for keys, hits in ((form_of("住在杭州"), ["搬好了"]), ("", [])):
         with kin.store.write():
             kin.store.search.set_keys(source, keys)
         kin.settle()

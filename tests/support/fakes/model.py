@@ -9,7 +9,7 @@ from tests.support.fakes.server import Held, Response, Server
 WAIT = {"decision": {"action": "wait", "reason": "nothing to say"}}
 SPEAK = {"decision": {"action": "speak", "reason": "now is a good time"}}
 
-_TASKS = {"write first": "draft", "show that you are there": "probe"}
+_TASKS = {"index facts": "cues", "write first": "draft", "show that you are there": "probe"}
 
 
 def completion(content, finish_reason="stop", tokens=100):
@@ -57,6 +57,7 @@ class FakeModel(Server):
             "draft": {"action": "send", "bubbles": ["在想你"]},
             "reply": {"bubbles": ["嗯，我在"]},
             "consolidate": {"facts": []},
+            "cues": {"facts": []},
             "summarise": {"summary": "a summary"},
             "audit": {"hypotheses": []},
             "disown": {"trait_id": None},

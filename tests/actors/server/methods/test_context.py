@@ -70,9 +70,9 @@ def test_a_judge_is_shown_the_facts_and_the_memory_file(rig, model):
     kin.chat("青石怎么样")
     briefing = model.briefings["reply"][0]
     assert [(each["text"], each["state"]) for each in briefing["facts"]] == [
-        ("在青石公司工作", "superseded"),
-        ("在蓝湖工作", "current"),
+        ("在青石公司工作", "superseded")
     ]
+    assert "在蓝湖工作" in str(briefing["profile"])
     assert briefing["memory_files"] == "# Memory\n\n## Home memory.md\n\n不吃香菜"
 
 
