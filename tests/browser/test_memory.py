@@ -2,25 +2,15 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.homes import profile
 from tests.browser.homes.memory import NEW_HOME, OLD_HOME, furnish, understand
-from tests.support.browser import MARKUP, show
+from tests.support.browser import MARKUP, correct, press, show
 from tests.support.fakes.claims import citing_all, fact, facts, learn
-
-
-def press(place, name):
-    place.get_by_role("button", name=name, exact=True).click()
 
 
 def search(page, words):
     page.get_by_role("searchbox").fill(words)
     page.keyboard.press("Enter")
-
-
-def correct(page, place, text):
-    press(place, "更正")
-    page.get_by_role("dialog").get_by_role("textbox").fill(text)
-    press(page, "保存更正")
-    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_a_forget_shows_what_goes_asks_and_leaves_no_trace(daemon, dashboard, model):
@@ -59,7 +49,7 @@ def test_a_message_a_fact_and_an_understanding_are_corrected(daemon, dashboard, 
     expect(page.locator(".sayings")).to_contain_text([NEW_HOME.zh])
     correct(page, page, "今天带年糕做了体检")
     expect(page.locator(".chosen")).to_contain_text("做了体检")
-    page.go_back()
+    page.get_by_role("link", name="看原先的").click()
     expect(page.locator(".chosen")).to_contain_text("已经不作数了")
 
     show(page, "memory")
@@ -80,6 +70,33 @@ def test_a_message_a_fact_and_an_understanding_are_corrected(daemon, dashboard, 
     assert "住在杭州" not in facts(kin, history=True)
 
 
+def test_with_no_model_a_fact_is_replaced_at_once_and_its_message_says_so(daemon, dashboard):
+    kin = daemon()
+    profile.furnish(kin, "zh")
+    page = dashboard(kin, "memory")
+    press(page, "事实")
+    correct(page, page.locator(".list li", has_text="花生"), "我对芒果过敏")
+    expect(page.locator(".list .why", has_text="过敏")).to_have_text(["我对芒果过敏"])
+
+    press(page, "原话")
+    search(page, "花生")
+    hit = page.locator(".sayings li", has=page.locator("mark", has_text="花生"))
+    hit.get_by_role("link", name="看更正后的").click()
+    expect(page.locator(".chosen > .said")).to_have_text("我对芒果过敏")
+    page.get_by_role("link", name="花生").click()
+    expect(page.locator(".chosen .tag")).to_have_text("已更正")
+
+
+def test_a_search_marks_whole_words_and_keeps_markup_as_text(daemon, dashboard):
+    kin = daemon()
+    text = f"{MARKUP} The cat needs an education"
+    kin.hear(text)
+    page = dashboard(kin, "memory")
+    search(page, "cat onerror")
+    expect(page.locator("mark")).to_have_text(["onerror", "cat"])
+    expect(page.locator(".sayings a > .said")).to_have_text(text)
+
+
 def test_markup_stays_text_on_every_shelf_and_arrives_live(daemon, dashboard, model):
     kin = daemon(model.settings)
     page = dashboard(kin, "memory")
@@ -96,4 +113,5 @@ def test_markup_stays_text_on_every_shelf_and_arrives_live(daemon, dashboard, mo
     expect(page.locator(".chosen > .said")).to_have_text(MARKUP)
     press(page, "忘掉")
     expect(page.locator("dialog .quote .said")).to_have_text(MARKUP)
+    expect(page.locator(".losses li")).to_have_text([f"事实{MARKUP}", f"人或事{MARKUP}"])
     expect(page.locator("main img")).to_have_count(0)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.harness import TIMEOUT_S
 
-VIEWS = ("now", "chat", "memory", "graph", "doings", "growth", "bond", "upkeep")
+VIEWS = ("now", "chat", "memory", "profile", "graph", "doings", "growth", "bond", "upkeep")
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 MARKUP = '<img src=x onerror="document.title=1"><b>粗</b></script>'
 
@@ -54,6 +54,17 @@ def show(page, view):
 def ready(page, view):
     name = view.partition("?")[0]
     page.wait_for_selector(f'main[data-view="{name}"]:not(:has([aria-busy="true"]))')
+
+
+def press(place, name):
+    place.get_by_role("button", name=name, exact=True).click()
+
+
+def correct(page, place, text):
+    press(place, "更正")
+    page.get_by_role("dialog").get_by_role("textbox").fill(text)
+    press(page, "保存更正")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def _is_breach(line):

@@ -15,6 +15,10 @@ const VIEWS = {
     names: ["记忆", "Memory"],
     path: "M12 7v13M12 7C10 5 6 5 3 5v13c3 0 7 0 9 2 2-2 6-2 9-2V5c-3 0-7 0-9 2",
   },
+  profile: {
+    names: ["关于你", "Profile"],
+    path: "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8M4 21c0-4 4-6 8-6s8 2 8 6",
+  },
   graph: {
     names: ["关系", "Graph"],
     path: "M4 5h4v4H4zM16 7h4v4h-4zM9 16h4v4H9zM8 7l8 2M7 9l3 7M17 11l-5 5",

@@ -1,8 +1,9 @@
 // Shows what forgetting would erase and what it cannot, asks, and erases.
 
 import { call } from "../../shell/api.js";
-import { Dialog, Loaded, Quote, useAction } from "../../shell/parts.js";
+import { Dialog, Loaded, Quote, Tag, useAction } from "../../shell/parts.js";
 import { address, go } from "../../shell/place.js";
+import { kindName } from "../../shell/terms.js";
 import { html, useLayoutEffect, useState } from "../../shell/ui.js";
 import { channelName, home, t } from "../../shell/words.js";
 import { look, looking } from "./looking.js";
@@ -20,7 +21,13 @@ const COPIES = {
   elsewhere: () => t("导出的文件，和放在别处的备份", "Exports, and backups kept elsewhere"),
 };
 
-/** `behind` says that the ids are the messages behind a fact. */
+// The ledgers whose records are named. The rest are counted.
+const NAMED = ["fact", "node", "reminder"];
+
+/**
+ * `behind` says that the ids are the messages behind a fact.
+ * `forgotten(notice)` follows the erasing, and by default shows the notice in Memory.
+ */
 export function Forget(props) {
   const [asking, setAsking] = useState(false);
   return html`<button class="button small" onClick=${() => setAsking(true)}>
@@ -29,7 +36,12 @@ export function Forget(props) {
     ${asking && html`<${Question} ...${props} close=${() => setAsking(false)} />`}`;
 }
 
-function Question({ ids, behind, close }) {
+function backToMemory(done) {
+  look({ done });
+  go("memory");
+}
+
+function Question({ ids, behind, forgotten = backToMemory, close }) {
   // What is erased is what was shown, even if the fact gains evidence meanwhile.
   const [[source_id, ...also]] = useState(ids);
   const [preview, setPreview] = useState({ loading: true });
@@ -45,10 +57,9 @@ function Question({ ids, behind, close }) {
 
   async function forget() {
     const count = (await call("source.forget", { source_id, also })).sources.length;
-    const done = t(`已经忘掉 ${count} 条消息。`, `Messages forgotten: ${count}.`);
     // The search may hold the very words.
-    look({ query: "", forgets: looking.get().forgets + 1, done });
-    go("memory");
+    look({ query: "", forgets: looking.get().forgets + 1 });
+    forgotten(t(`已经忘掉 ${count} 条消息。`, `Messages forgotten: ${count}.`));
   }
 
   const why = t(
@@ -75,17 +86,25 @@ function Question({ ids, behind, close }) {
   <//>`;
 }
 
-function Loss({ sources, deleted, blanked, memory_file, beyond_reach }) {
+function Loss({ sources, deleted, blanked, named, memory_file, beyond_reach }) {
+  const listed = named.filter(({ ledger }) => NAMED.includes(ledger));
+  const among = (entries) => (one) =>
+    entries.some(({ ledger, id }) => ledger === one.ledger && id === one.id);
+  const isNamed = among(listed);
+  const [gone, emptied] = [deleted, blanked].map((all) => all.filter((each) => !isNamed(each)));
+  const name = ({ ledger, text }, note) =>
+    html`<li>
+      <${Tag}>${kindName(ledger)}<//>
+      <span><span class="said">${text}</span>${note && html` <small>${note}</small>`}</span>
+    </li>`;
+  const stays = t("（记录保留，去掉文字）", "(stays, without its words)");
   const besides = [
-    deleted.length &&
+    gone.length &&
+      t(`另有 ${gone.length} 条记录随之删除`, `Other records that go with it: ${gone.length}`),
+    emptied.length &&
       t(
-        `${deleted.length} 条只靠它得出的记录随之删除`,
-        `Records that go with it: ${deleted.length}`,
-      ),
-    blanked.length &&
-      t(
-        `${blanked.length} 条记录保留，但去掉文字`,
-        `Records that lose their words: ${blanked.length}`,
+        `另有 ${emptied.length} 条记录保留，但去掉文字`,
+        `Other records that lose their words: ${emptied.length}`,
       ),
     memory_file && t("memory.md 里的相应段落也会删去", "Its paragraph leaves memory.md"),
   ];
@@ -94,7 +113,12 @@ function Loss({ sources, deleted, blanked, memory_file, beyond_reach }) {
       ${items.map((item) => html`<li class="said">${item}</li>`)}
     </ul>`;
   return html`<h3>${t("将要抹去", "This would erase")}</h3>
-    ${sources.map((said) => html`<${Quote} said=${said} />`)} ${points(besides.filter(Boolean))}
+    ${sources.map((said) => html`<${Quote} said=${said} />`)}
+    <ul class="losses">
+      ${listed.filter(among(deleted)).map((each) => name(each))}
+      ${listed.filter(among(blanked)).map((each) => name(each, stays))}
+    </ul>
+    ${points(besides.filter(Boolean))}
     <h3>${t(`${home.name} 抹不到的副本`, `Copies that ${home.name} cannot erase`)}</h3>
     ${points(beyond_reach.map(({ kind, name }) => COPIES[kind](name)))}
     <p><b>${t("抹去之后无法恢复。", "This cannot be undone.")}</b></p>`;

@@ -51,8 +51,8 @@ export function Facts({ query }) {
       Item=${Fact}
       query=${query}
       empty=${t(
-        `还没有记下事实。聊聊你的生活，${home.name} 过一会儿会整理出来；这需要设置模型。`,
-        `No facts yet. Talk about your life, and ${home.name} will note them a little later. This needs a model.`,
+        `还没有记下事实。聊聊你的生活，${home.name} 会记下来；没有模型时，只记“我对花生过敏”这样直白的话。`,
+        `No facts yet. Talk about your life, and ${home.name} will note them. With no model, it notes only plain statements, such as “I'm allergic to peanuts”.`,
       )}
     />`;
 }
@@ -74,6 +74,7 @@ function Fact({ item: fact }) {
   return html`<li>
     <p class="row">
       <${Why} subject=${id} class="said">${text}<//>
+      ${fact.kind === "instruction" && html`<${Tag} tone="accent">${t("要求", "Instruction")}<//>`}
       ${state !== "current" && html`<${Tag}>${word(ENDED, state)}<//>`}
       <${ReviewTag} of=${fact} />
     </p>
@@ -86,8 +87,8 @@ function Fact({ item: fact }) {
           text=${text}
           fresh
           hint=${t(
-            "用你自己的话说说实际是怎样的。这一条会先搁置，等重新整理。",
-            "Say what is true, in your own words. This fact is set aside until it is learned afresh.",
+            "用你自己的话说说实际是怎样的。这一条马上就不作数了，以你的话为准。",
+            "Say what is true, in your own words. This stops counting at once, and what you say takes its place.",
           )}
         />`
       }

@@ -2,11 +2,12 @@
 
 import { useCall } from "../../shell/api.js";
 import { useFound } from "../../shell/paging.js";
-import { Empty, Loaded } from "../../shell/parts.js";
+import { Empty, Loaded, Tag } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
 import { t, when, who, wording } from "../../shell/words.js";
 import { look } from "./looking.js";
+import { Marked } from "./marked.js";
 
 export function Messages({ query, deep }) {
   return query ? html`<${Found} query=${query} deep=${deep} />` : html`<${Lately} />`;
@@ -42,6 +43,15 @@ function Lately() {
     <//>`;
 }
 
+/** Leads to the message that puts another right. `children` say what is wrong with that one. */
+export function Corrected({ by, children }) {
+  return html`<p class="row soft">
+    <${Tag} tone="warn">${t("已更正", "Corrected")}<//>
+    ${children}
+    <a href=${address("memory", { source: by })}>${t("看更正后的", "Read the correction")}</a>
+  </p>`;
+}
+
 export function SaidList({ said, empty }) {
   if (!said.length) return empty && html`<${Empty}>${empty}<//>`;
   return html`<ol class="sayings">
@@ -50,8 +60,9 @@ export function SaidList({ said, empty }) {
         html`<li key=${each.source_id}>
           <a class=${each.role} href=${address("memory", { source: each.source_id })}>
             <small><b class="said">${who(each)}</b> · ${when(each.at)}</small>
-            <span class="said">${wording(each)}</span>
+            <span class="said"><${Marked} text=${wording(each)} matched=${each.matched} /></span>
           </a>
+          ${each.corrected_by && html`<${Corrected} by=${each.corrected_by} />`}
         </li>`,
     )}
   </ol>`;

@@ -1,13 +1,13 @@
 // One original, whole, among its neighbours.
 
 import { useCall } from "../../shell/api.js";
-import { Card, Empty, Loaded, Tag, Why } from "../../shell/parts.js";
+import { Card, Empty, Loaded, Why } from "../../shell/parts.js";
 import { address, go } from "../../shell/place.js";
 import { html, useLayoutEffect, useRef } from "../../shell/ui.js";
 import { home, t, when, who, wording } from "../../shell/words.js";
 import { Correct } from "./correct.js";
 import { Forget } from "./forget.js";
-import { SaidList } from "./messages.js";
+import { Corrected, SaidList } from "./messages.js";
 
 export function Original({ id }) {
   const read = useCall("source.read", { source_id: id });
@@ -17,9 +17,9 @@ export function Original({ id }) {
       "This message is no longer here; most likely you had it forgotten. The rest is still remembered.",
     )}
   <//>`;
-  const among = ({ before, source, after, replaced_by }) =>
+  const among = ({ before, source, after, ...versions }) =>
     html`<${SaidList} said=${before} />
-      <${Chosen} said=${source} correction=${replaced_by} />
+      <${Chosen} said=${source} ...${versions} />
       <${SaidList} said=${after} />`;
   return html`<p><a href=${address("memory")}>${t("← 全部记忆", "← All memories")}</a></p>
     <${Card}>
@@ -27,7 +27,8 @@ export function Original({ id }) {
     <//>`;
 }
 
-function Chosen({ said, correction }) {
+function Chosen({ said, replaced_by, replaces, corrected_by }) {
+  const correction = replaced_by ?? corrected_by;
   const id = said.source_id;
   const element = useRef();
   useLayoutEffect(() => void element.current.scrollIntoView({ block: "nearest" }), []);
@@ -36,11 +37,20 @@ function Chosen({ said, correction }) {
     <p class="said">${wording(said)}</p>
     ${
       correction &&
+      html`<${Corrected} by=${correction}>
+        ${
+          replaced_by
+            ? t("这是原先的说法，已经不作数了。", "This is the earlier wording, which no longer counts.")
+            : t("这里有一处，你后来更正过。", "You corrected part of this later.")
+        }
+      <//>`
+    }
+    ${
+      replaces &&
       html`<p class="row soft">
-        <${Tag} tone="warn">${t("已更正", "Corrected")}<//>
-        ${t("这是原先的说法，已经不作数了。", "This is the earlier wording, which no longer counts.")}
-        <a href=${address("memory", { source: correction })}>
-          ${t("看更正后的", "Read the correction")}
+        ${t("这是更正后的说法。", "This is the corrected wording.")}
+        <a href=${address("memory", { source: replaces })}>
+          ${t("看原先的", "Read the earlier one")}
         </a>
       </p>`
     }
@@ -50,7 +60,7 @@ function Chosen({ said, correction }) {
       <//>
       ${
         said.role === "owner" &&
-        !correction &&
+        !replaced_by &&
         html`<${Correct}
           subject=${id}
           text=${said.text}
