@@ -5,15 +5,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.bench import ageing, cost, data, pages, recall, speed
+from tests.bench import ageing, cost, data, knowing, pages, recall, speed
 
 ROWS = {
     "words": recall.words_rows,
     "vectors": recall.vectors_rows,
+    "profile": knowing.rules_rows,
+    "profile-vectors": knowing.vectors_rows,
+    "cues": knowing.cues_rows,
     "mem0": recall.mem0_rows,
     "import": speed.import_rows,
     "add": speed.add_rows,
     "context": speed.context_rows,
+    "facts": speed.facts_rows,
     "start": speed.start_rows,
     "idle": speed.idle_rows,
     "tick": ageing.tick_rows,
@@ -28,6 +32,7 @@ def main():
     parser.add_argument("--python", default=".venv/bench/bin/python", help="the benchmark's own")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--keep", type=Path, help="a folder in which large homes last between runs")
+    parser.add_argument("--labels", type=Path, help="a model's labels for facts, as JSON Lines")
     parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, in place of DeepSeek's")
     options = parser.parse_args()
     if not data.locomo(options.data):

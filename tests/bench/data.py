@@ -3,8 +3,11 @@
 import json
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import groupby, zip_longest
 from random import Random
 from typing import NamedTuple
+
+_APART = timedelta(hours=1)
 
 
 class Question(NamedTuple):
@@ -70,6 +73,35 @@ def _memory(memory):
 def _turn(dialogue):
     before = "".join(dialogue["dialogue"][: dialogue["test-turn"][0]])
     return Question(re.sub(r"<\w+>:?", "", before), set(map(str, dialogue["relevant-id"])))
+
+
+def prefeval(folder):
+    """Homes of one LoCoMo conversation, with a statement from each topic in a sitting of its own.
+
+    A question's evidence is the statement itself.
+    """
+    pairs, chats, homes = _lines(folder / "prefeval/explicit.jsonl"), locomo(folder), []
+    topics = [list(group) for _, group in groupby(pairs, key=lambda pair: pair["topic"])]
+    for number, row in enumerate(zip_longest(*topics)):
+        chat, row, random = chats[number % len(chats)], list(filter(None, row)), Random(number)
+        times = sorted({datetime.fromisoformat(message["at"]) for message in chat.messages})
+        planted = [
+            _message(f"p{n}", "owner", pair["preference"], random.choice(times) - (n + 1) * _APART)
+            for n, pair in enumerate(row)
+        ]
+        questions = [Question(pair["question"], {pair["preference"]}) for pair in row]
+        messages = sorted([*chat.messages, *planted], key=lambda message: message["at"])
+        homes.append(Conversation(chat.name, messages, questions))
+    return homes
+
+
+def crowded(folder, count=30_000):
+    """The first LoCoMo conversation, among turns spliced from the others under its speakers."""
+    first, *others = locomo(folder)
+    names = {message["role"]: message["speaker"] for message in first.messages}
+    turns = [message["text"] for each in others for message in each.messages]
+    crowd = [each | {"speaker": names[each["role"]]} for each in history(turns, count)]
+    return first._replace(messages=sorted(crowd + first.messages, key=lambda each: each["at"]))
 
 
 def chat_turns(folder):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -16,12 +17,13 @@ from random import Random
 from statistics import median
 
 from kind.client import Client
+from kind.mind.sources import source_id
 from tests.bench import data
 from tests.bench.measuring import latency, report, spread, timed
 from tests.support.harness import BIN, Process, clean_environ
 
 LARGE, HUGE = 100_000, 1_000_000
-QUERIES = 300
+QUERIES, FACTS = 300, 5_000
 SETTINGS = 'timezone = "UTC"\n'
 _APART_S = 0.05  # between live messages
 _IDLE_S = 120
@@ -63,6 +65,33 @@ def context_rows(options):
                 queries = Random(0).sample(turns, QUERIES)
                 times = [timed(kin, "context", query=query)[0] for query in queries]
                 yield latency(f"`context` at {count:,}, {language}", times, target_ms)
+
+
+def facts_rows(options):
+    for language, turns in data.chat_turns(options.data).items():
+        with large_home(options, language, LARGE) as kin:
+            _add_facts(kin, turns)
+            times = [
+                timed(kin, "context", query=query)[0] for query in Random(0).sample(turns, QUERIES)
+            ]
+            yield latency(f"`context` at {LARGE:,} and {FACTS:,} facts, {language}", times, 50)
+
+
+def _add_facts(kin, turns):
+    """Each is the start of a message, with a dozen words from other turns as its cues."""
+    random = Random(0)
+    messages = [each for each in data.history(turns, LARGE) if each["role"] == "owner"]
+    words = [word[:10] for turn in turns for word in re.findall(r"[a-z]{4,}|\w\w", turn)]
+    for number, message in enumerate(random.sample(messages, FACTS)):
+        kin.call(
+            "fact.add",
+            command_id=str(number),
+            text=f"{message['text'][:60]} ({number})",
+            evidence_ids=[source_id(message["id"])],
+            importance=random.randint(1, 3),
+            cues=random.sample(words, 12),
+        )
+    _settle(kin, "indexer")
 
 
 def start_rows(options):
