@@ -14,5 +14,6 @@ with Client() as kin:
     text = "My exam is on Friday and I'm nervous"
     # Use your platform's message id, so that a redelivery is one memory.
     kin.call("message.add", id=str(uuid4()), role="owner", text=text)
-    answer = your_model(kin.call("context", query=text)["text"], text)
+    context = kin.call("context", query=text)
+    answer = your_model(context["profile"] + "\n" + context["text"], text)
     kin.call("message.add", id=str(uuid4()), role="kin", text=answer)
