@@ -70,7 +70,7 @@ class Answers:
 
     def reply(self, told):
         if "tool_results" not in told and self._chance(0.1):
-            return call("recall", query=told["answer"][-1]["text"])
+            return call("search_memory", query=told["answer"][-1]["text"])
         return {"bubbles": self._bubbles("answer")}
 
     def _bubbles(self, kind):
@@ -95,6 +95,12 @@ class Answers:
             if _EVENT.search(text):
                 answer["events"].append({"id": source["id"][-6:], "name": text[:30], **cited})
         return answer
+
+    def index_facts(self, told):
+        labels = {"importance": self._random.randint(1, 3), "subject": "other"}
+        return {
+            "facts": [{"id": f["id"], "cues": [self._novel()[:8]]} | labels for f in told["facts"]]
+        }
 
     def audit(self, told):
         random, heard = self._random, _owners(told["new"])

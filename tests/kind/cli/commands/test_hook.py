@@ -59,7 +59,8 @@ def test_a_prompt_gets_the_context_unless_the_daemon_is_frozen(program, notes, d
     kin.hear("我的猫叫年糕")
     assert hook(program, {})[0] == notes
     text, _ = hook(program, {"prompt": "猫\ud83d" + " x" * 200_000})
-    assert text.startswith(f"{notes}\n\n<kin_context")
+    assert text.startswith(f"{notes}\n\n<kin_profile")
+    assert text.index("</kin_profile>") < text.index("<kin_context")
     assert "年糕" in text
     kin.process.send_signal(signal.SIGSTOP)
     assert hook(program, {"prompt": "猫"}) == (
