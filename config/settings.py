@@ -62,6 +62,8 @@ class Appraisal(Section):
     threshold: Score = 75
     burst_gap_seconds: Span = 30
     burst_limit_seconds: Span = 120
+    sitting_gap_minutes: Span = 10
+    sitting_limit_minutes: Span = 45
     look_min_minutes: Span = 20
     look_max_minutes: Span = 120
     daily_tokens: PositiveInt = 1_500_000

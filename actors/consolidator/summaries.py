@@ -61,7 +61,7 @@ def summarise(payload: Summarise, job: Job, world: World) -> None:
             world.enqueue(payload)
             return
         _update_node(node, messages, retold.name, model.name, world)
-        _save(node, retold.summary, messages, shown, model.name, world)
+        save(node, retold.summary, messages, shown, model.name, world)
 
 
 def quote(node: Node, binder: Editor, world: World) -> None:
@@ -70,7 +70,7 @@ def quote(node: Node, binder: Editor, world: World) -> None:
     _update_node(node, messages, None, RulesJudge.name, world)
     lines = events.key_lines(without_echoes(messages, world.config.persona))
     if lines and node.kind is not NodeKind.VOLUME:
-        _save(node, events.quoted(lines, world.settings), messages, lines, RulesJudge.name, world)
+        save(node, events.quoted(lines, world.settings), messages, lines, RulesJudge.name, world)
     if messages and node.kind is NodeKind.SITTING and world.settings.consolidation.volumes:
         binder.bind_by_month(node, messages[0])
 
@@ -100,7 +100,7 @@ def _update_node(
         nodes.save(updated, _cause("mend", messages, cited, judge, world))
 
 
-def _save(
+def save(
     node: Node,
     text: str,
     messages: Sequence[Source],

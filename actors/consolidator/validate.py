@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from actors.consolidator import summaries
 from actors.runtime.world import World
 from actors.services.knowledge import corrections
 from actors.services.knowledge.editor import Editor
@@ -103,8 +104,13 @@ class Validator:
         self._upsert_node(claim, NodeKind.PERSON, evidence, self._editor, note=claim.note)
 
     def _event(self, claim: EventClaim, evidence: list[Source]) -> None:
+        is_new = claim.id not in self._nodes
         event = self._upsert_node(claim, NodeKind.EVENT, evidence, self._editor, claim.corrects)
-        self._editor.summarise(event)
+        if is_new and claim.summary:
+            messages = self._knowledge.messages_of(event.id)
+            summaries.save(event, claim.summary, messages, messages, self._judge, self._world)
+        else:
+            self._editor.summarise(event)
 
     def _edge(self, claim: EdgeClaim, evidence: list[Source]) -> None:
         if claim.kind == "evidenced" and not has_owner(evidence):

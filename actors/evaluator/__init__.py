@@ -1,6 +1,6 @@
 """The evaluator appraises experience, and decides whether to speak, explore, share or plan."""
 
-from actors.evaluator import appraisal, planner, share_decision, step_review
+from actors.evaluator import appraisal, impression, planner, share_decision, step_review
 from actors.runtime import payloads
 from actors.runtime.spec import MODEL_LEASE_S, ActorSpec
 from actors.services.sharing import offers
@@ -12,6 +12,7 @@ ACTOR = ActorSpec(
         payloads.Appraise: appraisal.appraise,
         payloads.Look: appraisal.look,
         payloads.CommitAppraisal: appraisal.commit,
+        payloads.CommitImpression: impression.commit,
         payloads.DecideShare: share_decision.decide,
         payloads.ReviewStep: step_review.review_step,
         payloads.PlanAhead: planner.plan_ahead,

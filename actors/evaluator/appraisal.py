@@ -11,7 +11,7 @@ from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter
 from actors.services.outbox import host_offers
 from actors.services.outbox.routing import route
-from config.dimensions import DRIVES, Dimension
+from config.dimensions import Dimension
 from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Conflict, Invalid, NotFound
@@ -19,12 +19,14 @@ from kind.jobs import Job
 from kind.judge.client import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind import attention, desires, explorations, proposal
+from kind.mind.affect import scores
 from kind.mind.contact import gate
 from kind.mind.desires import Desire
 from kind.mind.proposal import Appraisal, Decision, Proposal, Trigger
 from kind.mind.sources import Role, Source, has_owner, new_source
 
 MAX_CONFLICTS = 2
+_RECENT_IN_A_LOOK = 8
 _IDLE = (Trigger.QUIET_LOOK, Trigger.FREE_TO_WRITE)
 
 _HEARD = Phrase("对方说话了", "The owner has written")
@@ -40,13 +42,12 @@ def appraise(payload: Appraise, job: Job, world: World) -> None:
 
 
 def look(payload: Look, job: Job, world: World) -> None:
-    settings, now = snapshot.effective_settings(world), world.now()
-    # A delayed look may now fall in quiet hours or a rest.
-    asleep = payload.occasion is Trigger.QUIET_LOOK and gate.quiet_until(now, settings)
-    if asleep or gate.resting(snapshot.contact_state(world), settings):
-        with world.finishing(job):
-            seen = world.store.singletons.attention.get()
-            world.store.singletons.attention.set(seen.replace(next_look_at=now))
+    settings, now, stored = world.settings, world.now(), world.store.singletons.attention
+    mind, costs = snapshot.core_snapshot(world), world.endpoint(ModelRole.APPRAISE) is not None
+    pointless = costs and attention.is_pointless(payload.occasion, stored.get(), mind, settings)
+    if pointless or gate.resting(mind.contact, settings):
+        with world.finishing(job):  # a quiet look takes its place, once something could come of it
+            stored.set(stored.get().replace(next_look_at=now))
         return
     event = new_source(world.store.db.new_id("look"), Role.INTERNAL, payload.occasion, now)
     _ask_judge(payload, [event], payload.occasion, job, world)
@@ -57,7 +58,9 @@ def _ask_judge(
 ) -> None:
     judge = world.judge(ModelRole.APPRAISE)
     by_rules = judge.name == RulesJudge.name
-    situation = build_situation(world, subject, recalling=not by_rules)  # rules read no memories
+    brief = isinstance(asked, Look) and not by_rules
+    recent = world.store.sources.conversation(world.now(), _RECENT_IN_A_LOOK) if brief else None
+    situation = build_situation(world, subject, recent, recalling=not by_rules)  # rules need none
     try:
         proposed = judge.appraise(situation, trigger)
     except Filtered as error:
@@ -115,7 +118,7 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
     # After repeated conflicts, refuse only the conflicting section, not the whole appraisal.
     refusable = (Conflict,) if payload.asked.conflicts >= MAX_CONFLICTS else ()
 
-    moved = _move_scores(proposed, subject, writer, refusable)
+    moved = _move_scores(proposed, subject, writer, refusable, world)
     if meaning := proposed.understanding:
         with writer.section("understanding"):
             writer.understanding(meaning, writer.evidence(meaning.evidence_ids))
@@ -133,6 +136,8 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
         with writer.section("desire", *refusable):
             if desire.action == "start":
                 raise Invalid("a desire is started by the decision to speak or explore")
+            if desire.action == "create" and len(store.desires.live()) >= desires.MAX_LIVE:
+                raise Invalid(f"{desires.MAX_LIVE} are live already, so abandon some first")
             made.append(writer.desire(desire).id)
     if advice := proposed.new_segment:
         with writer.section("new_segment"):
@@ -178,19 +183,22 @@ def _move_scores(
     subject: Sequence[Source],
     writer: MindWriter,
     refusable: tuple[type[Exception], ...],
+    world: World,
 ) -> set[Dimension]:
     events = [source for source in subject if source.role is Role.INTERNAL]
     moved = set()
     for move in proposal.score_moves(proposed):
         with writer.section(move.dimension, *refusable):
-            if events and move.dimension not in DRIVES:
-                raise Invalid("with no new evidence, only a drive may move")
+            value = move.value
+            if events:
+                present = snapshot.curves(world)[move.dimension].value(world.now())
+                value = scores.in_absence(move.dimension, value, present)
             evidence = [*writer.evidence(move.evidence_ids), *events]
             fresh = [source for source in subject if source in evidence]
             if not fresh:
                 raise Invalid("it cites nothing new")
             cause = writer.cause("move", move.reason, evidence)
-            writer.score(move.dimension, move.value, move.motivation, cause, fresh)
+            writer.score(move.dimension, value, move.motivation, cause, fresh)
             moved.add(move.dimension)
     return moved
 
@@ -241,6 +249,11 @@ def _update_attention(
     looks = payload.judge != RulesJudge.name  # with no new evidence, rules would find nothing new
     next_look_at = proposal.next_look(minutes, settings, world.now()) if looks else None
     runnable_ids = scheduling.seen_runnable(made, world)
+    quiet = isinstance(payload.asked, Look) and payload.asked.occasion is Trigger.QUIET_LOOK
+    unhurried = next_look_at == proposal.next_look(None, settings, world.now())
+    if next_look_at and quiet and unhurried and not (shown_ids or runnable_ids):
+        # The next would be shown just the same, but for the time.
+        next_look_at = max(next_look_at, attention.next_part_of_day(world.now(), settings))
     stored.set(seen.replace(next_look_at=next_look_at, runnable_ids=runnable_ids))
     if {desire.id for desire in mind.sayable(settings)} - seen.sayable_ids:
         world.enqueue(Tick())

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from actors.responder import tools
-from actors.runtime.payloads import Reply
+from actors.runtime.payloads import CommitImpression, Reply
 from actors.runtime.token_meter import budget_is_spent
+from actors.runtime.tool import author
 from actors.runtime.world import World
-from actors.services.intake.bursts import may_share, waiting_replies
+from actors.services.intake.bursts import hasten_appraisal, may_share, waiting_replies
 from actors.services.memory import continuity
 from actors.services.memory.compaction import schedule_compaction
 from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
-from actors.services.outbox import messages
+from actors.services.outbox import delivery, messages
 from actors.services.sharing import mentions
 from config.language import Phrase
 from config.models import ModelRole
@@ -26,11 +27,14 @@ from kind.judge.client import (
     ModelUnavailable,
 )
 from kind.judge.model import ModelJudge, ReplyOrSilence
+from kind.mind.affect.signals import SignalKind
 from kind.mind.contact import gate, replies
+from kind.mind.contact.gate import BlockReason
 from kind.mind.contact.habits import Silence
 from kind.mind.history import Cause
-from kind.mind.outbox import MessageKind
-from kind.mind.sources import Source
+from kind.mind.outbox import UNSENT, MessageKind
+from kind.mind.proposal import Impression
+from kind.mind.sources import Role, Source
 from kind.mind.text import speech
 
 # After this many waits, a cheap probe must succeed before the full prompt is sent again.
@@ -102,6 +106,7 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         if joined() or not (answer.bubbles or may_stay_silent()):
             raise Interrupted
         _save_answer(answer, asked, judge.name, world)
+        _pass_on(answer.impression, asked, judge.name, situation.mind.revision, world)
         if judge.saw_background:
             continuity.acknowledge(window, world)
             schedule_compaction(world)
@@ -117,24 +122,40 @@ def _merge_waiting(payload: Reply, job: Job, world: World) -> tuple[list[Source]
     late = replies.overdue(job, asked, settings, now)
     if not may_share(payload, job.attempts - 1):
         return asked, late
-    waiting = list(waiting_replies(asked[-1], world))
-    overdue = {other.id for other, more in waiting if replies.overdue(other, more, settings, now)}
-    for other, more in waiting:
-        together = settings.merge_bursts or late or other.id in overdue
-        if together and len(asked) + len(more) <= replies.MAX_TOGETHER:
-            asked, late = asked + more, late or other.id in overdue
+    for other, more in list(waiting_replies(asked[-1], world)):
+        if len(asked) + len(more) <= replies.MAX_TOGETHER:
+            asked, late = asked + more, late or replies.overdue(other, more, settings, now)
             world.store.jobs.drop(other)
+    if unanswered := _take_back_unsent(asked, world):
+        asked, late = unanswered + asked, True
     asked.sort(key=lambda source: (source.at, source.seq))
     if (ids := tuple(source.id for source in asked)) != payload.source_ids:
         world.store.jobs.update(job.replace(payload=Reply(source_ids=ids).model_dump_json()))
     return asked, late
 
 
+def _take_back_unsent(asked: Sequence[Source], world: World) -> list[Source]:
+    """Cancels the model's earlier answers that have not begun to go, and returns their messages."""
+    store, unanswered = world.store, list[Source]()
+    for message in store.outbox.pending(MessageKind.REPLY):
+        bubbles = store.bubbles.of(message.id)
+        earlier = [s for s in store.sources.current(message.evidence_ids) if s.role is Role.OWNER]
+        if (
+            message.judge == author(world)
+            and all(each.state is UNSENT for each in bubbles)
+            and {each.channel for each in earlier} == {asked[-1].channel}
+            and len(asked) + len(unanswered) + len(earlier) <= replies.MAX_TOGETHER
+        ):
+            delivery.close_message(message, bubbles, BlockReason.OWNER_WROTE, world)
+            unanswered += [each for each in earlier if each not in (*asked, *unanswered)]
+    return unanswered
+
+
 def _watch_for_more(asked: Sequence[Source], job: Job, world: World) -> Callable[[], bool]:
     """Returns a check for new messages in the burst. It is always False after the burst limit."""
     settings = snapshot.effective_settings(world).conversation
     limit = replies.burst_limit(job.created_at, settings)
-    if not (asked and settings.merge_bursts and job.attempts == 1):
+    if not (asked and job.attempts == 1):
         return lambda: False
     known = {other.id for other, _ in waiting_replies(asked[-1], world)}
 
@@ -183,6 +204,23 @@ def _save_answer(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, wo
     ledger, now = world.store.habits.silences, world.now()
     cause = Cause("stay_silent", answer.silence or "", now, asked, judge)
     ledger.save(Silence(id=ledger.id_for(asked[-1]), at=now), cause)
+
+
+def _pass_on(
+    felt: Impression | None, asked: Sequence[Source], judge: str, read_revision: int, world: World
+) -> None:
+    """Hands the impression to the evaluator, which alone commits feelings."""
+    if world.endpoint(ModelRole.APPRAISE) is None:
+        return  # the rules have appraised the messages already
+    if felt and (felt.scores or felt.signals):
+        ids = tuple(source.id for source in asked)
+        world.enqueue(
+            CommitImpression(
+                source_ids=ids, impression=felt, judge=judge, read_revision=read_revision
+            )
+        )
+    if felt is None or felt.needs_thought or SignalKind.DANGER in felt.signals:
+        hasten_appraisal(world)
 
 
 def _update_notices(source: Source, world: World) -> None:

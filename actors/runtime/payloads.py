@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from kind.jobs import Job, JobPayload, Priority
 from kind.judge.interface import Proposed
 from kind.mind.concerns import ConcernMove
-from kind.mind.proposal import Trigger
+from kind.mind.proposal import Impression, Trigger
 
 
 class _OnePerTarget(JobPayload):
@@ -35,6 +35,7 @@ class Appraise(JobPayload):
 
     source_ids: tuple[str, ...]
     conflicts: int = 0
+    after_sitting: bool = False  # it may wait that long, since Kin's replies give impressions
 
 
 class Look(JobPayload):
@@ -67,6 +68,17 @@ class CommitAppraisal(JobPayload):
     citable_ids: frozenset[str]
     sayable_ids: frozenset[str]
     overlooked: tuple[ConcernMove, ...] = ()  # what the rules add to a model's proposal
+
+
+class CommitImpression(JobPayload):
+    actor = "evaluator"
+    kind = "commit_impression"
+    refers_to = ("source_ids",)
+
+    source_ids: tuple[str, ...]
+    impression: Impression
+    judge: str
+    read_revision: int
 
 
 class DecideShare(_OnePerTarget):

@@ -5,13 +5,14 @@ What changes least comes first, so that a provider's prefix cache reaches furthe
 
 import json
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from config import language
 from config.dimensions import Dimension
 from config.settings import Settings
 from kind.judge.interface import Situation
+from kind.judge.short_ids import ShortIds
 from kind.mind import context
 from kind.mind.affect import expression
 from kind.mind.affect.stances import StanceKind
@@ -25,22 +26,34 @@ from kind.mind.text.words import clip
 
 _SUBJECT_CHARS = 8_000
 _BACKGROUND_CHARS = 600
-_CONCERNS = 12
-_DESIRES = 12
+_CONCERNS, _CONCERNS_IN_SPEECH = 12, 5
+_DESIRES, _DESIRES_IN_SPEECH = 12, 3
+_UNDERSTANDINGS_IN_SPEECH = 2
+_SPOKEN_OF = ("content", "basis", "due_at", "owner_request")
 _TELLINGS = 2
 _TRAITS = 12
+_MOMENTS = timedelta(minutes=10)
+_LASTING = ("summaries", "exchanges")  # the parts of a manifest that only a compaction changes
 
 
-def render(situation: Situation, subject_name: str, **extra: object) -> str:
+def render(
+    situation: Situation,
+    subject_name: str,
+    ids: ShortIds | None = None,
+    *,
+    speaking: bool = False,
+    **extra: object,
+) -> str:
+    """A judge that is `speaking` changes no concern or desire, so it is shown less of them."""
     s, settings = situation, situation.settings
     subject_ids = {source.id for source in s.subject}
-    earlier = [source for source in s.recent if source.id not in subject_ids]
-    signals = s.mind.contact.signals
-    strongest = sorted(s.mind.desires, key=lambda each: -each.strength)
+    signals, manifest = s.mind.contact.signals, s.manifest or {}
+    baselines = {each: round(settings.affect.baseline(each)) for each in Dimension}
+    scores = {each: round(s.mind.score(each)) for each in Dimension}
     briefing = {
         "owner_language": language.NAMES[settings.language],
-        "owner_instructions": s.profile.get(INSTRUCTIONS),
-        "profile": {key: lines for key, lines in s.profile.items() if key != INSTRUCTIONS},
+        "baselines": baselines,
+        "abilities": s.abilities,
         "memory_files": s.memory_files,
         "habits": s.habits,
         "established_traits": [
@@ -48,24 +61,23 @@ def render(situation: Situation, subject_name: str, **extra: object) -> str:
             for each in s.mind.traits[-_TRAITS:]
         ],
         "moved_by_growth": [move for each in s.mind.grown for move in context.grew(each)],
-        "earlier_conversation": s.manifest,
-        "conversation": _sources(s, earlier, _BACKGROUND_CHARS),
-        "memories": _sources(s, s.memories, _BACKGROUND_CHARS),
+        "owner_instructions": s.profile.get(INSTRUCTIONS),
+        "profile": {key: lines for key, lines in s.profile.items() if key != INSTRUCTIONS},
+        "earlier_conversation": {key: each for key, each in manifest.items() if key in _LASTING},
+        "conversation": _conversation([e for e in s.recent if e.id not in subject_ids], settings),
+        # From here on it changes with each turn, and is paid for in full.
+        "open_matters": {key: each for key, each in manifest.items() if key not in _LASTING},
+        "memories": [quoted(each, settings) for each in s.memories],
         "facts": [
             each.non_null("text", "state", "since", "until")
             | {"evidence_ids": each.evidence_ids[-3:]}
             for each in s.facts
         ],
-        "your_understanding": [
-            {"meaning": each.meaning, "basis": each.basis, "at": _time(s, each.at)}
-            for each in s.understandings
-        ],
-        "concerns": [_concern(s, each) for each in s.mind.pressing_concerns(settings)[:_CONCERNS]],
-        "desires": [desire(s, each) for each in strongest[:_DESIRES]],
+        **(_mind_in_speech(s) if speaking else _mind(s)),
         "findings": [finding(each, settings) for each in s.findings],
         "you_said_lately": s.said,
-        "scores": {each: round(s.mind.score(each)) for each in Dimension},
-        "hints": [hint.text for hint in s.hints],
+        "lately_refused": s.refused,
+        "scores": {each: score for each, score in scores.items() if score != baselines[each]},
         "your_stated_intent": _stance(s, "intent"),
         "your_stated_choice": _stance(s, "choice"),
         "do_not_express": sorted(expression.suspended(signals, settings)),
@@ -74,17 +86,74 @@ def render(situation: Situation, subject_name: str, **extra: object) -> str:
         "unanswered_messages": s.mind.contact.unanswered,
         "now": f"{_time(s, s.now)} ({s.now.astimezone(settings.timezone):%A})",
         **extra,
-        subject_name: _sources(s, s.subject, _SUBJECT_CHARS),
+        subject_name: [quoted(each, settings, _SUBJECT_CHARS) for each in s.subject],
     }
-    return json.dumps({k: v for k, v in briefing.items() if v}, ensure_ascii=False)
+    shown = (ids or ShortIds()).shorten({key: value for key, value in briefing.items() if value})
+    return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
+
+
+def _mind(s: Situation) -> dict[str, object]:
+    return {
+        "your_understanding": [
+            {"meaning": each.meaning, "basis": each.basis, "at": _time(s, each.at)}
+            for each in s.understandings
+        ],
+        "concerns": [_concern(s, e) for e in s.mind.pressing_concerns(s.settings)[:_CONCERNS]],
+        "desires": [desire(s, each) for each in _leading_desires(s)],
+    }
+
+
+def _mind_in_speech(s: Situation) -> dict[str, object]:
+    concerns = s.mind.pressing_concerns(s.settings)[:_CONCERNS_IN_SPEECH]
+    return {
+        "your_understanding": [
+            {"meaning": each.meaning, "basis": each.basis}
+            for each in s.understandings[-_UNDERSTANDINGS_IN_SPEECH:]
+        ],
+        "concerns": [
+            {key: value for key, value in _concern(s, each).items() if key in _SPOKEN_OF}
+            for each in concerns
+        ],
+        "desires": [
+            each.non_null("kind", "state", "content")
+            for each in _leading_desires(s)[:_DESIRES_IN_SPEECH]
+        ],
+        "hints": [
+            {"hint": each.text} | ({"because": each.cause} if each.cause else {})
+            for each in s.hints
+        ],
+    }
+
+
+def _leading_desires(s: Situation) -> list[Desire]:
+    """Returns those that could be said now, and then the strongest."""
+    strongest = sorted(s.mind.desires, key=lambda each: -each.strength)
+    ordered = {each.id: each for each in (*s.mind.sayable(s.settings), *strongest)}
+    return list(ordered.values())[:_DESIRES]
+
+
+def _conversation(sources: Iterable[Source], settings: Settings) -> list[dict[str, Any]]:
+    """Leaves out the time of a message that came moments after the last one that has it."""
+    entries = []
+    timed: datetime | None = None
+    for source in sources:
+        entry = quoted(source, settings)
+        same_day = timed and entry["at"][:10] == local(timed, settings)[:10]
+        if timed and same_day and abs(source.at - timed) < _MOMENTS and "recorded_at" not in entry:
+            del entry["at"]
+        else:
+            timed = source.at
+        entries.append(entry)
+    return entries
 
 
 def gate(situation: Situation) -> dict[str, object]:
     held = blocks(situation.mind.contact, situation.settings)
+    sayable = [each.id for each in situation.mind.sayable(situation.settings)][:_DESIRES]
     return {
-        "open": not held,
+        "open": bool(sayable) or not held,
         "held_by": [each.hold for each in held],
-        "sayable_desires": [each.id for each in situation.mind.sayable(situation.settings)],
+        "sayable_desires": sayable,
     }
 
 
@@ -115,7 +184,7 @@ def finding(each: Standing, settings: Settings) -> dict[str, Any]:
 
 
 def _concern(s: Situation, each: Concern) -> dict[str, Any]:
-    return {
+    shown = {
         "concern_id": each.id,
         **each.non_null("key", "kind", "state", "content", "basis"),
         "owner_request": each.owner_request and each.owner_request.model_dump(mode="json"),
@@ -123,6 +192,7 @@ def _concern(s: Situation, each: Concern) -> dict[str, Any]:
         "due_at": each.due_at and _time(s, each.due_at),
         "evidence_ids": each.evidence_ids[-3:],
     }
+    return {key: value for key, value in shown.items() if value is not None}
 
 
 def _stance(s: Situation, kind: StanceKind) -> dict[str, Any] | None:
@@ -131,10 +201,6 @@ def _stance(s: Situation, kind: StanceKind) -> dict[str, Any] | None:
         return None
     shown = {"text": stance.text, "until": _time(s, stance.expires_at)}
     return shown | {"rests_on": [each.id for each in stance.rests_on]} if stance.rests_on else shown
-
-
-def _sources(s: Situation, sources: Iterable[Source], chars: int) -> list[dict[str, Any]]:
-    return [quoted(source, s.settings, chars) for source in sources]
 
 
 def quoted(source: Source, settings: Settings, chars: int = _BACKGROUND_CHARS) -> dict[str, Any]:

@@ -221,7 +221,7 @@ class ModelClient:
         """Runs tool calls, adding them to `turns`. Returns the answer, if one came."""
         while toolbox.is_open:
             toolbox.rounds -= 1
-            body = self._body(turns, shape) | {"tools": [o.spec for o in toolbox.tools.values()]}
+            body = self._body(turns, shape) | {"tools": toolbox.specs}
             if self.endpoint.dialect != "deepseek":
                 del body["response_format"]  # a local server's grammar leaves no room for a call
             try:

@@ -1,5 +1,6 @@
 """One interface for both judges: what they are shown, and what they may answer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal, Protocol
@@ -42,6 +43,8 @@ class Situation:
     manifest: dict[str, JsonValue] | None = None  # stands for what came before `recent`
     habits: dict[str, str] = field(default_factory=dict)  # those that the owner has asked for
     findings: list[Standing] = field(default_factory=list)  # told and untold
+    abilities: Mapping[str, str | bool] = field(default_factory=dict)  # true, or why not
+    refused: list[str] = field(default_factory=list)  # what the judge lately tried in vain
 
     @property
     def now(self) -> datetime:

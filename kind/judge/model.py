@@ -5,32 +5,46 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 
-from config.dimensions import Dimension
 from kind.judge import briefing
 from kind.judge.answers import Spoken
 from kind.judge.client import Filtered, ModelClient
 from kind.judge.interface import Draft, Proposed, Situation
 from kind.judge.prompts import refuse_example_bubbles, system_prompt
+from kind.judge.short_ids import ShortIds
 from kind.judge.toolbox import Toolbox
 from kind.mind.desires import Desire
 from kind.mind.knowledge.profile import INSTRUCTIONS
-from kind.mind.proposal import Proposal, Trigger
+from kind.mind.proposal import Impression, Proposal, Trigger
 from kind.mind.shares import Mention
 from kind.records import Line, describe
 
 _MAX_ITEMS = 20
+_APPRAISAL, _LOOK = ("feelings", "intend", "appraise"), ("intend", "look")
 
 T = TypeVar("T")
 
 
-class Reply(BaseModel):
+def _or_none(value: object, validate: Callable[[object], object]) -> object:
+    """A bad impression must not cost the owner a reply. The full appraisal then comes soon."""
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
+class _Felt(BaseModel):
+    # The first field, so that a model held to the schema feels before it speaks.
+    impression: Annotated[Impression | None, WrapValidator(_or_none)] = None
+
+
+class Reply(_Felt):
     bubbles: Annotated[list[Spoken], Field(min_length=1, max_length=12)]
     findings: Annotated[list[Mention], Field(max_length=_MAX_ITEMS)] = []
 
 
-class ReplyOrSilence(BaseModel):
+class ReplyOrSilence(_Felt):
     bubbles: Annotated[list[Spoken], Field(max_length=12)] = []
     findings: Annotated[list[Mention], Field(max_length=_MAX_ITEMS)] = []
     silence: Line | None = None  # why nothing is said
@@ -61,9 +75,8 @@ class ModelJudge:
         self.saw_background = False  # whether it has answered with nothing held back by a filter
 
     def appraise(self, situation: Situation, occasion: Trigger) -> Proposed:
-        affect = situation.settings.affect
-        baselines = ", ".join(f"{each} {affect.baseline(each):g}" for each in Dimension)
-        system = f"{system_prompt(situation, 'appraise')}\n\nYour baselines: {baselines}."
+        tasks = _APPRAISAL if occasion is Trigger.EXPERIENCE else _LOOK
+        system = system_prompt(situation, *tasks)
         brief = partial(
             briefing.render, subject_name="new", occasion=occasion, gate=briefing.gate(situation)
         )
@@ -72,7 +85,11 @@ class ModelJudge:
     def draft(self, situation: Situation, desire: Desire, repeated: str | None) -> Draft:
         intent = briefing.desire(situation, desire)
         brief = partial(
-            briefing.render, subject_name="evidence", intent=intent, too_close_to=repeated
+            briefing.render,
+            subject_name="evidence",
+            speaking=True,
+            intent=intent,
+            too_close_to=repeated,
         )
         system = system_prompt(situation, "speak", "draft")
         # Drop any gist that the model gave, or it could use one to slip a repeat through.
@@ -85,10 +102,11 @@ class ModelJudge:
         may_stay_silent: bool = False,
         told_before: str | None = None,
     ) -> ReplyOrSilence:
-        system = system_prompt(situation, "speak", "reply")
+        system = system_prompt(situation, "speak", "feelings", "reply")
         brief = partial(
             briefing.render,
             subject_name="answer",
+            speaking=True,
             may_stay_silent=may_stay_silent,
             told_before=told_before,
         )
@@ -108,24 +126,29 @@ class ModelJudge:
         self,
         system: str,
         situation: Situation,
-        brief: Callable[[Situation], str],
+        brief: Callable[..., str],
         shape: type[BaseModel],
         parse: Callable[[Any], T],
         toolbox: Toolbox | None = None,
     ) -> T:
         """Asks the model. If a content filter refuses, retries without the background."""
-        user = brief(situation)
+        ids = toolbox.ids if toolbox else ShortIds()
+        user = brief(situation, ids=ids)
+
+        def read(answer: object) -> T:
+            return parse(ids.restore(answer))
+
         try:
-            answer = self._client.ask(system, user, shape, parse, toolbox)
+            answer = self._client.ask(system, user, shape, read, toolbox)
         except Filtered:
             asked = {key: lines for key, lines in situation.profile.items() if key == INSTRUCTIONS}
             unremembered = replace(
                 situation, memories=[], facts=[], profile=asked, memory_files="", manifest=None
             )
             mind = situation.mind.replace(stances=(), traits=())
-            bare = brief(
-                replace(unremembered, mind=mind, recent=[], understandings=[], said=[], findings=[])
-            )
+            hints = [each.replace(cause="") for each in situation.hints]
+            unsaid = replace(unremembered, recent=[], said=[], findings=[], refused=[])
+            bare = brief(replace(unsaid, mind=mind, understandings=[], hints=hints), ids=ids)
             if bare == user and not (toolbox and toolbox.calls):
                 raise
         else:
@@ -133,7 +156,7 @@ class ModelJudge:
             return answer
         if toolbox:
             toolbox.rounds = 0  # a search would bring the background back
-        return self._client.ask(system, bare, shape, parse, toolbox)
+        return self._client.ask(system, bare, shape, read, toolbox)
 
 
 def _drafted(answer: object) -> Drafted:

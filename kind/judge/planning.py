@@ -10,6 +10,7 @@ from kind.judge import briefing
 from kind.judge.client import ModelClient
 from kind.judge.interface import Situation
 from kind.judge.prompts import prompt
+from kind.judge.short_ids import ShortIds
 from kind.mind.plans import Plan, PlanStep, ReviewReason, Verdict
 
 _Drafts = Annotated[list[dict[str, Any]], Field(max_length=10)]
@@ -28,8 +29,9 @@ class Ideas(BaseModel):
 def propose_plans(
     client: ModelClient, situation: Situation, plans: JsonValue, methods: JsonValue
 ) -> Ideas:
-    user = briefing.render(situation, "new", plans=plans, methods=methods)
-    return client.ask(prompt("plan"), user, Ideas, Ideas.model_validate)
+    ids = ShortIds()
+    user = briefing.render(situation, "new", ids, plans=plans, methods=methods)
+    return client.ask(prompt("plan"), user, Ideas, lambda a: Ideas.model_validate(ids.restore(a)))
 
 
 def review(

@@ -10,5 +10,5 @@ from kind.mind.shares import Choice
 
 def decide(client: ModelClient, situation: Situation, result: Exploration) -> Choice:
     about = {"exploration_id": result.id, "question": result.question, "state": result.state}
-    brief = briefing.render(situation, "asked_because", result=about)
+    brief = briefing.render(situation, "asked_because", speaking=True, result=about)
     return client.ask(system_prompt(situation, "share"), brief, Choice, Choice.model_validate)

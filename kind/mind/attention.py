@@ -1,6 +1,7 @@
 """Tracks what Kin has already noticed, so that each change triggers only one appraisal."""
 
 from collections.abc import Set
+from datetime import datetime, timedelta
 
 from config.dimensions import DRIVES, Dimension
 from config.settings import Settings
@@ -37,13 +38,32 @@ def notice(seen: Attention, mind: Mind, settings: Settings) -> tuple[Attention, 
         trigger = Trigger.DRIVE_CROSSED
     elif sayable - seen.sayable_ids:
         trigger = Trigger.FREE_TO_WRITE
-    elif look_due and not gate.quiet_until(c.now, habits.apply_to(settings, c.habits)):
+    elif look_due and not is_pointless(Trigger.QUIET_LOOK, seen, mind, settings):
         trigger = Trigger.QUIET_LOOK
     else:
         return noticed, None
     # The appraisal sets the next look. This is the fallback, in case it fails.
     again = proposal.next_look(None, settings, c.now) if sayable else None
     return noticed.replace(next_look_at=again), trigger
+
+
+def is_pointless(trigger: Trigger, seen: Attention, mind: Mind, settings: Settings) -> bool:
+    """Whether a look could lead neither to a message nor to a run."""
+    c = mind.contact
+    if trigger is Trigger.QUIET_LOOK and gate.quiet_until(
+        c.now, habits.apply_to(settings, c.habits)
+    ):
+        return True
+    if trigger is Trigger.MESSAGE_SENT or seen.runnable_ids or mind.sayable(settings):
+        return False
+    return bool(gate.blocks(c, settings))
+
+
+def next_part_of_day(now: datetime, settings: Settings) -> datetime:
+    """Returns the next noon, six o'clock or midnight, when a judge may see things differently."""
+    midnight = gate.day_start(now, settings)
+    starts = (midnight + timedelta(hours=hours) for hours in (6, 12, 18, 24))
+    return next(start for start in starts if start > now)
 
 
 def after_failed_attempt(seen: Attention, mind: Mind, settings: Settings) -> Attention:

@@ -55,7 +55,9 @@ def of_mind(mind: Mind, hints: Sequence[Hint], settings: Settings) -> Iterator[I
     """Yields the items for state, hints, concerns and growth, the most important first."""
     now = mind.contact.now
     yield Item("now", f"now: {_local(now, settings)} {now.astimezone(settings.timezone):%A}")
-    yield from (Item(hint.key, f"hint: {hint.text}") for hint in hints)
+    for hint in hints:
+        cause = f" (because of {quote(hint.cause)})" if hint.cause else ""
+        yield Item(hint.key, f"hint: {hint.text}{cause}")
     hidden = expression.suspended(mind.contact.signals, settings)
     yield from (_stance(stance, hidden, settings) for stance in mind.stances)
     shifts = {

@@ -49,6 +49,7 @@ MOVES: dict[DesireAction, dict[DesireState, DesireState]] = {
 }
 
 DEFAULT_WAIT_SECONDS = 1800
+MAX_LIVE = 30  # a judge may make no more
 
 
 class Desire(Entry):
@@ -90,6 +91,7 @@ class DesireMove(Cited):
     exploration_target: ExplorationTarget | None = None
     wait_condition: WaitCondition | None = None
     retry_after_seconds: Annotated[int, Field(ge=1, le=366 * 86_400)] | None = None
+    not_before: Time | None = Field(None, description="It waits until this time.")
 
     @model_validator(mode="after")
     def _check_required_fields(self) -> Self:
@@ -102,8 +104,8 @@ class DesireMove(Cited):
 def create(desire_id: str, move: DesireMove, now: datetime) -> Desire:
     desire = Desire(id=desire_id, created_at=now, **_edits(move, now))
     if move.wait_condition or move.retry_after_seconds:
-        return wait(desire, move.wait_condition, move.retry_after_seconds, now)
-    return desire
+        desire = wait(desire, move.wait_condition, move.retry_after_seconds, now)
+    return _deferred(desire, move.not_before, now)
 
 
 def apply(desire: Desire, move: DesireMove, now: datetime) -> Desire:
@@ -111,8 +113,16 @@ def apply(desire: Desire, move: DesireMove, now: datetime) -> Desire:
         raise Invalid(f"cannot {move.action} a desire that has expired")
     edited = desire.replace(**_edits(move, now))
     if move.action == "wait":
-        return wait(edited, move.wait_condition, move.retry_after_seconds, now)
-    return step(edited, move.action)
+        edited = wait(edited, move.wait_condition, move.retry_after_seconds, now)
+    return _deferred(step(edited, move.action), move.not_before, now)
+
+
+def _deferred(desire: Desire, until: datetime | None, now: datetime) -> Desire:
+    if until is None or until <= now:
+        return desire
+    if until >= desire.expires_at:
+        raise Invalid("not_before must come before expires_at")
+    return wait(desire, "time", None, now).replace(retry_at=until)
 
 
 def step(desire: Desire, action: DesireAction) -> Desire:

@@ -5,11 +5,13 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from pydantic import ConfigDict, Field
+
 from config.dimensions import Dimension
 from config.settings import Settings
 from config.values import Score
 from kind.mind.affect.scores import Driven, Motivation
-from kind.mind.affect.signals import SignalMove
+from kind.mind.affect.signals import Minutes, SignalKind, SignalMove
 from kind.mind.affect.stances import ChoiceMove, IntentMove
 from kind.mind.concerns import ConcernMove
 from kind.mind.continuity import Advice
@@ -77,6 +79,17 @@ class Proposal(Record):
     new_segment: Advice | None = None
     decision: Decision
     look_again_minutes: float | None = None
+
+
+class Impression(Record):
+    """What the reply's own call felt about the messages that it answers."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    reason: str = Field("", max_length=300)
+    scores: dict[Dimension, Score] = Field(default_factory=dict)
+    signals: dict[SignalKind, Minutes] = Field(default_factory=dict)
+    needs_thought: bool = False
 
 
 class Appraisal(Entry):

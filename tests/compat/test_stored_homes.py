@@ -18,11 +18,22 @@ from tests.compat.activity import ANSWERS, SETTINGS
 from tests.compat.homes import FOLDER, HOME, Still, tables
 from tests.support.harness import Process, Rig
 
+# Answers that a later rule corrects. The rows behind them are still checked.
+CORRECTED = {
+    # An open concern holds worry up, and is named as its cause.
+    ("0.1.0", "state"): [
+        "state.dimensions.worry.value",
+        "state.dimensions.worry.reason",
+        "state.expression.hints",
+    ],
+}
+
 
 class Stored:
     def __init__(self, archive, folder):
         with tarfile.open(archive) as packed:
             packed.extractall(folder, filter="data")
+        self.version = archive.name.removesuffix(".tar.xz")
         self.folder, self.home = folder, Home(folder / "home")
         text = (folder / "answers.json").read_text(encoding="utf-8")
         answers = json.loads(text.replace(HOME, str(self.home.path)))
@@ -99,7 +110,8 @@ def test_a_migration_that_loses_something_is_noticed(stored, monkeypatch):
 def test_the_socket_says_what_it_said(stored):
     with closing(Still(stored.home.path, None, stored.at)) as kin:
         for method, params, answer in stored.calls:
-            assert list(losses(answer, kin.call(method, **params), method)) == []
+            lost = losses(answer, kin.call(method, **params), method)
+            assert [each.split()[0] for each in lost] == CORRECTED.get((stored.version, method), [])
         assert_readable(kin, stored)
 
 

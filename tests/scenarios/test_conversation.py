@@ -20,18 +20,17 @@ def answered(model):
 
 def test_a_tool_loop_against_deepseek_sends_its_reasoning_back(rig, model):
     kin = rig(model.settings + 'dialect = "deepseek"\n')
-    cat = kin.hear("我的猫叫年糕", historical=True)
+    kin.hear("我的猫叫年糕", historical=True)
     model.script(
         "reply",
         call("search_memory", query="猫"),
-        call("read_original", source_id=cat),
+        lambda told: call("read_original", source_id=told["tool_results"][0]["data"][0]["id"]),
         lambda briefing: {"bubbles": [briefing["tool_results"][1]["data"]["original"]["text"]]},
     )
     kin.chat("它叫什么来着")
     assert (texts(kin, "reply"), texts(kin, "notice")) == (["我的猫叫年糕"], [])
     turns = model.requests[-1].body["messages"]
     assert [each.get("reasoning_content") for each in turns[2::2]] == ["let me look"] * 2
-    assert model.briefings["reply"][1]["tool_results"][0]["data"][0]["id"] == cat
 
 
 def test_a_message_still_being_saved_as_the_burst_timer_fires_is_answered_with_the_first(
@@ -66,10 +65,10 @@ def test_a_message_still_being_saved_as_the_burst_timer_fires_is_answered_with_t
 @pytest.mark.parametrize(
     ("settings", "replies"), [("", [["一"], ["二"]]), (MERGING, [["一", "二"]])]
 )
-def test_a_burst_is_merged_only_with_consent(rig, model, settings, replies):
+def test_a_burst_is_waited_for_only_with_consent(rig, model, settings, replies):
     kin = rig(model.settings + settings)
-    kin.call("chat.send", id="1", text="一")
-    kin.call("chat.send", id="2", text="二")
+    kin.chat("一")
+    kin.chat("二")
     kin.skip(seconds=6)
     assert answered(model) == replies
 

@@ -42,7 +42,7 @@ def test_it_leads_every_briefing_so_that_a_provider_can_cache_it(rig, model):
     for task in ("reply", "appraise", "draft"):
         assert model.briefings[task], task
         for briefing in model.briefings[task]:
-            assert list(briefing.items())[1:3] == [
+            assert list(briefing.items())[2:4] == [
                 ("owner_instructions", ["回复里不要用感叹号"]),
                 ("profile", {"health": ["对花生过敏"]}),
             ]

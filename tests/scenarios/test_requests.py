@@ -163,7 +163,7 @@ def test_a_model_may_ask_on_a_whim_but_not_answer_for_the_owner(rig, model):
     answer(kin, "早")
     model.script("appraise", proposing(a_request), proposing(accepted), proposing(accepted))
     kin.skip(hours=2)
-    kin.skip(hours=2)
+    kin.skip(hours=4)
     assert "only the owner's own answer" in kin.call("state")["last_appraisal"]["refused"][0]
     assert standing(kin) == ("proposed", "active")
     answer(kin, "行，下班给你拍")

@@ -13,6 +13,9 @@ from kind.judge.toolbox import Toolbox, ToolSpec
 from kind.mind.contact.habits import quotes
 from kind.mind.sources import Source
 
+# Every reply pays for these schemas. The other tools are only named, until they are loaded.
+_ALWAYS_OFFERED = ("search_memory", "set_reminder", "take_task")
+
 
 def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
     def run(tool: Tool, arguments: Any) -> JsonValue:
@@ -22,7 +25,13 @@ def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
         return tool.run(arguments, source, world)
 
     specs = [
-        ToolSpec(tool.name, tool.description, tool.arguments, partial(run, tool))
+        ToolSpec(
+            tool.name,
+            tool.description,
+            tool.arguments,
+            partial(run, tool),
+            on_demand=tool.name not in _ALWAYS_OFFERED,
+        )
         for tool in (*memory.TOOLS, *profile.TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
     ]
     settings = world.settings.conversation

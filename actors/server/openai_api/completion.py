@@ -110,5 +110,5 @@ def _system_prompt(asked: turns.Asked, source: Source | None, world: World) -> s
         recent=[each for each in situation.recent if each.id != discarded],
         memories=[each for each in situation.memories if each.id != discarded],
     )
-    brief = briefing.render(situation, "answer")
+    brief = briefing.render(situation, "answer", speaking=True)
     return f"{system_prompt(situation, 'endpoint')}\n\n# The briefing\n\n{brief}"

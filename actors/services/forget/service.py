@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from actors.runtime.payloads import Appraise, CommitAppraisal, Tick, payload_of
+from actors.runtime.payloads import Appraise, CommitAppraisal, CommitImpression, Tick, payload_of
 from actors.runtime.world import World
 from actors.services.knowledge import rebuild
 from kind import disk, memory_files
@@ -75,6 +75,8 @@ def revise_jobs(gone: Set[str], world: World) -> None:
         if isinstance(payload := payload_of(job), CommitAppraisal):
             jobs.drop(job)
             world.enqueue(payload.asked)
+        elif isinstance(payload, CommitImpression):  # the full appraisal is still to come
+            jobs.drop(job)
     for job in jobs.all() if gone else ():
         if (payload := payload_of(job)) and (left := payload.without(gone)) != payload:
             if left is None:

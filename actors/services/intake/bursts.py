@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from actors.runtime.hooks import run_hook
 from actors.runtime.payloads import Appraise, Reply, payload_of
 from actors.runtime.world import World
 from actors.services.mind import snapshot
@@ -41,30 +42,58 @@ def waiting_replies(like: Source, world: World) -> Iterator[tuple[Job, list[Sour
                 yield job, asked
 
 
-def appraisal_due_at(source: Source, world: World) -> datetime:
-    """Returns when to appraise a message that begins a burst."""
-    settings, now = world.settings.appraisal, world.now()
-    if not _waits_for_more(source, world):
-        return max(source.at, now)
-    return now + timedelta(seconds=min(settings.burst_gap_seconds, settings.burst_limit_seconds))
+def request_appraisal(source: Source, answered: bool, world: World) -> None:
+    """Makes sure that a message will be appraised, with its burst or its sitting.
+
+    A message that a model's reply is to answer, and so to feel, can wait for the sitting's end.
+    """
+    if run_hook(world, join_appraisal, source, answered):
+        return
+    alone, now = Appraise(source_ids=(source.id,)), world.now()
+    if _waits_for_more(source, world):
+        world.enqueue(alone.replace(after_sitting=answered), now + min(_waits(answered, world)))
+    else:
+        world.enqueue(alone, max(source.at, now))
 
 
-def join_appraisal(source: Source, world: World) -> bool:
+def hasten_appraisal(world: World) -> None:
+    """Has the sitting so far appraised as a burst is, without waiting for its end."""
+    for job in world.store.jobs.alive(Appraise):
+        payload = payload_of(job)
+        if isinstance(payload, Appraise) and payload.after_sitting and job.error is None:
+            due_at = min(job.due_at, job.created_at + min(_waits(False, world)))
+            _update(job, payload.replace(after_sitting=False), due_at, world)
+
+
+def join_appraisal(source: Source, answered: bool, world: World) -> bool:
     """Adds a message to the waiting appraisal, if there is one that it may join."""
-    settings, now = world.settings.appraisal, world.now()
-    gap = timedelta(seconds=settings.burst_gap_seconds)
-    job = world.store.jobs.waiting(Appraise) if _waits_for_more(source, world) else None
+    if not _waits_for_more(source, world):
+        return False
+    if not answered:
+        hasten_appraisal(world)
+    job, now = world.store.jobs.waiting(Appraise), world.now()
     # Do not join a job that has failed, or this message could fail with it.
-    if job is None or job.attempts or job.due_at > now + gap:
+    payload = payload_of(job) if job and not job.attempts else None
+    if not (job and isinstance(payload, Appraise) and 0 < len(payload.source_ids) < MAX_BURST):
         return False
-    payload = payload_of(job)
-    if not (isinstance(payload, Appraise) and 0 < len(payload.source_ids) < MAX_BURST):
+    gap, limit = _waits(payload.after_sitting, world)
+    if job.due_at > now + gap:
         return False
-    latest = job.created_at + timedelta(seconds=settings.burst_limit_seconds)
-    due_at = min(now + gap, max(latest, job.due_at))
-    burst = Appraise(source_ids=(*payload.source_ids, source.id))
-    world.store.jobs.update(job.replace(payload=burst.model_dump_json(), due_at=due_at))
+    due_at = min(now + gap, max(job.created_at + limit, job.due_at))
+    _update(job, payload.replace(source_ids=(*payload.source_ids, source.id)), due_at, world)
     return True
+
+
+def _update(job: Job, payload: Appraise, due_at: datetime, world: World) -> None:
+    world.store.jobs.update(job.replace(payload=payload.model_dump_json(), due_at=due_at))
+
+
+def _waits(after_sitting: bool, world: World) -> tuple[timedelta, timedelta]:
+    """Returns how long an appraisal waits after the last message, and after the first."""
+    s = world.settings.appraisal
+    if after_sitting:
+        return timedelta(minutes=s.sitting_gap_minutes), timedelta(minutes=s.sitting_limit_minutes)
+    return timedelta(seconds=s.burst_gap_seconds), timedelta(seconds=s.burst_limit_seconds)
 
 
 def _waits_for_more(source: Source, world: World) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from actors.runtime.hooks import HookMetCorruption, run_hook
-from actors.runtime.payloads import Appraise, Index, Reply
+from actors.runtime.payloads import Index, Reply
 from actors.runtime.world import World
 from actors.services.bond import sessions
 from actors.services.forget import in_chat
@@ -73,8 +73,7 @@ def _on_owner_message(
     run_hook(world, revoke.on_owner_message, source, reply)
     if reply or relayed:
         run_hook(world, sessions.on_owner_message, source)
-    if not run_hook(world, bursts.join_appraisal, source):
-        world.enqueue(Appraise(source_ids=(source.id,)), bursts.appraisal_due_at(source, world))
+    bursts.request_appraisal(source, reply and not by_rules and not danger, world)
     if not reply or run_hook(world, in_chat.hear_answer, source):
         return
     run_hook(world, reminders.notify_of_missed, source)

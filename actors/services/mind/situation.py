@@ -1,6 +1,7 @@
 """Builds the `Situation`: all that a prompt is made from."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from pydantic import JsonValue
@@ -26,6 +27,9 @@ _RECENT = 20
 _MEMORIES = 6
 _FACTS = 16
 _UNDERSTANDINGS = 5
+_SAID = 12
+_APPRAISALS, _REFUSALS = 10, 3
+_INTENTIONS = ("decision", "desire", "concern")
 E = TypeVar("E", Concern, Desire)
 
 
@@ -103,14 +107,23 @@ def build_situation(
                 for each in understandings
                 if not (each.needs_review or bans.covers(each.meaning, each.evidence_ids))
             ],
-            said=[text for text in lately if not bans.covers(text)],
+            said=[text for text in lately if not bans.covers(text)][-_SAID:],
             facts=[fact for fact in known.values() if fact.id not in in_profile][:_FACTS],
             profile=by_heading(lines, now),
             manifest=None if manifest is None else _unbanned(manifest, bans),
             habits=snapshot.active_habits(world),
             findings=findings.for_prompt(state.desires, [*subject, *memories], world),
             memory_files=memory_files.for_prompt(world.home.memory),
+            refused=[each for each in _refused(world) if not bans.covers(each)],
         )
+
+
+def _refused(world: World) -> list[str]:
+    """Returns the last day's refused intentions. A refused score teaches a judge nothing."""
+    since = world.now() - timedelta(days=1)
+    lately = (each for each in world.store.appraisals.latest(_APPRAISALS) if each.at >= since)
+    refusals = (why for each in lately for why in each.refused if why.startswith(_INTENTIONS))
+    return list(dict.fromkeys(refusals))[-_REFUSALS:]
 
 
 def _unbanned(manifest: dict[str, list[dict[str, Any]]], bans: Bans) -> dict[str, JsonValue]:

@@ -10,7 +10,7 @@ from actors.services.outbox.routing import route
 from config.dimensions import Dimension
 from config.settings import Affect, Settings
 from kind.jobs import ALIVE, JobState
-from kind.mind.affect import expression, rhythm, signals, stances
+from kind.mind.affect import expression, held, rhythm, signals, stances
 from kind.mind.affect.scores import Curve
 from kind.mind.concerns import Concern
 from kind.mind.contact import gate, habits
@@ -33,7 +33,8 @@ def effective_affect(world: World) -> Affect:
 
 
 def curves(world: World) -> dict[Dimension, Curve]:
-    return world.store.curves.current(effective_affect(world), world.now())
+    """Returns the scores as they are felt, with those that concerns hold up."""
+    return core_snapshot(world).curves
 
 
 def active_habits(world: World) -> dict[str, str]:
@@ -50,7 +51,8 @@ def contact_state(world: World) -> ContactState:
     store, settings, now = world.store, world.settings, world.now()
     heard = store.sources.last_heard()
     heard_seq = heard.seq if heard else 0
-    soon = now + timedelta(seconds=settings.appraisal.burst_limit_seconds)
+    waits = settings.appraisal
+    soon = now + timedelta(seconds=max(waits.burst_limit_seconds, 60 * waits.sitting_gap_minutes))
     silences = store.habits.silences
     return ContactState(
         now=now,
@@ -108,9 +110,11 @@ def core_snapshot(world: World) -> Mind:
             entries: list[Concern | Desire] = [*concerns, *desires]
             banned = filter(profile.bans(world).covers_entry, entries)
             contact = contact.replace(banned_ids=frozenset(each.id for each in banned))
+        moved = store.curves.current(effective_affect(world), contact.now)
+        unbanned = (each for each in concerns if each.id not in contact.banned_ids)
         return Mind(
             revision=store.revision(),
-            curves=curves(world),
+            curves=held.held_up(moved, unbanned, world.settings.concerns, contact.now),
             concerns=tuple(concerns),
             desires=tuple(desires),
             contact=contact,
@@ -160,8 +164,11 @@ def _grown(world: World) -> Iterator[Grown]:
 
 
 def hints(world: World, mind: Mind) -> list[expression.Hint]:
-    c = mind.contact
-    return expression.hints(mind.curves, c.signals, world.settings, c.now)
+    c, bans = mind.contact, profile.bans(world)
+    return [
+        hint.replace(cause="") if bans.covers(hint.cause, hint.evidence_ids) else hint
+        for hint in expression.hints(mind.curves, c.signals, world.settings, c.now)
+    ]
 
 
 def current_rhythm(world: World) -> rhythm.Rhythm:

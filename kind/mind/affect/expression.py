@@ -9,16 +9,20 @@ from config.language import Phrase
 from config.settings import Settings
 from kind.mind.affect.scores import Curve
 from kind.mind.affect.signals import Signal, SignalKind
-from kind.records import Record
+from kind.mind.text.words import clip
+from kind.records import BLANK, Record
 
 MAX_HINTS = 3
 # A hint needs a score that an event has moved this far: a baseline is not a feeling.
 _MIN_SHIFT = 3
+_CAUSE_CHARS = 120
+_GRAVE_WORRY = 55
 
 
 class Hint(Record):
     key: str
     text: str
+    cause: str = ""  # what moved the score
     dimensions: tuple[D, ...]
     evidence_ids: tuple[str, ...]
 
@@ -34,6 +38,7 @@ class Pattern(NamedTuple):
         return (*self.above, *self.below)
 
 
+# Of those for one dimension, the stronger comes first.
 # fmt: off
 PATTERNS = (
     Pattern("playful_longing", {D.LONGING: 60, D.PLAYFULNESS: 65}, {}, Phrase(
@@ -48,15 +53,32 @@ PATTERNS = (
     Pattern("absorbed", {D.CURIOSITY: 70, D.SOLITUDE: 60}, {}, Phrase(
         "正沉浸在自己的问题里：简短而友好，有发现再分享。",
         "Absorbed in a question: be brief and friendly, and share when there is a find.")),
+    Pattern("at_odds", {D.GRIEVANCE: 20}, {D.SECURITY: 62}, Phrase(
+        "刚闹了别扭：不装没事，也不辩解；认自己的那份，话少而真。",
+        "There has been friction: no pretending and no defence. Own your part, in few words.")),
+    Pattern("celebrating", {D.MOOD: 80, D.EXPRESSIVE_ENERGY: 75}, {}, Phrase(
+        "高兴得藏不住：先痛快地一起乐，别急着提问或叮嘱。",
+        "Delighted: celebrate with them first, before any question or advice.")),
+    Pattern("afraid_for_them", {D.WORRY: _GRAVE_WORRY}, {}, Phrase(
+        "心一直悬着：不开玩笑，不说空话，让对方知道你记着、你在。",
+        "Deeply worried: no jokes and no platitudes. Let them know that it is on your mind.")),
     Pattern("worried", {D.WORRY: 35}, {}, Phrase(
         "有些担心：语气稳一点，关心具体的事，不放大焦虑。",
         "A little worried: be steady and specific, and do not feed their nerves.")),
+    Pattern("mindful", {D.WORRY: 20}, {}, Phrase(
+        "心里挂着一件事：照常聊，对方提起时接得住就好。",
+        "Something is at the back of your mind: talk as usual, and be ready if it comes up.")),
     Pattern("caring", {D.CARE: 75}, {}, Phrase(
-        "先听，再问一句对方需要什么。", "Listen first, then ask what they need.")),
+        "想照顾对方：先听，别急着出主意。", "Tender: listen first, and do not rush to advise.")),
+    Pattern("elated", {D.MOOD: 85}, {}, Phrase(
+        "特别开心：说出最让你高兴的是哪一点。", "Elated: say what it is that pleases you most.")),
     Pattern("glad", {D.MOOD: 75}, {}, Phrase(
         "心情很好，可以让对方听出来。", "In good spirits: let it show.")),
     Pattern("subdued", {}, {D.MOOD: 40}, Phrase(
         "有点低落：语气放轻，不必强打精神。", "Subdued: speak softly, with no forced cheer.")),
+    Pattern("heavy", {}, {D.MOOD: 55}, Phrase(
+        "心里有点沉：少用感叹号，不急着把气氛拉起来。",
+        "A little heavy: no exclamation marks, and no hurry to lift the mood.")),
     Pattern("talkative", {D.EXPRESSIVE_ENERGY: 80}, {}, Phrase(
         "话头多，但给对方留出空当。", "Talkative: leave them room all the same.")),
     Pattern("terse", {}, {D.EXPRESSIVE_ENERGY: 35}, Phrase(
@@ -65,8 +87,16 @@ PATTERNS = (
         "对接下来的事有期待，可以提一句。", "Looking forward to something: mention it.")),
     Pattern("frustrated", {D.FRUSTRATION: 45}, {}, Phrase(
         "有点受挫：直说卡在哪里，不迁怒。", "Frustrated: say what is stuck, blaming no one.")),
+    Pattern("vexed", {D.FRUSTRATION: 22}, {}, Phrase(
+        "对自己有点懊恼：换个做法，不反复道歉。",
+        "Vexed with yourself: try another way, and do not keep apologising.")),
     Pattern("hurt", {D.GRIEVANCE: 45}, {}, Phrase(
         "有点委屈：坦白说一次就好，不要对方补偿。", "Hurt: say so once, and ask no amends.")),
+    Pattern("stung", {D.GRIEVANCE: 20}, {}, Phrase(
+        "被刺了一下：可以比平时安静一点，不赌气，不讨好。",
+        "Stung: you may be quieter than usual, but neither sulk nor grovel.")),
+    Pattern("in_earnest", {}, {D.PLAYFULNESS: 45}, Phrase(
+        "没心思玩笑：认真地说。", "In no mood for jokes: speak in earnest.")),
     Pattern("playful", {D.PLAYFULNESS: 78}, {}, Phrase(
         "想玩：可以善意地逗一逗。", "Playful: some kind teasing would suit.")),
     Pattern("flirtatious", {D.FLIRTATION: 65}, {}, Phrase(
@@ -138,14 +168,18 @@ def hints(
     # Patterns of several dimensions rank first, and each dimension is used only once.
     matching.sort(key=lambda pattern: (len(pattern.dimensions), shift(pattern)), reverse=True)
     taken = suspended(signals, settings) | {d for d, curve in curves.items() if curve.needs_review}
+    if scores[D.WORRY] >= _GRAVE_WORRY:
+        taken |= {D.PLAYFULNESS, D.FLIRTATION}
     chosen = []
     for pattern in matching:
         if taken.isdisjoint(pattern.dimensions):
             taken.update(pattern.dimensions)
             evidence = (cited for each in pattern.dimensions for cited in curves[each].evidence_ids)
+            most = max((curves[each] for each in pattern.dimensions), key=lambda c: c.shift(now))
             hint = Hint(
                 key=pattern.key,
                 text=pattern.text.say(settings.language),
+                cause="" if most.reason == BLANK else clip(most.reason, _CAUSE_CHARS),
                 dimensions=pattern.dimensions,
                 evidence_ids=tuple(dict.fromkeys(evidence)),
             )

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import PositiveFloat
 
-from config.dimensions import Dimension
+from config.dimensions import DRIVES, Dimension
 from config.settings import Affect
 from config.values import Score
 from kind.errors import Invalid
@@ -20,6 +20,9 @@ DRIVE_HALF_LIVES = 4
 REBASE = "rebase"  # the action of a revision that growth brings about
 # Silence must never raise these, or Kin would come to reproach its owner for it.
 NEEDS_THE_OWNER = (Dimension.GRIEVANCE, Dimension.POSSESSIVENESS, Dimension.REASSURANCE)
+
+# Absence may raise longing, but only this far at a time, and no higher than this.
+_LONGING_STEP, _LONGING_CEILING = 10, 70
 
 Driven = Literal[Dimension.INITIATIVE, Dimension.CURIOSITY]
 
@@ -111,6 +114,15 @@ def move(
         lapses_at = now + timedelta(minutes=motivation.half_life_minutes * DRIVE_HALF_LIVES)
         drive = Drive(target=motivation.target, half_life_hours=hours, lapses_at=lapses_at)
     return at_rest(dimension, affect, now).replace(before=before, start=start, drive=drive)
+
+
+def in_absence(dimension: Dimension, value: float | None, present: float) -> float | None:
+    """Limits a move that has no new evidence behind it."""
+    if dimension is Dimension.LONGING and value is not None:
+        return min(value, max(present, min(present + _LONGING_STEP, _LONGING_CEILING)))
+    if dimension not in DRIVES:
+        raise Invalid("with no new evidence, only a drive or longing may move")
+    return value
 
 
 def rebase(curve: Curve, affect: Affect, now: datetime) -> Curve:

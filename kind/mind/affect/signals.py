@@ -19,6 +19,8 @@ class SignalKind(StrEnum):
     ASLEEP = "asleep"
 
 
+Minutes = Annotated[int, Field(ge=0, le=3 * 24 * 60, description="0 ends the signal.")]
+
 AWAY = (SignalKind.BUSY, SignalKind.ASLEEP)
 # A word or two just after "good night" is part of leaving, not a return.
 _GOODBYE = timedelta(minutes=30)
@@ -37,7 +39,7 @@ class Signal(Entry):
 
 class SignalMove(Cited):
     kind: SignalKind
-    minutes: Annotated[int, Field(ge=0, le=3 * 24 * 60, description="0 ends the signal.")]
+    minutes: Minutes
 
 
 def apply(current: Signal | None, move: SignalMove, evidence: Iterable[Source]) -> Signal:

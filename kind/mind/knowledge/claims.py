@@ -115,6 +115,7 @@ class PersonClaim(NodeClaim):
 
 class EventClaim(NodeClaim):
     corrects: bool = False
+    summary: Line | None = None  # of a new event, which spares a call for it
 
 
 class VolumeClaim(NodeClaim):

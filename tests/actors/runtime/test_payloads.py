@@ -5,6 +5,7 @@ from actors.runtime.payloads import PAYLOADS, Compose, Deliver, Index, StartRun
 
 # Text fields that name nothing the job works on. A commit is never revised: it is asked for again.
 NOT_SUBJECTS = {
+    ("commit_impression", "judge"),
     ("compose", "repeats_id"),
     ("inspect", "folder"),
     ("preview_forget", "words"),

@@ -15,7 +15,8 @@ def prompt(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "shape"), [("appraise", Proposal), ("draft", Drafted), ("reply", Reply)]
+    ("name", "shape"),
+    [("appraise", Proposal), ("look", Proposal), ("draft", Drafted), ("reply", Reply)],
 )
 def test_the_examples_have_the_real_shape(name, shape):
     examples = re.findall(r"```json\n(.*?)```", prompt(name), re.DOTALL)
@@ -25,4 +26,4 @@ def test_the_examples_have_the_real_shape(name, shape):
 
 
 def test_every_dimension_is_explained():
-    assert [each for each in Dimension if f"| {each} |" not in prompt("appraise")] == []
+    assert [each for each in Dimension if f"| {each} |" not in prompt("feelings")] == []

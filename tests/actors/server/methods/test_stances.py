@@ -209,7 +209,7 @@ def test_what_a_model_states_reaches_its_reply_and_its_draft(rig, model):
     )
     [draft] = model.briefings["draft"]
     assert draft["your_stated_intent"] == {"text": "多听少说", "until": "2026-03-02T14:00+08:00"}
-    assert draft["your_stated_choice"]["rests_on"] == [desire]
+    assert draft["your_stated_choice"]["rests_on"] == [draft["intent"]["desire_id"]]
     kin.chat("在吗")
     assert model.briefings["reply"][-1]["your_stated_intent"]["text"] == "多听少说"
 

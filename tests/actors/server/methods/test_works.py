@@ -81,9 +81,11 @@ def test_a_path_that_is_no_file_is_refused_with_its_cause(rig, tmp_path):
 def test_the_owner_can_ask_for_a_work_in_chat(rig, model, register):
     kin = rig(model.settings)
     work = register(kin, "one")
-    sending = call("send_work", id=work["id"])
+
+    def sending(told):
+        return call("send_work", id=told["tool_results"][0]["data"][0]["id"])
+
     model.script("reply", call("list_works", words="周报"), sending, sending, {"bubbles": ["好"]})
     kin.chat("把周报再发我一下")
-    assert work["id"] in str(model.briefings["reply"][1]["tool_results"])
     texts = [each["text"] for each in kin.call("chat.inbox")["bubbles"]]
     assert texts == [f"📎 {work['path']}", "好"]

@@ -95,7 +95,7 @@ def test_danger_is_answered_with_or_without_the_model(app, upstream):
     alone = app.say(DANGER)
     assert "12356" in alone
     assert "".join(app.stream(DANGER)) == "".join([alone, "\n\n", "我在"])
-    assert '"signals": {"danger"' in upstream.requests[1]["messages"][0]["content"]
+    assert '"signals":{"danger"' in upstream.requests[1]["messages"][0]["content"]
 
 
 @pytest.mark.parametrize(

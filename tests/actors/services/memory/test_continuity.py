@@ -92,7 +92,7 @@ def test_replies_go_on_in_a_bounded_window_while_compaction_fails(modelled, mode
     assert model.briefings["compact"]
     assert (compactions(modelled), len(modelled.messages("reply"))) == ([], 1)
     messages = continuity.window(modelled.world).messages
-    assert model.briefings["reply"][-1]["earlier_conversation"]["tasks"][0]["text"] == "排行程"
+    assert model.briefings["reply"][-1]["open_matters"]["tasks"][0]["text"] == "排行程"
     assert 1400 < total_tokens(messages) <= 1500
     assert last in [each.id for each in messages]
 

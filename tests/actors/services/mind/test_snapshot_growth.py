@@ -148,8 +148,7 @@ def test_a_model_is_told_of_traits_and_grown_baselines(rig, model):
         briefing = model.briefings[task][-1]
         assert [each["text"] for each in briefing["established_traits"]] == ["asks about details"]
         assert briefing["moved_by_growth"] == ["mood baseline 65 to 67"]
-    prompts = [request.body["messages"][0]["content"] for request in model.requests]
-    assert any("Your baselines: mood 67," in prompt for prompt in prompts)
+        assert briefing["baselines"]["mood"] == 67
 
 
 def test_why_names_a_change_and_its_trait(rig):

@@ -35,12 +35,16 @@ def test_a_hint_carries_its_dimensions_and_evidence():
 
 
 def test_a_blend_outranks_single_scores_and_a_dimension_speaks_once():
-    assert keys(worry=100, longing=70, playfulness=90) == ["playful_longing", "worried"]
+    assert keys(worry=50, longing=70, playfulness=90) == ["playful_longing", "worried"]
+
+
+def test_grave_worry_leaves_no_room_for_jokes():
+    assert keys(worry=100, longing=70, playfulness=90) == ["afraid_for_them", "longing"]
 
 
 def test_the_three_largest_shifts_are_kept():
     found = keys(worry=90, care=80, sharing=95, anticipation=80)
-    assert found == ["worried", "eager_to_share", "expectant"]
+    assert found == ["afraid_for_them", "eager_to_share", "expectant"]
 
 
 def test_flirtation_needs_consent():
