@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from actors.evaluator import follow_ups
-from actors.explorer import scheduling
 from actors.runtime.payloads import Appraise, CommitAppraisal, Compose, Look, Tick
 from actors.runtime.world import World
 from actors.services.mind import snapshot
@@ -11,6 +10,7 @@ from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter
 from actors.services.outbox import host_offers
 from actors.services.outbox.routing import route
+from actors.services.runs import scheduling
 from config.dimensions import Dimension
 from config.language import Phrase
 from config.models import ModelRole

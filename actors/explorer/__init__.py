@@ -1,8 +1,9 @@
 """The explorer runs one exploration or creation at a time, and inspects what it made."""
 
-from actors.explorer import inspection, runs, scheduling
+from actors.explorer import inspection, runs
 from actors.runtime import payloads
 from actors.runtime.spec import ActorSpec
+from actors.services.runs import scheduling
 from actors.services.works import storage
 from config.models import ModelRole
 

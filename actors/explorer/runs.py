@@ -5,12 +5,13 @@ import logging
 import time
 from datetime import timedelta
 
-from actors.explorer import eligibility, results
-from actors.explorer.eligibility import Choice
+from actors.explorer import results
 from actors.runtime.payloads import StartRun
 from actors.runtime.world import World
 from actors.services.mind import snapshot
 from actors.services.plans import methods
+from actors.services.runs import eligibility
+from actors.services.runs.eligibility import Choice
 from actors.services.tasks import tasks
 from actors.services.works import run_folders
 from config.language import Phrase

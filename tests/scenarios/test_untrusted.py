@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from actors.explorer.executors import builtin
+from actors.services.executors import builtin
 from kind.client import KinError
 from tests.support.fakes.model import WAIT, call, calls
 from tests.support.fakes.server import DROP

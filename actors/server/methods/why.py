@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from actors.explorer import eligibility
 from actors.runtime.payloads import Compose
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
 from actors.services.mind import snapshot
+from actors.services.runs import eligibility
 from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
 from kind.errors import NotFound

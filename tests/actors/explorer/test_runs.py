@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from actors.explorer import eligibility
 from actors.services.backup import recovery
+from actors.services.runs import eligibility
 from config.agents import Agents
 from kind.executors.contract import Found, Result, RunFailed
 from kind.executors.sandbox import Sandbox

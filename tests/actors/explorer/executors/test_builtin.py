@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from actors.explorer.executors.builtin import Builtin
+from actors.services.executors.builtin import Builtin
 from kind.executors.contract import Run
 from kind.judge.client import ModelServerError
 from kind.mind.explorations import Exploration

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from actors.explorer.executors import agents
+from actors.services.executors import agents
 from kind.executors.contract import RunFailed
 from tests.support.fakes.agents import ANSWER, DEAD_PAGE, KEY, PAGE, Watched, fake_codex, script
 from tests.support.fakes.responses import FakeResponses, message, stream, web

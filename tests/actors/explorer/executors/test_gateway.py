@@ -5,8 +5,8 @@ from contextlib import closing
 import httpx
 import pytest
 
-from actors.explorer.executors.gateway import open_gateway
 from actors.runtime.token_meter import spend_today
+from actors.services.executors.gateway import open_gateway
 from tests.support.fakes.agents import KEY, Watched
 from tests.support.fakes.responses import FakeResponses, message, stream
 from tests.support.fakes.server import Response

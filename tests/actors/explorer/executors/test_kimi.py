@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from actors.explorer.executors import agents
+from actors.services.executors import agents
 from kind.executors.contract import RunFailed
 from tests.support.fakes.agents import ANSWER, DEAD_PAGE, PAGE, Watched, printing, script
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from actors.explorer.executors.gateway import open_gateway
 from actors.runtime.world import World
+from actors.services.executors.gateway import open_gateway
 from config.models import ModelRole
 from kind.executors.codex import Codex
 from kind.executors.contract import Executor

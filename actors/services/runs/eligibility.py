@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from actors.explorer.executors import agents, builtin
 from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
+from actors.services.executors import agents, builtin
 from actors.services.mind import snapshot
 from config.dimensions import Dimension
 from config.explore import ExecutorName

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from actors.explorer import eligibility
 from actors.runtime.payloads import Look, StartRun
 from actors.runtime.world import World
+from actors.services.runs import eligibility
 from kind.errors import Invalid
 from kind.jobs import JobState
 from kind.mind.contact.contact_reasons import Reason
