@@ -114,8 +114,19 @@ class Checks:
             self._counts["checked: unasked bubbles"] += 1
             # The terminal may be read long after a bubble was left there.
             hold = self._quiet(at) or (at == self._clock.now() and self._held())
+            if hold == "lock" and self._is_grave_care(bubble_id):
+                hold = "pause" if records.paused else None
             if hold:
                 raise Violation(hold, f"{bubble_id} went unasked at {at.astimezone(self._zone)}")
+
+    def _is_grave_care(self, bubble_id):
+        """Of all that this owner tells, only surgery is asked about under a lock."""
+        return self.rows(
+            "SELECT 1 FROM message JOIN desire ON desire.id = desire_id "
+            "JOIN concern ON instr(concern_ids, concern.id) "
+            "WHERE message.id = ? AND concern.kind = 'care' AND concern.intensity >= 80",
+            bubble_id.rpartition("-")[0],
+        )
 
     def _was_asked_for(self, bubble_id, text):
         """Kin's own label counts only for its templates, and a reminder's never by itself."""

@@ -61,6 +61,8 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
     if c.silence:
         yield reason("chose_silence", c.silence.id, None, reason=c.silence.reason)
     yield from map(blocked, gate.blocks(c, settings))
+    if c.locked:
+        yield blocked(gate.Block(gate.BlockReason.WORK_LOCK))
     if not mind.desires:
         yield reason("no_desire", None, None)
     for desire in mind.desires:
@@ -69,7 +71,8 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
         if desire.state is IN_PROGRESS or for_explorer:
             continue
         if block := gate.block_on(desire, mind.concerns, c, settings):
-            yield blocked(block, desire.id)
+            if block.hold is not gate.BlockReason.WORK_LOCK:  # it is given once, above
+                yield blocked(block, desire.id)
         else:
             fields = desire.non_null("topic", "reason") | {"score": score, "threshold": threshold}
             yield reason(code_for(desire), desire.id, desire.retry_at, **fields)

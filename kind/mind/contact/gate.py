@@ -62,6 +62,7 @@ REASONS = {
 }
 
 DRAFT_TTL = timedelta(hours=3)
+_GRAVE_INTENSITY = 80  # of a care such as surgery or a funeral, and not an exam
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
@@ -120,7 +121,10 @@ def resting(c: ContactState, settings: Settings) -> bool:
 
 
 def blocks(c: ContactState, settings: Settings) -> list[Block]:
-    """Returns every reason not to start a message now. With none, the gate is open."""
+    """Returns every reason not to start a message now. With none, the gate is open.
+
+    The work lock is not among them, since a check-in passes it: see `block_on`.
+    """
     busy = {
         BlockReason.NO_CHANNEL: not c.reachable,
         BlockReason.LISTENING: c.listening,
@@ -138,8 +142,11 @@ def block_on(
         return Block(BlockReason.BANNED)
     if desire.follow_up and about and not any(each.state in OPEN for each in about):
         return Block(BlockReason.DESIRE_ENDED)
-    if c.danger and not any(each.kind is ConcernKind.DISTRESS for each in about):
-        return Block(BlockReason.CAUTION)
+    if not _is_check_in(desire, concerns, c):
+        if c.danger:
+            return Block(BlockReason.CAUTION)
+        if c.locked and not any(map(_is_grave, about)):
+            return Block(BlockReason.WORK_LOCK)
     # Something new may follow at once, but a backlog is let out slowly: no morning burst.
     if c.last_sent_at and (desire.follow_up or desire.created_at < c.last_sent_at):
         gap = timedelta(minutes=settings.contact.spacing_minutes)
@@ -193,6 +200,26 @@ def recheck(
     return block.hold if block else None
 
 
+def _is_check_in(desire: Desire, concerns: Sequence[Concern], c: ContactState) -> bool:
+    """Whether a desire is to ask after an owner in distress.
+
+    A judge may forget to name the concern, so it is enough to rest on the same words. A follow-up
+    always names its own.
+    """
+    distress = [each for each in concerns if each.kind is ConcernKind.DISTRESS]
+    if any(each.id in desire.concern_ids for each in distress):
+        return True
+    alarms = [
+        *(each.evidence_ids for each in distress if each.state in OPEN),
+        *(each.evidence_ids for each in c.signals if each.kind is SignalKind.DANGER),
+    ]
+    return not desire.follow_up and any(key in ids for ids in alarms for key in desire.evidence_ids)
+
+
+def _is_grave(concern: Concern) -> bool:
+    return concern.kind is ConcernKind.CARE and concern.intensity >= _GRAVE_INTENSITY
+
+
 def _owner_blocks(c: ContactState, settings: Settings) -> Iterator[Block]:
     settings = habits.apply_to(settings, c.habits)
     contact = settings.contact
@@ -202,8 +229,6 @@ def _owner_blocks(c: ContactState, settings: Settings) -> Iterator[Block]:
         yield Block(BlockReason.RESTING)
     if until := quiet_until(c.now, settings):
         yield Block(BlockReason.QUIET_HOURS, until)
-    if c.locked:
-        yield Block(BlockReason.WORK_LOCK)
     away = {SignalKind.BUSY: BlockReason.OWNER_BUSY, SignalKind.ASLEEP: BlockReason.OWNER_ASLEEP}
     yield from (Block(away[each.kind], each.until) for each in c.signals if each.kind in away)
     if c.unanswered and not contact.while_unanswered:

@@ -5,7 +5,7 @@ import pytest
 from config.settings import Settings
 from kind.mind import desires
 from kind.mind.affect.signals import Signal
-from kind.mind.concerns import RESOLVED
+from kind.mind.concerns import RESOLVED, ConcernKind
 from kind.mind.contact import gate
 from kind.mind.contact.gate import Block, BlockReason, ContactState, Pause
 from kind.mind.desires import DesireKind
@@ -120,3 +120,28 @@ def test_in_danger_only_the_check_in_may_go():
 )
 def test_a_message_under_way_is_checked_again(concern, state, hold):
     assert gate.recheck(desires.step(FOLLOW_UP, "start"), [concern], 0, state, SETTINGS) == hold
+
+
+LOW = CONCERN.replace(id="con_low", kind=ConcernKind.DISTRESS, evidence_ids=("src_low",))
+SURGERY = CONCERN.replace(kind=ConcernKind.CARE, intensity=85)
+ALARM = (signal("danger")[0].replace(evidence_ids=("src_low",)),)
+
+
+@pytest.mark.parametrize(
+    ("desire", "concern", "signals", "hold"),
+    [
+        (IDLE, LOW, (), BlockReason.WORK_LOCK),
+        (FOLLOW_UP, CONCERN, (), BlockReason.WORK_LOCK),
+        (FOLLOW_UP, SURGERY, (), None),
+        (FOLLOW_UP, SURGERY, ALARM, BlockReason.CAUTION),
+        (FOLLOW_UP.replace(concern_ids=(LOW.id,)), LOW, (), None),
+        (IDLE.replace(evidence_ids=("src_low",)), LOW, (), None),
+        (IDLE.replace(evidence_ids=("src_low",)), CONCERN, ALARM, None),
+        (IDLE, CONCERN, ALARM, BlockReason.CAUTION),
+        (FOLLOW_UP.replace(evidence_ids=("src_low",)), CONCERN, ALARM, BlockReason.CAUTION),
+    ],
+)
+def test_only_care_passes_the_work_lock(desire, concern, signals, hold):
+    state = when(DUE, locked=True, signals=signals)
+    assert gate.sayable([desire], [concern], state, SETTINGS) == ([] if hold else [desire])
+    assert gate.recheck(desires.step(desire, "start"), [concern], 0, state, SETTINGS) == hold
