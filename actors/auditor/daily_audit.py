@@ -17,7 +17,8 @@ from kind.judge.client import Filtered, ModelClient, ModelError, ModelPaused, Mo
 from kind.judge.prompts import refuse_placeholders
 from kind.judge.rules import RulesJudge
 from kind.mind.growth import limits
-from kind.mind.growth.experiences import SITTING_GAP
+from kind.mind.growth.complaints import is_complaint
+from kind.mind.growth.experiences import SITTING_GAP, with_substance
 from kind.mind.growth.records import (
     ChangeDraft,
     HypothesisDraft,
@@ -34,10 +35,12 @@ _RECEIPTS = 20
 _TRAITS = 20
 _EVIDENCE = 8
 _LEFT_OVER = 20
-_WORTH_READING = 3  # owner messages needed for a model call; one is enough if a trait is alive
+_WORTH_READING = 3  # owner messages for a model call; one is enough to test or correct a trait
 
-# In this order, so that a change can cite an outcome from the same answer.
+# In this order, so that nothing is booked for a trait that the same answer revokes, and a change
+# can cite an outcome from it.
 _SECTIONS: list[tuple[str, type[Record], Callable[[Any, MindWriter, World], object]]] = [
+    ("corrections", HypothesisDraft, proposals.correction),
     ("outcomes", OutcomeDraft, proposals.outcome),
     ("hypotheses", HypothesisDraft, proposals.hypothesis),
     ("predictions", PredictionDraft, proposals.prediction),
@@ -111,8 +114,9 @@ def _reviewed_seq(world: World) -> int:
 def _unread(world: World) -> list[Source]:
     """Returns the sources that no model has reviewed, if there are enough to be worth a call."""
     store, since = world.store, _reviewed_seq(world)
-    heard = store.sources.arrived_after(since, _WORTH_READING, Role.OWNER)
-    if len(heard) < (1 if store.growth.traits.alive() else _WORTH_READING):
+    heard = with_substance(store.sources.arrived_after(since, _MESSAGES, Role.OWNER))
+    needed = 1 if store.growth.traits.alive() or any(map(is_complaint, heard)) else _WORTH_READING
+    if len(heard) < needed or len(_showable(heard, world)) < needed:
         return []
     said = store.sources.arrived_after(since, _MESSAGES, Role.OWNER, Role.KIN)
     return _showable([*said, *store.sources.arrived_after(since, _RECEIPTS, Role.RECEIPT)], world)

@@ -1,4 +1,4 @@
-"""Asks a model which trait the owner has denied, and revokes it."""
+"""Asks a model which trait the owner has denied or complained of, and revokes it."""
 
 from actors.runtime.payloads import Disown
 from actors.runtime.world import World
@@ -8,6 +8,8 @@ from kind.jobs import Job
 from kind.judge import audit
 from kind.judge.rules import RulesJudge
 from kind.mind.growth import denials
+
+_TRAITS = 50
 
 
 def disown(payload: Disown, job: Job, world: World) -> None:
@@ -21,7 +23,8 @@ def disown(payload: Disown, job: Job, world: World) -> None:
         return
     if client:
         judge = client.endpoint.author
-        trait = audit.find_denied_trait(client, source, traits, before, world.settings)
+        latest = sorted(traits, key=lambda each: each.revision)[-_TRAITS:]
+        trait = audit.find_denied_trait(client, source, latest, before, world.settings)
     else:
         judge, trait = RulesJudge.name, denials.denied_trait(source, traits, before)
     with world.finishing(job):

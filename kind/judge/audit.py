@@ -14,17 +14,20 @@ from kind.judge.answers import BadAnswer
 from kind.judge.briefing import local
 from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
+from kind.mind.growth.complaints import is_complaint
 from kind.mind.growth.records import Change, Outcome, Prediction, Trait
 from kind.mind.sources import Source
 from kind.mind.text.words import clip
 
 MAX_ITEMS = 10
 _CHARS = 600
+_OUTCOMES = 4  # of one prediction
 
 
 class Ideas(BaseModel):
     """Each is checked by itself later, so that a bad one does not cost the rest."""
 
+    corrections: Any = None
     outcomes: Any = None
     hypotheses: Any = None
     predictions: Any = None
@@ -103,7 +106,7 @@ def _trait_record(record: TraitRecord, settings: Settings) -> dict[str, Any]:
             "registered_at": local(prediction.registered_at, settings),
             "outcomes": [
                 o.non_null("confirmed", "evidence_ids") for o in outcomes if not o.needs_review
-            ],
+            ][-_OUTCOMES:],
         }
         for prediction, outcomes in record.tests
     ]
@@ -118,5 +121,6 @@ def _trait_record(record: TraitRecord, settings: Settings) -> dict[str, Any]:
 def _sources(sources: Sequence[Source], settings: Settings) -> list[dict[str, Any]]:
     return [
         {"id": s.id, **s.author, "at": local(s.at, settings), "text": clip(s.text, _CHARS)}
+        | ({"complaint": True} if is_complaint(s) else {})
         for s in sources
     ]

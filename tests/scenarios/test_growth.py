@@ -6,6 +6,7 @@ import pytest
 from config import files
 from kind.client import KinError
 from kind.judge.prompts import prompt
+from kind.mind.growth import limits
 from tests.support import growth as g
 from tests.support.fakes.server import Response
 
@@ -211,3 +212,66 @@ def test_a_spent_budget_holds_the_review_back(rig, model):
     kin.world.config = files.load(kin.home.settings, kin.home.persona)
     kin.skip(minutes=1)
     assert len(model.briefings["audit"]) == 1
+
+
+COMPLAINT, ASKING = "你每次都是问个问题，跟客服似的", "Kin 总用问题结尾"
+
+
+def test_a_complaint_supports_no_trait_prediction_or_change(rig):
+    kin = rig()
+    trait_id = g.suppose(kin, g.sittings(kin, 1), ASKING)
+    prediction_id = g.predict(kin, trait_id)
+    evidence = [*g.sittings(kin, 2), kin.hear(COMPLAINT)]
+    with pytest.raises(KinError, match="is a complaint"):
+        g.suppose(kin, evidence, ASKING)
+    with pytest.raises(KinError, match="is a complaint"):
+        g.report(kin, prediction_id, evidence)
+    with pytest.raises(KinError, match="is a complaint"):
+        g.ask(kin, trait_id, evidence)
+    kin.skip(days=1)
+    assert g.trait(kin, trait_id)["state"] == "hypothesis"
+
+
+def test_a_trait_that_already_rests_on_a_complaint_is_demoted(rig, monkeypatch):
+    kin = rig()
+    with monkeypatch.context() as earlier:
+        earlier.setattr(limits, "is_complaint", lambda _: False)
+        trait_id = g.suppose(kin, [kin.hear(COMPLAINT), *g.sittings(kin, 2)], ASKING)
+        kin.skip(days=1)
+        assert g.trait(kin, trait_id)["state"] == "established"
+    g.suppose(kin, g.sittings(kin, 1))
+    kin.skip(days=1)
+    assert g.trait(kin, trait_id)["state"] == "hypothesis"
+
+
+def test_a_complaint_revokes_its_trait_at_once(rig, model):
+    kin = rig(model.settings)
+    trait_id = g.suppose(kin, g.sittings(kin, 2), ASKING)
+    model.script("disown", {"trait_id": trait_id})
+    said = kin.hear(COMPLAINT)
+    assert g.trait(kin, trait_id)["revoked_by"]["source_id"] == said
+
+
+def test_a_behaviour_complained_of_is_on_record_as_revoked_for_later_reviews(rig, model):
+    def correcting(told):
+        [said] = [each["id"] for each in told["new"] if each.get("complaint")]
+        draft = {"text": ASKING, **cited(said)}
+        return {"corrections": [draft, draft], "hypotheses": [draft]}
+
+    kin = rig(model.settings)
+    kin.hear(COMPLAINT)
+    [refusal] = audit(kin, model, correcting)
+    assert "is a complaint" in refusal
+    assert [each["state"] for each in kin.call("growth.read")["traits"]] == ["revoked"]
+    audit(kin, model, {})
+    assert model.briefings["audit"][-1]["revoked"] == [ASKING]
+
+
+def test_greetings_and_repeats_are_worth_no_call_and_are_read_with_what_follows(rig, model):
+    kin = rig(model.settings)
+    for text in ("早", "嗯嗯", "OK, thanks!", "晚安～", "到家了", "到家了", "到家了"):
+        kin.hear(text)
+    kin.live(hours=1)
+    assert model.briefings["audit"] == []
+    audit(kin, model, {})
+    assert len(owners(model.briefings["audit"][0])) == 10

@@ -61,9 +61,10 @@ def prediction_results(trait: Trait, world: World) -> tuple[list[Check], int]:
 
 def trait_lacks(trait: Trait, world: World) -> tuple[Lack, ...]:
     checks, refuted = prediction_results(trait, world)
-    between = owner_times_between((source for check in checks for source in check.evidence), world)
-    counted = counted_experiences(trait, world)
-    return limits.trait_lacks(counted, limits.count_confirmed(checks, between), refuted)
+    confirming = [source for check in checks for source in check.evidence]
+    confirmed = limits.count_confirmed(checks, owner_times_between(confirming, world))
+    cited = [*supports(trait, world), *confirming]
+    return limits.trait_lacks(counted_experiences(trait, world), confirmed, refuted, cited)
 
 
 def counterexamples(trait: Trait, world: World) -> list[Outcome]:

@@ -1,10 +1,11 @@
-"""Records what a host or a model proposes. Nothing here establishes a trait or moves a baseline.
+"""Records what a host or a model proposes. Nothing here establishes a trait or applies a change.
 
 Every call is idempotent: a repeat returns the first entry.
 """
 
 from actors.runtime.world import World
 from actors.services.growth.evidence import revoked_traits, supports
+from actors.services.growth.revoke import revoke
 from actors.services.mind.writer import MindWriter
 from kind.errors import Invalid
 from kind.mind.growth import experiences, limits
@@ -20,7 +21,7 @@ from kind.mind.growth.records import (
     Submitted,
     Trait,
 )
-from kind.mind.sources import Source
+from kind.mind.sources import Role, Source
 from kind.mind.text.words import fold
 
 
@@ -28,6 +29,7 @@ def hypothesis(draft: HypothesisDraft, writer: MindWriter, world: World) -> Trai
     traits, evidence = world.store.growth.traits, writer.evidence(draft.evidence_ids)
     if not any(map(experiences.is_lived, evidence)):
         raise Invalid("a note, a document or an internal event is no experience")
+    limits.verify_support(evidence)
     if draft.text is None:
         trait = _alive(draft.trait_id or "", world)
     else:
@@ -85,6 +87,7 @@ def outcome(draft: OutcomeDraft, writer: MindWriter, world: World) -> Outcome:
 def change(draft: ChangeDraft, writer: MindWriter, world: World) -> Change:
     changes, evidence = world.store.growth.changes, writer.evidence(draft.evidence_ids)
     _alive(draft.trait_id, world)
+    limits.verify_support(evidence)
     asked = draft.non_null("trait_id", "dimension", "parameter", "step")
     for known in changes.sound(ChangeState.PROPOSED):
         if known.non_null(*asked) == asked and set(known.evidence_ids) == set(draft.evidence_ids):
@@ -92,6 +95,26 @@ def change(draft: ChangeDraft, writer: MindWriter, world: World) -> Change:
     submit(world)
     proposed = Change(id=changes.new_id(), proposed_at=world.now(), **asked)
     return changes.save(proposed, writer.cause("propose", draft.reason, evidence))
+
+
+def correction(draft: HypothesisDraft, writer: MindWriter, world: World) -> Trait:
+    """Revokes the trait that the owner complained of.
+
+    A behaviour that is no trait yet is recorded as a revoked one, or it could be proposed later,
+    when the complaint is out of view.
+    """
+    traits = world.store.growth.traits
+    said = [s for s in writer.evidence(draft.evidence_ids) if s.role is Role.OWNER]
+    if not said or said[-1].historical:
+        raise Invalid("only the owner's own live words can correct a trait")
+    if draft.text is None:
+        trait = traits.get(draft.trait_id or "")
+    elif known := [t for t in traits.all() if experiences.alike(t.text, draft.text)]:
+        trait = known[-1]
+    else:
+        new = Trait(id=traits.new_id(), text=draft.text, created_at=world.now())
+        trait = traits.save(new, writer.cause("create", draft.reason, said[-1:]))
+    return revoke(trait, writer.cause("revoke", draft.reason, said[-1:]), world)
 
 
 def _alive(trait_id: str, world: World) -> Trait:

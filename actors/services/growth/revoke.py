@@ -10,7 +10,7 @@ from actors.services.outbox.messages import enqueue_message
 from config.language import Phrase
 from config.models import ModelRole
 from kind.judge.rules import RulesJudge
-from kind.mind.growth import denials
+from kind.mind.growth import complaints, denials
 from kind.mind.growth.records import Change, ChangeState, Lack, Trait, TraitState
 from kind.mind.history import Cause
 from kind.mind.outbox import MessageKind
@@ -25,8 +25,12 @@ _DROPPED = Phrase(
 
 
 def on_owner_message(source: Source, confirm: bool, world: World) -> None:
-    """Revokes a trait that the message denies. `confirm` is false when a host is replying."""
-    if not denials.may_deny(source.text) or not (traits := traits_known_by(source, world)):
+    """Revokes a trait that the message denies or, with a model, complains of.
+
+    `confirm` is false when a host is replying.
+    """
+    objects = denials.may_deny(source.text) or complaints.is_complaint(source)
+    if not objects or not (traits := traits_known_by(source, world)):
         return
     if world.endpoint(ModelRole.AUDIT):
         world.enqueue(Disown(source_id=source.id, confirm=confirm))

@@ -1,5 +1,6 @@
 """Groups evidence into experiences, so that one counts once however often it is mentioned."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -13,6 +14,10 @@ from kind.mind.text.words import fold
 SITTING_GAP = timedelta(minutes=30)
 _MIN_OVERLAP = 0.8  # the share of its terms that a repeat has in common with what it repeats
 _MIN_QUOTED_TERMS = 4  # fewer could turn up in any longer text
+_PLEASANTRY = re.compile(
+    r"(?:[\W_嗯哦噢喔好的行啊呀啦了吧早]|晚安|午安|早安|早上好|你好|在吗|谢谢|收到|拜拜"
+    r"|ok(?:ay)?|yes|yeah|hi|hey|hello|thanks|bye|good|night|morning)*"
+)
 
 Experience = tuple[Source, ...]
 
@@ -45,6 +50,12 @@ def is_outside(source: Source) -> bool:
 def is_lived(source: Source) -> bool:
     """Whether a source is a real interaction: not a note, a document or an internal event."""
     return class_of(source) is not EvidenceClass.OTHER and source.channel != NOTES
+
+
+def with_substance(messages: Iterable[Source]) -> list[Source]:
+    """Returns the messages that could teach something: no bare greeting, assent or repeat."""
+    by_words = {fold(each.text): each for each in messages}
+    return [each for words, each in by_words.items() if not _PLEASANTRY.fullmatch(words)]
 
 
 def alike(one: str, other: str) -> bool:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from kind.errors import Invalid
 from kind.mind.growth import steps
+from kind.mind.growth.complaints import is_complaint
 from kind.mind.growth.experiences import Experience, alike, distinct, is_lived, is_outside
 from kind.mind.growth.records import Change, Lack, Outcome, Parameter, Prediction, Review
 from kind.mind.sources import Source
@@ -30,6 +31,12 @@ def may_review(last: Review | None, now: datetime, zone: ZoneInfo) -> bool:
     return local_day(now, zone) > latest and local_day(now, ZoneInfo(last.timezone)) > last.day
 
 
+def verify_support(evidence: Sequence[Source]) -> None:
+    """Refuses all of it for one complaint: the rest shows only what was complained of."""
+    for source in filter(is_complaint, evidence):
+        raise Invalid(f"evidence {source.id} is a complaint, which corrects and never supports")
+
+
 def verify_outcome(
     prediction: Prediction, confirmed: bool, evidence: Sequence[Source], grounds: Sequence[Source]
 ) -> None:
@@ -44,9 +51,11 @@ def verify_outcome(
     if not confirmed:
         if not any(map(is_lived, evidence)):
             raise Invalid("a note, a document or an internal event is no counterexample")
-    elif not (outside := [source for source in evidence if is_outside(source)]):
+        return
+    verify_support(evidence)
+    if not (outside := [source for source in evidence if is_outside(source)]):
         raise Invalid("only the owner's words or a receipt can confirm a prediction")
-    elif all(any(alike(source.text, text) for text in known) for source in outside):
+    if all(any(alike(source.text, text) for text in known) for source in outside):
         raise Invalid("that only repeats the evidence that the hypothesis came from")
 
 
@@ -64,13 +73,18 @@ def count_confirmed(checks: Sequence[Check], talk: Sequence[datetime]) -> int:
     return min(len(checks), _interactions(distinct(evidence, talk)))
 
 
-def trait_lacks(experiences: Sequence[Experience], checks: int, refuted: int) -> tuple[Lack, ...]:
-    """Returns the unmet conditions that keep a hypothesis from becoming a trait."""
+def trait_lacks(
+    experiences: Sequence[Experience], checks: int, refuted: int, cited: Sequence[Source]
+) -> tuple[Lack, ...]:
+    """Returns the unmet conditions that keep a hypothesis from becoming a trait.
+
+    `cited` is all that was booked in its favour, which in an older home may hold a complaint.
+    """
     return _unmet(
         {
             Lack.EXPERIENCES: len(experiences) >= EXPERIENCES,
             Lack.SUPPORT: _interactions(experiences) > 0,
-            Lack.UNCONTRADICTED: refuted <= checks,
+            Lack.UNCONTRADICTED: refuted <= checks and not any(map(is_complaint, cited)),
         }
     )
 
