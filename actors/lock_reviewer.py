@@ -1,6 +1,7 @@
 """The lock reviewer decides whether the owner's task has ended, and releases the task lock.
 
-The check each minute calls no model. A judge may propose a release, and code verifies it.
+The check each minute calls no model, and a verdict stands until something changes. A judge may
+propose a release, and code verifies it. A task that Kin's own executor delivers needs no review.
 """
 
 from actors.runtime.payloads import ReviewLock
@@ -16,9 +17,10 @@ from kind.judge import lock_review as judge
 from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
 from kind.mind import tasks
 from kind.mind.history import Cause
-from kind.mind.outbox import ACCEPTED
-from kind.mind.sources import Source
+from kind.mind.sources import Role
 from kind.mind.tasks import Task, TaskState
+
+_HEARD = 50  # of the owner's latest messages, which may call for a review
 
 _IDLE = Phrase("{hours:g} 小时没有动静", "No activity for {hours:g} hours")
 _KEPT = Phrase("先不放开：{cause}", "The lock stays: {cause}")
@@ -41,6 +43,7 @@ def review_lock(payload: ReviewLock, job: Job, world: World) -> None:
     with world.store.read():
         task = ledger.find(payload.task_id)
         case = _case(task, world) if task and _is_due(task, world) else None
+        heard = world.store.sources.last_heard()
     if client is None or case is None:
         world.finish(job)
         return
@@ -53,7 +56,8 @@ def review_lock(payload: ReviewLock, job: Job, world: World) -> None:
         verdict = error  # it may have been billed, so do not retry before the next review
     with world.finishing(job):
         if (task := ledger.find(payload.task_id)) and _holds_lock(task):
-            _act_on(verdict, task, case, client.endpoint.author, world)
+            outdated = task != case.task or world.store.sources.last_heard() != heard
+            _act_on(verdict, task, case, outdated, client.endpoint.author, world)
 
 
 def _holds_lock(task: Task) -> bool:
@@ -61,43 +65,44 @@ def _holds_lock(task: Task) -> bool:
 
 
 def _is_due(task: Task, world: World) -> bool:
-    settings, now = world.settings, world.now()
+    store, work, now = world.store, world.settings.work, world.now()
+    if not _holds_lock(task) or now < task.review_at:
+        return False
+    history = store.history.of_entry(store.tasks.name, task.id, len(tasks.REVIEW_BACKOFF))
+    heard = store.sources.arrived_after(0, _HEARD, Role.OWNER)
     return (
-        _holds_lock(task)
-        and task.review_at <= now
+        tasks.is_worth_reviewing(task, history, heard, work, now)
         and not snapshot.is_resting(world)
-        and not tasks.is_running(world.store.tasks.steps.of_version(task), settings.work, now)
+        and not tasks.is_running(store.tasks.steps.of_version(task), work, now)
     )
 
 
 def _case(task: Task, world: World) -> judge.Case:
     store, steps = world.store, world.store.tasks.steps.of_version(task)
     recent = store.sources.conversation(world.now(), judge.CHAT_SHOWN)
-    chat = store.appraisals.unfiltered([each for each in recent if each.at >= task.asked_at])
-    said = chat if tasks.is_kins_own(task) else []
     return judge.Case(
         task=task,
         request=world.store.sources.current(task.evidence_ids),
         steps=steps,
         reports=store.sources.by_ids(step.source_id for step in judge.steps_for_prompt(steps)),
-        chat=chat,
-        landed=frozenset(each.id for each in said if _was_delivered(each, world)),
+        chat=store.appraisals.unfiltered([each for each in recent if each.at >= task.asked_at]),
     )
 
 
-def _was_delivered(source: Source, world: World) -> bool:
-    bubble = world.store.bubbles.find(source.message_id)
-    return bubble is not None and bubble.state is ACCEPTED
-
-
 def _act_on(
-    verdict: judge.Verdict | ModelError, task: Task, case: judge.Case, name: str, world: World
+    verdict: judge.Verdict | ModelError,
+    task: Task,
+    case: judge.Case,
+    outdated: bool,
+    name: str,
+    world: World,
 ) -> None:
-    settings, now = world.settings, world.now()
+    """Releases the lock or records why not. A verdict that missed something does not stand."""
+    settings, now, action = world.settings, world.now(), tasks.UNDECIDED
     if isinstance(verdict, ModelError):
         reason = _KEPT.say(settings.language, cause=verdict)
     elif verdict.verdict == "keep":
-        reason = verdict.reason
+        reason, action = verdict.reason, tasks.UNDECIDED if outdated else tasks.KEPT
     else:
         try:
             _release(verdict, task, case, name, world)
@@ -106,7 +111,7 @@ def _act_on(
         else:
             return
     kept = task.replace(review_at=tasks.next_review(settings.work, now))
-    world.store.tasks.save(kept, Cause("keep", reason, now, judge=name))
+    world.store.tasks.save(kept, Cause(action, reason, now, judge=name))
 
 
 def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, world: World) -> None:
@@ -115,7 +120,7 @@ def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, wo
         raise Conflict("conflict: the task moved on during the review")
     state, receipts = TaskState.DISMISSED, []
     if verdict.verdict == "complete":
-        tasks.verify_receipts(verdict.receipt_ids, case.steps, case.landed)
+        tasks.verify_receipts(verdict.receipt_ids, case.steps)
         state, receipts = TaskState.COMPLETED, world.store.sources.current(verdict.receipt_ids)
     end(task, state, Cause(verdict.verdict, verdict.reason, world.now(), receipts, name), world)
 

@@ -11,11 +11,13 @@ from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter, validate_draft
 from actors.services.plans import lifecycle, methods
+from actors.services.runs import eligibility
 from config.models import ModelRole
 from kind.errors import Conflict
 from kind.jobs import Job
 from kind.judge import planning
 from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
+from kind.mind.growth.experiences import with_substance
 from kind.mind.methods import MethodDraft, UseDraft
 from kind.mind.plans import PlanDraft
 from kind.mind.sources import Role, Source
@@ -50,7 +52,8 @@ def plan_ahead(payload: PlanAhead, job: Job, world: World) -> None:
         new, seen = _new_messages(world), store.planning.get()
         clipped = [source.replace(text=clip(source.text, _MESSAGE_CHARS)) for source in new]
         situation = build_situation(world, clipped, recent=())
-        known = {each.id: each for each in (*store.plans.latest(_KNOWN), *store.plans.active())}
+        lately = (*store.plans.latest(_KNOWN), *store.plans.active()[-_KNOWN:])
+        known = {each.id: each for each in lately}
         plans: list[Any] = [
             planning.plan_for_prompt(each, store.steps.of(each.id), world.settings)
             for each in known.values()
@@ -84,23 +87,17 @@ def _commit(ideas: planning.Ideas, writer: MindWriter, world: World) -> None:
 
 def _is_due(world: World) -> bool:
     settings, now = world.settings, world.now()
-    if not (settings.plans.look and _has_executor(world) and world.endpoint(ModelRole.APPRAISE)):
+    if not (settings.plans.look and world.endpoint(ModelRole.APPRAISE)):
         return False
     seen, heard = world.store.plans.planning.get(), world.store.sources.last_heard()
     if heard is None or heard.seq <= seen.heard_seq or now - heard.recorded_at < _IDLE_GAP:
         return False
     if seen.looked_at and now - seen.looked_at < _EVERY:
         return False
-    if sum(s.role is Role.OWNER for s in _new_messages(world)) < settings.plans.look_after_messages:
+    said = with_substance(each for each in _new_messages(world) if each.role is Role.OWNER)
+    if len(said) < settings.plans.look_after_messages:
         return False
-    return snapshot.is_awake(world)
-
-
-def _has_executor(world: World) -> bool:
-    """Whether any executor is usable. The two default ones count only once configured."""
-    explore, reach = world.settings.explore, world.settings.reach
-    set_up = {"command": explore.command, "builtin": reach.searxng or reach.roots}
-    return any(set_up.get(name, True) for name in explore.executors)
+    return snapshot.is_awake(world) and eligibility.can_explore(world)
 
 
 def _new_messages(world: World) -> list[Source]:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from actors.explorer import outcomes
 from actors.runtime.payloads import Inspect
 from actors.runtime.world import World
-from actors.services.outbox import messages
 from actors.services.tasks import evidence, tasks
 from actors.services.works import deliveries, storage
 from config.language import Phrase
@@ -13,14 +13,15 @@ from kind import work_files
 from kind.errors import Invalid
 from kind.jobs import Job
 from kind.judge import inspection
+from kind.judge.client import ModelError, ModelUnavailable
 from kind.judge.inspection import Case, Verdict
 from kind.judge.rules import RulesJudge
 from kind.mind import desires
 from kind.mind.explorations import Exploration
 from kind.mind.history import DAEMON, Cause
-from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role
-from kind.mind.tasks import Status, StepKind, Task, TaskState
+from kind.mind.tasks import Status, StepKind, Task
+from kind.mind.text import answers
 from kind.mind.works import Work
 
 _REFUSED = Phrase("文件没有通过检查：{cause}", "Its files failed the check: {cause}")
@@ -74,8 +75,14 @@ def _review(creation: Exploration, file: work_files.File, world: World) -> tuple
     desire = store.desires.find(creation.desire_id or "")
     findings = [finding.text for finding in store.explorations.findings.of(creation.id)]
     case = Case(creation, desire.completion if desire else None, findings, file)
-    if client := world.model(ModelRole.EXPLORE):
-        return inspection.by_model(client, case, language), client.endpoint.author
+    # The owner is waiting for a task's file, so neither the budget nor a bad answer holds it up.
+    client = world.model(ModelRole.EXPLORE, budgeted=not creation.task_id)
+    if client and creation.kind == "create":
+        try:
+            return inspection.by_model(client, case, language), client.endpoint.author
+        except ModelError as error:
+            if isinstance(error, ModelUnavailable) or not creation.task_id:
+                raise
     return inspection.by_rules(case, language), RulesJudge.name
 
 
@@ -109,10 +116,16 @@ def _report(
     tasks.report(task, step, StepKind.TOOL_RESULT, summary, world, status=status, version=version)
     if not tasks.is_open_at(task, version):
         return  # the task was cancelled or revised meanwhile
-    asked = sorted(world.store.sources.named(task.evidence_ids), key=lambda source: source.seq)
     if work:
-        deliveries.send_requested(work, [_HERE.say(language)], asked, world)
+        asked = outcomes.request_of(task, world)
+        deliveries.send_requested(work, _words(creation, world), asked, world)
     else:
-        tasks.close(task, TaskState.FAILED, None, world)  # to release the task lock
-        bubbles = [_SORRY.say(language, reason=cause.reason)]
-        messages.enqueue_message(world, MessageKind.NOTICE, bubbles, summary, asked)
+        outcomes.fail(task, [_SORRY.say(language, reason=cause.reason)], cause.evidence, world)
+
+
+def _words(creation: Exploration, world: World) -> list[str]:
+    """Returns what is said with a task's file: a lookup's findings, or what was left undone."""
+    language, findings = world.settings.language, world.store.explorations.findings.of(creation.id)
+    if creation.kind == "explore" and findings:
+        return answers.bubbles(creation, findings, language)
+    return [_HERE.say(language), *answers.gaps(creation, language)]

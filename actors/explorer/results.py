@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from actors.explorer import outcomes
 from actors.runtime.payloads import Appraise, Inspect, Tick
 from actors.runtime.world import World
-from actors.services.outbox.messages import enqueue_message
 from actors.services.sharing import results
 from actors.services.tasks import evidence, tasks
 from actors.services.works import run_folders
@@ -12,11 +12,11 @@ from config.language import Phrase
 from kind.executors.contract import Found, Result
 from kind.mind import desires, explorations
 from kind.mind.desires import IN_PROGRESS, DesireAction
-from kind.mind.explorations import FINDING, Exploration, Finding, NextStep
+from kind.mind.explorations import FINDING, MAX_FAULTS, Exploration, Finding, NextStep
 from kind.mind.history import Cause
-from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role
-from kind.mind.tasks import Status, StepKind, TaskState
+from kind.mind.tasks import Status, StepKind, Task, TaskState
+from kind.mind.text import answers
 from kind.mind.text.words import fold
 
 STEP = "executor"  # the step name under which a task's attempts are reported
@@ -36,8 +36,6 @@ _GAVE_UP = Phrase(
     "「{title}」我试了 {times} 次都没做成。原因可以用 `kin explorations` 查看。",
     "I tried {times} times and could not do this: {title}. `kin explorations` shows why.",
 )
-_UNVERIFIED = Phrase("（未核实）", " (unverified)")
-_UNKNOWN = Phrase("没能查到：{text}", "Could not be reached: {text}")
 _MOVES: dict[NextStep, DesireAction] = {
     "done": "complete",
     "resume": "resume",
@@ -53,6 +51,8 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
         return
     if current.needs_review:
         result, run = Result(), run.replace(error=None, halt="cancelled")
+        if run.task_id:  # it may only have lost some of the talk, so the task gets another run
+            run = run.replace(state="partial", halt="preempted", fault=False)
     ending = run.halt if run.state == "partial" and run.halt else run.state
     reason = _ENDINGS[ending].say(world.settings.language, error=run.error)
     outcome = run.non_null("state", "halt", "fault", "error")
@@ -65,18 +65,16 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
     else:
         tried = runs.for_desire(run.desire_id or "")
     next_step = explorations.next_step(run, tried[:-1])
-    created = run.kind == "create" and next_step == "done"
     if run.task_id:
-        _settle_task(run, next_step, world)
-    elif not created:  # the inspection settles a finished creation's desire
-        _settle_desire(run, next_step, world)
-    if created:
-        _write_report(run, findings, world)
+        _settle_task(run, findings, next_step, world)
+    elif run.kind == "create" and next_step == "done":  # the inspection settles its desire
         world.enqueue(Inspect(exploration_id=run.id, folder=run.id))
-    elif run.kind != "create" and (findings or next_step == "done"):
-        if findings:
-            world.enqueue(Appraise(source_ids=tuple(each.source_id for each in findings)))
-        results.result_ready(run, world)
+    else:
+        _settle_desire(run, next_step, world)
+        if run.kind == "explore" and (findings or next_step == "done"):
+            if findings:
+                world.enqueue(Appraise(source_ids=tuple(each.source_id for each in findings)))
+            results.result_ready(run, world)
 
 
 def _store(found: Found, run: Exploration, opened: Collection[str], world: World) -> Finding:
@@ -107,7 +105,9 @@ def _settle_desire(run: Exploration, next_step: NextStep, world: World) -> None:
         ledger.save(desires.step(desire, action), Cause(action, run.reason, now))
 
 
-def _settle_task(run: Exploration, next_step: NextStep, world: World) -> None:
+def _settle_task(
+    run: Exploration, findings: Sequence[Finding], next_step: NextStep, world: World
+) -> None:
     task = world.store.tasks.find(run.task_id or "")
     if task is None:
         return
@@ -121,25 +121,29 @@ def _settle_task(run: Exploration, next_step: NextStep, world: World) -> None:
         name=STEP,
         version=run.task_version,
     )
-    if next_step == "give_up" and tasks.is_open_at(task, run.task_version):
+    is_open = tasks.is_open_at(task, run.task_version)
+    if next_step == "done":
+        _hand_over(task if is_open else None, run, findings, world)
+    elif next_step == "give_up" and is_open and run.halt == "cancelled":
         tasks.close(task, TaskState.FAILED, None, world)
-        if run.halt != "cancelled":
-            language, times = world.settings.language, explorations.MAX_FAULTS
-            bubbles = [_GAVE_UP.say(language, title=task.title, times=times)]
-            request = world.store.sources.current(task.evidence_ids)
-            enqueue_message(world, MessageKind.NOTICE, bubbles, run.reason, request)
+    elif next_step == "give_up" and is_open:
+        said = _GAVE_UP.say(world.settings.language, title=task.title, times=MAX_FAULTS)
+        outcomes.fail(task, [said], (), world)
 
 
-def _write_report(run: Exploration, findings: Sequence[Finding], world: World) -> None:
-    """Writes the findings to a file if a task's run left none, so that there is one to deliver."""
-    folder, language = run_folders.workdir(run.id, world.home), world.settings.language
-    if not (run.task_id and findings and folder.is_dir()) or any(folder.iterdir()):
-        return
-    lines = [f"# {run.question}", ""]
-    for finding in findings:
-        lines.append(f"- {finding.text}")
-        for source in finding.sources:
-            mark = _UNVERIFIED.say(language) if source in finding.unverified else ""
-            lines.append(f"  - {source}{mark}")
-    lines += [f"- {_UNKNOWN.say(language, text=each)}" for each in run.unknown]
-    (folder / _REPORT).write_text("\n".join(lines) + "\n", encoding="utf-8")
+def _hand_over(
+    task: Task | None, run: Exploration, findings: Sequence[Finding], world: World
+) -> None:
+    """Sends a lookup's answer, or has the files inspected. `task` is None if it has moved on."""
+    folder = run_folders.workdir(run.id, world.home)
+    made_files = any(folder.glob("[!.]*"))
+    if run.kind == "explore":
+        results.result_ready(run, world)
+        if not made_files and answers.fits_in_chat(findings):
+            if task:
+                outcomes.answer(task, run, world)
+            return
+    if findings and not made_files and folder.is_dir():
+        report = answers.markdown(run, findings, world.settings.language)
+        (folder / _REPORT).write_text(report, encoding="utf-8")
+    world.enqueue(Inspect(exploration_id=run.id, folder=run.id))

@@ -1,15 +1,12 @@
 """Executes one run from start to result. No transaction is open while the executor works."""
 
-import json
 import logging
 import time
 from datetime import timedelta
 
-from actors.explorer import results
+from actors.explorer import context, results
 from actors.runtime.payloads import StartRun
 from actors.runtime.world import World
-from actors.services.mind import snapshot
-from actors.services.plans import methods
 from actors.services.runs import eligibility
 from actors.services.runs.eligibility import Choice
 from actors.services.tasks import tasks
@@ -18,11 +15,9 @@ from config.language import Phrase
 from kind.errors import KinError
 from kind.executors.contract import Result, Run, RunFailed
 from kind.jobs import Job
-from kind.judge import briefing
 from kind.judge.client import ModelError, ModelPaused
 from kind.mind import desires
-from kind.mind.contact.habits import HabitName
-from kind.mind.desires import IN_PROGRESS, Desire
+from kind.mind.desires import IN_PROGRESS
 from kind.mind.explorations import Exploration, Halt
 from kind.mind.history import Cause
 from kind.mind.tasks import Status, StepKind, Task, TaskState
@@ -30,18 +25,19 @@ from kind.mind.tasks import Status, StepKind, Task, TaskState
 log = logging.getLogger(__name__)
 
 _MAX_ITEMS = 100
-_EVIDENCE, _EVIDENCE_CHARS = 10, 8_000
 _BEGUN = Phrase("交给 {executor} 去做", "Handed to the {executor} executor")
 
 
 def start_run(payload: StartRun, job: Job, world: World) -> None:
     _close_abandoned(world)
+    task = world.store.tasks.find(payload.task_id or "")
+    shown = context.background(task, world) if task else context.NO_BACKGROUND
     with world.store.write():
-        begun = _begin(payload, world)
+        begun = _begin(payload, shown, world)
         if begun is None:
             world.store.jobs.finish(job)
             return
-    record, choice, context = begun
+    record, choice, told = begun
     watch, opened = _Watch(record, job, world), set[str]()
     try:
         run = Run(
@@ -49,7 +45,7 @@ def start_run(payload: StartRun, job: Job, world: World) -> None:
             kind=choice.kind,
             target=choice.target,
             question=record.question,
-            context=context,
+            context=told,
             workdir=run_folders.create(record.id, world.home),
             halt=watch.halt,
             opened=opened.add,
@@ -120,7 +116,9 @@ def _close_abandoned(world: World) -> None:
         run_folders.delete_result(run.id, world.home)
 
 
-def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] | None:
+def _begin(
+    payload: StartRun, shown: context.Background, world: World
+) -> tuple[Exploration, Choice, str] | None:
     """Starts a run if it is still eligible, since the job may have waited in the queue."""
     store = world.store
     task = next((each for each in eligibility.due_tasks(world) if each.id == payload.task_id), None)
@@ -135,7 +133,7 @@ def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] |
         return None
     run = Exploration(
         id=store.explorations.runs.new_id(),
-        kind="create" if task else choice.kind,  # a task must produce a deliverable
+        kind=choice.kind,
         question=request.title if isinstance(request, Task) else request.content,
         state="running",
         desire_id=payload.desire_id,
@@ -145,7 +143,8 @@ def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] |
         started_at=world.now(),
     )
     reason = _BEGUN.say(world.settings.language, executor=choice.name)
-    evidence = world.store.sources.current(request.evidence_ids)
+    # It cites all that it is shown, so that forgetting any of it reaches what the run makes.
+    evidence = world.store.sources.current([*request.evidence_ids, *shown.source_ids])
     run = store.explorations.runs.save(run, Cause("start", reason, world.now(), evidence))
     if isinstance(request, Task):
         step = f"{run.id}:start"
@@ -154,31 +153,7 @@ def _begin(payload: StartRun, world: World) -> tuple[Exploration, Choice, str] |
         )
     else:
         store.desires.save(desires.step(request, "start"), Cause("start", reason, world.now()))
-    return run, choice, _context(request, world)
-
-
-def _context(request: Desire | Task, world: World) -> str:
-    """Builds the executor's context as one JSON object, so that all user text stays quoted."""
-    settings, store = world.settings, world.store.explorations
-    evidence = sorted(world.store.sources.current(request.evidence_ids), key=lambda each: each.at)
-    context: dict[str, object] = {
-        "owner_language": {"zh": "Chinese", "en": "English"}[settings.language],
-        "now": briefing.local(world.now(), settings),
-        "arose_from": [
-            briefing.quoted(each, settings, _EVIDENCE_CHARS) for each in evidence[-_EVIDENCE:]
-        ],
-    }
-    question = request.content if isinstance(request, Desire) else request.title
-    context["methods"] = methods.methods_for(question, world)
-    if isinstance(request, Desire):
-        earlier = [request.exploration_id or "", *(r.id for r in store.runs.for_desire(request.id))]
-        known = (each for run_id in earlier for each in store.findings.of(run_id))
-        context |= {
-            "done_when": request.completion,
-            "explore_topics": snapshot.active_habits(world).get(HabitName.EXPLORE_TOPICS),
-            "already_found": [each.text for each in known if not each.needs_review],
-        }
-    return json.dumps({key: value for key, value in context.items() if value}, ensure_ascii=False)
+    return run, choice, context.render(request, shown, world)
 
 
 def _bounded(result: Result) -> Result:

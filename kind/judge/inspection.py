@@ -36,7 +36,8 @@ class Case:
 
 
 def by_rules(case: Case, language: Language) -> Verdict:
-    finished = case.creation.state == "finished"
+    # Whatever a lookup has found by its deadline is its answer.
+    finished = case.creation.state == "finished" or case.creation.kind == "explore"
     return Verdict(complete=finished, reason=(_FINISHED if finished else _CUT_SHORT).say(language))
 
 

@@ -37,7 +37,6 @@ class Case:
     steps: Sequence[Step]  # all of the current version
     reports: Mapping[str, Source]  # the sources of those that are shown
     chat: Sequence[Source]
-    landed: frozenset[str]  # the messages in the chat that count as deliveries
 
 
 def steps_for_prompt(steps: Sequence[Step]) -> list[Step]:
@@ -73,7 +72,7 @@ def review(client: ModelClient, case: Case, settings: Settings, now: datetime) -
         "request": [said(each, _REQUEST_CHARS) for each in request],
         "steps": steps,
         "steps_left_out": len(case.steps) - len(steps),
-        "chat": [said(each) | {"receipt": each.id in case.landed} for each in case.chat],
+        "chat": [said(each) for each in case.chat],
     }
     return client.ask_about(prompt("review"), briefing, Verdict)
 

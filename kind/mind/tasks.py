@@ -7,16 +7,35 @@ A task is proposed by a model in the middle of a reply, and opens only once that
 The lock is separate from the state: an idle task releases it and stays open.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
+from itertools import takewhile
 
 from config.settings import Work
 from kind.errors import Conflict, Invalid
+from kind.mind.desires import ExplorationTarget
+from kind.mind.explorations import RunKind
+from kind.mind.history import Change
+from kind.mind.sources import Source
+from kind.mind.text.words import topic_terms
 from kind.records import Entry, Time
 
 # How long a proposed task waits for its reply to reach the owner.
 PROPOSAL_TTL = timedelta(minutes=30)
+
+# The history's actions for a review that kept the lock: by its verdict, or for want of one.
+KEPT, UNDECIDED = "keep", "wait"
+# The wait between reviews, in `work.review_minutes`, by how many in a row have kept the lock.
+REVIEW_BACKOFF = (1, 3, 9, 27)
+
+# The kinds of task that look something up, and where. Any other kind makes a file.
+_LOOKUPS: dict[str, ExplorationTarget] = {"research": "knowledge", "computer": "computer"}
+_ENDING_CUE = re.compile(
+    "算了|不用|不要了|不需要|[别不]做|[别不]查|[别不]写|取消|收到|拿到了|搞定"
+    r"|\b(?:never ?mind|cancel|forget it|drop it|no need|don'?t bother|got it|received)\b"
+)
 
 
 class TaskState(StrEnum):
@@ -92,12 +111,41 @@ def id_for(source_id: str) -> str:
 
 
 def is_kins_own(task: Task) -> bool:
-    """Whether no host works on the task, so that Kin's replies are its only deliveries."""
+    """Whether the task was taken on in Kin's own chat, so that an executor does it, and no host."""
     return task.id in map(id_for, task.evidence_ids)
+
+
+def run_for(kind: str | None) -> tuple[RunKind, ExplorationTarget]:
+    """Returns the run that a task of this kind needs."""
+    target = _LOOKUPS.get((kind or "").casefold())
+    return ("explore", target) if target else ("create", "knowledge")
 
 
 def next_review(settings: Work, now: datetime) -> datetime:
     return now + timedelta(minutes=settings.review_minutes)
+
+
+def is_worth_reviewing(
+    task: Task, history: Sequence[Change], heard: Sequence[Source], settings: Work, now: datetime
+) -> bool:
+    """Whether a new review could end differently from the last.
+
+    `history` is the task's latest changes, and `heard` the owner's latest messages. Other talk than
+    of the task seldom ends it, so that waits longer each time, as does a review that failed.
+    """
+    reviews = list(takewhile(lambda each: each.action in (KEPT, UNDECIDED), reversed(history)))
+    if not reviews:
+        return True
+    last = reviews[0]
+    unread = [each.text for each in heard if each.recorded_at >= last.recorded_at]
+    if any(_bears_on(task, text) for text in unread):
+        return True
+    wait = timedelta(minutes=settings.review_minutes) * REVIEW_BACKOFF[: len(reviews)][-1]
+    return (bool(unread) or last.action == UNDECIDED) and now >= last.recorded_at + wait
+
+
+def _bears_on(task: Task, text: str) -> bool:
+    return bool(_ENDING_CUE.search(text.casefold()) or topic_terms(text) & topic_terms(task.title))
 
 
 def closed(task: Task, state: TaskState, now: datetime) -> Task:
@@ -141,16 +189,16 @@ def verify_version(task: Task, version: int) -> None:
         raise Conflict(f"conflict: the task is at version {task.version}, not {version}")
 
 
-def verify_receipts(cited: Collection[str], steps: Sequence[Step], said: Collection[str]) -> None:
+def verify_receipts(cited: Collection[str], steps: Sequence[Step]) -> None:
     """Raises `Invalid` unless the cited receipts prove success in the current version.
 
-    `steps` are that version's, and `said` is what Kin has sent since. A failed delivery needs a
-    later one that is cited; the judge decides whether it makes up for the failure.
+    `steps` are that version's. A failed delivery needs a later one that is cited; the judge decides
+    whether it makes up for the failure.
     """
     if not cited:
         raise Invalid("it cites no receipt")
     proofs = {step.source_id for step in steps if step.proves_work}
-    if unverified := set(cited) - proofs - set(said):
+    if unverified := set(cited) - proofs:
         raise Invalid(f"{len(unverified)} of its receipts show no success in this version")
     owed = False
     for step in steps:

@@ -144,7 +144,7 @@ def _crash(kin, model, crashed):
     kin.call("message.add", id=kin.new_id(), role="owner", text="胶带用完了")
     kin.clock.advance(60)
     kin.step("evaluator")  # its proposal waits to be committed
-    model.script("reply", call("take_task", title="搬家当天的清单"), copy)
+    model.script("reply", call("take_task", title="搬家当天的清单", kind="writing"), copy)
     kin.call("chat.send", id=kin.new_id(), text=LAST_WORDS)
     while not crashed.exists():
         assert kin.step("responder")

@@ -278,3 +278,11 @@ def test_there_is_no_look_without_an_executor_new_talk_and_leave(rig, model, set
     talk(kin, messages)
     kin.live(hours=2)
     assert model.briefings["plan"] == []
+
+
+def test_greetings_are_worth_no_planning_look(rig, model):
+    kin = rig(model.settings + SEARCH)
+    for text in ("早", "嗯", "好的", "谢谢", "ok", "晚安"):
+        kin.hear(text)
+    kin.live(hours=2)
+    assert model.briefings["plan"] == []

@@ -35,8 +35,7 @@ def complete(*receipt_ids, version=1):
 
 
 def complete_on_all_receipts(briefing):
-    shown = (*briefing["steps"], *briefing["chat"])
-    return complete(*(each["id"] for each in shown if each["receipt"]))
+    return complete(*(each["id"] for each in briefing["steps"] if each["receipt"]))
 
 
 def locked(kin):
@@ -72,10 +71,10 @@ def test_a_release_needs_this_version_and_its_receipts(kin, model):
     unproven = [(), (old,), (tried,), (noted,), (sent, "src_made_up")]
     verdicts = [complete(sent), *(complete(*each, version=2) for each in unproven)]
     model.script("review", *verdicts, complete(sent, version=2))
-    for _ in verdicts:
-        kin.skip(minutes=20)
-        assert locked(kin)
-    kin.skip(minutes=20)
+    for number, _ in enumerate(verdicts, 1):
+        kin.skip(hours=9)  # the longest wait after a refused verdict
+        assert (len(model.briefings["review"]), locked(kin)) == (number, True)
+    kin.skip(hours=9)
     assert states(kin) == ["completed"]
 
 
@@ -93,15 +92,56 @@ def test_a_report_during_the_review_keeps_the_lock(kin, model):
     assert locked(kin)
 
 
-def test_a_kept_lock_is_reviewed_every_twenty_minutes_but_not_while_a_step_runs(kin, model):
+def test_a_kept_lock_is_reviewed_again_after_a_report_but_not_while_a_step_runs(kin, model):
     kin.live(MINUTE, minutes=45)
-    assert len(model.briefings["review"]) == 2
+    assert len(model.briefings["review"]) == 1
     report(kin, "attempt", "running", name="build")
     kin.live(hours=1)
-    assert len(model.briefings["review"]) == 2
+    assert len(model.briefings["review"]) == 1
     report(kin, "attempt", "failed", name="build")
     kin.skip(minutes=1)
-    assert (len(model.briefings["review"]), locked(kin)) == (3, True)
+    assert (len(model.briefings["review"]), locked(kin)) == (2, True)
+
+
+@pytest.mark.parametrize(("verdict", "reviews"), [(KEEP, 1), (complete("src_made_up"), 6)])
+def test_a_day_in_which_nothing_happens_costs_six_reviews_at_most(kin, model, verdict, reviews):
+    model.defaults["review"] = verdict
+    kin.live(20 * MINUTE, days=1)
+    assert (len(model.briefings["review"]), locked(kin)) == (reviews, True)
+
+
+def test_other_talk_is_reviewed_ever_less_often_but_calling_it_off_is_seen_soon(kin, model):
+    for number in range(18):
+        kin.hear(f"猫咪第 {number} 次跳上桌子")
+        kin.skip(minutes=20)
+    assert len(model.briefings["review"]) == 4
+    model.script("review", KEEP | {"verdict": "not_a_task"})
+    kin.hear("算了，不用了")
+    kin.skip(minutes=1)
+    assert states(kin) == ["dismissed"]
+
+
+def test_a_verdict_that_missed_a_report_does_not_stand(kin, model):
+    def meanwhile(briefing):
+        report(kin, "delivery", "succeeded")
+        kin.store.db.disconnect()
+        return KEEP
+
+    model.script("review", meanwhile, complete_on_all_receipts)
+    kin.live(20 * MINUTE, minutes=40)
+    assert states(kin) == ["completed"]
+
+
+def test_the_lock_holds_back_idle_chat_but_not_a_check_in_after_a_bad_night(rig):
+    kin = rig("[work]\nidle_hours = 24\n", at="2026-03-03T01:40:00+08:00")
+    kin.call("task.open", id="t", title="写报告")
+    idle = urge(kin)
+    kin.hear("撑不下去了，不想活了")
+    kin.live(hours=9)
+    [check_in] = kin.messages()
+    assert (locked(kin), check_in["state"]) == (True, "accepted")
+    assert kin.desire(check_in["desire_id"])["follow_up"]
+    assert kin.desire(idle)["state"] == "wanted"
 
 
 def test_a_review_that_cannot_be_stored_is_not_paid_for_without_end(kin, model, monkeypatch):
@@ -148,7 +188,7 @@ def test_huge_evidence_makes_a_bounded_briefing_that_still_shows_the_delivery(ki
     assert briefing["steps_left_out"] == 28
     assert count_tokens(json.dumps(briefing, ensure_ascii=False)) < 8_000
     kin.skip(minutes=20)
-    assert (len(model.briefings["review"]), locked(kin)) == (2, True)
+    assert (len(model.briefings["review"]), locked(kin)) == (1, True)
 
 
 def test_small_talk_is_dismissed_but_a_host_has_the_last_word(kin, model):
@@ -180,17 +220,6 @@ def test_with_rules_a_desire_waits_for_the_host_to_close_the_task(rig):
     assert len(kin.messages()) == 1
 
 
-def test_work_taken_on_in_chat_opens_when_the_reply_lands_and_that_reply_can_end_it(rig, model):
-    kin = rig(model.settings)
-    model.script("reply", call("take_task", title="写一首诗"), {"bubbles": ["床前明月光"]})
-    model.script("review", complete_on_all_receipts)
-    kin.chat("帮我写首诗")
-    kin.skip(minutes=1)
-    assert (locked(kin), states(kin)) == (True, ["open"])
-    kin.skip(minutes=20)
-    assert states(kin) == ["completed"]
-
-
 def test_kins_word_in_chat_is_no_receipt_for_a_hosts_task(kin, model):
     model.script("reply", {"bubbles": ["已经发给你了"]})
     model.script("review", lambda briefing: complete(briefing["chat"][-1]["id"]))
@@ -203,7 +232,7 @@ def test_kins_word_in_chat_is_no_receipt_for_a_hosts_task(kin, model):
 @pytest.mark.parametrize("failure", [TRICKLE, DROP], ids=["timeout", "dropped"])
 def test_a_classification_that_never_finishes_makes_no_task(rig, model, failure):
     kin = rig(model.settings + "deadline_seconds = 2\n")
-    model.script("reply", call("take_task", title="陪我聊天"), failure)
+    model.script("reply", call("take_task", title="陪我聊天", kind="writing"), failure)
     kin.chat("今天好无聊啊")
     assert states(kin) == ["proposed"]
     kin.clock.advance(60)
@@ -215,7 +244,9 @@ def test_a_classification_that_never_finishes_makes_no_task(rig, model, failure)
 
 def test_a_second_try_that_also_sees_work_makes_one_task(rig, model):
     kin = rig(model.settings)
-    model.script("reply", call("take_task", title="写诗"), DROP, call("take_task", title="写首诗"))
+    first, second = (call("take_task", title=each, kind="writing") for each in ("写诗", "写首诗"))
+    model.script("reply", first, DROP, second)
+    model.defaults["create"] = Response(400, {"error": {"message": "not now"}})
     kin.chat("帮我写首诗")
     kin.live(MINUTE, minutes=3)
     assert states(kin) == ["open"]
@@ -223,7 +254,7 @@ def test_a_second_try_that_also_sees_work_makes_one_task(rig, model):
 
 def test_a_reply_that_is_never_delivered_makes_no_task(rig, model):
     kin = rig(model.settings)
-    model.script("reply", call("take_task", title="写诗"))
+    model.script("reply", call("take_task", title="写诗", kind="writing"))
     kin.call("chat.send", id="m", text="帮我写首诗")
     kin.step("responder")
     kin.tick(minutes=30)

@@ -39,7 +39,9 @@ def plan(kin):
 
 def assign(kin, model):
     model.defaults["review"] = {"verdict": "keep", "version": 1, "reason": "not yet"}
-    model.script("reply", call("take_task", title="整理面包食谱"), {"bubbles": ["好"]})
+    model.script(
+        "reply", call("take_task", title="整理面包食谱", kind="writing"), {"bubbles": ["好"]}
+    )
     kin.chat("帮我整理面包食谱")
     kin.live(timedelta(minutes=1), minutes=3)
     [task] = kin.call("task.list")["tasks"]
@@ -108,7 +110,7 @@ def test_the_result_of_a_task_is_an_answer_though_the_task_holds_the_lock(rig, m
     kin = rig(model.settings + maker(ZIP))
     task = assign(kin, model)
     [work] = works(kin)
-    assert (work["task_id"], work["delivery"], task["locked"]) == (task["id"], "accepted", True)
+    assert (work["task_id"], work["delivery"], task["locked"]) == (task["id"], "accepted", False)
     assert kin.call("chat.inbox")["bubbles"][-1]["text"] == f"📎 {work['path']}"
     assert (task["steps"][-1]["kind"], task["steps"][-1]["status"]) == ("delivery", "succeeded")
     assert model.briefings["inspect"][0]["files"][0] == {

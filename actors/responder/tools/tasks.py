@@ -1,19 +1,22 @@
 """Reply tools for tasks and reminders. Each change cites the owner's message."""
 
 from datetime import datetime, timedelta
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, JsonValue, model_validator
 
 from actors.runtime.tool import Tool, author
 from actors.runtime.world import World
+from actors.services.runs import eligibility
 from actors.services.tasks import reminders, tasks
+from kind.errors import Invalid
 from kind.mind.reminders import Reminder, Repeat, duplicate, from_earlier_attempt, timing
 from kind.mind.sources import Source
 from kind.records import Line, Name
 
 _LISTED = 50
 _MINUTES_IN_A_YEAR = 366 * 24 * 60
+_TAKEN = "The result is sent by itself in a few minutes. Say so briefly, and do not write it here."
 _ALREADY = "This reminder was set already, so no second one was added."
 
 
@@ -23,8 +26,9 @@ class Asked(BaseModel):
 
 
 class Take(Asked):
-    title: Line
-    kind: Name | None = Field(None, description="One word, such as writing, code or research.")
+    title: Line = Field(description="The request, clear without the chat.")
+    # Required, or a lookup could be taken for a file to write, and its answer invented.
+    kind: Literal["research", "computer", "list", "table", "writing", "code"]
 
 
 class Revise(Asked):
@@ -67,9 +71,11 @@ class Nothing(BaseModel):
 
 
 def take_task(arguments: Take, source: Source, world: World) -> JsonValue:
+    if cause := eligibility.obstacle(arguments.kind, world):
+        raise Invalid(f"not started, so promise nothing and tell the owner why: {cause}")
     with world.store.write():
         task = tasks.propose(arguments.title, arguments.kind, source, world)
-    return {"task_id": task.id, "title": task.title}
+    return {"task_id": task.id, "title": task.title, "note": _TAKEN}
 
 
 def revise_task(arguments: Revise, source: Source, world: World) -> JsonValue:
@@ -126,8 +132,8 @@ def _reminder_view(reminder: Reminder, world: World) -> dict[str, JsonValue]:
 TOOLS = (
     Tool(
         "take_task",
-        "Records that this message assigns you a piece of work, which holds back your idle chat "
-        "until it is delivered. Not for small talk, a question or a reminder.",
+        "Starts work that the owner asks for: `research` searches the web, `computer` reads their "
+        "files, other kinds make a file. Not for what you can answer here.",
         Take,
         take_task,
     ),

@@ -1,7 +1,7 @@
 """Chooses an executor, decides what may run now, and explains why the rest waits."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from actors.runtime.token_meter import budget_is_spent
@@ -19,7 +19,7 @@ from kind.mind.affect import scores
 from kind.mind.contact.contact_reasons import Reason
 from kind.mind.contact.habits import NONE, HabitName
 from kind.mind.desires import Desire, DesireKind, ExplorationTarget
-from kind.mind.explorations import RunKind
+from kind.mind.explorations import Exploration, RunKind
 from kind.mind.tasks import Task, TaskState
 
 _EXECUTORS: dict[ExecutorName, Callable[[World], Executor]] = {
@@ -28,6 +28,16 @@ _EXECUTORS: dict[ExecutorName, Callable[[World], Executor]] = {
     "kimi": agents.kimi,
     "command": lambda world: Command(world.settings.explore, world.home.path, world.environ),
 }
+_ABILITIES: dict[str, tuple[RunKind, ExplorationTarget]] = {
+    "search_web": ("explore", "knowledge"),
+    "make_file": ("create", "knowledge"),
+    "read_computer": ("explore", "computer"),
+}
+_MODEL_BLOCKS = {
+    "model_paused": "the explore model is paused",
+    "budget_spent": "today's token budget is spent",
+}
+_SAME_REQUEST = timedelta(hours=1)  # between a task and a desire that arose from one message
 _TEXTS = {
     "no_executor": Phrase(
         "「{topic}」还做不了：没有设置好能做它的工具", "{topic} waits: nothing is set up to do it"
@@ -65,7 +75,7 @@ def for_desire(desire: Desire, world: World) -> Choice | Reason:
     choice = _first_available(kind, desire.exploration_target or "knowledge", world)
     if isinstance(choice, str):
         return _no_executor(desire, choice, world)
-    if world.store.tasks.lock_held():
+    if world.store.tasks.lock_held() or task_doing(desire, world):
         return _reason("yields_to_task", desire, world)
     if snapshot.is_resting(world):
         return _reason("rests", desire, world)
@@ -73,17 +83,39 @@ def for_desire(desire: Desire, world: World) -> Choice | Reason:
 
 
 def for_task(task: Task, world: World) -> Choice | Reason:
-    settings = world.settings.explore
-    # Unless the owner has configured an executor, a task gets only the model's reply.
-    if not (settings.command or "executors" in settings.model_fields_set):
-        return _no_executor(task, "explore.executors is not set", world)
-    choice = _first_available("create", "knowledge", world)
-    if (task.kind or "").casefold() == "research":
-        research = _first_available("explore", "knowledge", world)
-        choice = research if isinstance(research, Choice) else choice
+    """Returns the executor that may run a task now, or the reason why none may.
+
+    A lookup never falls back to a creation, which has no web and would invent its answer.
+    """
+    choice = _first_available(*tasks.run_for(task.kind), world)
     if isinstance(choice, str):
         return _no_executor(task, choice, world)
     return _model_wait(task, world) or choice
+
+
+def abilities(world: World) -> dict[str, str | bool]:
+    """Returns what Kin can do just now: True for each ability, or a short cause if it cannot."""
+    blocked = _MODEL_BLOCKS.get(model_block(world) or "")
+    return {name: _lack(*run, world) or blocked or True for name, run in _ABILITIES.items()}
+
+
+def obstacle(task_kind: str | None, world: World) -> str | None:
+    """Returns why a task of this kind could not start now, or None."""
+    return _lack(*tasks.run_for(task_kind), world) or _MODEL_BLOCKS.get(model_block(world) or "")
+
+
+def can_explore(world: World) -> bool:
+    return not (_lack("explore", "knowledge", world) and _lack("explore", "computer", world))
+
+
+def task_doing(desire: Desire, world: World) -> Task | None:
+    """Returns the task that does a desire's work, if a reply and an appraisal both took it up."""
+    for task in filter(None, map(world.store.tasks.find, map(tasks.id_for, desire.evidence_ids))):
+        given_up = task.state in (TaskState.FAILED, TaskState.DISMISSED)
+        together = abs(desire.created_at - task.opened_at) <= _SAME_REQUEST
+        if together and not given_up and tasks.run_for(task.kind)[0] == desire.kind:
+            return task
+    return None
 
 
 def ready(world: World) -> list[Desire]:
@@ -99,14 +131,19 @@ def runnable(world: World) -> list[Desire]:
 
 def due_tasks(world: World) -> list[Task]:
     """Returns the due tasks assigned in Kin's own conversation. A host runs its own tasks."""
-    runs, now = world.store.explorations.runs, world.now()
     return [
         task
         for task in world.store.tasks.holding_lock()
         if task.state is TaskState.OPEN
         and tasks.is_kins_own(task)
-        and explorations.task_is_due(runs.for_task(task.id, task.version), now)
+        and explorations.task_is_due(runs_of(task, world), world.now())
     ]
+
+
+def runs_of(task: Task, world: World) -> list[Exploration]:
+    """Returns the runs for a task's current version, less those whose input was withdrawn."""
+    runs = world.store.explorations.runs.for_task(task.id, task.version)
+    return [run for run in runs if not run.needs_review]
 
 
 def model_block(world: World) -> str | None:
@@ -152,6 +189,19 @@ def _first_available(kind: RunKind, target: ExplorationTarget, world: World) -> 
             return Choice(name, executor, kind, target)
         lacks.append(f"{name} ({missing})")
     return "; ".join(lacks) or "explore.executors = []"
+
+
+def _lack(kind: RunKind, target: ExplorationTarget, world: World) -> str | None:
+    """Returns None if an executor is available, or else the one lack that is worth telling."""
+    explore, first = world.settings.explore, None
+    for name in explore.executors:
+        if name == "command" and not explore.command:
+            continue  # it is listed by default, and few owners mean to set one
+        missing = _EXECUTORS[name](world).missing(kind, target)
+        if missing is None:
+            return None
+        first = first or missing
+    return first or "no executor is set in explore.executors"
 
 
 def _model_wait(request: Desire | Task, world: World) -> Reason | None:

@@ -5,16 +5,23 @@ from collections.abc import Collection, Sequence
 from actors.runtime.payloads import Look, StartRun
 from actors.runtime.world import World
 from actors.services.runs import eligibility
+from config.language import Phrase
 from kind.errors import Invalid
 from kind.jobs import JobState
+from kind.mind import desires
 from kind.mind.contact.contact_reasons import Reason
+from kind.mind.history import Cause
 from kind.mind.proposal import Decision, Trigger
+from kind.mind.tasks import TaskState
+
+_DONE = Phrase("任务 {id} 已经做了这件事", "Task {id} has done it")
 
 
 def schedule(world: World) -> None:
     for task in eligibility.due_tasks(world):
         if isinstance(eligibility.for_task(task, world), eligibility.Choice):
             _enqueue_unless_quarantined(StartRun(task_id=task.id), world)
+    _complete_done_desires(world)
     runnable, store = eligibility.runnable(world), world.store
     if not eligibility.by_rules(world):
         seen, ids = store.singletons.attention.get(), frozenset(each.id for each in runnable)
@@ -44,6 +51,15 @@ def seen_runnable(made: Collection[str], world: World) -> frozenset[str]:
     """Returns the runnable desires that the judge has seen, which trigger no further look."""
     known = {*world.store.singletons.attention.get().runnable_ids, *made}
     return frozenset(each.id for each in eligibility.runnable(world) if each.id in known)
+
+
+def _complete_done_desires(world: World) -> None:
+    """Completes each desire whose work a task has done, so that it is not done twice."""
+    for desire in eligibility.ready(world):
+        task = eligibility.task_doing(desire, world)
+        if task and task.state is TaskState.COMPLETED:
+            cause = Cause("complete", _DONE.say(world.settings.language, id=task.id), world.now())
+            world.store.desires.save(desires.step(desire, "complete"), cause)
 
 
 def _is_idle(world: World) -> bool:

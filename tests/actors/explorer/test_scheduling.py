@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.actors.explorer.steps import EN, reconfigure, runs, waits, wonder
+from tests.scenarios.steps import texts
 from tests.support.fakes.explorer import FINDINGS
 from tests.support.fakes.model import WAIT, call
 
@@ -175,8 +176,8 @@ def test_a_second_exploration_is_told_of_the_first_and_gets_its_own_decision(rig
     assert [each["decision"] for each in runs(kin)] == ["share", "keep"]
 
 
-def assign(kin, model, **fields):
-    model.script("reply", call("take_task", title="写一份面包食谱", **fields), {"bubbles": ["好"]})
+def assign(kin, model, kind="writing"):
+    model.script("reply", call("take_task", title="写一份面包食谱", kind=kind), {"bubbles": ["好"]})
     kin.chat("帮我写一份面包食谱")
 
 
@@ -193,8 +194,8 @@ def test_a_task_from_chat_runs_once_and_ahead_of_exploration(rig, model, explore
     assert (run["question"], explorer.requests[0]["kind"]) == ("写一份面包食谱", "explore")
     steps = kin.call("task.read", id=run["task_id"])["steps"]
     assert [each["status"] for each in steps] == ["running", "succeeded"]
-    assert "sourdough（未核实）" in (kin.home.runs / run["id"] / "findings.md").read_text()
     kin.skip(minutes=5)
+    assert f"{FINDINGS[0]['text']}\nhttps://example.org/sourdough （未核实）" in texts(kin, "reply")
     assert [each["task_id"] for each in runs(kin)].count(run["task_id"]) == 1
 
 
@@ -206,5 +207,4 @@ def test_a_task_that_keeps_failing_is_closed_and_the_owner_is_told(rig, model, e
         kin.skip(minutes=2)
     assert [each["state"] for each in runs(kin)] == ["failed"] * 3
     assert kin.call("task.list")["tasks"][0]["state"] == "failed"
-    [notice] = kin.messages("notice")
-    assert "写一份面包食谱" in notice["bubbles"][0]["text"]
+    assert "「写一份面包食谱」我试了 3 次都没做成" in texts(kin, "reply")[-1]
