@@ -1,6 +1,7 @@
 """The base class and the value types that settings are built from."""
 
 import re
+from contextlib import suppress
 from datetime import time
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -8,6 +9,8 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
+
+PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
 class Section(BaseModel):
@@ -72,6 +75,16 @@ def _url(value: str) -> str:
     return value.strip().rstrip("/")
 
 
+def _proxy(value: str) -> str:
+    # The parser's own errors would quote the value, which may hold a password.
+    with suppress(ValueError):
+        parts = urlsplit(value)
+        plain = re.fullmatch(r"[!-~]+", value) and not (parts.path.strip("/") or parts.query)
+        if plain and parts.scheme in PROXY_PORTS and parts.hostname and parts.port != 0:
+            return value.rstrip("/")
+    raise ValueError('write a proxy such as "http://127.0.0.1:7890" or "socks5h://127.0.0.1:1080"')
+
+
 def _folder(path: Path) -> Path:
     try:
         path = path.expanduser()
@@ -92,6 +105,7 @@ QuietHours = Annotated[Hours | None, PlainValidator(_hours)]
 Zone = Annotated[ZoneInfo, PlainValidator(_zone)]
 Listen = Annotated[Address, PlainValidator(_address)]
 Url = Annotated[str, AfterValidator(_url)]
+Proxy = Annotated[str, AfterValidator(_proxy)]
 Score = Annotated[float, Field(ge=0, le=100)]
 # Bounded, so that no number of minutes, hours or days can overflow a date.
 Span = Annotated[float, Field(gt=0, le=10_000)]

@@ -18,6 +18,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 import httpx
+from socksio import SOCKSError
 
 from kind.clock import Clock
 from kind.errors import Interrupted
@@ -50,12 +51,16 @@ def request(
     interrupted: Callable[[], bool] = lambda: False,
     max_bytes: int = MAX_RESPONSE_BYTES,
     on_event: Callable[[bytes], None] | None = None,
+    proxy: str | None = None,
 ) -> httpx.Response:
-    """Sends a request. `on_event` gets each server-sent event's data; other bodies come whole."""
+    """Sends a request. `on_event` gets each server-sent event's data; other bodies come whole.
+
+    `proxy` takes the place of any in the environment.
+    """
 
     async def exchange() -> httpx.Response:
         async with (
-            _client(url) as client,
+            _client(url, proxy) as client,
             client.stream(
                 method, url, json=json, data=form, files=files, headers=headers
             ) as answer,
@@ -72,15 +77,34 @@ def get_at(
 
     The certificate must still be that of the URL's name. `deadline` is on the monotonic clock.
     """
+    request = _page_request(url.copy_with(host=address), url.netloc.decode())
+    request.extensions = {**request.extensions, "sni_hostname": url.raw_host.decode()}
+    return _get_page(request, None, deadline, interrupted, max_bytes)
 
+
+def get_through(
+    proxy: str, url: httpx.URL, deadline: float, interrupted: Callable[[], bool], max_bytes: int
+) -> httpx.Response:
+    """GETs the URL through that proxy, which resolves the name. No redirect is followed."""
+    request = _page_request(url, url.netloc.decode())
+    return _get_page(request, proxy, deadline, interrupted, max_bytes)
+
+
+def _page_request(url: httpx.URL, host: str) -> httpx.Request:
+    headers = {"Host": host, "Accept-Encoding": "gzip", "User-Agent": "kin-mind"}
+    timeout = httpx.Timeout(None, connect=_CONNECT_S).as_dict()
+    return httpx.Request("GET", url, headers=headers, extensions={"timeout": timeout})
+
+
+def _get_page(
+    request: httpx.Request,
+    proxy: str | None,
+    deadline: float,
+    interrupted: Callable[[], bool],
+    max_bytes: int,
+) -> httpx.Response:
     async def exchange() -> httpx.Response:
-        headers = {"Host": url.netloc.decode(), "Accept-Encoding": "gzip", "User-Agent": "kin-mind"}
-        timeout = httpx.Timeout(None, connect=_CONNECT_S).as_dict()
-        extensions = {"sni_hostname": url.raw_host.decode(), "timeout": timeout}
-        request = httpx.Request(
-            "GET", url.copy_with(host=address), headers=headers, extensions=extensions
-        )
-        async with httpx.AsyncHTTPTransport(verify=_tls()) as transport:
+        async with httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy) as transport:
             response = await transport.handle_async_request(request)
             # In any other encoding, one chunk could expand without limit before it is counted.
             if response.headers.get("Content-Encoding", "gzip").lower() not in ("gzip", "identity"):
@@ -91,17 +115,18 @@ def get_at(
 
 
 def wait_for(look_up: Callable[[], T], deadline: float, interrupted: Callable[[], bool]) -> T:
+    """Waits for a blocking lookup, in DNS or a search library, until the deadline at most."""
     future = _in_thread(look_up)
     while not wait([future], _POLL_S).done:
         if interrupted():
             raise Interrupted
         if time.monotonic() > deadline:
-            raise NotSent("its name was not resolved in time")
+            raise NoAnswer("no answer in time")
     return future.result()
 
 
 def _in_thread(look_up: Callable[[], T]) -> Future[T]:
-    """Runs a DNS lookup on a thread that can be abandoned, since it cannot be cancelled."""
+    """Runs a lookup on a thread that can be abandoned, since it cannot be cancelled."""
     future = Future[T]()
     future.set_running_or_notify_cancel()
 
@@ -139,7 +164,7 @@ def _with_deadline(
     try:
         with asyncio.Runner(loop_factory=_Loop) as runner:
             return runner.run(watch())
-    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
         raise NotSent(f"cannot connect ({type(error).__name__})") from None
     except TimeoutError:
         raise NoAnswer(f"no answer within {deadline_s:g} s") from None
@@ -191,10 +216,12 @@ async def _read_body(
     return httpx.Response(response.status_code, headers=decoded, content=bytes(body))
 
 
-def _client(url: str) -> httpx.AsyncClient:
+def _client(url: str, proxy: str | None) -> httpx.AsyncClient:
     try:
+        remote = not is_loopback(httpx.URL(url).host)  # loopback bypasses any proxy
         return httpx.AsyncClient(
-            trust_env=not is_loopback(httpx.URL(url).host),  # loopback bypasses any proxy
+            trust_env=remote,
+            proxy=proxy if remote else None,
             verify=_tls(),
             timeout=httpx.Timeout(None, connect=_CONNECT_S),
         )

@@ -19,6 +19,13 @@ _SPECIAL = (
     IPv6Network("2001::/23"),  # Teredo and 6to4 carry an IPv4 address of any kind
     IPv6Network("2002::/16"),
 )
+# What a proxy in fake-IP mode gives for every name: the usual range, then sing-box's and mihomo's
+# for IPv6.
+_FAKE = (
+    IPv4Network("198.18.0.0/15"),
+    IPv6Network("fc00::/18"),
+    IPv6Network("fdfe:dcba:9876::/64"),
+)
 _URL = re.compile(r"https?://[^\s<>\"`，。；：！？、（）【】《》「」“”‘’…]+", re.IGNORECASE)
 
 
@@ -30,6 +37,10 @@ def is_public(address: Ip) -> bool:
             return False
     special = address.is_multicast or any(address in network for network in _SPECIAL)
     return address.is_global and not special
+
+
+def is_fake(address: Ip) -> bool:
+    return any(address in network for network in _FAKE)
 
 
 def web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:

@@ -12,11 +12,13 @@ from kind import http
 from kind.errors import Interrupted, Invalid
 from kind.executors.builtin.addresses import is_public, web_address
 from kind.executors.builtin.fetching import MAX_PAGE_BYTES, Unreachable
+from tests.support.fakes.proxy import FakeProxy
 from tests.support.fakes.server import TRICKLE, Response
 from tests.support.fakes.site import LOOPBACK, FakeSite
 
 # Refused by the site's fetcher. Were it let through, it would lead to the same site.
 MAPPED = ip_address("::ffff:127.0.0.1")
+FAKE = ip_address("198.18.0.7")
 
 
 @pytest.fixture
@@ -26,9 +28,9 @@ def site():
         yield site
 
 
-def get(site, path="/page", host="bread.test", seconds=30, halted=False, **fetcher):
+def get(site, path="/page", host="bread.test", seconds=30, halted=False, proxy=None, **fetcher):
     url = web_address(site.address(path, host))
-    return replace(site.fetcher, **fetcher).get(url, seconds, lambda: halted)
+    return replace(site.fetcher, **fetcher).get(url, seconds, lambda: halted, proxy)
 
 
 def test_it_connects_to_the_address_that_it_checked_under_the_pages_own_name(site):
@@ -105,7 +107,8 @@ def test_a_hung_resolver_meets_the_deadline(site):
     released.set()
 
 
-def test_the_certificate_must_be_that_of_the_name(site, tmp_path, monkeypatch):
+@pytest.fixture
+def secured(site, tmp_path, monkeypatch):
     key, certificate = tmp_path / "key", tmp_path / "certificate"
     making = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=bread.test -addext"
     names = ["subjectAltName=DNS:bread.test", "-keyout", key, "-out", certificate]
@@ -114,7 +117,69 @@ def test_the_certificate_must_be_that_of_the_name(site, tmp_path, monkeypatch):
     context.load_cert_chain(certificate, key)
     site.secure(context)
     monkeypatch.setattr(http, "_tls", lambda: ssl.create_default_context(cafile=certificate))
+
+
+def test_the_certificate_must_be_that_of_the_name(site, secured):
     url = web_address(site.address("/page")).copy_with(scheme="https")
     assert "steam" in site.fetcher.get(url, 30, lambda: False)[1].text
     with pytest.raises(Unreachable, match="cannot connect"):
         site.fetcher.get(url.copy_with(host="other.test"), 30, lambda: False)
+
+
+@pytest.fixture
+def proxy(site):
+    with closing(FakeProxy(site)) as proxy:
+        yield proxy
+
+
+@pytest.mark.parametrize("answer", [[FAKE], [FAKE, ip_address("fc00::7")]])
+def test_a_made_up_address_with_no_proxy_names_the_setting(site, monkeypatch, answer):
+    monkeypatch.delattr(http, "get_at")  # so that a broken guard connects nowhere
+    with pytest.raises(Unreachable, match=r"fake-IP.*reach\.proxy"):
+        get(site, resolve=lambda host: answer)
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5", "socks5h"])
+@pytest.mark.parametrize("address", [FAKE, LOOPBACK])
+def test_a_proxy_is_given_the_name_and_spoken_through_by_https(site, secured, scheme, address):
+    with closing(FakeProxy(site, scheme)) as proxy:
+        url, response = get(site, proxy=proxy.url, resolve=lambda host: [address])
+    assert (url.scheme, "steam" in response.text) == ("https", True)
+    assert proxy.asked == [f"bread.test:{site.port}"]
+
+
+def test_a_host_that_the_proxy_reaches_under_anothers_name_is_sent_nothing(site, secured, proxy):
+    with pytest.raises(Unreachable, match=r"by HTTPS through reach\.proxy"):
+        get(site, host="other.test", proxy=proxy.url, resolve=lambda host: [FAKE])
+    assert (proxy.asked, site.requests) == ([f"other.test:{site.port}"], [])
+
+
+@pytest.mark.parametrize(
+    ("host", "answer"),
+    [
+        ("bread.test", [LOOPBACK]),
+        ("bread.test", [FAKE, LOOPBACK]),
+        ("127.0.0.1", [FAKE]),
+        ("0x7f.1", [FAKE]),
+        ("2130706433", [FAKE]),
+        (str(FAKE), [FAKE]),
+    ],
+)
+def test_a_proxy_opens_no_private_address(site, proxy, host, answer):
+    with pytest.raises(Invalid, match="private or local"):
+        get(site, host=host, proxy=proxy.url, allows=is_public, resolve=lambda host: answer)
+    assert proxy.asked == []
+
+
+def test_a_redirect_through_a_proxy_is_checked_too(site, secured, proxy):
+    site.pages["/out"] = Response(302, headers={"Location": site.address("/page", "inner.test")})
+    answers = {"bread.test": [FAKE], "inner.test": [MAPPED]}
+    with pytest.raises(Invalid, match="private or local"):
+        get(site, "/out", proxy=proxy.url, resolve=answers.get)
+    assert site.paths == ["/out"]
+
+
+def test_a_proxy_that_does_not_speak_socks_is_a_fault_like_any_other(site):
+    proxy = FakeProxy(site, "socks5", greeting=b"HTTP/1.1 400 Bad Request\r\n\r\n")
+    with closing(proxy), pytest.raises(Unreachable, match="cannot connect"):
+        get(site, proxy=proxy.url)
