@@ -44,7 +44,8 @@ def main() -> None:
     parser.add_argument("--version", action="version", version=__version__)
     options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    for chatty in ("httpx", "watchfiles"):  # httpx logs addresses, which may hold secrets
+    # The first three log addresses, which may hold secrets or a search's words.
+    for chatty in ("ddgs", "httpx", "primp", "watchfiles"):
         logging.getLogger(chatty).setLevel(logging.WARNING)
     start = options.simulated_clock
     home, clock = Home(options.home), SimulatedClock(start) if start else Clock()

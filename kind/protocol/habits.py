@@ -51,7 +51,12 @@ HABITS_CHANGE = Method(
 
 
 class SetRequest(Request):
-    name: Literal[HabitName.QUIET_HOURS, HabitName.DAILY_LIMIT, HabitName.WHILE_UNANSWERED]
+    name: Literal[
+        HabitName.QUIET_HOURS,
+        HabitName.DAILY_LIMIT,
+        HabitName.WHILE_UNANSWERED,
+        HabitName.WEB_SEARCH,
+    ]
     value: Line = Field(description="As for `habits.change`.")
 
 
@@ -59,7 +64,7 @@ HABITS_SET = Method(
     "habits.set",
     SetRequest,
     Habit,
-    "Sets a contact preference as the owner's own act. It cites no words, so no model may call it.",
+    "Sets a preference as the owner's own act. It cites no words, so no model may call it.",
 )
 
 

@@ -8,7 +8,7 @@ from actors.server.methods.registry import reads, writes
 from actors.services.mind import habits, snapshot
 from config.language import Phrase
 from kind.errors import Invalid
-from kind.mind.contact.habits import Habit, HabitName, canonical_value, in_file, in_force
+from kind.mind.contact.habits import NONE, Habit, HabitName, canonical_value, in_file, in_force
 from kind.mind.history import HOST, OWNER, Cause
 from kind.mind.sources import verify
 from kind.protocol import habits as p
@@ -28,6 +28,8 @@ def list_habits(_: Nothing, world: World) -> p.HabitList:
     for name in HabitName:
         default, change = in_file(name, settings), changes.get(name)
         value = asked.get(name, "on" if name is HabitName.CONTACT else default)
+        if name is HabitName.WEB_SEARCH and value == NONE:  # the owner has not decided
+            continue
         if change and change.value != value:  # a pause that has ended, or was set by command
             change = None
         sources = store.sources.named(change.evidence_ids if change else ())

@@ -11,7 +11,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -19,15 +18,16 @@ from pydantic import BaseModel, Field, JsonValue
 
 from actors.runtime.world import World
 from actors.services.memory.recall import recall
+from actors.services.mind import snapshot
 from config.models import ModelRole
 from kind.errors import Interrupted
-from kind.executors.builtin import documents
 from kind.executors.builtin.addresses import is_written_in
 from kind.executors.builtin.computer import Computer
 from kind.executors.builtin.fetching import Fetcher
 from kind.executors.builtin.file_tools import FileTools
 from kind.executors.builtin.notebook import Notebook, Report
 from kind.executors.builtin.roots import Roots
+from kind.executors.builtin.search import Searcher
 from kind.executors.builtin.web import Web
 from kind.executors.contract import Executor, Result, Run, RunFailed
 from kind.judge.briefing import quoted
@@ -41,6 +41,13 @@ from kind.mind.sources import Role, has_owner
 from kind.records import Line
 
 _NO_MODEL = "the built-in executor needs a model for the explore role"
+_NO_ROOTS = "reading the computer is off until reach.roots lists a folder"
+# The reply model reads these two, and acts on them.
+_NOT_ASKED = (
+    "searching the web needs one yes from the owner, who must first be told that the queries go to "
+    "{recipient}. Their answer sets the habit web_search"
+)
+_TURNED_OFF = "the owner has turned searching the web off (the habit web_search)"
 _RECALLED = 8
 _PREPARING_CALLS = 6
 _MENTIONS = 100
@@ -67,16 +74,17 @@ class Builtin:
     fetcher: Fetcher
 
     def missing(self, kind: RunKind, target: ExplorationTarget) -> str | None:
-        reach = self.world.settings.reach
         if self.world.endpoint(ModelRole.EXPLORE) is None:
             return _NO_MODEL
         if kind == "create":
             return None
-        if target == "computer" and not reach.roots:
-            return "reading the computer is off until reach.roots lists a folder"
-        if target == "knowledge" and not reach.searxng:
-            return "searching the web needs the address of a SearXNG in reach.searxng"
-        return None if find_spec("trafilatura") else documents.INSTALL
+        reach = snapshot.effective_settings(self.world).reach
+        if target == "computer":
+            return None if reach.roots else _NO_ROOTS
+        searcher = Searcher(reach, self.world.environ)
+        if reach.web_search is None:
+            return _NOT_ASKED.format(recipient=searcher.service.recipient)
+        return searcher.missing() if reach.web_search else _TURNED_OFF
 
     def run(self, run: Run) -> Result:
         if missing := self.missing(run.kind, run.target):
@@ -111,9 +119,14 @@ class Builtin:
         private = {"question": run.question, "context": run.context}
         brief = self._ask(run, "prepare", private, Brief, [self._recall()], _PREPARING_CALLS)
         given = [address for address in brief.addresses if self._owner_gave(address)]
-        web = Web(run, notebook, self.world.settings.reach, self.fetcher, given)
+        world = self.world
+        searcher = Searcher(world.settings.reach, world.environ, lambda: run.halt() is not None)
+        web = Web(run, notebook, searcher, self.fetcher, given, self._may_search)
         public = {"question": brief.brief, "addresses": given}
         return self._ask(run, "explore", public, Report, [*web.offers, notebook.offer])
+
+    def _may_search(self) -> bool:
+        return bool(snapshot.effective_settings(self.world).reach.web_search)
 
     def _ask(
         self,

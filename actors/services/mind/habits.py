@@ -16,6 +16,7 @@ from kind.mind.history import OWNER, Cause
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 
+_EARLIER = 10  # enough messages to hold the turn that the owner is answering
 _PAUSED = Phrase(
     "好，我不再主动找你，你来我还是会回。想恢复就说「可以给我发消息了」。",
     'All right, I won\'t write first. To change that, say "you can message me again".',
@@ -40,8 +41,9 @@ def change(
     name: HabitName, value: str, quote: str, source: Source, judge: str, world: World
 ) -> Habit:
     """Applies a change that a model proposes. `quote` is the owner's request for it."""
-    habits.verify_words(name, quote, source)
     value = habits.canonical_value(name, value)
+    earlier = world.store.sources.conversation(source.at, _EARLIER)
+    habits.verify_words(name, value, quote, source, earlier)
     if (
         name is HabitName.CONTACT
         and value != habits.ON

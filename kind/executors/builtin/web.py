@@ -1,31 +1,25 @@
 """The search and fetch tools. The model may open only URLs it was given, never its own."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from http import HTTPStatus
-from urllib.parse import urlencode
 
 import httpx
-from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, ValidationError
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt
 
-from config.reach import Reach
-from kind import http
 from kind.errors import Invalid
 from kind.executors.builtin import documents
 from kind.executors.builtin.addresses import web_address
-from kind.executors.builtin.fetching import Fetcher, Unreachable
+from kind.executors.builtin.fetching import Fetcher
 from kind.executors.builtin.notebook import Notebook
+from kind.executors.builtin.search import Searcher
 from kind.executors.contract import Run
 from kind.judge.toolbox import ToolSpec
 from kind.records import Line
 
-_RESULTS = 8
 _SNIPPET_CHARS = 400
 _FORMATS = {"text/html": "html", "application/xhtml+xml": "html", "application/pdf": "pdf"}
 _LINK = re.compile(r"\]\(<?((?:[^\s()<>]|\([^\s()]{0,200}\)){1,1500})>?\)")
-# To SearXNG, a word that starts with one of these picks an engine or redirects to another site.
-_COMMAND = re.compile(r"(?<!\S)[!:<]+")
 
 
 class Search(BaseModel):
@@ -37,22 +31,20 @@ class Fetch(BaseModel):
     offset: NonNegativeInt = Field(0, description="Characters to skip, to read on.")
 
 
-class _Hit(BaseModel):
-    url: str | None = None
-    title: str | None = None
-    content: str | None = None
-
-
-class _Hits(BaseModel):
-    results: list[_Hit]
-    unresponsive_engines: list[JsonValue] = []
-
-
 class Web:
+    """`consented` is asked before every request, since the owner may say stop during a run."""
+
     def __init__(
-        self, run: Run, notebook: Notebook, reach: Reach, fetcher: Fetcher, given: Iterable[str]
+        self,
+        run: Run,
+        notebook: Notebook,
+        searcher: Searcher,
+        fetcher: Fetcher,
+        given: Iterable[str],
+        consented: Callable[[], bool],
     ) -> None:
-        self._run, self._notebook, self._reach, self._fetcher = run, notebook, reach, fetcher
+        self._run, self._notebook, self._consented = run, notebook, consented
+        self._searcher, self._fetcher = searcher, fetcher
         self._allowed: set[httpx.URL] = set()
         self._pages: dict[httpx.URL, str] = {}
         self._allow(given)
@@ -67,35 +59,17 @@ class Web:
 
     def _search(self, arguments: Search) -> JsonValue:
         with self._notebook.recording_failure(f"search “{arguments.query}”"):
-            hits = self._hits(_COMMAND.sub("", arguments.query))
+            self._check_consent()
+            hits = self._searcher.search(arguments.query)
         self._allow(hit.url for hit in hits if hit.url)
         return [
             {
                 "url": hit.url,
                 "title": (hit.title or "")[:_SNIPPET_CHARS],
-                "snippet": (hit.content or "")[:_SNIPPET_CHARS],
+                "snippet": (hit.snippet or "")[:_SNIPPET_CHARS],
             }
             for hit in hits
         ]
-
-    def _hits(self, query: str) -> list[_Hit]:
-        url = f"{self._reach.searxng}/search?{urlencode({'q': query, 'format': 'json'})}"
-        try:
-            response = http.request(
-                "GET", url, deadline_s=self._reach.fetch_seconds, interrupted=self._halted
-            )
-            if response.status_code == HTTPStatus.FORBIDDEN:
-                raise Unreachable("SearXNG refuses JSON: add json to its search.formats")
-            if not response.is_success:
-                raise Unreachable(f"SearXNG answered HTTP {response.status_code}")
-            found = _Hits.model_validate_json(response.content)
-        except (http.NoAnswer, http.NotSent) as error:
-            raise Unreachable(f"SearXNG: {error}") from None
-        except ValidationError:
-            raise Unreachable("reach.searxng did not answer with search results") from None
-        if found.unresponsive_engines and not found.results:
-            raise Unreachable("SearXNG found nothing, and could not reach some of its engines")
-        return found.results[:_RESULTS]
 
     def _fetch(self, arguments: Fetch) -> JsonValue:
         url = web_address(arguments.url)
@@ -108,7 +82,9 @@ class Web:
         return documents.part(self._pages[url], arguments.offset)
 
     def _read(self, url: httpx.URL) -> str:
-        final, response = self._fetcher.get(url, self._reach.fetch_seconds, self._halted)
+        self._check_consent()
+        reach = self._searcher.reach
+        final, response = self._fetcher.get(url, reach.fetch_seconds, self._halted, reach.proxy)
         media = response.headers.get("Content-Type", "text/html").split(";")[0].strip().lower()
         form = _FORMATS.get(media, "text")
         text = documents.text_of(response.content, form, self._run, str(final))
@@ -121,6 +97,10 @@ class Web:
         for address in addresses:
             with suppress(Invalid):
                 self._allowed.add(web_address(address, base))
+
+    def _check_consent(self) -> None:
+        if not self._consented():
+            raise Invalid("the owner has turned searching off: answer with what you have")
 
     def _halted(self) -> bool:
         return self._run.halt() is not None

@@ -5,10 +5,11 @@ a person or a model would write them.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -33,6 +34,7 @@ class HabitName(StrEnum):
     MERGE_BURSTS = "merge_bursts"
     EXPLORE_TOPICS = "explore_topics"
     EXPLORE_PER_WEEK = "explore_per_week"
+    WEB_SEARCH = "web_search"
 
 
 class Habit(Entry):
@@ -119,7 +121,19 @@ _RULES = {
     ),
     HabitName.EXPLORE_TOPICS: _Rule(None, str, "what to explore or avoid, in words", _EXPLORING),
     HabitName.EXPLORE_PER_WEEK: _Rule(None, _count, 'a number or "none"', _EXPLORING),
+    HabitName.WEB_SEARCH: _Rule(
+        "reach",
+        _switch,
+        '"on" or "off"',
+        r"[上联聯连連][网網]|[网網][上页頁络絡]|搜[索尋]|\b(?:search|web|online|internet|googl)",
+    ),
 }
+# What Kin must have told the owner, for a bare yes to allow searching.
+_SEARCH_DISCLOSURE = "搜[索尋](?:引擎|服[务務])|search (?:engine|service)"
+_YES = (
+    "(?:(?:嗯|好|行|可以|同意|允[许許]|[没沒][问問][题題]|[当當]然|[去查]吧)[的啊呀吧哒啦哦呗]?)+"
+    "|y|yes|yeah|yep|yup|ok|okay|sure|fine|alright|all right|of course|go ahead|go for it|please do"
+)
 FORMS = "; ".join(f"{name}: {rule.form}" for name, rule in _RULES.items())
 
 
@@ -146,13 +160,33 @@ def quotes(quote: str, source: Source) -> bool:
     return fold(quote) in fold(source.text)
 
 
-def verify_words(name: HabitName, quote: str, source: Source) -> None:
+def verify_words(
+    name: HabitName, value: str, quote: str, source: Source, earlier: Sequence[Source]
+) -> None:
+    """Checks that the owner asked for a change. `earlier` is the conversation up to `source`."""
     if source.role is not Role.OWNER or source.historical or source.replaced_by:
         raise Invalid("only the owner's own words, live and uncorrected, can change a habit")
     if not quotes(quote, source):
         raise Invalid("the quote is not in the owner's message")
+    if name is HabitName.WEB_SEARCH and _decides_search(value, source, earlier):
+        return
     if not re.search(_RULES[name].subject, fold(quote)):
         raise Invalid(f"the quote says nothing about {name}: ask the owner to say it in full")
+
+
+def _decides_search(value: str, source: Source, earlier: Sequence[Source]) -> bool:
+    """Whether a message that does not name the web may still turn searching on or off.
+
+    A bare answer counts straight after Kin has said where queries go. Taking the yes back needs
+    less than giving it: "别再查了" will do.
+    """
+    before = (each for each in reversed(earlier) if each.seq < source.seq)
+    turn = takewhile(lambda each: each.role is Role.KIN and not each.historical, before)
+    asked = any(re.search(_SEARCH_DISCLOSURE, fold(each.text)) for each in turn)
+    words = fold(source.text)
+    if value == OFF:
+        return asked or bool(re.search("[查搜]|look.* up", words))
+    return asked and bool(re.match(f"(?:{_YES})(?: |$)", words))
 
 
 def in_file(name: HabitName, settings: Settings) -> str | None:

@@ -7,11 +7,13 @@ from zipfile import ZipFile
 import pytest
 
 from actors.services.executors.builtin import Builtin
-from kind.executors.contract import Run
+from kind.executors.contract import Run, RunFailed
 from kind.judge.client import ModelServerError
 from kind.mind.explorations import Exploration
 from kind.mind.history import Cause
+from tests.support.fakes.engines import FakeEngines
 from tests.support.fakes.model import call, calls
+from tests.support.fakes.proxy import FakeProxy
 from tests.support.fakes.server import DROP, TRICKLE, Response
 from tests.support.fakes.site import FakeSite
 
@@ -90,9 +92,55 @@ def offered(model):
 
 def test_it_says_what_is_missing(rig, model, site):
     executor = Builtin(rig(model.settings).world, site.fetcher)
-    assert "reach.searxng" in executor.missing("explore", "knowledge")
+    assert "one yes from the owner" in executor.missing("explore", "knowledge")
     assert "reach.roots" in executor.missing("explore", "computer")
     assert executor.missing("create", "knowledge") is None
+
+
+def test_it_names_who_would_see_the_queries_then_the_key_and_then_a_no(rig, model, site):
+    kin = rig(model.settings + '[reach]\nsearch = "bocha"\n')
+    executor = Builtin(kin.world, site.fetcher)
+    assert "queries go to the search engine Bocha" in executor.missing("explore", "knowledge")
+    kin.call("habits.set", name="web_search", value="on")
+    assert "API key in BOCHA_API_KEY" in executor.missing("explore", "knowledge")
+    kin.call("habits.set", name="web_search", value="off")
+    assert "has turned searching the web off" in executor.missing("explore", "knowledge")
+
+
+def test_one_yes_in_chat_is_all_that_searching_needs(rig, model, site, tmp_path, monkeypatch):
+    engines, page = FakeEngines(monkeypatch), site.publish("/a", "Use a pot.")
+    engines.results = [("Steam", page, "a lead")]
+    run = Runner(rig(model.settings), site, tmp_path)
+    with pytest.raises(RunFailed, match="one yes"):
+        run()
+    model.script("reply", call("change_habit", name="web_search", value="on", quote="上网查"))
+    run.kin.chat("以后你可以自己上网查")
+    model.script("explore", call("search", query="steam"), call("fetch", url=page))
+    assert run().unknown == ()
+    assert results(model)[0]["data"] == [{"url": page, "title": "Steam", "snippet": "a lead"}]
+    assert (engines.queries, run.opened) == ([("steam", "us-en")], {page})
+
+
+def test_a_yes_that_is_taken_back_stops_the_run_that_is_under_way(run, kin, model, site):
+    page = site.publish("/a", "steam")
+
+    def take_back(_):
+        kin.call("habits.set", name="web_search", value="off")
+        return calls(("fetch", {"url": page}), ("search", {"query": "pot"}))
+
+    model.script("explore", call("search", query="steam"), take_back)
+    assert ["turned searching off" in each for each in run().unknown] == [True, True]
+    assert site.paths == ["/search"]
+
+
+def test_pages_go_through_the_proxy_in_the_settings(rig, model, site, tmp_path):
+    page = site.publish("/a", "steam")
+    model.script("explore", call("search", query="steam"), call("fetch", url=page))
+    with closing(FakeProxy(site)) as proxy:
+        kin = rig(f'{model.settings}{site.settings}proxy = "{proxy.url}"\n')
+        [unknown] = Runner(kin, site, tmp_path)().unknown
+    assert "by HTTPS through reach.proxy" in unknown  # the site speaks only HTTP
+    assert (proxy.asked, site.paths) == ([f"bread.test:{site.port}"], ["/search"])
 
 
 def test_it_searches_reads_and_follows_a_link(run, model, site):

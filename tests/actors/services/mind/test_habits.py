@@ -139,6 +139,61 @@ def test_a_corrected_request_is_no_longer_kept_to(rig):
     assert "quiet_hours" not in holds(kin)
 
 
+ASKED = "我可以上网查吗？搜索词会发给搜索引擎。"
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "value"),
+    [
+        (None, "以后可以上网查", "on"),
+        (None, "You may search the web", "on"),
+        (None, "别再查了", "off"),
+        (None, "stop looking things up", "off"),
+        (ASKED, "好啊", "on"),
+        (ASKED, "嗯嗯可以的，去吧", "on"),
+        (ASKED, "不要", "off"),
+        ("May I? The queries go to search engines.", "Sure, go ahead!", "on"),
+    ],
+)
+def test_the_owners_words_decide_on_searching(rig, asked, said, value):
+    kin = rig()
+    assert "web_search" not in [each["name"] for each in kin.call("habits.list")["habits"]]
+    if asked:
+        kin.hear(asked, role="kin")
+        kin.hear("你说呢", role="kin")
+    change(kin, "web_search", value, said)
+    assert habit(kin, "web_search")["value"] == value
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "quote"),
+    [
+        ([], "好啊", "好啊"),
+        ([], "帮我查查", "帮我查查"),
+        ([], "do some research", "research"),
+        ([("kin", "我去查一下好吗？")], "好啊", "好啊"),
+        ([("kin", ASKED)], "不可以", "可以"),
+        ([("kin", ASKED)], "好烦啊", "好"),
+        ([("kin", ASKED), ("owner", "再说吧"), ("kin", "吃饭了吗？")], "嗯", "嗯"),
+        ([("owner", ASKED)], "好啊", "好啊"),
+    ],
+)
+def test_other_words_do_not_allow_searching(rig, before, said, quote):
+    kin = rig()
+    for role, text in before:
+        kin.hear(text, role=role)
+    with pytest.raises(KinError, match="says nothing about web_search"):
+        change(kin, "web_search", "on", quote, kin.hear(said))
+
+
+def test_a_no_in_the_file_takes_back_a_yes_in_chat(rig):
+    kin = rig()
+    change(kin, "web_search", "on", "以后可以上网查")
+    kin.write_settings("[reach]\nweb_search = false")
+    kin.world.config = files.load(kin.home.settings, kin.home.persona)
+    assert habit(kin, "web_search")["value"] == "off"
+
+
 def test_the_model_is_told_what_to_explore(rig, model):
     kin = rig(model.settings)
     change(kin, "explore_topics", "天文", "多研究研究天文")
