@@ -10,19 +10,21 @@ from urllib.request import getproxies, proxy_bypass
 
 from config import files
 from config.models import Endpoint, ModelRole
+from config.reach import Reach
 from config.settings import Settings
+from config.values import PROXY_PORTS
 from kind import http
 from kind.channels import open_bot
 from kind.cli.commands.status import faults
 from kind.cli.terminal import Json
 from kind.client import Client, KinError
 from kind.executors import codex, kimi
+from kind.executors.builtin.search import Searcher
 from kind.executors.sandbox import Sandbox
 from kind.home import Home
 
 _MAX_SOCKET_PATH = 103  # macOS; Linux allows 107
 _DEADLINE_S = 10
-_PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
 
 class Check(NamedTuple):
@@ -45,11 +47,12 @@ def run_checks(home: Home) -> Iterator[Check]:
         yield Check("persona", "ok", persona.name)
     except files.ConfigError as error:
         yield Check("persona", "fail", str(error))
-    status, channels = None, None
+    status, channels, habits = None, None, []
     try:
         with Client(home.path, timeout_s=_DEADLINE_S) as kin:
             status = kin.call("status")
             channels = kin.call("channel.list")["channels"]
+            habits = kin.call("habits.list")["habits"]
     except KinError as error:
         # A daemon that stopped cleanly removed its socket.
         yield Check("daemon", "fail" if home.socket.exists() else "note", str(error))
@@ -59,6 +62,7 @@ def run_checks(home: Home) -> Iterator[Check]:
         yield from _database(home)
     if settings:
         yield from _models(settings, status)
+        yield from _search(settings.reach, habits)
         yield from _agents(settings, home, status)
         yield from _idle_channels(settings, home) if channels is None else map(_channel, channels)
 
@@ -121,6 +125,22 @@ def _idle_channels(settings: Settings, home: Home) -> Iterator[Check]:
             yield Check(name, "fail", str(error))
 
 
+def _search(reach: Reach, habits: list[Json]) -> Iterator[Check]:
+    """Reports whether Kin may search, and with what. `habits` is empty with no daemon."""
+    in_force = {each["name"]: each["value"] for each in habits}
+    searcher = Searcher(reach, os.environ)
+    if not (in_force.get("web_search") == "on" if habits else reach.web_search):
+        state = "off" if habits else "off in kin.toml, and only the daemon knows of a yes in chat"
+        yield Check("search", "note", f"{state}; to allow it, `kin habits set web_search on`")
+    elif missing := searcher.missing():
+        # A running daemon may have a key that this shell lacks.
+        yield Check("search", "note" if habits else "fail", f"{missing}; this shell has none")
+    else:
+        yield Check("search", "ok", f"on, not tried; queries go to {searcher.service.recipient}")
+    if reach.proxy and (fault := _proxy_fault("reach.proxy", reach.proxy, is_used=True)):
+        yield Check("proxy", "fail", fault)
+
+
 def _agents(settings: Settings, home: Home, status: Json | None) -> Iterator[Check]:
     sandbox = Sandbox(home, settings.agents, os.environ)
     role = ModelRole.EXPLORE
@@ -166,21 +186,25 @@ def _proxy_faults(endpoint: Endpoint) -> Iterator[str]:
     used = None if proxy_bypass(endpoint.provider) else scheme if scheme in proxies else "all"
     # httpx refuses to start on a malformed proxy, even one that it would not use.
     for kind in sorted(proxies.keys() & {"http", "https", "all"}):
-        variable, value = f"{kind.upper()}_PROXY", proxies[kind]
-        try:
-            url = urlsplit(value if "://" in value else f"http://{value}")
-            if url.scheme not in _PROXY_PORTS:
-                yield f"{variable} has the scheme {url.scheme}://; write http:// or socks5://"
-                continue
-            host, port = url.hostname, url.port or _PROXY_PORTS[url.scheme]
-            if not host:
-                raise ValueError
-            if kind == used:
-                socket.create_connection((host, port), _DEADLINE_S).close()
-        except ValueError:
-            yield f"{variable} is not an address such as http://127.0.0.1:7890"
-        except OSError:
-            yield f"{variable} names {host}:{port}, where no proxy answers"
+        if fault := _proxy_fault(f"{kind.upper()}_PROXY", proxies[kind], is_used=kind == used):
+            yield fault
+
+
+def _proxy_fault(name: str, value: str, *, is_used: bool) -> str | None:
+    try:
+        url = urlsplit(value if "://" in value else f"http://{value}")
+        if url.scheme not in PROXY_PORTS:
+            return f"{name} has the scheme {url.scheme}://; write http:// or socks5://"
+        host, port = url.hostname, url.port or PROXY_PORTS[url.scheme]
+        if not host:
+            raise ValueError
+        if is_used:
+            socket.create_connection((host, port), _DEADLINE_S).close()
+    except ValueError:
+        return f"{name} is not an address such as http://127.0.0.1:7890"
+    except OSError:
+        return f"{name} names {host}:{port}, where no proxy answers"
+    return None
 
 
 def _probe_model(endpoint: Endpoint) -> Check:

@@ -1,7 +1,7 @@
 """Writes a home's default settings and persona, and loads its settings."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -40,7 +40,10 @@ def settings_of(home: Home) -> Settings:
 
 
 def write_default_config(
-    home: Home, language: Language | None = None, zone: str | None = None
+    home: Home,
+    language: Language | None = None,
+    zone: str | None = None,
+    ask_to_search: Callable[[Language], bool] | None = None,
 ) -> Iterator[str]:
     """Writes each missing file, and yields lines that say what was done."""
     if zone and not _is_zone(zone):
@@ -48,6 +51,8 @@ def write_default_config(
     language, zone = language or machine_language(), zone or _machine_zone()
     settings = tomlkit.parse(files.template("kin.toml"))
     settings.update(language=language, timezone=zone or "UTC")
+    if ask_to_search and not home.settings.exists():
+        settings["reach"] = {"web_search": ask_to_search(language)}
     home.create()
     if _write_new(home.settings, tomlkit.dumps(settings)):
         yield _WROTE_SETTINGS.say(language, path=home.settings, code=language, zone=zone or "UTC")

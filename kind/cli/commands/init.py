@@ -1,16 +1,23 @@
 """`kin init`: writes the default kin.toml and persona.toml."""
 
 import os
+import sys
 from argparse import Namespace
 from typing import get_args
 
-from config.language import Language
+from config.language import Language, Phrase
 from config.models import ModelRole
 from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.models import disclosures
 from kind.cli.parser import Parser
-from kind.cli.terminal import say
+from kind.cli.terminal import confirm, say
 from kind.home import Home
+
+_MAY_SEARCH = Phrase(
+    "允许 Kin 上网查东西吗？搜索词由模型来写，会发给 DuckDuckGo 等搜索引擎。以后说一声就能改。",
+    "May Kin search the web? Its model writes the queries, and they go to search engines such as "
+    "DuckDuckGo. You can change this later by saying so.",
+)
 
 
 def configure(parser: Parser) -> None:
@@ -18,12 +25,20 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--timezone", metavar="ZONE", help="such as Asia/Shanghai (default: this machine's)"
     )
-    parser.epilog = "A file that exists is never changed."
+    parser.epilog = (
+        "A file that exists is never changed. On a terminal, it asks whether Kin may search the "
+        "web."
+    )
 
 
 def run(options: Namespace) -> None:
     home = Home(options.home)
-    say(*write_default_config(home, options.language, options.timezone))
+    ask = _ask_to_search if sys.stdin.isatty() and sys.stdout.isatty() else None
+    say(*write_default_config(home, options.language, options.timezone, ask))
     settings = settings_of(home)
     endpoints = filter(None, (settings.model.endpoint(role, os.environ) for role in ModelRole))
     say(*disclosures(((each.name, each.provider) for each in endpoints), settings.language))
+
+
+def _ask_to_search(language: Language) -> bool:
+    return confirm(_MAY_SEARCH.say(language))

@@ -100,6 +100,7 @@ def _key_names(home: Home) -> list[str]:
     names = {settings.model.key_name(role) for role in ModelRole}
     if settings.embedding:
         names.add(settings.embedding.api_key_env)
+    names.add(settings.reach.search_key_name)
     return sorted(filter(None, names))
 
 
@@ -115,8 +116,8 @@ def _offer_to_save_key(name: str, home: Home, agreed: bool) -> str:
     if saved:
         return f"The service reads {name} from {file}."
     return (
-        f"The service has no {name}, so it cannot use that model. To give it one, set the "
-        "variable and run `kin service install --keep-keys`."
+        f"The service has no {name}, so it cannot use what that key is for. To give it one, set "
+        "the variable and run `kin service install --keep-keys`."
     )
 
 

@@ -1,3 +1,4 @@
+import io
 import json
 import signal
 import subprocess
@@ -66,6 +67,25 @@ def test_init_writes_once_in_the_language_of_the_machine(cli, home):
     settings = tomllib.loads((home / "kin.toml").read_text(encoding="utf-8"))
     assert (settings["language"], settings["timezone"]) == ("zh", "Europe/Berlin")
     assert again.out.count("没有改动") == 2
+
+
+@pytest.mark.parametrize(
+    ("terminal", "typed", "reach"),
+    [
+        (True, "y\n", {"web_search": True}),
+        (True, "\n", {"web_search": False}),
+        (False, "y\n", None),
+    ],
+)
+def test_init_asks_about_searching_once_and_only_on_a_terminal(
+    cli, home, monkeypatch, terminal, typed, reach
+):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    for stream in ("stdin", "stdout"):
+        monkeypatch.setattr(f"sys.{stream}.isatty", lambda: terminal)
+    assert ("search engines" in cli("init", "--language", "en").out) is terminal
+    assert "search engines" not in cli("init", "--language", "en").out
+    assert tomllib.loads((home / "kin.toml").read_text(encoding="utf-8")).get("reach") == reach
 
 
 def test_init_says_what_goes_to_the_provider(cli):

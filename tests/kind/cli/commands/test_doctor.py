@@ -80,3 +80,28 @@ def test_a_proxy_fault_is_named_without_its_password(cli, home, dead_port, proxy
     ran = cli("doctor", "--json", ALL_PROXY=proxy.format(dead_port))
     assert cause in failures(ran)["proxy"]
     assert "secret" not in ran.out
+
+
+def search_check(ran):
+    [check] = (each for each in json.loads(ran.out)["checks"] if each["name"] == "search")
+    return check["verdict"], check["detail"]
+
+
+def test_searching_is_reported_as_the_daemon_has_it(cli, daemon):
+    daemon()
+    verdict, detail = search_check(cli("doctor", "--json"))
+    assert (verdict, "kin habits set web_search on" in detail) == ("note", True)
+    assert cli("habits", "set", "web_search", "on").out == "web_search = on\n"
+    verdict, detail = search_check(cli("doctor", "--json"))
+    assert (verdict, "DuckDuckGo" in detail) == ("ok", True)
+
+
+def test_a_missing_search_key_and_a_dead_proxy_are_named(cli, home, dead_port):
+    home.mkdir(mode=0o700)
+    proxy = f"http://me:secret@127.0.0.1:{dead_port}"
+    reach = f'[reach]\nweb_search = true\nsearch = "bocha"\nproxy = "{proxy}"\n'
+    (home / "kin.toml").write_text(reach)
+    found = failures(cli("doctor", "--json"))
+    assert "BOCHA_API_KEY" in found["search"]
+    assert found["proxy"] == f"reach.proxy names 127.0.0.1:{dead_port}, where no proxy answers"
+    assert search_check(cli("doctor", "--json", BOCHA_API_KEY="made-up"))[0] == "ok"

@@ -110,10 +110,10 @@ def test_every_key_that_the_settings_name_is_a_credential(user, home):
     home.mkdir()
     served = 'base_url = "http://127.0.0.1:1/v1"\nname = "m"\napi_key_env'
     settings = f'[model.roles.reply]\n{served} = "CHAT"\n[embedding]\n{served} = "VECTORS"\n'
-    (home / "kin.toml").write_text(settings)
+    (home / "kin.toml").write_text(settings + '[reach]\nsearch = "bocha"\n')
     lines = user("service", "print").out.splitlines()
     loaded = [Path(line).name for line in lines if line.startswith("LoadCredential=")]
-    assert loaded == ["CHAT", "DEEPSEEK_API_KEY", "VECTORS"]
+    assert loaded == ["BOCHA_API_KEY", "CHAT", "DEEPSEEK_API_KEY", "VECTORS"]
 
 
 @pytest.mark.parametrize("environ", [{"PATH": "/nowhere"}, {"REFUSE": "show"}])
