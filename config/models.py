@@ -31,6 +31,22 @@ class ModelRole(StrEnum):
 _LOW_EFFORT = (ModelRole.CONSOLIDATE, ModelRole.REPLY)
 
 
+Dollars = Annotated[float, Field(ge=0, le=10_000)]
+
+
+class Price(Section):
+    """US dollars for a million tokens."""
+
+    input: Dollars
+    output: Dollars
+    cached: Dollars | None = None  # for input that the provider had cached; else as `input`
+
+
+# At peak hours, on DeepSeek's own address. Resellers of the same model have prices of their own.
+DEEPSEEK_PRICE = Price(input=0.30, output=1.20, cached=0.006)
+_DEEPSEEK_PRICED = (DEEPSEEK_MODEL, "deepseek-v4-flash")
+
+
 class ModelChoice(Section):
     base_url: Url | None = None
     name: str | None = None
@@ -39,6 +55,7 @@ class ModelChoice(Section):
     effort: Effort | None = None
     max_tokens: PositiveInt | None = None
     deadline_seconds: Annotated[Span, Field(le=600)] | None = None
+    price: Price | None = None
 
     @property
     def chosen(self) -> bool:
@@ -56,6 +73,8 @@ class Endpoint(Section):
     effort: Effort | None
     max_tokens: int
     deadline_seconds: float
+    price: Price | None
+    half_price_off_peak: bool
 
     @property
     def provider(self) -> str:
@@ -86,7 +105,9 @@ class Models(ModelChoice):
         inherited = self.model_dump(exclude={"roles"})
         if own.base_url and own.base_url != self.base_url:
             # Another server has its own models, and never gets a key that was not set for it.
-            inherited |= {"name": None, "api_key_env": None, "dialect": None}
+            inherited |= {"name": None, "api_key_env": None, "dialect": None, "price": None}
+        if own.name and own.name != (self.name or DEEPSEEK_MODEL):
+            inherited["price"] = None
         return ModelChoice(**inherited | own.model_dump(exclude_none=True))
 
     def key_name(self, role: ModelRole) -> str | None:
@@ -105,6 +126,7 @@ class Models(ModelChoice):
         name = choice.name or DEEPSEEK_MODEL
         deepseek = _is_deepseek(base_url) or name.startswith((DEEPSEEK_MODEL, "deepseek-v4"))
         usual_effort: Effort = "low" if role in _LOW_EFFORT else "high"
+        listed = not choice.price and _is_deepseek(base_url) and name in _DEEPSEEK_PRICED
         return Endpoint(
             base_url=base_url,
             name=name,
@@ -116,6 +138,8 @@ class Models(ModelChoice):
             # Reasoning tokens count toward the same limit as the answer.
             max_tokens=choice.max_tokens or (16_000 if deepseek else 4_000),
             deadline_seconds=choice.deadline_seconds or 180,
+            price=DEEPSEEK_PRICE if listed else choice.price,
+            half_price_off_peak=listed,
         )
 
 

@@ -28,6 +28,10 @@ class BudgetStatus(Record):
     used_tokens: int
     spent: bool
     roles: dict[str, Spend]
+    usd: float | None = Field(
+        description="What today's calls cost. Null if there were none, or a price is not known."
+    )
+    usd_by_role: dict[str, float] = Field(description="The same, for each role that is priced.")
 
 
 class Status(Record):

@@ -26,6 +26,9 @@ class Usage(Rows[ModelCall]):
             for role, calls, total, largest in self.db.run(by_role, start).fetchall()
         }
 
+    def calls_since(self, start: datetime) -> list[ModelCall]:
+        return self._select(lambda start: self._where(self.c.at >= start), start)
+
     def tokens_between(self, start: datetime, end: datetime) -> int:
         def build(start: object, end: object) -> object:
             query = self.table.select(fn.SUM(self.c.prompt_tokens + self.c.completion_tokens))

@@ -67,3 +67,14 @@ def test_a_quarantined_job_is_retried(daemon, dashboard, model):
     model.outage = None
     card.get_by_role("button", name="重试", exact=True).first.click()
     expect(card.locator("li")).to_have_count(waiting - 1)
+
+
+def test_the_days_cost_is_beside_its_tokens_where_the_price_is_known(daemon, dashboard, model):
+    kin = daemon(model.settings + "[model.roles.reply]\nprice = { input = 1000, output = 3000 }")
+    kin.chat("早")
+    page = dashboard(kin, "upkeep")
+    total = page.locator(".upkeep p:has(.total)")
+    expect(total).to_have_text("100 / 1,500,000 · 约 0.12 美元")
+    kin.skip(hours=1)  # roles with no price do their work
+    expect(total).not_to_contain_text("美元")
+    expect(page.get_by_text("约 0.12 美元")).to_have_count(1)

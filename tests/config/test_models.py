@@ -1,6 +1,6 @@
 import pytest
 
-from config.models import DEEPSEEK_KEY, ModelRole, Models, secret
+from config.models import DEEPSEEK_KEY, DEEPSEEK_PRICE, ModelRole, Models, Price, secret
 
 KEYS = {DEEPSEEK_KEY: "made-up-deepseek", "OWN_KEY": "made-up-own"}
 OWN = {"base_url": "https://own.example/v1", "name": "own", "api_key_env": "OWN_KEY"}
@@ -58,3 +58,30 @@ def test_a_systemd_credential_serves_where_the_environment_has_no_key(tmp_path):
     assert secret("OWN_KEY", environ).get_secret_value() == "from-file"
     assert secret("OWN_KEY", environ | KEYS).get_secret_value() == KEYS["OWN_KEY"]
     assert secret("OTHER_KEY", environ) is None
+
+
+PRICE = {"input": 1, "output": 2}
+
+
+@pytest.mark.parametrize(
+    ("settings", "price"),
+    [
+        ({}, DEEPSEEK_PRICE),
+        ({"name": "deepseek-v4-pro"}, None),
+        (OWN | {"name": "deepseek-flash"}, None),
+        ({"price": PRICE}, Price(**PRICE)),
+        (OWN | {"price": PRICE, "roles": {"reply": {"effort": "low"}}}, Price(**PRICE)),
+        (OWN | {"price": PRICE, "roles": {"reply": {"name": "small"}}}, None),
+        (OWN | {"price": PRICE, "roles": {"reply": LOCAL | {"name": "own"}}}, None),
+        (OWN | {"roles": {"reply": {"price": PRICE}}}, Price(**PRICE)),
+    ],
+)
+def test_a_price_belongs_to_one_model_on_one_server(settings, price):
+    endpoint = Models(**settings).endpoint(ModelRole.REPLY, KEYS)
+    assert (endpoint.price, endpoint.half_price_off_peak) == (price, price is DEEPSEEK_PRICE)
+
+
+@pytest.mark.parametrize("price", [{"input": 1}, {"input": -1, "output": 1}, 0.3])
+def test_half_a_price_or_a_negative_one_is_refused(price):
+    with pytest.raises(ValueError, match="price"):
+        Models(price=price)

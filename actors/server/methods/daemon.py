@@ -34,6 +34,7 @@ def status(_: Nothing, daemon: Control) -> p.Status:
     paused = store.singletons.model_pauses.get().causes
     endpoints = {role: world.endpoint(role) for role in ModelRole}
     today = spend_today(store, settings, now)
+    costs = budget.usd_by_role(store.usage.calls_since(day_start(now, settings)), endpoints)
     return p.Status(
         version=__version__,
         pid=os.getpid(),
@@ -63,6 +64,8 @@ def status(_: Nothing, daemon: Control) -> p.Status:
             used_tokens=sum(spend.tokens for spend in today.values()),
             spent=budget.is_spent(today.values(), settings.appraisal.daily_tokens),
             roles=today,
+            usd=sum(costs.values()) if costs and costs.keys() == today.keys() else None,
+            usd_by_role=costs,
         ),
         pause=pause if (pause := store.singletons.pause.get()).is_active(now) else Pause(),
         web=daemon.web.url,

@@ -56,6 +56,18 @@ def _facts(status: Json, loc: Localizer) -> Iterator[tuple[str, object]]:
     budget, pause = status["budget"], status["pause"]
     spent = "; spent, so background work waits" if budget["spent"] else ""
     yield "budget", f"{budget['used_tokens']:,} of {budget['daily_tokens']:,} tokens today{spent}"
+    if cost := _cost(budget):
+        yield "cost", cost
     until = loc.time(pause["until"]) if pause["until"] else "`kin resume`"
     yield "contact", f"paused until {until}" if pause["paused"] else "not paused"
     yield "web", status["web"] or "off"
+
+
+def _cost(budget: Json) -> str | None:
+    priced = budget.get("usd_by_role")  # a daemon that has run since before an upgrade has none
+    if not priced:
+        return None
+    usd = sum(priced.values())
+    amount = "under US$0.01" if 0 < usd < 0.01 else f"about US${usd:,.2f}"
+    unpriced = ", ".join(role for role in budget["roles"] if role not in priced)
+    return f"{amount} today" + (f", without {unpriced} (no price known)" if unpriced else "")

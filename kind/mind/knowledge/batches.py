@@ -6,7 +6,8 @@ from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
-from config.models import DEEPSEEK_MODEL, Endpoint
+from config.models import Endpoint
+from kind.mind import budget
 from kind.records import Record, Time
 
 MODEL_BATCH = 40
@@ -21,8 +22,6 @@ _LONGEST_WAIT = timedelta(minutes=45)
 _ENVELOPE = 35  # a message's id, speaker and time
 _READ_PER_BATCH = 6_000  # prompts, and what is known already
 _WRITTEN_PER_BATCH = 2_000  # answers and reasoning
-# DeepSeek's peak prices for its flash model, in dollars a token, with no cache hit.
-_USD_READ, _USD_WRITTEN = 0.30e-6, 1.20e-6
 
 
 class Progress(Record):
@@ -64,6 +63,6 @@ def cost(messages: int, chars: int, utf8_bytes: int, endpoint: Endpoint) -> Cost
     # Three bytes are a Chinese character or most of an English word. Summaries read them again.
     read = 2 * (ceil(utf8_bytes / 3) + messages * _ENVELOPE) + batches * _READ_PER_BATCH
     written = batches * _WRITTEN_PER_BATCH
-    priced = endpoint.name in (DEEPSEEK_MODEL, "deepseek-v4-flash")
-    usd = round(read * _USD_READ + written * _USD_WRITTEN, 4) if priced else None
+    # At peak hours, with no cache hit.
+    usd = round(budget.usd(endpoint.price, read, written), 4) if endpoint.price else None
     return Cost(read + written, usd)

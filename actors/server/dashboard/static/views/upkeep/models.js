@@ -36,17 +36,27 @@ export function Models({ models }) {
   <//>`;
 }
 
-export function Tokens({ budget: { daily_tokens: limit, used_tokens: used, spent, roles } }) {
+function money(usd) {
+  if (usd > 0 && usd < 0.01) return t("不到 0.01 美元", "under US$0.01");
+  return t(`约 ${usd.toFixed(2)} 美元`, `about US$${usd.toFixed(2)}`);
+}
+
+export function Tokens({ budget }) {
+  const { daily_tokens: limit, used_tokens: used, spent, roles, usd, usd_by_role: costs } = budget;
   const row = ([role, { calls, tokens }]) =>
     html`<li key=${role} class="row">
       <span class="grow">${duty(role)}</span>
+      ${role in costs && html`<small>${money(costs[role])} ·</small>`}
       <small>${t(`${number(calls)} 次 ·`, `${number(calls)}× ·`)}</small>${number(tokens)}
     </li>`;
   const title = t("今天的 token 用量", "Tokens today");
   const aside =
     spent && html`<${Tag} tone="warn">${t("用完了，回复不受影响", "Spent; replies go on")}<//>`;
   return html`<${Card} title=${title} aside=${aside}>
-    <p><b class="total">${number(used)}</b> <span class="soft">/ ${number(limit)}</span></p>
+    <p>
+      <b class="total">${number(used)}</b>${" "}
+      <span class="soft">/ ${number(limit)}${usd !== null && ` · ${money(usd)}`}</span>
+    </p>
     <progress aria-label=${title} max=${limit} value=${used}></progress>
     ${
       used > 0 &&
