@@ -6,7 +6,7 @@ BENCH := .venv/bench
 WORKERS ?= 3
 PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
-.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench
+.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval
 
 run: $(READY)
 	@$(BIN)/kin chat
@@ -49,6 +49,10 @@ chaos: $(READY)
 
 bench: $(READY) $(BENCH)/.ready
 	$(BIN)/python -m tests.bench "$(or $(DATA),$(error Name the folder of data: make bench DATA=folder))" --python $(BENCH)/bin/python $(ARGS)
+
+# Made-up lives, against the model that the environment names.
+eval: $(READY)
+	@$(BIN)/python -m tests.eval $(LIVES) $(ARGS)
 
 # mem0 and the model server get a venv of their own.
 $(BENCH)/.ready: tests/bench/requirements.txt
