@@ -12,9 +12,9 @@ from html import escape
 from pathlib import Path
 from unittest.mock import patch
 
-from actors.explorer.executors import builtin
 from actors.registry import ACTORS
 from kind import http
+from kind.executors.builtin.fetching import Fetcher
 from tests.eval.life import ZONE
 from tests.eval.transcript import Message, Request, Transcript
 from tests.support.fakes.server import Response
@@ -33,7 +33,8 @@ def play(life, model_settings, environ, home):
     with ExitStack() as stack:
         if life.pages:
             site = stack.enter_context(closing(_site(life.pages)))
-            stack.enter_context(patch.object(builtin, "Fetcher", lambda *_, **__: site.fetcher))
+            # Kin's own fetcher opens no local address. The site's opens no other.
+            stack.enter_context(patch.object(Fetcher, "get", site.fetcher.get))
             settings += site.settings
         kin = stack.enter_context(closing(Rig(home, settings, str(life.says[0].at), environ)))
         player = Player(kin)

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from actors.explorer.executors import builtin
 from kind.executors.builtin.addresses import web_address
+from kind.executors.builtin.fetching import Fetcher
 from tests.eval import play as playing
 from tests.eval.command import main
 from tests.eval.life import Life, load
@@ -99,7 +99,7 @@ def test_a_file_is_read_only_if_kin_made_it(rig, home):
 def test_a_lifes_pages_are_what_the_executor_fetches(home, model, monkeypatch):
     def fetch(player, _):
         url = web_address(f"{player._kin.world.settings.reach.searxng}/1")
-        return builtin.builtin(player._kin.world).fetcher.get(url, 30, lambda: False)[1].text
+        return Fetcher().get(url, 30, lambda: False)[1].text
 
     monkeypatch.setattr(playing.Player, "live", fetch)
     assert "15:40" in play(load("look-up"), model.settings, {}, home)
