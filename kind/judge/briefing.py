@@ -26,7 +26,7 @@ from kind.mind.text.words import clip
 
 _SUBJECT_CHARS = 8_000
 _BACKGROUND_CHARS = 600
-_CONCERNS, _CONCERNS_IN_SPEECH = 12, 5
+_CONCERNS, _CONCERNS_IN_SPEECH = 12, 4
 _DESIRES, _DESIRES_IN_SPEECH = 12, 3
 _UNDERSTANDINGS_IN_SPEECH = 2
 _SPOKEN_OF = ("content", "basis", "due_at", "owner_request")
@@ -148,11 +148,13 @@ def _conversation(sources: Iterable[Source], settings: Settings) -> list[dict[st
 
 
 def gate(situation: Situation) -> dict[str, object]:
-    held = blocks(situation.mind.contact, situation.settings)
+    contact = situation.mind.contact
+    held = [each.hold for each in blocks(contact, situation.settings)]
     sayable = [each.id for each in situation.mind.sayable(situation.settings)][:_DESIRES]
     return {
-        "open": bool(sayable) or not held,
-        "held_by": [each.hold for each in held],
+        "open": not held,
+        "held_by": held,
+        **({"only_for": "a check-in, until the owner's task is done"} if contact.locked else {}),
         "sayable_desires": sayable,
     }
 

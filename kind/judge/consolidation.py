@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from kind.judge.answers import BadAnswer
 from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
+from kind.judge.short_ids import ShortIds
 from kind.mind.knowledge.batches import MESSAGE_CHARS
 from kind.mind.knowledge.claims import Claims, LabelledFacts, Labels, Retelling
 from kind.mind.knowledge.facts import Fact
@@ -54,13 +55,19 @@ class ConsolidationModel:
             ]
             for kind, title in _LISTS.items()
         }
+        ids = ShortIds(
+            "src"
+        )  # a fact's or a node's could be taken for a key that the model made up
         briefing = _briefing(
+            ids,
             facts=[_fact(fact) for fact in batch.facts],
             **known,
             earlier=[self._said(source, _BACKGROUND_CHARS) for source in batch.earlier],
             new=[self._said(source, MESSAGE_CHARS) for source in batch.new],
         )
-        return self._client.ask(prompt("consolidate"), briefing, Claims, _salvage)
+        return self._client.ask(
+            prompt("consolidate"), briefing, Claims, lambda a: _salvage(ids.restore(a))
+        )
 
     def label(self, facts: Sequence[Fact]) -> dict[str, Labels]:
         """Asks for the cues, importance and subject of each fact, by its id."""
@@ -76,7 +83,7 @@ class ConsolidationModel:
             | ({"corrects": True} if source.id in correcting else {})
             for source in messages
         ]
-        briefing = _briefing(name=name, so_far=so_far, messages=said)
+        briefing = _briefing(ShortIds(), name=name, so_far=so_far, messages=said)
         return self._client.ask(prompt("summarise"), briefing, Retelling, Retelling.model_validate)
 
     def _said(self, source: Source, chars: int) -> dict[str, Any]:
@@ -91,8 +98,9 @@ def _fact(fact: Fact) -> dict[str, Any]:
     return shown | {"under_review": True} if fact.needs_review else shown
 
 
-def _briefing(**parts: object) -> str:
-    return json.dumps({name: part for name, part in parts.items() if part}, ensure_ascii=False)
+def _briefing(ids: ShortIds, **parts: object) -> str:
+    shown = ids.shorten({name: part for name, part in parts.items() if part})
+    return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
 
 
 def _salvage(answer: dict[str, Any]) -> Answer:

@@ -14,7 +14,8 @@ class ShortIds:
     Only fields that hold ids are touched, never text.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix  # of the ids to shorten
         self._short: dict[str, str] = {}
 
     def shorten(self, data: Any) -> Any:
@@ -26,7 +27,7 @@ class ShortIds:
         return _map_ids(data, lambda short: stored.get(short, short))
 
     def _short_for(self, key: str) -> str:
-        if not _STORED.fullmatch(key):
+        if not (key.startswith(self._prefix) and _STORED.fullmatch(key)):
             return key
         return self._short.setdefault(key, f"{key[0]}{len(self._short) + 1}")
 

@@ -56,7 +56,7 @@ def is_pointless(trigger: Trigger, seen: Attention, mind: Mind, settings: Settin
         return True
     if trigger is Trigger.MESSAGE_SENT or seen.runnable_ids or mind.sayable(settings):
         return False
-    return bool(gate.blocks(c, settings))
+    return c.locked or bool(gate.blocks(c, settings))
 
 
 def next_part_of_day(now: datetime, settings: Settings) -> datetime:

@@ -5,6 +5,7 @@ model wrote them, so reasoning tokens are not measured. Nor are tool calls or ex
 """
 
 import json
+import re
 import tempfile
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -17,6 +18,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from config.models import DEEPSEEK_MODEL, ModelRole
+from config.settings import Appraisal
 from tests.bench import data
 from tests.bench.measuring import report
 from tests.support.fakes.model import FakeModel
@@ -30,7 +32,8 @@ HISTORY = 2000
 SITTINGS = [time(hour) for hour in (8, 9, 12, 13, 15, 17, 18, 20, 21, 22)]
 TURNS = 10
 _STEP = timedelta(minutes=10)
-_APART = timedelta(seconds=90)  # too far apart to be appraised as one burst
+_APART = timedelta(seconds=90)
+MOST_CALLS, MOST_USD, MOST_IDLE_TOKENS, MOST_REVIEWS = 135, 0.10, 25_000, 6
 
 
 def cost_rows(options):
@@ -47,10 +50,15 @@ def cost_rows(options):
                 kin.call("message.add_many", messages=history[start : start + 500])
             talk = zip(turns[::2], turns[1::2], strict=False)
             _day(kin, model, talk, SITTINGS)  # fills the window, the facts and the cache
-            for name, sittings in (("100 messages", SITTINGS), ("Idle day", [])):
-                model.used.clear()
-                _day(kin, model, talk, sittings)
-                yield from _rows(f"{name}, {language}", model.used)
+            _day(kin, model, talk, SITTINGS)
+            yield from _rows(f"100 messages, {language}", model.used, _busy_target)
+            _day(kin, model, talk, [])
+            yield from _rows(f"Idle day, {language}", model.used, _idle_target)
+            kin.call("task.open", id="idle", title="Sort the photos")
+            _day(kin, model, talk, [])
+            reviews = model.used["review"]["calls"]
+            work, target = f"A task that lies still for a day, {language}", f"≤ {MOST_REVIEWS}"
+            yield report(work, f"{reviews} reviews", target, 0 < reviews <= MOST_REVIEWS)
 
 
 def _home(folder, model, language):
@@ -66,6 +74,7 @@ def _home(folder, model, language):
 
 def _day(kin, model, talk, sittings):
     """Lives up to the day's last minute."""
+    model.used.clear()
     midnight = kin.clock.now().replace(hour=0, minute=0) + timedelta(days=1)
 
     def wait_until(at):
@@ -82,11 +91,25 @@ def _day(kin, model, talk, sittings):
     assert not [job for job in kin.call("jobs.list")["jobs"] if job["error"]]
 
 
-def _rows(day, used):
+def _busy_target(used):
+    budget = Appraisal().daily_tokens
+    holds = used["calls"] <= MOST_CALLS and _usd(used) <= MOST_USD and _tokens(used) <= budget
+    return f"≤ {MOST_CALLS} calls, ≤ ${MOST_USD:.2f}, ≤ {budget:,} tokens", holds
+
+
+def _idle_target(used):
+    return f"≤ {MOST_IDLE_TOKENS:,} tokens", _tokens(used) <= MOST_IDLE_TOKENS
+
+
+def _tokens(used):
+    return used["cached"] + used["uncached"] + used["output"]
+
+
+def _rows(day, used, target):
     for role, each in sorted(used.items()):
         yield report(f"{day}: {role}", _figure(each))
     total = sum(used.values(), Counter())
-    yield report(f"{day}: all", _figure(total))
+    yield report(f"{day}: all", _figure(total), *target(total))
     price = _usd(total + Counter(output=total["calls"] * REASONING))
     yield report(f"{day}: all, if each call reasons for {REASONING:,} tokens", f"${price:.3f}")
 
@@ -127,13 +150,11 @@ class Provider(FakeModel):
     def __init__(self, tokenizer):
         super().__init__()
         self.used, self.next_reply = defaultdict(Counter), ""
-        self._tokenizer, self._cache, self._appraisals = (
-            tokenizer.compile(),
-            PrefixCache(),
-            count(1),
-        )
+        self._tokenizer, self._cache = tokenizer.compile(), PrefixCache()
+        self._replies, self._grave = count(1), set()
         self.defaults |= {
-            "reply": lambda _: {"bubbles": [self.next_reply]},
+            "reply": self._reply,
+            "review": {"verdict": "keep", "version": 1, "reason": "Nothing has been delivered"},
             "draft": lambda asked: {"action": "send", "bubbles": [asked["intent"]["content"]]},
             "appraise": self._appraise,
             "consolidate": _consolidate,
@@ -164,40 +185,57 @@ class Provider(FakeModel):
     def _count(self, text):
         return len(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
+    def _reply(self, asked):
+        """Each message moves two scores, and every twentieth needs thought."""
+        text, number = asked["answer"][0]["text"], next(self._replies)
+        felt = {
+            "reason": _part(text, 15),
+            "scores": dict.fromkeys(("mood", "care"), 60 + number % 15),
+        }
+        if number % 20 == 5:  # within a sitting, where it costs an appraisal more
+            felt["needs_thought"] = True
+            self._grave.add(text)
+        return {"impression": felt, "bubbles": [self.next_reply]}
+
     def _appraise(self, asked):
-        """An understanding and two scores; every twentieth time, a concern too."""
+        """An understanding and two more scores, and a concern for what needed thought."""
         answer = {"decision": {"action": "wait", "reason": "Nothing calls for a message now"}}
         answer["look_again_minutes"] = 120  # as in the prompt's examples
         said = [each for each in asked["new"] if each["from"] == "owner"]
         if not said:
             return answer
-        text, number = said[0]["text"], next(self._appraisals)
-        cited = {"evidence_ids": [said[0]["id"]]}
+        text, cited = said[-1]["text"], {"evidence_ids": [said[-1]["id"]]}
         sure, why = {"basis": "explicit", "confidence": 0.9}, {"reason": _part(text, 15)}
         answer["understanding"] = {"meaning": _part(text, 40)} | sure | cited
         answer["scores"] = [
-            {"dimension": name, "value": 60 + number % 15} | why | cited
-            for name in ("mood", "care")
+            {"dimension": name, "value": 78} | why | cited for name in ("security", "closeness")
         ]
-        if number % 20 == 0:
-            about = {"key": f"matter-{number}", "topic": _part(text, 6), "content": _part(text, 40)}
+        for text in self._grave.intersection(each["text"] for each in said):
+            about = {"key": _part(text, 20), "topic": _part(text, 6), "content": _part(text, 40)}
             opened = {"action": "create", "kind": "care", "intensity": 60}
             answer["concerns"] = [opened | about | sure | why | cited]
         return answer
 
 
 def _consolidate(asked):
-    """A fact from every fourth message of the owner's, and one event."""
+    """A fact from every fourth message of the owner's, and one new event."""
     said = [each for each in asked["new"] if each["from"] == "owner"]
     facts = [
-        {"evidence_ids": [each["id"]]} | dict.fromkeys(("quote", "text"), _part(each["text"], 25))
+        {"evidence_ids": [each["id"]]}
+        | dict.fromkeys(("quote", "text"), _part(each["text"], 25))
+        | {"importance": 2, "subject": "other", "cues": _cues(each["text"])}
         for each in said[::4]
     ]
     events = [
         {"evidence_ids": [each["id"] for each in said], "id": "e", "name": _part(first["text"], 8)}
+        | _gist({"messages": said}, 120)
         for first in said[:1]
     ]
     return {"facts": facts, "events": events}
+
+
+def _cues(text):
+    return [word[:12] for word in re.findall(r"[a-zA-Z]{3,}|\w\w", text)[:12]]
 
 
 def _gist(asked, size):

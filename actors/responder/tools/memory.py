@@ -130,8 +130,9 @@ TOOLS = (
         "change_habit",
         "Changes a habit, only when the owner asks for it in the message that you are answering. "
         "`contact`, `quiet_hours`, `daily_limit` and `while_unanswered` limit your writing first. "
-        "`silence` lets you leave idle chat unanswered. `merge_bursts` gives several quick "
-        "messages one reply.",
+        "`silence` lets you leave idle chat unanswered. `merge_bursts` has you wait until they "
+        "stop typing. `web_search` lets you search: first tell them that queries go to a search "
+        "engine (搜索引擎), and their plain yes or no is then the quote.",
         HabitChange,
         _change,
     ),

@@ -153,11 +153,11 @@ class Builtin:
         def search(asked: Recall) -> JsonValue:
             found = [source for source, _ in recall(self.world, asked.query, 3 * _RECALLED)]
             found = self.world.store.appraisals.unfiltered(found)
-            # Documents are left out: they may carry what an earlier run read in a file or a page.
-            spoken = [source for source in found if source.role in (Role.OWNER, Role.KIN)]
+            # Documents and Kin's own words may carry what an earlier run read in a file or a page.
+            spoken = [source for source in found if source.role is Role.OWNER]
             return [quoted(source, self.world.settings) for source in spoken[:_RECALLED]]
 
-        return ToolSpec("recall", "Searches past conversation with the owner.", Recall, search)
+        return ToolSpec("recall", "Searches what the owner has said.", Recall, search)
 
     def _owner_gave(self, address: str) -> bool:
         mentions = self.world.store.sources.containing([address], _MENTIONS)

@@ -78,7 +78,8 @@ def _manifest_for_prompt(
         return item.model_dump(mode="json", exclude_none=True) | at
 
     def adds(item: Item) -> bool:
-        return item.status not in (None, ACCEPTED) or not shown.intersection(item.source_ids)
+        says_more = item.status not in (None, ACCEPTED) and item.kind != "question"
+        return says_more or not shown.intersection(item.source_ids)
 
     sections = manifest.read(here.compactions, world)
     return {name: new for name, items in sections if (new := [brief(i) for i in items if adds(i)])}

@@ -11,6 +11,7 @@ from actors.services.knowledge import profile
 from actors.services.memory import relevant
 from actors.services.memory.relevant import Relevant
 from actors.services.mind import findings, snapshot
+from actors.services.runs import eligibility
 from kind import memory_files
 from kind.judge.interface import Situation
 from kind.mind.concerns import Concern
@@ -69,6 +70,7 @@ def build_situation(
     limit = _MEMORIES + len(subject) + len(recent)
     # Outside the snapshot, which must not stay open during a call to an embedding server.
     found = relevant.for_turn(query, recent, bans, limit, world) if recalling else Relevant()
+    abilities = eligibility.abilities(world) if recalling else {}
     with store.read():
         state = snapshot.full_snapshot(world)
         shown = {source.id for source in (*subject, *recent)}
@@ -114,6 +116,7 @@ def build_situation(
             habits=snapshot.active_habits(world),
             findings=findings.for_prompt(state.desires, [*subject, *memories], world),
             memory_files=memory_files.for_prompt(world.home.memory),
+            abilities=abilities,
             refused=[each for each in _refused(world) if not bans.covers(each)],
         )
 
