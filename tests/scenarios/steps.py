@@ -78,3 +78,7 @@ def texts(kin, kind="proactive"):
 
 def sent_times(kin):
     return [datetime.fromisoformat(each["sent_at"]) for each in kin.messages() if each["sent_at"]]
+
+
+def answered(model):
+    return [[each["text"] for each in briefing["answer"]] for briefing in model.briefings["reply"]]

@@ -7,15 +7,11 @@ import pytest
 
 from actors.services.intake import receive
 from kind.jobs import MAX_ATTEMPTS
-from tests.scenarios.steps import texts
+from tests.scenarios.steps import answered, texts
 from tests.support.fakes.model import call
 from tests.support.fakes.server import DROP, TIMEOUT_S, Held, Response
 
 MERGING = "[conversation]\nmerge_bursts = true\n"
-
-
-def answered(model):
-    return [[each["text"] for each in briefing["answer"]] for briefing in model.briefings["reply"]]
 
 
 def test_a_tool_loop_against_deepseek_sends_its_reasoning_back(rig, model):

@@ -71,7 +71,9 @@ class Answers:
     def reply(self, told):
         if "tool_results" not in told and self._chance(0.1):
             return call("search_memory", query=told["answer"][-1]["text"])
-        return {"bubbles": self._bubbles("answer")}
+        scores = {self._random.choice(_DIMENSIONS): self._random.randint(20, 95)}
+        felt = {"reason": self._novel(), "scores": scores, "needs_thought": self._chance(0.3)}
+        return {"impression": felt, "bubbles": self._bubbles("answer")}
 
     def _bubbles(self, kind):
         bubbles = [self._novel() for _ in range(self._random.choice((1, 1, 2, 3)))]

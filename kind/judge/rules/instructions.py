@@ -87,7 +87,9 @@ _IF_LASTING = _clause(
     r" ?\b(?!.*\bagain$)"
     rf"|{_DONT} (?:say|use|ask|tell(?! me you)|suggest|recommend) .* again$"
 )
-_RAISE = "(?:跟我|和我|对我|主动|再)*(?:提起|提到|提(?![醒前示交问供高])|聊|问起|说起)"
+# 提 begins many other words, but 提前男友 and 提高考 are 提 and its object.
+_OTHER_WORD = "[醒示交问供]|高(?![考中三])|前(?![男女夫妻]|任(?!务)|对象|同事|老板|公司)"
+_RAISE = f"(?:跟我|和我|对我|主动|再)*(?:提起|提到|提(?!{_OTHER_WORD})|聊|问起|说起)"
 _BANS = (
     _clause(rf"{_NO}{_RAISE}(?!多)(?P<what>.*?){_END}"),
     re.compile(
