@@ -1,8 +1,9 @@
-"""Makes facts of the owner's standing statements, where there is no model to consolidate."""
+"""Makes facts of the owner's standing statements, in messages that no model will read."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
+from actors.consolidator import batching
 from actors.runtime.payloads import ReadStatements
 from actors.runtime.world import World
 from actors.services.bond.sessions import is_own
@@ -33,15 +34,16 @@ def read_statements(payload: ReadStatements, job: Job, world: World) -> None:
     progress, last_seq = world.store.knowledge.backlog.progress, world.store.sources.last_seq()
     page = world.store.sources.owners_after(progress.get().statements, _PAGE)
     telling = list[Source]()
-    for source in without_echoes(page, world.config.persona):
+    by_rules = world.endpoint(ModelRole.CONSOLIDATE) is None
+    # A model reads imported messages only once the owner has agreed to pay for that.
+    unread = [each for each in page if by_rules or not batching.may_be_sent([each], world)]
+    for source in without_echoes(unread, world.config.persona):
         if statements.read(source.text) or statements.correction(source.text):
             telling.append(source)
         if len(telling) == _PER_TRANSACTION:
             break
     more = len(telling) == _PER_TRANSACTION or len(page) == _PAGE
     with world.finishing(job):
-        if world.endpoint(ModelRole.CONSOLIDATE):
-            return
         known = world.store.knowledge.facts.citing([source.id for source in telling])
         # A line that the owner wrote into the profile is whole, even if it is an instruction.
         whole = (fact for fact in known if fact.kind == "fact" or fact.judge == OWNER)

@@ -4,7 +4,7 @@ What changes least comes first, so that a provider's prefix cache reaches furthe
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence, Set
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -64,7 +64,7 @@ def render(
         "owner_instructions": s.profile.get(INSTRUCTIONS),
         "profile": {key: lines for key, lines in s.profile.items() if key != INSTRUCTIONS},
         "earlier_conversation": {key: each for key, each in manifest.items() if key in _LASTING},
-        "conversation": _conversation([e for e in s.recent if e.id not in subject_ids], settings),
+        "conversation": _conversation(s.recent, subject_ids, settings),
         # From here on it changes with each turn, and is paid for in full.
         "open_matters": {key: each for key, each in manifest.items() if key not in _LASTING},
         "memories": [quoted(each, settings) for each in s.memories],
@@ -74,6 +74,10 @@ def render(
             for each in s.facts
         ],
         **(_mind_in_speech(s) if speaking else _mind(s)),
+        "reminders": [
+            {"id": each.id, "text": each.text, "next": _time(s, each.due_at)}
+            for each in s.reminders
+        ],
         "findings": [finding(each, settings) for each in s.findings],
         "you_said_lately": s.said,
         "lately_refused": s.refused,
@@ -132,12 +136,20 @@ def _leading_desires(s: Situation) -> list[Desire]:
     return list(ordered.values())[:_DESIRES]
 
 
-def _conversation(sources: Iterable[Source], settings: Settings) -> list[dict[str, Any]]:
-    """Leaves out the time of a message that came moments after the last one that has it."""
+def _conversation(
+    sources: Sequence[Source], subject_ids: Set[str], settings: Settings
+) -> list[dict[str, Any]]:
+    """Leaves out the time of a message that came moments after the last one that has it.
+
+    The subject's text is shown elsewhere, so here it only keeps its place among the rest.
+    """
     entries = []
     timed: datetime | None = None
-    for source in sources:
+    last = max((n for n, each in enumerate(sources) if each.id not in subject_ids), default=-1)
+    for source in sources[: last + 1]:
         entry = quoted(source, settings)
+        if source.id in subject_ids:
+            entry = {key: entry[key] for key in ("id", "from", "at")}
         same_day = timed and entry["at"][:10] == local(timed, settings)[:10]
         if timed and same_day and abs(source.at - timed) < _MOMENTS and "recorded_at" not in entry:
             del entry["at"]
@@ -164,6 +176,7 @@ def desire(s: Situation, each: Desire) -> dict[str, Any]:
     return {
         "desire_id": each.id,
         **each.non_null(*shown, "exploration_id"),
+        **({"not_before": _time(s, each.retry_at)} if each.retry_at else {}),
         "expires_at": _time(s, each.expires_at),
         "evidence_ids": each.evidence_ids[-3:],
     }

@@ -48,7 +48,8 @@ class ConsolidationModel:
     def read(self, batch: Batch) -> Answer:
         known = {
             title: [
-                {"id": node.id, "name": node.name, "note": node.note}
+                {"id": node.id, "name": node.name}
+                | ({"note": node.note} if node.note else {})
                 | {"last_at": str(node.last_at.astimezone(self._zone).date())}
                 for node in batch.nodes
                 if node.kind is kind

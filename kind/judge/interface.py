@@ -14,6 +14,7 @@ from kind.mind.affect.rhythm import Rhythm
 from kind.mind.desires import Desire
 from kind.mind.knowledge.facts import Fact
 from kind.mind.proposal import Proposal, Trigger, Understanding
+from kind.mind.reminders import Reminder
 from kind.mind.shares import Mention, Standing
 from kind.mind.sources import Source
 from kind.mind.state import Mind
@@ -43,6 +44,7 @@ class Situation:
     manifest: dict[str, JsonValue] | None = None  # stands for what came before `recent`
     habits: dict[str, str] = field(default_factory=dict)  # those that the owner has asked for
     findings: list[Standing] = field(default_factory=list)  # told and untold
+    reminders: list[Reminder] = field(default_factory=list)  # the next few
     abilities: Mapping[str, str | bool] = field(default_factory=dict)  # true, or why not
     refused: list[str] = field(default_factory=list)  # what the judge lately tried in vain
 

@@ -147,7 +147,9 @@ class ModelJudge:
             )
             mind = situation.mind.replace(stances=(), traits=())
             hints = [each.replace(cause="") for each in situation.hints]
-            unsaid = replace(unremembered, recent=[], said=[], findings=[], refused=[])
+            unsaid = replace(
+                unremembered, recent=[], said=[], findings=[], refused=[], reminders=[]
+            )
             bare = brief(replace(unsaid, mind=mind, understandings=[], hints=hints), ids=ids)
             if bare == user and not (toolbox and toolbox.calls):
                 raise

@@ -35,8 +35,8 @@ def labelling(**fields):
 
 def test_a_cue_brings_its_fact_to_a_reply(rig, model):
     kin = rig(model.settings)
-    claim = fact("对虾过敏", cues=["聚餐", "火锅"], lasting=False)
-    learn(kin, model, "我对虾过敏", claim, historical=True, at="2025-01-01T12:00:00+08:00")
+    claim = fact("虾一碰就起疹子", "对虾过敏", cues=["聚餐", "火锅"], lasting=False)
+    learn(kin, model, "虾一碰就起疹子", claim, historical=True, at="2025-01-01T12:00:00+08:00")
     for number in range(25):
         kin.hear(f"第{number}天", historical=True)
     kin.chat("周末去哪家火锅店")

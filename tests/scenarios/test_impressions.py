@@ -134,7 +134,7 @@ def test_worry_rises_as_the_day_nears_and_eases_with_the_outcome(rig, model):
     for _ in range(4):
         kin.skip(days=1)
         days.append(round(kin.score("worry")))
-    assert days == [33, 34, 37, 42, 52]
+    assert days == [31, 32, 36, 41, 52]
     [hint] = kin.call("state")["expression"]["hints"]
     assert (hint["cause"], hint["evidence_ids"]) == (scan["content"], [said])
     assert 'because of "爸爸周五做核磁"' in kin.call("context", query="早")["text"]

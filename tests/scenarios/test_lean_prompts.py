@@ -138,3 +138,25 @@ def test_a_new_events_summary_comes_with_its_extraction(rig, model):
     kin.call("source.forget", source_id=said)
     kin.settle()
     assert stories(kin) == []
+
+
+def test_a_reminder_in_view_is_cancelled_by_its_short_id(rig, model):
+    kin = rig(model.settings)
+    kin.call("reminder.set", id="tea", text="喝茶", at="2026-03-02T15:00:00+08:00")
+    model.script("reply", lambda told: call("cancel_reminder", id=told["reminders"][0]["id"]))
+    kin.chat("不用提醒了")
+    kin.skip(hours=4)
+    assert model.briefings["reply"][0]["reminders"][0]["next"] == "2026-03-02T15:00+08:00"
+    assert kin.messages("reminder") == []
+
+
+def test_a_sitting_is_appraised_with_its_turns_in_order(rig, model):
+    kin = rig(model.settings)
+    for text in "一二":
+        kin.chat(text)
+        kin.skip(seconds=5)
+    kin.skip(minutes=1)
+    [told] = model.briefings["appraise"]
+    texts = {each["id"]: each["text"] for each in told["new"]}
+    said = [each.get("text") or texts[each["id"]] for each in told["conversation"]]
+    assert said == ["一", "嗯，我在", "二", "嗯，我在"]

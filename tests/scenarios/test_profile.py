@@ -42,7 +42,7 @@ def test_it_leads_every_briefing_so_that_a_provider_can_cache_it(rig, model):
     for task in ("reply", "appraise", "draft"):
         assert model.briefings[task], task
         for briefing in model.briefings[task]:
-            assert list(briefing.items())[2:4] == [
+            assert list(briefing.items())[3:5] == [
                 ("owner_instructions", ["回复里不要用感叹号"]),
                 ("profile", {"health": ["对花生过敏"]}),
             ]
@@ -58,6 +58,14 @@ def test_context_gives_it_outside_the_budget_and_only_with_what_lasts(rig, model
     assert context["profile"].splitlines()[1:] == ["other:", '"在B公司"', "</kin_profile>"]
     assert "B公司" not in context["text"]
     assert "Your name is Kin" in context["persona"]
+
+
+def test_an_import_that_no_model_has_read_still_tells_of_an_allergy(rig, model):
+    kin = rig(model.settings)
+    kin.hear("I'm allergic to peanuts.", historical=True)
+    kin.chat("I live in Leeds.")
+    kin.chat("satay or curry?")
+    assert model.briefings["reply"][-1]["profile"] == {"health": ["I'm allergic to peanuts."]}
 
 
 def test_the_budget_keeps_instructions_and_then_the_most_important(rig):

@@ -7,7 +7,6 @@ from actors.runtime.payloads import ReadStatements, Tick
 from actors.runtime.world import World
 from actors.services.mind.writer import MindWriter
 from config.language import Phrase
-from config.models import ModelRole
 from kind.errors import Invalid
 from kind.mind.history import OWNER, Cause
 from kind.mind.knowledge import facts
@@ -30,9 +29,8 @@ _REASONS = {
 
 
 def schedule_statements(world: World) -> None:
-    """Has the rules read the owner's new messages for facts, unless a model does that."""
-    read_up_to = world.store.knowledge.backlog.progress.get().statements
-    if not world.endpoint(ModelRole.CONSOLIDATE) and world.store.sources.last_seq() > read_up_to:
+    """Has the rules read the owner's new messages for facts."""
+    if world.store.sources.last_seq() > world.store.knowledge.backlog.progress.get().statements:
         world.enqueue(ReadStatements())
 
 

@@ -29,6 +29,7 @@ _MEMORIES = 6
 _FACTS = 16
 _UNDERSTANDINGS = 5
 _SAID = 12
+_REMINDERS = 4
 _APPRAISALS, _REFUSALS = 10, 3
 _INTENTIONS = ("decision", "desire", "concern")
 E = TypeVar("E", Concern, Desire)
@@ -116,6 +117,11 @@ def build_situation(
             habits=snapshot.active_habits(world),
             findings=findings.for_prompt(state.desires, [*subject, *memories], world),
             memory_files=memory_files.for_prompt(world.home.memory),
+            reminders=[
+                each
+                for each in store.reminders.ahead()[:_REMINDERS]
+                if not (each.needs_review or bans.covers(each.text))
+            ],
             abilities=abilities,
             refused=[each for each in _refused(world) if not bans.covers(each)],
         )

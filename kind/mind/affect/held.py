@@ -15,16 +15,16 @@ FEELINGS = {
     ConcernKind.SHARED_PLAN: Dimension.ANTICIPATION,
 }
 _SHARE = 0.5  # of a concern's weight, which is added to the baseline
-_NEARING_HALF_LIFE_HOURS = 24
+_NEARING_HOURS = (24, 30 * 24)  # half its weight comes over days, and half over months
 
 
 def weight(concern: Concern, settings: Concerns, now: datetime) -> float:
-    """Returns its intensity, or for a dated one, half of it far ahead and all of it on the day."""
+    """Returns its intensity. A dated one weighs little months ahead, and most on its day."""
     if concern.due_at is None or concern.due_at <= concern.felt_at:
         return concern.intensity_at(now, settings)
     if now < concern.due_at:
-        full = concern.intensity
-        return fade(full, full / 2, concern.due_at - now, _NEARING_HALF_LIFE_HOURS)
+        ahead = concern.due_at - now
+        return sum(fade(concern.intensity / 2, 0, ahead, hours) for hours in _NEARING_HOURS)
     return concern.replace(felt_at=concern.due_at).intensity_at(now, settings)
 
 

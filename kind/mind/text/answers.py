@@ -25,9 +25,13 @@ def fits_in_chat(findings: Sequence[Finding]) -> bool:
 def bubbles(run: Exploration, findings: Sequence[Finding], language: Language) -> list[str]:
     """Returns an opening, a bubble for each finding with its sources, and one for the gaps."""
     said = [(_FOUND if findings else _NOTHING).say(language, question=run.question)]
+    given = set[str]()
     for finding in findings[:_FINDINGS]:
         text, *sources = _lines(finding, language)
-        said.append("\n".join([clip(text, _FINDING_CHARS), *sources[:_SOURCES]]))
+        # A page is linked once, but each finding that is unverified must say so.
+        new = [each for each in sources[:_SOURCES] if each not in given]
+        given.update(set(new).intersection(finding.sources))
+        said.append("\n".join([clip(text, _FINDING_CHARS), *new]))
     said += gaps(run, language)
     return said if fits_in_chat(findings) else [*said, _REST.say(language)]
 
