@@ -8,7 +8,7 @@ from actors.runtime.world import World
 from actors.services.memory.embedding import current_embedder, current_progress, schedule
 from kind.embedding import Embedder, Vector
 from kind.jobs import Job
-from kind.judge.client import ModelError, ModelUnavailable
+from kind.judge.errors import ModelError, ModelUnavailable
 
 _BATCH = 32
 

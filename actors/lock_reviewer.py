@@ -14,7 +14,7 @@ from config.models import ModelRole
 from kind.errors import Conflict, KinError
 from kind.jobs import Job
 from kind.judge import lock_review as judge
-from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
+from kind.judge.errors import ModelError, ModelPaused, ModelUnavailable
 from kind.mind import tasks
 from kind.mind.history import Cause
 from kind.mind.sources import Role

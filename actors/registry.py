@@ -37,5 +37,7 @@ ACTORS = (*_WORKERS, ticker.declare(TICK_HOOKS, MODEL_ACTORS))
 def resume_models(world: World) -> int:
     """Unpauses every model in the caller's transaction, and returns the number of jobs requeued."""
     world.store.singletons.model_pauses.set(ModelPauses())
+    world.model_quirks.clear()  # whatever was mended may have changed them
+    world.model_faults.clear()
     world.enqueue(Tick())
     return sum(world.store.jobs.requeue(name, JobState.PARKED) for name in MODEL_ACTORS.values())

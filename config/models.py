@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, PositiveInt, SecretStr, model_validator
+from pydantic import Field, JsonValue, PositiveInt, SecretStr, model_validator
 
 from config.values import KeyName, Section, Span, Url
 
 DEEPSEEK_URL = "https://api.deepseek.com"
 DEEPSEEK_MODEL = "deepseek-flash"
 DEEPSEEK_KEY = "DEEPSEEK_API_KEY"
+USUAL_MAX_TOKENS = 4_000
 
 Dialect = Literal["deepseek", "json_schema", "json_object"]
 Effort = Literal["none", "low", "high", "max"]
@@ -28,6 +29,7 @@ class ModelRole(StrEnum):
     REPLY = "reply"
 
 
+_OF_A_SERVER = ("name", "api_key_env", "dialect", "price", "context_window", "extra_body")
 _LOW_EFFORT = (ModelRole.CONSOLIDATE, ModelRole.REPLY)
 
 
@@ -56,6 +58,9 @@ class ModelChoice(Section):
     max_tokens: PositiveInt | None = None
     deadline_seconds: Annotated[Span, Field(le=600)] | None = None
     price: Price | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    context_window: Annotated[int, Field(ge=2_048)] | None = None
+    extra_body: dict[str, JsonValue] | None = None
 
     @property
     def chosen(self) -> bool:
@@ -75,6 +80,9 @@ class Endpoint(Section):
     deadline_seconds: float
     price: Price | None
     half_price_off_peak: bool
+    temperature: float | None
+    context_window: int | None
+    extra_body: dict[str, JsonValue]
 
     @property
     def provider(self) -> str:
@@ -105,7 +113,7 @@ class Models(ModelChoice):
         inherited = self.model_dump(exclude={"roles"})
         if own.base_url and own.base_url != self.base_url:
             # Another server has its own models, and never gets a key that was not set for it.
-            inherited |= {"name": None, "api_key_env": None, "dialect": None, "price": None}
+            inherited |= dict.fromkeys(_OF_A_SERVER)
         if own.name and own.name != (self.name or DEEPSEEK_MODEL):
             inherited["price"] = None
         return ModelChoice(**inherited | own.model_dump(exclude_none=True))
@@ -124,7 +132,8 @@ class Models(ModelChoice):
         if not choice.chosen and key is None:
             return None
         name = choice.name or DEEPSEEK_MODEL
-        deepseek = _is_deepseek(base_url) or name.startswith((DEEPSEEK_MODEL, "deepseek-v4"))
+        bare_name = name.rpartition("/")[2].lower()  # a reseller puts the maker first
+        deepseek = _is_deepseek(base_url) or bare_name.startswith((DEEPSEEK_MODEL, "deepseek-v4"))
         usual_effort: Effort = "low" if role in _LOW_EFFORT else "high"
         listed = not choice.price and _is_deepseek(base_url) and name in _DEEPSEEK_PRICED
         return Endpoint(
@@ -136,10 +145,13 @@ class Models(ModelChoice):
             # Other servers may refuse an effort for a model that cannot think.
             effort=choice.effort or (usual_effort if deepseek else None),
             # Reasoning tokens count toward the same limit as the answer.
-            max_tokens=choice.max_tokens or (16_000 if deepseek else 4_000),
+            max_tokens=choice.max_tokens or (16_000 if deepseek else USUAL_MAX_TOKENS),
             deadline_seconds=choice.deadline_seconds or 180,
             price=DEEPSEEK_PRICE if listed else choice.price,
             half_price_off_peak=listed,
+            temperature=choice.temperature,
+            context_window=choice.context_window,
+            extra_body=choice.extra_body or {},
         )
 
 

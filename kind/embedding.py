@@ -13,7 +13,7 @@ from config.embedding import Embedding
 from kind import http
 from kind.errors import KinError
 from kind.extras import how_to_add
-from kind.judge.client import ModelError, ModelUnavailable
+from kind.judge.errors import ModelError, ModelUnavailable
 from kind.mind.text.words import clip
 
 Vector = Sequence[float]

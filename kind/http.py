@@ -39,6 +39,10 @@ class NoAnswer(Exception):
     """The request may have arrived, and no whole answer came back."""
 
 
+class TimedOut(NoAnswer):
+    """The deadline passed."""
+
+
 def request(
     method: str,
     url: str,
@@ -167,7 +171,7 @@ def _with_deadline(
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
         raise NotSent(f"cannot connect ({type(error).__name__})") from None
     except TimeoutError:
-        raise NoAnswer(f"no answer within {deadline_s:g} s") from None
+        raise TimedOut(f"no answer within {deadline_s:g} s") from None
     except httpx.HTTPError as error:
         raise NoAnswer(f"the connection failed ({type(error).__name__})") from None
 

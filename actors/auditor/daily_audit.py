@@ -13,7 +13,8 @@ from actors.services.mind.writer import MindWriter, validate_draft
 from config.models import ModelRole
 from kind.jobs import Job
 from kind.judge import audit
-from kind.judge.client import Filtered, ModelClient, ModelError, ModelPaused, ModelUnavailable
+from kind.judge.client import ModelClient
+from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable
 from kind.judge.prompts import refuse_placeholders
 from kind.judge.rules import RulesJudge
 from kind.mind.growth import limits

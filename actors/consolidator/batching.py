@@ -8,8 +8,8 @@ from actors.runtime.world import World
 from actors.services.mind import snapshot
 from config.models import ModelRole
 from kind.jobs import ALIVE, Job, JobState
-from kind.judge.client import ModelPaused
 from kind.judge.consolidation import ConsolidationModel
+from kind.judge.errors import ModelPaused
 from kind.mind.contact import gate
 from kind.mind.knowledge import batches
 from kind.mind.knowledge.batches import Waiting

@@ -12,7 +12,7 @@ from config.models import ModelRole
 from kind.errors import Interrupted
 from kind.jobs import Job
 from kind.judge import continuity as judge
-from kind.judge.client import Filtered
+from kind.judge.errors import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind.continuity import Compaction
 from kind.mind.history import Cause

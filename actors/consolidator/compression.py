@@ -10,7 +10,7 @@ from config.models import ModelRole
 from kind.errors import KinError
 from kind.jobs import Job
 from kind.judge import compress as judge
-from kind.judge.client import Filtered
+from kind.judge.errors import Filtered
 from kind.mind.contact.gate import day_start
 from kind.mind.digests import Digest, is_worth_compressing
 from kind.mind.history import DAEMON, Cause

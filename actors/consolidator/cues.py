@@ -6,8 +6,8 @@ from actors.runtime.world import World
 from actors.services.knowledge import facts
 from config.language import Phrase
 from kind.jobs import Job
-from kind.judge.client import Filtered, ModelError
 from kind.judge.consolidation import ConsolidationModel
+from kind.judge.errors import Filtered, ModelError
 from kind.mind.history import Cause
 from kind.mind.knowledge.claims import Labels
 from kind.mind.knowledge.facts import Fact, filed_under

@@ -8,8 +8,9 @@ from actors.runtime.payloads import Consolidate
 from actors.runtime.world import World
 from actors.services.knowledge.editor import Editor
 from kind.jobs import Job
-from kind.judge.client import Filtered
 from kind.judge.consolidation import Answer, Batch, ConsolidationModel
+from kind.judge.errors import Filtered, ModelError
+from kind.judge.faults import Fault
 from kind.mind.knowledge.echoes import without_echoes
 from kind.mind.knowledge.facts import TRUE_ONCE, Fact
 from kind.mind.knowledge.graph import Node, NodeKind
@@ -43,6 +44,12 @@ def consolidate(payload: Consolidate, job: Job, world: World) -> None:
     except Filtered as error:
         with world.finishing(job):
             _skip(payload, model, str(error), world)
+        return
+    except ModelError as error:
+        if error.fault is not Fault.TOO_LONG or len(payload.source_ids) < 2:
+            raise
+        with world.finishing(job):
+            _halve(payload, world)
         return
     with world.finishing(job):
         if not _unchanged(batch, world):
@@ -91,12 +98,17 @@ def _ask(model: ConsolidationModel, batch: Batch) -> tuple[Batch, Answer | None]
 def _skip(payload: Consolidate, model: ConsolidationModel, why: str, world: World) -> None:
     """Bisects the batch until only the message that the provider filters is skipped."""
     ids = payload.source_ids
-    if half := len(ids) // 2:
-        world.enqueue(payload.replace(source_ids=ids[:half], then=None))
-        world.enqueue(payload.replace(source_ids=ids[half:]))
+    if len(ids) > 1:
+        _halve(payload, world)
         return
     Editor(world, "consolidate", model.name).refuse([f"{ids[0]}: {why}"])
     _enqueue_next(payload, (), world)
+
+
+def _halve(payload: Consolidate, world: World) -> None:
+    ids, half = payload.source_ids, len(payload.source_ids) // 2
+    world.enqueue(payload.replace(source_ids=ids[:half], then=None))
+    world.enqueue(payload.replace(source_ids=ids[half:]))
 
 
 def _batch(sources: Sequence[Source], world: World) -> Batch:

@@ -8,7 +8,7 @@ from actors.runtime.world import World
 from actors.services.knowledge.editor import Editor
 from config.language import Phrase
 from kind.jobs import Job
-from kind.judge.client import Filtered
+from kind.judge.errors import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind.history import Cause
 from kind.mind.knowledge import events

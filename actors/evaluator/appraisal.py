@@ -16,7 +16,7 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Conflict, Invalid, NotFound
 from kind.jobs import Job
-from kind.judge.client import Filtered
+from kind.judge.errors import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind import attention, desires, explorations, proposal
 from kind.mind.affect import scores

@@ -16,7 +16,7 @@ from config.models import ModelRole
 from kind.errors import Conflict
 from kind.jobs import Job
 from kind.judge import planning
-from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
+from kind.judge.errors import ModelError, ModelPaused, ModelUnavailable
 from kind.mind.growth.experiences import with_substance
 from kind.mind.methods import MethodDraft, UseDraft
 from kind.mind.plans import PlanDraft

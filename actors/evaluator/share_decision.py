@@ -12,7 +12,7 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind.jobs import Job
 from kind.judge import sharing as judge
-from kind.judge.client import Filtered
+from kind.judge.errors import Filtered
 from kind.judge.rules import RulesJudge
 from kind.mind.explorations import Exploration
 from kind.mind.history import Cause

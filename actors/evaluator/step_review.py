@@ -13,7 +13,8 @@ from config.models import ModelRole
 from kind.errors import KinError
 from kind.jobs import Job
 from kind.judge import planning
-from kind.judge.client import ModelClient, ModelError, ModelPaused, ModelUnavailable
+from kind.judge.client import ModelClient
+from kind.judge.errors import ModelError, ModelPaused, ModelUnavailable
 from kind.judge.rules import RulesJudge
 from kind.mind import plans
 from kind.mind.affect.scores import Motivation

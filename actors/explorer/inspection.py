@@ -13,7 +13,7 @@ from kind import work_files
 from kind.errors import Invalid
 from kind.jobs import Job
 from kind.judge import inspection
-from kind.judge.client import ModelError, ModelUnavailable
+from kind.judge.errors import ModelError, ModelUnavailable
 from kind.judge.inspection import Case, Verdict
 from kind.judge.rules import RulesJudge
 from kind.mind import desires

@@ -15,7 +15,7 @@ from config.language import Phrase
 from kind.errors import KinError
 from kind.executors.contract import Result, Run, RunFailed
 from kind.jobs import Job
-from kind.judge.client import ModelError, ModelPaused
+from kind.judge.errors import ModelError, ModelPaused
 from kind.mind import desires
 from kind.mind.desires import IN_PROGRESS
 from kind.mind.explorations import Exploration, Halt

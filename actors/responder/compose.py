@@ -10,7 +10,7 @@ from actors.services.outbox.messages import record_failed_attempt
 from config.models import ModelRole
 from kind.errors import Interrupted
 from kind.jobs import MAX_ATTEMPTS, Job
-from kind.judge.client import Filtered, ModelError
+from kind.judge.errors import Filtered, ModelError
 from kind.judge.interface import Draft
 from kind.judge.model import ModelJudge
 from kind.mind import desires

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from actors.responder import tools
+from actors.responder import notices, tools
 from actors.runtime.payloads import CommitImpression, Reply
-from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.tool import author
 from actors.runtime.world import World
 from actors.services.intake.bursts import hasten_appraisal, may_share, waiting_replies
@@ -14,21 +13,14 @@ from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
 from actors.services.outbox import delivery, messages
 from actors.services.sharing import mentions
-from config.language import Phrase
 from config.models import ModelRole
 from kind.errors import Interrupted
 from kind.jobs import Job
-from kind.judge.client import (
-    Filtered,
-    ModelClient,
-    ModelError,
-    ModelPaused,
-    ModelServerError,
-    ModelUnavailable,
-)
+from kind.judge.client import ModelClient
+from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelServerError, ModelUnavailable
 from kind.judge.model import ModelJudge, ReplyOrSilence
 from kind.mind.affect.signals import SignalKind
-from kind.mind.contact import gate, replies
+from kind.mind.contact import replies
 from kind.mind.contact.gate import BlockReason
 from kind.mind.contact.habits import Silence
 from kind.mind.history import Cause
@@ -40,26 +32,9 @@ from kind.mind.text import speech
 # After this many waits, a cheap probe must succeed before the full prompt is sent again.
 _WAITS_BEFORE_PROBING = 2
 
-_DOWN = Phrase(
-    "暂时答不上来：{cause}。你的话已经存好了，模型恢复后就回你。",
-    "No answer for now: {cause}. Your message is saved, and is answered when the model is back.",
-)
-_FAILED = Phrase(
-    "这条消息没答上来：{cause}。它已经存好了，还会再试几次；半小时内没有回音的话，请换个说法再发。",
-    "That message could not be answered: {cause}. It is saved, and gets a few more tries. "
-    "If nothing comes in half an hour, please put it another way.",
-)
-_FILTERED = Phrase(
-    "模型服务商不处理这条消息。它已经存好了。",
-    "The model's provider will not handle that message. It is saved.",
-)
-_BUDGET = Phrase(
-    "今天的模型预算用完了：照常回复，后台的思考明天继续。",
-    "Today's model budget is spent. Replies go on; background thinking resumes tomorrow.",
-)
-
 
 def reply(payload: Reply, job: Job, world: World) -> None:
+    _wait_for_earlier(job, world)
     with world.store.write():
         asked, late = _merge_waiting(payload, job, world)
     joined = _watch_for_more(asked, job, world)
@@ -91,14 +66,18 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         answer = _with_probe(write, client, job)
     except Filtered:
         with world.finishing(job):
-            if len(asked) > 1:  # retry each alone, so that the others are answered
-                for source in asked:
-                    world.enqueue(Reply(source_ids=(source.id,), alone=True))
+            if len(asked) > 1:
+                _answer_singly(asked, world)
             else:
-                messages.notify_once(world, "filtered", asked[0].id, _FILTERED, asked[0])
+                messages.notify_once(world, "filtered", asked[0].id, notices.FILTERED, asked[0])
         return
     except ModelError as error:
-        _notify_of_error(error, asked[-1], job, world)
+        is_outage = isinstance(error, ModelUnavailable | ModelPaused)
+        if len(asked) > 1 and job.attempts > 1 and not is_outage:
+            with world.finishing(job):
+                _answer_singly(asked, world)
+            return
+        notices.of_error(error, client, asked[-1], job, world)
         raise
     with world.finishing(job):
         if snapshot.contact_state(world).danger and not situation.mind.contact.danger:
@@ -110,7 +89,25 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         if judge.saw_background:
             continuity.acknowledge(window, world)
             schedule_compaction(world)
-        _update_notices(asked[-1], world)
+        notices.after_answer(client, asked[-1], world)
+
+
+def _answer_singly(asked: Sequence[Source], world: World) -> None:
+    """One of the messages makes the model fail, and the others must still be answered."""
+    for source in asked:
+        world.enqueue(Reply(source_ids=(source.id,), alone=True))
+
+
+def _wait_for_earlier(job: Job, world: World) -> None:
+    """Lets a reply that has failed once go first, so that messages are answered in order."""
+    jobs, now = world.store.jobs, world.now()
+    with world.store.write():
+        earlier = (each for each in jobs.alive(Reply) if each.id < job.id and each.due_at > now)
+        failed = [each for each in earlier if each.attempts == 1]
+        for each in failed:
+            jobs.update(each.replace(due_at=min(each.created_at, job.due_at)))
+    if failed:
+        raise Interrupted
 
 
 def _merge_waiting(payload: Reply, job: Job, world: World) -> tuple[list[Source], bool]:
@@ -182,17 +179,6 @@ def _with_probe(
         raise
 
 
-def _notify_of_error(error: ModelError, source: Source, job: Job, world: World) -> None:
-    with world.store.write():
-        if job.id in world.store.jobs.invalidated:  # the message may have been forgotten
-            return
-        if isinstance(error, ModelUnavailable | ModelPaused):
-            topic = f"model_down:{source.channel}"  # one notice per channel
-            messages.notify_once(world, topic, type(error).__name__, _DOWN, source, cause=error)
-        elif job.attempts == 1:
-            messages.notify_once(world, "reply_failed", source.id, _FAILED, source, cause=error)
-
-
 def _save_answer(answer: ReplyOrSilence, asked: Sequence[Source], judge: str, world: World) -> None:
     if answer.bubbles:
         mentioned = mentions.find_mentions(answer.bubbles, answer.findings, world)
@@ -221,11 +207,3 @@ def _pass_on(
         )
     if felt is None or felt.needs_thought or SignalKind.DANGER in felt.signals:
         hasten_appraisal(world)
-
-
-def _update_notices(source: Source, world: World) -> None:
-    messages.clear_notice(world, f"model_down:{source.channel}")
-    messages.clear_notice(world, f"no_model:{source.channel}")
-    if budget_is_spent(world.store, world.settings, world.now()):
-        today = gate.day_start(world.now(), world.settings).isoformat()
-        messages.notify_once(world, "budget", today, _BUDGET, source)

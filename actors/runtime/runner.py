@@ -12,7 +12,7 @@ from actors.runtime.world import World
 from kind import jobs
 from kind.errors import Interrupted, KinError, NoRoom
 from kind.jobs import Job, JobState
-from kind.judge.client import ModelError, ModelPaused, ModelUnavailable
+from kind.judge.errors import ModelError, ModelPaused, ModelUnavailable
 from kind.records import describe
 
 log = logging.getLogger(__name__)

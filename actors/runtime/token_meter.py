@@ -8,7 +8,9 @@ from actors.runtime.metrics import Metrics
 from config.models import Endpoint, ModelRole
 from config.settings import Settings
 from kind.clock import Clock
-from kind.judge.client import ModelPaused, Tokens
+from kind.judge.completions import Tokens
+from kind.judge.errors import ModelPaused
+from kind.judge.faults import Fault
 from kind.mind import budget
 from kind.mind.contact.gate import day_start
 from store import Store
@@ -35,10 +37,11 @@ class RoleMeter:
     role: ModelRole
     endpoint: Endpoint
     budgeted: bool
+    faults: dict[ModelRole, Fault]
 
     def admit(self) -> None:
         if cause := self.store.singletons.model_pauses.get().causes.get(self.role):
-            raise ModelPaused(cause)
+            raise ModelPaused(cause, self.faults.get(self.role))
         if self.budgeted and budget_is_spent(self.store, self.settings, self.clock.now()):
             raise ModelPaused("today's token budget is spent")
 
@@ -55,10 +58,18 @@ class RoleMeter:
         with self.store.write():
             self.store.usage.add(call)
 
+    def report(self, fault: Fault | None) -> None:
+        if fault:
+            self.faults[self.role] = fault
+        else:
+            self.faults.pop(self.role, None)
+
     def pause(self, cause: str) -> None:
         if self.endpoint.api_key_env and self.endpoint.api_key is None:
             cause += f" ({self.endpoint.api_key_env} is not set for the daemon)"
-        log.error("the %s model is paused until `kin resume`: %s", self.role, cause)
+        log.error(
+            "the %s model is paused until the owner writes, or `kin resume`: %s", self.role, cause
+        )
         with self.store.write():
             causes = self.store.singletons.model_pauses.get().causes | {self.role: cause}
             self.store.singletons.model_pauses.set(ModelPauses(causes=causes))

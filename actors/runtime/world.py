@@ -16,6 +16,8 @@ from kind.clock import Clock
 from kind.home import Home
 from kind.jobs import Job, JobPayload
 from kind.judge.client import ModelClient
+from kind.judge.connection import KnownQuirks
+from kind.judge.faults import Fault
 from kind.judge.interface import Judge
 from kind.judge.model import ModelJudge
 from kind.judge.rules import RulesJudge
@@ -34,6 +36,9 @@ class World:
     stopping: threading.Event = field(default_factory=threading.Event)
     host_wrote: threading.Event = field(default_factory=threading.Event)  # since the last `settle`
     failed_hooks: dict[str, type[Exception]] = field(default_factory=dict)  # from their last runs
+    # Kept only while the daemon runs, since a server may be upgraded.
+    model_quirks: KnownQuirks = field(default_factory=dict)
+    model_faults: dict[ModelRole, Fault] = field(default_factory=dict)
 
     @property
     def settings(self) -> Settings:
@@ -53,9 +58,18 @@ class World:
         if endpoint is None:
             return None
         meter = RoleMeter(
-            self.store, self.clock, self.settings, self.metrics, role, endpoint, budgeted
+            self.store,
+            self.clock,
+            self.settings,
+            self.metrics,
+            role,
+            endpoint,
+            budgeted,
+            self.model_faults,
         )
-        return ModelClient(endpoint, meter, lambda: self.stopping.is_set() or give_up())
+        return ModelClient(
+            endpoint, meter, lambda: self.stopping.is_set() or give_up(), self.model_quirks
+        )
 
     def judge(self, role: ModelRole, *, give_up: Callable[[], bool] = lambda: False) -> Judge:
         """Returns the role's judge. A failing model never falls back to rules: its job waits."""

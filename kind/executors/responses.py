@@ -5,7 +5,9 @@ from typing import Any
 
 from config.models import Endpoint
 from kind.executors.briefs import json_object
-from kind.judge.client import CallUsage, ModelClient, ModelError, Tokens
+from kind.judge.client import ModelClient
+from kind.judge.completions import CallUsage, Tokens
+from kind.judge.errors import ModelError
 
 # Other fields are dropped: they could read the account's stored data, or pick a costlier tier.
 _PASSED = ("input", "instructions", "tools", "tool_choice", "parallel_tool_calls", "include")

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidato
 
 from kind.judge import briefing
 from kind.judge.answers import Spoken
-from kind.judge.client import Filtered, ModelClient
+from kind.judge.client import ModelClient
+from kind.judge.errors import Filtered
 from kind.judge.interface import Draft, Proposed, Situation
 from kind.judge.prompts import refuse_example_bubbles, system_prompt
 from kind.judge.short_ids import ShortIds

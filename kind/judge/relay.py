@@ -3,9 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+import httpx
 from pydantic import BaseModel
 
-from kind.judge.client import CallUsage, Filtered, ModelClient, ModelError, Tokens
+from kind.judge import markup
+from kind.judge.client import ModelClient
+from kind.judge.completions import CallUsage, Tokens
+from kind.judge.errors import ModelError
+from kind.judge.faults import Fault
+from kind.judge.quirks import Body, Quirks
 from kind.judge.reasoning import ReasoningFilter
 
 _ENDED = ("stop", "length")
@@ -37,8 +43,10 @@ class RelayedReply:
     bill: CallUsage
     text: str = ""
     finish_reason: str | None = None
+    in_markup: bool = False
 
-    def take(self, data: bytes) -> None:
+    def take(self, data: bytes, bill: CallUsage) -> None:
+        self.bill = bill
         if data in (b"", b"[DONE]"):
             return
         part = _Part.model_validate_json(data)
@@ -52,6 +60,10 @@ class RelayedReply:
             self.emit(self.filter.take(said.content or ""))
 
     def emit(self, text: str) -> None:
+        """Passes text on, up to any tool markup: no call can be made from here."""
+        before, *markup_and_rest = markup.OPENING.split(text, maxsplit=1)
+        text = "" if self.in_markup else before
+        self.in_markup |= bool(markup_and_rest)
         if text:
             self.text += text
             self.on_text(text)
@@ -59,38 +71,38 @@ class RelayedReply:
 
 def converse(
     client: ModelClient,
-    turns: Sequence[Mapping[str, object]],
+    turns: Callable[[int | None], Sequence[Mapping[str, object]]],
     options: Mapping[str, object],
     on_text: Callable[[str], None],
 ) -> RelayedReply:
-    """Streams the reply to `on_text`, and raises `ModelError` unless it completes."""
+    """Streams the reply to `on_text`, and raises `ModelError` unless it completes.
+
+    `turns` makes the conversation for the room that the model's window has, if that is known.
+    """
     endpoint = client.endpoint
     trusted = endpoint.dialect == "deepseek" or endpoint.effort == "none"
-    reply = RelayedReply(ReasoningFilter(trusted=trusted), on_text, CallUsage(turns))
-    body = _request(client, turns, options)
-    with client.post("chat/completions", body, reply.bill, reply.take) as response:
+    reply = RelayedReply(ReasoningFilter(trusted=trusted), on_text, CallUsage(""))
+
+    def build(quirks: Quirks) -> Body:
+        body = client.options() | dict(options) | {"messages": turns(quirks.room)}
+        # Reasoning uses up the limit too, so a client's small one would leave no room to speak.
+        if endpoint.effort != "none":
+            body["max_tokens"] = endpoint.max_tokens
+        return body | ({"stream_options": {"include_usage": True}} if body.get("stream") else {})
+
+    def read(_: Body, response: httpx.Response, bill: CallUsage) -> None:
         if "event-stream" not in response.headers.get("Content-Type", ""):
-            reply.take(response.content)
+            reply.take(response.content, bill)
             reply.finish_reason = reply.finish_reason or "stop"
-        reply.bill.result = "ok" if reply.finish_reason else "malformed"
-    if reply.finish_reason == "content_filter":
-        raise Filtered(f"{endpoint.provider} filtered the content")
-    if reply.finish_reason not in _ENDED:
-        raise ModelError(f"{endpoint.provider} broke off before the end of the reply")
-    reply.emit(reply.filter.end())
-    if not reply.text.strip():
-        raise ModelError(f"{endpoint.name} wrote no reply")
+        bill.result = "ok" if reply.finish_reason else "malformed"
+
+    with client.reporting():
+        client.chat(build, read, reply.take)
+        client.check_ending(reply.finish_reason)
+        if reply.finish_reason not in _ENDED:
+            message = f"{endpoint.provider} broke off before the end of the reply"
+            raise ModelError(message, Fault.SERVER)
+        reply.emit(reply.filter.end())
+        if not reply.text.strip():
+            raise ModelError(f"{endpoint.name} wrote no reply", Fault.UNUSABLE)
     return reply
-
-
-def _request(
-    client: ModelClient, turns: Sequence[Mapping[str, object]], options: Mapping[str, object]
-) -> dict[str, object]:
-    endpoint = client.endpoint
-    body = {**options, "model": endpoint.name, "messages": turns}
-    # Reasoning uses up the limit too, so a client's small one would leave no room to speak.
-    if endpoint.effort != "none" or "max_tokens" not in body:
-        body["max_tokens"] = endpoint.max_tokens
-    if body.get("stream"):
-        body["stream_options"] = {"include_usage": True}
-    return body | client.effort()

@@ -8,11 +8,10 @@ from pydantic import BaseModel
 
 Schema = dict[str, Any]
 
-# Local servers unroll these into too large a grammar.
-_UPPER_BOUNDS = ("maxLength", "maxItems")
+# Local servers unroll bounds into too large a grammar, and refuse most patterns.
+_UNSENT = ("maxLength", "maxItems", "pattern")
 _OBVIOUS: tuple[tuple[str, object], ...] = (
     ("minLength", 1),
-    ("pattern", r"\S"),
     ("default", ""),
     ("default", []),
 )
@@ -30,7 +29,7 @@ def of_arguments(shape: type[BaseModel]) -> Schema:
 
 
 def _unbounded(schema: Schema) -> Schema:
-    return {key: value for key, value in schema.items() if key not in _UPPER_BOUNDS}
+    return {key: value for key, value in schema.items() if key not in _UNSENT}
 
 
 def _lean(schema: Schema) -> Schema:

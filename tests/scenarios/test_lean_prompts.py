@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from itertools import pairwise
 
 from kind.mind.desires import MAX_LIVE
 from tests.support.fakes.claims import citing_all, learn, stories
@@ -33,7 +34,7 @@ def test_each_prompt_begins_as_the_last_did_up_to_the_end_of_its_conversation(ri
         kin.chat(f"第{number}句")
         kin.skip(minutes=1)
     asked = [r.body["messages"] for r in model.requests if "tools" in r.body]
-    for (system, before), (same, after) in zip(asked[1:], asked[2:], strict=False):
+    for (system, before), (same, after) in pairwise(asked[1:]):
         talk = json.loads(before["content"])["conversation"]
         stable = before["content"].split(json.dumps(talk[-1]["id"]))[0]
         assert (system, after["content"][: len(stable)]) == (same, stable)

@@ -147,7 +147,8 @@ TOOLS = (
     ),
     Tool(
         "cancel_reminder",
-        "Cancels a reminder, by its id from `reminders` or list_work. To move one, cancel it and set another.",
+        "Cancels a reminder, by its id from `reminders` or list_work. To move one, cancel it and "
+        "set another.",
         Cancel,
         cancel_reminder,
     ),

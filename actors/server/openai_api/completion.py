@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 
 from actors.runtime.world import World
 from actors.server.openai_api import turns
@@ -9,8 +11,9 @@ from actors.server.openai_api.schemas import ChatRequest, Done, Failure
 from actors.services.intake import supersede
 from actors.services.mind.situation import build_situation
 from config.models import ModelRole
-from kind.judge import briefing, relay
-from kind.judge.client import Filtered, ModelError, ModelPaused, ModelUnavailable, Tokens
+from kind.judge import briefing, fitting, relay
+from kind.judge.completions import Tokens
+from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind
@@ -76,14 +79,11 @@ def _ask(
     if client is None:
         return Failure(503, "no_model", _NO_MODEL)
     conversation = _conversation(request)
-    if not asked.utility:
-        system = _system_prompt(asked, source, world)
-        # As one message, since some models' templates take a system message only at the start.
-        while conversation and conversation[0]["role"] == "system":
-            system += f"\n\n# From the app\n\n{conversation.pop(0)['content']}"
-        conversation.insert(0, {"role": "system", "content": system})
+    prompt = None if asked.utility else _prompt(asked, source, world)
     try:
-        relayed = relay.converse(client, conversation, request.options, say)
+        relayed = relay.converse(
+            client, partial(_turns, prompt, conversation), request.options, say
+        )
     except ModelError as error:
         status, code = _FAILURES.get(type(error), (502, "model_failed"))
         return Failure(status, code, str(error), retry=isinstance(error, ModelUnavailable))
@@ -101,7 +101,23 @@ def _conversation(request: ChatRequest) -> list[dict[str, object]]:
     ]
 
 
-def _system_prompt(asked: turns.Asked, source: Source | None, world: World) -> str:
+def _turns(
+    prompt: tuple[str, str] | None, conversation: list[dict[str, object]], room: int | None
+) -> list[dict[str, object]]:
+    if prompt is None:
+        return conversation
+    system, brief = prompt
+    if room is not None:
+        brief = fitting.fit(brief, room - fitting.size([system, conversation]))
+    # As one message, since some models' templates take a system message only at the start.
+    apps = list(takewhile(lambda turn: turn["role"] == "system", conversation))
+    parts = [system, f"# The briefing\n\n{brief}"]
+    parts += [f"# From the app\n\n{turn['content']}" for turn in apps]
+    return [{"role": "system", "content": "\n\n".join(parts)}, *conversation[len(apps) :]]
+
+
+def _prompt(asked: turns.Asked, source: Source | None, world: World) -> tuple[str, str]:
+    """Returns the system prompt and the briefing."""
     situation = build_situation(world, [source] if source else [])
     turn = world.store.hosts.turns.find(asked.turn_id or "")
     discarded = turn.reply_id if turn else None  # the model must not take it as said
@@ -110,5 +126,4 @@ def _system_prompt(asked: turns.Asked, source: Source | None, world: World) -> s
         recent=[each for each in situation.recent if each.id != discarded],
         memories=[each for each in situation.memories if each.id != discarded],
     )
-    brief = briefing.render(situation, "answer", speaking=True)
-    return f"{system_prompt(situation, 'endpoint')}\n\n# The briefing\n\n{brief}"
+    return system_prompt(situation, "endpoint"), briefing.render(situation, "answer", speaking=True)

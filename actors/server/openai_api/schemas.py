@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 from starlette.responses import JSONResponse
 
-from kind.judge.client import Tokens
+from kind.judge.completions import Tokens
 from kind.mind.text.transcript import Line
 
 MIND, PLAIN = "kin", "kin-plain"

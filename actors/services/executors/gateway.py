@@ -16,13 +16,8 @@ from kind.errors import Interrupted
 from kind.executors import responses
 from kind.executors.briefs import has_web, json_object
 from kind.executors.contract import Run, RunFailed
-from kind.judge.client import (
-    ModelClient,
-    ModelError,
-    ModelPaused,
-    ModelServerError,
-    ModelUnavailable,
-)
+from kind.judge.client import ModelClient
+from kind.judge.errors import ModelError, ModelPaused, ModelServerError, ModelUnavailable
 
 MAX_REQUEST_BYTES = 16 * 1024 * 1024
 _POLL_S = 0.05

@@ -19,10 +19,12 @@ from actors.services.sharing import mentions
 from actors.services.tasks import reminder_commands, reminders
 from config.models import ModelRole
 from kind.errors import Invalid
+from kind.jobs import JobState
 from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind, SignalMove
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
+from store.tables.singletons import ModelPauses
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +74,7 @@ def _on_owner_message(
     run_hook(world, instructions.on_owner_message, source, by_rules)
     run_hook(world, revoke.on_owner_message, source, reply)
     if reply or relayed:
+        run_hook(world, _try_paused_models)
         run_hook(world, sessions.on_owner_message, source)
     bursts.request_appraisal(source, reply and not by_rules and not danger, world)
     if not reply or run_hook(world, in_chat.hear_answer, source):
@@ -86,6 +89,14 @@ def _on_owner_message(
         due_at = None if danger else run_hook(world, bursts.delay_replies, source)
         world.enqueue(Reply(source_ids=(source.id,)), due_at)
     run_hook(world, in_chat.hear_request, source, due_at)
+
+
+def _try_paused_models(world: World) -> None:
+    """The owner may have mended the key or the balance, and a refused call costs nothing."""
+    pauses = world.store.singletons.model_pauses
+    if pauses.get().causes:
+        pauses.set(ModelPauses())
+        world.store.jobs.requeue(Reply.actor, JobState.PARKED)  # the tick requeues the rest
 
 
 def _is_live(source: Source) -> bool:

@@ -60,11 +60,16 @@ def test_a_forced_schema_waits_until_the_tools_are_done_with(rig, model):
     assert (len(results(model)), texts(kin, "reply")) == (2, ["嗯，我在"])
 
 
-def test_a_model_that_refuses_tools_still_replies(rig, model):
+def test_a_model_that_refuses_tools_still_replies_and_both_sides_are_told(rig, model):
     model.takes_tools = False
     kin = rig(model.settings)
     kin.chat("在吗")
-    assert (texts(kin, "reply"), texts(kin, "notice")) == (["嗯，我在"], [])
+    kin.chat("明早叫我")
+    assert texts(kin, "reply") == ["嗯，我在"] * 2
+    [notice] = texts(kin, "notice")
+    assert "不能调用工具" in notice
+    told = ["You have no tools" in r.body["messages"][1]["content"] for r in model.requests]
+    assert told == [False, True, True]
 
 
 def test_a_mistaken_call_comes_back_as_its_result(rig, model):

@@ -7,7 +7,7 @@ from actors.runtime.runner import run_next
 from actors.runtime.spec import ActorSpec
 from kind.errors import Interrupted
 from kind.jobs import MAX_ATTEMPTS
-from kind.judge.client import ModelPaused, ModelUnavailable
+from kind.judge.errors import ModelPaused, ModelUnavailable
 from kind.mind.contact.gate import Pause
 
 

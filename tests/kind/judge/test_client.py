@@ -6,14 +6,8 @@ import pytest
 
 from config.models import ModelRole, Models
 from kind.errors import Interrupted
-from kind.judge.client import (
-    Filtered,
-    ModelClient,
-    ModelError,
-    ModelPaused,
-    ModelServerError,
-    ModelUnavailable,
-)
+from kind.judge.client import ModelClient
+from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelServerError, ModelUnavailable
 from kind.judge.model import Reply
 from tests.support.fakes.model import completion
 from tests.support.fakes.server import DROP, TRICKLE, Response
@@ -29,6 +23,9 @@ class Tally:
     def admit(self):
         pass
 
+    def report(self, fault):
+        pass
+
     def record(self, result, tokens):
         self.calls.append((result, tokens.prompt_tokens + tokens.completion_tokens))
 
@@ -42,7 +39,7 @@ def meter():
 def ask(model, meter):
     def run(role=ModelRole.REPLY, key=KEY, interrupted=lambda: False, **choice):
         chosen = {"base_url": f"{model.url}/v1", "name": "qwen3", "api_key_env": "KEY"} | choice
-        client = ModelClient(Models(**chosen).endpoint(role, {"KEY": key}), meter, interrupted)
+        client = ModelClient(Models(**chosen).endpoint(role, {"KEY": key}), meter, interrupted, {})
         return client.ask("# Your task: reply", "{}", Reply, Reply.model_validate).bubbles
 
     return run

@@ -8,7 +8,7 @@ import pytest
 
 from actors.services.executors.builtin import Builtin
 from kind.executors.contract import Run, RunFailed
-from kind.judge.client import ModelServerError
+from kind.judge.errors import ModelServerError
 from kind.mind.explorations import Exploration
 from kind.mind.history import Cause
 from tests.support.fakes.engines import FakeEngines

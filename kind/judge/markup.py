@@ -1,0 +1,31 @@
+"""Tool calls that a model wrote into its text, where its server should have parsed them."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+# DeepSeek's, in both of its spellings, and the Hermes style of Qwen, GLM and most local models.
+OPENING = re.compile(r"</?[｜|]+ ?(?:DSML|tool[▁_]call)|</?tool_call>|\[TOOL_CALLS\]")
+
+_INVOKE = re.compile(r'DSML[｜|]+invoke name="(\w+)">(.*?)</[｜|]+DSML[｜|]+invoke>', re.DOTALL)
+_PARAMETER = re.compile(r'parameter name="(\w+)" string="(true|false)">(.*?)</[｜|]', re.DOTALL)
+_HERMES = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
+
+
+def calls_in(text: str) -> list[tuple[str, str]]:
+    """Returns each call's name and its arguments as JSON, or none unless all can be read."""
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        return [(name, json.dumps(given, ensure_ascii=False)) for name, given in _calls(text)]
+    return []
+
+
+def _calls(text: str) -> Iterator[tuple[str, object]]:
+    for name, inside in _INVOKE.findall(text):
+        found = _PARAMETER.findall(inside)
+        yield (
+            name,
+            {key: raw if is_text == "true" else json.loads(raw) for key, is_text, raw in found},
+        )
+    for call in map(json.loads, _HERMES.findall(text)):
+        yield str(call["name"]), call["arguments"]
