@@ -132,8 +132,12 @@ def _merge_waiting(payload: Reply, job: Job, world: World) -> tuple[list[Source]
 
 
 def _take_back_unsent(asked: Sequence[Source], world: World) -> list[Source]:
-    """Cancels the model's earlier answers that have not begun to go, and returns their messages."""
+    """Cancels the model's earlier answers that have not begun to go, and returns their messages.
+
+    One that was finished past the burst limit stands, or a talkative owner would never get it.
+    """
     store, unanswered = world.store, list[Source]()
+    settings = world.settings.conversation
     for message in store.outbox.pending(MessageKind.REPLY):
         bubbles = store.bubbles.of(message.id)
         earlier = [s for s in store.sources.current(message.evidence_ids) if s.role is Role.OWNER]
@@ -141,6 +145,7 @@ def _take_back_unsent(asked: Sequence[Source], world: World) -> list[Source]:
             message.judge == author(world)
             and all(each.state is UNSENT for each in bubbles)
             and {each.channel for each in earlier} == {asked[-1].channel}
+            and message.created_at < replies.burst_limit(earlier[0].recorded_at, settings)
             and len(asked) + len(unanswered) + len(earlier) <= replies.MAX_TOGETHER
         ):
             delivery.close_message(message, bubbles, BlockReason.OWNER_WROTE, world)

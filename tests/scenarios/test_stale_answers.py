@@ -1,5 +1,7 @@
 """An answer that has not gone is written again when the owner says more."""
 
+import pytest
+
 from tests.scenarios.steps import answered, texts
 from tests.support.fakes.server import Held
 
@@ -54,7 +56,8 @@ def test_the_safety_answer_is_never_taken_back(rig, model):
     assert [each["state"] for each in kin.messages("reply")] == ["accepted"] * 2
 
 
-def test_an_owner_who_never_stops_is_answered_after_a_minute(rig, model):
+@pytest.mark.parametrize("quicker", ["sender", "responder"])
+def test_an_owner_who_never_stops_is_answered_after_a_minute(rig, model, quicker):
     kin = rig(model.settings)
 
     def talks_on(_):
@@ -66,7 +69,7 @@ def test_an_owner_who_never_stops_is_answered_after_a_minute(rig, model):
     kin.call("chat.send", id="1", text=FIRST)
     for _ in range(3):
         kin.step("responder")
-    kin.step("sender")
+    kin.step(quicker)
     kin.settle()
     assert list(map(len, answered(model))) == [1, 2, 3, 1]
     assert texts(kin, "reply") == ["嗯嗯", "嗯，我在"]
