@@ -19,6 +19,7 @@ from kind.jobs import Job
 from kind.judge.client import ModelClient
 from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelServerError, ModelUnavailable
 from kind.judge.model import ModelJudge, ReplyOrSilence
+from kind.mind import tasks
 from kind.mind.affect.signals import SignalKind
 from kind.mind.contact import replies
 from kind.mind.contact.gate import BlockReason
@@ -149,6 +150,8 @@ def _take_back_unsent(asked: Sequence[Source], world: World) -> list[Source]:
             and len(asked) + len(unanswered) + len(earlier) <= replies.MAX_TOGETHER
         ):
             delivery.close_message(message, bubbles, BlockReason.OWNER_WROTE, world)
+            for each in earlier:  # a task goes with the answer that took it on
+                store.tasks.end_proposal(tasks.id_for(each.id))
             unanswered += [each for each in earlier if each not in (*asked, *unanswered)]
     return unanswered
 

@@ -271,3 +271,15 @@ def test_a_lookup_that_reaches_nothing_says_so(rig, model, site):
     nothing, gap = said(kin)[1:]
     assert (nothing, states(kin)) == ("「烤箱造蒸汽」我没查到", ["failed"])
     assert "the connection failed" in gap
+
+
+@pytest.mark.parametrize(("more", "files"), [("算了，不用了", 0), ("记得写上伞", 1)])
+def test_a_task_goes_with_the_answer_that_is_taken_back(rig, model, more, files):
+    kin = rig(model.settings)
+    take, agree = call("take_task", title="行李清单", kind="list"), {"bubbles": ["好"]}
+    model.script("reply", take, agree, *[take] * files, agree)
+    for text in ("帮我整理个清单", more):
+        kin.call("chat.send", id=kin.new_id(), text=text)
+        kin.step("responder")
+    kin.live(MINUTE, minutes=5)
+    assert (states(kin), len(works(kin))) == (["dismissed", *["completed"] * files], files)
