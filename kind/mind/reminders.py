@@ -109,9 +109,12 @@ def reworded_if_late(text: str, fired_at: datetime, zone: ZoneInfo, now: datetim
 
 
 def duplicate(reminder: Reminder, ahead: Iterable[Reminder]) -> Reminder | None:
-    """Returns an identical reminder, which the owner may ask for again if no answer came."""
+    """Returns the same reminder, which the owner may ask for again if no answer came.
+
+    A reply that is written again may count "in half an hour" from a message some seconds later.
+    """
     for other in ahead:
-        same = (other.due_at, other.repeat) == (reminder.due_at, reminder.repeat)
+        same = abs(other.due_at - reminder.due_at) < _SAME_TIME and other.repeat == reminder.repeat
         if same and fold(other.text) == fold(reminder.text) and not other.needs_review:
             return other
     return None

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.scenarios.steps import answered, texts
+from tests.support.fakes.model import call
 from tests.support.fakes.server import Held
 
 FIRST, SECOND = "这几天回老家了", "医生说大概率良性"
@@ -73,3 +74,15 @@ def test_an_owner_who_never_stops_is_answered_after_a_minute(rig, model, quicker
     kin.settle()
     assert list(map(len, answered(model))) == [1, 2, 3, 1]
     assert texts(kin, "reply") == ["嗯嗯", "嗯，我在"]
+
+
+def test_an_answer_that_is_written_again_sets_its_reminder_once(rig, model):
+    kin = rig(model.settings)
+    remind = call("set_reminder", text="关火", in_minutes=30)
+    model.script("reply", remind, STALE, remind, FRESH)
+    for text in ("半小时后提醒我关火", "谢啦"):
+        kin.call("chat.send", id=kin.new_id(), text=text)
+        kin.step("responder")
+        kin.clock.advance(12)
+    kin.skip(minutes=31)
+    assert texts(kin, "reminder") == ["到点啦：关火"]
