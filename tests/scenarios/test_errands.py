@@ -283,3 +283,14 @@ def test_a_task_goes_with_the_answer_that_is_taken_back(rig, model, more, files)
         kin.step("responder")
     kin.live(MINUTE, minutes=5)
     assert (states(kin), len(works(kin))) == (["dismissed", *["completed"] * files], files)
+
+
+def test_a_promise_that_arrives_after_its_task_has_lapsed_is_withdrawn(rig, model):
+    kin = rig(model.settings)
+    model.script("reply", call("take_task", title="行李清单", kind="list"), {"bubbles": ["马上做"]})
+    kin.call("chat.send", id="1", text="帮我整理个清单")
+    kin.step("responder")
+    kin.tick(minutes=30)
+    kin.step("ticker")
+    kin.live(MINUTE, minutes=3)
+    assert said(kin) == ["马上做", "刚才消息不通，「行李清单」我还没做。还要的话再跟我说一声"]

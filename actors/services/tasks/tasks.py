@@ -6,6 +6,7 @@ from hashlib import sha256
 from actors.runtime.payloads import Reply, Tick
 from actors.runtime.world import World
 from actors.services.bond import task_events
+from actors.services.outbox.messages import enqueue_message
 from actors.services.tasks import evidence
 from config.language import Phrase
 from kind.errors import Conflict
@@ -17,11 +18,16 @@ from kind.mind.tasks import Status, Step, StepKind, Task, TaskState
 
 _PROPOSALS_A_MINUTE = 100
 _DELIVERED = (MessageState.ACCEPTED, MessageState.PARTIAL)
+_MAY_ARRIVE = (MessageState.PENDING, MessageState.UNCONFIRMED)
 
 _ASSIGNED = Phrase("交代了一件事", "Work was assigned")
 _REVISED = Phrase("要求变了", "The request has changed")
 _ANSWERED = Phrase("答应的话已经送到", "The reply that took it on has landed")
 _UNANSWERED = Phrase("答应的话没有送到", "The reply that took it on never landed")
+_NOT_BEGUN = Phrase(
+    "刚才消息不通，「{title}」我还没做。还要的话再跟我说一声",
+    "My answer was held up, so I have not begun this: {title}. Ask again if you still want it.",
+)
 _OUTCOMES = {
     TaskState.COMPLETED: Phrase("任务 {id} 完成了", "Task {id} was completed"),
     TaskState.FAILED: Phrase("任务 {id} 失败了", "Task {id} failed"),
@@ -145,22 +151,26 @@ def settle_proposals(world: World) -> None:
 def _settle_proposal(task: Task, world: World) -> None:
     ledger, language, now = world.store.tasks, world.settings.language, world.now()
     valid = ledger.proposal_stands(task.id) and not task.needs_review
-    if valid and _was_answered(task, world):
+    if valid and _has_reply(task, _DELIVERED, world):
         cause = Cause("open", _ANSWERED.say(language), now)
         task_events.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
     elif not valid or now - task.opened_at >= tasks.PROPOSAL_TTL:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
+        if valid and _has_reply(task, _MAY_ARRIVE, world):
+            said = [_NOT_BEGUN.say(language, title=task.title)]
+            request = world.store.sources.current(task.evidence_ids)
+            enqueue_message(world, MessageKind.NOTICE, said, _UNANSWERED.say(language), request)
     else:
         return
     ledger.end_proposal(task.id)
 
 
-def _was_answered(task: Task, world: World) -> bool:
+def _has_reply(task: Task, states: Sequence[MessageState], world: World) -> bool:
     outbox = world.store.outbox
     citing = world.store.history.entries_citing(task.evidence_ids)
     return any(
         message.kind is MessageKind.REPLY
-        and message.state in _DELIVERED
+        and message.state in states
         and message.created_at >= task.opened_at
         for name, key in citing
         if name == outbox.name and (message := outbox.find(key))
