@@ -14,6 +14,7 @@ from kind.mind.ranking.forms import holds_phrase
 from kind.mind.ranking.topics import key_words
 from kind.mind.sources import Role, Source
 from kind.mind.text.words import clip
+from kind.records import BLANK
 from store.forget.plan import Affected, ForgetPlan
 from store.tables.singletons import PendingForget
 
@@ -41,6 +42,7 @@ _NAMED = {
     "node": Phrase("人或事：{text}", "A person or event: {text}"),
     "reminder": Phrase("提醒：{text}", "A reminder: {text}"),
 }
+_FILE = Phrase("我存着的文件：{name}", "My copy of a file: {name}")
 _BAN_GOES = Phrase(
     "你让我别再提的那句话里也有它，所以那条要求会一起抹去",
     "Your request not to bring it up, since that names it too",
@@ -108,6 +110,10 @@ def _lines(affected: Affected, language: Language, world: World) -> list[str]:
         text = service.entry_text(name, key, world) if name in _NAMED else None
         if text and text not in owners:
             lines.append(_NAMED[name].say(language, text=clip(text, _EXCERPT)))
+    made = world.store.works.made
+    for name, key in sorted(affected.deleted | affected.blanked):
+        if name == made.name and (work := made.find(key)) and work.name != BLANK:
+            lines.append(_FILE.say(language, name=work.name))
     bans = profile.bans(world).instructions
     if any((world.store.knowledge.facts.name, ban.id) in affected.deleted for ban in bans):
         lines.append(_BAN_GOES.say(language))

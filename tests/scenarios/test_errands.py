@@ -294,3 +294,15 @@ def test_a_promise_that_arrives_after_its_task_has_lapsed_is_withdrawn(rig, mode
     kin.step("ticker")
     kin.live(MINUTE, minutes=3)
     assert said(kin) == ["马上做", "刚才消息不通，「行李清单」我还没做。还要的话再跟我说一声"]
+
+
+def test_a_preview_in_chat_names_the_file_that_would_go(rig, model):
+    kin = rig(model.settings)
+    kin.chat("我和小王吵架了")
+    ask(kin, model)
+    kin.live(MINUTE, minutes=2)
+    kin.chat("忘掉小王的事")
+    assert "- 我存着的文件：清单.md" in said(kin)[-2]
+    kin.chat("删除")
+    kin.skip(minutes=1)
+    assert list(kin.home.works.iterdir()) == []
