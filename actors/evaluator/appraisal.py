@@ -152,6 +152,7 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
     if decision.action != "speak" and trigger in _IDLE:
         decision = follow_ups.overdue(payload.sayable_ids, world) or decision
     done = decision.replace(action="wait")
+    chosen = store.desires.find(decision.desire_id or "")
     with writer.section("decision"):
         if decision.action == "speak":
             if trigger is Trigger.MESSAGE_SENT:
@@ -160,7 +161,8 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
         elif decision.action == "explore":
             if any(map(explorations.is_finding, subject)):
                 raise Invalid("one exploration may not set off the next")
-            scheduling.approve(decision, made, world)
+            chosen = scheduling.chosen(decision, made, world)
+            scheduling.approve(chosen, world)
         done = decision
     appraisal = Appraisal(
         id=store.appraisals.new_id(),
@@ -172,7 +174,6 @@ def _commit(payload: CommitAppraisal, world: World) -> None:
     # A refused decision's reason is unsupported, so the refusal is stored instead.
     reason = decision.reason if done == decision else writer.refused[-1]
     # The reason mentions the desire, so it cites the same evidence and is forgotten with it.
-    chosen = store.desires.find(done.desire_id or "")
     grounds = [*subject, *store.sources.named(chosen.evidence_ids if chosen else ())]
     store.appraisals.save(appraisal, writer.cause("appraise", reason, grounds))
     _update_attention(payload, moved, made, world)

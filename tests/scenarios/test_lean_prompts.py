@@ -5,6 +5,8 @@ from datetime import timedelta
 from itertools import pairwise
 
 from kind.mind.desires import MAX_LIVE
+import pytest
+
 from tests.support.fakes.claims import citing_all, learn, stories
 from tests.support.fakes.model import WAIT, call
 from tests.support.fakes.proposals import cited, moves
@@ -161,3 +163,24 @@ def test_a_sitting_is_appraised_with_its_turns_in_order(rig, model):
     texts = {each["id"]: each["text"] for each in told["new"]}
     said = [each.get("text") or texts[each["id"]] for each in told["conversation"]]
     assert said == ["一", "嗯，我在", "二", "嗯，我在"]
+
+
+@pytest.mark.parametrize("ending", ["forgotten", "banned"])
+def test_a_refusal_goes_with_the_message_behind_its_desire(rig, model, ending):
+    kin = rig(model.settings)
+    said = kin.hear("我脖子上长了个东西", historical=True)
+    kin.want("甲状腺结节", said, kind="explore")
+    model.script("appraise", {"decision": {"action": "explore", "reason": "想弄明白"}})
+    kin.hear("早")
+    kin.skip(minutes=2)
+    kin.chat("在吗")
+    assert "甲状腺" in model.briefings["reply"][-1]["lately_refused"][0]
+    if ending == "forgotten":
+        kin.call("source.forget", source_id=said)
+    else:
+        ban = {"quote": "打住", "text": "不提那件事", "message_ids": [said]}
+        model.script("reply", call("change_instruction", **ban))
+        kin.chat("那件事打住")
+    kin.skip(minutes=2)
+    kin.chat("晚上吃什么")
+    assert "lately_refused" not in model.briefings["reply"][-1]

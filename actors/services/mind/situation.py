@@ -123,15 +123,20 @@ def build_situation(
                 if not (each.needs_review or bans.covers(each.text))
             ],
             abilities=abilities,
-            refused=[each for each in _refused(world) if not bans.covers(each)],
+            refused=_refused(bans, world),
         )
 
 
-def _refused(world: World) -> list[str]:
+def _refused(bans: Bans, world: World) -> list[str]:
     """Returns the last day's refused intentions. A refused score teaches a judge nothing."""
     since = world.now() - timedelta(days=1)
     lately = (each for each in world.store.appraisals.latest(_APPRAISALS) if each.at >= since)
-    refusals = (why for each in lately for why in each.refused if why.startswith(_INTENTIONS))
+    refusals = (
+        why
+        for each in lately
+        for why in each.refused
+        if why.startswith(_INTENTIONS) and not bans.covers(why, each.evidence_ids)
+    )
     return list(dict.fromkeys(refusals))[-_REFUSALS:]
 
 

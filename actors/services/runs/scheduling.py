@@ -10,6 +10,7 @@ from kind.errors import Invalid
 from kind.jobs import JobState
 from kind.mind import desires
 from kind.mind.contact.contact_reasons import Reason
+from kind.mind.desires import Desire
 from kind.mind.history import Cause
 from kind.mind.proposal import Decision, Trigger
 from kind.mind.tasks import TaskState
@@ -35,13 +36,17 @@ def schedule(world: World) -> None:
         world.enqueue(StartRun())  # its job is missing, as in an imported home
 
 
-def approve(decision: Decision, made: Sequence[str], world: World) -> None:
-    """Enqueues the run that a judge chose, which may be for a desire in `made`."""
+def chosen(decision: Decision, made: Sequence[str], world: World) -> Desire:
+    """Returns the desire that a judge chose to pursue, which may be one in `made`."""
     ready = {each.id: each for each in eligibility.ready(world)}
     named = [decision.desire_id] if decision.desire_id else [*made, *ready]
     desire = next((ready[each] for each in named if each in ready), None)
     if desire is None:
         raise Invalid("it names no desire that is ready to be explored or made")
+    return desire
+
+
+def approve(desire: Desire, world: World) -> None:
     if isinstance(wait := eligibility.for_desire(desire, world), Reason):
         raise Invalid(wait.text)
     _enqueue_unless_quarantined(StartRun(desire_id=desire.id), world)
