@@ -155,3 +155,12 @@ def test_the_preview_comes_once_and_last_when_replies_wait_for_a_burst(rig, mode
     assert len(previews(kin)) == 1
     kin.chat("yes")
     assert kept(kin) == []
+
+
+@pytest.mark.parametrize("nod", ["ok", "Okay, sure", "嗯", "好吧"])
+def test_a_nod_is_asked_again(rig, settings, nod):
+    kin = asked(rig(settings))
+    kin.chat(nod)
+    assert (kept(kin), len(previews(kin))) == ([DEBT], 2)
+    kin.chat("ok, erase it")
+    assert kept(kin) == []

@@ -76,15 +76,15 @@ def _answers(
 ) -> bool:
     follows = source.channel == preview.channel and source.at <= shown_at + ANSWER_WITHIN
     explicit = instructions.agrees(source.text, explicitly=True)
-    is_last = world.store.outbox.last() == preview
+    firm = world.store.outbox.last() == preview and not instructions.only_nods(source.text)
     if follows and (requests.read(source.text) is DECLINED or instructions.declines(source.text)):
         tell(_KEPT, source, world)
     elif not (explicit or (follows and instructions.agrees(source.text, explicitly=False))):
         return False
-    elif follows and not preview.needs_review and (explicit or is_last):
+    elif follows and not preview.needs_review and (explicit or firm):
         hide(world.store, pending.source_ids)
         world.enqueue(Forget(source_ids=pending.source_ids, answer_id=source.id))
         tombstones.append(world.home.tombstones, set(pending.source_ids))
-    else:  # it is late, or a bare yes may be meant for something else, so Kin asks again
+    else:  # it is late, or weak, or may be meant for something else, so Kin asks again
         ask(PreviewForget(request_id=source.id, source_ids=pending.source_ids), world)
     return True

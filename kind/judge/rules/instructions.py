@@ -163,6 +163,8 @@ _YES = re.compile(
     r"|(?:erase|delete)(?: (?:all of )?(?:it|them|that))?(?: all)?|forget (?:it|them))"
     r")[吧啊呀]? ?){1,3}"
 )
+# These may mean only "I see".
+_NOD = re.compile(r"(?:(?:嗯+|好的?|对的?|行|可以|ok|okay|yeah|yep|sure|please)[吧啊呀]? ?)+")
 _KEEP = re.compile(
     r"(?:(?:先|还是)?(?:别|不要?|不用)删除?|留着|算了|取消|no|wait|cancel|never ?mind|forget it"
     r"|keep (?:it|them)|(?:don ?t|do not)(?: (?:erase|delete)(?: it| them)?)?)[了吧]* ?"
@@ -235,6 +237,11 @@ def agrees(text: str, *, explicitly: bool) -> bool:
     """Whether the whole message is a yes. An explicit one also says what to do: "erase it"."""
     match = _YES.fullmatch(fold(text[:_LONGEST])) if "?" not in text and "？" not in text else None
     return bool(match and (match["erase"] or not explicitly))
+
+
+def only_nods(text: str) -> bool:
+    """Whether a yes is too weak for something that cannot be undone."""
+    return _NOD.fullmatch(fold(text[:_LONGEST])) is not None
 
 
 def declines(text: str) -> bool:
