@@ -80,10 +80,11 @@ def _meant(payload: PreviewForget, request: Source, world: World) -> list[Source
     sources, words = world.store.sources, payload.words
     found = sources.current(payload.source_ids)
     if words:
-        holding = sources.containing(words.split(), _SEARCHED)
+        # Only the index knows a word's other forms, and only the table has corrected messages.
+        hits = [each for each, _ in recall(world, words, _SEARCHED // 10)]
+        holding = [*sources.containing(words.split(), _SEARCHED), *hits]
         found += [each for each in holding if holds_phrase(each.text, words)]
         if all(each == request for each in found):
-            hits = (each for each, _ in recall(world, words, _SEARCHED // 10))
             wanted = key_words(words)
             alike = [
                 each

@@ -164,3 +164,17 @@ def test_a_nod_is_asked_again(rig, settings, nod):
     assert (kept(kin), len(previews(kin))) == ([DEBT], 2)
     kin.chat("ok, erase it")
     assert kept(kin) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "request_", "traces"),
+    [
+        (["I gambled it all", "My gambling is worse"], "Forget about my gambling", ["gambl"]),
+        (["我有抑鬱症", "我的抑郁症好点了"], "忘掉抑鬱症的事", ["抑鬱", "抑郁"]),
+    ],
+)
+def test_a_word_is_forgotten_in_its_other_forms_too(rig, home, said, request_, traces):
+    kin = rig()
+    for text in (*said, request_, "删除"):
+        kin.chat(text)
+    assert holders(home, traces) == []
