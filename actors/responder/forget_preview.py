@@ -9,6 +9,7 @@ from actors.services.memory.recall import recall
 from actors.services.outbox.messages import enqueue_message
 from config.language import Language, Phrase
 from kind.jobs import Job
+from kind.judge.rules import instructions
 from kind.mind.outbox import MessageKind
 from kind.mind.ranking.forms import holds_phrase
 from kind.mind.ranking.topics import key_words
@@ -59,7 +60,9 @@ def preview(payload: PreviewForget, job: Job, world: World) -> None:
     with store.read():
         affected = ForgetPlan(store, [each.id for each in found]).find_affected() if found else None
     with world.finishing(job):
-        if affected is None:
+        if instructions.forgets_all(request.text):
+            in_chat.tell(_TOO_MANY, request, world)
+        elif affected is None:
             in_chat.tell(_NOT_FOUND, request, world)
         elif sum(each.role is Role.OWNER for each in affected.sources.values()) > _MOST_MESSAGES:
             in_chat.tell(_TOO_MANY, request, world)

@@ -178,3 +178,12 @@ def test_a_word_is_forgotten_in_its_other_forms_too(rig, home, said, request_, t
     for text in (*said, request_, "删除"):
         kin.chat(text)
     assert holders(home, traces) == []
+
+
+@pytest.mark.parametrize("text", ["Forget everything I told you", "把我说过的所有话都忘掉"])
+def test_everything_is_not_taken_for_the_last_thing_said(rig, text):
+    kin = rig()
+    for each in (DEBT, text, "erase it"):
+        kin.chat(each)
+    assert (kept(kin), previews(kin)) == ([DEBT], [])
+    assert sum("kin forget" in each for each in texts(kin, "notice")) == 1

@@ -145,6 +145,11 @@ _FORGETS = (
     _clause(rf"(?:删[掉除]|(?:forget|erase|delete) )(?P<what>{_LAST}){_END}"),
     _clause(rf"forget (?!(?:about )?it\b)(?:all )?(?:about )?(?P<what>.+?){_END}"),
 )
+_FORGETS_ALL = _clause(
+    r"(?:(?:forget|erase|delete) (?:everything|all)"
+    r"(?: i(?:'ve| have)?(?: ever)? (?:said|told you)| (?:you know )?about me)?"
+    rf"|(?:忘掉|把(?=.*忘))(?:{_SAID}|关于我的)?(?:一切|所有|全部)的?(?:事情?|话|记忆)?(?:都?忘[掉了])?){_END}"
+)
 # What stands around the words for a subject.
 _WRAPPING = re.compile(
     rf"^(?:{_LAST})$"
@@ -222,6 +227,11 @@ def to_forget(text: str) -> str | None:
     meant = (clause for _, sentence, clause, _ in _clauses(text) if not _FOR_NOW.search(sentence))
     found = (_object_of(clause, _FORGETS) for clause in meant)
     return next((each for each in found if each is not None), None)
+
+
+def forgets_all(text: str) -> bool:
+    """Whether a request to forget is for everything, and so names no subject."""
+    return any(_FORGETS_ALL.match(clause) for _, _, clause, _ in _clauses(text))
 
 
 def without_requests(text: str) -> str:
