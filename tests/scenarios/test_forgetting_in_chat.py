@@ -187,3 +187,13 @@ def test_everything_is_not_taken_for_the_last_thing_said(rig, text):
         kin.chat(each)
     assert (kept(kin), previews(kin)) == ([DEBT], [])
     assert sum("kin forget" in each for each in texts(kin, "notice")) == 1
+
+
+def test_forgetting_a_correction_does_not_bring_the_slip_back(rig):
+    kin = rig()
+    for text in ("My sister is called Maya", "Sorry, my sister is Mia, not Maya"):
+        kin.chat(text)
+    kin.chat("Forget what I said about Mia")
+    kin.chat("erase it")
+    kin.skip(minutes=11)
+    assert (kept(kin, "Mia"), facts(kin)) == ([], [])

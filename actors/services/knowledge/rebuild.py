@@ -45,9 +45,8 @@ def _repair_facts(cause: Cause, world: World) -> None:
                 for source in world.store.sources.current(fact.evidence_ids):
                     if fact.state == "current" and source.at == fact.said_at:
                         instructions.relearn(source, world)
-            elif fact.state != "corrected":
-                left = fact.evidence_ids[-MODEL_BATCH:]
-                world.enqueue(Consolidate(source_ids=left, facts_only=True))
+            elif fact.state != "corrected" and (left := _without_slips(fact, world)):
+                world.enqueue(Consolidate(source_ids=left[-MODEL_BATCH:], facts_only=True))
         elif settled := _settled_quote(fact, world):
             ledger.save(settled, cause)
             lines.add(fact.line)
@@ -61,6 +60,14 @@ def _repair_facts(cause: Cause, world: World) -> None:
         lines.add(fact.line)
     for line in lines:
         facts.arrange(line, world)
+
+
+def _without_slips(fact: Fact, world: World) -> tuple[str, ...]:
+    """Returns a fact's evidence but for what it corrected, which would be believed if reread."""
+    sharing = world.store.knowledge.facts.citing(list(fact.evidence_ids))
+    wrong = (each for each in sharing if each.state != "superseded" and each.replaced_by == fact.id)
+    slips = {key for each in wrong for key in each.evidence_ids}
+    return tuple(key for key in fact.evidence_ids if key not in slips)
 
 
 def _settled_quote(fact: Fact, world: World) -> Fact | None:
