@@ -15,7 +15,9 @@ from kind.mind.ranking.forms import holds_phrase
 from kind.mind.text.words import fold
 
 _LONGEST = 400
-_CLAUSE = re.compile(r"(?:(?! and | but )(?:[^,;~、…。!?. ]|\.(?=\w)|(?<![一-鿿]) ))+")
+_CLAUSE = re.compile(
+    r"(?:(?! and | but )(?:[^,;~、…。!?. ]|\.(?=\w)|(?<=\b[dm]r)\.|(?<![一-鿿]) ))+"
+)
 _LEAD = (
     r"(?:(?:please|pls|just|ok|okay|hey|so|and|but|also|oh|from now on|in (?:the )?future"
     r"|going forward|(?:can|could|would) you|i(?:'d like| want| need) you to) "
@@ -38,7 +40,10 @@ def _clause(pattern: str) -> re.Pattern[str]:
 
 
 _NO = "(?:别|不要|不许|不准|不用)"
-_DONT = "(?:don'?t|do not|never|stop|quit)(?: ever)?"
+_DONT = (
+    "(?:don'?t|do not|never|stop|quit|(?:can|could|would) you(?: please)? not"
+    "|i(?:'d| would) rather you (?:didn'?t|not)|i (?:don'?t|do not) want you to)(?: ever)?"
+)
 _END = (
     "(?:了|啦|吧|啊|好吗|好不好|行吗|就行|就好|就可以"
     "| again| any ?more| ever| please| to me| with me)*$"
@@ -95,6 +100,10 @@ _BANS = (
     re.compile(
         rf"(?P<what>[^我].*?|我.+?的事)(?:你|以后|今后|就|也|都|永远|再也)*{_NO}{_RAISE}{_END}"
     ),
+    _clause(
+        rf"{_NO}(?:再|跟我|和我)*(?:说|问我?)"
+        rf"(?P<what>(?!你).+?的事|(?<=再说)我(?:前[男女]友|前[任夫妻]|爸爸?|妈妈?)){_END}"
+    ),
     _clause(rf"{_DONT} bring(?:ing)? (?!up )(?P<what>.+?) up{_END}"),
     _clause(
         rf"{_DONT} (?:bring(?:ing)? up|mention(?:ing)?|(?:talk|ask)(?:ing)?(?: to)?(?: me)? about) "
@@ -106,7 +115,14 @@ _BANS = (
         r"(?P<what>.+?)(?: ever)? (?:again|any ?more)$"
     ),
 )
-_SEVERAL = re.compile(r" or |(?<=[一-鿿]{2})(?:或者?|和|还有)(?=[一-鿿]{2})")
+_SEVERAL = re.compile(r" or |[和或]我的?(?=.)|(?<=[一-鿿]{2})(?:或者?|和|还有)(?=[一-鿿]{2})")
+# The commas and the "and" of "Tom, Ann and my ex" end no clause.
+_ITEM = r"(?:my |the )?\w+"
+_LIST = re.compile(
+    rf"(?:mention(?:ing)?|bring(?:ing)? up|(?:talk|ask)(?:ing)?(?: me)? about) {_ITEM}"
+    rf"(?:, {_ITEM})*,? (?:and|or) {_ITEM}(?=(?: again| any ?more| please)*\W*$)"
+)
+_IN_LIST = re.compile(r",? (?:and|or) |, ")
 _NOT_THAT_NAME = _clause(rf"(?:{_NO}再?(?:叫|喊)我|{_DONT} call(?:ing)? me )(?P<what>.+?){_END}")
 _ANY_LENGTH = _clause(
     r"(?:说话|回复)?不[用必]再?(?:那么|这么|刻意)?(?:话少|少说|简短|简洁|短)|(?:恢复)?正常(?:说话?|回复|聊)就[行好]"
@@ -191,10 +207,11 @@ def read(text: str) -> list[Instruction]:
     """At most one for each sentence, which is quoted whole."""
     found: dict[str, Instruction] = {}
     for quote, sentence, clause, before in _clauses(text):
-        if _OTHERWISE.search(sentence):
-            continue
         lasting = _LASTING.search(sentence) is not None
         what = _object_of(clause, _BANS)
+        # A ban that says it is to last does so, whatever else its sentence says of today.
+        if _OTHERWISE.search(clause if what and _LASTING.search(clause) else sentence):
+            continue
         # "别提了" and "don't mention it" are idioms, and ban nothing.
         if what or (what == "" and lasting):
             named = what or _object_of(before, _FORGETS) or _topic(before)
@@ -268,6 +285,7 @@ def _clauses(text: str) -> Iterator[tuple[str, str, str, str]]:
     """Each clause, after its sentence as written and in plain form, and before the one before."""
     for start, end, sentence in own_sentences(text) if len(text) <= _LONGEST else ():
         before = ""
+        sentence = _LIST.sub(lambda listed: _IN_LIST.sub(" or ", listed[0]), sentence)
         for match in _CLAUSE.finditer(sentence):
             if not is_meant(sentence[: match.end()]):
                 break

@@ -152,3 +152,23 @@ def test_a_request_to_forget(text, words):
 def test_only_a_whole_yes_agrees(text, plain, explicit):
     assert instructions.agrees(text, explicitly=False) is plain
     assert instructions.agrees(text, explicitly=True) is explicit
+
+
+@pytest.mark.parametrize(
+    ("text", "subjects"),
+    [
+        ("以后别提我爸和我妈", ["爸", "妈"]),
+        ("别再提我妈了，我今天很烦", ["妈"]),
+        ("不要再说我前男友了", ["前男友"]),
+        ("别问我考研的事了", ["考研"]),
+        ("Never mention Tom and Ann again", ["tom", "ann"]),
+        ("don't mention Tom, Ann or my ex.", ["tom", "ann", "ex"]),
+        ("never mention Tom and keep it short", ["tom"]),
+        ("Never bring up Dr. Smith again", ["dr. smith"]),
+        ("Can you not bring up my dad?", ["dad"]),
+        ("I'd rather you didn't mention my ex", ["ex"]),
+        ("I don't want you to mention my trip to Paris", ["trip to paris"]),
+    ],
+)
+def test_a_ban_covers_each_subject_that_it_names(text, subjects):
+    assert [each.subjects for each in instructions.read(text)] == [subjects]
