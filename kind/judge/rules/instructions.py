@@ -53,10 +53,12 @@ _STANDING: tuple[tuple[str | None, re.Pattern[str]], ...] = (
     (
         "address",
         _clause(
-            rf"(?:直接)?(?:叫|喊|称呼)我 ?(?!起|吃|去|来|一[声下]|干|怎|什么|做|的|醒|睡)"
+            rf"(?:直接)?(?:叫|喊|称呼)我 ?(?!起|吃|去|来|一[声下]|干|怎|什么|做|的|醒|睡"
+            r"|如何|好找|很|情何)"
             rf"\w{{1,8}}?{_END}"
             r"|(?:you can )?call me (?!(?:back|later|at|on|in|when|if|a|an|crazy|now|maybe|after"
-            rf"|before|sometime|soon|old-fashioned)\b)[\w.'-]+(?: [\w-]+)?{_END}"
+            rf"|before|any ?time|whenever|whatever|stupid"
+            rf"|sometime|soon|old-fashioned)\b)[\w.'-]+(?: [\w-]+)?{_END}"
         ),
     ),
     (
@@ -96,8 +98,9 @@ _IF_LASTING = _clause(
 _OTHER_WORD = "[醒示交问供]|高(?![考中三])|前(?![男女夫妻]|任(?!务)|对象|同事|老板|公司)"
 _RAISE = f"(?:跟我|和我|对我|主动|再)*(?:提起|提到|提(?!{_OTHER_WORD})|聊|问起|说起)"
 _BANS = (
-    _clause(rf"{_NO}{_RAISE}(?!多)(?P<what>.*?){_END}"),
+    _clause(rf"{_NO}{_RAISE}(?!我?有?多|[那这]么|太[晚久多]|意见)(?P<what>.*?){_END}"),
     re.compile(
+        r"(?=.*(?:事|以后|今后|永远|再))"  # 昨晚的球赛别提了 only says that it went badly
         rf"(?P<what>[^我].*?|我.+?的事)(?:你|以后|今后|就|也|都|永远|再也)*{_NO}{_RAISE}{_END}"
     ),
     _clause(
@@ -107,7 +110,7 @@ _BANS = (
     _clause(rf"{_DONT} bring(?:ing)? (?!up )(?P<what>.+?) up{_END}"),
     _clause(
         rf"{_DONT} (?:bring(?:ing)? up|mention(?:ing)?|(?:talk|ask)(?:ing)?(?: to)?(?: me)? about) "
-        rf"(?P<what>.+?){_END}"
+        rf"(?!yourself|(?:it|this|that) to (?!me\b)|.* to any(?:one|body))(?P<what>.+?){_END}"
     ),
     re.compile(rf"我(?:再也)?不想(?:再|再听你)(?:提起?|聊)(?P<what>.*?){_END}"),
     _clause(

@@ -56,6 +56,13 @@ def test_a_standing_instruction_is_quoted_whole(text, slot):
         "Mom told me, never talk about money",
         "Don't tell me you forgot again",
         "I don't want to talk about it",
+        "别提有多开心了",
+        "昨晚的球赛别提了",
+        "别提那么重的东西",
+        "叫我如何是好",
+        "Don't mention this to anyone",
+        "Don't talk about yourself like that",
+        "call me anytime",
     ],
 )
 def test_idioms_one_off_requests_and_hearsay_are_no_instructions(text):
