@@ -133,19 +133,23 @@ _ANY_LENGTH = _clause(
     r"(?:keep (?:it|\w+ \w+) (?:short|brief)|be (?:so )?(?:brief|concise)|(?:write|talk) less)"
     r"|you can (?:write|talk|say) (?:more|normally)(?: now| again)+$"
 )
+_MAY = "(?:现在|以后|你)*又?可以再?(?:跟我|和我)?"
+_YOU_MAY = "(?:you can|you may|feel free to|it'?s (?:ok|okay|fine) to)"
 _ALLOWS = (
-    re.compile(
-        r"(?:现在|以后|你)*又?可以再?(?:跟我|和我)?(?:提起?|聊聊?|问我?|用|发|叫我)(?P<what>.+?)[了啦]$"
-    ),
+    re.compile(rf"{_MAY}(?:提(?!{_OTHER_WORD})起?|聊聊?(?![天聊]))(?P<what>.+?)[了啦]$"),
     re.compile(r"(?P<what>.+?)(?:现在|以后|你)*可以(?:提|聊|问)[了啦]$"),
     re.compile(
-        r"(?:you can|you may|feel free to|it'?s (?:ok|okay|fine) to) "
-        r"(?:talk about|mention|ask about"
-        r"|bring up|bring|use|call me) (?P<what>.+?)(?: up)? (?:again|now)$"
+        rf"{_YOU_MAY} (?:talk about|mention|ask about|bring up|bring(?=.* up )) "
+        r"(?P<what>.+?)(?: up)? (?:again|now)$"
     ),
     re.compile(r"(?P<what>.+?) is (?:ok|okay|fine) to (?:talk about|mention|bring up)(?: now)?$"),
-    re.compile(r"(?P<what>.+?)(?:那条|的要求)?(?:不算数?|作废)了$"),
     _clause(r"取消(?P<what>.+?)(?:那条|的要求)$"),
+)
+# These must name what they allow: "you can use it now" is about something else.
+_ALLOWS_BY_NAME = (
+    re.compile(rf"{_MAY}(?:问我?|用|发|叫我)(?P<what>.+?)[了啦]$"),
+    re.compile(rf"{_YOU_MAY} (?:use|call me) (?P<what>.+?) (?:again|now)$"),
+    re.compile(r"(?P<what>.+?)(?:那条|的要求)?(?:不算数?|作废)了$"),
 )
 _SAID = "(?:我(?:刚才?|之前|昨天|上次)?|刚才|之前)(?:跟你|和你)?(?:说|讲|提|告诉你)过?的?"
 _LAST = "我?(?:刚才的?那|上一)[条句](?:话|消息)?|(?:my|the|that) (?:last|previous) message"
@@ -230,8 +234,11 @@ def read(text: str) -> list[Instruction]:
 
 def lifted(text: str) -> list[str]:
     """The words of each subject, name or manner that is allowed again. They are empty for "it"."""
-    found = (_object_of(clause, _ALLOWS) for clause in _asserted(text))
-    return [words for words in found if words is not None]
+    found = (
+        _object_of(clause, _ALLOWS_BY_NAME) or _object_of(clause, _ALLOWS)
+        for clause in _asserted(text)
+    )
+    return [each for words in found if words is not None for each in _SEVERAL.split(words)]
 
 
 def frees(text: str, slot: str, instruction: str) -> bool:

@@ -104,6 +104,12 @@ def test_a_ban_names_its_subject_or_points_back(text, words):
         ("you can talk about it again", [""]),
         ("You can talk about my ex again", ["ex"]),
         ("可以提前男友了吗？", []),
+        ("You can mention Tom and Ann again", ["tom", "ann"]),
+        ("You can use it now", []),
+        ("you can bring it now", []),
+        ("我忙完了，可以聊天了", []),
+        ("可以提交了", []),
+        ("那不算了", []),
     ],
 )
 def test_lifting(text, words):
