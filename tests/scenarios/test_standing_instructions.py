@@ -173,3 +173,39 @@ def test_a_draft_that_strays_onto_a_banned_subject_is_withdrawn(rig, model):
     desire_id = urge(kin)
     kin.live(hours=3)
     assert (texts(kin), kin.desire(desire_id)["state"]) == ([], "abandoned")
+
+
+@pytest.mark.parametrize(
+    ("given", "lifting", "left"),
+    [
+        (["never bring up Tom or my ex"], ["You can mention Tom again"], "my ex"),
+        (["never bring up Tom or my ex"], ["You can mention my ex again"], "Tom"),
+        (
+            ["don't mention Tom, Ann or Bob"],
+            ["You can mention Ann now", "you can mention Bob now"],
+            "Tom",
+        ),
+        (
+            ["Don't bring up my sister's divorce again", "never mention my sister"],
+            ["You can mention my sister again"],
+            "my sister's divorce",
+        ),
+    ],
+)
+def test_allowing_one_subject_leaves_the_others_banned(rig, given, lifting, left):
+    kin = rig()
+    for text in (*given, *lifting):
+        kin.chat(text)
+    assert profile(kin) == {"instructions": [f"Don't bring up {left} again"]}
+
+
+def test_what_is_left_of_a_models_ban_is_still_enforced(rig, model):
+    kin, words = rig(model.settings), ["花生", "吉他", "弹琴"]
+    for text in ("我对花生过敏", "我喜欢弹琴"):
+        learn(kin, model, text, fact(text))
+    banning = call("change_instruction", quote="别提", text="回避花生与吉他", banned_words=words)
+    model.script("reply", banning)
+    for text in ("以后别提花生和吉他", "现在可以提花生了", "早上好"):
+        kin.chat(text)
+    assert model.briefings["reply"][-1]["owner_instructions"] == ["以后别再提吉他"]
+    assert ("过敏" in last_prompt(model), "弹琴" in last_prompt(model)) == (True, False)

@@ -10,7 +10,7 @@ from actors.services.knowledge import facts
 from actors.services.mind.writer import MindWriter
 from actors.services.outbox.messages import enqueue_message
 from config.language import Phrase
-from kind.judge.rules import RulesJudge
+from kind.judge.rules import RulesJudge, matching
 from kind.judge.rules import instructions as rules
 from kind.mind.knowledge.claims import MAX_CUES
 from kind.mind.knowledge.facts import Fact
@@ -25,6 +25,8 @@ _POINTS_BACK = timedelta(days=1)
 _ONE_BREATH = timedelta(minutes=1)  # between two messages of one turn
 
 _KEPT = Phrase("好，记下了：「{text}」", "Noted, and I'll keep to it: “{text}”")
+_BAN = Phrase("以后别再提{subjects}", "Don't bring up {subjects} again")
+_OR = Phrase("和", " or ")
 _LIFTED = Phrase("好，这一条不算了：「{text}」", "All right, this no longer holds: “{text}”")
 
 
@@ -33,7 +35,9 @@ def on_owner_message(source: Source, confirm: bool, world: World) -> None:
     lifted, found = _lifted_by(source, world), rules.read(source.text)
     for each in lifted:
         facts.lift(each, source, RulesJudge.name, world)
-    kept = [_keep_by_rules(each, source, world) for each in found]
+    allowed = rules.lifted(source.text)
+    kept = [rest for each in lifted if (rest := _keep_the_rest(each, allowed, world))]
+    kept += [_keep_by_rules(each, source, world) for each in found]
     if confirm:
         language = language_of(source.text, world.settings.language)
         for phrase, fact in [(_KEPT, each) for each in kept] or [
@@ -102,15 +106,49 @@ def _lifted_by(source: Source, world: World) -> list[Fact]:
     # "You can talk about it again" means the latest ban.
     bans = sorted((each for each in current if each.is_ban), key=lambda each: each.said_at)
     latest = bans[-1:] if "" in allowed else []
+    # Allowing "my sister" ends a ban on just that, before one on "my sister's divorce".
+    exact = {w: [ban for ban in bans if form_of(w) in map(form_of, ban.cues)] for w in allowed}
 
     def is_lifted(fact: Fact) -> bool:
         if (slot := slot_of(fact)) and rules.frees(source.text, slot, fact.text):
             return True
         if slot == "address":  # "you can call me Lin again" only says it once more
             return False
-        return any(holds_phrase(text, w) for text in (fact.text, *fact.cues) for w in allowed)
+        named = [w for w in allowed if not (fact.is_ban and exact[w]) or fact in exact[w]]
+        return any(holds_phrase(text, w) for text in (fact.text, *fact.cues) for w in named)
 
     return [each for each in current if each in latest or is_lifted(each)]
+
+
+def _keep_the_rest(ban: Fact, allowed: Sequence[str], world: World) -> Fact | None:
+    """Bans anew the other subjects of a ban that was lifted for some of them."""
+
+    def is_allowed(subject: str) -> bool:
+        return any(holds_phrase(subject, words) for words in allowed)
+
+    evidence = sorted(world.store.sources.current(ban.evidence_ids), key=lambda each: each.at)
+    if not (ban.is_ban and evidence):
+        return None
+    # Its cues may be several names for one subject, so only the owner's wording can tell.
+    wording = ban.text if _subjects(ban.text) else evidence[-1].text
+    named = [each for each in _subjects(wording) if any(holds_phrase(c, each) for c in ban.cues)]
+    left = [each for each in named if not is_allowed(each)]
+    if not left or left == named:
+        return None
+    language = language_of(wording, world.settings.language)
+    subjects = _OR.say(language).join(_as_written(each, wording) for each in left)
+    cues = [cue for cue in ban.cues if not is_allowed(cue)]
+    return keep(_BAN.say(language, subjects=subjects), evidence, RulesJudge.name, world, None, cues)
+
+
+def _subjects(text: str) -> list[str]:
+    return [subject for each in rules.read(text) for subject in each.subjects or ()]
+
+
+def _as_written(subject: str, text: str) -> str:
+    pattern = rf"(?:\b(?:my|the|our) |我的?|(?<![a-z])){re.escape(subject)}"
+    match = re.search(pattern, matching.plain(text))
+    return text[match.start() : match.end()] if match else subject
 
 
 def _keep_by_rules(found: rules.Instruction, source: Source, world: World) -> Fact:
