@@ -209,3 +209,15 @@ def test_what_is_left_of_a_models_ban_is_still_enforced(rig, model):
         kin.chat(text)
     assert model.briefings["reply"][-1]["owner_instructions"] == ["以后别再提吉他"]
     assert ("过敏" in last_prompt(model), "弹琴" in last_prompt(model)) == (True, False)
+
+
+def test_a_ban_that_a_model_words_is_enforced_though_it_lists_no_words(rig, model):
+    kin, both = rig(model.settings), "never bring up Tom or Ann"
+    kin.chat(DEBT)
+    kin.chat(both)
+    narrowing = call("change_instruction", quote="no big deal", ends=both, text="Never mention Tom")
+    model.script("reply", narrowing)
+    kin.chat("Ann is no big deal these days")
+    kin.chat("how many pounds is a kilo?")
+    assert profile(kin) == {"instructions": ["Never mention Tom"]}
+    assert "poker" not in last_prompt(model)

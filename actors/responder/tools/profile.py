@@ -67,11 +67,13 @@ def change_instruction(arguments: Instruct, source: Source, world: World) -> Jso
             facts.lift(each, source, judge, world)
         if arguments.text:
             is_ban = bool(arguments.banned_words or meant or (kept and kept.is_ban))
-            words = (arguments.banned_words or (kept.cues if kept else ())) if is_ban else None
+            named = instructions.banned_in(arguments.text)
+            words = arguments.banned_words or (kept.cues if kept else ()) or named
+            banned = words if is_ban or named else None
             meant = meant or store.sources.current(kept.evidence_ids if kept else ())
             evidence = [*(each for each in meant if each.id != source.id), source]
             slot = instructions.slot_of(kept) if kept else None
-            instructions.keep(arguments.text, evidence, judge, world, slot, words)
+            instructions.keep(arguments.text, evidence, judge, world, slot, banned)
         return {"instructions": [each.text for each in store.knowledge.facts.instructions()]}
 
 

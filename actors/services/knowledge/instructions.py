@@ -130,8 +130,8 @@ def _keep_the_rest(ban: Fact, allowed: Sequence[str], world: World) -> Fact | No
     if not (ban.is_ban and evidence):
         return None
     # Its cues may be several names for one subject, so only the owner's wording can tell.
-    wording = ban.text if _subjects(ban.text) else evidence[-1].text
-    named = [each for each in _subjects(wording) if any(holds_phrase(c, each) for c in ban.cues)]
+    wording = ban.text if banned_in(ban.text) else evidence[-1].text
+    named = [each for each in banned_in(wording) if any(holds_phrase(c, each) for c in ban.cues)]
     left = [each for each in named if not is_allowed(each)]
     if not left or left == named:
         return None
@@ -141,7 +141,8 @@ def _keep_the_rest(ban: Fact, allowed: Sequence[str], world: World) -> Fact | No
     return keep(_BAN.say(language, subjects=subjects), evidence, RulesJudge.name, world, None, cues)
 
 
-def _subjects(text: str) -> list[str]:
+def banned_in(text: str) -> list[str]:
+    """Returns the subjects that a text bans by name."""
     return [subject for each in rules.read(text) for subject in each.subjects or ()]
 
 
