@@ -66,6 +66,7 @@ def render(
         "earlier_conversation": {key: each for key, each in manifest.items() if key in _LASTING},
         "conversation": _conversation(s.recent, subject_ids, settings),
         # From here on it changes with each turn, and is paid for in full.
+        "new_in_profile": s.new_in_profile,
         "open_matters": {key: each for key, each in manifest.items() if key not in _LASTING},
         "memories": [quoted(each, settings) for each in s.memories],
         "facts": [

@@ -40,6 +40,7 @@ class Situation:
     said: list[str]
     facts: list[Fact] = field(default_factory=list)  # those that fit, or rest on the memories
     profile: dict[str, list[str]] = field(default_factory=dict)  # lines, by heading
+    new_in_profile: list[str] = field(default_factory=list)  # since the last compaction
     memory_files: str = ""
     manifest: dict[str, JsonValue] | None = None  # stands for what came before `recent`
     habits: dict[str, str] = field(default_factory=dict)  # those that the owner has asked for

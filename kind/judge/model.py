@@ -151,7 +151,10 @@ class ModelJudge:
             unsaid = replace(
                 unremembered, recent=[], said=[], findings=[], refused=[], reminders=[]
             )
-            bare = brief(replace(unsaid, mind=mind, understandings=[], hints=hints), ids=ids)
+            bare = brief(
+                replace(unsaid, mind=mind, new_in_profile=[], understandings=[], hints=hints),
+                ids=ids,
+            )
             if bare == user and not (toolbox and toolbox.calls):
                 raise
         else:

@@ -16,6 +16,7 @@ class ProfileRequest(Request):
 
 class ProfileFact(Fact):
     in_prompt: bool = Field(description="Whether it is within `context.profile`, and not banned.")
+    source_ids: list[str] = Field(description="What to forget: its earlier wordings too.")
 
 
 class ProfileSection(Record):

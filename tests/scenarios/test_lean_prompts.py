@@ -4,10 +4,10 @@ import json
 from datetime import timedelta
 from itertools import pairwise
 
-from kind.mind.desires import MAX_LIVE
 import pytest
 
-from tests.support.fakes.claims import citing_all, learn, stories
+from kind.mind.desires import MAX_LIVE
+from tests.support.fakes.claims import citing_all, fact, learn, stories
 from tests.support.fakes.model import WAIT, call
 from tests.support.fakes.proposals import cited, moves
 
@@ -184,3 +184,16 @@ def test_a_refusal_goes_with_the_message_behind_its_desire(rig, model, ending):
     kin.skip(minutes=2)
     kin.chat("晚上吃什么")
     assert "lately_refused" not in model.briefings["reply"][-1]
+
+
+def test_a_new_fact_is_shown_without_changing_the_cached_profile(rig, model):
+    kin = rig(model.settings + "[continuity]\nwindow_tokens = 1500\n")
+    model.defaults["compact"] = {"summary": "闲聊"}
+    learn(kin, model, "我对花生过敏", fact("对花生过敏", subject="health"))
+    kin.skip(hours=2)
+    for number in range(13):
+        kin.chat(f"第{number}句")
+    learn(kin, model, "我养了只猫", fact("养了只猫", subject="people"))
+    kin.chat("在吗")
+    told = model.briefings["reply"][-1]
+    assert (told["profile"], told["new_in_profile"]) == ({"health": ["对花生过敏"]}, ["养了只猫"])

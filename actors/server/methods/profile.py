@@ -24,7 +24,7 @@ def read(request: p.ProfileRequest, world: World) -> p.Profile:
             key=key,
             heading=heading.say(world.settings.language),
             facts=[
-                p.ProfileFact(**dict(found[line.id]), in_prompt=line.id in shown)
+                _profile_fact(found[line.id], line.id in shown, world)
                 for line in lines
                 if line.heading == key and line.id in found
             ],
@@ -34,6 +34,14 @@ def read(request: p.ProfileRequest, world: World) -> p.Profile:
     return p.Profile(
         sections=[s for s in sections if s.facts], truncated=len(lines) > request.limit
     )
+
+
+def _profile_fact(fact: Fact, in_prompt: bool, world: World) -> p.ProfileFact:
+    wordings = [fact]
+    for each in wordings:
+        wordings += world.store.knowledge.facts.corrected_into(each.id)
+    cited = dict.fromkeys(key for each in reversed(wordings) for key in each.evidence_ids)
+    return p.ProfileFact(**dict(fact), in_prompt=in_prompt, source_ids=list(cited))
 
 
 @writes(p.FACT_ADD)

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from actors.runtime.world import World
 from actors.services.knowledge import profile
-from actors.services.memory import relevant
+from actors.services.memory import continuity, relevant
 from actors.services.memory.relevant import Relevant
 from actors.services.mind import findings, snapshot
 from actors.services.runs import eligibility
@@ -89,7 +89,11 @@ def build_situation(
             ),
         ]
         understandings = store.understandings.latest(_UNDERSTANDINGS)
-        lines = profile.lines(world) if recalling else []
+        compaction = continuity.position(world).last
+        settled, new = (
+            profile.settled_and_new(compaction and compaction.at, world) if recalling else ([], [])
+        )
+        lines = settled + new
         known = {fact.id: fact for fact in found.facts if not shown.issuperset(fact.evidence_ids)}
         quoted = {line.text for line in lines} | {fact.text for fact in known.values()}
         fresh = (s for s in found.memories if s.id not in shown and s.text not in quoted)
@@ -112,7 +116,8 @@ def build_situation(
             ],
             said=[text for text in lately if not bans.covers(text)][-_SAID:],
             facts=[fact for fact in known.values() if fact.id not in in_profile][:_FACTS],
-            profile=by_heading(lines, now),
+            profile=by_heading(settled, now),
+            new_in_profile=[line.text for line in new],
             manifest=None if manifest is None else _unbanned(manifest, bans),
             habits=snapshot.active_habits(world),
             findings=findings.for_prompt(state.desires, [*subject, *memories], world),

@@ -13,6 +13,7 @@ from kind.client import Busy, Client, KinError, NotFound
 
 _ERASING_TIMEOUT_S = 120
 _EXCERPT = 200
+_PROFILE_LINES = 1000
 _ID = re.compile(r"src_[0-9a-f]+|fac_\w+")
 
 _WOULD_GO = Phrase("将要抹去：", "This would erase:")
@@ -99,6 +100,10 @@ def _source_ids(subject: str, kin: Client) -> list[str]:
     """Returns the sources to forget. For a fact, its messages, or it would be learned again."""
     if subject.startswith("src_"):
         return [subject]
+    for section in kin.call("profile.read", limit=_PROFILE_LINES)["sections"]:
+        for line in section["facts"]:
+            if line["id"] == subject and line["source_ids"]:
+                return list(line["source_ids"])
     if cited := kin.call("why", subject=subject)["entry"]["evidence_ids"]:
         return list(cited)
     raise NotFound(f"no message is left behind {subject}")

@@ -68,6 +68,9 @@ class Facts(Reviewed[Fact]):
 
         return self._select(build, source_ids)
 
+    def corrected_into(self, fact_id: str) -> list[Fact]:
+        return self._filter(state="corrected", replaced_by=fact_id)
+
     def of_line(self, line: str) -> list[Fact]:
         """Returns a line's facts that were true at some time, in the order learned."""
 

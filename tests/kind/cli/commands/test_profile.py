@@ -29,6 +29,7 @@ def test_the_owner_adds_corrects_weighs_lifts_and_forgets_lines(daemon, cli):
     assert (refused.status, "  fact: My sister is Mia\n" in refused.out) == (1, True)
     assert cli("profile", "forget", right, "--yes").status == 0
     assert json.loads(cli("profile", "--json").out)["sections"] == []
+    assert kin.call("recall", query="Maya")["hits"] == []
 
 
 def test_a_mistake_gets_one_line_that_says_what_is_wrong(daemon, cli):

@@ -33,8 +33,8 @@ export function Line({ fact, tell, forgotten }) {
         />
         ${fact.kind === "instruction" && html`<${Lift} fact=${fact} tell=${tell} />`}
         ${
-          fact.evidence_ids.length > 0 &&
-          html`<${Forget} ids=${fact.evidence_ids} behind forgotten=${forgotten} />`
+          fact.source_ids.length > 0 &&
+          html`<${Forget} ids=${fact.source_ids} behind forgotten=${forgotten} />`
         }
       </div>
     </div>
