@@ -1,8 +1,10 @@
 """Which model, if any, serves each role."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache, cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -29,7 +31,7 @@ class ModelRole(StrEnum):
     REPLY = "reply"
 
 
-_OF_A_SERVER = ("name", "api_key_env", "dialect", "price", "context_window", "extra_body")
+OF_A_SERVER = ("name", "api_key_env", "dialect", "price", "context_window", "extra_body")
 _LOW_EFFORT = (ModelRole.CONSOLIDATE, ModelRole.REPLY)
 
 
@@ -113,7 +115,7 @@ class Models(ModelChoice):
         inherited = self.model_dump(exclude={"roles"})
         if own.base_url and own.base_url != self.base_url:
             # Another server has its own models, and never gets a key that was not set for it.
-            inherited |= dict.fromkeys(_OF_A_SERVER)
+            inherited |= dict.fromkeys(OF_A_SERVER)
         if own.name and own.name != (self.name or DEEPSEEK_MODEL):
             inherited["price"] = None
         return ModelChoice(**inherited | own.model_dump(exclude_none=True))
@@ -123,8 +125,14 @@ class Models(ModelChoice):
         usual = DEEPSEEK_KEY if _is_deepseek(choice.base_url or DEEPSEEK_URL) else None
         return choice.api_key_env or usual
 
-    def endpoint(self, role: ModelRole, environ: Mapping[str, str]) -> Endpoint | None:
-        """Returns the model for a role, or None if the rules judge is used instead."""
+    def endpoint(
+        self, role: ModelRole, environ: Mapping[str, str], saved_keys: Path | None = None
+    ) -> Endpoint | None:
+        """Returns the model for a role, or None if the rules judge is used instead.
+
+        A key in the folder `saved_keys` comes first, since a daemon's environment cannot change.
+        It chooses no model by itself, or one role's key would send every role to DeepSeek.
+        """
         choice = self.choices[role]
         base_url = choice.base_url or DEEPSEEK_URL
         key_name = self.key_name(role)
@@ -140,7 +148,7 @@ class Models(ModelChoice):
             base_url=base_url,
             name=name,
             api_key_env=key_name,
-            api_key=key,
+            api_key=(saved_key(base_url, saved_keys) if saved_keys else None) or key,
             dialect=choice.dialect or ("deepseek" if deepseek else "json_schema"),
             # Other servers may refuse an effort for a model that cannot think.
             effort=choice.effort or (usual_effort if deepseek else None),
@@ -162,6 +170,21 @@ def secret(name: str, environ: Mapping[str, str]) -> SecretStr | None:
     if not value and folder and (credential := Path(folder, name)).is_file():
         value = credential.read_text(encoding="utf-8-sig")
     return SecretStr(value.strip()) if value.strip() else None
+
+
+@cache
+def key_file(base_url: str) -> str:
+    """Names a saved key after its address, so that no edit of kin.toml can send it elsewhere."""
+    host = re.sub("[^a-z0-9.-]", "_", urlsplit(base_url).hostname or "")[:64]
+    return f"model-{host}-{sha256(base_url.encode()).hexdigest()[:32]}"
+
+
+def saved_key(base_url: str, folder: Path) -> SecretStr | None:
+    try:
+        value = (folder / key_file(base_url)).read_text(encoding="utf-8-sig").strip()
+    except (OSError, UnicodeDecodeError):  # the server then says that a key is needed
+        return None
+    return SecretStr(value) if value else None
 
 
 @cache

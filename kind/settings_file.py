@@ -10,19 +10,49 @@ from kind import disk
 from kind.home import Home
 
 
+def text(home: Home) -> str:
+    return home.settings.read_text(encoding="utf-8-sig")
+
+
 def read(home: Home) -> Any:
-    return tomlkit.parse(home.settings.read_text(encoding="utf-8-sig"))
+    return tomlkit.parse(text(home))
+
+
+def write(content: str, home: Home) -> None:
+    disk.write_atomic(home.settings, content.encode())
 
 
 def update(heading: str, values: Mapping[str, object], home: Home) -> None:
-    """Sets keys of a table such as `figure` or `channels.wechat`, which need not be there yet."""
-    document, tail = read(home), ""
-    outer, _, name = heading.rpartition(".")
-    parent = document.get(outer, {}) if outer else document
-    if name in parent:
-        parent[name].update(values)
-    elif isinstance(parent, InlineTable):
-        parent[name] = values
-    else:  # at the end, since among dotted keys a heading would capture those after it
-        tail = f"\n[{heading}]\n{tomlkit.dumps(values)}"
-    disk.write_atomic(home.settings, (tomlkit.dumps(document) + tail).encode())
+    write(edited(text(home), heading, values), home)
+
+
+def edited(content: str, heading: str, values: Mapping[str, object]) -> str:
+    """Sets keys of a table such as `figure` or `channels.wechat`, which need not be there yet.
+
+    A value of None removes its key.
+    """
+    document = tomlkit.parse(content)
+    given: Mapping[str, object] = {key: value for key, value in values.items() if value is not None}
+    table: Any = document
+    missing = heading.split(".")
+    while missing and missing[0] in table:
+        table = table[missing.pop(0)]
+    if missing and not isinstance(table, InlineTable):
+        # At the end, since among dotted keys a heading would capture those after it.
+        lines = tomlkit.dumps({key: _inline(value) for key, value in given.items()})
+        return f"{content}\n[{heading}]\n{lines}"
+    for name in reversed(missing):
+        given = {name: given}
+    for key, value in given.items():
+        table[key] = _inline(value)
+    for key in values.keys() - given.keys() if not missing else ():
+        table.pop(key, None)
+    return tomlkit.dumps(document)
+
+
+def _inline(value: object) -> object:
+    if not isinstance(value, Mapping):
+        return value
+    table = tomlkit.inline_table()
+    table.update({key: _inline(each) for key, each in value.items()})
+    return table

@@ -48,7 +48,7 @@ class World:
         return self.clock.now()
 
     def endpoint(self, role: ModelRole) -> Endpoint | None:
-        return self.settings.model.endpoint(role, self.environ)
+        return self.settings.model.endpoint(role, self.environ, self.home.credentials)
 
     def model(
         self, role: ModelRole, *, budgeted: bool = True, give_up: Callable[[], bool] = lambda: False

@@ -1,4 +1,4 @@
-"""A bot's credentials: from the environment, from systemd, or from a private file in the home."""
+"""Secrets: from the environment, from systemd, or from a private file in the home."""
 
 import re
 from collections.abc import Mapping
