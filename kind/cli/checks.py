@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from config import files
+from config.language import Language
 from config.models import Endpoint, ModelRole
 from config.reach import Reach
 from config.settings import Settings
@@ -16,12 +17,14 @@ from config.values import PROXY_PORTS
 from kind import http
 from kind.channels import open_bot
 from kind.cli.commands.status import faults
+from kind.cli.endpoints import endpoints_of
 from kind.cli.terminal import Json
 from kind.client import Client, KinError
 from kind.executors import codex, kimi
 from kind.executors.builtin.search import Searcher
 from kind.executors.sandbox import Sandbox
 from kind.home import Home
+from kind.judge.trial import try_model
 
 _MAX_SOCKET_PATH = 103  # macOS; Linux allows 107
 _DEADLINE_S = 10
@@ -61,7 +64,7 @@ def run_checks(home: Home) -> Iterator[Check]:
         yield from (Check("daemon", "fail", fault) for fault in faults(status))
         yield from _database(home)
     if settings:
-        yield from _models(settings, status)
+        yield from _models(settings, home, status)
         yield from _search(settings.reach, habits)
         yield from _agents(settings, home, status)
         yield from _idle_channels(settings, home) if channels is None else map(_channel, channels)
@@ -157,25 +160,24 @@ def _agents(settings: Settings, home: Home, status: Json | None) -> Iterator[Che
             yield Check(name, "ok", "found, and bubblewrap runs in this shell")
 
 
-def _models(settings: Settings, status: Json | None) -> Iterator[Check]:
-    chosen = filter(None, (settings.model.endpoint(role, os.environ) for role in ModelRole))
-    endpoints = {(each.base_url, each.name, each.api_key_env): each for each in chosen}
+def _models(settings: Settings, home: Home, status: Json | None) -> Iterator[Check]:
+    chosen = endpoints_of(settings.model, home)
+    endpoints = {(each.base_url, each.name, each.api_key, each.dialect): each for each in chosen}
     served = any(status["models"].values()) if status else None
     if not endpoints and served:
         yield Check("model", "note", "the daemon has a key that this shell lacks; not checked")
     elif not endpoints:
-        yield Check("model", "note", "none, so rules serve; set DEEPSEEK_API_KEY or [model]")
+        yield Check("model", "note", "none, so rules serve; `kin model` sets one up")
     elif served is False and not settings.model.chosen and not settings.model.roles:
-        fix = "`kin stop`, `kin chat`, or under systemd `kin service install --keep-keys`"
-        yield Check("model", "fail", f"the daemon started without this key; {fix}")
+        yield Check("model", "fail", "the daemon started without this key; run `kin model`")
     for endpoint in endpoints.values():
         if endpoint.api_key_env and not endpoint.api_key:
-            unset = f"{endpoint.api_key_env} is not set in this shell"
-            yield Check("model", "note" if status else "fail", unset)
+            unset = f"{endpoint.api_key_env} is not set in this shell; `kin model` saves a key"
+            yield Check("model", "note" if status else "fail", f"not checked: {unset}")
         elif proxy_faults := list(_proxy_faults(endpoint)):
             yield from (Check("proxy", "fail", fault) for fault in proxy_faults)
         else:
-            yield _probe_model(endpoint)
+            yield from _try(endpoint, settings.language)
 
 
 def _proxy_faults(endpoint: Endpoint) -> Iterator[str]:
@@ -207,19 +209,7 @@ def _proxy_fault(name: str, value: str, *, is_used: bool) -> str | None:
     return None
 
 
-def _probe_model(endpoint: Endpoint) -> Check:
-    who, key = f"{endpoint.name} at {endpoint.provider}", endpoint.api_key
-    if key and not key.get_secret_value().isascii():
-        return Check("model", "fail", f"{endpoint.api_key_env} holds characters that no key has")
-    headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
-    try:
-        url = f"{endpoint.base_url}/models"
-        response = http.request("GET", url, deadline_s=_DEADLINE_S, headers=headers)
-    except (http.NotSent, http.NoAnswer) as error:
-        return Check("model", "fail", f"{who}: {error}")
-    if response.is_success:
-        return Check("model", "ok", f"{who}: the server answers")
-    refused = f"the key in {endpoint.api_key_env} was refused" if key else "it needs api_key_env"
-    causes = {401: refused, 403: refused, 402: "the balance is empty", 404: "check base_url"}
-    cause = causes.get(response.status_code, "the server failed")
-    return Check("model", "fail", f"{who}: {cause} (HTTP {response.status_code})")
+def _try(endpoint: Endpoint, language: Language) -> Iterator[Check]:
+    for finding in try_model(endpoint):
+        who = f"{endpoint.name} at {endpoint.provider}, {finding.step}"
+        yield Check("model", finding.verdict, f"{who}: {finding.describe(endpoint, language)}")

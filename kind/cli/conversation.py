@@ -21,16 +21,16 @@ _POLL_S = 0.1
 _EXCERPT = 2_000
 
 _NO_MODEL = Phrase(
-    "还没有配置模型，所以 Kin 不会聊天，但照样会记住、有感受、事后来问你。配置模型：\n"
-    "  export DEEPSEEK_API_KEY=你的密钥; kin stop; kin chat    （或在 {path} 里写 [model]）",
+    "还没有配置模型，所以 Kin 不会聊天，但照样会记住、有感受、事后来问你。"
+    "运行 `kin model` 就能配置。",
     "No model is set, so Kin will not converse. It still remembers, feels and follows up. To set "
-    "one:\n  export DEEPSEEK_API_KEY=your-key; kin stop; kin chat    (or [model] in {path})",
+    "one, run `kin model`.",
 )
 _KEY_UNSEEN = Phrase(
     "这个终端里有 DEEPSEEK_API_KEY，但后台的 Kin 启动时没有拿到它，所以还不会聊天。"
-    "先运行 `kin stop`，再运行 `kin chat`（用 systemd 的话：`kin service install --keep-keys`）。",
+    "运行 `kin model` 把密钥交给它。",
     "This shell has DEEPSEEK_API_KEY, but the daemon started without it, so Kin will not converse. "
-    "Run `kin stop`, then `kin chat` (under systemd, `kin service install --keep-keys`).",
+    "Run `kin model` to hand it over.",
 )
 _MODEL_PAUSED = Phrase(
     "模型已暂停：{cause}。解决之后运行 `kin resume`。",
@@ -51,7 +51,7 @@ _HOW_TO_LEAVE = Phrase("按 Ctrl-D 离开。", "Ctrl-D leaves.")
 
 class Conversation:
     def __init__(self, home: Home) -> None:
-        self._home, self._connection = home, Connection(home)
+        self._connection = Connection(home)
         self._shown_notices: set[str] = set()
         self.inbox = Inbox(self._connection)
         self._refresh()
@@ -142,6 +142,6 @@ class Conversation:
         yield from (self.loc(_MODEL_PAUSED, cause=m["paused"]) for m in models if m["paused"])
         if not status["models"]["reply"]:
             has_key = os.environ.get("DEEPSEEK_API_KEY", "").strip()
-            yield self.loc(_KEY_UNSEEN if has_key else _NO_MODEL, path=self._home.settings)
+            yield self.loc(_KEY_UNSEEN if has_key else _NO_MODEL)
         if status["settings_error"]:
             yield self.loc(_BAD_SETTINGS, cause=status["settings_error"])

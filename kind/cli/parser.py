@@ -15,6 +15,7 @@ from kind.cli.terminal import warn
 COMMANDS = {
     "init": "Write kin.toml and persona.toml, where they are missing.",
     "chat": "Talk with Kin. Starts the daemon if none runs.",
+    "model": "Pick a model, give it its key, and check that it works.",
     "demo": "Watch a made-up week, played in a temporary home.",
     "dashboard": "See Kin's mind in a browser. Starts the daemon if none runs.",
     "status": "Show the daemon's health, models, budget and queues.",

@@ -11,8 +11,9 @@ from kind.home import Home
 
 def configure(parser: Parser) -> None:
     parser.epilog = (
-        "It works with or without a daemon, and changes nothing. Each configured model server is "
-        "asked for its list of models, with the key and the proxy of this shell."
+        "It works with or without a daemon, and changes nothing. Each model gets the four small "
+        "requests of `kin model`, which hold none of your data, through this shell's proxy. It "
+        "fails if a model cannot answer."
     )
 
 

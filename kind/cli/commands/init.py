@@ -1,12 +1,11 @@
 """`kin init`: writes the default kin.toml and persona.toml."""
 
-import os
 import sys
 from argparse import Namespace
 from typing import get_args
 
 from config.language import Language, Phrase
-from config.models import ModelRole
+from kind.cli.endpoints import endpoints_of
 from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.models import disclosures
 from kind.cli.parser import Parser
@@ -36,7 +35,7 @@ def run(options: Namespace) -> None:
     ask = _ask_to_search if sys.stdin.isatty() and sys.stdout.isatty() else None
     say(*write_default_config(home, options.language, options.timezone, ask))
     settings = settings_of(home)
-    endpoints = filter(None, (settings.model.endpoint(role, os.environ) for role in ModelRole))
+    endpoints = endpoints_of(settings.model, home)
     say(*disclosures(((each.name, each.provider) for each in endpoints), settings.language))
 
 

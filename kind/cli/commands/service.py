@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from config.models import ModelRole, secret
+from config.models import DEEPSEEK_KEY, DEEPSEEK_URL, saved_key, secret
 from kind.channels import credentials
 from kind.cli import launch, unit
 from kind.cli.first_run import settings_of, write_default_config
@@ -97,7 +97,12 @@ def _refuse_another_unit(home: Home) -> None:
 
 def _key_names(home: Home) -> list[str]:
     settings = settings_of(home)
-    names = {settings.model.key_name(role) for role in ModelRole}
+    names = {
+        settings.model.key_name(role)
+        for role, choice in settings.model.choices.items()
+        # The daemon itself reads a key that `kin model` saved.
+        if not (choice.chosen and saved_key(choice.base_url or DEEPSEEK_URL, home.credentials))
+    }
     if settings.embedding:
         names.add(settings.embedding.api_key_env)
     names.add(settings.reach.search_key_name)
@@ -115,6 +120,8 @@ def _offer_to_save_key(name: str, home: Home, agreed: bool) -> str:
         return f"Saved {name} in {file}, which only you can read."
     if saved:
         return f"The service reads {name} from {file}."
+    if name == DEEPSEEK_KEY:
+        return f"The service has no {name}. To give it a model, run `kin model`."
     return (
         f"The service has no {name}, so it cannot use what that key is for. To give it one, set "
         "the variable and run `kin service install --keep-keys`."

@@ -34,7 +34,7 @@ def test_a_first_chat_sets_up_the_home_and_leaves_the_daemon_running(program, cl
         stopped = cli("stop")
     assert (chat.returncode, err, stopped.status) == (0, "", 0)
     assert "语言 zh，时区 Asia/Tokyo" in out
-    assert out.count("export DEEPSEEK_API_KEY") == 1
+    assert out.count("`kin model`") == 1
     _, first, second, third = out.split("记住了：")
     assert first.startswith("「明天下午三点面试，好紧张」")
     assert "担忧 10 → 50" in first

@@ -5,12 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.fakes.server import Response, Server
-
-
-class Models(Server):
-    def handle(self, request):
-        return Response(200 if request.headers.get("authorization") == "Bearer right" else 401)
+from tests.support.fakes.candidate import Candidate
+from tests.support.fakes.server import Response
 
 
 @pytest.fixture
@@ -22,7 +18,9 @@ def dead_port():
 
 def use_model(home, url, more=""):
     home.mkdir(mode=0o700, exist_ok=True)
-    (home / "kin.toml").write_text(f'[model]\nbase_url = "{url}"\nname = "m"\n{more}')
+    (home / "kin.toml").write_text(
+        f'language = "en"\n[model]\nbase_url = "{url}"\nname = "fake"\n{more}'
+    )
 
 
 def failures(ran):
@@ -56,15 +54,19 @@ def test_the_daemon_is_examined_where_one_runs(cli, daemon):
     assert "no daemon answers" in failures(cli("doctor", "--json"))["daemon"]
 
 
-def test_the_model_server_is_asked_once_with_the_key(cli, home, dead_port):
-    with closing(Models()) as server:
+def test_a_model_is_tried_once_and_its_failure_names_the_remedy(cli, home, dead_port):
+    with closing(Candidate("right")) as server:
         use_model(home, f"{server.url}/v1", 'api_key_env = "MY_KEY"')
+        server.on_picture = Response(400)
         assert failures(cli("doctor", "--json", MY_KEY="right")) == {}
-        assert [(each.method, each.path) for each in server.requests] == [("GET", "/v1/models")]
-        assert "MY_KEY was refused" in failures(cli("doctor", "--json", MY_KEY="wrong"))["model"]
+        assert [each.path for each in server.requests] == ["/v1/chat/completions"] * 5
+        refused = failures(cli("doctor", "--json", MY_KEY="wrong"))["model"]
+        assert refused.endswith("refuses the key. Run `kin model` to give it a key.")
         assert "MY_KEY is not set" in failures(cli("doctor", "--json"))["model"]
+        server.outage = Response(402)
+        assert "no balance. Top it up" in failures(cli("doctor", "--json", MY_KEY="right"))["model"]
     use_model(home, f"http://127.0.0.1:{dead_port}")
-    assert "cannot connect" in failures(cli("doctor", "--json"))["model"]
+    assert "cannot be reached" in failures(cli("doctor", "--json"))["model"]
 
 
 @pytest.mark.parametrize(
