@@ -15,7 +15,7 @@ from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind
 
 _TOKEN = "KIN_GATEWAY_TOKEN"
-_NO_MODEL = "Codex needs a model for the explore role; set DEEPSEEK_API_KEY or [model]"
+_NO_MODEL = "Codex needs a model for the explore role; run `kin model`"
 # Each of these calls home, outlives the run, or gives the model a way out of it.
 _FEATURES_OFF = (
     *("api_key_model_discovery", "apps", "browser_use", "computer_use", "daemon_auto_start"),

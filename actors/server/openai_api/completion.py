@@ -20,7 +20,7 @@ from kind.mind.affect.signals import SignalKind
 from kind.mind.sources import Source
 from kind.mind.text import transcript
 
-_NO_MODEL = "Kin has no model to reply with: set [model] in kin.toml, or DEEPSEEK_API_KEY"
+_NO_MODEL = "Kin has no model to reply with: run `kin model`"
 _SAVED = ". Your message is saved."
 _FAILURES: dict[type[ModelError], tuple[int, str]] = {
     Filtered: (400, "content_filter"),

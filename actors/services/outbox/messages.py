@@ -18,10 +18,10 @@ from store.tables.singletons import Notices
 
 _MADE_FOR_YOU = Phrase("我做了个东西，想给你看看", "I made something, and wanted you to see it")
 _NO_MODEL = Phrase(
-    "还没有设置模型，所以 Kin 不能聊天，但会记住你的话。设置方法：带上 DEEPSEEK_API_KEY 重启 Kin，"
-    "或在 kin.toml 里写 [model]。",
+    "还没有设置模型，所以 Kin 不能聊天，但会记住你的话。"
+    "设置方法：在 Kin 所在的电脑上运行 `kin model`。",
     "No model is set, so Kin cannot converse, though it remembers what you write. To set one, "
-    "restart Kin with DEEPSEEK_API_KEY, or write [model] in kin.toml.",
+    "run `kin model` on the computer where Kin lives.",
 )
 
 
