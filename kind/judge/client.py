@@ -15,7 +15,6 @@ from kind.judge.connection import Connection
 from kind.judge.errors import ModelError
 from kind.judge.faults import Fault
 from kind.judge.quirks import Body, Quirks
-from kind.judge.reasoning import without_reasoning
 from kind.judge.toolbox import Toolbox
 
 REPAIRS = 1
@@ -66,7 +65,7 @@ class ModelClient(Connection):
             for _ in range(1 + REPAIRS):
                 choice = self._answer(exchange)
                 content = choice.message.content or ""
-                lost_call = bool(choice.message.tool_calls or markup.OPENING.search(content))
+                lost_call = bool(choice.message.tool_calls) or markup.is_in(content)
                 try:
                     if lost_call:
                         raise BadAnswer("its tool call was not made, so promise nothing by it")
@@ -75,8 +74,6 @@ class ModelClient(Connection):
                     return read_answer(content, parse)
                 except BadAnswer as error:
                     why = str(error)
-                if choice.finish_reason == "length" and not without_reasoning(content).strip():
-                    self.quirks = self.quirks.adding("reasoning_effort", "none")
                 # Without tools a server can be held to the format, but a lost call needs them.
                 exchange.offers_tools = lost_call
                 exchange.repair = f"\n\nYour last answer could not be used: {why}."

@@ -93,7 +93,7 @@ class Said(_Whole):
 
 
 class Choice(BaseModel):
-    message: Said
+    message: Said = Field(default_factory=Said)  # Gemini sends none for what it filtered
     finish_reason: str | None = None
 
 

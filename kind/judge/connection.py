@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
 
 import httpx
 from pydantic import ValidationError
@@ -17,6 +18,7 @@ from kind.judge.completions import CallUsage, Choice, Completion, Tokens, error_
 from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelServerError, ModelUnavailable
 from kind.judge.faults import Fault
 from kind.judge.quirks import Body, Quirks
+from kind.judge.reasoning import without_reasoning
 
 T = TypeVar("T")
 KnownQuirks = MutableMapping[tuple[str, str], Quirks]  # by address and model name
@@ -43,6 +45,14 @@ class _Refusal(Exception):
     def __init__(self, status: int, response: httpx.Response) -> None:
         self.status, self.response = status, response
         self.fault = faults.diagnose(status, response.text)
+
+
+class Ending(NamedTuple):
+    """How an answer ended."""
+
+    finish_reason: str | None
+    used: Tokens  # as the server counted them, or zeros
+    spoke: bool  # with anything but reasoning
 
 
 class Meter(Protocol):
@@ -108,12 +118,14 @@ class Connection:
         while True:
             body = self._adapted(build, self.quirks)
             cost = CallUsage([body["messages"], body.get("tools", "")])
-            events = (lambda data, cost=cost: on_event(data, cost)) if on_event else None
+            events = partial(_take_event, on_event, cost) if on_event else None
             try:
                 with self._post("chat/completions", body, cost, events, deadline) as response:
                     answer = read(body, response, cost)
             except _Refusal as refusal:
-                if refusal.fault is Fault.TOO_LONG:
+                if any(cost.written):  # part of a stream has gone out, and would go twice
+                    learnt = None
+                elif refusal.fault is Fault.TOO_LONG:
                     learnt = self._with_less_room(build, body)
                 elif refusal.fault in (Fault.REFUSED, Fault.SERVER, Fault.NOT_FOUND):
                     learnt = self.quirks.after_refusal(body, refusal.response.text)
@@ -123,8 +135,7 @@ class Connection:
                     raise self._failure(refusal) from None
                 self.quirks = learnt
             else:
-                if self.quirks != self._remembered:  # or it could undo what another role learnt
-                    self._known[self._key] = self._remembered = self.quirks
+                self._remember()
                 return answer
 
     @contextmanager
@@ -152,20 +163,46 @@ class Connection:
         return body
 
     def complete(self, build: Callable[[Quirks], Body], deadline: float) -> Choice:
-        """Completes a request, and sends a shorter one if the window was too small for it."""
+        """Completes a request, and sends it again if the answer shows how to get a better one."""
         while True:
             body, choice, used = self._complete_once(build, deadline)
-            window = self._cut_at(body, used, deadline)
-            if window is None and choice.finish_reason == "length":
-                window = fitting.window_at(used.prompt_tokens + used.completion_tokens)
-            if window is None:
+            text = without_reasoning(choice.message.content or "")
+            ending = Ending(
+                choice.finish_reason, used, bool(text.strip() or choice.message.tool_calls)
+            )
+            if not self.learn_from(ending, build, body, deadline):
                 return choice
-            learnt = self._with_less_room(build, body, window - fitting.ANSWER_TOKENS)
+
+    def learn_from(
+        self,
+        ending: Ending,
+        build: Callable[[Quirks], Body],
+        sent: Body,
+        deadline: float = math.inf,
+    ) -> bool:
+        """Adapts to a window that was too small, or to reasoning that left no room to speak."""
+        used, ran_out = ending.used, ending.finish_reason == "length"
+        window = self._cut_at(sent, used, deadline)
+        if window is None and ran_out and used.completion_tokens < sent[self.quirks.limit_name]:
+            window = fitting.window_at(used.prompt_tokens + used.completion_tokens)
+        if window is not None:
+            learnt = self._with_less_room(build, sent, window - fitting.ANSWER_TOKENS)
             if learnt is None:
-                raise ModelError(
-                    f"{self.endpoint.name} has room for {window} tokens", Fault.TOO_LONG
-                )
+                message = f"{self.endpoint.name} has room for {window} tokens"
+                raise ModelError(message, Fault.TOO_LONG)
             self.quirks = learnt
+            self._remember()
+            return True
+        if ran_out and not ending.spoke:
+            learnt = self.quirks.adding("reasoning_effort", "none")
+            if self._adapted(build, learnt) != sent:
+                self.quirks = learnt
+                return True
+        return False
+
+    def _remember(self) -> None:
+        if self.quirks != self._remembered:  # or it could undo what another role learnt
+            self._known[self._key] = self._remembered = self.quirks
 
     def _cut_at(self, body: Body, used: Tokens, deadline: float) -> int | None:
         """Returns the window, if the server silently dropped part of the prompt.
@@ -176,7 +213,9 @@ class Connection:
         if window is None or read <= self.quirks.read_whole:
             return None
         *turns, last = body["messages"]
-        turns.append(last | {"content": f"{last['content']}\n{_PADDING}"})
+        in_parts = isinstance(last["content"], list)  # as with a picture
+        padding = [{"type": "text", "text": _PADDING}] if in_parts else f"\n{_PADDING}"
+        turns.append(last | {"content": last["content"] + padding})
         longer = {"messages": turns, "tools": body.get("tools"), "max_tokens": _FEW_TOKENS}
         try:
             *_, counted = self._complete_once(lambda _: longer, deadline)
@@ -217,6 +256,7 @@ class Connection:
 
     def check_ending(self, finish_reason: str | None) -> None:
         provider = self.endpoint.provider
+        finish_reason = (finish_reason or "").partition(":")[0]  # Gemini adds which filter it was
         if finish_reason in ("content_filter", "sensitive", "refusal"):
             raise Filtered(f"{provider} filtered the content", Fault.FILTERED)
         if finish_reason in ("insufficient_system_resource", "aborted", "error", "network_error"):
@@ -294,6 +334,13 @@ class Connection:
         if fault is Fault.TOO_LONG:
             cause += ": the prompt does not fit the model's context window"
         return (ModelServerError if fault is Fault.SERVER else ModelError)(cause, fault)
+
+
+def _take_event(on_event: Callable[[bytes, CallUsage], None], cost: CallUsage, data: bytes) -> None:
+    if b'"error"' in data and (status := error_within(data)):
+        cost.result = f"http_{status}"
+        raise _Refusal(status, httpx.Response(status, content=data))
+    on_event(data, cost)
 
 
 def _prompt_size(body: Body) -> int:

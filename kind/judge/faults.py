@@ -123,14 +123,14 @@ ADVICE = {
 # The first match decides. The numbers are GLM's and SiliconFlow's codes.
 _SIGNS = {
     Fault.NO_BALANCE: r"insufficient[ _](quota|balance|credits)|exceeded_current_quota|arrearage"
-    r"|credit balance is too low|余额不足|\"code\": ?\"?(1113|30001)\b",
-    Fault.FILTERED: r"content exists risk|content_filter|content_policy|data_?inspection_?failed"
+    r"|credit balance is too low|credits are depleted|余额不足|\"code\": ?\"?(1113|30001)\b",
+    Fault.FILTERED: r"content exists risk|content[ _]filter|content_policy|data_?inspection_?failed"
     r"|moderation|flagged|\"code\": ?\"?1301\b",
     Fault.TOO_LONG: r"context[ _](length|size|window)|(prompt|input) is too long|token limit"
     r"|maximum number of tokens|range of input length",
-    Fault.BAD_KEY: r"(invalid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)",
+    Fault.BAD_KEY: r"(valid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)",
     Fault.NOT_FOUND: r"model[ _]not[ _](found|exist)|model.{0,80}(does not exist|not found)"
-    r"|not a valid model|模型不存在",
+    r"|not a valid model|supported api model names|模型不存在|\"code\": ?\"?1211\b",
 }
 _STATUSES = {
     401: Fault.BAD_KEY,

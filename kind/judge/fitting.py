@@ -62,6 +62,12 @@ def window_at(tokens: int) -> int | None:
             return window
         if window < tokens <= window + 8:  # Ollama may cut to half, and keep a few tokens more
             return 2 * window
+    # An owner may set any round number. These are many, so the count must be all but exact.
+    for step in (1024, 1000) if tokens >= 2000 else ():
+        if (short := -tokens % step) <= 1:
+            return tokens + short
+        if 0 < (kept := tokens % (step // 2)) <= 4:
+            return 2 * (tokens - kept)
     return None
 
 

@@ -11,6 +11,12 @@ OPENING = re.compile(r"</?[｜|]+ ?(?:DSML|tool[▁_]call)|</?tool_call>|\[TOOL_
 _INVOKE = re.compile(r'DSML[｜|]+invoke name="(\w+)">(.*?)</[｜|]+DSML[｜|]+invoke>', re.DOTALL)
 _PARAMETER = re.compile(r'parameter name="(\w+)" string="(true|false)">(.*?)</[｜|]', re.DOTALL)
 _HERMES = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+
+
+def is_in(text: str) -> bool:
+    """Whether the text holds markup, even inside a JSON string that escapes its characters."""
+    return bool(OPENING.search(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)))
 
 
 def calls_in(text: str) -> list[tuple[str, str]]:

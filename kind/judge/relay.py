@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from kind.judge import markup
 from kind.judge.client import ModelClient
 from kind.judge.completions import CallUsage, Tokens
+from kind.judge.connection import Ending
 from kind.judge.errors import ModelError
 from kind.judge.faults import Fault
 from kind.judge.quirks import Body, Quirks
@@ -59,6 +60,18 @@ class RelayedReply:
             self.finish_reason = choice.finish_reason or self.finish_reason
             self.emit(self.filter.take(said.content or ""))
 
+    def finish(self, sent: Body, response: httpx.Response, bill: CallUsage) -> Body:
+        """Takes a reply that came whole, and returns the request that it answers."""
+        if "event-stream" not in response.headers.get("Content-Type", ""):
+            self.take(response.content, bill)
+            self.finish_reason = self.finish_reason or "stop"
+        bill.result = "ok" if self.finish_reason else "malformed"
+        return sent
+
+    @property
+    def ending(self) -> Ending:
+        return Ending(self.finish_reason, self.bill.usage or Tokens(), bool(self.text.strip()))
+
     def emit(self, text: str) -> None:
         """Passes text on, up to any tool markup: no call can be made from here."""
         before, *markup_and_rest = markup.OPENING.split(text, maxsplit=1)
@@ -75,13 +88,13 @@ def converse(
     options: Mapping[str, object],
     on_text: Callable[[str], None],
 ) -> RelayedReply:
-    """Streams the reply to `on_text`, and raises `ModelError` unless it completes.
+    """Passes the reply to `on_text`, and raises `ModelError` unless it completes.
 
     `turns` makes the conversation for the room that the model's window has, if that is known.
     """
     endpoint = client.endpoint
     trusted = endpoint.dialect == "deepseek" or endpoint.effort == "none"
-    reply = RelayedReply(ReasoningFilter(trusted=trusted), on_text, CallUsage(""))
+    streams = bool(options.get("stream"))
 
     def build(quirks: Quirks) -> Body:
         body = client.options() | dict(options) | {"messages": turns(quirks.room)}
@@ -90,19 +103,26 @@ def converse(
             body["max_tokens"] = endpoint.max_tokens
         return body | ({"stream_options": {"include_usage": True}} if body.get("stream") else {})
 
-    def read(_: Body, response: httpx.Response, bill: CallUsage) -> None:
-        if "event-stream" not in response.headers.get("Content-Type", ""):
-            reply.take(response.content, bill)
-            reply.finish_reason = reply.finish_reason or "stop"
-        bill.result = "ok" if reply.finish_reason else "malformed"
-
-    with client.reporting():
-        client.chat(build, read, reply.take)
+    def ask() -> tuple[Body, RelayedReply]:
+        pass_on = on_text if streams else lambda _: None
+        reply = RelayedReply(ReasoningFilter(trusted=trusted), pass_on, CallUsage(""))
+        sent = client.chat(build, reply.finish, reply.take)
         client.check_ending(reply.finish_reason)
         if reply.finish_reason not in _ENDED:
             message = f"{endpoint.provider} broke off before the end of the reply"
             raise ModelError(message, Fault.SERVER)
         reply.emit(reply.filter.end())
+        return sent, reply
+
+    with client.reporting():
+        sent, reply = ask()
+        while client.learn_from(reply.ending, build, sent):
+            if streams and reply.ending.spoke:  # too late to ask again, but the next prompt fits
+                message = f"the prompt did not fit the window of {endpoint.name}, so ask again"
+                raise ModelError(message, Fault.TOO_LONG)
+            sent, reply = ask()
         if not reply.text.strip():
             raise ModelError(f"{endpoint.name} wrote no reply", Fault.UNUSABLE)
+    if not streams:
+        on_text(reply.text)
     return reply
