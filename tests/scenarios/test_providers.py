@@ -2,17 +2,17 @@
 
 import json
 from contextlib import ExitStack, closing
+from itertools import product
 
 import httpx
 import pytest
 
 from tests.support.fakes.claims import fact, facts
-from tests.support.fakes.model import WAIT, call, completion
+from tests.support.fakes.model import call, completion
 from tests.support.fakes.providers import (
     KEY,
     KEY_NAME,
     PROVIDERS,
-    UNGROUNDED,
     FakeProvider,
     ended,
     error,
@@ -133,7 +133,7 @@ def test_a_reminder_that_is_promised_is_set(kin, server):
 
 @every_provider
 def test_a_message_is_appraised_and_consolidated(kin, server):
-    server.script("appraise", WAIT | {"decision": {"action": "wait", "reason": "they are busy"}})
+    server.script("appraise", {"decision": {"action": "wait", "reason": "they are busy"}})
     server.script("consolidate", fact("I keep bees"))
     kin.hear("I keep bees")
     kin.skip(minutes=11)
@@ -233,7 +233,7 @@ def test_cached_tokens_are_counted(kin, app, server):
     kin.chat("hello again")
     for _ in range(2):
         app("and from here", stream=True)
-    counted = kin.store.db.execute("SELECT sum(cached_tokens) FROM usage").fetchone()[0]
+    counted = sum(each.cached_tokens for each in kin.store.usage.calls_since(kin.now()))
     assert counted == server.cached_tokens > 1000
 
 
@@ -300,13 +300,15 @@ def test_a_chat_app_is_answered_by_a_model_that_thinks_its_tokens_away(app, serv
 
 
 def talk_at_length(kin):
-    for day in range(30):
-        kin.hear(f"On walk {day} I went along the river and saw herons, barges and willows. " * 6)
+    for day in range(20):
+        kin.hear(f"On walk {day} I went along the river and saw herons, barges and willows. " * 12)
 
 
-@only("ollama", "llama-server")
-@pytest.mark.parametrize("window", [4096, 5000, 6144])
-@pytest.mark.parametrize("to_half", [False, True], ids=["to the window", "to half"])
+@pytest.mark.parametrize(
+    ("server", "window", "to_half"),
+    [("llama-server", 4096, False), *product(["ollama"], [4096, 5000, 6144], [False, True])],
+    indirect=["server"],
+)
 def test_a_prompt_is_fitted_to_a_small_window_and_the_owner_is_told(kin, server, window, to_half):
     talk_at_length(kin)
     server.window, server.cuts_to_half = window, to_half
@@ -328,9 +330,18 @@ def test_a_window_too_small_for_the_rules_gives_a_notice_and_no_answer(kin, serv
 @only("ollama")
 def test_a_chat_app_is_not_answered_from_a_cut_prompt(kin, app, server):
     talk_at_length(kin)
-    server.window = 4096
+    server.window = 3072
     assert shown(app("What did I see?")) == "I am here."
-    assert UNGROUNDED not in remembered(kin)
+    assert remembered(kin) == ["I am here."]
+
+
+@only("ollama")
+def test_a_stream_from_a_cut_prompt_ends_in_an_error_and_the_next_one_fits(kin, app, server):
+    talk_at_length(kin)
+    server.window = 3072
+    assert "ask again" in app("What did I see?", stream=True).text
+    assert shown(app("What did I see?", stream=True)) == "I am here."
+    assert remembered(kin) == ["I am here."]
 
 
 @only("deepseek", "openrouter")

@@ -15,6 +15,7 @@ from tests.support.fakes.server import Response
 KEY = "sk-right-key"
 KEY_NAME = "MODEL_KEY"
 UNGROUNDED = "Written without the front of the prompt."
+EMPTY_PROMISE = "Consider it done."  # said in place of a call that cannot be made
 THOUGHT = "Let me think about this."
 SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
 
@@ -434,7 +435,7 @@ class FakeProvider(FakeModel):
         self.banned = None  # it filters a request that holds this word
         self.refused = []  # the message of each of the provider's `refusals` that was given
         self.cached_tokens = 0  # in all
-        self.defaults["chat"] = "I am here."
+        self.defaults |= {"chat": "I am here.", "compact": {"summary": "a summary"}}
         self._prompts = [""]
 
     @property
@@ -485,6 +486,8 @@ class FakeProvider(FakeModel):
         return None
 
     def _answer(self, request):
+        if _limit(request.body) < 20:  # too few for any scripted answer
+            return completion("Well", "length")
         first = request.body["messages"][0]["content"]
         if "# Your task" in first and "chat app" not in first:
             return super()._answer(request)
@@ -498,7 +501,7 @@ class FakeProvider(FakeModel):
         said = {"role": "assistant", "content": scripted["message"]["content"]}
         if made := scripted["message"].get("tool_calls"):
             if "tools" not in body or (provider.has_grammar and "response_format" in body):
-                said["content"], finish_reason = json.dumps(self.defaults["reply"]), "stop"
+                said["content"], finish_reason = json.dumps({"bubbles": [EMPTY_PROMISE]}), "stop"
             elif provider.signs_calls:
                 said["tool_calls"] = [made[0] | {"extra_content": SIGNATURE}, *made[1:]]
                 finish_reason = "stop"
