@@ -47,7 +47,7 @@ class _Exchange:
     def lacks_tools(self, quirks: Quirks) -> bool:
         """Whether the prompt speaks of tools that the model has had no chance to use."""
         box = self.toolbox
-        return box is not None and not box.calls and not (quirks.takes_tools and box.is_open)
+        return box is not None and not box.calls and self.tools(quirks) is None
 
 
 class ModelClient(Connection):
@@ -74,8 +74,8 @@ class ModelClient(Connection):
                     return read_answer(content, parse)
                 except BadAnswer as error:
                     why = str(error)
-                # Without tools a server can be held to the format, but a lost call needs them.
-                exchange.offers_tools = lost_call
+                # Most servers can be held to the format only without tools. A lost call needs them.
+                exchange.offers_tools = lost_call or self.endpoint.dialect == "deepseek"
                 exchange.repair = f"\n\nYour last answer could not be used: {why}."
                 exchange.repair += "" if lost_call else " Send one JSON object only."
             raise ModelError(f"{self.endpoint.name} gave no usable answer: {why}", Fault.UNUSABLE)

@@ -211,6 +211,7 @@ class Connection:
         """
         window, read = fitting.window_at(used.prompt_tokens), used.prompt_tokens
         if window is None or read <= self.quirks.read_whole:
+            self._has_read(read)
             return None
         *turns, last = body["messages"]
         in_parts = isinstance(last["content"], list)  # as with a picture
@@ -223,8 +224,14 @@ class Connection:
             return None
         if 0 < counted.prompt_tokens < read + 100:
             return window
-        self.quirks = replace(self.quirks, read_whole=counted.prompt_tokens)
+        self._has_read(counted.prompt_tokens)
         return None
+
+    def _has_read(self, tokens: int) -> None:
+        """A count below this one is then no sign of a cut."""
+        if tokens - 1 > self.quirks.read_whole:
+            self.quirks = replace(self.quirks, read_whole=tokens - 1)
+            self._remember()
 
     def _with_less_room(
         self, build: Callable[[Quirks], Body], sent: Body, most: float = math.inf

@@ -89,10 +89,8 @@ def build_situation(
             ),
         ]
         understandings = store.understandings.latest(_UNDERSTANDINGS)
-        compaction = continuity.position(world).last
-        settled, new = (
-            profile.settled_and_new(compaction and compaction.at, world) if recalling else ([], [])
-        )
+        compacted_at = last.at if (last := continuity.position(world).last) else None
+        settled, new = profile.settled_and_new(compacted_at, world) if recalling else ([], [])
         lines = settled + new
         known = {fact.id: fact for fact in found.facts if not shown.issuperset(fact.evidence_ids)}
         quoted = {line.text for line in lines} | {fact.text for fact in known.values()}

@@ -124,7 +124,7 @@ def test_with_no_model_a_phone_is_told_so_once(rig):
     for text in ("在吗", "人呢"):
         arrive(kin, text, channel="telegram")
     [notice] = kin.messages("notice")
-    assert "[model]" in notice["bubbles"][0]["text"]
+    assert "kin model" in notice["bubbles"][0]["text"]
 
 
 def test_messages_that_a_channel_held_back_get_one_reply(rig, model):
