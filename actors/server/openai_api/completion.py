@@ -1,5 +1,6 @@
 """Answers one request in its own thread. The owner's message is saved first."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,18 +11,26 @@ from actors.server.openai_api import turns
 from actors.server.openai_api.schemas import ChatRequest, Done, Failure
 from actors.services.intake import supersede
 from actors.services.mind.situation import build_situation
+from config.language import Phrase
 from config.models import ModelRole
-from kind.judge import briefing, fitting, relay
+from kind.judge import briefing, faults, fitting, relay
 from kind.judge.completions import Tokens
 from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable
+from kind.judge.faults import Fault
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind
 from kind.mind.sources import Source
 from kind.mind.text import transcript
 
-_NO_MODEL = "Kin has no model to reply with: run `kin model`"
-_SAVED = ". Your message is saved."
+log = logging.getLogger(__name__)
+
+_NO_MODEL = Phrase(
+    "Kin 还没有可以用来回复的模型。运行 `kin model` 设置一个。",
+    "Kin has no model to reply with. Run `kin model` to set one.",
+)
+_FAILED = Phrase("答不上来：{cause}。{remedy}", "No answer: {cause}. {remedy}")
+_SAVED = Phrase("你的话已经存好了。", " Your message is saved.")
 _FAILURES: dict[type[ModelError], tuple[int, str]] = {
     Filtered: (400, "content_filter"),
     ModelUnavailable: (503, "model_unavailable"),
@@ -53,7 +62,8 @@ def answer(
     ending = _ask(request, asked, source, say, disconnected, world)
     if isinstance(ending, Failure):
         if said or not safety:
-            return replace(ending, message=ending.message + (_SAVED if source else "."))
+            saved = _SAVED.say(world.settings.language) if source else ""
+            return replace(ending, message=ending.message + saved)
         ending = Done("stop", Tokens())
     if asked.turn_id and not disconnected():
         turns.save_reply(asked.turn_id, "".join([asked.begun, safety, *said]), world)
@@ -76,8 +86,9 @@ def _ask(
     world: World,
 ) -> Done | Failure:
     client = world.model(ModelRole.REPLY, budgeted=False, give_up=disconnected)
+    language = world.settings.language
     if client is None:
-        return Failure(503, "no_model", _NO_MODEL)
+        return Failure(503, "no_model", _NO_MODEL.say(language))
     conversation = _conversation(request)
     prompt = None if asked.utility else _prompt(asked, source, world)
     try:
@@ -85,8 +96,11 @@ def _ask(
             client, partial(_turns, prompt, conversation), request.options, say
         )
     except ModelError as error:
+        log.warning("a chat completion failed: %s", error)
         status, code = _FAILURES.get(type(error), (502, "model_failed"))
-        return Failure(status, code, str(error), retry=isinstance(error, ModelUnavailable))
+        cause, remedy = faults.explain(error.fault or Fault.UNUSABLE, client.endpoint, language)
+        message = _FAILED.say(language, cause=cause, remedy=remedy)
+        return Failure(status, code, message, retry=isinstance(error, ModelUnavailable))
     return Done(relayed.finish_reason or "stop", relayed.bill.tokens)
 
 

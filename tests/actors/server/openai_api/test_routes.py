@@ -85,9 +85,31 @@ def test_bad_requests_are_named_and_save_nothing(app):
 def test_with_no_model_the_message_is_saved_once(serve):
     app = serve("")
     for stream in (False, True):
-        with pytest.raises(openai.InternalServerError, match=r"no model.*Your message is saved"):
+        with pytest.raises(openai.InternalServerError, match=r"kin model.*你的话已经存好了"):
             app.create("在吗", stream=stream)
     assert app.remembered() == ["owner: 在吗"]
+
+
+@pytest.mark.parametrize(
+    ("language", "message"),
+    [
+        ("zh", "答不上来：127.0.0.1 的账户余额不足。请去充值。你的话已经存好了。"),
+        (
+            "en",
+            "No answer: the account at 127.0.0.1 has no balance. Top it up. Your message is saved.",
+        ),
+    ],
+)
+def test_an_error_has_its_cause_and_remedy_in_the_homes_language(
+    serve, upstream, language, message
+):
+    app = serve(f'language = "{language}"\n{upstream.settings()}')
+    upstream.script += [402, "Here"]
+    with pytest.raises(openai.InternalServerError) as raised:
+        app.say("hello")
+    error = raised.value
+    assert (error.status_code, error.code, error.body["message"]) == (503, "model_paused", message)
+    assert app.say("topped up") == "Here"
 
 
 def test_danger_is_answered_with_or_without_the_model(app, upstream):
@@ -119,7 +141,7 @@ def test_reasoning_reaches_neither_client_nor_memory(app, upstream, pieces):
     ]
 
 
-@pytest.mark.parametrize(("ending", "cause"), [(BREAK, "broke off"), (STALL, "within 2 s")])
+@pytest.mark.parametrize(("ending", "cause"), [(BREAK, "服务出错了"), (STALL, "迟迟没有回答")])
 def test_half_a_reply_is_never_remembered(serve, upstream, ending, cause):
     app = serve(upstream.settings('effort = "none"\ndeadline_seconds = 2'))
     upstream.script += [["从前有", ending], "好"]
