@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 
 from actors.indexer import repair
-from actors.registry import ACTORS, resume_models
+from actors.registry import ACTORS, resume_models, retry_models
 from actors.runtime import payloads
 from actors.runtime.payloads import Tick
 from actors.runtime.sd_notify import Notifier
@@ -126,7 +126,7 @@ class Daemon:
         with self.world.store.write(timeout_s=5):
             self.world.enqueue(Tick())
             if settings.model != old.settings.model:
-                resume_models(self.world)
+                retry_models(self.world)
 
     def _log_model_endpoints(self) -> None:
         for role in ModelRole:

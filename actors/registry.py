@@ -12,6 +12,7 @@ from actors import (
     sender,
     ticker,
 )
+from actors.responder import notices
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from kind.jobs import JobState
@@ -29,8 +30,14 @@ _WORKERS = (
     responder.ACTOR,
     evaluator.ACTOR,
 )
-TICK_HOOKS = [hook for spec in _WORKERS for hook in spec.on_tick]
 MODEL_ACTORS = {spec.role: spec.name for spec in _WORKERS if spec.role}
+
+
+def _tell_of_paused_models(world: World) -> None:
+    notices.of_background_faults(MODEL_ACTORS.values(), world)
+
+
+TICK_HOOKS = [*(hook for spec in _WORKERS for hook in spec.on_tick), _tell_of_paused_models]
 ACTORS = (*_WORKERS, ticker.declare(TICK_HOOKS, MODEL_ACTORS))
 
 
@@ -41,3 +48,13 @@ def resume_models(world: World) -> int:
     world.model_faults.clear()
     world.enqueue(Tick())
     return sum(world.store.jobs.requeue(name, JobState.PARKED) for name in MODEL_ACTORS.values())
+
+
+def retry_models(world: World) -> int:
+    """As `resume_models`, and also ends backoffs, since the owner may have mended their cause."""
+    jobs, now = world.store.jobs, world.now()
+    failed = (job for name in MODEL_ACTORS.values() for job in jobs.failed(name, [JobState.QUEUED]))
+    backing_off = [job for job in failed if job.due_at > now]
+    for job in backing_off:
+        jobs.update(job.replace(due_at=now))
+    return len(backing_off) + resume_models(world)

@@ -39,7 +39,10 @@ def reply(payload: Reply, job: Job, world: World) -> None:
     with world.store.write():
         asked, late = _merge_waiting(payload, job, world)
     joined = _watch_for_more(asked, job, world)
-    client = world.model(ModelRole.REPLY, budgeted=False, give_up=joined)
+    invalidated = world.store.jobs.invalidated
+    client = world.model(
+        ModelRole.REPLY, budgeted=False, give_up=lambda: joined() or job.id in invalidated
+    )
     if not asked or client is None:
         with world.finishing(job):
             if asked:
@@ -101,10 +104,10 @@ def _answer_singly(asked: Sequence[Source], world: World) -> None:
 
 def _wait_for_earlier(job: Job, world: World) -> None:
     """Lets a reply that has failed once go first, so that messages are answered in order."""
-    jobs, now = world.store.jobs, world.now()
+    jobs = world.store.jobs
     with world.store.write():
-        earlier = (each for each in jobs.alive(Reply) if each.id < job.id and each.due_at > now)
-        failed = [each for each in earlier if each.attempts == 1]
+        earlier = (each for each in jobs.alive(Reply) if each.id < job.id)
+        failed = [each for each in earlier if each.attempts == 1 and each.due_at > job.due_at]
         for each in failed:
             jobs.update(each.replace(due_at=min(each.created_at, job.due_at)))
     if failed:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from kind.jobs import JobState
 from kind.mind.contact.gate import Pause
 from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.sources import Role
@@ -83,11 +84,21 @@ class ChatLine(Record):
     unshown: bool = Field(False, description="Whether it waits in the local inbox.")
 
 
+class OwedReply(Record):
+    job_id: int = Field(description="For `jobs.retry`.")
+    state: JobState
+    since: Time
+    cause: str | None = Field(None, description="Null until a try has failed.")
+    remedy: str | None = None
+    next_try_at: Time | None = Field(None, description="Null unless it will retry by itself.")
+
+
 class History(Record):
     lines: list[ChatLine]
     earlier: bool
     later: bool
     writing: bool
+    owed: OwedReply | None = Field(description="The reply for which the owner is waiting.")
 
 
 CHAT_HISTORY = Method(

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from config.language import Language
 from kind.jobs import JobState, Queue
+from kind.judge.faults import Fault
 from kind.mind.budget import Spend
 from kind.mind.contact.gate import Pause
 from kind.protocol.method import Limit, Method, Nothing, Request
@@ -17,10 +18,19 @@ class ActorStatus(Queue):
     restarts: int
 
 
+class ModelFault(Record):
+    code: Fault
+    cause: str = Field(description="A clause, in the home's language.")
+    remedy: str = Field(description="A sentence, in the home's language.")
+    failing: bool = Field(description="False if the model answers, but lacks something.")
+    next_try_at: Time | None = Field(description="Null if no job will try it again by itself.")
+
+
 class ModelStatus(Record):
     name: str
     provider: str
     paused: str | None
+    fault: ModelFault | None = Field(description="What its last call showed to be wrong.")
 
 
 class BudgetStatus(Record):
@@ -100,7 +110,7 @@ JOBS_LIST = Method("jobs.list", JobsRequest, JobList, "Unfinished jobs, quaranti
 
 class RetryRequest(Request):
     id: Annotated[int, Field(ge=0, lt=2**63)] | None = Field(
-        None, description="Without it, every quarantined job."
+        None, description="Without it, every quarantined job and every reply that has failed."
     )
 
 
@@ -108,10 +118,15 @@ class Retried(Record):
     retried: int
 
 
-JOBS_RETRY = Method("jobs.retry", RetryRequest, Retried, "Runs a job again, now.")
+JOBS_RETRY = Method(
+    "jobs.retry",
+    RetryRequest,
+    Retried,
+    "Runs a job again, now. A reply that is being written is begun afresh.",
+)
 
 MODEL_RESUME = Method(
-    "model.resume", Nothing, Retried, "Tries a model again after a refused key or an empty balance."
+    "model.resume", Nothing, Retried, "Tries every paused or failing model again, now."
 )
 
 

@@ -28,7 +28,7 @@ class Jobs(Rows[Job]):
     def __init__(self, db: Database) -> None:
         super().__init__(db)
         self.announce: Callable[[str], None] = lambda actor: None
-        self.invalidated: set[int] = set()  # running jobs whose input has since changed
+        self.invalidated: set[int] = set()  # running jobs that must start afresh
 
     def put(self, payload: JobPayload, now: datetime, due_at: datetime | None = None) -> None:
         """Enqueues a job, unless one with the same kind and key is already waiting."""
@@ -65,6 +65,15 @@ class Jobs(Rows[Job]):
             return self._where(self.c.kind == kind, self.c.state.in_(ALIVE)).order_by(self.c.id)
 
         return self._select(build, kind.kind)
+
+    def failed(self, actor: str, states: Sequence[JobState] = ALIVE) -> list[Job]:
+        """Returns an actor's jobs that have met an error, oldest first."""
+
+        def build(actor: object, states: object) -> object:
+            query = self._where(self.c.actor == actor, among(self.c.state, states))
+            return query.where(self.c.error.is_null(False)).order_by(self.c.id)
+
+        return self._select(build, actor, states)
 
     def next_due(self, actor: str, now: datetime) -> int | None:
         """Returns the id of the next job to run, even if its row is corrupt."""

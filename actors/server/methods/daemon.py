@@ -6,13 +6,14 @@ from datetime import timedelta
 from itertools import pairwise
 
 from actors.indexer import repair
-from actors.registry import resume_models
+from actors.registry import MODEL_ACTORS, resume_models, retry_models
 from actors.runtime import payloads
-from actors.runtime.payloads import Tick
+from actors.runtime.payloads import Reply, Tick
 from actors.runtime.token_meter import spend_today
 from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
+from actors.services import model_health
 from config.models import ModelRole
 from kind import __version__, jobs
 from kind.clock import SimulatedClock
@@ -54,7 +55,12 @@ def status(_: Nothing, daemon: Control) -> p.Status:
         damaged=sorted(store.db.damaged),
         store_faults=list(repair.store_faults(world)),
         models={
-            role: p.ModelStatus(name=each.name, provider=each.provider, paused=paused.get(role))
+            role: p.ModelStatus(
+                name=each.name,
+                provider=each.provider,
+                paused=paused.get(role),
+                fault=model_health.fault_of(role, MODEL_ACTORS[role], world),
+            )
             if each
             else None
             for role, each in endpoints.items()
@@ -96,19 +102,27 @@ def list_jobs(request: p.JobsRequest, world: World) -> p.JobList:
 def retry_jobs(request: p.RetryRequest, world: World) -> p.Retried:
     store = world.store
     if request.id is None:
+        waiting = store.jobs.failed(Reply.actor, [JobState.QUEUED, JobState.PARKED])
         found = store.jobs.listed(JobState.QUARANTINED, _ALL)
+        found += [job for job in waiting if job.kind == Reply.kind]
     else:
         found = [store.jobs.get(request.id)]
+    parked = any(job.state is JobState.PARKED for job in found)
+    if parked and store.singletons.model_pauses.get().causes:
+        resume_models(world)  # or the job would be parked again without a call
     for job in found:
-        if job.state is JobState.RUNNING:
+        if job.state is not JobState.RUNNING:
+            store.jobs.update(jobs.retried(job, world.now()))
+        elif job.kind == Reply.kind:
+            store.jobs.invalidated.add(job.id)  # it gives up its call, which may have hung
+        else:
             raise Invalid(f"job {job.id} is running")
-        store.jobs.update(jobs.retried(job, world.now()))
     return p.Retried(retried=len(found))
 
 
 @writes(p.MODEL_RESUME)
 def resume(_: Nothing, world: World) -> p.Retried:
-    return p.Retried(retried=resume_models(world))
+    return p.Retried(retried=retry_models(world))
 
 
 @controls(p.SETTLE)

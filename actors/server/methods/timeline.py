@@ -7,6 +7,7 @@ from itertools import pairwise
 from actors.runtime.payloads import Compose, Reply
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
+from actors.services import model_health
 from kind.jobs import JobState
 from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Role, shown_once
@@ -36,6 +37,7 @@ def history(request: p.HistoryRequest, world: World) -> p.History:
         earlier=len(earlier) > limit or len(before) == reach,
         later=len(later) > limit or len(after) == reach,
         writing=_is_writing(store),
+        owed=model_health.owed_reply(world),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from actors.runtime.payloads import Compose
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
+from actors.services import model_health
 from actors.services.mind import snapshot
 from actors.services.runs import eligibility
 from config.dimensions import DEFAULTS, Dimension
@@ -79,7 +80,9 @@ def why(request: p.WhyRequest, world: World) -> p.Explanation:
 def _contact(world: World) -> p.Explanation:
     store, settings = world.store, world.settings
     mind = snapshot.full_snapshot(world)
-    reasons = contact_reasons.reasons(mind, settings, eligibility.by_rules(world))
+    reasons = contact_reasons.reasons(
+        mind, settings, eligibility.by_rules(world), model_health.why_stuck(world)
+    )
     writing = store.jobs.exist(Compose, states=ALIVE) or store.outbox.pending(MessageKind.PROACTIVE)
     return p.Explanation(
         kind="contact",

@@ -9,7 +9,11 @@ from kind.cli.terminal import Json, Localizer, show, table
 def configure(parser: Parser) -> None:
     parser.add_action("list", "retry", help="default: list")
     parser.add_argument(
-        "id", metavar="ID", nargs="?", type=int, help="the job to retry (default: all quarantined)"
+        "id",
+        metavar="ID",
+        nargs="?",
+        type=int,
+        help="the job to retry (default: all quarantined jobs and failed replies)",
     )
     parser.add_argument(
         "--state", choices=("queued", "running", "parked", "quarantined"), help="list only these"

@@ -3,10 +3,19 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
+from config.language import Phrase
 from kind.cli.terminal import Json, Localizer, one_line, report, table
 from kind.client import Client
 
 _COUNTS = ("queued", "quarantined", "restarts")
+_FAULT = Phrase("{role} 模型：{cause}。{remedy}", "the {role} model: {cause}. {remedy}")
+_PAUSED = Phrase(
+    "已暂停，再发一句话或运行 `kin resume` 就会重试。",
+    " It is paused until you write, or run `kin resume`.",
+)
+_NEXT_TRY = Phrase(
+    "下次尝试：{at}；`kin resume` 会立刻重试。", " Next try: {at}, or now with `kin resume`."
+)
 
 
 def run(options: Namespace) -> None:
@@ -37,14 +46,27 @@ def faults(status: Json) -> Iterator[str]:
         yield f"web: {status['web_error']}"
     if status["damaged"]:
         yield f"damaged rows were left out: {', '.join(status['damaged'])}"
-    for role, model in status["models"].items():
-        if model and model["paused"]:
-            yield f"the {role} model is paused: {model['paused']}; `kin resume` tries it again"
+    yield from _model_faults(status["models"], Localizer(status))
     for name, actor in status["actors"].items():
         if not actor["alive"]:
             yield f"the {name} is down"
         if actor["quarantined"]:
             yield f"the {name} has quarantined jobs ({actor['quarantined']}); see `kin jobs`"
+
+
+def _model_faults(models: Json, loc: Localizer) -> Iterator[str]:
+    for role, model in models.items():
+        fault = model and model.get("fault")  # a daemon from before an upgrade gives none
+        if fault:
+            if model["paused"]:
+                outlook = loc(_PAUSED)
+            elif fault["next_try_at"]:
+                outlook = loc(_NEXT_TRY, at=loc.time(fault["next_try_at"]))
+            else:
+                outlook = ""
+            yield loc(_FAULT, role=role, cause=fault["cause"], remedy=fault["remedy"]) + outlook
+        elif model and model["paused"]:
+            yield f"the {role} model is paused: {model['paused']}; `kin resume` tries it again"
 
 
 def _facts(status: Json, loc: Localizer) -> Iterator[tuple[str, object]]:

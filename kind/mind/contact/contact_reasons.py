@@ -1,10 +1,10 @@
 """Explains why Kin is, or is not, writing now."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from config.dimensions import Dimension
-from config.language import Phrase
+from config.language import Language, Phrase
 from config.settings import Settings
 from kind.mind.affect import scores
 from kind.mind.contact import gate
@@ -13,6 +13,13 @@ from kind.mind.state import Mind
 from kind.records import Record, Time
 
 _TEXTS = {
+    "reply_fails": Phrase("还没能回你：{cause}。{remedy}", "Kin cannot reply: {cause}. {remedy}"),
+    "reply_slow": Phrase(
+        "已经等了 {minutes} 分钟，模型还没有回答", "no answer from the model after {minutes} min"
+    ),
+    "appraisal_fails": Phrase(
+        "没法细想最近的事：{cause}。{remedy}", "Kin cannot think things over: {cause}. {remedy}"
+    ),
     "chose_silence": Phrase(
         "Kin 选择不回你的上一条消息：{reason}",
         "Kin chose not to answer your last message: {reason}",
@@ -37,7 +44,22 @@ class Reason(Record):
     detail: str | None = None  # in the terms of kin.toml, and so not translated
 
 
-def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
+def failing(
+    code: str, cause: str, remedy: str, next_try_at: datetime | None, language: Language
+) -> Reason:
+    text = _TEXTS[code].say(language, cause=cause, remedy=remedy)
+    return Reason(code=code, text=text, until=next_try_at)
+
+
+def slow(waited: timedelta, language: Language) -> Reason:
+    text = _TEXTS["reply_slow"].say(language, minutes=waited // timedelta(minutes=1))
+    return Reason(code="reply_slow", text=text)
+
+
+def reasons(
+    mind: Mind, settings: Settings, by_rules: bool, stuck: Reason | None = None
+) -> Iterator[Reason]:
+    """Yields the reasons. `stuck` takes the place of "still taking in", which sounds well."""
     c, language = mind.contact, settings.language
 
     def blocked(block: gate.Block, about: str | None = None) -> Reason:
@@ -58,6 +80,9 @@ def reasons(mind: Mind, settings: Settings, by_rules: bool) -> Iterator[Reason]:
         low = by_rules and not desire.follow_up and not scores.reaches(score, threshold)
         return "below_threshold" if low else "judge_decides"
 
+    if stuck:
+        c = c.replace(listening=False)
+        yield stuck
     if c.silence:
         yield reason("chose_silence", c.silence.id, None, reason=c.silence.reason)
     yield from map(blocked, gate.blocks(c, settings))

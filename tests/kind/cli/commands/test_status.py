@@ -1,6 +1,8 @@
-"""The day's cost. Each of the fake model's answers reads 90 tokens and writes 10."""
+"""Faults and the day's cost. Each of the fake model's answers reads 90 tokens and writes 10."""
 
 import pytest
+
+from tests.support.fakes.server import Response
 
 DEAR = "price = { input = 1000, output = 3000 }\n"
 
@@ -41,3 +43,17 @@ def test_yesterdays_calls_are_not_todays_cost(rig, model):
     kin.chat("晚安")
     kin.tick(seconds=20)
     assert kin.call("status")["budget"]["usd"] is None
+
+
+def test_a_fault_is_shown_with_its_remedy_and_next_try(cli, daemon, model):
+    kin = daemon(f'language = "en"\ntimezone = "Asia/Shanghai"\n{model.settings}')
+    model.outage = Response(500, {})
+    kin.chat("hello")
+    assert (
+        "! the reply model: the server at 127.0.0.1 failed. That usually passes. If it lasts, pick "
+        "another model with `kin model`. Next try: 2026-03-02 12:00, or now with `kin resume`.\n"
+    ) in cli("status").out
+    model.outage = Response(402, {})
+    assert cli("jobs", "retry").out == "Retried: 1\n"
+    kin.settle()
+    assert "has no balance. Top it up. It is paused until you write" in cli("status").out
