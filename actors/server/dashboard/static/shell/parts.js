@@ -27,6 +27,13 @@ export function Loaded({ from: { data, error, loading }, children }) {
 /** Says what to do next. */
 export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
 
+/** Kin's own text, in which commands are between backticks. */
+export const withCommands = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
+/** A fault's cause, which is a clause, and then its remedy. */
+export const Advice = ({ cause, remedy }) => [cause, t("。", ". "), ...withCommands(remedy)];
+
 /** `tone` is good, warn, bad or accent. */
 export const Tag = ({ tone = "", children }) => html`<span class="tag ${tone}">${children}</span>`;
 

@@ -33,6 +33,11 @@ export function day(at) {
 
 export const when = (at) => `${day(at)} ${clock(at)}`;
 
+export const nextTry = (at) =>
+  Date.parse(at) > Date.parse(home.now)
+    ? t(`下次尝试：${when(at)}`, `Next try: ${when(at)}`)
+    : t("正在重试…", "Trying again…");
+
 export const days = (first, last) => [...new Set([day(first), day(last)])].join(" – ");
 
 export function duration(ms) {

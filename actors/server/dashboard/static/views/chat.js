@@ -7,6 +7,7 @@ import { home, t } from "../shell/words.js";
 import { Composer } from "./chat/composer.js";
 import { Lines } from "./chat/lines.js";
 import { useScroll } from "./chat/scroll.js";
+import { Owed, Writing } from "./chat/waiting.js";
 
 const LATEST = {};
 
@@ -14,7 +15,7 @@ const LATEST = {};
 export default function Chat() {
   const [around, setAround] = useState(LATEST);
   const history = useCall("chat.history", around);
-  const { lines = [], earlier, later, writing } = history.data ?? {};
+  const { lines = [], earlier, later, writing, owed } = history.data ?? {};
   const scroll = useScroll(history);
 
   function toLatest() {
@@ -77,14 +78,8 @@ export default function Chat() {
                 <//>`}
         <//>
         ${later && lines.length > 0 && more(lines.at(-1), t("之后的消息", "Later messages"))}
-        ${
-          writing &&
-          !later &&
-          html`<p class="writing" role="status">
-            ${t(`${home.name} 正在输入…`, `${home.name} is writing…`)}
-          </p>`
-        }
       </div>
+      ${!later && (owed ? html`<${Owed} key=${owed.job_id} reply=${owed} />` : writing && html`<${Writing} />`)}
       <${Composer} sent=${toLatest} />
     </section>`;
 }

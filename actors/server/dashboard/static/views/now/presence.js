@@ -1,8 +1,8 @@
 // Whether Kin is writing, how it means to be, and where it is in its day.
 
-import { Card, Empty, Loaded, Tag, Why } from "../../shell/parts.js";
+import { Card, Empty, Loaded, Tag, Why, withCommands } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
-import { clock, home, t, when, word } from "../../shell/words.js";
+import { clock, home, nextTry, t, when, word } from "../../shell/words.js";
 
 const SIGNALS = {
   danger: ["你可能有危险", "You may be in danger"],
@@ -19,14 +19,24 @@ const PHASES = {
   recovering: ["正在缓过来", "Coming round"],
 };
 
-const ending = (code, at) =>
-  code === "follow_up_ahead" ? t(`${at} 之后`, `after ${at}`) : t(`等到 ${at}`, `until ${at}`);
+const STUCK = ["reply_fails", "reply_slow", "appraisal_fails"];
+
+function ending(code, until) {
+  if (STUCK.includes(code)) return nextTry(until);
+  const at = when(until);
+  return code === "follow_up_ahead" ? t(`${at} 之后`, `after ${at}`) : t(`等到 ${at}`, `until ${at}`);
+}
+
+const plain = (code, text) =>
+  STUCK.includes(code)
+    ? html`<span class="said fault">${withCommands(text)}</span>`
+    : html`<span class="said">${text}</span>`;
 
 export function Outlook({ from, pending }) {
   const reason = ({ code, text, detail, about, until }) =>
     html`<li title=${detail}>
-      ${about ? html`<${Why} class="said" subject=${about}>${text}<//>` : html`<span class="said">${text}</span>`}
-      ${until && html`<small>${ending(code, when(until))}</small>`}
+      ${about ? html`<${Why} class="said" subject=${about}>${text}<//>` : plain(code, text)}
+      ${until && html`<small>${ending(code, until)}</small>`}
     </li>`;
   return html`<${Card} class="outlook">
     <${Loaded} from=${from}>

@@ -1,9 +1,9 @@
 // Which model does what, and what that has cost.
 
 import { call, useCall } from "../../shell/api.js";
-import { Action, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { Action, Advice, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
-import { day, number, t } from "../../shell/words.js";
+import { day, nextTry, number, t } from "../../shell/words.js";
 import { duty } from "./duties.js";
 
 export function Models({ models }) {
@@ -12,16 +12,16 @@ export function Models({ models }) {
     html`<li key=${role} class="row">
       <span class="grow">${duty(role)}</span>
       <small class="said">${model?.name ?? t("不用模型", "No model")}</small>
-      ${model?.paused && html`<${Tag} tone="bad">${t("已暂停", "Paused")}<//>`}
+      ${model && health(model)}
     </li>`;
-  const causes = [...new Set(roles.map(([, model]) => model?.paused).filter(Boolean))];
+  const faults = roles.map(([, model]) => model?.fault).filter(Boolean);
   const resume =
-    causes.length > 0 &&
+    roles.some(([, model]) => model?.paused || model?.fault?.failing) &&
     html`<${Action} class="small" does=${() => call("model.resume")}
       >${t("再试试模型", "Try the models again")}<//
     >`;
   return html`<${Card} title=${t("模型", "Models")} aside=${resume}>
-    ${causes.map((cause) => html`<p class="said trouble">${cause}</p>`)}
+    ${[...new Set(faults.map(({ cause }) => cause))].map((cause) => trouble(faults.filter((each) => each.cause === cause)))}
     ${
       roles.some(([, model]) => model)
         ? html`<ul class="lines">
@@ -34,6 +34,27 @@ export function Models({ models }) {
           >`
     }
   <//>`;
+}
+
+function health({ paused, fault }) {
+  if (paused) return html`<${Tag} tone="bad">${t("已暂停", "Paused")}<//>`;
+  if (fault?.failing) return html`<${Tag} tone="bad">${t("出错了", "Failing")}<//>`;
+  return fault && html`<${Tag} tone="warn">${t("受限", "Limited")}<//>`;
+}
+
+/** Roles often share a model, so faults with one cause are told once. */
+function trouble(alike) {
+  const [{ cause, remedy }] = alike;
+  const [next] = alike
+    .map((each) => each.next_try_at)
+    .filter(Boolean)
+    .sort();
+  return html`<div>
+    <p class="said trouble">
+      ${t("原因：", "Cause: ")}<${Advice} cause=${cause} remedy=${remedy} />
+    </p>
+    ${next && html`<small>${nextTry(next)}</small>`}
+  </div>`;
 }
 
 function money(usd) {
