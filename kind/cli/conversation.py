@@ -33,8 +33,8 @@ _KEY_UNSEEN = Phrase(
     "Run `kin model` to hand it over.",
 )
 _MODEL_PAUSED = Phrase(
-    "模型已暂停：{cause}。解决之后运行 `kin resume`。",
-    "The model is paused: {cause}. Once that is mended, run `kin resume`.",
+    "模型已暂停：{cause}。解决之后再发一句，或运行 `kin resume`。",
+    "The model is paused: {cause}. Once that is mended, write again or run `kin resume`.",
 )
 _BAD_SETTINGS = Phrase("设置有误，仍在用上一份：{cause}", "The last good settings stand: {cause}")
 _STILL_SAVING = Phrase("还在保存……", "Still saving…")

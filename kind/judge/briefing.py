@@ -19,10 +19,13 @@ from kind.mind.affect.stances import StanceKind
 from kind.mind.concerns import Concern
 from kind.mind.contact.gate import blocks
 from kind.mind.desires import Desire
+from kind.mind.history import OWNER
 from kind.mind.knowledge.profile import INSTRUCTIONS
+from kind.mind.proposal import Understanding
 from kind.mind.shares import Standing
 from kind.mind.sources import Source
 from kind.mind.text.words import clip
+from kind.records import Basis
 
 _SUBJECT_CHARS = 8_000
 _BACKGROUND_CHARS = 600
@@ -114,6 +117,7 @@ def _mind_in_speech(s: Situation) -> dict[str, object]:
         "your_understanding": [
             {"meaning": each.meaning, "basis": each.basis}
             for each in s.understandings[-_UNDERSTANDINGS_IN_SPEECH:]
+            if not _only_restates(each, s)
         ],
         "concerns": [
             {key: value for key, value in _concern(s, each).items() if key in _SPOKEN_OF}
@@ -128,6 +132,12 @@ def _mind_in_speech(s: Situation) -> dict[str, object]:
             for each in s.hints
         ],
     }
+
+
+def _only_restates(understanding: Understanding, s: Situation) -> bool:
+    """Whether it is a judge's summary of words that are still in the conversation."""
+    in_view = {each.id for each in s.recent}.issuperset(understanding.evidence_ids)
+    return in_view and understanding.basis is Basis.EXPLICIT and understanding.judge != OWNER
 
 
 def _leading_desires(s: Situation) -> list[Desire]:
@@ -222,7 +232,8 @@ def _stance(s: Situation, kind: StanceKind) -> dict[str, Any] | None:
 def quoted(source: Source, settings: Settings, chars: int = _BACKGROUND_CHARS) -> dict[str, Any]:
     entry: dict[str, Any] = {"id": source.id, **source.author}
     entry["at"] = local(source.at, settings)
-    if (recorded := local(source.recorded_at, settings)) != entry["at"]:
+    recorded = local(source.recorded_at, settings)
+    if recorded != entry["at"] and not source.historical:  # the day of an import says nothing
         entry["recorded_at"] = recorded
     entry["text"] = clip(source.text, chars)
     if len(source.text) > chars:

@@ -161,7 +161,8 @@ def test_nothing_is_lost_while_another_process_holds_the_write_lock(daemon, mode
 
     def send(n):
         with Client(kin.home.path) as client:
-            return client.call("chat.send", id=f"during-{n}", text=f"during the lock {n}")
+            text = f"during the lock {n}"  # to a host, or the reply would be written again
+            return client.call("message.add", id=f"during-{n}", role="owner", text=text)
 
     with ThreadPoolExecutor() as pool, closing(sqlite3.connect(kin.home.database)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -176,7 +177,7 @@ def test_nothing_is_lost_while_another_process_holds_the_write_lock(daemon, mode
 
     sent = ["before the lock", *(f"during the lock {n}" for n in range(3))]
     assert sorted(text for text in found(kin, "lock") if "lock" in text) == sent
-    assert kin.call("status")["sources"] == 8  # with their answers
+    assert kin.call("status")["sources"] == 5  # with the answer
     said = [bubble["text"] for bubble in kin.call("chat.inbox")["bubbles"]]
-    assert said == ["paid for already", *["嗯，我在"] * 3]
+    assert said == ["paid for already"]
     assert not any(each["restarts"] for each in kin.call("status")["actors"].values())

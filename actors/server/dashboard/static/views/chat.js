@@ -87,8 +87,8 @@ export default function Chat() {
 function NoModel() {
   return html`<p class="notice">
     ${t(
-      `还没有设置模型，所以 ${home.name} 不会回话，但照样会记住、有感受、事后来问你。想聊天，请在 kin.toml 里写上 [model]。`,
-      `No model is set, so ${home.name} will not reply. It still remembers, feels and follows up. To talk, add [model] to kin.toml.`,
+      `还没有设置模型，所以 ${home.name} 不会回话，但照样会记住、有感受、事后来问你。想聊天，请在终端运行 kin model。`,
+      `No model is set, so ${home.name} will not reply. It still remembers, feels and follows up. To talk, run kin model in a terminal.`,
     )}
   </p>`;
 }

@@ -28,8 +28,8 @@ export function Models({ models }) {
             ${roles.map(row)}
           </ul>`
         : html`<${Empty}
-            >${t("现在只靠内置规则。想用模型，就在 kin.toml 里填上 ", "Only the built-in rules are at work. To use a model, fill in kin.toml’s ")}<code
-              >[model]</code
+            >${t("现在只靠内置规则。想用模型，就在终端运行 ", "Only the built-in rules are at work. To use a model, run ")}<code
+              >kin model</code
             ><//
           >`
     }
