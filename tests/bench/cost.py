@@ -150,7 +150,7 @@ class Provider(FakeModel):
     def __init__(self, tokenizer):
         super().__init__()
         self.used, self.next_reply = defaultdict(Counter), ""
-        self._tokenizer, self._cache = tokenizer.compile(), PrefixCache()
+        self._tokenizer, self._cache = tokenizer, PrefixCache()
         self._replies, self._grave = count(1), set()
         self.defaults |= {
             "reply": self._reply,
