@@ -24,7 +24,7 @@ from kind.errors import KinError
 from kind.home import Home
 from kind.records import Time, describe
 from store import Store
-from store.db import faults
+from store.db import faults, requirements
 
 log = logging.getLogger("kin")
 
@@ -54,6 +54,7 @@ def main() -> None:
     sys.setswitchinterval(0.0005)
     try:
         with faults.translated():
+            requirements.check()
             home.create()
             if options.restore:
                 restore(options.restore, home, clock)

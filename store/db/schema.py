@@ -11,6 +11,8 @@ DERIVED = frozenset({"search_text", "vector"})
 COUNTED = frozenset({"tally"})
 # Work under way, and the pairing with this home's bots. Neither means anything in another home.
 TRANSIENT = frozenset({"job", "link"})
+# A full-text table, which has no page of its own, and the tables that FTS5 keeps it in.
+_FULL_TEXT_PARTS = ("", "_config", "_content", "_data", "_docsize", "_idx")
 
 
 class Column(NamedTuple):
@@ -19,14 +21,13 @@ class Column(NamedTuple):
     unique: bool
 
 
-def kept_tables(connection: sqlite3.Connection, schema: str = "main") -> list[str]:
+def kept_tables(connection: sqlite3.Connection) -> list[str]:
     """Returns the tables that an export holds: all that cannot be rebuilt."""
-    select = (
-        "SELECT name FROM pragma_table_list WHERE schema = ? AND type = 'table' "
-        "AND name NOT LIKE 'sqlite%' ORDER BY name"
-    )
-    names = [name for (name,) in connection.execute(select, (schema,))]
-    return [name for name in names if name not in DERIVED | COUNTED | TRANSIENT]
+    # pragma_table_list would tell the kinds of table apart, but it needs SQLite 3.37.
+    select = "SELECT name, rootpage FROM sqlite_master WHERE type = 'table'"
+    tables = connection.execute(f"{select} AND name NOT LIKE 'sqlite%'").fetchall()
+    full_text = {name + part for name, page in tables if not page for part in _FULL_TEXT_PARTS}
+    return sorted({name for name, _ in tables} - full_text - DERIVED - COUNTED - TRANSIENT)
 
 
 def columns(db: Database, table: str) -> dict[str, Column]:
