@@ -27,12 +27,68 @@ def test_quotations_links_code_and_explanations_stay_whole(text):
     assert speech.split([text]) == [text]
 
 
+LONG = "I remember that your next appointment at the clinic, after lunch, is"
+
+
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "with Dr. Okafor",
+        "with Prof. Li and Mrs. Brown",
+        "with J. R. Okafor",
+        "with Jane Okafor, Ph.D. Monday",
+        "near St. Mary's",
+        "with someone, e.g. Jane,",
+        "at 9 a.m. Monday",
+        "at 9p.m. Monday",
+        "with the U.S. Navy",
+        "in room No. 5",
+        "on Jan. 3",
+        "about 2 tbsp. of syrup",
+    ],
+)
+def test_an_abbreviation_is_no_pause(middle):
+    text = f"{LONG} {middle} at the main building."
+    assert speech.split([text]) == [text]
+
+
+@pytest.mark.parametrize(
+    "bubbles",
+    [
+        [
+            "Here is what I would try first for the next few days: 1. Sleep earlier than usual.",
+            "2. Walk after lunch.",
+        ],
+        [f"{LONG} for two things: a. Your knee.", "b. Your back."],
+        [f"{LONG} also for this.", "3. Ask about your knee."],
+        [f"{LONG} for 1. Your knee and 2. Your back."],
+        ["这几天可以先试试下面这两个办法：1. 早点睡觉；", "2. 午饭以后出去走一走。"],
+    ],
+)
+def test_a_label_stays_with_its_item(bubbles):
+    assert speech.split([" ".join(bubbles)]) == bubbles
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["at 12.", "at 9:30.", "in 2027.", "a no.", "where we sat.", "at Anna's.", "with Dr. Li."],
+)
+def test_a_sentence_still_ends_after_a_number_or_a_short_word(ending):
+    bubbles = [f"{LONG} {ending}", "Bring your card and the letter."]
+    assert speech.split([" ".join(bubbles)]) == bubbles
+
+
+def test_chat_with_no_capitals_is_still_cut():
+    bubbles = [f"{LONG.lower()} with dr. okafor.", "bring your card and the letter."]
+    assert speech.split([" ".join(bubbles)]) == bubbles
+
+
 def test_cutting_never_makes_more_than_four_bubbles():
     texts = ["今天路过一家很小的旧书店，门口趴着一只很胖的橘猫"] * 3
     assert speech.split(texts) == texts
 
 
-@given(st.text('猫好ab ，。！?.「」“”"', max_size=90))
+@given(st.text('猫好abA12 ，。！?.「」“”"', max_size=90))
 def test_cutting_loses_no_words(text):
     def kept(words):
         return words.replace(" ", "").replace("，", "")
