@@ -20,6 +20,8 @@ Vector = Sequence[float]
 
 # Within what the usual models take. The words of a longer text are still all searched.
 _MAX_CHARACTERS = 500
+# Qwen refuses a call with more, and the others' limits are higher.
+_MAX_TEXTS = 10
 _TIMEOUT_S = 120
 _BACKOFF_S = 30
 
@@ -75,16 +77,30 @@ class Embedder:
     def embed(
         self, texts: Sequence[str], interrupted: Callable[[], bool], deadline_s: float = _TIMEOUT_S
     ) -> list[Vector]:
+        """Returns a vector for each text. `deadline_s` bounds all the calls together."""
         texts = [clip(text.strip(), _MAX_CHARACTERS) for text in texts]
         if not self._settings.base_url:
             return [vector.tolist() for vector in self._model.embed(texts)]
+        url = f"{self._settings.base_url.rstrip('/')}/embeddings"
+        deadline = time.monotonic() + deadline_s
+        vectors: list[Vector] = []
+        for start in range(0, len(texts), _MAX_TEXTS):
+            left_s = max(deadline - time.monotonic(), 0)
+            vectors += self._request(url, texts[start : start + _MAX_TEXTS], interrupted, left_s)
+        if len({len(vector) for vector in vectors}) > 1:
+            raise ModelError("embedding: the vectors differ in length")
+        return vectors
+
+    def _request(
+        self, url: str, texts: Sequence[str], interrupted: Callable[[], bool], deadline_s: float
+    ) -> list[Vector]:
         key = self._key.get_secret_value() if self._key else None
         if self._settings.api_key_env and not (key and key.isascii() and key.isprintable()):
             raise ModelUnavailable(f"embedding: {self._settings.api_key_env} does not hold a key")
         try:
             response = http.request(
                 "POST",
-                f"{self._settings.base_url.rstrip('/')}/embeddings",
+                url,
                 json={"model": self._settings.name, "input": texts},
                 headers={"Authorization": f"Bearer {key}"} if key else None,
                 deadline_s=deadline_s,
@@ -108,6 +124,6 @@ def _vectors(body: bytes, count: int) -> list[Vector]:
         items = sorted(_Answer.model_validate_json(body).data, key=lambda item: item.index)
     except ValidationError:
         items = []
-    if len(items) != count or len({len(item.embedding) for item in items}) != 1:
+    if len(items) != count:
         raise ModelError("embedding: the answer does not hold one vector for each text")
     return [item.embedding for item in items]

@@ -51,6 +51,18 @@ def test_the_nearest_is_found_among_more_than_are_rescored(rig, endpoint):
     assert found(kin, "kitten") == ["我家的猫"]
 
 
+def test_an_endpoint_that_takes_ten_texts_is_sent_each_text_once(rig, endpoint):
+    endpoint.max_texts = 10
+    kin = rig(endpoint.settings(more=PATIENT))
+    texts = [*(f"latte {n}" for n in range(24)), "我家的猫"]
+    messages = [{"id": text, "role": "kin", "text": text} for text in texts]
+    kin.call("message.add_many", messages=messages)
+    kin.settle()
+    assert endpoint.texts() == texts
+    assert [len(each.body["input"]) for each in endpoint.requests] == [10, 10, 5]
+    assert found(kin, "kitten") == ["我家的猫"]
+
+
 def test_a_new_embedder_reindexes_what_was_said_before(rig, endpoint):
     kin = start(rig, "")
     for name in ("first", "second"):

@@ -10,6 +10,7 @@ class FakeEmbeddings(Server):
         super().__init__()
         self.refused = None  # a request that holds this word fails
         self.instead = None  # a response for every request
+        self.max_texts = 2048  # in one request
         self.padding = 0  # more dimensions
 
     def settings(self, name="topics", more=""):
@@ -24,6 +25,8 @@ class FakeEmbeddings(Server):
             return Response(404)
         if self.instead:
             return self.instead
+        if len(texts) > self.max_texts:
+            return Response(400, {"error": {"code": "InvalidParameter"}})
         if self.refused and any(self.refused in text for text in texts):
             return Response(500, {"error": {"message": f"cannot embed {texts}"}})
         data = [{"index": n, "embedding": self._vector(text)} for n, text in enumerate(texts)]
