@@ -23,7 +23,8 @@ class Still(Rig):
 
 def tables(database):
     """Every row of every table, apart from the full-text index and SQLite's own."""
-    listed = "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    listed = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'
+        AND (name NOT LIKE 'search%' OR name = 'search_text')"""
     with closing(sqlite3.connect(database)) as db:
         db.row_factory = sqlite3.Row
         names = [name for (name,) in db.execute(listed)]

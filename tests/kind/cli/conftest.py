@@ -1,6 +1,7 @@
 import os
 import subprocess
 from contextlib import suppress
+from importlib import import_module
 from typing import NamedTuple
 from unittest import mock
 
@@ -35,6 +36,7 @@ def cli(home, capsys):
 @pytest.fixture
 def forked_restore(monkeypatch):
     """Forks the `kin-daemon --restore` that `kin restore` runs when no daemon does."""
+    import_module("kind.cli.launch")  # its annotations need the real Popen
     popen = subprocess.Popen
 
     def start(arguments, **options):
