@@ -17,6 +17,7 @@ from config.embedding import Embedding
 from config.explore import Explore
 from config.figure import Figure
 from config.language import Language
+from config.media import Media, Transcription
 from config.memory import Memory
 from config.models import Models
 from config.reach import Reach
@@ -164,6 +165,8 @@ class Settings(Section):
     contact: Contact = Contact()
     model: Models = Models()
     embedding: Embedding | None = None
+    media: Media = Media()
+    transcription: Transcription = Transcription()
     recall: Recall = Recall()
     consolidation: Consolidation = Consolidation()
     memory: Memory = Memory()

@@ -41,6 +41,11 @@ class Fingerprint:
     part_ids: tuple[str, ...]  # each file in it that is not empty
 
 
+def safe_name(name: str) -> str:
+    """Returns a file's name without what could mislead a header, a path or a reader."""
+    return _UNSAFE.sub("_", name)
+
+
 def read(path: Path) -> File:
     try:
         # Without O_NONBLOCK, opening a pipe would wait for ever.
@@ -51,7 +56,7 @@ def read(path: Path) -> File:
     except OSError as error:
         raise Invalid(f"the file cannot be read: {error.strerror}") from None
     _verify_size(len(data))
-    return File(_UNSAFE.sub("_", path.name), data)
+    return File(safe_name(path.name), data)
 
 
 def gather(folder: Path) -> dict[str, bytes]:
@@ -63,7 +68,7 @@ def gather(folder: Path) -> dict[str, bytes]:
         for path in _walk(folder):
             data = read(path).data
             _verify_size(size := size + len(data))
-            files["/".join(_UNSAFE.sub("_", p) for p in path.relative_to(folder).parts)] = data
+            files["/".join(safe_name(p) for p in path.relative_to(folder).parts)] = data
     except OSError as error:
         raise Invalid(f"its folder cannot be read: {error.strerror}") from None
     if size == 0:

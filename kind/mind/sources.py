@@ -8,8 +8,9 @@ from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
 from kind.errors import Invalid, NotFound
+from kind.mind.media import Attachment, MediaState, Medium, Quote
 from kind.mind.text.words import fold
-from kind.records import Basis, Record, Time
+from kind.records import MAX_TEXT_BYTES, Basis, Record, Time
 
 NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no one
 FORGOTTEN = "forgotten"  # the `replaced_by` of a source that is about to be erased
@@ -38,6 +39,23 @@ class Source(Record):
     channel: str | None = None
     historical: bool = False
     replaced_by: str | None = None  # the source that corrects this one
+    attachments: tuple[Attachment, ...] = ()
+    quote: Quote | None = None
+
+    @property
+    def shown(self) -> str:
+        """Its words, and what it carried in brackets. Rules read only `text`, the speaker's own."""
+        carried = (
+            f"[{f'{each.medium} {each.name}'.strip()}{f': {each.text}' if each.text else ''}]"
+            for each in self.attachments
+            if not (each.medium is Medium.VOICE and each.state is MediaState.READ)
+        )
+        return "\n".join(filter(None, (self.text, *carried))) if self.attachments else self.text
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether something that it carried has yet to be seen, heard or read."""
+        return any(each.state is MediaState.PENDING for each in self.attachments)
 
     @property
     def other_name(self) -> str | None:
@@ -60,6 +78,14 @@ def new_source(message_id: str, role: Role, text: str, now: datetime, **fields: 
     """Creates a source recorded now, and said now unless `fields` has `at`."""
     known = {"id": source_id(message_id), "message_id": message_id, "at": now} | fields
     return Source(role=role, text=text, recorded_at=now, **known)
+
+
+def with_words(source: Source, transcripts: Iterable[str]) -> Source:
+    """Adds what was spoken in a message to what was typed."""
+    text = "\n".join(each for each in (source.text, *transcripts) if each.strip())
+    return source.replace(
+        text=text.encode(errors="replace")[:MAX_TEXT_BYTES].decode(errors="ignore")
+    )
 
 
 def verify(cited: Iterable[str], known: Mapping[str, Source], now: datetime) -> list[Source]:

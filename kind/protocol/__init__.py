@@ -19,6 +19,7 @@ _MODULES = (
     "erasure",
     "archive",
     "conversation",
+    "media",
     "channels",
     "habits",
     "continuity",

@@ -1,22 +1,29 @@
 """Methods for talking with Kin, and for what it sends."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from kind.jobs import JobState
 from kind.mind.contact.gate import Pause
+from kind.mind.media import Attachment, Quote
 from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
 from kind.mind.sources import Role
-from kind.protocol.memory import Added
+from kind.protocol.media import Carrying
+from kind.protocol.memory import Added, Query
 from kind.protocol.method import Limit, Method, Nothing, Request
-from kind.records import MessageText, Name, Record, Time
+from kind.records import Name, Record, Time
 
 
-class ChatRequest(Request):
+class ChatRequest(Carrying):
     id: Name
-    text: MessageText
+    text: Query = ""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.require_content(self.text)
+        return self
 
 
 CHAT_SEND = Method(
@@ -74,6 +81,8 @@ class ChatLine(Record):
     role: Role
     speaker: str | None = None
     text: str
+    attachments: tuple[Attachment, ...] = ()
+    quote: Quote | None = None
     channel: str | None = None
     source_id: str | None = Field(None, description="Null for a notice, and until it is accepted.")
     bubble_id: str | None = Field(None, description="Null unless Kin sent it itself.")

@@ -4,7 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from kind.mind.media import Attachment, Quote
 from kind.mind.sources import Role, Source
+from kind.protocol.media import Carrying, excerpts
 from kind.protocol.method import Method, Request
 from kind.records import MessageText, Name, Record, Time, within_limit
 
@@ -23,13 +25,15 @@ class NewMessage(Request):
     historical: bool = Field(False, description="Searchable and citable, but never appraised.")
 
 
-class OneMessage(NewMessage):
+class OneMessage(Carrying, NewMessage):
+    text: Query = ""
     replaces: Name | None = Field(
         None, description="The `id` of a reply of Kin's that was discarded for this one."
     )
 
     @model_validator(mode="after")
-    def _spares_the_owner(self) -> Self:
+    def _check(self) -> Self:
+        self.require_content(self.text)
         if self.replaces and self.role != "kin":
             raise ValueError("replaces is for Kin's messages only")
         return self
@@ -91,11 +95,15 @@ class Said(Record):
     text: str
     at: Time
     recorded_at: Time
+    attachments: tuple[Attachment, ...] = ()
+    quote: Quote | None = None
 
     @classmethod
     def of(cls, source: Source) -> "Said":
+        """A message without words has what it carried, in brackets, as its text."""
+        source = source.replace(attachments=excerpts(source))
         shared = source.model_dump(include=set(Said.model_fields))
-        return Said(source_id=source.id, **shared)
+        return Said(source_id=source.id, **shared | {"text": source.text or source.shown})
 
 
 class Hit(Said):

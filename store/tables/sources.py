@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 
 import peewee
+from pydantic_core import to_json
 
 from kind.mind.sources import NOTES, Role, Source, shown_once
 from store.db.database import Database
@@ -17,7 +18,8 @@ from store.tables.singletons import LastOwnerMessage, Singleton
 SPOKEN = (Role.OWNER, Role.KIN)
 _LONGEST_ANSWER = 20
 _SAME_TIME = timedelta(milliseconds=1)
-_COLUMNS = [name for name in Source.model_fields if name != "seq"]
+_PLAIN = [name for name in Source.model_fields if name not in ("seq", "attachments", "quote")]
+_COLUMNS = [*_PLAIN, "attachments", "quote"]
 _KNOWN_IDS = """
     SELECT value FROM json_each(?)
     WHERE value IN (SELECT id FROM source) OR value IN (SELECT id FROM tombstone)"""
@@ -25,9 +27,15 @@ _OWNER_TIMES = f"""
     SELECT at FROM source WHERE at BETWEEN ? AND ? AND +role = '{Role.OWNER}'"""
 
 
+def _values(source: Source) -> list[object]:
+    carried = to_json(source.attachments).decode(), source.quote and source.quote.model_dump_json()
+    return [*(getattr(source, name) for name in _PLAIN), *carried]
+
+
 class Sources(Rows[Source]):
     name = "source"
     record = Source
+    nested = ("attachments", "quote")
 
     def __init__(self, db: Database) -> None:
         super().__init__(db)
@@ -45,7 +53,7 @@ class Sources(Rows[Source]):
             if source.id not in known:
                 new.setdefault(source.id, source)
         self.db.check_save(*new.values())
-        rows = [[getattr(source, name) for name in _COLUMNS] for source in new.values()]
+        rows = [_values(source) for source in new.values()]
         last = self.db.insert_all(f"source ({', '.join(_COLUMNS)})", rows)
         return [each.replace(seq=seq) for seq, each in enumerate(new.values(), last - len(new) + 1)]
 
@@ -122,7 +130,9 @@ class Sources(Rows[Source]):
     def keep_last_heard(self) -> None:
         """Saves when the owner last wrote, so forgetting it does not lengthen their silence."""
         if heard := self.last_heard():
-            blanked = heard.replace(text="", message_id="", speaker=None)
+            blanked = heard.replace(
+                text="", message_id="", speaker=None, attachments=(), quote=None
+            )
             self._last_owner_message.set(LastOwnerMessage(source=blanked))
 
     def named(self, ids: Iterable[str]) -> list[Source]:

@@ -51,7 +51,7 @@ WORDLESS = {
 }
 # Words outside the ledgers, which the code for forgetting names one by one.
 ERASED = {
-    "source": "role text speaker channel replaced_by",
+    "source": "role text speaker channel replaced_by attachments quote",
     "bubble": "text note",
     "change": "changed reason",
     "command": "result",

@@ -2,14 +2,14 @@
 
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
-from actors.server.methods.memory import as_source
-from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
-from actors.services.intake import receive
+from actors.server.methods.memory import receive_carrying
+from actors.server.methods.registry import reads, writes
 from kind.errors import Invalid
 from kind.mind.contact.gate import Pause
 from kind.mind.outbox import MessageKind
+from kind.mind.sources import Role, new_source
 from kind.protocol import conversation as p
-from kind.protocol.memory import Added, NewMessage
+from kind.protocol.memory import Added
 from kind.protocol.method import Nothing
 
 _INBOX_PAGE = 200
@@ -17,9 +17,8 @@ _INBOX_PAGE = 200
 
 @writes(p.CHAT_SEND, atomic=False)
 def send(request: p.ChatRequest, world: World) -> Added:
-    message = NewMessage(id=request.id, role="owner", text=request.text, channel="local")
-    source = as_source(message, world.now())
-    added = receive.receive(world, [source], reply=True, timeout_s=WRITE_TIMEOUT_S)
+    source = new_source(request.id, Role.OWNER, request.text, world.now(), channel="local")
+    added = receive_carrying(request, source, world, reply=True)
     return Added(source_id=source.id, duplicate=not added)
 
 

@@ -1,14 +1,16 @@
 """Serves the methods that add to memory."""
 
+from base64 import b64decode
 from datetime import datetime
 from itertools import islice
 
 from actors.runtime.world import World
 from actors.server.methods.registry import WRITE_TIMEOUT_S, writes
-from actors.services.intake import receive, supersede
+from actors.services.intake import media, receive, supersede
 from kind.errors import Conflict, Invalid, NotFound
 from kind.mind.sources import NOTES, Role, Source, new_source, source_id
 from kind.protocol import memory as p
+from kind.protocol.media import Carrying
 
 # Small enough that an owner's message never waits long for the write lock.
 _PER_TRANSACTION = 100
@@ -25,15 +27,28 @@ def as_source(message: p.NewMessage, now: datetime) -> Source:
     )
 
 
+def receive_carrying(
+    request: Carrying, source: Source, world: World, *, reply: bool = False
+) -> list[Source]:
+    """Saves a message with the attachments and the quotation that its request gives."""
+    if key := request.reply_to:
+        quoted = world.store.sources.find(key)
+        if quoted is None and not world.store.tombstones.among([key]):
+            raise NotFound(f"reply_to: no source has the id {key}; nothing was saved")
+        source = source.replace(quote=media.quote_of(quoted))
+    uploads = [media.Upload(a.name, a.media_type, b64decode(a.data)) for a in request.attachments]
+    return media.receive_with(world, source, uploads, reply=reply, timeout_s=WRITE_TIMEOUT_S)
+
+
 @writes(p.MESSAGE_ADD, atomic=False)
 def add(request: p.OneMessage, world: World) -> p.Added:
     source = as_source(request, world.now())
     if request.replaces is None:
-        added = receive.receive(world, [source], timeout_s=WRITE_TIMEOUT_S)
+        added = receive_carrying(request, source, world)
         return p.Added(source_id=source.id, duplicate=not added)
     with world.store.write(WRITE_TIMEOUT_S, urgent=not source.historical):
         discarded = _discarded(request.replaces, world)
-        added = receive.receive(world, [source])
+        added = receive_carrying(request, source, world)
         if added and discarded:
             supersede.supersede(discarded, source, world)
     return p.Added(source_id=source.id, duplicate=not added)

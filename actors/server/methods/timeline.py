@@ -12,6 +12,7 @@ from kind.jobs import JobState
 from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import Role, shown_once
 from kind.protocol import conversation as p
+from kind.protocol.media import excerpts
 from store import Store
 from store.tables.timeline import Entry, Place
 
@@ -72,6 +73,7 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
     if source:
         fields = {"id": source.id, "channel": source.channel} | fields
         fields |= {"source_id": source.id, **source.non_null("role", "speaker", "text")}
+        fields |= {"attachments": excerpts(source), "quote": source.quote}
     return p.ChatLine(**fields)
 
 
