@@ -46,6 +46,8 @@ class Attachment:
     medium: Medium
     name: str
     fetch: Callable[[Stopped], bytes]  # called only for the owner's messages
+    media_type: str = ""  # as the platform states or implies it; empty if unknown
+    transcript: str = ""  # the platform's own, of a voice note
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,9 @@ class Incoming:
     text: str = ""
     attachments: tuple[Attachment, ...] = ()
     reply_token: str = ""
+    reply_to: str = ""  # the quoted message: an earlier `Incoming.id`, or a bubble's `platform_id`
+    quote: str = ""  # the quoted text, if the platform gives it
+    edits: str = ""  # the `Incoming.id` that the edited message first came with
 
 
 @dataclass(frozen=True)
