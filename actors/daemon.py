@@ -132,4 +132,5 @@ class Daemon:
         for role in ModelRole:
             if endpoint := self.world.endpoint(role):
                 sent = "messages, related memories, scores and the persona"
+                sent = "pictures and their captions" if role is ModelRole.VISION else sent
                 log.info("%s: %s go to %s at %s", role, sent, endpoint.name, endpoint.provider)

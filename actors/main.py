@@ -1,6 +1,7 @@
 """`kin-daemon`: runs one companion in the foreground."""
 
 import argparse
+import ctypes
 import gc
 import logging
 import os
@@ -28,6 +29,8 @@ from store.db import faults, requirements
 
 log = logging.getLogger("kin")
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="kin-daemon", description="Runs Kin in the foreground.")
@@ -52,6 +55,7 @@ def main() -> None:
     os.umask(0o077)
     # Each SQL statement releases the GIL, and by default would wait 5 ms behind a busy thread.
     sys.setswitchinterval(0.0005)
+    _return_large_blocks()
     try:
         with faults.translated():
             requirements.check()
@@ -62,6 +66,13 @@ def main() -> None:
                 _reexec(home, clock)
     except (KinError, files.ConfigError, OSError) as error:
         sys.exit(f"kin-daemon: {error}")
+
+
+def _return_large_blocks() -> None:
+    """Left to itself, glibc keeps blocks the size of the largest file that a thread has handled."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            mallopt(threshold, 1024 * 1024)
 
 
 def serve(home: Home, clock: Clock) -> bool:

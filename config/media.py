@@ -9,6 +9,7 @@ from config.values import KeyName, Section, Span, Url
 
 class Media(Section):
     quota_mb: NonNegativeInt = 2_048
+    describe_pictures: bool = True
     reply_wait_seconds: Annotated[Span, Field(le=600)] = 60
 
 

@@ -29,10 +29,11 @@ class ModelRole(StrEnum):
     REVIEW = "review"
     AUDIT = "audit"
     REPLY = "reply"
+    VISION = "vision"
 
 
 OF_A_SERVER = ("name", "api_key_env", "dialect", "price", "context_window", "extra_body")
-_LOW_EFFORT = (ModelRole.CONSOLIDATE, ModelRole.REPLY)
+_LOW_EFFORT = (ModelRole.CONSOLIDATE, ModelRole.REPLY, ModelRole.VISION)
 
 
 Dollars = Annotated[float, Field(ge=0, le=10_000)]
@@ -111,6 +112,8 @@ class Models(ModelChoice):
         return {role: self._choice(role) for role in ModelRole}
 
     def _choice(self, role: ModelRole) -> ModelChoice:
+        if role is ModelRole.VISION and role not in self.roles:
+            role = ModelRole.REPLY  # so that pictures go to no server that the talk does not
         own = self.roles.get(role, ModelChoice())
         inherited = self.model_dump(exclude={"roles"})
         if own.base_url and own.base_url != self.base_url:

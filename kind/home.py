@@ -30,6 +30,7 @@ class Home:
         self.cells = self.path / "cells"  # a running CLI's throwaway home
         self.works = self.path / "works"
         self.media = self.path / "media"  # what messages carried, by hash
+        self.models = self.path / "models"
         self.database = self.path / "kin.db"
         self.socket = self.path / "kin.sock"
         self.lock = self.path / "kin.lock"

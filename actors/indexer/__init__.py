@@ -15,6 +15,7 @@ ACTOR = ActorSpec(
         payloads.Vacuum: erase.vacuum,
         payloads.Checkpoint: erase.checkpoint,
         payloads.CleanBackups: erase.clean_backups,
+        payloads.CleanMedia: erase.clean_media,
         payloads.CleanRuns: erase.clean_runs,
         payloads.ReplayQueries: replay.replay,
     },

@@ -6,6 +6,7 @@ from pathlib import Path
 from actors.runtime.payloads import (
     Checkpoint,
     CleanBackups,
+    CleanMedia,
     CleanRuns,
     Forget,
     Inspect,
@@ -14,7 +15,7 @@ from actors.runtime.payloads import (
 )
 from actors.runtime.runner import postpone
 from actors.runtime.world import World
-from actors.services.backup import db_copies
+from actors.services.backup import db_copies, kept_files
 from actors.services.forget import in_chat, scrub_files, service
 from actors.services.forget.scrub_files import forget_in_copy
 from actors.services.works import run_folders
@@ -88,6 +89,12 @@ def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
             forget_in_copy(forgotten, other)
             db_copies.scrub(other.store)
             disk.replace_durably(copy, path)
+
+
+def clean_media(payload: CleanMedia, job: Job, world: World) -> None:
+    # An import writes its files before their messages, and holds `copying` meanwhile.
+    with world.store.db.copying, world.finishing(job):
+        kept_files.sweep_media(world.store, world.home)
 
 
 def clean_runs(payload: CleanRuns, job: Job, world: World) -> None:

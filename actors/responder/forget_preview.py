@@ -86,7 +86,7 @@ def _meant(payload: PreviewForget, request: Source, world: World) -> list[Source
         # Only the index knows a word's other forms, and only the table has corrected messages.
         hits = [each for each, _ in recall(world, words, _SEARCHED // 10)]
         holding = [*sources.containing(words.split(), _SEARCHED), *hits]
-        found += [each for each in holding if holds_phrase(each.text, words)]
+        found += [each for each in holding if holds_phrase(each.shown, words)]
         if all(each == request for each in found):
             wanted = key_words(words)
             alike = [
@@ -94,18 +94,18 @@ def _meant(payload: PreviewForget, request: Source, world: World) -> list[Source
                 for each in hits
                 if each.role is Role.OWNER
                 and each != request
-                and 2 * sum(holds_phrase(each.text, word) for word in wanted) >= len(wanted) > 0
+                and 2 * sum(holds_phrase(each.shown, word) for word in wanted) >= len(wanted) > 0
             ]
             found = alike[:_GUESSES]
     elif not found:
         return pointed_at(request, world)
-    said = {word for each in found for word in key_words(each.text)}
+    said = {word for each in found for word in key_words(each.shown)}
     gives_away = found and (words or not said.isdisjoint(key_words(request.text)))
     return list({each.id: each for each in (*found, *([request] if gives_away else []))}.values())
 
 
 def _lines(affected: Affected, language: Language, world: World) -> list[str]:
-    owners = [each.text for each in affected.sources.values() if each.role is Role.OWNER]
+    owners = [each.shown for each in affected.sources.values() if each.role is Role.OWNER]
     lines = [_WOULD_GO.say(language)]
     lines += [_QUOTED.say(language, text=clip(text, _EXCERPT)) for text in owners]
     if others := len(affected.sources) - len(owners):

@@ -112,6 +112,7 @@ class Reply(JobPayload):
 
     source_ids: tuple[str, ...]  # oldest first
     alone: bool = False  # never to be answered together with others
+    held: bool = False  # it waits, until it is due, for attachments to be read
 
 
 class Compose(JobPayload):
@@ -229,6 +230,10 @@ class CleanBackups(_Scrub):
     kind = "erase_backups"
 
 
+class CleanMedia(_Scrub):
+    kind = "erase_media"
+
+
 class CleanRuns(_Scrub):
     kind = "erase_runs"
 
@@ -262,6 +267,23 @@ class Embed(JobPayload):
 
     space: int
     seqs: tuple[int, ...]
+
+
+class Perceive(JobPayload):
+    """Describes, transcribes or reads a message's attachments."""
+
+    actor = "embedder"
+    kind = "perceive"
+    refers_to = ("source_id",)
+
+    source_id: str
+    reply: bool = False
+    backlog: bool = False
+    late: bool = False  # the reply and the appraisal have gone ahead without it
+
+    @property
+    def priority(self) -> Priority:
+        return Priority.BACKLOG if self.backlog else Priority.URGENT
 
 
 class _Consolidation(JobPayload):

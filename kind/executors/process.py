@@ -8,8 +8,10 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
 
-from kind.executors.contract import Run, RunFailed
+from kind.executors.contract import Halt, RunFailed
 
 MAX_OUTPUT_BYTES = 8 * 1024 * 1024
 _STDERR_BYTES = 4096
@@ -18,6 +20,16 @@ _POLL_S = 0.1
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ")
 # Its input ends when the daemon does, even by SIGKILL, and it then takes the group down.
 _GUARD = ("/bin/sh", "-c", 'read -r _; kill -s KILL -- "-$0"')
+
+
+class Bounds(Protocol):
+    """Where a program runs, and until when. A `Run` is one."""
+
+    @property
+    def workdir(self) -> Path: ...
+
+    @property
+    def halt(self) -> Callable[[], Halt | None]: ...
 
 
 @dataclass(frozen=True)
@@ -29,7 +41,7 @@ class Ended:
 
 def run_process(
     argv: Sequence[str],
-    run: Run,
+    run: Bounds,
     *,
     stdin: bytes,
     env: Mapping[str, str],
@@ -85,7 +97,7 @@ def _read(pipes: selectors.BaseSelector, wait_s: float) -> bool:
 
 @contextmanager
 def _started(
-    argv: Sequence[str], run: Run, stdin: bytes, env: Mapping[str, str]
+    argv: Sequence[str], run: Bounds, stdin: bytes, env: Mapping[str, str]
 ) -> Iterator[subprocess.Popen[bytes]]:
     with ExitStack() as stack:
         # A file, unlike a pipe, cannot block on a program that never reads it.

@@ -11,6 +11,7 @@ from typing import Any
 from config import language
 from config.dimensions import Dimension
 from config.settings import Settings
+from kind.judge import carried
 from kind.judge.interface import Situation
 from kind.judge.short_ids import ShortIds
 from kind.mind import context
@@ -93,6 +94,7 @@ def render(
         "rhythm": s.rhythm.phase,
         "unanswered_messages": s.mind.contact.unanswered,
         "now": f"{_time(s, s.now)} ({s.now.astimezone(settings.timezone):%A})",
+        "about_attachments": carried.guide(s.subject),
         **extra,
         subject_name: [quoted(each, settings, _SUBJECT_CHARS) for each in s.subject],
     }
@@ -238,7 +240,7 @@ def quoted(source: Source, settings: Settings, chars: int = _BACKGROUND_CHARS) -
     entry["text"] = clip(source.text, chars)
     if len(source.text) > chars:
         entry["characters_left_out"] = len(source.text) - chars
-    return entry
+    return entry | carried.carried(source, chars)
 
 
 def local(at: datetime, settings: Settings) -> str:

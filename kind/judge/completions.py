@@ -1,6 +1,7 @@
 """The shape of a chat completion, and the tokens that it used."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -20,6 +21,7 @@ from kind.judge.reasoning import without_reasoning
 from kind.mind.text.words import count_tokens
 
 _SERVER_ERROR = 502
+_PICTURE, _PICTURE_TOKENS = re.compile("data:image/[a-z]+;base64,[A-Za-z0-9+/=]+"), 1_500
 
 
 class Tokens(BaseModel):
@@ -55,8 +57,11 @@ class CallUsage:
 
     @property
     def tokens(self) -> Tokens:
-        return self.usage or Tokens(
-            prompt_tokens=count_tokens(json.dumps(self.asked, ensure_ascii=False)),
+        if self.usage:
+            return self.usage
+        words, pictures = _PICTURE.subn("", json.dumps(self.asked, ensure_ascii=False))
+        return Tokens(
+            prompt_tokens=count_tokens(words) + pictures * _PICTURE_TOKENS,
             completion_tokens=count_tokens("".join(self.written)),
         )
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from kind.judge.answers import BadAnswer
+from kind.judge.carried import carried
 from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
 from kind.judge.short_ids import ShortIds
@@ -89,7 +90,8 @@ class ConsolidationModel:
 
     def _said(self, source: Source, chars: int) -> dict[str, Any]:
         at = f"{source.at.astimezone(self._zone):%Y-%m-%d %H:%M %a}"
-        return {"id": source.id, **source.author, "at": at, "text": clip(source.text, chars)}
+        said = {"id": source.id, **source.author, "at": at, "text": clip(source.text, chars)}
+        return said | carried(source, _BACKGROUND_CHARS)
 
 
 def _fact(fact: Fact) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from config.settings import Settings
 from kind.judge.answers import Spoken, within_tokens
 from kind.judge.briefing import local
+from kind.judge.carried import carried
 from kind.judge.client import ModelClient
 from kind.judge.prompts import prompt
 from kind.mind.continuity import MESSAGE_CHARS, SUMMARY_TOKENS
@@ -43,7 +44,8 @@ def summarise(
         digest = digests.get(source.id)
         if digest and digest.text and not digest.needs_review:
             return {"from": source.role, "at": at, "digest": digest.text}
-        return {"from": source.role, "at": at, "text": clip(source.text, MESSAGE_CHARS)}
+        said = {"from": source.role, "at": at, "text": clip(source.text, MESSAGE_CHARS)}
+        return said | carried(source, MESSAGE_CHARS)
 
     left = [shown(each) for each in stretch if each.id in reused or each.id not in covered]
     return client.ask_about(prompt("compact"), {"messages": left}, Compacted).summary

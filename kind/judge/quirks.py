@@ -25,6 +25,11 @@ _FEWEST_TOKENS = 1_000
 _REASONING_ROOM = 4  # a server that wants `max_completion_tokens` counts reasoning in it
 _FORMAT = re.compile("response_format|json_schema|json_object|json mode|grammar")
 _TOOLS = re.compile(r"(?=.*(tool|function))(?=.*(support|require|allow|enable|unknown))", re.DOTALL)
+_PICTURES = re.compile(
+    r"(?=.*(image|vision|multi-?modal|vlm|图))(?=.*(support|unknown|not a |missing|支持))"
+    r"|(?=.*content)(?=.*(must be a|valid|expected( a)?) string)",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Quirks:
     limit_name: str = "max_tokens"
     most_tokens: int | None = None
     takes_tools: bool = True
+    takes_pictures: bool = True
     reasons_with_tools: bool = True
     room: int | None = None  # the largest prompt to send, by `fitting.size`
     read_whole: int = 0  # the most prompt tokens that it has been shown to read
@@ -69,6 +75,9 @@ class Quirks:
             (n for n in _OPTIONAL if n in sent and re.search(rf"\b{n}\b", error)), None
         ):
             return replace(self, dropped=self.dropped | {name})
+        in_parts = any(isinstance(turn.get("content"), list) for turn in sent["messages"])
+        if in_parts and self.takes_pictures and _PICTURES.match(error):
+            return replace(self, takes_pictures=False)
         # A server that has already made a call takes tools, whatever it now complains of.
         if about_tools and all(turn["role"] != "tool" for turn in sent["messages"]):
             return replace(self, takes_tools=False)

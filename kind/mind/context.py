@@ -22,6 +22,7 @@ MAX_CONCERNS = 3
 MAX_SCORES = 5
 MAX_TRAITS = 3
 MAX_FACTS = 4  # for each memory
+_CARRIED_CHARS = 300
 _LEADING_FACTS, _LEADING_MEMORIES = 5, 2
 _NAMED_OMISSIONS = 3
 
@@ -146,7 +147,7 @@ def of_memories(
         digest, short = digests.get(source.id), None
         if digest and digest.text and not digest.needs_review:
             short = f"{said} ({at}; a model's digest of {source.id}): {quote(digest.text)}"
-        yield Item(source.id, f"{said} ({at}): {quote(source.text)}", (source.id,), short)
+        yield Item(source.id, f"{said} ({at}): {_with_attachments(source)}", (source.id,), short)
     yield from items[_LEADING_FACTS:]
 
 
@@ -205,3 +206,12 @@ def _cost(line: str) -> int:
 
 def _local(at: datetime, settings: Settings) -> str:
     return f"{at.astimezone(settings.timezone):%Y-%m-%d %H:%M}"
+
+
+def _with_attachments(source: Source) -> str:
+    carried = (
+        f"[with a {each.medium}, not their words: {quote(each.text[:_CARRIED_CHARS] or each.name)}]"
+        for each in source.attachments
+        if not each.is_speech
+    )
+    return " ".join([quote(source.text), *carried])

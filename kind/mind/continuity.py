@@ -83,7 +83,7 @@ class Manifest(Record):
 
 
 def total_tokens(messages: Sequence[Source]) -> int:
-    return sum(count_tokens(each.text[:MESSAGE_CHARS]) + _ENVELOPE_TOKENS for each in messages)
+    return sum(count_tokens(each.shown[:MESSAGE_CHARS]) + _ENVELOPE_TOKENS for each in messages)
 
 
 def most_messages(tokens: int) -> int:

@@ -1,5 +1,6 @@
 """What a message carries besides its words: pictures, voice notes, files and a quotation."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated
 
@@ -10,6 +11,14 @@ from kind.records import Record
 MAX_ATTACHMENTS = 10
 MAX_BYTES = 20 * 1024 * 1024
 MAX_TEXT_CHARS = 60_000  # of a file's text
+
+# What an owner calls each when looking for it.
+SEARCH_WORDS = {
+    "picture": "照片 图片 photo",
+    "voice": "语音 voice",
+    "video": "视频",
+    "file": "文件 document",
+}
 
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]  # it names a file in the home
 
@@ -43,9 +52,18 @@ class Attachment(Record):
     state: MediaState = MediaState.PENDING
     text: str = Field(
         "",
-        description="A picture's description or a file's text, which are never the owner's words. "
-        "A voice note's transcript is in its message's text.",
+        description="A picture's description or a file's text, which are never the owner's words; "
+        "or a voice note's transcript, which is in its message's text too.",
     )
+
+    @property
+    def is_speech(self) -> bool:
+        """Whether its text counts as the words of whoever sent it."""
+        return self.medium is Medium.VOICE and self.state is MediaState.READ
+
+    @property
+    def label(self) -> str:
+        return f"{self.medium} {self.name}".strip()
 
 
 class Quote(Record):
@@ -54,6 +72,10 @@ class Quote(Record):
     source_id: str | None = Field(None, description="Null if Kin does not have that message.")
     role: str | None = None
     text: str
+
+
+def spoken(attachments: Iterable[Attachment]) -> list[str]:
+    return [each.text for each in attachments if each.is_speech]
 
 
 def medium_of(media_type: str) -> Medium:

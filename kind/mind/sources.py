@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
 from kind.errors import Invalid, NotFound
-from kind.mind.media import Attachment, MediaState, Medium, Quote
+from kind.mind.media import SEARCH_WORDS, Attachment, MediaState, Quote
 from kind.mind.text.words import fold
 from kind.records import MAX_TEXT_BYTES, Basis, Record, Time
 
@@ -45,12 +45,18 @@ class Source(Record):
     @property
     def shown(self) -> str:
         """Its words, and what it carried in brackets. Rules read only `text`, the speaker's own."""
+        if not self.attachments:
+            return self.text
         carried = (
-            f"[{f'{each.medium} {each.name}'.strip()}{f': {each.text}' if each.text else ''}]"
+            f"[{each.label}: {each.text}]" if each.text else f"[{each.label}]"
             for each in self.attachments
-            if not (each.medium is Medium.VOICE and each.state is MediaState.READ)
+            if not each.is_speech
         )
-        return "\n".join(filter(None, (self.text, *carried))) if self.attachments else self.text
+        return "\n".join(filter(None, (self.text, *carried)))
+
+    @property
+    def searchable(self) -> str:
+        return " ".join([self.shown, *(SEARCH_WORDS[each.medium] for each in self.attachments)])
 
     @property
     def is_pending(self) -> bool:
@@ -114,7 +120,7 @@ def verify_basis(basis: Basis | None, evidence: Iterable[Source]) -> None:
 
 def shown_once(conversation: Sequence[Source]) -> list[Source]:
     """Drops each whole reply whose separate bubbles come just before or after it."""
-    words = {s.id: fold(s.text).replace(" ", "") for s in conversation if s.role is Role.KIN}
+    words = {s.id: fold(s.shown).replace(" ", "") for s in conversation if s.role is Role.KIN}
 
     def beside(whole: Source, others: Iterable[Source]) -> list[str]:
         own = takewhile(lambda s: s.id in words and s.speaker == whole.speaker, others)
@@ -135,7 +141,7 @@ def containing_neighbour(sources: Iterable[Source]) -> list[Source]:
     kins = sorted((s for s in sources if s.role is Role.KIN), key=lambda s: (s.at, s.seq))
     pairs = [pair for pair in pairwise(kins) if pair[1].at - pair[0].at <= _ONE_REPLY]
     both_ways = (*pairs, *(pair[::-1] for pair in pairs))
-    return [whole for part, whole in both_ways if part.text in whole.text]
+    return [whole for part, whole in both_ways if part.shown in whole.shown]
 
 
 def last_exchanges(conversation: Sequence[Source], count: int) -> list[Source]:

@@ -5,16 +5,17 @@ The tables come from the real schema, so a new one is exported with no code of i
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from kind.errors import Invalid, NoRoom
 from kind.limits import MAX_RECORD, has_too_many_values
 from store import migrations
-from store.backup import backups
+from store.backup import backups, file_copies
 from store.db import faults, schema
 from store.db.database import Database
 
@@ -32,12 +33,15 @@ _PARSE_ERRORS = (
 )
 
 
-def lines(db: Database, files: Mapping[str, bytes]) -> Iterator[str]:
+def lines(
+    db: Database, files: Mapping[str, bytes], copies: Iterable[tuple[str, bytes]]
+) -> Iterator[str]:
     """Yields the lines of an export. Call it within one snapshot."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     yield _line({"kin_export": FORMAT, "schema": version})
     count = 0
-    for count, (table, row) in enumerate(_rows(db, files), start=1):  # noqa: B007
+    copied = ((file_copies.TABLE, {"id": key, "content": content}) for key, content in copies)
+    for count, (table, row) in enumerate(chain(_rows(db, files), copied), start=1):  # noqa: B007
         yield _line({"table": table, "row": row})
     yield _line({"end": count})
 
@@ -107,7 +111,8 @@ def _create(header: dict[str, int], connection: sqlite3.Connection) -> None:
     steps = "\n".join(scripts[:version])
     # In one transaction, or each statement would wait for the disk.
     connection.executescript(
-        f"BEGIN;\n{steps}\n{backups.CREATE_FILES}; PRAGMA user_version = {version:d}; COMMIT"
+        f"BEGIN;\n{steps}\n{backups.CREATE_FILES}; {file_copies.CREATE};"
+        f"PRAGMA user_version = {version:d}; COMMIT"
     )
 
 

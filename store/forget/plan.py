@@ -34,6 +34,7 @@ def hide(store: "Store", source_ids: Collection[str]) -> None:
     """
     for source in store.sources.named(source_ids):
         store.search.remove(source)
+    store.sources.drop_quotes(source_ids, lambda _: False)
     update = (
         f"UPDATE source SET replaced_by = ? WHERE replaced_by ISNULL AND +role != ? AND id {AMONG}"
     )
@@ -53,7 +54,9 @@ class ForgetPlan:
         self._ids = store.sources.with_earlier_versions(source_ids)
         self.asked = store.sources.named(self._ids)
         self._quotations = [Quotations(store, self.asked)]
-        self.repeated_in = self._quotations[0].repeated_in
+        hashes = filter(None, (a.sha256 for each in self.asked for a in each.attachments))
+        sent_again = {key for each in hashes for key in store.sources.carrying(each)} - self._ids
+        self.repeated_in = [*self._quotations[0].repeated_in, *sorted(sent_again)]
 
     def quotes(self, text: str) -> bool:
         return any(each.wording.is_quoted_in(text) for each in self._quotations)
@@ -82,6 +85,7 @@ class ForgetPlan:
         store.tombstones.add(survey.ids)
         for source in survey.sources.values():
             store.search.remove(source)
+        store.sources.drop_quotes(survey.ids, self.quotes)
         deleter.blank_echoes(self.echoing_changes(), self.echoes)
         deleter.blank(survey.blanked)
         deleter.delete(survey.deleted)

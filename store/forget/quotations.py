@@ -38,6 +38,10 @@ def ids_in(entries: set[Key], ledger: str) -> list[str]:
     return [key for name, key in entries if name == ledger]
 
 
+def _texts(source: Source) -> list[str]:
+    return [source.text, *(each.text for each in source.attachments)]
+
+
 class Quotations:
     def __init__(
         self, store: "Store", asked: Sequence[Source], cause: "Quotations | None" = None
@@ -60,7 +64,7 @@ class Quotations:
         ids, bubble_ids = {each.id for each in asked}, [each.message_id for each in asked]
         templated = self._db.column(_TEMPLATED, json.dumps(bubble_ids), RULES, DAEMON)
         own = [source for source in asked if source.message_id not in templated]
-        wording = QuoteMatcher(source.text for source in own or asked)
+        wording = QuoteMatcher(text for source in own or asked for text in _texts(source))
 
         others, earlier = "+role = 'owner'", "+role = 'kin' AND +at < ?1"
         if kins := all(source.role is Role.KIN for source in asked):

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 def entry_of(source: Source) -> Entry:
     """Tokenizes a source. This is most of the work of indexing, so do it before the write."""
-    return _entry(source.seq, form_of(source.text), "")
+    return _entry(source.seq, form_of(source.searchable), "")
 
 
 def _entry(seq: int, form: str, keys: str) -> Entry:
@@ -55,7 +55,7 @@ class Search:
     def set_keys(self, source: Source, keys: str) -> None:
         """Replaces the extra terms, in search form, by which a source is also found."""
         self._pop(source.seq)
-        self._put([_entry(source.seq, form_of(source.text), keys)])
+        self._put([_entry(source.seq, form_of(source.searchable), keys)])
 
     def remove(self, source: Source) -> None:
         """Removes a source and its keys from the index. Call it before deleting its row."""

@@ -115,6 +115,12 @@ class Bubbles(Rows[Bubble]):
         self.db.run(lambda key: self.table.delete().where(self.c.message_id == key), message_id)
         self.add(message_id, texts)
 
+    def sent_as(self, channel: str, platform_id: str) -> Bubble | None:
+        def build(channel: object, platform_id: object) -> object:
+            return self._tail(1, self.c.platform_id == platform_id, self._on(channel))
+
+        return self._first(build, channel, platform_id)
+
     def mark_read(self, channel: str, platform_id: str, at: datetime) -> None:
         """Records a read receipt. It needs the channel, as two platforms may share an id."""
 

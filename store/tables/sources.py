@@ -1,7 +1,8 @@
 """The table of sources: what was said, saved before anything else processes it."""
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import takewhile
 
@@ -23,6 +24,12 @@ _COLUMNS = [*_PLAIN, "attachments", "quote"]
 _KNOWN_IDS = """
     SELECT value FROM json_each(?)
     WHERE value IN (SELECT id FROM source) OR value IN (SELECT id FROM tombstone)"""
+_CARRYING = "attachments != '[]'"  # as in its index
+# Read without parsing, so that a damaged row keeps its files.
+_HASH = re.compile(r'"sha256": ?"([0-9a-f]{64})"')
+_WORDS_CARRIED = f"""t1.text || CASE WHEN {_CARRYING} AND json_valid(attachments) THEN (
+    SELECT group_concat(' ' || json_extract(value, '$.name') || ' ' || json_extract(value, '$.text'))
+    FROM json_each(attachments)) ELSE '' END"""
 _OWNER_TIMES = f"""
     SELECT at FROM source WHERE at BETWEEN ? AND ? AND +role = '{Role.OWNER}'"""
 
@@ -59,6 +66,26 @@ class Sources(Rows[Source]):
 
     def replace(self, old: Source, new: Source) -> None:
         self._update({"id": old.id, "replaced_by": new.id})
+
+    def save_reading(self, source: Source) -> None:
+        """Stores what was made of a message's attachments, and its text with any transcript."""
+        row = self._row(source)
+        self._update({name: row[name] for name in ("id", "text", "attachments")})
+
+    def media_hashes(self) -> set[str]:
+        rows = self.db.execute(f"SELECT attachments FROM source WHERE {_CARRYING}")
+        return {found for (stored,) in rows for found in _HASH.findall(str(stored))}
+
+    def carrying(self, word: str) -> list[str]:
+        """Returns the ids of the messages with an attachment of this hash or state."""
+        select = f"SELECT id FROM source WHERE {_CARRYING} AND instr(attachments, ?)"
+        return self.db.column(select, json.dumps(word))
+
+    def drop_quotes(self, ids: Collection[str], repeats: Callable[[str], bool]) -> None:
+        """Removes the quotations of these sources, and any other that `repeats` their words."""
+        for each in self._select(lambda: self._where(peewee.SQL("quote NOTNULL"))):
+            if each.quote and (each.quote.source_id in ids or repeats(each.quote.text)):
+                self._update({"id": each.id, "quote": None})
 
     def make_way_after(self, old: Source) -> None:
         """Keeps a correction in its original's place among messages that have the same time.
@@ -102,7 +129,7 @@ class Sources(Rows[Source]):
         """Returns the sources that contain all of the words, corrected ones included."""
 
         def build(words: object, limit: object) -> object:
-            query = self._where(self.c.role != Role.INTERNAL, contains_all("text", words))
+            query = self._where(self.c.role != Role.INTERNAL, contains_all(_WORDS_CARRIED, words))
             return query.order_by(self.c.seq).limit(limit)
 
         return self._select(build, words, limit)

@@ -35,7 +35,7 @@ def test_a_role_inherits_what_it_does_not_set():
 
 def test_one_role_may_have_a_model_while_the_rules_serve_the_rest():
     models = Models(roles={"reply": LOCAL})
-    assert [role for role in ModelRole if models.endpoint(role, {})] == ["reply"]
+    assert [role for role in ModelRole if models.endpoint(role, {})] == ["reply", "vision"]
 
 
 @pytest.mark.parametrize(

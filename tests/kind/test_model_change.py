@@ -57,7 +57,7 @@ def test_roles_with_a_model_of_their_own_stay_at_their_address(home):
 
 def test_one_roles_deepseek_key_gives_the_others_no_model(home):
     now = changed(home, "", ModelRole.REPLY, DEEPSEEK_URL)
-    assert [role for role, endpoint in now.items() if endpoint] == ["reply"]
+    assert [role for role, endpoint in now.items() if endpoint] == ["reply", "vision"]
 
 
 def test_a_saved_key_beats_a_variable_and_goes_to_its_own_address_only(home):

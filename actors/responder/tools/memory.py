@@ -57,7 +57,9 @@ def _read(arguments: Read, asked: Source, world: World) -> JsonValue:
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after]).values()
         rest = source.text[arguments.offset :]
-        page = quoted(source.replace(text=rest[:_PAGE_CHARS]), world.settings, _PAGE_CHARS)
+        carried = [each.replace(text=each.text[arguments.offset :]) for each in source.attachments]
+        part = source.replace(text=rest[:_PAGE_CHARS], attachments=tuple(carried))
+        page = quoted(part, world.settings, _PAGE_CHARS)
         if len(rest) > _PAGE_CHARS:
             page["characters_left_out"] = len(rest) - _PAGE_CHARS
         return {

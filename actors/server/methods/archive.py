@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from actors.runtime.payloads import Reindex, Tick
+from actors.runtime.payloads import Perceive, Reindex, Tick
 from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
-from actors.services.backup import archive, db_copies, recovery
+from actors.services.backup import archive, db_copies, kept_files, recovery
 from actors.services.bond import merge
 from actors.services.forget import scrub_files, service
 from actors.services.intake import receive
@@ -19,6 +19,7 @@ from kind import disk, memory_files
 from kind.errors import Damaged, Invalid, NotFound
 from kind.home import Home
 from kind.mind.history import Cause
+from kind.mind.media import MediaState
 from kind.mind.sources import Source
 from kind.protocol import archive as p
 from kind.protocol.method import Nothing
@@ -41,7 +42,7 @@ def write_export(_: Nothing, world: World) -> p.Written:
         try:
             saved = archive.read_files(home.persona, home.memory)
             with path.open("w", encoding="utf-8") as file:
-                file.writelines(export.lines(store.db, saved))
+                file.writelines(export.lines(store.db, saved, kept_files.in_home(store, home)))
         except Exception:
             path.unlink()
             raise
@@ -83,6 +84,9 @@ def _import_all(other: Store, world: World) -> None:
     merge.merge(earned, store.bond, world.now())
     store.singletons.life.set(life.replace(born_at=born_at or life.born_at))
     recovery.cancel_unfinished(world)
+    kept_files.put_back(other, home)
+    for source_id in store.sources.carrying(MediaState.PENDING):
+        world.enqueue(Perceive(source_id=source_id, backlog=True))
     world.enqueue(Reindex())
     rebuild.rebuild(world)
     world.enqueue(Tick())
@@ -112,12 +116,14 @@ def _import_files(theirs: dict[str, bytes], home: Home) -> None:
 
 def _import_messages(other: Store, world: World) -> int:
     added, corrected = 0, list[Source]()
+    kept_files.put_back(other, world.home, works=False)
     for page in _pages(other):
         spoken = [source.replace(historical=True) for source in page if source.role in SPOKEN]
         added += len(receive.receive(world, spoken, timeout_s=WRITE_TIMEOUT_S))
         corrected += [source for source in spoken if source.replaced_by]
     with world.store.write(WRITE_TIMEOUT_S):
         _import_corrections(corrected, world)
+        kept_files.sweep_media(world.store, world.home)
     return added
 
 

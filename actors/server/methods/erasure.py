@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.backup import db_copies
 from actors.services.forget import scrub_files, service
-from actors.services.intake import receive
+from actors.services.intake import receive, supersede
 from actors.services.knowledge import corrections, rebuild
 from actors.services.mind import review
-from config.language import Phrase
 from config.models import ModelRole
 from kind import memory_files
 from kind.errors import Conflict, Invalid, NotFound
@@ -28,8 +28,6 @@ from store.db.ledger import Ledger
 from store.forget import tombstones
 from store.forget.plan import Affected, ForgetPlan, hide
 from store.forget.quotations import Key
-
-_CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
 
 
 @writes(p.SOURCE_FORGET, atomic=False)
@@ -62,13 +60,17 @@ def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
     return p.Forgotten(
         source_id=request.source_id,
         dry_run=request.dry_run,
-        sources=[each if request.dry_run else each.replace(text=BLANK) for each in said],
+        sources=[each if request.dry_run else _blanked(each) for each in said],
         deleted=_names(affected.deleted),
         blanked=_names(affected.blanked),
         named=named,
         memory_file=in_memory,
         beyond_reach=beyond,
     )
+
+
+def _blanked(said: Said) -> Said:
+    return said.replace(text=BLANK, attachments=(), quote=None)
 
 
 def _hide(ids: set[str], world: World) -> None:
@@ -95,6 +97,9 @@ def _beyond_reach(plan: ForgetPlan, affected: Affected, world: World) -> Iterato
     for role in ModelRole:
         if endpoint := world.endpoint(role):
             yield p.Copy(kind="provider", name=endpoint.provider)
+    server = urlsplit(world.settings.transcription.base_url or "").hostname
+    if server and any(each.is_speech for source in sources for each in source.attachments):
+        yield p.Copy(kind="provider", name=server)
     if any(source.historical and source.role is not Role.DOCUMENT for source in sources):
         yield p.Copy(kind="import")
     for source in sources:
@@ -124,7 +129,7 @@ def find(request: p.FindRequest, world: World) -> p.Found:
 def correct(request: p.CorrectRequest, world: World) -> p.Corrected:
     store, now = world.store, world.now()
     new = new_source(request.id, Role.OWNER, request.text, now)
-    cause = Cause("review", _CORRECTED.say(world.settings.language), now, judge=OWNER)
+    cause = supersede.corrected_by_owner(world)
     first = store.sources.find(new.id)
     if first and first.text != new.text:
         raise Conflict(f"conflict: the id {request.id} was used for other content")
@@ -145,11 +150,7 @@ def _correct_message(old: Source, new: Source, cause: Cause, world: World) -> se
         raise Invalid("only your own messages can be corrected: edit a file, or forget Kin's words")
     if old.replaced_by:
         raise Conflict(f"conflict: it is corrected already, by {old.replaced_by}; correct that")
-    # It takes the old message's time, so that "tomorrow" keeps its meaning.
-    receive.receive(world, [new.replace(at=old.at, historical=old.historical, speaker=old.speaker)])
-    world.store.sources.replace(old, new)
-    world.store.sources.make_way_after(old)
-    return review.flag_for_review(review.dependents(old, world), cause, world)
+    return supersede.correct(old, new, cause, world)
 
 
 def _correct_entry(

@@ -23,7 +23,7 @@ def hits(
         Hit(
             **dict(Said.of(source)),
             score=score,
-            matched=asked.matched_in(source.text),
+            matched=asked.matched_in(Said.of(source).text),
             corrected_by=corrections[source.id].id if source.id in corrections else None,
         )
         for source, score in found

@@ -21,6 +21,7 @@ from kind.mind.history import Change
 from kind.mind.outbox import Message, MessageKind
 from kind.mind.text.words import fold
 from kind.protocol import mind as p
+from kind.protocol.media import excerpts
 from kind.protocol.memory import Said
 from kind.records import Entry
 from store.db.ledger import Ledger
@@ -70,7 +71,11 @@ def why(request: p.WhyRequest, world: World) -> p.Explanation:
         steps = _steps([change for change in citing if change.action != REBASE], world)
         said = Said.of(source).model_dump(mode="json")
         return p.Explanation(
-            kind="source", id=source.id, summary=source.text, entry=said, steps=steps
+            kind="source",
+            id=source.id,
+            summary=source.replace(attachments=excerpts(source)).shown,
+            entry=said,
+            steps=steps,
         )
     explained = _explain(*_find(request.subject, world), world)
     waits = [each for each in eligibility.reasons(world) if each.about == explained.id]

@@ -2,19 +2,19 @@
 
 import logging
 import shutil
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from actors.runtime import payloads
-from actors.services.backup import db_copies
+from actors.services.backup import db_copies, kept_files
 from actors.services.bond import merge
 from kind import disk
 from kind.errors import Invalid, KinError
 from kind.home import Home
 from store import Store
-from store.backup import backups, work_copies
+from store.backup import backups, file_copies
 from store.tables.bond import Earned
 
 log = logging.getLogger(__name__)
@@ -32,19 +32,17 @@ def back_up(home: Home, name: str, now: datetime) -> Path:
         if backups.has_job(copy, payloads.Vacuum.kind):  # its index still has forgotten terms
             with closing(Store(copy)) as store:
                 db_copies.scrub(store)
-        if folders := [each.name for each in home.works.glob("wor_*")]:
-            _add_works(copy, folders, home)
+        if home.works.is_dir() or home.media.is_dir():
+            _add_files(copy, home)
         disk.replace_durably(copy, path)
     return path
 
 
-def _add_works(copy: Path, ids: list[str], home: Home) -> None:
+def _add_files(copy: Path, home: Home) -> None:
     with closing(Store(copy)) as store:
-        made = store.works.made
-        with store.write():
-            for work in filter(None, map(made.find, made.remembered(ids))):
-                with suppress(FileNotFoundError):  # forgotten a moment ago, or moved by the owner
-                    work_copies.put(store.db, work.id, home.works / work.id / work.name)
+        for key, content in kept_files.in_home(store, home):
+            with store.write():  # or the log would grow as large as all of them
+                file_copies.put(store.db, key, content)
         store.db.execute("PRAGMA journal_mode = DELETE").fetchall()
 
 

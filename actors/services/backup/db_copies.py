@@ -27,8 +27,8 @@ def in_home(home: Home) -> list[Path]:
     found = (path for path in sorted(home.path.rglob("*")) if path.is_file())
     # The live files are never opened: closing one would drop SQLite's locks on it.
     live = {home.database.with_name(home.database.name + end) for end in ("", "-wal", "-shm")}
-    temporary = {home.staging, home.cells}
-    others = (path for path in found if path not in live and temporary.isdisjoint(path.parents))
+    unscanned = {home.staging, home.cells, home.media}
+    others = (path for path in found if path not in live and unscanned.isdisjoint(path.parents))
     return [path for path in others if path.parent == home.backups or _may_be_database(path)]
 
 

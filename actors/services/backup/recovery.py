@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from actors.runtime.payloads import Appraise, Compose, Deliver
 from actors.runtime.world import World
+from actors.services.backup import kept_files
 from actors.services.forget import scrub_files, service
-from actors.services.outbox import attachments, delivery
+from actors.services.outbox import delivery
 from config.language import Phrase
-from kind import disk
 from kind.mind import desires, reminders
 from kind.mind.contact.gate import Pause
 from kind.mind.history import Cause
 from kind.mind.outbox import MessageKind
-from store.backup import backups, work_copies
+from store.backup import backups, file_copies
 from store.forget import tombstones
 from store.forget.plan import ForgetPlan, hidden
 
@@ -37,17 +37,9 @@ def recover(world: World) -> None:
         if missed := tombstones.read(home.tombstones) - store.tombstones.all():
             service.forget_in_home(ForgetPlan(store, missed), world)
             scrub_files.begin(world)
-        _put_works_back(world)
-
-
-def _put_works_back(world: World) -> None:
-    made = world.store.works.made
-    for work_id, content in work_copies.take_all(world.store.db):
-        if made.remembered([work_id]) and (work := made.find(work_id)):
-            path = attachments.path_of(work, world)
-            if path.resolve().parent.parent == world.home.works.resolve():
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                disk.write_atomic(path, content)
+        kept_files.put_back(store, home)
+        file_copies.drop(store.db)
+        kept_files.sweep_media(store, home)
 
 
 def cancel_unfinished(world: World) -> None:

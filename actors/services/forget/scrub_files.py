@@ -1,14 +1,17 @@
 """Enqueues the jobs that erase forgotten text from disk, and forgets sources in a backup."""
 
-from actors.runtime.payloads import CleanBackups, CleanRuns, Vacuum
+from actors.runtime.payloads import CleanBackups, CleanMedia, CleanRuns, Vacuum
 from actors.runtime.world import World
+from actors.services.backup import kept_files
 from actors.services.forget import service
-from store.backup import backups, work_copies
+from store.backup import backups
 from store.forget.plan import ForgetPlan
 
 
 def begin(world: World) -> None:
     """Enqueues each step as its own job, so that one which must wait blocks no other."""
+    if world.home.media.is_dir():
+        world.enqueue(CleanMedia())
     world.enqueue(Vacuum())
     world.enqueue(CleanBackups())
     if world.home.runs.is_dir():
@@ -25,7 +28,5 @@ def forget_in_copy(forgotten: set[str], world: World) -> None:
             if memory := (backups.files_in(store.db) or {}).get(name):
                 cleaned = service.without_paragraphs(memory, plan)
                 backups.set_file(store.db, name, cleaned)
-            copied = work_copies.ids(store.db)
-            for work_id in set(copied) - store.works.made.remembered(copied):
-                work_copies.remove(store.db, work_id)
+            kept_files.drop_forgotten(store, world.home)
         store.tombstones.add(forgotten)

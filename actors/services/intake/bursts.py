@@ -34,12 +34,59 @@ def may_share(payload: Reply, failures: int) -> bool:
 
 def waiting_replies(like: Source, world: World) -> Iterator[tuple[Job, list[Source]]]:
     """Yields the mergeable reply jobs on the same channel, with their messages."""
+    for job, payload, asked in _replies(like, world):
+        is_held = payload.held and job.due_at > world.now()
+        if job.state is not JobState.RUNNING and not is_held and may_share(payload, job.attempts):
+            yield job, asked
+
+
+def is_unanswered(source: Source, world: World) -> bool:
+    return any(source.id in payload.source_ids for _, payload, _ in _replies(source, world))
+
+
+def renew_reply(source: Source, world: World) -> bool:
+    """Whether a reply to this message is still to come. One that is being written starts again."""
+    owed = [
+        job.id for job, payload, _ in _replies(source, world) if source.id in payload.source_ids
+    ]
+    world.store.jobs.invalidated.update(owed)
+    return bool(owed)
+
+
+def drop_held_reply(source: Source, world: World) -> None:
+    for job, asked in _held_replies(source, world):
+        if [each.id for each in asked] == [source.id]:
+            world.store.jobs.drop(job)
+
+
+def awaits_reading(like: Source, world: World) -> bool:
+    """Whether another reply waits for attachments. An album comes as several messages."""
+    return any(each.is_pending for _, asked in _held_replies(like, world) for each in asked)
+
+
+def release_replies(like: Source, world: World) -> None:
+    """Lets go the held replies whose attachments have all been read."""
+    for job, asked in _held_replies(like, world):
+        if not any(each.is_pending for each in asked):
+            payload = Reply(source_ids=tuple(each.id for each in asked)).model_dump_json()
+            world.store.jobs.update(job.replace(payload=payload, due_at=world.now()))
+
+
+def _held_replies(like: Source, world: World) -> list[tuple[Job, list[Source]]]:
+    found = _replies(like, world)
+    return [
+        (job, asked)
+        for job, each, asked in found
+        if each.held and job.state is not JobState.RUNNING
+    ]
+
+
+def _replies(like: Source, world: World) -> Iterator[tuple[Job, Reply, list[Source]]]:
     for job in world.store.jobs.alive(Reply):
-        payload, running = payload_of(job), job.state is JobState.RUNNING
-        if isinstance(payload, Reply) and not running and may_share(payload, job.attempts):
+        if isinstance(payload := payload_of(job), Reply):
             asked = world.store.sources.current(payload.source_ids)
             if asked and asked[-1].channel == like.channel:
-                yield job, asked
+                yield job, payload, asked
 
 
 def request_appraisal(source: Source, answered: bool, world: World) -> None:

@@ -11,8 +11,17 @@ from actors.runtime.world import World
 from actors.services.intake import receive
 from kind import disk
 from kind.errors import NoRoom, NotFound
-from kind.mind.media import MAX_BYTES, Attachment, MediaState, Medium, Quote, medium_of
-from kind.mind.sources import FORGOTTEN, Source, with_words
+from kind.mind.media import (
+    MAX_BYTES,
+    MAX_TEXT_CHARS,
+    Attachment,
+    MediaState,
+    Medium,
+    Quote,
+    medium_of,
+    spoken,
+)
+from kind.mind.sources import FORGOTTEN, Role, Source, with_words
 from kind.mind.text.words import clip
 from kind.work_files import safe_name
 
@@ -44,7 +53,7 @@ def receive_with(
     if not uploads:
         return receive.receive(world, [source], reply=reply, timeout_s=timeout_s)
     store, attachments = world.store, [_attachment(each) for each in uploads]
-    source = with_words(source, [each.transcript for each in uploads])
+    source = with_words(source, spoken(attachments))
     # Under the write lock, so that a sweep never sees a file without its message.
     with store.write(timeout_s, urgent=not source.historical):
         if store.search.existing([source.id]) or store.tombstones.among([source.id]):
@@ -57,9 +66,11 @@ def quote_of(quoted: Source | None, passage: str = "") -> Quote | None:
     """Returns the quotation of a message, or of the `passage` that a platform gave for it."""
     if quoted is None:
         return Quote(text=clip(passage, _QUOTE_CHARS)) if passage.strip() else None
-    if quoted.replaced_by == FORGOTTEN:
+    if quoted.replaced_by == FORGOTTEN or quoted.role is Role.INTERNAL:
         return None
-    text = clip(passage.strip() or quoted.shown, _QUOTE_CHARS)
+    if any(not each.is_speech for each in quoted.attachments):  # not its sender's words alone
+        return Quote(source_id=quoted.id, role=Role.DOCUMENT, text=clip(quoted.shown, _QUOTE_CHARS))
+    text = clip(passage.strip() or quoted.text, _QUOTE_CHARS)
     return Quote(source_id=quoted.id, role=quoted.role, text=text)
 
 
@@ -89,6 +100,7 @@ def _attachment(upload: Upload) -> Attachment:
         media_type=media_type,
         size=len(upload.data),
         sha256=sha256(upload.data).hexdigest() if upload.data and not fault else None,
+        text=clip(upload.transcript.strip(), MAX_TEXT_CHARS),
         state=MediaState.READ
         if upload.transcript.strip()
         else fault or (MediaState.PENDING if upload.data else MediaState.DAMAGED),

@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 
 from actors.runtime.hooks import HookMetCorruption, run_hook
-from actors.runtime.payloads import Index, Reply
+from actors.runtime.payloads import Index, Perceive, Reply
 from actors.runtime.world import World
 from actors.services.bond import sessions
 from actors.services.forget import in_chat
 from actors.services.growth import revoke
-from actors.services.intake import bursts
+from actors.services.intake import bursts, senses
 from actors.services.knowledge import about_me, instructions
 from actors.services.mind import habits
 from actors.services.mind.writer import MindWriter
@@ -43,13 +44,15 @@ def receive(
     """
     store, historical = world.store, all(source.historical for source in sources)
     # Read before the write, since a long text would hold up every other writer.
-    signals = {s.id: _signals_in(s, world) for s in reversed(sources) if _is_live(s)}
+    signals = {s.id: _signals_in(s, world) for s in reversed(sources) if is_live(s)}
     while True:
         try:
             with store.write(timeout_s, urgent=not historical):
                 added = store.sources.add_all(sources)
-                for source in filter(_is_live, added):
+                for source in filter(is_live, added):
                     _on_owner_message(source, signals[source.id], reply, relayed, world)
+                for each in (source for source in added if source.is_pending):
+                    world.enqueue(Perceive(source_id=each.id, reply=reply, backlog=each.historical))
                 if added:
                     run_hook(world, mentions.record_spoken, added)
                     ids, backlog = tuple(s.id for s in added), all(s.historical for s in added)
@@ -64,31 +67,75 @@ def _on_owner_message(
     source: Source, signals: Sequence[SignalMove], reply: bool, relayed: bool, world: World
 ) -> None:
     """Runs the message hooks, safety first. The appraisal and reply are queued even if any fail."""
+    danger = _apply_words(source, signals, reply, world)
+    if reply or relayed:
+        run_hook(world, _try_paused_models)
+        run_hook(world, sessions.on_owner_message, source)
+    if not source.is_pending:
+        bursts.request_appraisal(source, _model_answers(reply, world) and not danger, world)
+    if not reply:
+        return
+    if source.attachments:
+        run_hook(world, senses.notify_of_faults, source, source.attachments)
+    # A voice note that has yet to be heard may be the answer to a preview.
+    is_heard = bool(source.text) or not source.is_pending
+    if is_heard and _answers_preview(source, world):
+        return
+    _answer(source, danger, source.is_pending, world)
+
+
+def on_perceived(source: Source, transcript: str, reply: bool, world: World) -> None:
+    """Does what had to wait for a message's attachments. The hooks have read its typed words."""
+    heard = source.replace(text=transcript)
+    signals = _signals_in(heard, world) if transcript else []
+    danger = _apply_words(heard, signals, reply, world) if transcript else False
+    bursts.request_appraisal(source, _model_answers(reply, world) and not danger, world)
+    if not reply:
+        return
+    bursts.drop_held_reply(source, world)
+    more_to_read = bursts.awaits_reading(source, world) and not danger
+    if not (transcript and _answers_preview(heard, world)):
+        _answer(heard, danger, more_to_read, world)
+    if not more_to_read:
+        bursts.release_replies(source, world)
+
+
+def _apply_words(source: Source, signals: Sequence[SignalMove], reply: bool, world: World) -> bool:
+    """Acts on what the rules read in the owner's words, and returns whether they show danger."""
     danger = next((move for move in signals if move.kind is SignalKind.DANGER), None)
     if danger and reply:
         run_hook(world, _answer_danger, source, danger)
     for move in signals:
         run_hook(world, _apply_signal, move)
     habits.apply_chat_commands(source, reply, world)
-    by_rules = reply and world.endpoint(ModelRole.REPLY) is None
+    by_rules = reply and not _model_answers(reply, world)
     run_hook(world, instructions.on_owner_message, source, by_rules)
     run_hook(world, revoke.on_owner_message, source, reply)
-    if reply or relayed:
-        run_hook(world, _try_paused_models)
-        run_hook(world, sessions.on_owner_message, source)
-    bursts.request_appraisal(source, reply and not by_rules and not danger, world)
-    if not reply or run_hook(world, in_chat.hear_answer, source):
-        return
+    return danger is not None
+
+
+def _answer(source: Source, danger: bool, held: bool, world: World) -> None:
     run_hook(world, reminders.notify_of_missed, source)
     due_at = None
-    if by_rules:
+    if not _model_answers(True, world):
         run_hook(world, reminder_commands.answer, source)
         run_hook(world, about_me.answer, source)
         run_hook(world, notify_no_model, source)
-    else:
-        due_at = None if danger else run_hook(world, bursts.delay_replies, source)
-        world.enqueue(Reply(source_ids=(source.id,)), due_at)
+    elif not (source.attachments and bursts.renew_reply(source, world)):
+        if held:
+            due_at = world.now() + timedelta(seconds=world.settings.media.reply_wait_seconds)
+        elif not danger:
+            due_at = run_hook(world, bursts.delay_replies, source)
+        world.enqueue(Reply(source_ids=(source.id,), held=held), due_at)
     run_hook(world, in_chat.hear_request, source, due_at)
+
+
+def _answers_preview(source: Source, world: World) -> bool | None:
+    return run_hook(world, in_chat.hear_answer, source)
+
+
+def _model_answers(reply: bool, world: World) -> bool:
+    return reply and world.endpoint(ModelRole.REPLY) is not None
 
 
 def _try_paused_models(world: World) -> None:
@@ -99,8 +146,12 @@ def _try_paused_models(world: World) -> None:
         world.store.jobs.requeue(Reply.actor, JobState.PARKED)  # the tick requeues the rest
 
 
-def _is_live(source: Source) -> bool:
+def is_live(source: Source) -> bool:
     return source.role is Role.OWNER and not source.historical
+
+
+def shows_danger(source: Source, world: World) -> bool:
+    return any(move.kind is SignalKind.DANGER for move in _signals_in(source, world))
 
 
 def _signals_in(source: Source, world: World) -> list[SignalMove]:

@@ -2,13 +2,16 @@
 
 from actors.runtime.world import World
 from actors.services.forget import service
+from actors.services.intake import bursts, receive
 from actors.services.knowledge import rebuild
 from actors.services.mind import review
 from config.language import Phrase
-from kind.mind.history import Cause
-from kind.mind.sources import Role, Source
+from kind.mind.history import OWNER, Cause
+from kind.mind.media import spoken
+from kind.mind.sources import Role, Source, with_words
 
 _REPLACED = Phrase("它依据的消息被换掉了", "The message that it rests on was replaced")
+_CORRECTED = Phrase("你更正了它的依据", "You corrected what it rests on")
 
 
 def latest_version(source_id: str | None, world: World) -> Source | None:
@@ -26,4 +29,30 @@ def supersede(old: Source, new: Source, world: World) -> None:
     if dependents := review.dependents(old, world):
         cause = Cause("review", _REPLACED.say(world.settings.language), world.now())
         review.flag_for_review(dependents, cause, world)
+        rebuild.rebuild(world)
+
+
+def corrected_by_owner(world: World) -> Cause:
+    return Cause("review", _CORRECTED.say(world.settings.language), world.now(), judge=OWNER)
+
+
+def correct(
+    old: Source, new: Source, cause: Cause, world: World, *, reply: bool = False
+) -> set[tuple[str, str]]:
+    """Saves the owner's new words in place of `old`, and returns the entries put under review."""
+    # It takes the old message's time, so that "tomorrow" keeps its meaning.
+    kept = old.non_null("at", "historical", "speaker", "attachments", "quote")
+    receive.receive(world, [new.replace(**kept)], reply=reply)
+    world.store.sources.replace(old, new)
+    world.store.sources.make_way_after(old)
+    return review.flag_for_review(review.dependents(old, world), cause, world)
+
+
+def edit(old: Source, new: Source, world: World) -> None:
+    """Applies an edit made in a chat app. It is answered only if `old` was not, or for danger."""
+    new = with_words(new, spoken(old.attachments))
+    if new.text != old.text:
+        reply = bursts.is_unanswered(old, world) or receive.shows_danger(new, world)
+        service.revise_jobs(set(), world)
+        correct(old, new, corrected_by_owner(world), world, reply=reply)
         rebuild.rebuild(world)

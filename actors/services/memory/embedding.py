@@ -24,7 +24,7 @@ def current_embedder(world: World) -> Embedder | None:
     if settings is None:
         return None
     key = secret(settings.api_key_env, world.environ) if settings.api_key_env else None
-    return _shared(settings, key, world.home.path / "models")
+    return _shared(settings, key, world.home.models)
 
 
 def schedule(world: World) -> None:

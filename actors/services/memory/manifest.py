@@ -128,5 +128,5 @@ def _works(world: World) -> list[Item]:
 
 
 def _said(source: Source, kind: str, chars: int) -> Item:
-    text = clip(source.text, chars)
+    text = clip(source.text, chars) or " ".join(f"[{each.medium}]" for each in source.attachments)
     return Item(id=source.id, kind=kind, text=text, at=source.at, source_ids=(source.id,))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import JsonValue
 
 from actors.runtime.world import World
+from actors.services.intake import senses
 from actors.services.knowledge import profile
 from actors.services.memory import continuity, relevant
 from actors.services.memory.relevant import Relevant
@@ -26,6 +27,7 @@ from kind.mind.text import speech
 
 _RECENT = 20
 _MEMORIES = 6
+_CUE_CHARS = 120
 _FACTS = 16
 _UNDERSTANDINGS = 5
 _SAID = 12
@@ -63,7 +65,7 @@ def build_situation(
     After a correction the judge therefore starts clean, and restates the matter.
     """
     store, now = world.store, world.now()
-    query = " ".join(source.text for source in subject if source.role is not Role.INTERNAL)
+    query = " ".join(_about(source) for source in subject if source.role is not Role.INTERNAL)
     if recent is None:
         recent = store.sources.conversation(now, _RECENT)
     said = [source for source in subject if source.role is Role.OWNER]
@@ -71,7 +73,7 @@ def build_situation(
     limit = _MEMORIES + len(subject) + len(recent)
     # Outside the snapshot, which must not stay open during a call to an embedding server.
     found = relevant.for_turn(query, recent, bans, limit, world) if recalling else Relevant()
-    abilities = eligibility.abilities(world) if recalling else {}
+    abilities = eligibility.abilities(world) | senses.abilities(world) if recalling else {}
     with store.read():
         state = snapshot.full_snapshot(world)
         shown = {source.id for source in (*subject, *recent)}
@@ -128,6 +130,14 @@ def build_situation(
             abilities=abilities,
             refused=_refused(bans, world),
         )
+
+
+def _about(source: Source) -> str:
+    """Returns what a message should bring to mind: its words, and the start of what it carried."""
+    carried = [each.text for each in (*source.attachments, source.quote) if each]
+    return " ".join(
+        [source.text, *(text[:_CUE_CHARS] for text in carried if text not in source.text)]
+    )
 
 
 def _refused(bans: Bans, world: World) -> list[str]:

@@ -109,8 +109,8 @@ def _import_export(options: Namespace) -> int:
     else:
         say(
             f"Added {result['added']:,}, already there {result['duplicates']:,}.",
-            "This home has lived, so only the messages and the bond's counts and titles were "
-            "taken. An empty home takes it all.",
+            "This home has lived, so only the messages, their attachments and the bond's counts "
+            "and titles were taken. An empty home takes it all.",
         )
     return 0
 

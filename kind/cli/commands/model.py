@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from config.language import Language, Phrase
-from config.models import DEEPSEEK_MODEL, DEEPSEEK_URL, Endpoint, ModelRole
+from config.models import DEEPSEEK_MODEL, DEEPSEEK_URL, Endpoint, ModelChoice, ModelRole
 from config.providers import PROVIDERS, provider_at
 from kind import settings_file
 from kind.cli import model_questions
@@ -169,6 +169,7 @@ class _Setup:
         if self._role:
             return [self._role]
         own = settings_of(self.home).model.roles
+        own = {ModelRole.VISION: own.get(ModelRole.REPLY, ModelChoice())} | own
         return [role for role in ModelRole if role not in own or not own[role].chosen]
 
     def _address(self) -> str:

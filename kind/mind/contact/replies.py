@@ -44,4 +44,5 @@ def may_stay_silent(
     idle = all(
         count_tokens(each.text) <= _IDLE_TOKENS and not _ASKING.search(each.text) for each in asked
     )
-    return settings.silence and idle and not grave
+    shows = any(not each.is_speech for source in asked for each in source.attachments)
+    return settings.silence and idle and not (grave or shows)

@@ -42,7 +42,7 @@ class Bans:
         """Kin's answer to a covered message goes too, since it may tell of it in other words."""
         given, covered, asked_at = list(sources), set[str](), None
         for source in sorted(given, key=lambda each: (each.at, each.seq)):
-            hidden = self.covers(source.text, [source.id])
+            hidden = self.covers(source.shown, [source.id])
             if source.role is Role.OWNER:
                 asked_at = source.at if hidden else None
             elif source.role is Role.KIN and asked_at:

@@ -21,6 +21,6 @@ def without_echoes(sources: Iterable[Source], persona: Persona) -> list[Source]:
         text = _INJECTED.sub("", source.text)
         for echo in echoes:
             text = text.replace(echo, "")
-        if text := text.strip():
+        if (text := text.strip()) or source.attachments:
             kept.append(source if text == source.text else source.replace(text=text))
     return kept

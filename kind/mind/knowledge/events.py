@@ -46,7 +46,10 @@ def dated_name(node: Node, settings: Settings) -> str:
 def key_lines(sources: Sequence[Source]) -> list[Source]:
     """Returns the owner's most informative messages, in the order in which they were said."""
     spoken = [source for source in sources if source.role is Role.OWNER] or sources
-    fullest = sorted(spoken, key=lambda source: -len(set(source.text[:_LINE_CHARS])))
+    fullest = sorted(
+        (each for each in spoken if each.text),
+        key=lambda source: -len(set(source.text[:_LINE_CHARS])),
+    )
     return sorted(fullest[:_QUOTED_LINES], key=lambda source: (source.at, source.seq))
 
 

@@ -156,7 +156,9 @@ def test_only_the_owner_is_heard_and_each_message_once(phones, name, model):
     late, long, picture = heard(kin)
     assert (late.text, late.at, late.historical) == ("停机时说的", earlier, False)
     assert long.text.startswith("长" * 80_000) and len(long.text.encode()) <= 256 * 1024
-    assert picture.text == f"[图片 sha256:{sha256(b'a picture').hexdigest()}]\n看这个"
+    [kept] = picture.attachments
+    assert (picture.text, kept.sha256) == ("看这个", sha256(b"a picture").hexdigest())
+    assert (kin.home.media / kept.sha256).read_bytes() == b"a picture"
 
     kin.skip(minutes=1)
     assert {each["channel"] for each in kin.messages("reply")} == {name}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64decode
 from collections import defaultdict, deque
 
 from tests.support.fakes.server import Held, Response, Server
@@ -10,6 +11,7 @@ WAIT = {"decision": {"action": "wait", "reason": "nothing to say"}}
 SPEAK = {"decision": {"action": "speak", "reason": "now is a good time"}}
 
 _TASKS = {"index facts": "cues", "write first": "draft", "show that you are there": "probe"}
+_TASKS["describe a picture"] = "describe"
 
 
 def completion(content, finish_reason="stop", tokens=100):
@@ -61,6 +63,7 @@ class FakeModel(Server):
             "summarise": {"summary": "a summary"},
             "audit": {"hypotheses": []},
             "disown": {"trait_id": None},
+            "describe": "一只橘猫趴在窗台上晒太阳",
             "compress": {"text": "short form"},
         }
 
@@ -101,7 +104,10 @@ class FakeModel(Server):
         system, user = (turn["content"] for turn in request.body["messages"][:2])
         title = re.search("# Your task: (.+)", system)[1]
         task = _TASKS.get(title, title)
-        briefing, _ = json.JSONDecoder().raw_decode(user)
+        words, *pictures = user if isinstance(user, list) else [{"text": user}]
+        briefing, _ = json.JSONDecoder().raw_decode(words["text"])
+        for each in pictures:
+            briefing["picture"] = b64decode(each["image_url"]["url"].partition(",")[2])
         turns = request.body["messages"]
         if results := [json.loads(turn["content"]) for turn in turns if turn["role"] == "tool"]:
             briefing["tool_results"] = results

@@ -4,7 +4,7 @@ import { word } from "../../shell/words.js";
 
 const DUTIES = {
   indexer: ["收录消息", "Filing messages"],
-  embedder: ["按意思索引", "Indexing by meaning"],
+  embedder: ["看图、听语音、按意思索引", "Seeing, hearing, indexing by meaning"],
   consolidator: ["整理记忆", "Sorting memories"],
   sender: ["发送消息", "Sending"],
   lock_reviewer: ["检查任务", "Checking on tasks"],
@@ -21,6 +21,7 @@ const ACTORS = {
   review: "lock_reviewer",
   explore: "explorer",
   audit: "auditor",
+  vision: "embedder",
 };
 
 export const duty = (name) => word(DUTIES, ACTORS[name] ?? name);

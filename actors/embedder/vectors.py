@@ -1,9 +1,8 @@
-"""The embedder computes a vector for each source, in order. Word search never waits for it."""
+"""Computes a vector for each source, in order. Word search never waits for it."""
 
 from collections.abc import Sequence
 
 from actors.runtime.payloads import Embed, EmbedNext
-from actors.runtime.spec import BULK_LEASE_S, ActorSpec
 from actors.runtime.world import World
 from actors.services.memory.embedding import current_embedder, current_progress, schedule
 from kind.embedding import Embedder, Vector
@@ -47,7 +46,7 @@ def embed(payload: Embed, job: Job, world: World) -> None:
 
 def _vectors(world: World, embedder: Embedder, seqs: Sequence[int]) -> dict[int, Vector]:
     sources = world.store.sources.by_seqs(seqs)
-    texts = {seq: source.text for seq, source in sources.items() if source.text.strip()}
+    texts = {seq: source.shown for seq, source in sources.items() if source.shown.strip()}
     if not texts:
         return {}
     vectors = embedder.embed(list(texts.values()), world.stopping.is_set)
@@ -77,11 +76,3 @@ def _save_or_split(
     middle = len(seqs) // 2
     for half in filter(None, (seqs[:middle], seqs[middle:])):
         world.enqueue(Embed(space=embedder.space, seqs=tuple(half)))
-
-
-ACTOR = ActorSpec(
-    "embedder",
-    handlers={EmbedNext: embed_next, Embed: embed},
-    on_tick=[schedule],
-    lease_s=BULK_LEASE_S,
-)
