@@ -9,11 +9,11 @@ from config.values import KeyName, Section, Span, Url
 LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-class Embedding(Section):
+class OptionallyServed(Section):
+    """A model that runs at `base_url` if that is set, and else on this computer."""
+
     base_url: Url | None = None
-    name: Annotated[str, Field(min_length=1)] = LOCAL_MODEL
     api_key_env: KeyName | None = None
-    deadline_seconds: Annotated[Span, Field(le=60)] = 1
 
     @model_validator(mode="after")
     def _check_endpoint(self) -> Self:
@@ -22,3 +22,8 @@ class Embedding(Section):
         if self.api_key_env and not self.base_url:
             raise ValueError("an api_key_env needs the base_url that the key is for")
         return self
+
+
+class Embedding(OptionallyServed):
+    name: Annotated[str, Field(min_length=1)] = LOCAL_MODEL
+    deadline_seconds: Annotated[Span, Field(le=60)] = 1

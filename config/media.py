@@ -1,10 +1,11 @@
 """The `[media]` and `[transcription]` tables."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import Field, NonNegativeInt
 
-from config.values import KeyName, Section, Span, Url
+from config.embedding import OptionallyServed
+from config.values import Section, Span
 
 
 class Media(Section):
@@ -13,19 +14,9 @@ class Media(Section):
     reply_wait_seconds: Annotated[Span, Field(le=600)] = 60
 
 
-class Transcription(Section):
+class Transcription(OptionallyServed):
     """Speech goes to `base_url` if that is set, else to the `voice` extra if that is installed."""
 
-    base_url: Url | None = None
     name: Annotated[str, Field(min_length=1)] = "small"
-    api_key_env: KeyName | None = None
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
     deadline_seconds: Annotated[Span, Field(le=600)] = 180
-
-    @model_validator(mode="after")
-    def _check_endpoint(self) -> Self:
-        if self.base_url and "name" not in self.model_fields_set:
-            raise ValueError("a base_url needs the model's name")
-        if self.api_key_env and not self.base_url:
-            raise ValueError("an api_key_env needs the base_url that the key is for")
-        return self

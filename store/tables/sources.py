@@ -28,7 +28,8 @@ _CARRYING = "attachments != '[]'"  # as in its index
 # Read without parsing, so that a damaged row keeps its files.
 _HASH = re.compile(r'"sha256": ?"([0-9a-f]{64})"')
 _WORDS_CARRIED = f"""t1.text || CASE WHEN {_CARRYING} AND json_valid(attachments) THEN (
-    SELECT group_concat(' ' || json_extract(value, '$.name') || ' ' || json_extract(value, '$.text'))
+    SELECT group_concat(
+        ' ' || json_extract(value, '$.name') || ' ' || json_extract(value, '$.text'))
     FROM json_each(attachments)) ELSE '' END"""
 _OWNER_TIMES = f"""
     SELECT at FROM source WHERE at BETWEEN ? AND ? AND +role = '{Role.OWNER}'"""
