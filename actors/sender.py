@@ -11,13 +11,14 @@ from actors.runtime.payloads import Deliver, FireReminder
 from actors.runtime.runner import postpone
 from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
-from actors.services.outbox import attachments, channel_state, host_offers, routing
+from actors.services.outbox import attachments, channel_state, host_offers, routing, voice
 from actors.services.outbox.delivery import close_message, recheck, record_sent
 from actors.services.outbox.messages import enqueue_message
 from actors.services.tasks.reminders import ASKED
 from config.channels import ChannelName
 from config.language import Phrase
 from kind import jobs
+from kind.channels.bot import BotChannel
 from kind.channels.channel import Channel
 from kind.errors import Invalid
 from kind.jobs import Job, JobState
@@ -37,8 +38,10 @@ _PROGRESS = (SendOutcome.ACCEPTED, SendOutcome.REJECTED, SendOutcome.UNKNOWABLE,
 _DUE = Phrase("到时间了", "Its time has come")
 
 
-def deliver(payload: Deliver, job: Job, world: World) -> None:
-    store = world.store
+def deliver(
+    payload: Deliver, job: Job, world: World, spoken: voice.Recording | None = None
+) -> None:
+    store, must_record = world.store, False
     with store.write():
         message = store.outbox.get(payload.message_id)
         bubbles = store.bubbles.of(payload.message_id)
@@ -52,14 +55,22 @@ def deliver(payload: Deliver, job: Job, world: World) -> None:
         if is_unsent:
             if not _ready(message, bubble, bubbles, job, world):
                 return
-            bubble = bubble.to(BubbleState.SENDING, sent_at=world.now())
-            store.bubbles.update(bubble)
-            channel_state.count_send(message.channel, world)
+            must_record = spoken is None and voice.is_wanted(message, bubble, world)
+            if not must_record:
+                bubble = bubble.to(BubbleState.SENDING, sent_at=world.now())
+                store.bubbles.update(bubble)
+                channel_state.count_send(message.channel, world)
+    if must_record:
+        # It is still unsent, so a crash loses nothing, and everything is checked again afterwards.
+        deliver(payload, job, world, voice.record(bubble, world))
+        return
 
     channel = channel_state.open_channel(message.channel, world)
     if channel is None:
         note = f"{message.channel} is no longer set up"
         receipt = Receipt(outcome=SendOutcome.UNREACHABLE, note=note)
+    elif is_unsent and spoken and spoken.text == bubble.text and isinstance(channel, BotChannel):
+        receipt = channel.send(bubble, spoken.note)
     elif is_unsent:
         receipt = _send(channel, message, bubble, bubbles, world)
     elif not block and channel_state.may_repeat(message, bubble, world):

@@ -21,6 +21,7 @@ class ChannelTraits:
 
     max_chars: int | None  # in one bubble, in UTF-16 units as the platforms count
     files: Literal["upload", "path", "none"]  # how it can hand over a file
+    voice: bool = False  # it shows a bot's voice notes
     needs_setup: bool = True  # it has a table under [channels]
     dedupes_for: timedelta | None = None  # how long it drops a repeated message id
 
@@ -30,9 +31,11 @@ CHANNELS: dict[ChannelName, ChannelTraits] = {
     "host": ChannelTraits(max_chars=None, files="none", needs_setup=False),
     "webhook": ChannelTraits(max_chars=None, files="upload"),
     # Feishu takes 150 KB of twice-escaped JSON, and dedupes for an hour. Both have a margin.
-    "feishu": ChannelTraits(max_chars=20_000, files="upload", dedupes_for=timedelta(minutes=55)),
-    "wechat": ChannelTraits(max_chars=4000, files="none"),
-    "telegram": ChannelTraits(max_chars=4096, files="upload"),
+    "feishu": ChannelTraits(
+        max_chars=20_000, files="upload", voice=True, dedupes_for=timedelta(minutes=55)
+    ),
+    "wechat": ChannelTraits(max_chars=4000, files="upload"),
+    "telegram": ChannelTraits(max_chars=4096, files="upload", voice=True),
 }
 
 
@@ -46,6 +49,7 @@ class Platform(Section):
 
     base_url: Url
     deadline_seconds: Deadline = 15
+    typing: bool = True
 
 
 class Feishu(Platform):

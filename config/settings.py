@@ -21,6 +21,7 @@ from config.media import Media, Transcription
 from config.memory import Memory
 from config.models import Models
 from config.reach import Reach
+from config.speech import Speech
 from config.values import (
     ONE_OR_MORE,
     Address,
@@ -106,6 +107,7 @@ class Consolidation(Section):
 class Conversation(Section):
     silence: bool = False
     merge_bursts: bool = False
+    voice_replies: bool = False
     burst_gap_seconds: Span = 6
     burst_limit_seconds: Span = 60
     overdue_minutes: Span = 5
@@ -167,6 +169,7 @@ class Settings(Section):
     embedding: Embedding | None = None
     media: Media = Media()
     transcription: Transcription = Transcription()
+    speech: Speech | None = None
     recall: Recall = Recall()
     consolidation: Consolidation = Consolidation()
     memory: Memory = Memory()
@@ -196,4 +199,10 @@ class Settings(Section):
             if not self.channels.is_set_up(name):
                 key = "channels.webhook.url" if name == "webhook" else f"[channels.{name}]"
                 raise ValueError(f'contact.channel names "{name}", but {key} is not set')
+        return self
+
+    @model_validator(mode="after")
+    def _check_speech_configured(self) -> Self:
+        if self.conversation.voice_replies and not self.speech:
+            raise ValueError("conversation.voice_replies is on, but [speech] is not set")
         return self

@@ -49,6 +49,7 @@ def request(
     *,
     deadline_s: float,
     json: object = None,
+    content: bytes | None = None,
     form: Mapping[str, str | None] | None = None,
     files: Mapping[str, tuple[str, bytes, str]] | None = None,
     headers: Mapping[str, str] | None = None,
@@ -66,7 +67,7 @@ def request(
         async with (
             _client(url, proxy) as client,
             client.stream(
-                method, url, json=json, data=form, files=files, headers=headers
+                method, url, json=json, content=content, data=form, files=files, headers=headers
             ) as answer,
         ):
             return await _read_body(answer, max_bytes, on_event)

@@ -11,7 +11,7 @@ from actors.services.memory import continuity
 from actors.services.memory.compaction import schedule_compaction
 from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
-from actors.services.outbox import delivery, messages
+from actors.services.outbox import delivery, messages, typing_sign
 from actors.services.sharing import mentions
 from config.models import ModelRole
 from kind.errors import Interrupted
@@ -67,7 +67,8 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         return judge.reply(situation, toolbox, told_before=f"{old.id}: {old.text}")
 
     try:
-        answer = _with_probe(write, client, job)
+        with typing_sign.shown(asked, world, wanted=not job.waits):  # not all through an outage
+            answer = _with_probe(write, client, job)
     except Filtered:
         with world.finishing(job):
             if len(asked) > 1:

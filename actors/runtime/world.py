@@ -39,6 +39,7 @@ class World:
     # Kept only while the daemon runs, since a server may be upgraded.
     model_quirks: KnownQuirks = field(default_factory=dict)
     model_faults: dict[ModelRole, Fault] = field(default_factory=dict)
+    speech_rests_until: datetime | None = None  # after it failed
 
     @property
     def settings(self) -> Settings:

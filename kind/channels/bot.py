@@ -1,7 +1,8 @@
 """The base class, message types and HTTP helpers shared by the chat platform bots."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from logging import getLogger
@@ -10,12 +11,13 @@ from typing import Any, ClassVar, Literal
 import httpx
 
 from config.channels import Platform
-from config.language import Phrase
+from config.language import Language, Phrase
 from kind import http
 from kind.errors import KinError
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.outbox import Bubble
+from kind.speech import VoiceNote
 from kind.work_files import File
 
 log = getLogger(__name__)
@@ -28,6 +30,8 @@ PARSE_ERRORS = (ArithmeticError, AttributeError, LookupError, OSError, TypeError
 
 Json = dict[str, Any]
 Stopped = Callable[[], bool]
+Ended = Callable[[float], bool]  # waits up to that many seconds for the end
+HomeLanguage = Callable[[], Language]  # it may change while a bot listens
 Medium = Literal["picture", "voice", "video", "file"]
 
 
@@ -39,6 +43,10 @@ class ChannelError(KinError):
     ) -> None:
         super().__init__(cause)
         self.outcome, self.retry_after_s = outcome, retry_after_s
+
+
+class TimedOut(ChannelError):
+    """The request went out, and its deadline passed."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,7 @@ class Batch:
     messages: list[Incoming] = field(default_factory=list)
     cursor: str = ""
     read: dict[str, datetime] = field(default_factory=dict)  # by the platform's id for a bubble
+    reactions: list[Incoming] = field(default_factory=list)
 
 
 class Bot(ABC):
@@ -89,8 +98,18 @@ class Bot(ABC):
         """As `send`, with the file in place of the bubble's text."""
         raise ChannelError("it takes no files", SendOutcome.REJECTED)
 
+    def send_voice(self, bubble: Bubble, note: VoiceNote, pairing: ChannelPairing) -> str:
+        """As `send`, with the voice note in place of the bubble's text."""
+        raise ChannelError("it shows no voice notes", SendOutcome.REJECTED)
+
     @abstractmethod
-    def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
+    def show_typing(self, pairing: ChannelPairing, message_id: str, ended: Ended) -> None:
+        """Shows that the message with that `Incoming.id` is being answered, until `ended`."""
+
+    @abstractmethod
+    def listen(
+        self, cursor: str, stopped: Stopped, language: HomeLanguage
+    ) -> Generator[Batch, None, None]:
         """Yields batches of updates. Asking for the next acknowledges the last, so commit first."""
 
 
@@ -100,18 +119,44 @@ class BotChannel:
     def __init__(self, bot: Callable[[], Bot], pairing: ChannelPairing) -> None:
         self._bot, self._pairing = bot, pairing
 
-    def send(self, bubble: Bubble, file: File | None = None) -> Receipt:
+    def send(self, bubble: Bubble, file: File | VoiceNote | None = None) -> Receipt:
         try:
             bot, pairing = self._bot(), self._pairing
-            sent = bot.send_file(bubble, file, pairing) if file else bot.send(bubble, pairing)
+            if isinstance(file, File):
+                sent = bot.send_file(bubble, file, pairing)
+            else:
+                spoken = _try_voice(bot, bubble, file, pairing) if file else None
+                sent = spoken or bot.send(bubble, pairing)
             return Receipt(outcome=SendOutcome.ACCEPTED, platform_id=sent)
         except ChannelError as fault:
-            note = f"{self._pairing.id}: {fault}"
-            return Receipt(outcome=fault.outcome, note=note, retry_after_s=fault.retry_after_s)
+            cause = f"{self._pairing.id}: {fault}"
+            return Receipt(outcome=fault.outcome, note=cause, retry_after_s=fault.retry_after_s)
 
     def reconcile(self, bubble: Bubble) -> Receipt:
         note = f"{self._pairing.id} cannot say whether it arrived"
         return Receipt(outcome=SendOutcome.UNKNOWABLE, note=note)
+
+
+def _try_voice(bot: Bot, bubble: Bubble, note: VoiceNote, pairing: ChannelPairing) -> str | None:
+    """Returns None only if the voice note is known not to have arrived, so that text may go."""
+    try:
+        return bot.send_voice(bubble, note, pairing)
+    except ChannelError as fault:
+        if fault.outcome not in (SendOutcome.REJECTED, SendOutcome.UNREACHABLE):
+            raise
+        log.warning("%s took no voice note, so Kin writes instead: %s", pairing.id, fault)
+        return None
+
+
+@contextmanager
+def unseen() -> Iterator[None]:
+    """For steps that show the owner nothing, such as an upload: a doubtful one may be repeated."""
+    try:
+        yield
+    except ChannelError as fault:
+        if fault.outcome is SendOutcome.UNCERTAIN:
+            fault.outcome = SendOutcome.UNREACHABLE
+        raise
 
 
 def request(method: str, url: str, **options: Any) -> httpx.Response:
@@ -119,6 +164,8 @@ def request(method: str, url: str, **options: Any) -> httpx.Response:
         return http.request(method, url, **options)
     except http.NotSent as error:
         raise ChannelError(str(error)) from None
+    except http.TimedOut as error:
+        raise TimedOut(str(error), SendOutcome.UNCERTAIN) from None
     except http.NoAnswer as error:
         raise ChannelError(str(error), SendOutcome.UNCERTAIN) from None
 
@@ -128,9 +175,10 @@ def upload(
     form: Mapping[str, str | None],
     files: Mapping[str, File],
     headers: Mapping[str, str] | None = None,
+    deadline_s: float = UPLOAD_S,
 ) -> httpx.Response:
     parts = {key: (f.name, f.data, "application/octet-stream") for key, f in files.items()}
-    return request("POST", url, form=form, files=parts, headers=headers, deadline_s=UPLOAD_S)
+    return request("POST", url, form=form, files=parts, headers=headers, deadline_s=deadline_s)
 
 
 def download(url: str, stopped: Stopped, headers: Mapping[str, str] | None = None) -> bytes:

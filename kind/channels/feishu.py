@@ -2,22 +2,35 @@
 
 import json
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
 from http import HTTPStatus
+from math import ceil, inf
 from types import MappingProxyType
+from typing import Any
 from urllib.parse import quote
 
 import httpx
 
 from config.channels import Platform
-from config.language import Phrase
-from kind.channels import bot, feishu_socket
-from kind.channels.bot import Attachment, Batch, Bot, ChannelError, Incoming, Json, Medium, Stopped
+from config.language import Language, Phrase
+from kind.channels import bot, feishu_content, feishu_socket, labels
+from kind.channels.bot import (
+    Attachment,
+    Batch,
+    Bot,
+    ChannelError,
+    Ended,
+    HomeLanguage,
+    Incoming,
+    Json,
+    Stopped,
+)
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
+from kind.speech import VoiceNote
 from kind.work_files import File
 
 _SCOPES = "im:message, im:message.p2p_msg:readonly, im:message:send_as_bot, im:resource"
@@ -40,7 +53,7 @@ _REFUSALS: dict[object, tuple[str, SendOutcome]] = {
     99991672: ("the app lacks a permission", SendOutcome.UNREACHABLE),
     _STALE_TOKEN: ("a new token was refused", SendOutcome.UNREACHABLE),
 }
-_FILES: dict[str, Medium] = {"file": "file", "audio": "voice", "media": "video"}
+_MEDIA_TYPES = {"voice": "audio/ogg", "video": "video/mp4"}
 
 # Each app's token, and the time at which to renew it. By the wall clock, as laptops sleep.
 _tokens: dict[tuple[str, str, str], tuple[str, float]] = {}
@@ -65,28 +78,46 @@ class Feishu(Bot):
         return self._post(bubble, pairing, "text", {"text": bubble.text})
 
     def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
-        url = f"{self._url}/open-apis/im/v1/files"
-        fields = {"file_type": "stream", "file_name": file.name}
-        try:
-            uploaded = self._call(lambda headers: bot.upload(url, fields, {"file": file}, headers))
-        except ChannelError as fault:
-            if fault.outcome is SendOutcome.UNCERTAIN:  # an upload alone shows the owner nothing
-                fault.outcome = SendOutcome.UNREACHABLE
-            raise
+        key = self._upload(file, {"file_type": "stream"}, bot.UPLOAD_S)
+        return self._post(bubble, pairing, "file", {"file_key": key})
+
+    def send_voice(self, bubble: Bubble, note: VoiceNote, pairing: ChannelPairing) -> str:
+        fields = {"file_type": "opus", "duration": str(ceil(note.seconds * 1000))}
+        key = self._upload(File("voice.opus", note.data), fields, self._deadline_s)
+        return self._post(bubble, pairing, "audio", {"file_key": key})
+
+    def show_typing(self, pairing: ChannelPairing, message_id: str, ended: Ended) -> None:
+        """Feishu has no typing sign, so a reaction on the owner's message stands for one."""
+        path = f"messages/{quote(message_id, safe='')}/reactions"
+        added = self._request("POST", path, {"reaction_type": {"emoji_type": "Typing"}})
+        ended(inf)
+        self._request("DELETE", f"{path}/{quote(added['reaction_id'], safe='')}")
+
+    def _upload(self, file: File, fields: dict[str, str], deadline_s: float) -> object:
+        url, form = f"{self._url}/open-apis/im/v1/files", fields | {"file_name": file.name}
+        with bot.unseen():
+            uploaded = self._call(
+                partial(bot.upload, url, form, {"file": file}, deadline_s=deadline_s)
+            )
         if not isinstance(uploaded, dict) or not uploaded.get("file_key"):
             raise ChannelError("the upload's answer has no file_key")
-        return self._post(bubble, pairing, "file", {"file_key": uploaded["file_key"]})
+        return uploaded["file_key"]
 
     def _post(self, bubble: Bubble, pairing: ChannelPairing, kind: str, content: Json) -> str:
-        url = f"{self._url}/open-apis/im/v1/messages?receive_id_type=open_id"
         message = {
             "receive_id": pairing.owner,
             "msg_type": kind,
             "content": json.dumps(content, ensure_ascii=False),
             "uuid": bubble.id,
         }
-        post = partial(bot.request, "POST", url, json=message, deadline_s=self._deadline_s)
-        return bot.platform_id(self._call(lambda headers: post(headers=headers)))
+        return bot.platform_id(self._request("POST", "messages?receive_id_type=open_id", message))
+
+    def _request(
+        self, method: str, path: str, body: Json | None = None, stopped: Stopped = lambda: False
+    ) -> Any:
+        url = f"{self._url}/open-apis/im/v1/{path}"
+        send = partial(bot.request, method, url, json=body, deadline_s=self._deadline_s)
+        return self._call(lambda headers: send(headers=headers, interrupted=stopped))
 
     def _call(self, send: Callable[[dict[str, str]], httpx.Response]) -> object:
         """Returns the response's `data`. Calls `send` again if the token was stale."""
@@ -125,47 +156,56 @@ class Feishu(Bot):
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 
-    def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
+    def listen(
+        self, cursor: str, stopped: Stopped, language: HomeLanguage
+    ) -> Generator[Batch, None, None]:
         self.authorise()  # reports a wrong secret without waiting for the SDK
         with closing(feishu_socket.events(self._app, stopped)) as events:
             for event in events:
                 if "message" in event:
-                    yield Batch(bot.parse_all([event], self._read))
+                    yield Batch(bot.parse_all([event], partial(self._read, language())))
                 else:
                     yield Batch(read=_read_receipts(event))
 
-    def _read(self, event: Json) -> Incoming | None:
+    def _read(self, language: Language, event: Json) -> Incoming | None:
         message = event["message"]
-        if message["chat_type"] != "p2p":
+        key, kind = str(message["message_id"]), message["message_type"]
+        if message["chat_type"] != "p2p" or kind == "system":
             return None
-        content, kind = json.loads(message["content"]), message["message_type"]
-        lines = content["content"] if kind == "post" else [[content]]
-        parts = [part for line in lines for part in line]
-        texts = ["".join(map(_part_text, line)) for line in lines]
-        fetch = partial(self._fetch, message["message_id"])
-        if kind in _FILES:
-            name, key = str(content.get("file_name", "")), content["file_key"]
-            attachments = [Attachment(_FILES[kind], name, partial(fetch, key, "file"))]
-        else:
-            keys = (part["image_key"] for part in parts if "image_key" in part)
-            attachments = [Attachment("picture", "", partial(fetch, key, "image")) for key in keys]
+        content = feishu_content.parse(kind, message["content"])
         return Incoming(
-            id=str(message["message_id"]),
+            id=key,
             sender=str(event["sender"]["sender_id"]["open_id"]),
             at=bot.from_millis(message["create_time"]),
-            text="\n".join(filter(None, [content.get("title"), *texts])),
-            attachments=tuple(attachments),
+            text=feishu_content.text_of(kind, content, message.get("mentions"), language),
+            attachments=tuple(self._attachments(key, kind, content, language)),
+            reply_to=str(message.get("parent_id") or ""),
         )
+
+    def _attachments(
+        self, message_id: str, kind: str, content: Json, language: Language
+    ) -> Iterator[Attachment]:
+        if kind == feishu_content.BUNDLE:  # as a document, since the words are other people's
+            fetch = partial(self._fetch_bundle, message_id, language)
+            yield Attachment("file", f"{labels.HISTORY.say(language)}.txt", fetch, "text/plain")
+        for medium, file in feishu_content.files_of(kind, content):
+            resource = "image" if medium == "picture" else "file"
+            yield Attachment(
+                medium,
+                str(file.get("file_name", "")),
+                partial(self._fetch, message_id, file[f"{resource}_key"], resource),
+                _MEDIA_TYPES.get(medium, ""),
+                str(file.get("speech_to_text") or ""),
+            )
+
+    def _fetch_bundle(self, message_id: str, language: Language, stopped: Stopped) -> bytes:
+        found = self._request("GET", f"messages/{quote(message_id, safe='')}", stopped=stopped)
+        return feishu_content.history(found["items"], language).encode(errors="replace")
 
     def _fetch(self, message_id: str, key: str, kind: str, stopped: Stopped) -> bytes:
         path = f"{quote(message_id, safe='')}/resources/{quote(key, safe='')}?type={kind}"
         url = f"{self._url}/open-apis/im/v1/messages/{path}"
         return bot.download(url, stopped, self.authorise())
-
-
-def _part_text(part: Json) -> str:
-    text, href = part.get("text", ""), part.get("href")
-    return f"{text} ({href})" if href and href != text else str(text)
 
 
 def _read_receipts(event: Json) -> Json:

@@ -1,23 +1,33 @@
 """Telegram's Bot API, by long polling. Every URL holds the token, so none is ever shown."""
 
+import threading
 from collections.abc import Generator
-from functools import partial
 from http import HTTPStatus
+from logging import getLogger
+from math import ceil
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 import httpx
 
 from config.channels import Platform
-from config.language import Phrase
-from kind.channels import bot
-from kind.channels.bot import Attachment, Batch, Bot, ChannelError, Incoming, Json, Medium, Stopped
+from config.language import NAMES, Language, Phrase
+from kind import http, work_files
+from kind.channels import bot, telegram_updates
+from kind.channels.bot import Batch, Bot, ChannelError, Ended, HomeLanguage, Json, Stopped
+from kind.errors import Interrupted, Invalid
+from kind.mind.chat_commands import COMMANDS
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
+from kind.speech import VoiceNote
 from kind.work_files import File
 
+log = getLogger(__name__)
+
 _POLL_S = 30
+_TYPING_S = 4  # the sign lasts five seconds, or until the bot's next message
 _BAD_TOKEN = ("the token was refused; run `kin channel add telegram`", SendOutcome.UNREACHABLE)
 _IN_USE = ("another program polls this bot, or it has a webhook", SendOutcome.UNREACHABLE)
 _REFUSALS: dict[int, tuple[str, SendOutcome]] = {
@@ -28,15 +38,6 @@ _REFUSALS: dict[int, tuple[str, SendOutcome]] = {
     HTTPStatus.CONFLICT: _IN_USE,
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("it is too large", SendOutcome.REJECTED),
     HTTPStatus.TOO_MANY_REQUESTS: ("too many requests", SendOutcome.ABSENT),
-}
-_MEDIA: dict[str, Medium] = {
-    "photo": "picture",
-    "sticker": "picture",
-    "voice": "voice",
-    "video": "video",
-    "video_note": "video",
-    "audio": "file",
-    "document": "file",
 }
 
 
@@ -63,41 +64,64 @@ class Telegram(Bot):
         response = bot.upload(url, {"chat_id": pairing.owner}, {"document": file})
         return bot.platform_id(_result(response))
 
-    def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
+    def send_voice(self, bubble: Bubble, note: VoiceNote, pairing: ChannelPairing) -> str:
+        url = f"{self._url}/bot{self._token}/sendVoice"
+        fields = {"chat_id": pairing.owner, "duration": str(ceil(note.seconds))}
+        files = {"voice": File("voice.ogg", note.data)}
+        return bot.platform_id(_result(bot.upload(url, fields, files, None, self._deadline_s)))
+
+    def show_typing(self, pairing: ChannelPairing, message_id: str, ended: Ended) -> None:
+        while True:
+            self._call("sendChatAction", {"chat_id": pairing.owner, "action": "typing"})
+            if ended(_TYPING_S):
+                return
+
+    def listen(
+        self, cursor: str, stopped: Stopped, language: HomeLanguage
+    ) -> Generator[Batch, None, None]:
         wait_s = 0  # the first poll returns at once, which proves the connection
         while True:
-            params = {"offset": int(cursor or 0), "timeout": wait_s, "allowed_updates": ["message"]}
-            updates = self._call("getUpdates", params, stopped, wait_s)
+            params = {"offset": int(cursor or 0), "allowed_updates": telegram_updates.KINDS}
+            updates = self._call("getUpdates", params | {"timeout": wait_s}, stopped, wait_s)
             ids = [each.get("update_id") for each in updates if isinstance(each, dict)]
             # A used offset is dropped: after an idle week, ids start again anywhere.
             cursor = str(max((each + 1 for each in ids if isinstance(each, int)), default=""))
-            yield Batch(bot.parse_all(updates, self._read), cursor)
+            read = telegram_updates.Reader(self.account, language(), self._fetch)
+            reactions = bot.parse_all(updates, read.reaction)
+            yield Batch(bot.parse_all(updates, read.message), cursor, reactions=reactions)
+            if not wait_s:
+                menu = (language(), stopped)
+                threading.Thread(target=self._set_menu, args=menu, name="menu", daemon=True).start()
             wait_s = _POLL_S
 
-    def _read(self, update: Json) -> Incoming | None:
-        message = update.get("message")
-        if not message or message["chat"]["type"] != "private":
-            return None
-        sender, text = message["from"]["id"], message.get("text") or message.get("caption") or ""
-        attachments = tuple(self._attachment(message, key) for key in _MEDIA if key in message)
-        if "forward_origin" in message:  # someone else's words, which the owner passes on
-            text = "\n".join(f"> {line}" for line in text.splitlines())
-        return Incoming(
-            id=f"{self.account}:{sender}:{message['message_id']}",
-            sender=str(sender),
-            at=bot.from_millis(int(message["date"]) * 1000),
-            text=str(text),
-            attachments=attachments,
-        )
-
-    def _attachment(self, message: Json, key: str) -> Attachment:
-        file = message[key][-1] if key == "photo" else message[key]  # the largest size is last
-        name = file.get("file_name") or file.get("emoji") or ""
-        return Attachment(_MEDIA[key], str(name), partial(self._fetch, file["file_id"]))
+    def _set_menu(self, home: Language, stopped: Stopped) -> None:
+        """Sets the command menu for each of Kin's languages. Apps in any other get the home's."""
+        try:
+            for code, language in (("", home), *((each, each) for each in NAMES)):
+                commands = [
+                    {"command": name, "description": line.say(language)}
+                    for name, line in COMMANDS.items()
+                ]
+                self._call("setMyCommands", {"commands": commands, "language_code": code}, stopped)
+        except ChannelError as fault:
+            log.warning("telegram: the command menu was not set: %s", fault)
+        except Interrupted:
+            pass
 
     def _fetch(self, file_id: str, stopped: Stopped) -> bytes:
         path = self._call("getFile", {"file_id": file_id}, stopped)["file_path"]
+        if path.startswith("/"):
+            return self._read_from_disk(Path(path).resolve())
         return bot.download(f"{self._url}/file/bot{self._token}/{path}", stopped)
+
+    def _read_from_disk(self, path: Path) -> bytes:
+        """For a server run with `--local`. One on another host may name only the bot's folder."""
+        if not (http.is_loopback(httpx.URL(self._url).host) or self._token in path.parts):
+            raise ChannelError("the server named a file outside the bot's folder")
+        try:
+            return work_files.read(path).data
+        except Invalid as error:
+            raise ChannelError(str(error)) from None
 
     def _call(
         self, method: str, params: Json, stopped: Stopped = lambda: False, wait_s: float = 0

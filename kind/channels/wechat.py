@@ -1,41 +1,53 @@
 """WeChat's iLink bots, by long polling."""
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Generator
 from functools import partial
-from hashlib import sha256
+from hashlib import md5, sha256
 from http import HTTPStatus
-from secrets import randbits
+from secrets import randbits, token_bytes, token_hex
 from types import MappingProxyType
-from urllib.parse import quote
-
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from cryptography.hazmat.primitives.padding import PKCS7
 
 from config import channels
 from config.language import Phrase
 from kind import __version__, http
-from kind.channels import bot
-from kind.channels.bot import Attachment, Batch, Bot, ChannelError, Incoming, Json, Medium, Stopped
+from kind.channels import bot, labels, wechat_media
+from kind.channels.bot import (
+    Attachment,
+    Batch,
+    Bot,
+    ChannelError,
+    Ended,
+    HomeLanguage,
+    Incoming,
+    Json,
+    Medium,
+    Stopped,
+)
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
+from kind.work_files import File
 
 _PROTOCOL = (2, 4, 9)  # the release of Tencent's client whose protocol this follows
 _BASE_INFO = {"channel_version": ".".join(map(str, _PROTOCOL)), "bot_agent": f"Kin/{__version__}"}
 _POLL_S = 35
-_FROM_BOT, _FINISHED, _TEXT = 2, 2, 1
+_TYPING_S = 5
+_FROM_BOT, _FINISHED = 2, 2
+_TEXT_ITEM, _FILE_ITEM, _FILE_UPLOAD = 1, 4, 3
+_TYPING, _NOT_TYPING = 1, 2
+_PROGRESS_ITEMS = (11, 12)  # a tool call's start and result
 _EXPIRED = "the login has expired; run `kin channel add wechat`"
 _STALE_LOGIN = (_EXPIRED, SendOutcome.UNREACHABLE, 3600)
 _REFUSALS: dict[object, tuple[str, SendOutcome, float]] = {
     -2: ("it takes no more until you write again", SendOutcome.SHUT, 0),
     -14: _STALE_LOGIN,
 }
-_MEDIA: dict[str, Medium] = {
-    "image_item": "picture",
-    "voice_item": "voice",
-    "file_item": "file",
-    "video_item": "video",
+_MEDIA: dict[str, tuple[Medium, str]] = {
+    "image_item": ("picture", ""),
+    "voice_item": ("voice", "audio/silk"),
+    "file_item": ("file", ""),
+    "video_item": ("video", "video/mp4"),
 }
 
 
@@ -61,21 +73,62 @@ class WeChat(Bot):
         self.account = sha256(token.encode()).hexdigest()[:12]  # each login has its own cursor
 
     def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
+        return self._post(bubble, pairing, {"type": _TEXT_ITEM, "text_item": {"text": bubble.text}})
+
+    def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
+        key, filekey = token_bytes(16), token_hex(16)
+        encrypted = wechat_media.encrypt(file.data, key)
+        asked = {
+            "filekey": filekey,
+            "media_type": _FILE_UPLOAD,
+            "to_user_id": pairing.owner,
+            "rawsize": len(file.data),
+            "rawfilemd5": md5(file.data, usedforsecurity=False).hexdigest(),
+            "filesize": len(encrypted),
+            "no_need_thumb": True,
+            "aeskey": key.hex(),
+        }
+        with bot.unseen():
+            permit = self._call("getuploadurl", asked)
+            stored = wechat_media.upload(self._media_url, permit, filekey, encrypted)
+        aes_key = b64encode(key.hex().encode()).decode()
+        media = {"encrypt_query_param": stored, "aes_key": aes_key, "encrypt_type": 1}
+        item = {"media": media, "file_name": file.name, "len": str(len(file.data))}
+        return self._post(bubble, pairing, {"type": _FILE_ITEM, "file_item": item})
+
+    def show_typing(self, pairing: ChannelPairing, message_id: str, ended: Ended) -> None:
+        user = {"ilink_user_id": pairing.owner}
+        config = self._call("getconfig", user | {"context_token": pairing.reply_token})
+        sign = user | {"typing_ticket": config["typing_ticket"]}
+        try:
+            while True:
+                self._call("sendtyping", sign | {"status": _TYPING})
+                if ended(_TYPING_S):
+                    return
+        finally:
+            self._call("sendtyping", sign | {"status": _NOT_TYPING})
+
+    def _post(self, bubble: Bubble, pairing: ChannelPairing, item: Json) -> str:
         message = {
             "from_user_id": "",
             "to_user_id": pairing.owner,
             "client_id": bubble.id,
             "message_type": _FROM_BOT,
             "message_state": _FINISHED,
-            "item_list": [{"type": _TEXT, "text_item": {"text": bubble.text}}],
+            "item_list": [item],
             "context_token": pairing.reply_token,
         }
         return bot.platform_id(self._call("sendmessage", {"msg": message}))
 
-    def listen(self, cursor: str, stopped: Stopped) -> Generator[Batch, None, None]:
+    def listen(
+        self, cursor: str, stopped: Stopped, language: HomeLanguage
+    ) -> Generator[Batch, None, None]:
         wait_s: float = _POLL_S
         while True:
-            response = self._call("getupdates", {"get_updates_buf": cursor}, stopped, wait_s)
+            try:
+                response = self._call("getupdates", {"get_updates_buf": cursor}, stopped, wait_s)
+            except bot.TimedOut:  # how WeChat may end a poll that has nothing to tell
+                response = {}
             cursor = response.get("get_updates_buf") or cursor
             wait_s = response.get("longpolling_timeout_ms", 0) / 1000 or wait_s
             yield Batch(bot.parse_all(response.get("msgs") or (), self._read), cursor)
@@ -83,33 +136,32 @@ class WeChat(Bot):
     def _read(self, message: Json) -> Incoming | None:
         if message.get("group_id") or message.get("message_type") == _FROM_BOT:
             return None
-        items = message["item_list"]
-        # WeChat transcribes a voice message itself.
-        text_items = (item.get("text_item") or item.get("voice_item") or {} for item in items)
+        items = [item for item in message["item_list"] if item.get("type") not in _PROGRESS_ITEMS]
+        if not items:
+            return None
+        ids = [*filter(None, (message.get("message_id"), *(item.get("msg_id") for item in items)))]
+        reference: Json = next((item["ref_msg"] for item in items if item.get("ref_msg")), {})
+        quoted = reference.get("message_item") or {}
         return Incoming(
-            id=str(message["message_id"]),
+            id=str(ids[0]),
             sender=str(message["from_user_id"]),
             at=bot.from_millis(message["create_time_ms"]),
-            text="\n".join(each["text"] for each in text_items if each.get("text")),
+            text=labels.lines(*(_words(item, "text_item") for item in items)),
             attachments=tuple(
-                Attachment(medium, str(file.get("file_name", "")), partial(self._fetch, file))
-                for item in items
-                for key, medium in _MEDIA.items()
-                if (file := item.get(key))
+                self._attachment(item, key) for item in items for key in _MEDIA if item.get(key)
             ),
             reply_token=str(message.get("context_token", "")),
+            reply_to=str(reference.get("svr_id") or quoted.get("msg_id") or ""),
+            quote=_words(quoted, "text_item")
+            or _words(quoted, "voice_item")
+            or str(reference.get("title") or ""),
         )
 
-    def _fetch(self, file: Json, stopped: Stopped) -> bytes:
-        """Downloads and decrypts a file, only from `media_url`, whatever the message names."""
-        media = file["media"]
-        url = media.get("full_url", "")
-        if not url.startswith(f"{self._media_url}/"):
-            query = quote(media["encrypt_query_param"], safe="")
-            url = f"{self._media_url}/download?encrypted_query_param={query}"
-        content = bot.download(url, stopped)
-        key = file.get("aeskey", "").encode() or b64decode(media.get("aes_key", ""))
-        return _decrypt(content, key) if key else content
+    def _attachment(self, item: Json, key: str) -> Attachment:
+        (medium, media_type), file = _MEDIA[key], item[key]
+        fetch = partial(wechat_media.fetch, self._media_url, file)
+        name = str(file.get("file_name", ""))
+        return Attachment(medium, name, fetch, media_type, transcript=_words(item, key))
 
     def _call(
         self, method: str, params: Json, stopped: Stopped = lambda: False, wait_s: float = 0
@@ -138,9 +190,5 @@ class WeChat(Bot):
         return body
 
 
-def _decrypt(content: bytes, key: bytes) -> bytes:
-    """Decrypts AES-ECB. The key is 16 bytes, or their 32 hex digits."""
-    key = bytes.fromhex(key.decode()) if len(key) == 32 else key
-    cipher = Cipher(algorithms.AES(key), modes.ECB()).decryptor()
-    padding = PKCS7(128).unpadder()
-    return padding.update(cipher.update(content) + cipher.finalize()) + padding.finalize()
+def _words(item: Json, key: str) -> str:
+    return str((item.get(key) or {}).get("text") or "")

@@ -7,12 +7,12 @@ from urllib.parse import urlencode, urlsplit
 
 from kind.channels import bot, wechat
 from kind.channels.bot import ChannelError, Json
-from kind.mind.contact.receipts import SendOutcome
 
 _CODES = 3
 _TIMEOUT_S = 300
 _POLL_S = 45
 _BETWEEN_POLLS_S = 0.25
+_AFTER_FAULT_S, _FAULTS = 1, 30
 _FATAL_STATUSES = {
     "verify_code_blocked": "too many wrong numbers; try again later",
     "binded_redirect": "WeChat says that this bot is connected already; disconnect it in WeChat",
@@ -37,14 +37,17 @@ def log_in(base_url: str, show: Callable[[str], None], ask_number: Callable[[], 
 
 def _await_scan(base_url: str, code: str, ask_number: Callable[[], str]) -> Login | None:
     query, deadline = {"qrcode": code}, time.monotonic() + _TIMEOUT_S
+    faults = 0
     while time.monotonic() < deadline:
         time.sleep(_BETWEEN_POLLS_S)
         try:
             response = _call("GET", f"{base_url}/ilink/bot/get_qrcode_status?{urlencode(query)}")
-        except ChannelError as fault:
-            if fault.outcome is SendOutcome.UNCERTAIN:  # a long poll that timed out
-                continue
-            raise
+        except ChannelError:  # a long poll times out, at either end or at a gateway between
+            if (faults := faults + 1) == _FAULTS:
+                raise
+            time.sleep(_AFTER_FAULT_S)
+            continue
+        faults = 0
         match status := response.get("status", ""):
             case "confirmed":
                 return Login(response.get("bot_token", ""), response.get("baseurl") or base_url)

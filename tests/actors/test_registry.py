@@ -36,3 +36,4 @@ def test_each_channel_has_its_row_its_settings_and_its_adapter():
         assert bot.CREDENTIALS
         assert re.search("[a-z]", bot.SETUP_GUIDE.say("en", url=""))
         assert ("send_file" in vars(bot)) == (CHANNELS[name].files == "upload")
+        assert ("send_voice" in vars(bot)) == CHANNELS[name].voice

@@ -61,6 +61,7 @@ channel = {[self.channel, "local"] if self.falls_back else [self.channel]}
 quiet_hours = "{self.quiet_hours}"
 [channels.{self.channel}]
 {f'url = "http://{WEBHOOK}"' if self.channel == "webhook" else f'base_url = "http://{TELEGRAM}"'}
+{"" if self.channel == "webhook" else "typing = false  # its thread would not follow the seed"}
 [appraisal]
 daily_tokens = {self.daily_tokens}
 [work]

@@ -133,7 +133,8 @@ TOOLS = (
         "Changes a habit, only when the owner asks for it in the message that you are answering. "
         "`contact`, `quiet_hours`, `daily_limit` and `while_unanswered` limit your writing first. "
         "`silence` lets you leave idle chat unanswered. `merge_bursts` has you wait until they "
-        "stop typing. `web_search` lets you search: first tell them that queries go to a search "
+        "stop typing. `voice_replies` sends your bubbles as voice notes. "
+        "`web_search` lets you search: first tell them that queries go to a search "
         "engine (搜索引擎), and their plain yes or no is then the quote.",
         HabitChange,
         _change,

@@ -5,6 +5,7 @@ import threading
 from contextlib import closing
 
 from actors.runtime.world import World
+from actors.server.listeners import reactions
 from actors.server.listeners.inbound import InboundHandler
 from config.channels import Platform, PlatformName
 from kind.channels import open_bot
@@ -43,8 +44,11 @@ class Listener(threading.Thread):
         world = self._world
         bot = open_bot(self.platform, world.settings.channels, world.home, world.environ)
         cursor = self.inbound.link(bot.account).cursor
-        with closing(bot.listen(cursor, self.stopped.is_set)) as batches:
+        batches = bot.listen(cursor, self.stopped.is_set, lambda: world.settings.language)
+        with closing(batches):
             for count, batch in enumerate(batches):
+                if batch.reactions:  # before the cursor is saved, or a crash would lose them
+                    reactions.save(batch.reactions, self.inbound.link(bot.account), world)
                 self.inbound.save_batch(batch, bot.account)
                 self.connected, self.fault = True, None
                 if count:  # connecting alone does not prove recovery

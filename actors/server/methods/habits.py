@@ -30,6 +30,8 @@ def list_habits(_: Nothing, world: World) -> p.HabitList:
         value = asked.get(name, "on" if name is HabitName.CONTACT else default)
         if name is HabitName.WEB_SEARCH and value == NONE:  # the owner has not decided
             continue
+        if name is HabitName.VOICE_REPLIES and not settings.speech:
+            continue
         if change and change.value != value:  # a pause that has ended, or was set by command
             change = None
         sources = store.sources.named(change.evidence_ids if change else ())

@@ -50,6 +50,8 @@ def change(
         and not _pause(value).is_active(world.now())
     ):
         raise Invalid("that time has already passed")
+    if name is HabitName.VOICE_REPLIES and value == habits.ON and not world.settings.speech:
+        raise Invalid("there is no voice to speak with until the owner sets [speech] in kin.toml")
     return _save(name, value, quote, source, judge, world)
 
 

@@ -12,6 +12,7 @@ from actors.services.knowledge import profile
 from actors.services.memory import continuity, relevant
 from actors.services.memory.relevant import Relevant
 from actors.services.mind import findings, snapshot
+from actors.services.outbox import voice
 from actors.services.runs import eligibility
 from kind import memory_files
 from kind.judge.interface import Situation
@@ -73,7 +74,7 @@ def build_situation(
     limit = _MEMORIES + len(subject) + len(recent)
     # Outside the snapshot, which must not stay open during a call to an embedding server.
     found = relevant.for_turn(query, recent, bans, limit, world) if recalling else Relevant()
-    abilities = eligibility.abilities(world) | senses.abilities(world) if recalling else {}
+    abilities = _abilities(world) if recalling else {}
     with store.read():
         state = snapshot.full_snapshot(world)
         shown = {source.id for source in (*subject, *recent)}
@@ -138,6 +139,10 @@ def _about(source: Source) -> str:
     return " ".join(
         [source.text, *(text[:_CUE_CHARS] for text in carried if text not in source.text)]
     )
+
+
+def _abilities(world: World) -> dict[str, str | bool]:
+    return {**eligibility.abilities(world), **senses.abilities(world), **voice.ability(world)}
 
 
 def _refused(bans: Bans, world: World) -> list[str]:

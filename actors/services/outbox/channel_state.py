@@ -79,9 +79,13 @@ def asleep_until(message: Message, world: World) -> datetime | None:
     """Returns when a late reply or reminder can be sent without waking the owner."""
     if message.kind is MessageKind.REMINDER:
         return reminder_waits_until(message.created_at, message.channel, world)
-    if message.kind not in ANSWERS or snapshot.contact_state(world).danger:
+    return answer_waits_until(message.channel, world) if message.kind in ANSWERS else None
+
+
+def answer_waits_until(name: ChannelName, world: World) -> datetime | None:
+    if snapshot.contact_state(world).danger:
         return None
-    heard_at = _heard_at(message.channel, world)
+    heard_at = _heard_at(name, world)
     return pacing.asleep_until(heard_at, world.now(), snapshot.effective_settings(world))
 
 

@@ -106,6 +106,8 @@ def _key_names(home: Home) -> list[str]:
     if settings.embedding:
         names.add(settings.embedding.api_key_env)
     names.add(settings.transcription.api_key_env)
+    if settings.speech:
+        names.add(settings.speech.api_key_env)
     names.add(settings.reach.search_key_name)
     return sorted(filter(None, names))
 

@@ -32,6 +32,7 @@ class HabitName(StrEnum):
     WHILE_UNANSWERED = "while_unanswered"
     SILENCE = "silence"
     MERGE_BURSTS = "merge_bursts"
+    VOICE_REPLIES = "voice_replies"
     EXPLORE_TOPICS = "explore_topics"
     EXPLORE_PER_WEEK = "explore_per_week"
     WEB_SEARCH = "web_search"
@@ -118,6 +119,13 @@ _RULES = {
         '"on" or "off"',
         "一起|一次|合并|[连連]|[说发]完|[每一逐]条|分开|together|at once|merg|burst|in a row|each"
         "|one by one|separate|finish|one repl",
+    ),
+    HabitName.VOICE_REPLIES: _Rule(
+        "conversation",
+        _switch,
+        '"on" or "off"',
+        "[语語声聲]音|文字|打字|[听聽]|[说說][话話]|出[声聲]|[念读讀]"
+        r"|voice|audio|aloud|out loud|speak|talk|listen|\b(?:hear|text|typ|writ)",
     ),
     HabitName.EXPLORE_TOPICS: _Rule(None, str, "what to explore or avoid, in words", _EXPLORING),
     HabitName.EXPLORE_PER_WEEK: _Rule(None, _count, 'a number or "none"', _EXPLORING),

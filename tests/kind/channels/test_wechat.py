@@ -1,3 +1,4 @@
+from collections import deque
 from datetime import timedelta
 from pathlib import Path
 
@@ -5,9 +6,13 @@ import pytest
 
 from actors.services.backup import archive
 from actors.services.outbox import routing
+from kind.channels import wechat_login
+from kind.channels.bot import ChannelError
 from kind.mind.outbox import MessageKind
 from tests.scenarios.steps import THREE, draft_only, settings_for, texts, urge
-from tests.support.fakes.phones import hear, heard, put, sent
+from tests.support.fakes.phones import hear, heard, put, received, sent
+from tests.support.fakes.server import DROP, Response
+from tests.support.fakes.wechat import TOKEN
 
 
 def test_bubbles_are_joined_as_sends_run_short_and_two_are_kept_for_reminders(phones):
@@ -139,3 +144,48 @@ def test_after_a_restore_it_is_paired_and_shut_until_the_owner_writes(phones, ri
     archive.finish_restore(kin.home, kin.clock.now())
     (view,) = rig(fake.settings).call("channel.list")["channels"]
     assert (view["paired"], view["sends_left"]) == (True, 0)
+
+
+def test_quotes_and_transcripts_are_kept_apart_from_what_was_typed(phones):
+    kin, fake = phones("wechat")
+    typed = {"type": 1, "text_item": {"text": "好"}}
+    whole = {"message_item": {"msg_id": "7", "text_item": {"text": "先睡觉"}}, "title": "先…"}
+    for item in (
+        typed | {"ref_msg": whole},
+        typed | {"ref_msg": {"svr_id": "8"}},
+        {"type": 3, "voice_item": {"media": {}, "text": "明天见"}},
+        {"type": 3, "voice_item": {"media": {}}},
+        {"type": 11, "tool_call_start_item": {}},
+    ):
+        fake.say(fields={"item_list": [item]})
+    *quoting, spoken, unheard = received(kin, fake)
+    assert [(m.text, m.reply_to, m.quote) for m in quoting] == [
+        ("好", "7", "先睡觉"),
+        ("好", "8", ""),
+    ]
+    notes = [(m.text, f.media_type, f.transcript) for m in (spoken, unheard) for f in m.attachments]
+    assert notes == [("", "audio/silk", "明天见"), ("", "audio/silk", "")]
+
+
+def test_a_message_with_only_its_items_id_is_stored_once(phones):
+    kin, fake = phones("wechat")
+    item = {"type": 1, "msg_id": "v1:9", "text_item": {"text": "在吗"}}
+    hear(kin, fake, "", "", fields={"message_id": None, "item_list": [item]})
+    assert [(each.message_id, each.text) for each in heard(kin)] == [("wechat:v1:9", "在吗")]
+
+
+def test_a_long_poll_that_times_out_is_an_empty_answer(phones, monkeypatch):
+    kin, fake = phones("wechat", settings="deadline_seconds = 0.1")
+    monkeypatch.setattr("kind.channels.wechat._POLL_S", 0)
+    assert received(kin, fake) == []
+
+
+def test_the_login_waits_through_errors_but_not_for_ever(phones, monkeypatch):
+    _, fake = phones("wechat")
+    for name, value in {"_BETWEEN_POLLS_S": 0, "_AFTER_FAULT_S": 0, "_FAULTS": 3}.items():
+        monkeypatch.setattr(wechat_login, name, value)
+    fake.scans = deque([Response(524), DROP, "scaned", Response(502), "confirmed"])
+    assert wechat_login.log_in(fake.url, print, input).token == TOKEN
+    fake.scans = deque([Response(502)] * 3)
+    with pytest.raises(ChannelError, match="HTTP 502"):
+        wechat_login.log_in(fake.url, print, input)

@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec
+from math import ceil
 from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
@@ -45,6 +46,7 @@ class FakeFeishu(FakePlatform):
 
     def __init__(self):
         self.token, self.expire_s, self.uuids, self.lines = "t-1", 7200, {}, []
+        self.bundles, self.reactions, self.voice_allowed = {}, {}, True
         super().__init__()
         self._sockets = serve(self.hold_line, "127.0.0.1", 0)
         threading.Thread(target=self._sockets.serve_forever, daemon=True).start()
@@ -62,6 +64,7 @@ class FakeFeishu(FakePlatform):
             "message_type": kind,
             "content": "{" if said.garbled else json.dumps(content, ensure_ascii=False),
         }
+        message |= said.fields or {}
         sender = {"sender_id": {"open_id": said.sender}}
         return "im.message.receive_v1", {"sender": sender, "message": message}
 
@@ -108,14 +111,32 @@ class FakeFeishu(FakePlatform):
         if self.revoked or request.headers.get("authorization") != f"Bearer {self.token}":
             return refusal(99991663)
         if "/resources/" in path:
-            return self.file(path.rpartition("/")[2].removesuffix("?type=image"))
+            return self.file(path.rpartition("/")[2].partition("?type=")[0])
         if path == "/open-apis/im/v1/files":
-            assert asked["file_type"] == "stream"
-            key = f"file_{next(self._ids)}"
-            self.files[key] = asked["file_name"], asked["file"][1]
+            key, data = f"file_{next(self._ids)}", asked["file"][1]
+            if asked["file_type"] == "stream":
+                self.files[key] = asked["file_name"], data
+            elif asked["file_type"] == "opus" and self.voice_allowed:
+                self.files[key] = "voice", ceil(int(asked["duration"]) / 1000), data
+            else:
+                return refusal(234001)
             return Response(body={"code": 0, "data": {"file_key": key}})
+        if "/reactions" in path:
+            return self.react(request)
+        if request.method == "GET":
+            self.downloads.append(key := path.rpartition("/")[2])
+            return Response(body={"code": 0, "data": {"items": self.bundles[key]}})
         assert path == "/open-apis/im/v1/messages?receive_id_type=open_id"
         return self.scripted(lambda: self.send(asked))
+
+    def react(self, request):
+        message_id, _, *reaction_id = request.path.split("/")[5:]
+        if request.method == "DELETE":
+            assert self.reactions.pop(*reaction_id) == message_id
+            return self.sign(False, Response(body={"code": 0, "data": {}}))
+        assert request.body == {"reaction_type": {"emoji_type": "Typing"}}
+        self.reactions[key := f"reaction{len(self.requests)}"] = message_id
+        return self.sign(True, Response(body={"code": 0, "data": {"reaction_id": key}}))
 
     def send(self, asked):
         uuid = asked["uuid"]
@@ -125,8 +146,9 @@ class FakeFeishu(FakePlatform):
             return refusal(230025)
         if uuid not in self.uuids or self.now() - self.uuids[uuid][1] > timedelta(hours=1):
             content = json.loads(asked["content"])
-            is_file = asked["msg_type"] == "file"
+            is_file = asked["msg_type"] != "text"
             said = self.files[content["file_key"]] if is_file else content["text"]
+            assert (asked["msg_type"] == "audio") == (said[0] == "voice")
             self.uuids[uuid] = self.arrive(said), self.now()
         return Response(body={"code": 0, "data": {"message_id": f"om_{self.uuids[uuid][0]}"}})
 

@@ -85,3 +85,17 @@ def eventually(look):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return found
+
+
+def received(kin, fake, language="zh"):
+    """What the platform's bot makes of the waiting updates. Nothing is saved."""
+    world = kin.world
+    bot = open_bot(fake.name, world.settings.channels, world.home, world.environ)
+    with closing(bot.listen("", lambda: False, lambda: language)) as batches:
+        messages = next(batches).messages
+    fake.waiting.clear()
+    return messages
+
+
+def fetched(message):
+    return [(f.medium, f.name, f.media_type, f.fetch(lambda: False)) for f in message.attachments]

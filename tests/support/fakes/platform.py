@@ -21,6 +21,7 @@ class Said:
     file: bytes | None = None
     group: bool = False
     garbled: bool = False
+    fields: dict | None = None  # the platform's own, in place of the text
 
 
 class FakePlatform(Server):
@@ -32,6 +33,7 @@ class FakePlatform(Server):
         self.now = lambda: datetime.now(UTC)
         self.texts = []  # what reached the owner; a file is its name and bytes
         self.posts, self.files, self.downloads = deque(), {}, []
+        self.signs, self.sign_posts = [], deque()  # typing shown (True) or ended, and mishaps
         self.waiting = []  # what the bot has yet to acknowledge
         self.changed = threading.Condition()
         self.revoked = False
@@ -81,6 +83,15 @@ class FakePlatform(Server):
             self.texts.append(text)
             self.changed.notify_all()
         return next(self._ids)
+
+    def sign(self, shown, answer):
+        step = self.sign_posts.popleft() if self.sign_posts else None
+        if step := step.hold() if isinstance(step, Held) else step:
+            return step
+        with self.changed:
+            self.signs.append(shown)
+            self.changed.notify_all()
+        return answer
 
     def file(self, key):
         self.downloads.append(key)

@@ -50,8 +50,10 @@ class Held:
 
 
 def _body(raw, headers):
-    """JSON, or a multipart form in which each file is its name and bytes."""
+    """JSON, bytes, or a multipart form in which each file is its name and bytes."""
     kind = headers.get("content-type", "")
+    if kind == "application/octet-stream":
+        return raw
     if not kind.startswith("multipart/"):
         return json.loads(raw or "null")
     form = message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + raw, policy=policy.HTTP)
@@ -99,7 +101,7 @@ class Server:
                     while not fake._closed.wait(0.02):
                         self.wfile.write(b"\n")
 
-            do_GET = do_POST = serve
+            do_GET = do_POST = do_DELETE = serve
 
             def log_message(self, *_):
                 pass

@@ -3,6 +3,7 @@
 from base64 import b64decode, b64encode
 from collections import deque
 from datetime import timedelta
+from hashlib import md5
 from urllib.parse import parse_qs, urlsplit
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
@@ -24,6 +25,8 @@ class FakeWeChat(FakePlatform):
         self.window, self.heard_at, self.sends = timedelta(hours=24), None, 0
         self.context_token, self.refusals = None, 0
         self.scans = deque(["wait", "scaned", "confirmed"])
+        self.permits, self.uploads, self.upload_posts = {}, {}, deque()
+        self.gives_full_url = False
         super().__init__()
 
     @property
@@ -49,20 +52,23 @@ class FakeWeChat(FakePlatform):
             "create_time_ms": int(said.at.timestamp() * 1000),
             "context_token": f"context-{said.id}",
             "item_list": 7 if said.garbled else items,
-        }
+        } | (said.fields or {})
 
     def handle(self, request):
         url, headers, asked = urlsplit(request.path), request.headers, request.body
         query = {key: values[0] for key, values in parse_qs(url.query).items()}
         if url.path == "/c2c/download":
             return self.encrypted(self.file(query["encrypted_query_param"]))
+        if url.path in ("/c2c/upload", "/elsewhere"):
+            return self.upload(query["filekey"], asked)
         assert headers["ilink-app-id"] == "bot" and b64decode(headers["x-wechat-uin"]).isdigit()
         method = url.path.removeprefix("/ilink/bot/")
         if method == "get_bot_qrcode":
             return Response(body={"qrcode": "qr", "qrcode_img_content": f"{self.url}/scan"})
         if method == "get_qrcode_status":
             login = {"bot_token": TOKEN, "baseurl": self.url, "ilink_user_id": self.OWNER}
-            status = self.scans.popleft()
+            if isinstance(status := self.scans.popleft(), Response):
+                return status
             return Response(body={"status": status} | (login if status == "confirmed" else {}))
         assert headers["authorizationtype"] == "ilink_bot_token" and asked["base_info"]
         if self.revoked or headers["authorization"] != f"Bearer {TOKEN}":
@@ -71,10 +77,42 @@ class FakeWeChat(FakePlatform):
             updates = self.poll(int(asked["get_updates_buf"] or 0))
             cursor = str(updates[-1][0]) if updates else ""
             return Response(body={"msgs": [each for _, each in updates], "get_updates_buf": cursor})
+        if method == "getconfig":
+            assert asked["ilink_user_id"] == self.OWNER and asked["context_token"]
+            return Response(body={"ret": 0, "typing_ticket": "ticket"})
+        if method == "sendtyping":
+            assert (asked["ilink_user_id"], asked["typing_ticket"]) == (self.OWNER, "ticket")
+            return self.sign({1: True, 2: False}[asked["status"]], Response(body={"ret": 0}))
+        if method == "getuploadurl":
+            assert (asked["media_type"], asked["to_user_id"]) == (3, self.OWNER)
+            self.permits[key := asked["filekey"]] = asked
+            full = {"upload_full_url": f"{self.url}/elsewhere?filekey={key}"}
+            return Response(body=full if self.gives_full_url else {"upload_param": "a+b="})
         return self.scripted(lambda: self.send(asked["msg"]))
 
+    def upload(self, filekey, encrypted):
+        if self.upload_posts:
+            return self.upload_posts.popleft()
+        permit = self.permits[filekey]
+        cipher = Cipher(algorithms.AES(bytes.fromhex(permit["aeskey"])), modes.ECB()).decryptor()
+        padded = cipher.update(encrypted)
+        data = padded[: -padded[-1]]
+        sizes = [permit[key] for key in ("filesize", "rawsize", "rawfilemd5")]
+        assert sizes == [len(encrypted), len(data), md5(data).hexdigest()]
+        self.uploads[f"stored-{filekey}"] = permit["aeskey"], data
+        return Response(headers={"x-encrypted-param": f"stored-{filekey}"})
+
+    def content(self, item):
+        if item["type"] == 1:
+            return item["text_item"]["text"]
+        file, media = item["file_item"], item["file_item"]["media"]
+        key, data = self.uploads[media["encrypt_query_param"]]
+        assert (item["type"], file["len"], media["encrypt_type"]) == (4, str(len(data)), 1)
+        assert b64decode(media["aes_key"]).decode() == key
+        return file["file_name"], data
+
     def send(self, message):
-        text = message["item_list"][0]["text_item"]["text"]
+        text = self.content(*message["item_list"])
         shut = self.sends >= 10 or not self.heard_at or self.now() >= self.heard_at + self.window
         ours = (message["to_user_id"], message["context_token"]) == (self.OWNER, self.context_token)
         if shut or not ours or len(text) > self.longest:
