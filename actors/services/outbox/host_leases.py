@@ -7,7 +7,7 @@ never offered to another.
 from datetime import timedelta
 
 from actors.runtime.world import World
-from actors.services.outbox import channel_state, delivery, drafts, host_offers
+from actors.services.outbox import attachments, channel_state, delivery, drafts, host_offers
 from actors.services.outbox.messages import record_failed_attempt
 from config.language import Phrase
 from kind.errors import Conflict, Invalid
@@ -37,6 +37,7 @@ def claim(lease_s: float, world: World) -> Lease | None:
         else:
             bubbles = store.bubbles.of(waiting.id)
             texts = channel_state.current_texts(waiting, bubbles, world)
+            texts = attachments.with_file_note(waiting, texts, world)  # it may have been rerouted
             if not outbox.begun(bubbles) and texts != [bubble.text for bubble in bubbles]:
                 store.bubbles.replace(waiting.id, texts)
             return _renew(new.replace(message_id=waiting.id), world)
