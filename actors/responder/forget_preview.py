@@ -100,7 +100,8 @@ def _meant(payload: PreviewForget, request: Source, world: World) -> list[Source
     elif not found:
         return pointed_at(request, world)
     said = {word for each in found for word in key_words(each.shown)}
-    gives_away = found and (words or not said.isdisjoint(key_words(request.text)))
+    has_words = found and request.role is Role.OWNER  # /forget itself is stored without any
+    gives_away = has_words and (words or not said.isdisjoint(key_words(request.text)))
     return list({each.id: each for each in (*found, *([request] if gives_away else []))}.values())
 
 

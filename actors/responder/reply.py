@@ -121,7 +121,7 @@ def _merge_waiting(payload: Reply, job: Job, world: World) -> tuple[list[Source]
     asked = world.store.sources.current(payload.source_ids)
     if not asked:
         return [], False
-    late = replies.overdue(job, asked, settings, now)
+    late = payload.again or replies.overdue(job, asked, settings, now)
     if not may_share(payload, job.attempts - 1):
         return asked, late
     for other, more in list(waiting_replies(asked[-1], world)):

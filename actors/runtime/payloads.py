@@ -113,6 +113,7 @@ class Reply(JobPayload):
     source_ids: tuple[str, ...]  # oldest first
     alone: bool = False  # never to be answered together with others
     held: bool = False  # it waits, until it is due, for attachments to be read
+    again: bool = False  # the owner asked for it with /retry, so it may not be silence
 
 
 class Compose(JobPayload):

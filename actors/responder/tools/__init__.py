@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from actors.responder.tools import memory, plans, profile, tasks, works
 from actors.runtime.tool import Tool
 from actors.runtime.world import World
+from kind.errors import Interrupted
 from kind.judge.toolbox import Toolbox, ToolSpec
 from kind.mind.contact.habits import quotes
 from kind.mind.sources import Source
@@ -22,6 +23,8 @@ def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
         """Runs a tool on the message that its arguments quote, or else on the last one."""
         quote = getattr(arguments, "quote", None) or ""
         source = next((each for each in reversed(asked) if quotes(quote, each)), asked[-1])
+        if not world.store.sources.current([source.id]):
+            raise Interrupted  # it was taken back or forgotten while the model wrote
         return tool.run(arguments, source, world)
 
     specs = [

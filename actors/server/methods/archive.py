@@ -122,6 +122,9 @@ def _import_messages(other: Store, world: World) -> int:
         added += len(receive.receive(world, spoken, timeout_s=WRITE_TIMEOUT_S))
         corrected += [source for source in spoken if source.replaced_by]
     with world.store.write(WRITE_TIMEOUT_S):
+        # What /undo or /retry took back is replaced by the command's own event.
+        replacements = other.sources.named(each.replaced_by or "" for each in corrected)
+        world.store.sources.add_all([each for each in replacements if each.role not in SPOKEN])
         _import_corrections(corrected, world)
         kept_files.sweep_media(world.store, world.home)
     return added

@@ -50,6 +50,23 @@ def ask(preview: PreviewForget, world: World, due_at: datetime | None = None) ->
     world.enqueue(preview, due_at)
 
 
+def call_off(event: Source, world: World) -> bool:
+    """Drops a preview that waits for a yes, and says so. False if none was the last thing said."""
+    stored, last = world.store.singletons.pending_forget, world.store.outbox.last()
+    if last is None or stored.get().message_id != last.id:
+        return False
+    stored.set(PendingForget())
+    tell(_KEPT, event, world)
+    return True
+
+
+def has_erased(source: Source, world: World) -> bool:
+    """Whether a message was the yes to a preview."""
+    answers = world.store.history.citing(source.id, _LOOK_BACK)
+    heard = world.store.jobs.exist(Forget) or any(each.reason == "forget" for each in answers)
+    return heard and any(instructions.agrees(source.text, explicitly=how) for how in (True, False))
+
+
 def tell(phrase: Phrase, asked: Source, world: World, **fields: object) -> None:
     text = phrase.say(language_for(asked, world), **fields)
     enqueue_message(world, MessageKind.NOTICE, [text], "forget", [asked])

@@ -9,6 +9,7 @@ from actors.runtime.hooks import HookMetCorruption, run_hook
 from actors.runtime.payloads import Index, Perceive, Reply
 from actors.runtime.world import World
 from actors.services.bond import sessions
+from actors.services.commands import dispatch
 from actors.services.forget import in_chat
 from actors.services.growth import revoke
 from actors.services.intake import bursts, senses
@@ -22,6 +23,7 @@ from config.models import ModelRole
 from kind.errors import Invalid
 from kind.jobs import JobState
 from kind.judge.rules import RulesJudge, read_signals, safety_bubbles
+from kind.mind import chat_commands
 from kind.mind.affect.signals import SignalKind, SignalMove
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
@@ -41,7 +43,14 @@ def receive(
     """Saves sources, and returns those that were new.
 
     `reply` asks for Kin's answer. `relayed` means that Kin is addressed but the caller answers.
+    A lone message that asks for an answer may be a chat command, which is carried out instead.
     """
+    is_typed = reply and len(sources) == 1 and not sources[0].attachments
+    if is_typed and (command := chat_commands.read(sources[0].text)):
+        with world.store.write(timeout_s, urgent=True):
+            if command.name == "retry":
+                run_hook(world, _try_paused_models)
+            return list(sources) if dispatch.carry_out(command, sources[0], world) else []
     store, historical = world.store, all(source.historical for source in sources)
     # Read before the write, since a long text would hold up every other writer.
     signals = {s.id: _signals_in(s, world) for s in reversed(sources) if is_live(s)}

@@ -1,9 +1,9 @@
-"""Answers "what do you know about me?" from the profile, where no model replies."""
+"""Answers "what do you know about me?" from the profile, for /profile or where no model replies."""
 
 from actors.runtime.world import World
 from actors.services.knowledge import profile
 from actors.services.outbox.messages import enqueue_message
-from config.language import Phrase
+from config.language import Language, Phrase
 from kind.judge.rules import statements
 from kind.mind.knowledge.profile import HEADINGS, by_heading
 from kind.mind.outbox import MessageKind
@@ -21,9 +21,12 @@ _MORE = Phrase("其余的在 kin profile 和面板里。", "The rest is in `kin 
 
 
 def answer(source: Source, world: World) -> None:
-    if not statements.asks_for_profile(source.text):
-        return
-    language, lines = language_of(source.text, world.settings.language), profile.lines(world)
+    if statements.asks_for_profile(source.text):
+        tell(source, language_of(source.text, world.settings.language), world)
+
+
+def tell(source: Source, language: Language, world: World) -> None:
+    lines = profile.lines(world)
     parts = [
         "\n- ".join([HEADINGS[heading].say(language), *texts])
         for heading, texts in by_heading(lines[:_SHOWN], world.now()).items()

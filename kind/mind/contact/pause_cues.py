@@ -37,6 +37,8 @@ _UNITS = {"minute": 1, "分钟": 1, "hour": 60, "小时": 60, "day": 1440, "天"
 _UNITS |= {"week": 10_080, "周": 10_080, "星期": 10_080, "month": 43_200, "月": 43_200}
 _SPAN = rf"(\d{{1,3}}|{'|'.join(_NUMBERS)}) ?个?({'|'.join(_UNITS)})s?"
 _FOR = re.compile(rf"for (?:the next )?{_SPAN}|(?:接下来|这)?{_SPAN}之?内?(?=[先都就]?[别不]|$)")
+_SHORT_UNITS = {"m": "minute", "min": "minute", "h": "hour", "d": "day", "w": "week"}
+_SHORT_UNIT = re.compile(rf"(?<=\d) ?({'|'.join(_SHORT_UNITS)})s?$")
 _TODAY = re.compile(r"(?:for )?(?:today|tonight)|until tomorrow|今天|今晚")
 
 _LEAD = (
@@ -96,6 +98,13 @@ def read(text: str, local: datetime) -> ContactCue | None:
     for clause in said:
         found = _cue(clause, _words_only(clause) == whole, local) or found
     return found
+
+
+def length(words: str, local: datetime) -> datetime | None:
+    """Returns the end of a pause that is given only by its length, such as "2 hours" or "今天"."""
+    words = _SHORT_UNIT.sub(lambda unit: _SHORT_UNITS[unit[1]], plain(words).removeprefix("for "))
+    until = _until(f"for {words}", local)
+    return until if until and until > local else None
 
 
 def clauses(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from kind.mind.knowledge.events import basis
 from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import NodeKind
-from kind.mind.sources import Source
+from kind.mind.sources import Role, Source
 from store.db.database import Database
 from store.db.history import History
 from store.tables.knowledge.backlog import Backlog
@@ -79,5 +79,5 @@ class Knowledge:
         found: dict[str, Source] = {}
         for source in self._sources.named(source_ids):
             latest = self.as_corrected([source.replaced_by]) if source.replaced_by else [source]
-            found |= {each.id: each for each in latest}
+            found |= {each.id: each for each in latest if each.role is not Role.INTERNAL}
         return list(found.values())

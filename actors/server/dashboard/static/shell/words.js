@@ -72,6 +72,7 @@ export function who({ role, speaker }) {
 }
 
 const OCCASIONS = {
+  chat_command: ["你发了一条命令", "You sent a command"],
   concern_due: ["一件心事到了时候", "Something on its mind fell due"],
   drive_crossed: ["一股劲头攒够了", "An urge grew strong enough"],
   experience: ["经历了一件事", "Something happened"],

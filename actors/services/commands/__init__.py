@@ -1,0 +1,1 @@
+"""Carries out the chat commands, such as /retry and /undo, with or without a model."""
