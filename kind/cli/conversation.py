@@ -8,12 +8,14 @@ from contextlib import suppress
 from uuid import uuid4
 
 from config.language import Phrase
+from kind.cli import chat_files
 from kind.cli.connection import Connection, Inbox
 from kind.cli.digest import digest
 from kind.cli.models import disclosures
 from kind.cli.terminal import Json, Localizer, one_line, say, warn
 from kind.errors import Busy, Invalid, KinError
 from kind.home import Home
+from kind.mind import chat_commands
 
 ANSWER_TIMEOUT_S = 200  # a little over a model call's usual deadline
 _SLOW_SAVE_S = 3
@@ -46,7 +48,10 @@ _NO_ANSWER = Phrase(
     "No answer yet. Your message is saved, and the answer will wait for the next `kin chat`.",
 )
 _PROMPT = Phrase("你> ", "you> ")
-_HOW_TO_LEAVE = Phrase("按 Ctrl-D 离开。", "Ctrl-D leaves.")
+_HOW_TO_LEAVE = Phrase(
+    "按 Ctrl-D 离开，/help 看命令。", "Ctrl-D leaves, and /help lists the commands."
+)
+_FILE_SENT = Phrase("已发送：{name}", "Sent: {name}")
 
 
 class Conversation:
@@ -86,18 +91,30 @@ class Conversation:
         return all_saved
 
     def _submit(self, text: str) -> bool:
-        source_id = self._save(text)
-        if source_id and not self._refresh()["models"]["reply"]:
+        try:
+            message = chat_files.message_in(text, self.loc)
+        except Invalid as error:
+            warn(self.loc(_NOT_SAVED, text=one_line(text, _EXCERPT), cause=error))
+            return False
+        if (source_id := self._save(text, message)) is None:
+            return False
+        replies, command = self._refresh()["models"]["reply"], chat_commands.read(text)
+        for each in message.get("attachments", ()):
+            say(f"  · {self.loc(_FILE_SENT, name=one_line(each['name']))}")
+        if command and command.name in ("help", "start"):
+            self._await_answer()
+            say(f"    {self.loc(chat_files.HELP)}")
+        elif message["text"] and not (command or replies):
             say(*(f"  · {line}" for line in digest(self._connection.call, source_id, self.loc)))
-        return source_id is not None
+        return True
 
-    def _save(self, text: str) -> str | None:
+    def _save(self, text: str, message: Json) -> str | None:
         slow = threading.Timer(_SLOW_SAVE_S, say, [self.loc(_STILL_SAVING)])
         slow.start()
         excerpt = one_line(text, _EXCERPT)
         try:
             return str(
-                self._connection.call_until_unlocked("chat.send", id=uuid4().hex, text=text)[
+                self._connection.call_until_unlocked("chat.send", id=uuid4().hex, **message)[
                     "source_id"
                 ]
             )
@@ -113,6 +130,8 @@ class Conversation:
 
     def _await_answer(self) -> None:
         deadline = time.monotonic() + ANSWER_TIMEOUT_S
+        while self._reading_files() and time.monotonic() < deadline:
+            time.sleep(_POLL_S)
         try:
             self._connection.call("settle", actors=["responder"], timeout_s=ANSWER_TIMEOUT_S)
         except Busy:
@@ -121,6 +140,16 @@ class Conversation:
         while self._answer_under_way() and time.monotonic() < deadline:
             time.sleep(_POLL_S)
         self.inbox.collect()
+
+    def _reading_files(self) -> bool:
+        """Whether a file is being read. One that waits out a model's outage is not."""
+        lines = self._connection.call("chat.history", limit=3)["lines"]
+        try:
+            if any(each["state"] == "pending" for line in lines for each in line["attachments"]):
+                self._connection.call("settle", timeout_s=1)
+        except Busy:
+            return True
+        return False
 
     def _answer_under_way(self) -> bool:
         latest = self._connection.call("outbox.list", limit=10)["messages"]

@@ -30,7 +30,8 @@ CHAT_SEND = Method(
     "chat.send",
     ChatRequest,
     Added,
-    "Saves a message of the owner's and asks for a reply, which goes to the local channel.",
+    "Saves a message of the owner's and asks for a reply, which goes to the local channel. "
+    "A chat command, such as `/undo`, is carried out instead, and `source_id` names its event.",
 )
 
 
@@ -74,6 +75,12 @@ class HistoryRequest(Request):
     limit: Annotated[int, Field(ge=1, le=200)] = Field(50, description="Lines on each side.")
 
 
+class WorkFile(Record):
+    id: str
+    name: str
+    size: int
+
+
 class ChatLine(Record):
     id: str
     at: Time
@@ -83,6 +90,7 @@ class ChatLine(Record):
     text: str
     attachments: tuple[Attachment, ...] = ()
     quote: Quote | None = None
+    work: WorkFile | None = Field(None, description="The work that this bubble hands over.")
     channel: str | None = None
     source_id: str | None = Field(None, description="Null for a notice, and until it is accepted.")
     bubble_id: str | None = Field(None, description="Null unless Kin sent it itself.")

@@ -25,7 +25,10 @@ def chromium(path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=path,
-            args=["--disable-gpu", "--disable-quic", f"--disable-features={_FEATURES_OFF}"],
+            args=[
+                *("--disable-gpu", "--disable-quic", f"--disable-features={_FEATURES_OFF}"),
+                "--use-fake-device-for-media-stream",
+            ],
         )
         yield browser
         browser.close()

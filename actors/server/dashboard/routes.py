@@ -14,7 +14,8 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from actors.server.dashboard import skins
+from actors.runtime.world import World
+from actors.server.dashboard import files, skins
 from actors.server.http.body import json_body
 from kind.home import Home
 
@@ -23,7 +24,8 @@ Respond = Callable[[bytes], bytes | None]
 _STATIC = Path(__file__).with_name("static")
 _COMMON_STYLES = ("vendor/uplot.css", "styles/base.css", "styles/shell.css", "styles/parts.css")
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' blob:; media-src 'self' blob:; "  # a blob is a file that is about to be sent
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     # With no Trusted Types policy, no string can be parsed as markup or run as code.
     "require-trusted-types-for 'script'; trusted-types 'none'"
@@ -37,14 +39,19 @@ _HEADERS = {
 }
 
 
-def of(respond: Respond, home: Home) -> list[BaseRoute]:
+def of(respond: Respond, world: World) -> list[BaseRoute]:
     strict = [Middleware(_Strict)]
-    api = partial(_api, respond)
+    api, skin = partial(_api, respond), partial(_skin, world.home)
+    attachment, work = partial(files.attachment, world), partial(files.work, world)
     return [
         Route("/", _page, middleware=strict),
         Route("/styles.css", _styles, middleware=strict),
         Route("/api", api, methods=["POST"], name="api", middleware=strict),
-        Route("/skins/{name}/{state}", partial(_skin, home), name="skin", middleware=strict),
+        Route("/skins/{name}/{state}", skin, name="skin", middleware=strict),
+        Route(
+            "/files/attachments/{source_id}/{index:int}", attachment, name="file", middleware=strict
+        ),
+        Route("/files/works/{work_id}", work, name="work", middleware=strict),
         Mount("/static", StaticFiles(directory=_STATIC), middleware=strict),
     ]
 

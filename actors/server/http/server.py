@@ -50,7 +50,7 @@ class WebServer:
         self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
-        guarded = [*routes.of(self._world), *dashboard.of(self._respond, self._world.home)]
+        guarded = [*routes.of(self._world), *dashboard.of(self._respond, self._world)]
         open_paths = {each.path for each in public}
         app = Starlette(
             routes=[*public, *guarded],

@@ -9,7 +9,7 @@ from actors.runtime.world import World
 from actors.server.methods.registry import reads
 from actors.services import model_health
 from kind.jobs import JobState
-from kind.mind.outbox import ACCEPTED
+from kind.mind.outbox import ACCEPTED, Bubble, Message
 from kind.mind.sources import Role, shown_once
 from kind.protocol import conversation as p
 from kind.protocol.media import excerpts
@@ -67,6 +67,7 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
             "state": bubble.state,
             "read": bool(bubble.read_at or (here and bubble.shown_at)),
             "unshown": here and bubble.shown_at is None,
+            "work": _work_file(message, bubble, store),
         }
     if bubble:
         fields |= {"id": bubble.id, "bubble_id": bubble.id, "role": Role.KIN, "text": bubble.text}
@@ -75,6 +76,13 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
         fields |= {"source_id": source.id, **source.non_null("role", "speaker", "text")}
         fields |= {"attachments": excerpts(source), "quote": source.quote}
     return p.ChatLine(**fields)
+
+
+def _work_file(message: Message, bubble: Bubble, store: Store) -> p.WorkFile | None:
+    work = store.works.made.find(message.work_id) if message.work_id else None
+    if work is None or work.needs_review or store.bubbles.of(message.id)[-1].id != bubble.id:
+        return None
+    return p.WorkFile(id=work.id, name=work.name, size=work.size)
 
 
 def _is_writing(store: Store) -> bool:

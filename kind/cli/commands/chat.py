@@ -23,7 +23,8 @@ def configure(parser: Parser) -> None:
         "A first chat writes the files that `kin init` would. The daemon goes on running "
         "afterwards, and logs to kin.log in the home. With no model, Kin shows what it made of "
         "each message in place of a reply. Piped input is one message a line, each answered "
-        "before the next."
+        "before the next. `/help` lists the chat commands, and `/file PATH [WORDS]` sends a "
+        "picture, a voice note or a file of up to 6 MB."
     )
 
 

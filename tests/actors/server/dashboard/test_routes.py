@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 
@@ -114,3 +115,25 @@ def test_the_command_opens_a_browser_with_a_ticket_of_its_own(kin, web, tmp_path
     for url in ((tmp_path / "opened").read_text(), printed.split()[-1], json.loads(as_json)["url"]):
         web.cookies.clear()
         assert web.get(url.strip(), follow_redirects=True).is_success
+
+
+def test_a_file_needs_the_token_never_opens_as_a_page_and_goes_when_forgotten(kin, web):
+    page = b"<script>alert(1)</script>"
+    types = ("text/html", "image/svg+xml", "image/png", "audio/ogg")
+    data = b64encode(page).decode()
+    sent = [{"name": '猫";\r\n.html', "media_type": each, "data": data} for each in types]
+    source_id = kin.call("chat.send", id="files", attachments=sent)["source_id"]
+    paths = [f"/files/attachments/{source_id}/{index}" for index in range(len(types))]
+    assert {web.get(path).status_code for path in (*paths, "/files/works/wor_1")} == {401}
+    web.get(kin.call("dashboard.open")["url"])
+    answers = [web.get(path) for path in paths]
+    served = [each.headers["Content-Type"] for each in answers]
+    assert served == ["application/octet-stream"] * 2 + ["image/png", "audio/ogg"]
+    for each in answers:
+        assert (each.content, each.headers["Cache-Control"]) == (page, "no-store")
+        assert each.headers["Content-Disposition"].startswith("attachment;")
+        assert each.headers["X-Content-Type-Options"] == "nosniff"
+    assert web.get(paths[3], headers={"Range": "bytes=1-6"}).content == b"script"
+    kin.call("source.forget", source_id=source_id)
+    missing = (paths[0], f"/files/attachments/{source_id}/9", "/files/works/wor_1")
+    assert {web.get(path).status_code for path in missing} == {404}

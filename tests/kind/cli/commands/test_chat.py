@@ -129,3 +129,18 @@ def test_a_write_that_finds_the_database_busy_is_sent_again(daemon, monkeypatch)
     monkeypatch.setattr(Client, "call", busy_at_first)
     saved = Connection(Home(kin.home.path)).call_until_unlocked("chat.send", id="a", text="hello")
     assert (sent, saved["duplicate"]) == (["a", "a"], False)
+
+
+def test_chat_takes_commands_and_sends_a_file(program, daemon, tmp_path):
+    kin, note, large = daemon(ENGLISH), tmp_path / "my note.txt", tmp_path / "large.bin"
+    note.write_text("eggs")
+    large.write_bytes(bytes(6_000_001))
+    chat = program("chat")
+    typed = f"/help\n/file '{note}' it's the list\n/file {large}\n/file {note}\n/file '\n/filed\n"
+    out, err = chat.communicate(typed)
+    assert all(each in out for each in ("/undo: ", "/file PATH: ", "Sent: my note.txt"))
+    assert (chat.returncode, err.count("Not saved"), err.count("there is no file")) == (1, 3, 2)
+    assert "over the limit of 6 MB" in err
+    lines = [each for each in kin.call("chat.history")["lines"] if each["role"] == "owner"]
+    assert [each["text"] for each in lines] == ["it's the list", "/filed"]
+    assert kin.call("attachment.read", source_id=lines[0]["source_id"])["data"] == "ZWdncw=="

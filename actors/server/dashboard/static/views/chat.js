@@ -7,6 +7,7 @@ import { home, t } from "../shell/words.js";
 import { Composer } from "./chat/composer.js";
 import { Lines } from "./chat/lines.js";
 import { useScroll } from "./chat/scroll.js";
+import { Steering } from "./chat/steering.js";
 import { Owed, Writing } from "./chat/waiting.js";
 
 const LATEST = {};
@@ -77,6 +78,7 @@ export default function Chat() {
                   )}
                 <//>`}
         <//>
+        ${!later && html`<${Steering} lines=${lines} answered=${!writing && !owed} />`}
         ${later && lines.length > 0 && more(lines.at(-1), t("之后的消息", "Later messages"))}
       </div>
       ${!later && (owed ? html`<${Owed} key=${owed.job_id} reply=${owed} />` : writing && html`<${Writing} />`)}

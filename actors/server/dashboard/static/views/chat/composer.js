@@ -1,48 +1,20 @@
-// Where the owner writes. Words stay in the box until Kin has said that they are saved.
+// Where the owner writes, and adds pictures, files and recordings.
 
-import { call, link, newId } from "../../shell/api.js";
-import { html, shared } from "../../shell/ui.js";
+import { html, useEffect, useRef, useState } from "../../shell/ui.js";
 import { home, t } from "../../shell/words.js";
+import { Quoted } from "./carried.js";
+import { attach, detach, draft, isEmpty, revise, send } from "./draft.js";
+import { Recorder } from "./recorder.js";
 
 // Safari ends a composition before the key that confirmed it arrives, with this code.
 const IME_KEY = 229;
-
-// It outlives the view, but never reaches the browser's storage.
-const draft = shared({ text: "", id: newId(), tried: [] });
-const revise = (changes) => draft.set({ ...draft.get(), ...changes });
-
-/** Says whether the words in the box were saved. */
-async function send() {
-  const { text, id, tried, busy } = draft.get();
-  if (busy || !text.trim()) return false;
-  revise({ busy: true, fault: null, tried: [...tried, text] });
-  try {
-    const { duplicate } = await call("chat.send", { id, text });
-    // An attempt that seemed to fail was saved, perhaps with other words than these.
-    const unsaved = duplicate && tried.some((each) => each !== text);
-    const typed = draft.get().text;
-    const rest = !unsaved && typed.startsWith(text) ? typed.slice(text.length) : typed;
-    const fault =
-      unsaved &&
-      t(
-        "先前那次其实已经发出去了。改过的这段还想发的话，请再发一次。",
-        "Your earlier try did arrive. Send again if you want this version too.",
-      );
-    draft.set({ text: rest, id: newId(), tried: [], fault });
-    return !unsaved;
-  } catch (error) {
-    const cause = link.get() === "up" ? ` (${error.message})` : "";
-    const advice = t(
-      "没能确认发出。你的话还在，再发一次也不会重复。",
-      "It may not have been sent. Your words are still here, and sending again will not double them.",
-    );
-    revise({ busy: false, fault: advice + cause });
-    return false;
-  }
-}
+const CLIP = "M20 11l-8 8a5 5 0 0 1-7-7l8-8a3.4 3.4 0 0 1 5 5l-8 8a1.6 1.6 0 0 1-2.4-2.4L15 7";
 
 export function Composer({ sent }) {
-  const { text, busy, fault } = draft.use();
+  const { text, files, quote, busy, fault } = draft.use();
+  const [box, picker] = [useRef(), useRef()];
+  const dropping = useDrop();
+  useEffect(() => void (quote && box.current.focus()), [quote]);
 
   async function submit(event) {
     event.preventDefault();
@@ -52,20 +24,89 @@ export function Composer({ sent }) {
     const composing = event.isComposing || event.keyCode === IME_KEY;
     if (event.key === "Enter" && !event.shiftKey && !composing) submit(event);
   }
+  function pasted(event) {
+    const { files, types } = event.clipboardData;
+    // An office program offers a picture of the copied text as well.
+    if (!files.length || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    attach(files);
+  }
+  function picked({ target }) {
+    attach(target.files);
+    target.value = ""; // so that the same file can be picked again
+    box.current.focus();
+  }
 
   const label = t(`对 ${home.name} 说`, `Write to ${home.name}`);
-  return html`<form class="composer" onSubmit=${submit}>
+  const add = t("添加图片或文件", "Add a picture or file");
+  return html`<form class="composer ${dropping ? "dropping" : ""}" onSubmit=${submit}>
     ${fault && html`<p class="fault" role="alert">${fault}</p>`}
+    ${
+      quote &&
+      html`<div class="staged quoting">
+        <${Quoted} quote=${quote} />
+        <${Remove} label=${t("不引用了", "Remove the quote")} does=${() => revise({ quote: null })} />
+      </div>`
+    }
+    ${
+      files.length > 0 &&
+      html`<ul class="staged">
+        ${files.map((each) => html`<${Staged} key=${each.url} staged=${each} />`)}
+      </ul>`
+    }
+    <input type="file" multiple hidden ref=${picker} onChange=${picked} />
+    <button type="button" class="icon" aria-label=${add} title=${add} onClick=${() => picker.current.click()}>
+      <svg viewBox="0 0 24 24" aria-hidden="true"><path d=${CLIP} /></svg>
+    </button>
+    <${Recorder} />
     <textarea
+      ref=${box}
       rows="1"
       aria-label=${label}
-      placeholder="${label}…"
+      placeholder=${dropping ? t("松手即可添加", "Drop to add") : `${label}…`}
       autocomplete="off"
       enterkeyhint="send"
       value=${text}
       onInput=${(event) => revise({ text: event.target.value })}
       onKeyDown=${pressed}
+      onPaste=${pasted}
     ></textarea>
-    <button class="button primary" disabled=${busy || !text.trim()}>${t("发送", "Send")}</button>
+    <button class="button primary" disabled=${busy || isEmpty({ text, files })}>
+      ${t("发送", "Send")}
+    </button>
   </form>`;
+}
+
+function Staged({ staged }) {
+  const { file, url } = staged;
+  return html`<li>
+    ${file.type.startsWith("image/") && !file.type.includes("svg") && html`<img src=${url} alt="" />`}
+    ${
+      file.type.startsWith("audio/")
+        ? html`<audio controls src=${url} aria-label=${file.name}></audio>`
+        : html`<span>${file.name}</span>`
+    }
+    <${Remove} label=${t(`去掉 ${file.name}`, `Remove ${file.name}`)} does=${() => detach([staged])} />
+  </li>`;
+}
+
+const Remove = ({ label, does }) =>
+  html`<button type="button" class="icon" aria-label=${label} onClick=${does}>×</button>`;
+
+/** Takes files dropped anywhere on the page, and says whether some are held over it. */
+function useDrop() {
+  const [dropping, setDropping] = useState(false);
+  useEffect(() => {
+    function dragged(event) {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault(); // or the browser would leave the page for the file
+      setDropping(event.type === "dragover");
+      if (event.type === "drop") attach(event.dataTransfer.files);
+    }
+    const listening = new AbortController();
+    for (const name of ["dragover", "dragleave", "drop"])
+      addEventListener(name, dragged, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  return dropping;
 }

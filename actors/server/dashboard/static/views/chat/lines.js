@@ -4,6 +4,8 @@ import { Tag, Why } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
 import { channelName, clock, day, home, t, who, word } from "../../shell/words.js";
+import { Attachment, nameOf, Quoted, Work } from "./carried.js";
+import { revise } from "./draft.js";
 import { useShown } from "./shown.js";
 
 const RECEIPTS = {
@@ -39,11 +41,19 @@ function Line({ line, next }) {
   const bubble = useShown(line);
   const isNotice = line.kind === "notice";
   const time = clock(line.at);
+  function quote() {
+    const text = line.text || line.attachments.map(nameOf).join(", ");
+    revise({ quote: { source_id: line.source_id, role: line.role, text } });
+  }
   return html`<li class="line ${isNotice ? "aside" : line.role}" data-state=${line.state}>
     <small class=${line.speaker || isNotice ? "said" : "unseen"}
       >${isNotice ? t("系统通知", "Notice") : who(line)}</small
     >
-    <p class="said bubble" ref=${bubble}>${line.text}</p>
+    ${line.quote && html`<${Quoted} quote=${line.quote} />`}
+    ${line.attachments.map((_, index) => html`<${Attachment} line=${line} index=${index} />`)}
+    <p class="said bubble" ref=${bubble} hidden=${!line.text}>
+      ${line.work ? html`<${Work} work=${line.work} />` : line.text}
+    </p>
     <small class="row">
       ${
         Object.hasOwn(UNASKED, line.kind) &&
@@ -61,6 +71,10 @@ function Line({ line, next }) {
       }
       ${line.channel && html`<span class="said">${channelName(line.channel)}</span>`}
       ${line.state && html`<${Receipt} state=${line.read ? "read" : line.state} />`}
+      ${
+        line.source_id &&
+        html`<button class="quote-it" onClick=${quote}>${t("引用", "Quote")}</button>`
+      }
       ${
         line.role === "owner" &&
         !home.models.reply &&
