@@ -64,7 +64,6 @@ def of_error(
     error: ModelError, client: ModelClient, source: Source, job: Job, world: World
 ) -> None:
     fault = error.fault or Fault.UNUSABLE
-    world.model_faults[ModelRole.REPLY] = fault  # a failed probe does not report its own
     fields = _explained(fault, client, world)
     with world.store.write():
         if job.id in world.store.jobs.invalidated:  # the message may have been forgotten

@@ -16,7 +16,7 @@ from config.settings import Settings
 from config.values import PROXY_PORTS
 from kind import http
 from kind.channels import open_bot
-from kind.cli.commands.status import faults
+from kind.cli.commands.status import faults, limitations
 from kind.cli.endpoints import endpoints_of
 from kind.cli.terminal import Json
 from kind.client import Client, KinError
@@ -62,6 +62,7 @@ def run_checks(home: Home) -> Iterator[Check]:
     else:
         yield Check("daemon", "ok", f"version {status['version']}, pid {status['pid']}")
         yield from (Check("daemon", "fail", fault) for fault in faults(status))
+        yield from (Check("daemon", "note", each) for each in limitations(status))
         yield from _database(home)
     if settings:
         yield from _models(settings, home, status)

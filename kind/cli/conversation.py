@@ -17,7 +17,8 @@ from kind.errors import Busy, Invalid, KinError
 from kind.home import Home
 from kind.mind import chat_commands
 
-ANSWER_TIMEOUT_S = 200  # a little over a model call's usual deadline
+_STEP_TIMEOUT_S = 200
+_REPLY_STEPS = 7  # longer than the daemon gives a reply, whatever the model's deadline
 _SLOW_SAVE_S = 3
 _POLL_S = 0.1
 _EXCERPT = 2_000
@@ -129,17 +130,23 @@ class Conversation:
             slow.cancel()
 
     def _await_answer(self) -> None:
-        deadline = time.monotonic() + ANSWER_TIMEOUT_S
+        deadline = time.monotonic() + _STEP_TIMEOUT_S
         while self._reading_files() and time.monotonic() < deadline:
             time.sleep(_POLL_S)
-        try:
-            self._connection.call("settle", actors=["responder"], timeout_s=ANSWER_TIMEOUT_S)
-        except Busy:
+        if not any(self._has_replied() for _ in range(_REPLY_STEPS)):
             say(self.loc(_NO_ANSWER))
         # Bubbles are paced, so an answer outlasts the job that wrote it.
+        deadline = time.monotonic() + _STEP_TIMEOUT_S
         while self._answer_under_way() and time.monotonic() < deadline:
             time.sleep(_POLL_S)
         self.inbox.collect()
+
+    def _has_replied(self) -> bool:
+        try:
+            self._connection.call("settle", actors=["responder"], timeout_s=_STEP_TIMEOUT_S)
+        except Busy:
+            return False
+        return True
 
     def _reading_files(self) -> bool:
         """Whether a file is being read. One that waits out a model's outage is not."""

@@ -66,6 +66,7 @@ class ModelClient(Connection):
                 choice = self._answer(exchange)
                 content = choice.message.content or ""
                 lost_call = bool(choice.message.tool_calls) or markup.is_in(content)
+                lost_call |= markup.writes_call(content, toolbox.tools if toolbox else ())
                 try:
                     if lost_call:
                         raise BadAnswer("its tool call was not made, so promise nothing by it")

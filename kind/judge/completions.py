@@ -17,10 +17,11 @@ from pydantic import (
 )
 
 from kind.judge import markup
+from kind.judge.faults import Fault, diagnose
 from kind.judge.reasoning import without_reasoning
 from kind.mind.text.words import count_tokens
 
-_SERVER_ERROR = 502
+_REFUSED, _SERVER_ERROR = 400, 502
 _PICTURE, _PICTURE_TOKENS = re.compile("data:image/[a-z]+;base64,[A-Za-z0-9+/=]+"), 1_500
 
 
@@ -121,4 +122,7 @@ def error_within(body: bytes) -> int | None:
         code = _Failed.model_validate_json(body).error.code
     except ValidationError:
         return None
-    return code if isinstance(code, int) and 400 <= code < 600 else _SERVER_ERROR
+    if isinstance(code, int) and 400 <= code < 600:
+        return code
+    has_cause = diagnose(_REFUSED, body.decode()) is not Fault.REFUSED
+    return _REFUSED if has_cause else _SERVER_ERROR

@@ -1,34 +1,28 @@
-"""Sends requests to one model's server, adapts them to it, and meters each call."""
+"""Adapts chat requests to one model's server, from its refusals and its answers."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, TypeVar
 
 import httpx
-from pydantic import ValidationError
 
 from config.models import USUAL_MAX_TOKENS, Endpoint
-from kind import http
-from kind.judge import faults, fitting
-from kind.judge.completions import CallUsage, Choice, Completion, Tokens, error_within
-from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelServerError, ModelUnavailable
+from kind.judge import fitting
+from kind.judge.completions import CallUsage, Choice, Completion, Tokens
+from kind.judge.errors import Filtered, ModelError, ModelServerError, ModelUnavailable
 from kind.judge.faults import Fault
 from kind.judge.quirks import Body, Quirks
 from kind.judge.reasoning import without_reasoning
+from kind.judge.transport import Meter, Refusal, Transport, take_event
 
 T = TypeVar("T")
 KnownQuirks = MutableMapping[tuple[str, str], Quirks]  # by address and model name
 
-_MAX_STREAM_BYTES = 4 * http.MAX_RESPONSE_BYTES  # every token comes in an envelope of its own
-_PAUSING = {
-    Fault.BAD_KEY: "the key was refused",
-    Fault.NO_BALANCE: "the account has no balance",
-    Fault.NOT_FOUND: "there is no such model or address",
-}
 _PROBE = [
     {"role": "system", "content": "# Your task: show that you are there"},
     {"role": "user", "content": "{}"},
@@ -36,15 +30,9 @@ _PROBE = [
 _PROBE_S = 30
 _FEW_TOKENS = 16
 _PADDING = " ".join(map(str, range(200)))  # hundreds of tokens, for any tokenizer
+_NEARLY = 100  # tokens: far fewer than the padding has
 _SHRINK = 0.75
-
-
-class _Refusal(Exception):
-    """A server's answer that is an error. Its body may echo secrets, so it stays in this module."""
-
-    def __init__(self, status: int, response: httpx.Response) -> None:
-        self.status, self.response = status, response
-        self.fault = faults.diagnose(status, response.text)
+_SHARING = threading.Lock()  # roles learn on threads of their own
 
 
 class Ending(NamedTuple):
@@ -55,28 +43,17 @@ class Ending(NamedTuple):
     spoke: bool  # with anything but reasoning
 
 
-class Meter(Protocol):
-    def admit(self) -> None:
-        """Raises `ModelPaused` if no call may be made now."""
-
-    def record(self, result: str, tokens: Tokens) -> None: ...
-
-    def pause(self, cause: str) -> None: ...
-
-    def report(self, fault: Fault | None) -> None:
-        """Takes what is wrong with the model now, or None once it has answered well."""
-
-
-class Connection:
+class Connection(Transport):
     def __init__(
         self, endpoint: Endpoint, meter: Meter, interrupted: Callable[[], bool], known: KnownQuirks
     ) -> None:
-        self.endpoint = endpoint
-        self._meter, self._interrupted, self._known = meter, interrupted, known
-        window = endpoint.context_window
-        given = Quirks(room=window and window - max(fitting.ANSWER_TOKENS, window // 8))
-        self._key = (endpoint.base_url, endpoint.name)
-        self.quirks = self._remembered = known.get(self._key, given)
+        super().__init__(endpoint, meter, interrupted)
+        self._known, self._key = known, (endpoint.base_url, endpoint.name)
+        quirks = known.get(self._key, Quirks())
+        if window := endpoint.context_window:
+            room = window - max(fitting.ANSWER_TOKENS, window // 8)
+            quirks = replace(quirks, room=min(room, quirks.room or room))
+        self.quirks = self._remembered = quirks
 
     @property
     def limitation(self) -> Fault | None:
@@ -90,8 +67,14 @@ class Connection:
         body = {"messages": _PROBE, "max_tokens": _FEW_TOKENS}
         try:
             self._complete_once(lambda _: body, time.monotonic() + _PROBE_S)
-        except ModelServerError as error:
-            raise ModelUnavailable(str(error), fault=error.fault) from None
+        except ModelError as error:
+            if error.fault in (Fault.REFUSED, Fault.FILTERED):
+                return  # it is there: a reasoning model may refuse to answer in so few tokens
+            if error.fault:
+                self._meter.report(error.fault)
+            if isinstance(error, ModelServerError):
+                raise ModelUnavailable(str(error), fault=error.fault) from None
+            raise
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -115,41 +98,30 @@ class Connection:
 
         What was learnt is remembered only once it has worked, since an error may mislead.
         """
+        quirks = self.quirks
         while True:
-            body = self._adapted(build, self.quirks)
+            body = self._adapted(build, quirks)
             cost = CallUsage([body["messages"], body.get("tools", "")])
-            events = partial(_take_event, on_event, cost) if on_event else None
+            events = partial(take_event, on_event, cost) if on_event else None
             try:
                 with self._post("chat/completions", body, cost, events, deadline) as response:
                     answer = read(body, response, cost)
-            except _Refusal as refusal:
+            except Refusal as refusal:
                 if any(cost.written):  # part of a stream has gone out, and would go twice
                     learnt = None
                 elif refusal.fault is Fault.TOO_LONG:
-                    learnt = self._with_less_room(build, body)
+                    learnt = self._with_less_room(build, quirks, body)
+                    learnt = learnt or quirks.with_shorter_answer(body, refusal.words)
                 elif refusal.fault in (Fault.REFUSED, Fault.SERVER, Fault.NOT_FOUND):
-                    learnt = self.quirks.after_refusal(body, refusal.response.text)
+                    learnt = quirks.after_refusal(body, refusal.words)
                 else:
                     learnt = None
                 if learnt is None or self._adapted(build, learnt) == body:
                     raise self._failure(refusal) from None
-                self.quirks = learnt
+                quirks = learnt
             else:
-                self._remember()
+                self._remember(quirks)
                 return answer
-
-    @contextmanager
-    def post(
-        self, path: str, body: Body, cost: CallUsage, on_event: Callable[[bytes], None]
-    ) -> Iterator[httpx.Response]:
-        """Yields a successful response to a request that is sent as it is."""
-        try:
-            with self._post(path, body, cost, on_event, math.inf) as response:
-                yield response
-        except _Refusal as refusal:
-            if refusal.fault is Fault.NOT_FOUND:  # it may serve chat all the same, so no pause
-                refusal.fault = Fault.REFUSED
-            raise self._failure(refusal) from None
 
     def options(self) -> Body:
         """Returns the chat request fields that come from the settings."""
@@ -186,12 +158,11 @@ class Connection:
         if window is None and ran_out and used.completion_tokens < sent[self.quirks.limit_name]:
             window = fitting.window_at(used.prompt_tokens + used.completion_tokens)
         if window is not None:
-            learnt = self._with_less_room(build, sent, window - fitting.ANSWER_TOKENS)
+            learnt = self._with_less_room(build, self.quirks, sent, window - fitting.ANSWER_TOKENS)
             if learnt is None:
                 message = f"{self.endpoint.name} has room for {window} tokens"
                 raise ModelError(message, Fault.TOO_LONG)
-            self.quirks = learnt
-            self._remember()
+            self._remember(learnt)
             return True
         if ran_out and not ending.spoke:
             learnt = self.quirks.adding("reasoning_effort", "none")
@@ -200,9 +171,12 @@ class Connection:
                 return True
         return False
 
-    def _remember(self) -> None:
-        if self.quirks != self._remembered:  # or it could undo what another role learnt
-            self._known[self._key] = self._remembered = self.quirks
+    def _remember(self, learnt: Quirks) -> None:
+        """Shares only what is new, since another role may have learnt more meanwhile."""
+        with _SHARING:
+            shared = self._known.get(self._key, Quirks())
+            self._known[self._key] = shared.with_change(self._remembered, learnt)
+        self.quirks = self._remembered = learnt
 
     def _cut_at(self, body: Body, used: Tokens, deadline: float) -> int | None:
         """Returns the window, if the server silently dropped part of the prompt.
@@ -217,29 +191,30 @@ class Connection:
         in_parts = isinstance(last["content"], list)  # as with a picture
         padding = [{"type": "text", "text": _PADDING}] if in_parts else f"\n{_PADDING}"
         turns.append(last | {"content": last["content"] + padding})
-        longer = {"messages": turns, "tools": body.get("tools"), "max_tokens": _FEW_TOKENS}
+        longer = {name: body[name] for name in ("tools", "response_format") if name in body}
+        longer |= {"messages": turns, "max_tokens": _FEW_TOKENS}  # a server may count all three
         try:
             *_, counted = self._complete_once(lambda _: longer, deadline)
         except ModelError:  # a server that refuses a long prompt does not cut it
             return None
-        if 0 < counted.prompt_tokens < read + 100:
+        again = counted.prompt_tokens  # far fewer, from a server that leaves out what it had cached
+        if abs(again - read) < _NEARLY or (again < read and fitting.window_at(again) == window):
             return window
-        self._has_read(counted.prompt_tokens)
+        self._has_read(again)
         return None
 
     def _has_read(self, tokens: int) -> None:
         """A count below this one is then no sign of a cut."""
         if tokens - 1 > self.quirks.read_whole:
-            self.quirks = replace(self.quirks, read_whole=tokens - 1)
-            self._remember()
+            self._remember(replace(self.quirks, read_whole=tokens - 1))
 
     def _with_less_room(
-        self, build: Callable[[Quirks], Body], sent: Body, most: float = math.inf
+        self, build: Callable[[Quirks], Body], quirks: Quirks, sent: Body, most: float = math.inf
     ) -> Quirks | None:
         """Returns quirks under which the prompt is shorter, or None if it cannot be."""
         room = int(min(_SHRINK * _prompt_size(sent), most))
         # Some servers count the longest answer against the window too.
-        learnt = replace(self.quirks, room=room, most_tokens=max(room // 2, fitting.ANSWER_TOKENS))
+        learnt = replace(quirks, room=room, most_tokens=max(room // 2, fitting.ANSWER_TOKENS))
         shorter = _prompt_size(self._adapted(build, learnt)) < _prompt_size(sent)
         return learnt if shorter else None
 
@@ -273,81 +248,6 @@ class Connection:
         endpoint = self.endpoint
         body = endpoint.extra_body | build(quirks) | {"model": endpoint.name}
         return quirks.adapt(body, may_raise_limit=body["max_tokens"] == USUAL_MAX_TOKENS)
-
-    @contextmanager
-    def _post(
-        self,
-        path: str,
-        body: Body,
-        cost: CallUsage,
-        on_event: Callable[[bytes], None] | None,
-        deadline: float,
-    ) -> Iterator[httpx.Response]:
-        """Yields a successful response, and meters `cost` however the call ends."""
-        self._meter.admit()
-        endpoint, headers = self.endpoint, self._headers()
-        try:
-            response = http.request(
-                "POST",
-                f"{endpoint.base_url}/{path}",
-                json=body,
-                headers=headers,
-                deadline_s=min(endpoint.deadline_seconds, max(deadline - time.monotonic(), 0)),
-                interrupted=self._interrupted,
-                max_bytes=_MAX_STREAM_BYTES if on_event else http.MAX_RESPONSE_BYTES,
-                on_event=on_event,
-            )
-            status = error_within(response.content) if response.is_success else response.status_code
-            if status:
-                cost.result, cost.usage = f"http_{status}", Tokens()
-                raise _Refusal(status, response)
-            yield response
-        except http.NotSent as error:
-            cost.result, cost.usage = "unreachable", Tokens()
-            message = f"{endpoint.provider}: {error}"
-            raise ModelUnavailable(message, fault=Fault.UNREACHABLE) from None
-        except http.NoAnswer as error:
-            fault = Fault.TIMEOUT if isinstance(error, http.TimedOut) else Fault.SERVER
-            raise ModelServerError(f"{endpoint.provider}: {error}", fault) from None
-        except ValidationError:
-            cost.result = "malformed"
-            message = f"{endpoint.provider} did not answer with a completion"
-            raise ModelServerError(message, Fault.SERVER) from None
-        finally:
-            self._meter.record(cost.result, cost.tokens)
-
-    def _headers(self) -> dict[str, str]:
-        key = self.endpoint.api_key.get_secret_value() if self.endpoint.api_key else ""
-        if not (key.isascii() and key.isprintable()):  # httpx would quote the key in its error
-            cause = f"{self.endpoint.api_key_env} holds a character that no key has"
-            raise self._pause(cause, Fault.BAD_KEY)
-        return {"Authorization": f"Bearer {key}"} if key else {}
-
-    def _pause(self, cause: str, fault: Fault) -> ModelPaused:
-        self._meter.pause(cause)
-        self._meter.report(fault)
-        return ModelPaused(cause, fault)
-
-    def _failure(self, refusal: _Refusal) -> ModelError:
-        fault, provider = refusal.fault, self.endpoint.provider
-        cause = f"{provider} answered HTTP {refusal.status}"
-        if fault in _PAUSING:
-            keyless = fault is Fault.BAD_KEY and self.endpoint.api_key is None
-            return self._pause(f"{cause}: {_PAUSING[fault]}", Fault.NO_KEY if keyless else fault)
-        if fault is Fault.OVERLOADED:
-            return ModelUnavailable(cause, http.retry_after_s(refusal.response), fault)
-        if fault is Fault.FILTERED:
-            return Filtered(f"{provider} filtered the content", fault)
-        if fault is Fault.TOO_LONG:
-            cause += ": the prompt does not fit the model's context window"
-        return (ModelServerError if fault is Fault.SERVER else ModelError)(cause, fault)
-
-
-def _take_event(on_event: Callable[[bytes, CallUsage], None], cost: CallUsage, data: bytes) -> None:
-    if b'"error"' in data and (status := error_within(data)):
-        cost.result = f"http_{status}"
-        raise _Refusal(status, httpx.Response(status, content=data))
-    on_event(data, cost)
 
 
 def _prompt_size(body: Body) -> int:

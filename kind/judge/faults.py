@@ -126,12 +126,15 @@ _SIGNS = {
     r"|credit balance is too low|credits are depleted|余额不足|\"code\": ?\"?(1113|30001)\b",
     Fault.FILTERED: r"content exists risk|content[ _]filter|content_policy|data_?inspection_?failed"
     r"|moderation|flagged|\"code\": ?\"?1301\b",
-    Fault.TOO_LONG: r"context[ _](length|size|window)|(prompt|input) is too long|token limit"
-    r"|maximum number of tokens|range of input length",
+    Fault.TOO_LONG: r"context[ _](length|size|window)|(prompt|input) is too long"
+    r"|(?<!output )token limit|maximum number of tokens|range of input length",
     Fault.BAD_KEY: r"(valid|incorrect)[ _]api[ _]key|api[ _]key[ _](not valid|invalid)",
-    Fault.NOT_FOUND: r"model[ _]not[ _](found|exist)|model.{0,80}(does not exist|not found)"
+    Fault.NOT_FOUND: r"model[ _]not[ _](found|exist)"
+    r"|model((?!tool|function).){0,80}(does not exist|not found)"
     r"|not a valid model|supported api model names|模型不存在|\"code\": ?\"?1211\b",
 }
+# Where an error begins to quote the request or the model, in JSON or in Python's notation.
+_QUOTE = re.compile(r"""["'](input|flagged_input|failed_generation)\\?["']: ?""")
 _STATUSES = {
     401: Fault.BAD_KEY,
     402: Fault.NO_BALANCE,
@@ -145,12 +148,19 @@ _STATUSES = {
 }
 
 
+def own_words(body: str) -> str:
+    """An error without what it quotes, since the owner may well write of an empty balance."""
+    return _QUOTE.split(body, maxsplit=1)[0]
+
+
 def diagnose(status: int, body: str) -> Fault:
     usual = _STATUSES.get(status, Fault.SERVER if status >= 500 else Fault.REFUSED)
     if status in (401, 402):
         return usual
     signs = (fault for fault, sign in _SIGNS.items() if re.search(sign, body, re.IGNORECASE))
     found = next(signs, usual)
+    if usual is Fault.SERVER and found in (Fault.BAD_KEY, Fault.NOT_FOUND):
+        return usual  # a gateway's own trouble, which passes with no pause
     # A rate limit may speak of tokens too.
     return usual if usual is Fault.OVERLOADED and found is not Fault.NO_BALANCE else found
 

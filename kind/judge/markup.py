@@ -2,21 +2,31 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-# DeepSeek's, in both of its spellings, and the Hermes style of Qwen, GLM and most local models.
-OPENING = re.compile(r"</?[｜|]+ ?(?:DSML|tool[▁_]call)|</?tool_call>|\[TOOL_CALLS\]")
+# DeepSeek's, in both of its spellings; the Hermes style of Qwen, GLM and most local models; and
+# those of MiniMax, Mistral, Llama, Qwen's coders and Claude.
+OPENING = re.compile(
+    r"</?[｜|]+ ?(?:DSML|tool[▁_]call)|</?(?:minimax:)?tool_call>|\[TOOL_CALLS\]"
+    r"|<\|python_tag|<function(?:=|_calls>)"
+)
 
 _INVOKE = re.compile(r'DSML[｜|]+invoke name="(\w+)">(.*?)</[｜|]+DSML[｜|]+invoke>', re.DOTALL)
 _PARAMETER = re.compile(r'parameter name="(\w+)" string="(true|false)">(.*?)</[｜|]', re.DOTALL)
 _HERMES = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
+_AS_JSON = re.compile(r'"name\\?": ?\\?"(\w+)\\?",\s*\\?"(?:arguments|parameters)\\?":')
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 
 
 def is_in(text: str) -> bool:
     """Whether the text holds markup, even inside a JSON string that escapes its characters."""
     return bool(OPENING.search(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)))
+
+
+def writes_call(text: str, tools: Iterable[str]) -> bool:
+    """Whether the text holds a call of one of these tools as bare JSON, with no markup."""
+    return not set(_AS_JSON.findall(text)).isdisjoint(tools)
 
 
 def calls_in(text: str) -> list[tuple[str, str]]:

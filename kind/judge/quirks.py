@@ -4,7 +4,7 @@ There is no list of providers here: a server that refuses a parameter names it, 
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 Body = dict[str, Any]
@@ -24,7 +24,13 @@ _OPTIONAL = (
 _FEWEST_TOKENS = 1_000
 _REASONING_ROOM = 4  # a server that wants `max_completion_tokens` counts reasoning in it
 _FORMAT = re.compile("response_format|json_schema|json_object|json mode|grammar")
-_TOOLS = re.compile(r"(?=.*(tool|function))(?=.*(support|require|allow|enable|unknown))", re.DOTALL)
+# About tools as such, and not about one call that the model got wrong.
+_TOOL_USE = r"\b(tools|tool[ _](use|choice|calling)|function[ _]call(s|ing)?)\b"
+_TOOLS = re.compile(
+    rf"{_TOOL_USE}.{{0,60}}(support|requires|not (allowed|enabled|permitted))"
+    rf"|(support|unknown (field|name|param)|unrecognized).{{0,40}}{_TOOL_USE}"
+)
+_ONE_PICTURE = re.compile(r"\b(size|pixels?|dimensions?|width|too (large|small))\b")
 _PICTURES = re.compile(
     r"(?=.*(image|vision|multi-?modal|vlm|图))(?=.*(support|unknown|not a |missing|支持))"
     r"|(?=.*content)(?=.*(must be a|valid|expected( a)?) string)",
@@ -59,14 +65,14 @@ class Quirks:
 
     def after_refusal(self, sent: Body, error: str) -> "Quirks | None":
         """Returns what to try next, or None if the error names nothing that could change."""
-        error, limit = error.lower(), sent[self.limit_name]
+        error = error.lower()
         if "max_completion_tokens" in error and "max_tokens" in sent:
             return replace(self, limit_name="max_completion_tokens")
-        if self.limit_name in error and limit > _FEWEST_TOKENS:
-            return replace(self, most_tokens=limit // 2)
+        if self.limit_name in error and (shorter := self.with_shorter_answer(sent, error)):
+            return shorter
         if "enable_thinking" in error and "enable_thinking" not in sent:
             return self.adding("enable_thinking", False)
-        about_tools = "tools" in sent and _TOOLS.match(error)
+        about_tools = "tools" in sent and _TOOLS.search(error)
         if about_tools and "reasoning_effort" in error and self.reasons_with_tools:
             return replace(self, reasons_with_tools=False)
         if "response_format" in sent and _FORMAT.search(error):
@@ -77,11 +83,26 @@ class Quirks:
             return replace(self, dropped=self.dropped | {name})
         in_parts = any(isinstance(turn.get("content"), list) for turn in sent["messages"])
         if in_parts and self.takes_pictures and _PICTURES.match(error):
-            return replace(self, takes_pictures=False)
+            return None if _ONE_PICTURE.search(error) else replace(self, takes_pictures=False)
         # A server that has already made a call takes tools, whatever it now complains of.
         if about_tools and all(turn["role"] != "tool" for turn in sent["messages"]):
             return replace(self, takes_tools=False)
         return None
+
+    def with_shorter_answer(self, sent: Body, error: str) -> "Quirks | None":
+        """Halves the limit on the answer, if the error speaks of it."""
+        limit = sent[self.limit_name]
+        named = re.search("max_tokens|completion", error, re.IGNORECASE)
+        return replace(self, most_tokens=limit // 2) if named and limit > _FEWEST_TOKENS else None
+
+    def with_change(self, before: "Quirks", after: "Quirks") -> "Quirks":
+        """Adds what was learnt between `before` and `after`, and keeps the rest."""
+        new = {each.name: getattr(after, each.name) for each in fields(self)}
+        new = {name: value for name, value in new.items() if value != getattr(before, name)}
+        new["dropped"] = self.dropped | (after.dropped - before.dropped)
+        added = (each for each in after.added if each not in before.added)
+        new["added"] = tuple((dict(self.added) | dict(added)).items())
+        return replace(self, **new)
 
     def adding(self, name: str, value: object) -> "Quirks":
         return replace(self, added=tuple((dict(self.added) | {name: value}).items()))

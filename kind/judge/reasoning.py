@@ -4,7 +4,7 @@ import re
 
 from kind.judge.answers import REASONING_TAG
 
-_PARTIAL_TAG = re.compile(r"<[/a-zA-Z_▁｜|]{0,12}$|\[[A-Z_]{0,10}$")
+_PARTIAL_TAG = re.compile(r"<[/a-zA-Z_:▁｜|]{0,18}$|\[[A-Z_]{0,10}$")
 
 
 class ReasoningFilter:

@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
         options,
         status,
         f"Kin {status['version']} is running in {kin.home.path} (pid {status['pid']})",
-        *(f"! {one_line(fault)}" for fault in faults(status)),
+        *(f"! {one_line(fault)}" for fault in (*faults(status), *limitations(status))),
         *(one_line(f"! {each['name']}: {each['fault']}") for each in channels if each["fault"]),
         "",
         *table(_facts(status, Localizer(status))),
@@ -46,12 +46,27 @@ def faults(status: Json) -> Iterator[str]:
         yield f"web: {status['web_error']}"
     if status["damaged"]:
         yield f"damaged rows were left out: {', '.join(status['damaged'])}"
-    yield from _model_faults(status["models"], Localizer(status))
+    limited = _limited(status)
+    failing = {role: model for role, model in status["models"].items() if role not in limited}
+    yield from _model_faults(failing, Localizer(status))
     for name, actor in status["actors"].items():
         if not actor["alive"]:
             yield f"the {name} is down"
         if actor["quarantined"]:
             yield f"the {name} has quarantined jobs ({actor['quarantined']}); see `kin jobs`"
+
+
+def limitations(status: Json) -> Iterator[str]:
+    """What the models lack, although they answer."""
+    return _model_faults(_limited(status), Localizer(status))
+
+
+def _limited(status: Json) -> Json:
+    return {
+        role: model
+        for role, model in status["models"].items()
+        if model and not model["paused"] and model.get("fault") and not model["fault"]["failing"]
+    }
 
 
 def _model_faults(models: Json, loc: Localizer) -> Iterator[str]:

@@ -127,8 +127,9 @@ def test_each_failure_has_its_kind_and_never_shows_the_key(ask, model, meter, re
 
 @pytest.mark.parametrize("key", [f"“{KEY}”", f"{KEY}\u200b", f"{KEY}\nsecond line"])
 def test_a_badly_pasted_key_pauses_the_model_and_is_not_shown(ask, model, key):
-    with pytest.raises(ModelPaused, match=r"^KEY holds a character that no key has$"):
+    with pytest.raises(ModelPaused) as raised:
         ask(key=key)
+    assert str(raised.value) == "the key for 127.0.0.1 holds a character that no key has"
     assert model.requests == []
 
 

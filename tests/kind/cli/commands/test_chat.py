@@ -4,7 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from actors.runtime.spec import MODEL_LEASE_S
 from kind.cli.connection import Connection
+from kind.cli.conversation import Conversation
 from kind.client import Busy, Client
 from kind.home import Home
 from tests.support.fakes.server import Response
@@ -129,6 +131,26 @@ def test_a_write_that_finds_the_database_busy_is_sent_again(daemon, monkeypatch)
     monkeypatch.setattr(Client, "call", busy_at_first)
     saved = Connection(Home(kin.home.path)).call_until_unlocked("chat.send", id="a", text="hello")
     assert (sent, saved["duplicate"]) == (["a", "a"], False)
+
+
+def test_a_pipe_waits_for_as_long_as_a_reply_may_take(daemon, model, monkeypatch, capsys):
+    kin, call = daemon(f"{ENGLISH}{model.settings}deadline_seconds = 600\n"), Client.call
+    waits = []
+
+    def slow(client, method, **params):
+        if method == "settle":
+            waits.append(params["timeout_s"])
+            if sum(waits) <= MODEL_LEASE_S:
+                raise Busy("the responder is still working")
+        return call(client, method, **params)
+
+    monkeypatch.setattr(Client, "call", slow)
+    chat = Conversation(Home(kin.home.path))
+    with closing(chat.inbox):
+        assert chat.from_pipe(["hello"])
+    shown = capsys.readouterr().out
+    assert "嗯，我在" in shown
+    assert "No answer yet" not in shown
 
 
 def test_chat_takes_commands_and_sends_a_file(program, daemon, tmp_path):

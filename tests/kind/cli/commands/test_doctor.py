@@ -54,6 +54,14 @@ def test_the_daemon_is_examined_where_one_runs(cli, daemon):
     assert "no daemon answers" in failures(cli("doctor", "--json"))["daemon"]
 
 
+def test_a_model_that_answers_without_tools_is_noted_and_no_failure(cli, daemon, model):
+    model.takes_tools, model.defaults["probe"] = False, {"word": "here"}
+    daemon(f'language = "en"\n{model.settings}').chat("hello")
+    result = cli("doctor", "--json")
+    assert failures(result) == {}
+    assert "the reply model: fake takes no tools" in result.out
+
+
 def test_a_model_is_tried_once_and_its_failure_names_the_remedy(cli, home, dead_port):
     with closing(Candidate("right")) as server:
         use_model(home, f"{server.url}/v1", 'api_key_env = "MY_KEY"')
