@@ -175,7 +175,9 @@ class Conversation:
     def _notices(self, status: Json) -> Iterator[str]:
         models = list(filter(None, status["models"].values()))
         yield from disclosures(((m["name"], m["provider"]) for m in models), self.loc.language)
-        yield from (self.loc(_MODEL_PAUSED, cause=m["paused"]) for m in models if m["paused"])
+        for model in (each for each in models if each["paused"]):
+            fault = model.get("fault")  # its cause is in the owner's language
+            yield self.loc(_MODEL_PAUSED, cause=fault["cause"] if fault else model["paused"])
         if not status["models"]["reply"]:
             has_key = os.environ.get("DEEPSEEK_API_KEY", "").strip()
             yield self.loc(_KEY_UNSEEN if has_key else _NO_MODEL)

@@ -191,7 +191,7 @@ class Connection(Transport):
         in_parts = isinstance(last["content"], list)  # as with a picture
         padding = [{"type": "text", "text": _PADDING}] if in_parts else f"\n{_PADDING}"
         turns.append(last | {"content": last["content"] + padding})
-        longer = {name: body[name] for name in ("tools", "response_format") if name in body}
+        longer: Body = {name: body[name] for name in ("tools", "response_format") if name in body}
         longer |= {"messages": turns, "max_tokens": _FEW_TOKENS}  # a server may count all three
         try:
             *_, counted = self._complete_once(lambda _: longer, deadline)

@@ -27,5 +27,9 @@ class ModelPaused(ModelError):
     """No call may be made until something changes: the key, the balance, the name or the day."""
 
 
+class PromptWasCut(ModelError):
+    """An answer to a cut prompt has already been streamed. The next prompt will be fitted."""
+
+
 class Filtered(ModelError):
     """The provider will not handle this content."""

@@ -10,7 +10,7 @@ from kind.judge import markup
 from kind.judge.client import ModelClient
 from kind.judge.completions import CallUsage, Tokens
 from kind.judge.connection import Ending
-from kind.judge.errors import ModelError
+from kind.judge.errors import ModelError, PromptWasCut
 from kind.judge.faults import Fault
 from kind.judge.quirks import Body, Quirks
 from kind.judge.reasoning import ReasoningFilter
@@ -118,8 +118,8 @@ def converse(
         sent, reply = ask()
         while client.learn_from(reply.ending, build, sent):
             if streams and reply.ending.spoke:  # too late to ask again, but the next prompt fits
-                message = f"the prompt did not fit the window of {endpoint.name}, so ask again"
-                raise ModelError(message, Fault.TOO_LONG)
+                message = f"the prompt did not fit the window of {endpoint.name}"
+                raise PromptWasCut(message, Fault.TOO_LONG)
             sent, reply = ask()
         if not reply.text.strip():
             raise ModelError(f"{endpoint.name} wrote no reply", Fault.UNUSABLE)

@@ -107,7 +107,12 @@ def _tool(client: ModelClient) -> Finding:
     tool = ToolSpec("word_of_the_day", "Looks up a day's word.", Lookup, lambda _: _WORD)
     toolbox = Toolbox([tool], _TOOL_ROUNDS, math.inf)
     system = f"{_TASK}First call {tool.name} for the day, then give the word it returns. {_FORMAT}"
-    answer = client.ask(system, '{"day": "Monday"}', Answer, Answer.model_validate, toolbox)
+    try:
+        answer = client.ask(system, '{"day": "Monday"}', Answer, Answer.model_validate, toolbox)
+    except ModelError as error:
+        if error.fault is not Fault.UNUSABLE or client.quirks.takes_tools:
+            raise
+        return Finding(Step.TOOL, "note", Fault.NO_TOOLS)  # it may say in prose that it has none
     fault = client.limitation if _WORD in answer.word.lower() else Fault.NO_TOOLS
     return Finding(Step.TOOL, "note" if fault else "ok", fault)
 

@@ -15,7 +15,7 @@ from config.language import Phrase
 from config.models import ModelRole
 from kind.judge import briefing, faults, fitting, relay
 from kind.judge.completions import Tokens
-from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable
+from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable, PromptWasCut
 from kind.judge.faults import Fault
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
@@ -30,6 +30,7 @@ _NO_MODEL = Phrase(
     "Kin has no model to reply with. Run `kin model` to set one.",
 )
 _FAILED = Phrase("答不上来：{cause}。{remedy}", "No answer: {cause}. {remedy}")
+_ASK_AGAIN = Phrase("Kin 会缩短下一次的提示，请再问一遍。", "Kin shortens the next, so ask again.")
 _SAVED = Phrase("你的话已经存好了。", " Your message is saved.")
 _FAILURES: dict[type[ModelError], tuple[int, str]] = {
     Filtered: (400, "content_filter"),
@@ -99,6 +100,7 @@ def _ask(
         log.warning("a chat completion failed: %s", error)
         status, code = _FAILURES.get(type(error), (502, "model_failed"))
         cause, remedy = faults.explain(error.fault or Fault.UNUSABLE, client.endpoint, language)
+        remedy = _ASK_AGAIN.say(language) if isinstance(error, PromptWasCut) else remedy
         message = _FAILED.say(language, cause=cause, remedy=remedy)
         return Failure(status, code, message, retry=isinstance(error, ModelUnavailable))
     return Done(relayed.finish_reason or "stop", relayed.bill.tokens)

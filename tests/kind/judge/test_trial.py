@@ -1,6 +1,7 @@
 import base64
 import zlib
 from contextlib import closing
+from itertools import islice
 
 import pytest
 
@@ -23,6 +24,14 @@ def server():
 def tried(server):
     endpoint = Models(base_url=server.url, name="fake").endpoint(ModelRole.REPLY, {})
     return [(each.verdict, each.fault) for each in try_model(endpoint)]
+
+
+def test_a_model_that_says_in_prose_that_it_has_no_tools_is_only_noted(model):
+    model.takes_tools = False
+    model.script("probe", "hello", {"word": "here"}, *["I cannot look that up."] * 2)
+    endpoint = Models(base_url=model.url, name="fake").endpoint(ModelRole.REPLY, {})
+    *_, tool = islice(try_model(endpoint), 3)
+    assert (tool.verdict, tool.fault) == ("note", Fault.NO_TOOLS)
 
 
 def test_each_kind_of_request_is_made(server):

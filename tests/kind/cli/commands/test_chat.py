@@ -153,6 +153,13 @@ def test_a_pipe_waits_for_as_long_as_a_reply_may_take(daemon, model, monkeypatch
     assert "No answer yet" not in shown
 
 
+def test_a_pause_is_explained_in_the_owners_language(daemon, model, capsys):
+    kin, model.outage = daemon(model.settings), Response(402)
+    kin.chat("在吗")
+    Conversation(Home(kin.home.path))
+    assert "模型已暂停：127.0.0.1 的账户余额不足。" in capsys.readouterr().out
+
+
 def test_chat_takes_commands_and_sends_a_file(program, daemon, tmp_path):
     kin, note, large = daemon(ENGLISH), tmp_path / "my note.txt", tmp_path / "large.bin"
     note.write_text("eggs")
