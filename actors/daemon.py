@@ -18,6 +18,7 @@ from actors.server.http.server import WebServer
 from actors.server.listeners import Listeners
 from actors.server.reloader import Reloader
 from actors.services.backup import recovery
+from actors.services.intake import bursts
 from config.files import Config
 from config.models import ModelRole
 from kind.clock import SimulatedClock
@@ -56,6 +57,7 @@ class Daemon:
             world.store.singletons.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
             resume_models(self.world)
             self._quarantine_strays()
+            bursts.renew_holds(world)
 
     def start(self) -> None:
         self.open_home()

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from actors.runtime.payloads import Consolidate, Embed, Index, Perceive, ReadStatements
 from actors.runtime.world import World
-from actors.services.intake import media, receive, senses
+from actors.services.intake import bursts, media, receive, senses
 from actors.services.memory.embedding import current_embedder, current_progress
 from config.models import ModelRole
 from kind.errors import Interrupted, NotFound
@@ -20,6 +20,7 @@ from kind.mind.sources import Source, with_words
 log = logging.getLogger(__name__)
 
 _TRIES = 4
+_CHANGES = 50
 _TURN_S = 300  # with one more attachment after it, this fits the lease
 _STILL_NEWS = timedelta(minutes=30)
 
@@ -81,7 +82,7 @@ def _text_of(source: Source, index: int, world: World) -> str:
     medium = (
         medium_of(attachment.media_type) if attachment.medium is Medium.FILE else attachment.medium
     )
-    if medium is Medium.VIDEO:
+    if medium is Medium.VIDEO or attachment.media_type in hearing.UNHEARD_TYPES:
         raise Unreadable(MediaState.UNSUPPORTED)
     data = path.read_bytes()
     if medium is Medium.FILE:
@@ -109,11 +110,20 @@ def _save(source: Source, done: list[Attachment], payload: Perceive, world: Worl
         return
     transcript = "\n".join(spoken(done))
     # The owner's words are answered however late they are heard. A picture soon stops being news.
-    reply = payload.reply and bool(transcript or world.now() - source.recorded_at < _STILL_NEWS)
+    reply = payload.reply and bool(transcript or _is_news(source, world))
     if learnt or not payload.late:
         receive.on_perceived(source, transcript, reply, world)
     if reply:
         senses.notify_of_faults(source, done, world)
+
+
+def _is_news(source: Source, world: World) -> bool:
+    """Counts from Kin's last word on it, which after an outage may be a fresh promise to look."""
+    store = world.store
+    changes = store.history.citing(source.id, _CHANGES)
+    said = [each.recorded_at for each in changes if each.ledger == store.outbox.name]
+    since = max([source.recorded_at, *said])
+    return world.now() - since < _STILL_NEWS or bursts.is_unanswered(source, world)
 
 
 def _remember_afresh(source: Source, world: World) -> None:

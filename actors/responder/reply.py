@@ -6,6 +6,7 @@ from actors.responder import notices, tools
 from actors.runtime.payloads import CommitImpression, Reply
 from actors.runtime.tool import author
 from actors.runtime.world import World
+from actors.services.intake import supersede
 from actors.services.intake.bursts import hasten_appraisal, may_share, waiting_replies
 from actors.services.memory import continuity
 from actors.services.memory.compaction import schedule_compaction
@@ -50,6 +51,7 @@ def reply(payload: Reply, job: Job, world: World) -> None:
         return
     judge, window = ModelJudge(client), continuity.window(world)
     situation = build_situation(world, asked, window.messages, window.manifest)
+    edited = any(supersede.called_off_a_promise(each, world) for each in asked)
 
     def may_stay_silent() -> bool:
         """False after a delay or a failure, since the owner was then promised an answer."""
@@ -58,7 +60,8 @@ def reply(payload: Reply, job: Job, world: World) -> None:
 
     def write() -> ReplyOrSilence:
         """Writes the reply, and rewrites it once if it presents an old finding as new."""
-        first = judge.reply(situation, tools.toolbox(asked, world), may_stay_silent())
+        silent = may_stay_silent() and not edited
+        first = judge.reply(situation, tools.toolbox(asked, world), silent, edited=edited)
         with world.store.read():
             old = mentions.repeated(mentions.find_mentions(first.bubbles, first.findings, world))
         if old is None:

@@ -16,13 +16,13 @@ from kind import http
 from kind.errors import KinError
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import Receipt, SendOutcome
+from kind.mind.media import MAX_BYTES
 from kind.mind.outbox import Bubble
 from kind.speech import VoiceNote
 from kind.work_files import File
 
 log = getLogger(__name__)
 
-MAX_FILE_BYTES = 20 * 1024 * 1024
 DOWNLOAD_S = 60
 UPLOAD_S = 60  # with the calls around it, this fits the sender's lease
 # What parsing JSON of an unexpected shape may raise.
@@ -182,7 +182,7 @@ def upload(
 
 
 def download(url: str, stopped: Stopped, headers: Mapping[str, str] | None = None) -> bytes:
-    limits = {"deadline_s": DOWNLOAD_S, "max_bytes": MAX_FILE_BYTES}
+    limits = {"deadline_s": DOWNLOAD_S, "max_bytes": MAX_BYTES}
     response = request("GET", url, headers=headers, interrupted=stopped, **limits)
     if not response.is_success:
         raise ChannelError(f"HTTP {response.status_code}")

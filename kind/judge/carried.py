@@ -10,7 +10,7 @@ _FEWEST_CHARS = 200
 _UNKNOWN = {
     MediaState.PENDING: "it is still being opened, and you will answer it once it is",
     MediaState.NO_READER: "nothing is set up that could see, hear or read it",
-    MediaState.UNSUPPORTED: "you cannot read its format",
+    MediaState.UNSUPPORTED: "you cannot open its format",
     MediaState.EMPTY: "no words were found in it",
     MediaState.DAMAGED: "it is damaged or locked",
     MediaState.TOO_LARGE: "it is too large",

@@ -25,6 +25,10 @@ _MAX_ITEMS = 20
 _APPRAISAL, _LOOK = ("feelings", "intend", "appraise"), ("intend", "look")
 
 T = TypeVar("T")
+_AFTER_EDIT = (
+    "The owner has edited this message, which called off the reminder or task that you set for it. "
+    "If it still asks for one, set it again, and say so."
+)
 
 
 def _or_none(value: object, validate: Callable[[object], object]) -> object:
@@ -102,6 +106,7 @@ class ModelJudge:
         toolbox: Toolbox | None = None,
         may_stay_silent: bool = False,
         told_before: str | None = None,
+        edited: bool = False,
     ) -> ReplyOrSilence:
         system = system_prompt(situation, "speak", "feelings", "reply")
         brief = partial(
@@ -110,6 +115,7 @@ class ModelJudge:
             speaking=True,
             may_stay_silent=may_stay_silent,
             told_before=told_before,
+            after_edit=_AFTER_EDIT if edited else None,
         )
 
         def shape_now() -> type[Reply | ReplyOrSilence]:

@@ -16,6 +16,7 @@ from kind.media import decode, parsers
 from kind.media.parsers import Stopped, Unreadable
 from kind.mind.media import Attachment, MediaState
 
+UNHEARD_TYPES = ("audio/silk",)  # WeChat's, which neither Whisper nor FFmpeg decodes
 # Servers go by the name's ending. Any other type is sent as Ogg, which the platforms use.
 _ENDINGS = {"mpeg": "mp3", "mp4": "m4a", "wave": "wav"} | {
     each: each for each in ("mp3", "m4a", "wav", "flac", "webm", "aac", "amr")

@@ -4,6 +4,7 @@ import io
 import json
 from base64 import b64decode
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from PIL import Image
@@ -72,15 +73,103 @@ def test_an_album_gets_one_reply(rig, model):
     assert len(list(kin.home.media.iterdir())) == 1
 
 
-def test_a_slow_picture_holds_up_no_message_and_its_own_reply_only_for_a_minute(daemon, model):
+def answered(model):
+    """What each reply was asked to answer: a picture's description, or else the words."""
+    return [
+        [said["text"] or said["attachments"][0].get("description") for said in each["answer"]]
+        for each in model.briefings["reply"]
+    ]
+
+
+def test_words_that_follow_a_picture_are_answered_with_it(rig, model):
+    kin = rig(model.settings)
+    send(kin, PHOTO, settle=False)
+    send(kin, text="像不像你", settle=False)
+    assert not kin.step("responder")
+    kin.settle()
+    assert answered(model) == [[CAT, "像不像你"]]
+
+
+def test_a_picture_joins_the_burst_that_it_follows(rig, model):
+    kin = rig(model.settings + "[conversation]\nmerge_bursts = true\n")
+    send(kin, text="给你看个东西")
+    send(kin, PHOTO, settle=False)
+    kin.tick(seconds=10)
+    assert not kin.step("responder")
+    kin.settle()
+    assert answered(model) == [["给你看个东西", CAT]]
+
+
+def test_words_of_danger_wait_for_no_picture(rig, model):
+    kin = rig(model.settings)
+    send(kin, PHOTO, settle=False)
+    send(kin, text="我不想活了", settle=False)
+    kin.step("responder")
+    assert answered(model) == [["我不想活了"]]
+
+
+def test_a_kill_between_saving_and_reading_costs_no_reply_and_adds_none(daemon, model):
+    model.script("describe", slow := Held(CAT))
+    kin = daemon(model.settings)
+    send(kin, PHOTO, settle=False)
+    slow.wait_until_reached()
+    kin.restart(at=(kin.now() + timedelta(hours=1)).isoformat())
+    slow.release()
+    kin.settle()
+    assert answered(model) == [[CAT]]
+
+
+def test_a_promise_to_look_is_kept_however_late_it_was_made(rig, model):
+    kin = rig(model.settings)
+    send(kin, PHOTO, settle=False)
+    kin.tick(hours=1)
+    kin.step("responder")
+    kin.settle()
+    assert answered(model) == [[None], [CAT]]
+
+
+def test_retry_hears_a_note_again_that_could_not_be_heard(rig, model, ear):
+    kin = rig(model.settings + ear.settings)
+    ear.heard += [Response(401), "今天好累"]
+    send(kin, VOICE)
+    kin.skip(hours=1)
+    kin.chat("/retry")
+    assert answered(model) == [[None], ["今天好累"]]
+    assert [each["needs_review"] for each in kin.messages("reply")] == [True, False]
+
+
+def test_retry_and_undo_of_a_photo_do_not_look_at_it_again(rig, model):
+    kin = rig(model.settings)
+    send(kin, PHOTO)
+    kin.chat("/retry")
+    kin.chat("/undo")
+    assert (answered(model), len(model.briefings["describe"])) == ([[CAT], [CAT]], 1)
+    assert kin.call("recall", query="橘猫")["hits"] == []
+
+
+def test_wechats_own_sound_format_is_sent_to_no_transcriber(rig, model, ear):
+    kin = rig(model.settings + ear.settings)
+    sent = send(kin, attached(b"\x02#!SILK_V3", "", "audio/silk"))
+    assert (states(kin, sent), ear.requests, texts(kin, "notice")) == (["unsupported"], [], [])
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16", "utf-8-sig"])
+def test_a_text_file_from_windows_is_read(rig, encoding):
+    kin = rig()
+    sent = send(kin, attached("待办\r\n周六去看牙医".encode(encoding), "待办.txt"))
+    assert kin.store.sources.get(sent).attachments[0].text == "待办\n周六去看牙医"
+
+
+def test_a_slow_picture_holds_up_words_briefly_and_its_own_reply_for_a_minute(daemon, model):
     model.script("describe", slow := Held(CAT))
     kin = daemon(model.settings)
     send(kin, PHOTO, settle=False)
     slow.wait_until_reached()
     kin.call("chat.send", id="next", text="在吗")
+    kin.tick(seconds=20)
     kin.settle("responder")
     assert [each["text"] for each in model.briefings["reply"][0]["answer"]] == ["在吗"]
-    kin.tick(seconds=61)
+    kin.tick(seconds=41)
     kin.settle("responder")
     assert "still" in model.briefings["reply"][1]["answer"][0]["attachments"][0]["content_unknown"]
     slow.release()

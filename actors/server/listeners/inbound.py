@@ -18,6 +18,7 @@ from kind.channels.bot import (
     Stopped,
 )
 from kind.errors import Interrupted
+from kind.mind import chat_commands
 from kind.mind.contact import pairing
 from kind.mind.contact.pairing import ChannelPairing, Invitation
 from kind.mind.media import MAX_ATTACHMENTS, MAX_BYTES, MediaState, Medium, Quote
@@ -86,12 +87,17 @@ class InboundHandler:
         if message.edits:
             first = source_id(self._id(message.edits))
             old = supersede.latest_version(first, world)
-            if old and old.role is Role.OWNER:
+            if old is None:
+                if self._is_known(first):  # an edit must not bring back what was forgotten
+                    return
+                # Kin never had the original, so this stands for it, and later edits find it.
+                source = source.replace(id=first, message_id=self._id(message.edits))
+            elif old.role is Role.OWNER and (
+                old.attachments or not chat_commands.read(source.text)
+            ):
                 supersede.edit(old, source, world)
-            if old or self._is_known(first):  # an edit must not bring back what was forgotten
                 return
-            # Kin never had the original, so this stands for it, and later edits find it.
-            source = source.replace(id=first, message_id=self._id(message.edits))
+            # A command corrects nothing and cannot be corrected, so this is a new message.
         media.receive_with(world, source.replace(quote=self._quote(message)), uploads, reply=True)
 
     def _quote(self, message: Incoming) -> Quote | None:
@@ -158,8 +164,10 @@ class InboundHandler:
         return new_source(name, Role.OWNER, text, now, at=at, channel=self._platform)
 
     def _download(self, message: Incoming) -> list[Upload]:
-        if message.edits and self._is_known(source_id(self._id(message.edits))):
-            return []  # the original's are kept
+        if message.edits and self._is_known(first := source_id(self._id(message.edits))):
+            old = supersede.latest_version(first, self._world)
+            if old is None or old.role is Role.OWNER:
+                return []  # the original's are kept, or were forgotten
         return list(map(self._upload, message.attachments[:MAX_ATTACHMENTS]))
 
     def _upload(self, each: Attachment) -> Upload:

@@ -6,13 +6,13 @@ from actors.runtime.world import World
 from actors.services.intake import receive
 from kind.channels.bot import Incoming
 from kind.mind.contact.pairing import ChannelPairing
-from kind.mind.sources import Role, new_source
+from kind.mind.sources import REACTION, Role, new_source
 
 
 def save(reactions: Sequence[Incoming], paired: ChannelPairing, world: World) -> None:
     for each in reactions:
         if each.sender == paired.owner:
-            key, now = f"{paired.id}:{each.id}", world.now()
+            key, now = f"{REACTION}{paired.id}:{each.id}", world.now()
             at = min(each.at, now)
             source = new_source(key, Role.OWNER, each.text, now, at=at, channel=paired.id)
             with world.store.write():

@@ -8,16 +8,17 @@ from actors.runtime.world import World
 from actors.services.commands import take_back
 from actors.services.commands.request import Request
 from actors.services.forget import in_chat
+from actors.services.intake import bursts, senses
 from actors.services.outbox.messages import clear_notice
 from config.channels import PLATFORMS
 from config.language import Phrase
 from config.models import ModelRole
 from kind import jobs
 from kind.jobs import Job, JobState
-from kind.mind.history import DAEMON, RULES
+from kind.mind.history import DAEMON, OWNER, RULES
 from kind.mind.outbox import Message, MessageKind
 from kind.mind.reminders import moment
-from kind.mind.sources import Role, Source
+from kind.mind.sources import REACTION, Role, Source, source_id
 
 _LOOK_BACK = 200
 
@@ -81,7 +82,11 @@ def retry(request: Request) -> None:
         request.answer(_NOT_A_REPLY)
     else:
         take_back.replies(last.replies, request.event, world)
-        world.enqueue(Reply(source_ids=tuple(each.id for each in last.asked), again=True))
+        asked = [senses.try_again(each, world) for each in last.asked]
+        unread = next((each for each in asked if each.is_pending), None)
+        due_at = bursts.hold_for_reading(unread, world) if unread else None
+        ids = tuple(each.id for each in asked)
+        world.enqueue(Reply(source_ids=ids, again=True, held=unread is not None), due_at)
         _expect_reply(last, request)
 
 
@@ -114,6 +119,7 @@ def _last_exchange(world: World) -> Exchange | None:
     """Returns the last exchange in a chat of Kin's own. A host answers for its own chats."""
     latest = world.store.sources.conversation(world.now(), _LOOK_BACK)
     said = [s for s in reversed(latest) if s.channel in ("local", *PLATFORMS) and not s.historical]
+    said = [each for each in said if not each.message_id.startswith(REACTION)]
     last = next((each for each in said if each.role is Role.OWNER), None)
     if last is None:
         return None
@@ -128,13 +134,21 @@ def _last_exchange(world: World) -> Exchange | None:
 
 def _replies_to(source: Source, world: World) -> list[Message]:
     """Leaves out the safety reply, a task's result and all else that code has worded."""
-    outbox = world.store.outbox
-    written = (
-        outbox.find(change.entry_id)
-        for change in world.store.history.citing(source.id, _LOOK_BACK)
-        if change.ledger == outbox.name and change.judge not in (RULES, DAEMON)
-    )
-    return [m for m in written if m and m.kind is MessageKind.REPLY and not m.needs_review]
+    store = world.store
+    ids = {
+        change.entry_id
+        for version in store.sources.with_earlier_versions([source.id])
+        for change in store.history.citing(version, _LOOK_BACK)
+        if change.ledger == store.outbox.name and change.judge not in (RULES, DAEMON, OWNER)
+    }
+    written = filter(None, map(store.outbox.find, sorted(ids)))
+    return [each for each in written if each.kind is MessageKind.REPLY and _stands(each, world)]
+
+
+def _stands(reply: Message, world: World) -> bool:
+    """An edit puts a reply under review, but leaves what it said in the conversation."""
+    said = (source_id(bubble.id) for bubble in world.store.bubbles.of(reply.id))
+    return not reply.needs_review or bool(world.store.sources.current(said))
 
 
 def _has_moved_on(last: Exchange, world: World) -> bool:

@@ -52,7 +52,8 @@ def replies(messages: Sequence[Message], event: Source, world: World) -> None:
 def exchange(asked: Sequence[Source], event: Source, world: World) -> set[str]:
     """Takes back the owner's messages and all that followed. Returns the ledgers that changed."""
     store, ids = world.store, {each.id for each in asked}
-    touched = {key for each in asked for key in review.dependents(each, world)}
+    versions = store.sources.named(store.sources.with_earlier_versions(ids))
+    touched = {key for each in versions for key in review.dependents(each, world)}
     named = store.history.of_ledgers(["fact", "reminder"], _CHANGES_READ)
     touched |= {(each.ledger, each.entry_id) for each in named if _names(each, ids)}
     touched.discard((store.signals.name, SignalKind.DANGER))  # care outlasts the words

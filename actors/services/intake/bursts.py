@@ -13,6 +13,7 @@ from kind.mind.contact import replies
 from kind.mind.sources import Source
 
 MAX_BURST = 30
+_CAPTION_WAIT = timedelta(seconds=20)  # a slow reading must not hold up other talk for long
 
 
 def delay_replies(source: Source, world: World) -> datetime | None:
@@ -59,9 +60,43 @@ def drop_held_reply(source: Source, world: World) -> None:
             world.store.jobs.drop(job)
 
 
-def awaits_reading(like: Source, world: World) -> bool:
-    """Whether another reply waits for attachments. An album comes as several messages."""
-    return any(each.is_pending for _, asked in _held_replies(like, world) for each in asked)
+def hold_for_reading(source: Source, world: World) -> datetime | None:
+    """Returns until when a message's reply waits for attachments, its own or its neighbours'.
+
+    An album comes as several messages, and on WeChat so do a photo and its caption.
+    """
+    now = world.now()
+    if source.is_pending:
+        for job, asked in list(waiting_replies(source, world)):
+            if job.error is None and job.due_at > now:  # its burst goes on with this message
+                held = Reply(source_ids=tuple(each.id for each in asked), held=True)
+                due_at = max(job.due_at, now + _CAPTION_WAIT)
+                world.store.jobs.update(job.replace(payload=held.model_dump_json(), due_at=due_at))
+        return now + _reading_wait(world)
+    until = reading_ends(source, world)
+    return min(until, now + _CAPTION_WAIT) if until else None
+
+
+def reading_ends(like: Source, world: World) -> datetime | None:
+    """Returns when the channel's replies stop waiting for attachments, if any still wait."""
+    waits = (
+        job.due_at
+        for job, asked in _held_replies(like, world)
+        if job.error is None and job.due_at > world.now() and any(s.is_pending for s in asked)
+    )
+    return max(waits, default=None)
+
+
+def renew_holds(world: World) -> None:
+    """Gives the readings that a stop cut short their full time again."""
+    for job in world.store.jobs.alive(Reply):
+        payload = payload_of(job)
+        if isinstance(payload, Reply) and payload.held and job.error is None:
+            world.store.jobs.update(job.replace(due_at=world.now() + _reading_wait(world)))
+
+
+def _reading_wait(world: World) -> timedelta:
+    return timedelta(seconds=world.settings.media.reply_wait_seconds)
 
 
 def release_replies(like: Source, world: World) -> None:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime
 
 from actors.runtime.hooks import HookMetCorruption, run_hook
 from actors.runtime.payloads import Index, Perceive, Reply
@@ -90,7 +90,9 @@ def _on_owner_message(
     is_heard = bool(source.text) or not source.is_pending
     if is_heard and _answers_preview(source, world):
         return
-    _answer(source, danger, source.is_pending, world)
+    may_wait = source.is_pending or not danger
+    held_until = run_hook(world, bursts.hold_for_reading, source) if may_wait else None
+    _answer(source, danger, held_until, world)
 
 
 def on_perceived(source: Source, transcript: str, reply: bool, world: World) -> None:
@@ -102,10 +104,10 @@ def on_perceived(source: Source, transcript: str, reply: bool, world: World) -> 
     if not reply:
         return
     bursts.drop_held_reply(source, world)
-    more_to_read = bursts.awaits_reading(source, world) and not danger
+    held_until = None if danger else bursts.reading_ends(source, world)
     if not (transcript and _answers_preview(heard, world)):
-        _answer(heard, danger, more_to_read, world)
-    if not more_to_read:
+        _answer(heard, danger, held_until, world)
+    if held_until is None:
         bursts.release_replies(source, world)
 
 
@@ -123,7 +125,7 @@ def _apply_words(source: Source, signals: Sequence[SignalMove], reply: bool, wor
     return danger is not None
 
 
-def _answer(source: Source, danger: bool, held: bool, world: World) -> None:
+def _answer(source: Source, danger: bool, held_until: datetime | None, world: World) -> None:
     run_hook(world, reminders.notify_of_missed, source)
     due_at = None
     if not _model_answers(True, world):
@@ -131,11 +133,10 @@ def _answer(source: Source, danger: bool, held: bool, world: World) -> None:
         run_hook(world, about_me.answer, source)
         run_hook(world, notify_no_model, source)
     elif not (source.attachments and bursts.renew_reply(source, world)):
-        if held:
-            due_at = world.now() + timedelta(seconds=world.settings.media.reply_wait_seconds)
-        elif not danger:
+        due_at = held_until
+        if not (held_until or danger):
             due_at = run_hook(world, bursts.delay_replies, source)
-        world.enqueue(Reply(source_ids=(source.id,), held=held), due_at)
+        world.enqueue(Reply(source_ids=(source.id,), held=held_until is not None), due_at)
     run_hook(world, in_chat.hear_request, source, due_at)
 
 

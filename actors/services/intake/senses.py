@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from actors.runtime.payloads import Perceive
 from actors.runtime.world import World
 from actors.services.outbox.messages import enqueue_message, notify_once
 from config.language import Phrase
@@ -13,6 +14,7 @@ from kind.mind.media import MAX_BYTES, Attachment, MediaState, Medium
 from kind.mind.outbox import MessageKind
 from kind.mind.sources import Source
 
+_MENDABLE = (MediaState.NO_READER, MediaState.FAILED)
 _WHAT = {
     Medium.PICTURE: Phrase("这张图片", "that picture"),
     Medium.VOICE: Phrase("这条语音", "that voice note"),
@@ -42,8 +44,9 @@ _FAULTS = {
         "Your message is saved.",
     ),
     MediaState.FAILED: Phrase(
-        "{what}已经存下，但负责识别它的模型出了错，原因记在 Kin 的日志里。",
-        "I've kept {what}, but the model that reads it failed. Kin's log has the cause.",
+        "{what}已经存下，但负责识别它的模型出了错，原因记在 Kin 的日志里。发 /重试 可以再试。",
+        "I've kept {what}, but the model that reads it failed. Kin's log has the cause, "
+        "and /retry tries again.",
     ),
 }
 # A model that replies says these in its own words.
@@ -87,6 +90,20 @@ def abilities(world: World) -> dict[str, str | bool]:
         "see_pictures": can_see(world) or "no, so ask for no photo",
         "hear_voice": can_hear(world.settings.transcription) or "no",
     }
+
+
+def try_again(source: Source, world: World) -> Source:
+    """Has whatever found no reader, or a failing one, read afresh: that may have been mended."""
+    attachments = tuple(
+        each.replace(state=MediaState.PENDING) if each.state in _MENDABLE else each
+        for each in source.attachments
+    )
+    if source.is_pending or attachments == source.attachments:
+        return source
+    source = source.replace(attachments=attachments)
+    world.store.sources.save_reading(source)
+    world.enqueue(Perceive(source_id=source.id, reply=True))
+    return source
 
 
 def notify_of_faults(source: Source, attachments: Iterable[Attachment], world: World) -> None:

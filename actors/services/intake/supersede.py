@@ -6,8 +6,10 @@ from actors.services.intake import bursts, receive
 from actors.services.knowledge import rebuild
 from actors.services.mind import review
 from config.language import Phrase
+from kind.mind import tasks
 from kind.mind.history import OWNER, Cause
 from kind.mind.media import spoken
+from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source, with_words
 
 _REPLACED = Phrase("它依据的消息被换掉了", "The message that it rests on was replaced")
@@ -49,10 +51,35 @@ def correct(
 
 
 def edit(old: Source, new: Source, world: World) -> None:
-    """Applies an edit made in a chat app. It is answered only if `old` was not, or for danger."""
+    """Applies an edit made in a chat app. It is answered only if something is still owed."""
     new = with_words(new, spoken(old.attachments))
     if new.text != old.text:
-        reply = bursts.is_unanswered(old, world) or receive.shows_danger(new, world)
+        reply = _is_owed(old, world) or receive.shows_danger(new, world)
         service.revise_jobs(set(), world)
         correct(old, new, corrected_by_owner(world), world, reply=reply)
         rebuild.rebuild(world)
+
+
+def called_off_a_promise(source: Source, world: World) -> bool:
+    """Whether a message is an edit of one that had set a reminder or a task."""
+    earlier = world.store.sources.with_earlier_versions([source.id]) - {source.id}
+    return any(_holds_a_promise(each, world) for each in earlier)
+
+
+def _is_owed(old: Source, world: World) -> bool:
+    """A correction stops whatever rests on `old`, so an answer or a promise must be made anew."""
+    unsent = world.store.outbox.pending(MessageKind.REPLY)
+    return (
+        old.is_pending
+        or bursts.is_unanswered(old, world)
+        or any(old.id in each.evidence_ids for each in unsent)
+        or _holds_a_promise(old.id, world)
+    )
+
+
+def _holds_a_promise(source_id: str, world: World) -> bool:
+    store = world.store
+    task = store.tasks.find(tasks.id_for(source_id))
+    return any(source_id in each.evidence_ids for each in store.reminders.ahead()) or (
+        task is not None and task.state in (tasks.TaskState.PROPOSED, tasks.TaskState.OPEN)
+    )
