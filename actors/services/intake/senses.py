@@ -44,9 +44,8 @@ _FAULTS = {
         "Your message is saved.",
     ),
     MediaState.FAILED: Phrase(
-        "{what}已经存下，但负责识别它的模型出了错，原因记在 Kin 的日志里。发 /重试 可以再试。",
-        "I've kept {what}, but the model that reads it failed. Kin's log has the cause, "
-        "and /retry tries again.",
+        "{what}已经存下，但负责识别它的模型出了错，原因记在 Kin 的日志里。",
+        "I've kept {what}, but the model that reads it failed. Kin's log has the cause.",
     ),
 }
 # A model that replies says these in its own words.
