@@ -14,7 +14,7 @@ from actors.runtime.world import World
 from actors.services.outbox import attachments, channel_state, host_offers, routing, voice
 from actors.services.outbox.delivery import close_message, recheck, record_sent
 from actors.services.outbox.messages import enqueue_message
-from actors.services.tasks.reminders import ASKED
+from actors.services.tasks.reminders import ASKED, follow_zone
 from config.channels import ChannelName
 from config.language import Phrase
 from kind import jobs
@@ -155,6 +155,7 @@ def _reroute(message: Message, channel: ChannelName, why: str, job: Job, world: 
 
 
 def schedule_reminders(world: World) -> None:
+    follow_zone(world)
     for reminder in world.store.reminders.due(world.now()):
         world.enqueue(FireReminder(reminder_id=reminder.id))
 
@@ -163,6 +164,7 @@ def fire(payload: FireReminder, job: Job, world: World) -> None:
     """Enqueues the message and advances the reminder in one commit, so it fires exactly once."""
     store, zone, language = world.store, world.settings.timezone, world.settings.language
     with world.finishing(job):
+        follow_zone(world)
         reminder, now = store.reminders.find(payload.reminder_id), world.now()
         if reminder is None or reminder not in store.reminders.due(now):
             return
@@ -173,7 +175,14 @@ def fire(payload: FireReminder, job: Job, world: World) -> None:
         store.reminders.save(after, Cause("fire", _DUE.say(language), now))
         evidence = store.sources.named(reminder.evidence_ids)
         bubble = reminder_text(reminder, zone, language, now)
-        enqueue_message(world, MessageKind.REMINDER, [bubble], ASKED.say(language), evidence)
+        enqueue_message(
+            world,
+            MessageKind.REMINDER,
+            [bubble],
+            ASKED.say(language),
+            evidence,
+            reminder_id=reminder.id,
+        )
 
 
 ACTOR = ActorSpec(

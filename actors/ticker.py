@@ -12,7 +12,7 @@ from actors.services.mind import snapshot
 from config.language import Phrase
 from config.models import ModelRole
 from kind.jobs import Job, JobState
-from kind.mind import attention, desires
+from kind.mind import attention, concerns, desires
 from kind.mind.contact import gate
 from kind.mind.history import Cause
 from kind.mind.proposal import Trigger
@@ -20,6 +20,8 @@ from kind.mind.proposal import Trigger
 _EXPIRED = Phrase("过了该说的时候", "Its time has passed")
 _WAITED = Phrase("等的时间到了", "The wait is over")
 _DUE = Phrase("这件事应该已经结束了", "It should be over by now")
+_EACH_YEAR = Phrase("每年都有这一天", "It comes round each year")
+_TODAY = Phrase("就是今天", "Today is the day")
 _REPLACED = Phrase("由事后的追问代替", "The follow-up takes its place")
 _MISSED = Phrase("已经过去太久，不再追问", "Too long ago to ask about now")
 
@@ -32,6 +34,7 @@ def declare(
     def tick(payload: Tick, job: Job, world: World) -> None:
         with world.finishing(job):
             run_hook(world, _age_desires)
+            run_hook(world, _renew_anniversaries)
             concern_due = run_hook(world, _raise_due_concerns)
             run_hook(world, _unpark, model_actors)
             for hook in (*hooks, task_events.add_active_time, sessions.count_compactions):
@@ -64,12 +67,23 @@ def _age_desires(world: World) -> None:
             ledger.save(desires.step(desire, "resume"), Cause("resume", _WAITED.say(language), now))
 
 
+def _renew_anniversaries(world: World) -> None:
+    ledger, settings, now = world.store.concerns, world.settings, world.now()
+    for concern in ledger.yearly():
+        if (renewed := concerns.come_round(concern, settings.timezone, now)) != concern:
+            ledger.save(renewed, Cause("repeat", _EACH_YEAR.say(settings.language), now))
+
+
 def _raise_due_concerns(world: World) -> bool:
     store, settings, now = world.store, world.settings, world.now()
     raised = False
     for concern in store.concerns.due(now):
         desire = desires.follow_up(store.desires.new_id(), concern, settings, now)
-        reason = (_DUE if desire else _MISSED).say(settings.language)
+        reason = (_MISSED if not desire else _TODAY if concern.yearly else _DUE).say(
+            settings.language
+        )
+        if concern.yearly:  # it was last felt a year ago, and would not come to mind today
+            concern = concern.replace(felt_at=now)
         store.concerns.save(concern.replace(fell_due=True), Cause("fall_due", reason, now))
         if desire:
             _make_way_for(desire, world)

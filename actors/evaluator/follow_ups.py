@@ -55,7 +55,10 @@ def _is_left_out(move: ConcernMove, situation: Situation, proposal: Proposal) ->
     if move.kind is ConcernKind.DISTRESS or move.due_at is None:
         return False
     cited = set(move.evidence_ids)
-    taken_up = [*proposal.desires, *(each for each in proposal.concerns if each.due_at)]
+    taken_up = [
+        *proposal.desires,
+        *(each for each in proposal.concerns if each.due_at or each.yearly),
+    ]
     return all(cited.isdisjoint(each.evidence_ids) for each in taken_up) and all(
         abs(due_at - move.due_at) > _SAME_EVENT for due_at in _due_times(situation, proposal)
     )

@@ -46,7 +46,7 @@ COMMANDS = {
     "habits": "Show or undo the habits and preferences changed in chat.",
     "segments": "Show the conversation's segments and what a compaction keeps.",
     "tasks": "List, open or close tasks, and show the work lock.",
-    "reminders": "List, add or cancel reminders.",
+    "reminders": "List, add, move, snooze or cancel reminders.",
     "explorations": "List explorations and their findings, or stop one.",
     "observations": "List what Kin has read on this computer.",
     "shares": "Show which findings have been told.",

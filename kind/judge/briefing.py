@@ -33,7 +33,7 @@ _BACKGROUND_CHARS = 600
 _CONCERNS, _CONCERNS_IN_SPEECH = 12, 4
 _DESIRES, _DESIRES_IN_SPEECH = 12, 3
 _UNDERSTANDINGS_IN_SPEECH = 2
-_SPOKEN_OF = ("content", "basis", "due_at", "owner_request")
+_SPOKEN_OF = ("content", "basis", "due_at", "yearly", "owner_request")
 _TELLINGS = 2
 _TRAITS = 12
 _MOMENTS = timedelta(minutes=10)
@@ -214,7 +214,7 @@ def finding(each: Standing, settings: Settings) -> dict[str, Any]:
 def _concern(s: Situation, each: Concern) -> dict[str, Any]:
     shown = {
         "concern_id": each.id,
-        **each.non_null("key", "kind", "state", "content", "basis"),
+        **each.non_null("key", "kind", "state", "content", "basis", "yearly"),
         "owner_request": each.owner_request and each.owner_request.model_dump(mode="json"),
         "intensity": round(each.intensity_at(s.now, s.settings.concerns)),
         "due_at": each.due_at and _time(s, each.due_at),

@@ -3,14 +3,16 @@
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
 from config.settings import Concerns
 from config.values import Score
 from kind.errors import Invalid
-from kind.mind import requests
+from kind.mind import anniversaries, requests
 from kind.mind.affect.scores import fade
+from kind.mind.anniversaries import Yearly
 from kind.mind.requests import OwnerRequest, RequestStatus
 from kind.records import Basis, Cited, Confidence, Entry, Line, Name, Time
 
@@ -45,6 +47,8 @@ MOVES: dict[ConcernAction, dict[ConcernState, ConcernState]] = {
 
 # The state in which an answer leaves a request's concern. Other answers leave it active.
 _ENDED_BY = {requests.DECLINED: ARCHIVED, requests.COMPLETED: RESOLVED}
+_ANNIVERSARY_INTENSITY = 40
+_SAME_ROUND = timedelta(days=2)
 
 
 class Concern(Entry):
@@ -60,6 +64,7 @@ class Concern(Entry):
     felt_at: Time
     due_at: Time | None = None
     fell_due: bool = False
+    yearly: Yearly | None = None
     reopened: int = 0
     owner_request: OwnerRequest | None = None
 
@@ -77,7 +82,7 @@ class Concern(Entry):
 
 
 _REQUIRED = ("key", "kind", "content", "topic", "intensity", "basis", "confidence")
-_EDITABLE = (*_REQUIRED[1:], "due_at")
+_EDITABLE = (*_REQUIRED[1:], "due_at", "yearly")
 
 
 class ConcernMove(Cited):
@@ -91,6 +96,10 @@ class ConcernMove(Cited):
     basis: Basis | None = None
     confidence: Confidence | None = None
     due_at: Time | None = None
+    yearly: Yearly | None = Field(
+        None,
+        description="For a birthday or anniversary, in place of due_at: 03-05, or lunar 08-15.",
+    )
     owner_request: OwnerRequest | None = None
     answer: RequestStatus | None = Field(
         None, description="The owner's answer to a request. Short for `owner_request.status`."
@@ -102,6 +111,46 @@ class ConcernMove(Cited):
         if missing := [name for name in needed if getattr(self, name) is None]:
             raise ValueError(f"{self.action} needs {', '.join(missing)}")
         return self
+
+
+def anniversary(topic: str, content: str, yearly: str, source_id: str, reason: str) -> ConcernMove:
+    """Returns the move for a yearly date that the owner states. Saying it again corrects it."""
+    return ConcernMove(
+        action="create",
+        key=f"yearly:{topic}",
+        kind=ConcernKind.ANTICIPATION,
+        topic=topic,
+        content=content,
+        intensity=_ANNIVERSARY_INTENSITY,
+        basis=Basis.EXPLICIT,
+        confidence=0.9,
+        yearly=yearly,
+        reason=reason,
+        evidence_ids=(source_id,),
+    )
+
+
+def dated(concern: Concern, before: Concern | None, zone: ZoneInfo, now: datetime) -> Concern:
+    """Gives a yearly concern its due time after a move. Its date alone decides that."""
+    if concern.yearly is None:
+        return concern
+    if before and before.yearly == concern.yearly:
+        return concern.replace(due_at=before.due_at, fell_due=before.fell_due)
+    due_at = anniversaries.next_due(concern.yearly, zone, now)
+    # Told on the day itself, Kin answers then and there, and does not write again.
+    today = due_at.astimezone(zone).date() == now.astimezone(zone).date()
+    return concern.replace(due_at=due_at, fell_due=today)
+
+
+def come_round(concern: Concern, zone: ZoneInfo, now: datetime) -> Concern:
+    """Sets a yearly concern for its next day. Resolving ends one year's; only archiving ends all."""
+    assert concern.yearly
+    due_at = anniversaries.next_due(concern.yearly, zone, now)
+    if concern.due_at and abs(due_at - concern.due_at) < _SAME_ROUND:  # at most, a new zone
+        return concern.replace(due_at=due_at)
+    if concern.due_at and concern.due_at < now < concern.due_at + _SAME_ROUND:
+        return concern  # the owner may yet tell how it went
+    return concern.replace(due_at=due_at, fell_due=False, state=ACTIVE)
 
 
 def create(concern_id: str, move: ConcernMove, now: datetime) -> Concern:

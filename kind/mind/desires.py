@@ -11,7 +11,7 @@ from config.language import Phrase
 from config.settings import Settings
 from config.values import Score
 from kind.errors import Invalid
-from kind.mind import requests
+from kind.mind import anniversaries, requests
 from kind.mind.concerns import OPEN, Concern
 from kind.mind.text.words import fold
 from kind.records import Cited, Entry, Line, Name, Time
@@ -176,6 +176,9 @@ def merge(kept: Desire, repeat: Desire) -> Desire:
 
 
 _ASK = Phrase("问问后来怎么样：{content}", "Ask how it went: {content}")
+_MARK = Phrase(
+    "今天就是这个日子，说句合适的话：{content}", "Today is the day, so say what suits it: {content}"
+)
 _ASK_FOR = {
     requests.PROPOSED: Phrase(
         "问问对方愿不愿意：{content}", "Ask whether they would like to: {content}"
@@ -193,10 +196,11 @@ _ASKED = Phrase("问过一次", "Asked once")
 
 def follow_up(desire_id: str, concern: Concern, settings: Settings, now: datetime) -> Desire | None:
     """Returns the follow-up desire for a due concern, or None if the time to ask has passed."""
-    expires_at = (concern.due_at or now) + timedelta(hours=settings.concerns.follow_up_hours)
+    lasts = timedelta(hours=settings.concerns.follow_up_hours)
+    expires_at = (concern.due_at or now) + (anniversaries.REST_OF_DAY if concern.yearly else lasts)
     if expires_at <= now:
         return None
-    content = _ASK.say(settings.language, content=concern.content)
+    content = (_MARK if concern.yearly else _ASK).say(settings.language, content=concern.content)
     if request := concern.owner_request:
         content = _ASK_FOR[request.status].say(settings.language, content=request.action)
     return Desire(

@@ -66,6 +66,8 @@ class Message(Entry):
     heard_seq: int = 0
     gist: str = ""
     work_id: str | None = None  # the work that its last bubble hands over
+    reminder_id: str | None = None
+    withdrawn: bool = False  # its reminder was removed or moved while it waited
 
 
 class Bubble(Record):

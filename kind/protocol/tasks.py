@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kind.mind.recurrence.calendars import Calendar
 from kind.mind.reminders import Reminder, Repeat
 from kind.mind.tasks import Status, Step, Task, TaskState
 from kind.protocol.method import Limit, Method, Request
@@ -145,13 +146,28 @@ class SetRequest(Request):
     id: Name
     text: Line = Field(description="What to remind the owner of. It is sent as written.")
     at: Time = Field(description="The time, or the first of the times.")
-    repeat: Repeat | None = None
+    repeat: Repeat | None = Field(None, description="Short for the commonest rules.")
+    rrule: str | None = Field(
+        None,
+        description="An RFC 5545 rule that starts at `at`, in the owner's zone, such as "
+        "FREQ=WEEKLY;BYDAY=MO,WE,FR.",
+    )
+    calendar: Calendar = Field(
+        Calendar.GREGORIAN,
+        description="With lunar, the rule's months and days are the Chinese calendar's. With "
+        "workdays, it fires only on mainland China's working days.",
+    )
+    routine: bool = Field(
+        False, description="Kin words it afresh each time, and sends `text` if no model answers."
+    )
     evidence_ids: Evidence = ()
 
 
 class ShownReminder(Reminder):
     timing: str = Field(description="When it fires, in the owner's words and zone.")
-    warning: str | None = Field(description="Given if no channel may reach the owner by then.")
+    warning: str | None = Field(
+        description="Given if no channel may reach the owner by then, or its days are a guess."
+    )
 
 
 REMINDER_SET = Method(
@@ -173,6 +189,35 @@ REMINDER_CANCEL = Method(
     ShownReminder,
     "Cancels a reminder, with all its repeats.",
     tool="cancel_reminder",
+)
+
+
+class MoveRequest(Request):
+    id: Name
+    at: Time = Field(description="The new time. A repeat starts afresh from it.")
+    next_only: bool = Field(False, description="Moves one time of a repeat, as a new reminder.")
+
+
+REMINDER_MOVE = Method(
+    "reminder.move",
+    MoveRequest,
+    ShownReminder,
+    "Moves a reminder to another time.",
+    tool="move_reminder",
+)
+
+
+class SnoozeRequest(Request):
+    id: Name | None = Field(None, description="By default, the one that has just gone off.")
+    minutes: Annotated[float, Field(ge=1, le=7 * 24 * 60)] = 10
+
+
+REMINDER_SNOOZE = Method(
+    "reminder.snooze",
+    SnoozeRequest,
+    ShownReminder,
+    "Has a reminder go off again some minutes from now. A repeat keeps its times, and gets a copy.",
+    tool="snooze_reminder",
 )
 
 

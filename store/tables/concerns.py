@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from kind.mind.concerns import OPEN, Concern
+from kind.mind.concerns import ARCHIVED, OPEN, Concern
 from store.db.ledger import Ledger
 from store.db.prepared import among
 from store.db.rows import unindexed
@@ -43,6 +43,15 @@ class Concerns(Ledger[Concern]):
             return query.where(self.c.needs_review == 0).order_by(self.c.due_at)
 
         return [concern for concern in self._select(build, now) if concern.is_due(now)]
+
+    def yearly(self) -> list[Concern]:
+        return self._select(
+            lambda: self._where(
+                self.c.yearly.is_null(False),
+                unindexed(self.c.state) != ARCHIVED,
+                self.c.needs_review == 0,
+            )
+        )
 
     @property
     def _ahead(self) -> object:

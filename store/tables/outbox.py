@@ -39,6 +39,11 @@ class Outbox(Ledger[Message]):
     def pending(self, kind: MessageKind) -> list[Message]:
         return [each for each in self._filter(state=MessageState.PENDING) if each.kind is kind]
 
+    def last_reminder(self) -> Message | None:
+        return self._first(
+            lambda: self._where(self.c.reminder_id.is_null(False)).order_by(ROWID.desc()).limit(1)
+        )
+
     def sent_since(self, since: datetime) -> list[Message]:
         return self._select(
             lambda since: self._sent().where(self.c.sent_at >= since).order_by(self.c.sent_at),

@@ -24,6 +24,15 @@ class Reminders(Ledger[Reminder]):
 
         return self._select(build, now)
 
+    def outside(self, zone: str) -> list[Reminder]:
+        """Returns the repeats whose next time was worked out in another zone."""
+
+        def build(zone: object) -> object:
+            repeats = self._where(self.c.state == ReminderState.SET, self.c.rrule.is_null(False))
+            return repeats.where(self.c.zone.is_null() | (self.c.zone != zone))
+
+        return self._select(build, zone)
+
     def citing(self, source_id: str) -> list[Reminder]:
         entries = sorted(self._history.entries_citing([source_id]))
         return [each for name, key in entries if name == self.name and (each := self.find(key))]

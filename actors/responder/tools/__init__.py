@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from actors.responder.tools import memory, plans, profile, tasks, works
+from actors.responder.tools import memory, plans, profile, reminders, tasks, works
 from actors.runtime.tool import Tool
 from actors.runtime.world import World
 from kind.errors import Interrupted
@@ -35,7 +35,8 @@ def toolbox(asked: Sequence[Source], world: World) -> Toolbox:
             partial(run, tool),
             on_demand=tool.name not in _ALWAYS_OFFERED,
         )
-        for tool in (*memory.TOOLS, *profile.TOOLS, *tasks.TOOLS, *works.TOOLS, *plans.TOOLS)
+        for module in (memory, profile, tasks, reminders, works, plans)
+        for tool in module.TOOLS
     ]
     settings = world.settings.conversation
     return Toolbox(specs, settings.tool_rounds, settings.tool_seconds)

@@ -1,10 +1,12 @@
 """Serves the methods for tasks and reminders."""
 
+from datetime import timedelta
+
 from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
 from actors.services.tasks import evidence, reminders, tasks
 from kind.mind.history import HOST
-from kind.mind.reminders import Reminder, ReminderState, timing
+from kind.mind.reminders import Reminder, timing
 from kind.mind.sources import Role
 from kind.mind.tasks import StepKind, Task, TaskState
 from kind.protocol import tasks as p
@@ -83,7 +85,15 @@ def read(request: p.ReadRequest, world: World) -> p.TaskRecord:
 def set_reminder(request: p.SetRequest, world: World) -> p.ShownReminder:
     reminder = world.store.reminders.find(request.id)
     if reminder is None:
-        reminder = reminders.draft(request.id, request.text, request.at, request.repeat, world)
+        reminder = reminders.draft(
+            request.id,
+            request.text,
+            request.at,
+            request.repeat,
+            world,
+            exact=True,
+            **request.non_null("rrule", "calendar", "routine"),
+        )
         reminders.verify_ahead(reminder, world.now(), world)
         # A model may be the caller, so this is neither the owner's word nor a receipt.
         name = f"reminder:{request.id}"
@@ -98,12 +108,26 @@ def cancel_reminder(request: p.CancelRequest, world: World) -> p.ShownReminder:
     return _shown(reminders.cancel(reminder, None, HOST, world), world)
 
 
+@writes(p.REMINDER_MOVE)
+def move_reminder(request: p.MoveRequest, world: World) -> p.ShownReminder:
+    reminder = world.store.reminders.get(request.id)
+    moved = reminders.move(reminder, request.at, None, HOST, world, once=request.next_only)
+    return _shown(moved, world)
+
+
+@writes(p.REMINDER_SNOOZE)
+def snooze_reminder(request: p.SnoozeRequest, world: World) -> p.ShownReminder:
+    until = world.now() + timedelta(minutes=request.minutes)
+    reminder = reminders.to_snooze(request.id, world)
+    return _shown(reminders.snooze(reminder, until, None, HOST, world), world)
+
+
 @reads(p.REMINDER_LIST)
 def list_reminders(request: p.RemindersRequest, world: World) -> p.ReminderList:
-    ledger = world.store.reminders
-    latest = ledger.latest(_PAST_REMINDERS) if request.history else []
-    past = [each for each in latest if each.state is not ReminderState.SET]
-    return p.ReminderList(reminders=[_shown(each, world) for each in (*past, *ledger.ahead())])
+    active = reminders.active(world)
+    latest = world.store.reminders.latest(_PAST_REMINDERS) if request.history else []
+    past = [each for each in latest if each not in active]
+    return p.ReminderList(reminders=[_shown(each, world) for each in (*past, *active)])
 
 
 def _shown(reminder: Reminder, world: World) -> p.ShownReminder:

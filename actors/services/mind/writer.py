@@ -122,6 +122,7 @@ class MindWriter:
             concern = concerns.apply(existing, move, self._settings.concerns, self._now)
         else:
             concern = concerns.create(ledger.id_for(move.key or ""), move, self._now)
+        concern = concerns.dated(concern, existing, self._settings.timezone, self._now)
         if answered := concerns.needs_answer(existing, concern):
             earlier = self._store.sources.current(existing.evidence_ids if existing else ())
             requests.verify_answer(evidence, earlier)

@@ -29,7 +29,7 @@ _ENDINGS: dict[MessageState, tuple[desires.DesireAction, Phrase]] = {
 
 
 def recheck(message: Message, bubbles: Sequence[Bubble], world: World) -> BlockReason | None:
-    if message.needs_review:
+    if message.needs_review or message.withdrawn:
         return BlockReason.DESIRE_ENDED
     if message.desire_id is None:
         return None  # the owner asked for it
@@ -67,7 +67,7 @@ def close_message(
     sent_at = max((bubble.sent_at for bubble in bubbles if bubble.sent_at), default=None)
     message = message.replace(state=state, sent_at=sent_at)
     store.outbox.save(message, Cause(state, reason, world.now()))
-    if message.kind is MessageKind.REMINDER and state in reminders.MISSED:
+    if message.kind is MessageKind.REMINDER and state in reminders.MISSED and not message.withdrawn:
         reminders.record_missed(message, world)
     if message.work_id:
         deliveries.on_message_closed(message, store.bubbles.of(message.id), world)

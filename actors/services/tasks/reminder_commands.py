@@ -9,7 +9,7 @@ from config.language import Language, Phrase
 from kind.judge.rules import RulesJudge
 from kind.judge.rules import reminders as cues
 from kind.mind.outbox import MessageKind
-from kind.mind.reminders import duplicate, moment, timing
+from kind.mind.reminders import ReminderState, duplicate, moment, timing
 from kind.mind.sources import Role, Source
 from kind.mind.text.words import language_of
 
@@ -39,8 +39,16 @@ _REASON = Phrase("关于提醒的答复", "An answer about a reminder")
 
 
 def answer(source: Source, world: World) -> None:
+    bubbles, evidence = carry_out(source, world)
+    if bubbles:
+        reason = _REASON.say(world.settings.language)
+        enqueue_message(world, MessageKind.REPLY, bubbles, reason, evidence, RulesJudge.name)
+
+
+def carry_out(source: Source, world: World) -> tuple[list[str], list[Source]]:
+    """Does what a message asks about reminders. Returns the answer, and what that rests on."""
     if len(source.text) > cues.LONGEST:
-        return
+        return [], []
     now = min(source.at, world.now()).astimezone(world.settings.timezone)
     language = language_of(source.text, world.settings.language)
     evidence, bubbles = [source], _cancel(source, language, now, world)
@@ -50,9 +58,7 @@ def answer(source: Source, world: World) -> None:
         language = language_of(asked.text, language)
     if request:
         bubbles += _set(request, evidence, language, world)
-    if bubbles:
-        reason = _REASON.say(world.settings.language)
-        enqueue_message(world, MessageKind.REPLY, bubbles, reason, evidence, RulesJudge.name)
+    return bubbles, evidence
 
 
 def _words(source: Source, world: World) -> str:
@@ -90,7 +96,7 @@ def _set(
 
 
 def _cancel(source: Source, language: Language, now: datetime, world: World) -> list[str]:
-    ahead = [each for each in world.store.reminders.ahead() if not each.needs_review]
+    ahead = reminders.active(world)
     cancelling, zone = (
         cues.parse_cancellation(_words(source, world), ahead, now),
         world.settings.timezone,
@@ -106,7 +112,7 @@ def _cancel(source: Source, language: Language, now: datetime, world: World) -> 
     said = []
     for reminder in cancelling.chosen:
         after = reminders.cancel(reminder, source, RulesJudge.name, world, once=cancelling.once)
-        phrase = _SKIPPED if cancelling.once and after.repeat else _CANCELLED
+        phrase = _SKIPPED if after.state is ReminderState.SET else _CANCELLED
         when = moment(after.due_at, zone, language, now)
         said.append(phrase.say(language, text=after.text, when=when))
     return ["\n".join(said)]

@@ -1,4 +1,4 @@
-"""`kin reminders`: list, add or cancel them."""
+"""`kin reminders`: list, add, move, snooze or cancel them."""
 
 from argparse import Namespace
 from uuid import uuid4
@@ -19,15 +19,29 @@ _DISPUTED = Phrase("待核实，不会提醒", "under review; will not fire")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("list", "add", "cancel")
+    parser.add_action("list", "add", "move", "snooze", "cancel")
     parser.add_argument("words", metavar="TEXT|ID", nargs="*", help="what to add, or an id")
     parser.add_argument(
         "--at",
         metavar="TIME",
-        help="with add: such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
+        help="such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
     )
     parser.add_argument(
         "--repeat", choices=("daily", "weekdays", "weekly", "monthly"), help="counted from --at"
+    )
+    parser.add_argument(
+        "--rrule", metavar="RULE", help="an RFC 5545 rule, such as 'FREQ=WEEKLY;BYDAY=MO,WE,FR'"
+    )
+    parser.add_argument(
+        "--calendar",
+        choices=("gregorian", "lunar", "workdays"),
+        default="gregorian",
+        help="for the repeat: lunar dates, or only mainland China's working days",
+    )
+    parser.add_argument("--routine", action="store_true", help="Kin words it afresh each time")
+    parser.add_argument("--once", action="store_true", help="with move: only the next time")
+    parser.add_argument(
+        "--for", dest="span", metavar="DURATION", default="10m", help="with snooze: such as 1h"
     )
     parser.add_argument("--history", action="store_true", help="also those done or cancelled")
 
@@ -38,12 +52,24 @@ def run(options: Namespace) -> None:
         show(options, "reminder.list", _render_list, history=options.history)
     elif options.action == "cancel" and words:
         show(options, "reminder.cancel", _render, id=words)
+    elif options.action == "snooze":
+        minutes = times.duration(options.span).total_seconds() / 60
+        show(options, "reminder.snooze", _render, id=words or None, minutes=minutes)
+    elif options.action == "move" and words and options.at:
+        show(options, "reminder.move", _render, id=words, at=_at(options), next_only=options.once)
     elif options.action == "add" and words and options.at:
-        at = times.moment(options.at, times.home_now(options)).isoformat()
         name = f"reminder-{uuid4().hex[:8]}"
-        show(options, "reminder.set", _render, id=name, text=words, at=at, repeat=options.repeat)
+        how = {key: getattr(options, key) for key in ("repeat", "rrule", "calendar", "routine")}
+        show(options, "reminder.set", _render, id=name, text=words, at=_at(options), **how)
     else:
-        raise Invalid("use `kin reminders add TEXT --at TIME`, or `kin reminders cancel ID`")
+        raise Invalid(
+            "use `kin reminders add TEXT --at TIME`, `kin reminders move ID --at TIME`, "
+            "or `kin reminders cancel ID`"
+        )
+
+
+def _at(options: Namespace) -> str:
+    return times.moment(options.at, times.home_now(options)).isoformat()
 
 
 def _render(reminder: Json, loc: Localizer) -> list[str]:

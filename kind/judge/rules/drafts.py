@@ -55,7 +55,8 @@ def bubbles(situation: Situation, desire: Desire) -> tuple[str, ...]:
         asking = tables.say(f"request_{request.status}", language, action=request.action)
         return asking, tables.say("request_freely", language)
     opening = "quoting" if quote else "thinking"
-    closing = _closing(desire, quote)
+    is_the_day = desire.follow_up and any(each.yearly for each in concerns)
+    closing = "the_day" if is_the_day else _closing(desire, quote)
     return tuple(
         tables.say(template, language, quote=quote, topic=desire.topic)
         for template in (opening, closing)

@@ -61,7 +61,7 @@ export function Reminders() {
   <//>`;
 }
 
-function reminder({ id, text, timing, warning, needs_review, repeat }) {
+function reminder({ id, text, timing, warning, needs_review, rrule, routine }) {
   return html`<li key=${id}>
     <${Heading} of=${{ id, needs_review }} text=${text}>
       <${Confirm}
@@ -71,11 +71,11 @@ function reminder({ id, text, timing, warning, needs_review, repeat }) {
       >
         <p class="said">${text}</p>
         <p class="soft">
-          ${timing}${repeat && t("。以后的每一次都会取消。", ". Every repeat goes with it.")}
+          ${timing}${rrule && t("。以后的每一次都会取消。", ". Every repeat goes with it.")}
         </p>
       <//>
     <//>
-    <small>${timing}</small>
+    <small>${timing}${routine && t(" · 每次现想怎么说", " · worded afresh each time")}</small>
     ${warning && html`<small class="notice">${warning}</small>`}
   </li>`;
 }

@@ -1,0 +1,1 @@
+"""Repeats: RFC 5545 rules on the owner's wall clock, the calendars they run on, and their words."""
