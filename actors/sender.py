@@ -13,10 +13,9 @@ from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
 from actors.services.outbox import attachments, channel_state, host_offers, routing, voice
 from actors.services.outbox.delivery import close_message, recheck, record_sent
-from actors.services.outbox.messages import enqueue_message
-from actors.services.tasks.reminders import ASKED, follow_zone
+from actors.services.tasks import corrected_reminders, firing
+from actors.services.tasks.reminders import follow_zone
 from config.channels import ChannelName
-from config.language import Phrase
 from kind import jobs
 from kind.channels.bot import BotChannel
 from kind.channels.channel import Channel
@@ -29,13 +28,11 @@ from kind.mind.contact.gate import BlockReason
 from kind.mind.contact.receipts import Receipt, SendOutcome
 from kind.mind.contact.split_bubbles import fit
 from kind.mind.history import Cause
-from kind.mind.outbox import Bubble, BubbleState, Message, MessageKind
-from kind.mind.reminders import last_due, passed, reminder_text
+from kind.mind.outbox import Bubble, BubbleState, Message
 
 _RETRY_AFTER = timedelta(minutes=1)
 # The outcomes after which the job continues without a backoff.
 _PROGRESS = (SendOutcome.ACCEPTED, SendOutcome.REJECTED, SendOutcome.UNKNOWABLE, SendOutcome.SHUT)
-_DUE = Phrase("到时间了", "Its time has come")
 
 
 def deliver(
@@ -161,32 +158,14 @@ def schedule_reminders(world: World) -> None:
 
 
 def fire(payload: FireReminder, job: Job, world: World) -> None:
-    """Enqueues the message and advances the reminder in one commit, so it fires exactly once."""
-    store, zone, language = world.store, world.settings.timezone, world.settings.language
     with world.finishing(job):
-        follow_zone(world)
-        reminder, now = store.reminders.find(payload.reminder_id), world.now()
-        if reminder is None or reminder not in store.reminders.due(now):
-            return
-        channel = routing.route(world, MessageKind.REMINDER) or world.settings.contact.channel[0]
-        if channel_state.reminder_waits_until(last_due(reminder, zone, now), channel, world):
-            return  # it is still due, so the next tick retries
-        after = passed(reminder, zone, now).replace(fired=reminder.fired + 1)
-        store.reminders.save(after, Cause("fire", _DUE.say(language), now))
-        evidence = store.sources.named(reminder.evidence_ids)
-        bubble = reminder_text(reminder, zone, language, now)
-        enqueue_message(
-            world,
-            MessageKind.REMINDER,
-            [bubble],
-            ASKED.say(language),
-            evidence,
-            reminder_id=reminder.id,
-        )
+        reminder = firing.ready(payload.reminder_id, world)
+        if reminder and not firing.waits_for_words(reminder, world):
+            firing.fire(reminder, world)
 
 
 ACTOR = ActorSpec(
     "sender",
     handlers={Deliver: deliver, FireReminder: fire},
-    on_tick=[schedule_reminders, host_offers.schedule],
+    on_tick=[corrected_reminders.settle, schedule_reminders, host_offers.schedule],
 )

@@ -165,6 +165,17 @@ class FireReminder(_OnePerTarget):
     reminder_id: str
 
 
+class WordRoutine(_OnePerTarget):
+    """Words a routine that is due, and fires it."""
+
+    actor = "responder"
+    kind = "word_routine"
+    refers_to = ("reminder_id",)
+    priority: ClassVar = Priority.URGENT
+
+    reminder_id: str
+
+
 class Index(JobPayload):
     actor = "indexer"
     kind = "index"

@@ -73,6 +73,10 @@ class Drafted(Draft):
         return self
 
 
+class Worded(BaseModel):
+    bubbles: Annotated[list[Spoken], Field(min_length=1, max_length=4)]
+
+
 class ModelJudge:
     def __init__(self, client: ModelClient) -> None:
         self._client = client
@@ -99,6 +103,19 @@ class ModelJudge:
         system = system_prompt(situation, "speak", "draft")
         # Drop any gist that the model gave, or it could use one to slip a repeat through.
         return self._ask(system, situation, brief, Drafted, _drafted).replace(gist=None)
+
+    def routine(self, situation: Situation, text: str, earlier: list[str]) -> Draft:
+        """Words a routine. It was asked for, so the model has no choice of whether to send it."""
+        brief = partial(
+            briefing.render,
+            subject_name="asked_in",
+            speaking=True,
+            routine=text,
+            earlier_wordings=earlier,
+        )
+        system = system_prompt(situation, "speak", "routine")
+        said = self._ask(system, situation, brief, Worded, Worded.model_validate)
+        return Draft(action="send", bubbles=tuple(said.bubbles))
 
     def reply(
         self,

@@ -1,5 +1,6 @@
 """Concerns: things that still matter to Kin. Time weakens them, but never resolves them."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal, Self
@@ -14,6 +15,7 @@ from kind.mind import anniversaries, requests
 from kind.mind.affect.scores import fade
 from kind.mind.anniversaries import Yearly
 from kind.mind.requests import OwnerRequest, RequestStatus
+from kind.mind.text import speech
 from kind.records import Basis, Cited, Confidence, Entry, Line, Name, Time
 
 
@@ -130,6 +132,15 @@ def anniversary(topic: str, content: str, yearly: str, source_id: str, reason: s
     )
 
 
+def same_anniversary(move: ConcernMove, known: Iterable[Concern]) -> Concern | None:
+    """Returns the yearly concern that a move states again, months later and under another key."""
+    for each in known:
+        alike = each.topic == move.topic or speech.repeats(each.content, move.content or "")
+        if each.yearly == move.yearly and alike:
+            return each
+    return None
+
+
 def dated(concern: Concern, before: Concern | None, zone: ZoneInfo, now: datetime) -> Concern:
     """Gives a yearly concern its due time after a move. Its date alone decides that."""
     if concern.yearly is None:
@@ -143,7 +154,7 @@ def dated(concern: Concern, before: Concern | None, zone: ZoneInfo, now: datetim
 
 
 def come_round(concern: Concern, zone: ZoneInfo, now: datetime) -> Concern:
-    """Sets a yearly concern for its next day. Resolving ends one year's; only archiving ends all."""
+    """Sets a yearly concern for its next day. Resolving ends one year's, archiving all."""
     assert concern.yearly
     due_at = anniversaries.next_due(concern.yearly, zone, now)
     if concern.due_at and abs(due_at - concern.due_at) < _SAME_ROUND:  # at most, a new zone

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from config.language import Language, Phrase
 from kind.errors import Invalid
-from kind.mind.recurrence import calendars, rules, wording
+from kind.mind.recurrence import calendars, checks, expansion, rules, wording
 from kind.mind.recurrence.calendars import Calendar
 from kind.mind.recurrence.rules import Rule
 from kind.mind.text import speech
@@ -127,12 +127,12 @@ def new(
         if calendar is not Calendar.GREGORIAN:
             raise Invalid(_NEEDS_RULE.say(language))
         return reminder
-    stored = rules.checked(given, calendar, start, zone, language)
+    stored = checks.checked(given, calendar, start, zone, language)
     if repeat or not exact:
         stored = _in_every_month(stored, calendar, start)
     reminder = reminder.replace(rrule=stored, calendar=calendar, zone=zone.key)
     if (due_at := _next(reminder, zone, now)) is None:
-        raise Invalid(rules.NEVER.say(language))
+        raise Invalid(checks.NEVER.say(language))
     return reminder.replace(due_at=due_at, repeat=_short_name(reminder))
 
 
@@ -155,7 +155,7 @@ def restarted(
 
     moved = without(dropped)
     one_day = len(rule.weekdays) + len(set(rule.month_days) - {-1} or rule.month_days) == 1
-    first = next(rules.times(moved.rule or rule, start, start), start)
+    first = next(expansion.times(moved.rule or rule, start, start), start)
     if one_day and first.date() != start.date() and len(rule.months) <= 1:
         return without(dropped | {"BYDAY", "BYMONTHDAY", "BYMONTH", "BYSETPOS"})
     return moved
@@ -292,7 +292,7 @@ def _rounds(
     """
     if rule := reminder.rule:
         since = _wall(around, zone) - _LONGEST_CLOCK_CHANGE
-        for wall in rules.times(rule, reminder.start, since):
+        for wall in expansion.times(rule, reminder.start, since):
             yield wall, wall.replace(tzinfo=zone).astimezone(UTC)
 
 

@@ -39,6 +39,14 @@ class Outbox(Ledger[Message]):
     def pending(self, kind: MessageKind) -> list[Message]:
         return [each for each in self._filter(state=MessageState.PENDING) if each.kind is kind]
 
+    def of_reminder(self, reminder_id: str, limit: int) -> list[Message]:
+        """Returns a reminder's latest messages, oldest first."""
+
+        def build(key: object, limit: object) -> object:
+            return self._where(self.c.reminder_id == key).order_by(ROWID.desc()).limit(limit)
+
+        return self._select(build, reminder_id, limit)[::-1]
+
     def last_reminder(self) -> Message | None:
         return self._first(
             lambda: self._where(self.c.reminder_id.is_null(False)).order_by(ROWID.desc()).limit(1)

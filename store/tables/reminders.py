@@ -24,6 +24,11 @@ class Reminders(Ledger[Reminder]):
 
         return self._select(build, now)
 
+    def under_review(self) -> list[Reminder]:
+        return self._select(
+            lambda: self._where(self.c.state == ReminderState.SET, self.c.needs_review == 1)
+        )
+
     def outside(self, zone: str) -> list[Reminder]:
         """Returns the repeats whose next time was worked out in another zone."""
 

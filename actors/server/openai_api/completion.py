@@ -50,9 +50,10 @@ def answer(
     asked = turns.Asked(utility=True) if utility else turns.save_request(lines, world)
     source = supersede.latest_version(asked.turn_id, world)
     safety = _safety_text(source, world) if source and not asked.begun else ""
-    if safety:
-        emit(safety)
-    lead = ["\n\n"] if safety else []
+    opening = "\n\n".join(filter(None, (safety, *asked.about_reminders)))
+    if opening:
+        emit(opening)
+    lead = ["\n\n"] if opening else []
     said: list[str] = []
 
     def say(text: str) -> None:
@@ -62,12 +63,12 @@ def answer(
 
     ending = _ask(request, asked, source, say, disconnected, world)
     if isinstance(ending, Failure):
-        if said or not safety:
+        if said or not opening:
             saved = _SAVED.say(world.settings.language) if source else ""
             return replace(ending, message=ending.message + saved)
         ending = Done("stop", Tokens())
     if asked.turn_id and not disconnected():
-        turns.save_reply(asked.turn_id, "".join([asked.begun, safety, *said]), world)
+        turns.save_reply(asked.turn_id, "".join([asked.begun, opening, *said]), world)
     return ending
 
 
@@ -142,4 +143,5 @@ def _prompt(asked: turns.Asked, source: Source | None, world: World) -> tuple[st
         recent=[each for each in situation.recent if each.id != discarded],
         memories=[each for each in situation.memories if each.id != discarded],
     )
-    return system_prompt(situation, "endpoint"), briefing.render(situation, "answer", speaking=True)
+    brief = briefing.render(situation, "answer", speaking=True, just_told=asked.about_reminders)
+    return system_prompt(situation, "endpoint"), brief

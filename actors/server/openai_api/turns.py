@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
 
+from actors.runtime.hooks import run_hook
 from actors.runtime.world import World
 from actors.services.intake import receive, supersede
+from actors.services.tasks import reminder_commands
 from kind.errors import Invalid
 from kind.judge.reasoning import without_reasoning
 from kind.mind.sources import Role, Source, new_source, source_id
@@ -33,6 +35,7 @@ class Asked:
     turn_id: str | None = None  # None where there is nothing to remember
     begun: str = ""  # the part of the reply that the client has already
     utility: bool = False
+    about_reminders: tuple[str, ...] = ()  # the rules' answer to a new message
 
 
 def save_request(lines: Sequence[Line], world: World) -> Asked:
@@ -52,7 +55,9 @@ def save_request(lines: Sequence[Line], world: World) -> Asked:
                 if user_turn.appended <= turn.appended and prompts:
                     break
             elif user_turn.text and not user_turn.asks_to_continue:
-                asked = Asked(_save(user_turn, world))
+                turn_id = _save(user_turn, world)
+                answer = run_hook(world, _serve_reminders, turn_id) if turn_id else None
+                asked = Asked(turn_id, about_reminders=(*asked.about_reminders, *(answer or ())))
                 if prompts:
                     break
             else:
@@ -66,6 +71,11 @@ def save_reply(turn_id: str, text: str, world: World) -> None:
     with world.store.write(_TIMEOUT_S, urgent=True):
         if turn := world.store.hosts.turns.find(turn_id):  # else it was forgotten meanwhile
             _set_reply(turn, text, world)
+
+
+def _serve_reminders(turn_id: str, world: World) -> list[str]:
+    """The model has no tools here, so the rules set, list, move and cancel reminders."""
+    return reminder_commands.carry_out(world.store.sources.get(turn_id), world)[0]
 
 
 def _is_about_the_last_turn(user_turns: Sequence[UserTurn], world: World) -> bool:

@@ -115,6 +115,8 @@ class MindWriter:
         sources.verify_basis(move.basis, evidence)
         if move.action == "create":
             existing = ledger.by_key(move.key or "")
+            if move.yearly and not existing:
+                existing = concerns.same_anniversary(move, ledger.yearly())
         else:
             existing = self._concern(move.concern_id or "")
         if existing:

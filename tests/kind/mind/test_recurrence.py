@@ -10,7 +10,7 @@ from dateutil.rrule import rrulestr
 
 from kind.errors import Invalid
 from kind.mind import reminders
-from kind.mind.recurrence import calendars, rules
+from kind.mind.recurrence import calendars, expansion, rules
 from kind.mind.recurrence.calendars import Calendar
 
 ZONE = ZoneInfo("Asia/Shanghai")
@@ -110,7 +110,7 @@ def test_a_year_that_is_not_yet_arranged_goes_by_the_law_and_says_so():
 )
 def test_skipping_ahead_gives_what_walking_there_does(rrule):
     start, since = datetime.fromisoformat("2026-03-03T08:10"), datetime.fromisoformat("2027-07-07")
-    found = rules.times(rules.parse(rrule, Calendar.GREGORIAN, start), start, since)
+    found = expansion.times(rules.parse(rrule, Calendar.GREGORIAN, start), start, since)
     assert list(islice(found, 20)) == list(rrulestr(rrule, dtstart=start).xafter(since, 20))
 
 

@@ -11,7 +11,7 @@ WAIT = {"decision": {"action": "wait", "reason": "nothing to say"}}
 SPEAK = {"decision": {"action": "speak", "reason": "now is a good time"}}
 
 _TASKS = {"index facts": "cues", "write first": "draft", "show that you are there": "probe"}
-_TASKS["describe a picture"] = "describe"
+_TASKS |= {"describe a picture": "describe", "keep a routine": "routine"}
 
 
 def completion(content, finish_reason="stop", tokens=100):
