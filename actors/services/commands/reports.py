@@ -6,6 +6,7 @@ from actors.runtime.world import World
 from actors.services.commands.request import Request
 from actors.services.mind import snapshot
 from actors.services.runs import eligibility
+from actors.services.tasks import reminders
 from config.dimensions import DEFAULTS, Dimension
 from config.language import Phrase
 from config.models import ModelRole
@@ -74,7 +75,7 @@ def _help(request: Request) -> Iterator[str]:
 
 def list_reminders(request: Request) -> None:
     world, zone = request.world, request.world.settings.timezone
-    ahead = [each for each in world.store.reminders.ahead() if not each.needs_review]
+    ahead = reminders.active(world)
     lines = [request.say(_REMINDERS if ahead else _NO_REMINDERS)]
     for each in ahead[:_LISTED]:
         when = timing(each, zone, request.language, world.now())

@@ -11,7 +11,7 @@ from config.language import Phrase
 from kind.mind.history import DAEMON
 from kind.mind.outbox import MessageKind
 from kind.mind.reminders import Reminder, ReminderState, timing
-from kind.mind.sources import Source
+from kind.mind.sources import Role, Source
 from kind.records import BLANK
 
 _TOPIC = "corrected_reminder"
@@ -44,7 +44,8 @@ def _tell(reminder: Reminder, world: World) -> None:
 
 def _new_version(source: Source, world: World) -> Source | None:
     latest = supersede.latest_version(source.id, world)
-    return latest if source.replaced_by else None
+    # A message that was taken back is replaced by an internal event.
+    return latest if source.replaced_by and latest and latest.role is Role.OWNER else None
 
 
 def _was_set_again(versions: list[Source], world: World) -> bool:

@@ -1,6 +1,7 @@
 """Sets, moves and cancels reminders, and reports missed ones. The sender fires them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from actors.runtime.world import World
@@ -152,7 +153,7 @@ def move(
         if known := _same_as(single, world):
             return known
         cancel(reminder, asked, judge, world, once=True)
-        return _add_copy(reminder, single, judge, world)
+        return _add_copy(reminder, single, asked, judge, world)
     moved = reminders.restarted(reminder, single.start, zone, language, now)
     return _reschedule(reminder, moved, asked, judge, world)
 
@@ -170,7 +171,7 @@ def snooze(
         return _reschedule(reminder, single, asked, judge, world)
     verify_ahead(single, asked.at if asked else world.now(), world)
     _withdraw(reminder, world)
-    return _same_as(single, world) or _add_copy(reminder, single, judge, world)
+    return _same_as(single, world) or _add_copy(reminder, single, asked, judge, world)
 
 
 def follow_zone(world: World) -> None:
@@ -219,10 +220,14 @@ def _same_as(single: Reminder, world: World) -> Reminder | None:
     return reminders.duplicate(single, world.store.reminders.ahead())
 
 
-def _add_copy(reminder: Reminder, single: Reminder, judge: str, world: World) -> Reminder:
+def _add_copy(
+    reminder: Reminder, single: Reminder, asked: Source | None, judge: str, world: World
+) -> Reminder:
     """The copy cites what the original does, so that they are forgotten together."""
     copy = single.replace(id=world.store.reminders.new_id(), routine=reminder.routine)
-    return add(copy, world.store.sources.named(reminder.evidence_ids), judge, world)
+    evidence = world.store.sources.named(reminder.evidence_ids)
+    cause = replace(_change("set", ASKED, asked, judge, world), evidence=evidence)
+    return world.store.reminders.save(copy, cause)
 
 
 def _change(action: str, reason: Phrase, asked: Source | None, judge: str, world: World) -> Cause:

@@ -165,6 +165,17 @@ def test_a_retried_reply_moves_a_repeat_once(rig, model, once, then):
     assert fired_at(kin) == ["03 09:00", then]
 
 
+@pytest.mark.parametrize("once", [False, True])
+def test_undo_takes_back_a_move(rig, model, once):
+    kin = rig(model.settings)
+    key = remind(kin, "03 08:00", repeat="daily")["id"]
+    model.script("reply", call("move_reminder", id=key, at="2026-03-03T09:00", next_only=once))
+    kin.chat("吃药改到九点")
+    kin.chat("/undo")
+    kin.live(timedelta(hours=1), hours=24)
+    assert fired_at(kin) == ["03 08:00"]
+
+
 def test_a_model_snoozes_the_one_that_has_just_gone_off(rig, model):
     kin = rig(model.settings)
     remind(kin, "02 13:00")
