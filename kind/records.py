@@ -41,6 +41,11 @@ def _utc(value: datetime) -> datetime:
     return value.astimezone(UTC)
 
 
+def _as_written(value: datetime) -> datetime:
+    _utc(value)
+    return value
+
+
 def within_limit(value: str) -> str:
     if _SURROGATE.search(value):
         raise ValueError(_NOT_UNICODE)
@@ -56,6 +61,8 @@ def _not_blank(value: str) -> str:
 
 
 Time = Annotated[AwareDatetime, BeforeValidator(_iso), AfterValidator(_utc)]
+# Keeps its offset, since UTC would turn a 02:30 that daylight saving skips into 03:30 for good.
+WallTime = Annotated[AwareDatetime, BeforeValidator(_iso), AfterValidator(_as_written)]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=256)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
 MessageText = Annotated[str, AfterValidator(within_limit), AfterValidator(_not_blank)]

@@ -116,7 +116,9 @@ def new(
     "The 31st of each month" falls on a shorter month's last day. RFC 5545 skips that month, and so
     does an `exact` rule.
     """
-    local = at.astimezone(zone) if at.tzinfo else at.replace(tzinfo=zone)
+    local = at.replace(tzinfo=zone)
+    if at.tzinfo and at.utcoffset() != local.utcoffset():
+        local = at.astimezone(zone)
     start = local.replace(tzinfo=None)
     reminder = Reminder(
         id=reminder_id, text=text, wall_at=start.isoformat(), due_at=local, created_at=now

@@ -8,7 +8,7 @@ from kind.mind.recurrence.calendars import Calendar
 from kind.mind.reminders import Reminder, Repeat
 from kind.mind.tasks import Status, Step, Task, TaskState
 from kind.protocol.method import Limit, Method, Request
-from kind.records import Line, MessageText, Name, Record, Time
+from kind.records import Line, MessageText, Name, Record, WallTime
 
 Evidence = Annotated[
     tuple[Name, ...],
@@ -145,7 +145,7 @@ TASK_READ = Method(
 class SetRequest(Request):
     id: Name
     text: Line = Field(description="What to remind the owner of. It is sent as written.")
-    at: Time = Field(description="The time, or the first of the times.")
+    at: WallTime = Field(description="The time, or the first of the times.")
     repeat: Repeat | None = Field(None, description="Short for the commonest rules.")
     rrule: str | None = Field(
         None,
@@ -194,7 +194,7 @@ REMINDER_CANCEL = Method(
 
 class MoveRequest(Request):
     id: Name
-    at: Time = Field(description="The new time. A repeat starts afresh from it.")
+    at: WallTime = Field(description="The new time. A repeat starts afresh from it.")
     next_only: bool = Field(False, description="Moves one time of a repeat, as a new reminder.")
 
 

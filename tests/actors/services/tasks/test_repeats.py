@@ -90,6 +90,13 @@ def test_a_repeat_keeps_its_wall_time_in_a_new_zone(rig, old, now, clock, new, t
     assert fired_at(kin) == times
 
 
+def test_a_repeat_that_starts_in_a_skipped_hour_keeps_the_time_that_was_asked_for(rig):
+    kin = rig('timezone = "America/New_York"', at="2026-03-07T21:00:00-05:00")
+    kin.call("reminder.set", id="r", text="pill", at="2026-03-08T02:30:00-05:00", repeat="daily")
+    kin.live(hours=30)
+    assert fired_at(kin) == ["08 03:30", "09 02:30"]
+
+
 def test_an_interval_keeps_its_pace_and_a_single_time_its_instant_in_a_new_zone(rig):
     kin = rig()
     remind(kin, "02 14:00", rrule="FREQ=HOURLY;INTERVAL=3")
