@@ -52,6 +52,9 @@ def _is_left_out(move: ConcernMove, situation: Situation, proposal: Proposal) ->
     if move.action != "create":  # rules leave alone a concern that a model wrote last
         own = {each.id for each in situation.mind.concerns if each.judge in _NO_MODEL}
         return move.concern_id in own and not proposal.concerns
+    if move.yearly:
+        known = {each.yearly for each in situation.mind.concerns}
+        return move.yearly not in known and not any(each.yearly for each in proposal.concerns)
     if move.kind is ConcernKind.DISTRESS or move.due_at is None:
         return False
     cited = set(move.evidence_ids)

@@ -102,6 +102,9 @@ class ConcernMove(Cited):
         None,
         description="For a birthday or anniversary, in place of due_at: 03-05, or lunar 08-15.",
     )
+    put_off: bool | None = Field(
+        None, description="The event has lost its date, and waits for one."
+    )
     owner_request: OwnerRequest | None = None
     answer: RequestStatus | None = Field(
         None, description="The owner's answer to a request. Short for `owner_request.status`."
@@ -190,6 +193,8 @@ def apply(concern: Concern, move: ConcernMove, settings: Concerns, now: datetime
     if move.due_at and move.due_at != concern.due_at:
         # A correction to a time that has passed must not be asked about a second time.
         changes["fell_due"] = concern.fell_due and move.due_at <= now
+    elif move.put_off and not move.due_at:
+        changes |= {"due_at": None, "fell_due": False}
     return _with_request(concern.replace(**changes), move, now)
 
 

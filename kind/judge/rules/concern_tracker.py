@@ -3,18 +3,19 @@
 from datetime import UTC, date, datetime, time, timedelta
 
 from kind.judge.interface import Situation
-from kind.judge.rules import events, signals, tables
-from kind.judge.rules.dates import When
+from kind.judge.rules import anniversaries, events, signals, tables
 from kind.judge.rules.events import Mention, News
 from kind.judge.rules.matching import Hit, Passage, plain
 from kind.mind import concerns
 from kind.mind.concerns import OPEN, Concern, ConcernKind, ConcernMove
 from kind.mind.contact.gate import day_start
 from kind.mind.sources import Role, Source
+from kind.mind.times.reading import When
 from kind.records import Basis
 
 _EVENING = time(19)
 _CHECK_IN_AFTER = timedelta(hours=3)
+_STILL_THE_SUBJECT = timedelta(days=1)
 _HORIZON = timedelta(days=366)
 # A pasted timetable must not become dozens of follow-ups.
 _MAX_MOVES = 5
@@ -27,7 +28,9 @@ class ConcernTracker:
     def __init__(self, situation: Situation) -> None:
         self._settings = situation.settings
         self._conversation = [*situation.recent, *situation.subject]
-        about_events = (each for each in situation.mind.concerns if not each.owner_request)
+        about_events = (
+            each for each in situation.mind.concerns if not (each.owner_request or each.yearly)
+        )
         self._open = {each.id: each for each in about_events if each.state in OPEN}
         self._moves: dict[str, ConcernMove] = {}
 
@@ -40,10 +43,18 @@ class ConcernTracker:
         if alarm := signals.danger(passage):
             self._check_in(source, alarm, local)
             return
+        for each in anniversaries.read(passage, local.date()):
+            reason = tables.say("coming", self._settings.language, word=each.hit.word)
+            move = concerns.anniversary(each.topic, each.hit.quote, each.yearly, source.id, reason)
+            self._moves[f"yearly:{each.topic}"] = move
         mentions = events.read(passage, local)
+        if not mentions and (name := self._just_spoken_of(source)):
+            mentions = list(filter(None, [events.unnamed_change(name, passage, local)]))
         for mention in mentions:
             if mention.news in (News.OVER, News.CANCELLED):
                 self._close(source, mention, local)
+            elif mention.news is News.PUT_OFF:
+                self._put_off(source, mention, local)
             else:
                 self._expect(source, mention, local)
         if not mentions and (hit := events.answer(passage)):
@@ -77,10 +88,15 @@ class ConcernTracker:
         # A time with no day belongs to the event that is already expected.
         expected = moved or next((each for each in known if not each.fell_due), None)
         when = mention.when(local, self._day(expected) if expected else None)
-        due_at = when and _over_at(when, timedelta(hours=mention.event.hours), local)
+        length = timedelta(hours=mention.event.hours)
+        due_at = when and _over_at(when, length, local)
+        if moved and when and when.day <= local.date() and due_at is None:
+            due_at = source.at + length  # brought forward, and over already
         if when is None or due_at is None:
             return
         same = moved or next((each for each in known if self._day(each) == when.day), None)
+        if same is None and (waiting := [each for each in known if each.due_at is None]):
+            same = moved = waiting[0]  # it was put off, and here is its new date
         if same is None:
             if when.day == local.date() and not when.clock and self._reported(mention.name, local):
                 return
@@ -103,6 +119,22 @@ class ConcernTracker:
             intensity = max(same.intensity, mention.event.intensity)
             self._change(same, source, "mentioned", mention.hit, intensity=intensity)
 
+    def _put_off(self, source: Source, mention: Mention, local: datetime) -> None:
+        dated = [each for each in self._about(mention.name) if each.due_at]
+        if when := mention.when(local):
+            dated = [each for each in dated if self._day(each) == when.day]
+        if dated:
+            self._change(dated[0], source, "put_off", mention.hit, due_at=None, put_off=True)
+
+    def _just_spoken_of(self, source: Source) -> str | None:
+        """Returns the coming event that "it" would mean: the only one named in the last day."""
+        names = {
+            events.named(each.topic)
+            for each in self._open.values()
+            if not each.fell_due and source.at - each.felt_at < _STILL_THE_SUBJECT
+        } - {None}
+        return names.pop() if len(names) == 1 else None
+
     def _close(self, source: Source, mention: Mention, local: datetime) -> None:
         candidates = self._about(mention.name)
         if when := mention.when(local):
@@ -112,7 +144,7 @@ class ConcernTracker:
         if mention.news is News.OVER:
             begun = [each for each in candidates if self._day(each) <= local.date()]
             candidates = sorted(begun, key=self._day, reverse=True) or candidates
-            if not mention.hit.of_owner:
+            if not (mention.hit.of_owner or mention.early):
                 candidates = [each for each in candidates if _of_another(each, mention)]
         if candidates:
             reason = "over" if mention.news is News.OVER else "cancelled"
@@ -180,6 +212,7 @@ class ConcernTracker:
             cited = tuple(dict.fromkeys((*earlier.evidence_ids, source.id)))[:100]
             move = earlier.replace(evidence_ids=cited, **changes)
         self._moves[concern.id] = move
+        changes.pop("put_off", None)
         self._open[concern.id] = concern.replace(**changes)
 
     def _resolve(self, concern: Concern, source: Source, reason: str, hit: Hit) -> None:

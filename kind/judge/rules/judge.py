@@ -33,7 +33,11 @@ class RulesJudge:
         if occasion is Trigger.EXPERIENCE:
             understanding, scores, concerns = _experience(situation)
         # Nothing is left to ask about an event that these very messages settle or put off.
-        settled = {m.concern_id for m in concerns if m.action == "resolve" or m.due_at or m.answer}
+        settled = {
+            m.concern_id
+            for m in concerns
+            if m.action == "resolve" or m.due_at or m.put_off or m.answer
+        }
         desires = [each for each in situation.mind.desires if settled.isdisjoint(each.concern_ids)]
         urge = _urge(situation, desires)
         initiative = urge.value if urge else situation.mind.score(Dimension.INITIATIVE)

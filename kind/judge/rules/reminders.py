@@ -1,227 +1,176 @@
-"""Reads a request to set or cancel a reminder, for an owner whose Kin has no model.
+"""Reads a request for a reminder, for an owner whose Kin has no model.
 
-It prefers asking to guessing. Before the cue there may stand only a time and courtesies, so
-妈妈提醒我… and "you remind me of…" are no requests.
+It prefers asking to guessing. Before the cue there may stand only a time, courtesies or the owner's
+own plans, so 妈妈提醒我… and "you remind me of…" are no requests.
 """
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, time, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
-from kind.judge.rules import dates
+from kind.judge.rules import reminder_times, tables
 from kind.judge.rules.matching import Passage, plain
-from kind.mind.reminders import Reminder, Repeat
-from kind.mind.text.words import query_terms
+from kind.judge.rules.reminder_times import COURTESY, TIMELIKE, Chosen
+from kind.mind.times.scan import scan, without
+from kind.mind.times.schedule import Doubt, Schedule, Unclear, schedule
+from kind.mind.times.terms import Clock, Day, Every, Offset, Part, Shift, Term
 
 LONGEST = 300  # a longer message is no plain request
-_FURTHEST = timedelta(days=3660)
 
 _CUE = re.compile(
-    r"提醒(?:一下)?我(?![们的了过])(?:一下)?|(?P<call>[叫喊]醒?我(?![们的了过])(?:一[下声])?)"
-    r"|(?:设置?|定)一?个提醒|\bremind me\b"
-    r"(?! (?:of|what|who|why|how|where|when (?:is|was)|again\W*$))"
-    r"|\bset (?:me )?a reminder\b|\bwake me(?: up)?\b"
-)
-_COURTESY = re.compile(
-    r"能不能|可不可以|可以|麻烦|拜托|记得|记住|别忘[了记]|帮我|给我|到时候|的时候|左右|以后|准时|改[成到]"
-    r"|[请你您能在再要就都那好的嗯对了哦呀啊吧吗嘛呢啦哈整钟]"
-    r"|\b(?:please|pls|can|could|would|will|you|hey|hi|ok|okay|and|also|oh|just|thanks"
-    r"|at|on|in|the|for|about|around|o'?clock)\b|[\W_]"
+    r"提醒(?:一下|下)?我(?![们的了]|过(?!\w)|过[了吗要你])(?:一下|下(?![午周个星礼班课楼载单]))?"
+    r"|(?P<call>[叫喊]醒?我(?![们的了过])(?:一[下声])?)"
+    r"|(?:(?<=[点半分后])|(?<=记得))提醒(?![我你他她了过的改取删推提都])(?:一下)?"
+    r"|(?:设置?|定|订|加)一?[个下]?(?:提醒|闹钟|(?=.{2,20}的(?:提醒|闹钟)))|^reminder ?:"
+    r"|\bi (?:need|want|would like) a reminder\b|\b(?:ping|nudge|alert) me(?= (?:at|in) \d)"
+    r"|\bremind me\b"
+    r"(?! (?:what|who|why|how|where|when (?:is|was)|again\W*$))"
+    r"|\b(?:set|add|create|give|send) (?:me )?(?:a reminder|an alarm)\b|\bwake me(?: up)?\b"
+    r"|\bdon't let me forget\b|(?:[跟对和给]我(?:说|道)一?[声句]?|\b(?:say|wish me|tell me) )"
+    r"(?P<greeting>[早午晚]安|早上好|good ?(?:morning|night))(?: to me)?"
 )
 _PLEA = re.compile(r"(?<![不还我他她])(?:记得|别忘[了记]|麻烦你?|请你?|到时候)\s*$")
-_OFTEN = (
-    r"(?:每个?)?(?:周|星期|礼拜)一[到至](?:周|星期|礼拜)?五|每?个?工作日"
-    r"|\b(?:(?:every|each) weekday|(?:on )?weekdays|every monday (?:to|through) friday)\b"
+# Who or what else may remind someone, and the words that tell of reminding without asking for it.
+_NOT_ASKING = re.compile(
+    r"闹钟|手机|系统|医生|老师|谢谢|多亏|幸好|[没不别][有用要必]?再?\s*$|怎么|为什么|谁"
+    r"|\b(?:they|it|this|that|don't|didn't|not|never|why|who|to|will|always)\s*$"
 )
-# Each takes out its own words, and leaves the day or the part of the day for `dates`.
-_REPEATS = {
-    Repeat.WEEKDAYS: _OFTEN,
-    Repeat.DAILY: r"每一?[天日]|天天|每(?=晚|早)|\b(?:every ?day|each day|daily)\b"
-    r"|\b(?:every|each)(?= (?:morning|afternoon|evening|night))",
-    Repeat.WEEKLY: r"每个?(?=(?:周|星期|礼拜)[一二三四五六日天])"
-    r"|\b(?:every week|weekly)\b|\b(?:every|each)(?= [a-z]{3,6}day\b)",
-    Repeat.MONTHLY: r"每个?月|\b(?:of )?(?:(?:every|each) month|monthly)\b",
-}
-_OTHER_REPEAT = re.compile(
-    r"每[隔年周两个\d半]|每[一-十]|每小时|隔天|\b(?:every|each) (?:other|\d|two|few|hour|year|half)"
-    r"|\b(?:hourly|yearly|weekends?)\b"
+_WAKING = re.compile(r"起床|叫醒|喊醒|闹钟|\bwake\b|\bget up\b|\balarm\b")
+# The small words that led up to a time which has been blanked out.
+_LEADS_IN = re.compile(
+    r"(?i)(?:\b(?:at|on|in|the|of|and|around|starting) |和)+(?= )|(?<=  )sharp\b"
 )
-_SEVERAL_DAYS = re.compile(
-    r"(?:周|星期|礼拜)[一二三四五六日][、和到至]?(?:周|星期|礼拜)?[一二三四五六日](?![点十])"
-    r"|day(?:,| and) [a-z]{3,6}day"
-)
-# A time that is counted from another, or one of two, is asked for rather than worked out.
-_INDIRECT = re.compile(
-    r"提前|[点半分][和跟与、]|\b(?:minutes?|mins?|hours?|days?) (?:before|earlier)|[ap]m and \d"
-)
-_WAKING = re.compile(r"起床|叫醒|喊醒|\bwake\b|\bget up\b")
 _EDGES = re.compile(
-    r"^(?:[\W_]|\b(?:to|that|about|at|on|in|the(?= {2})|for|o'?clock)\b"
-    r"|的时候|左右|[钟整](?!理)|记得|要)+"
-    r"|(?:[\s,.!?~。、…]|\b(?:at|on|in|the|for|please|thanks|o'?clock)\b|好不好|[好行]吗|可以吗|谢谢"
-    r"|(?<!酒)吧|[吗哦呀啊哈])+$"
+    r"^(?:[\W_]|\b(?:to|that|about|for|of)\b|的时候|左右|记得|要|(?<= )的)+"
+    r"|(?:[\s,.!?~。、…]|\b(?:please|thanks)\b|好不好|[好行]吗|可以吗|谢谢|(?<!酒)吧|[吗哦呀啊哈])+$"
 )
-_CANCEL = re.compile(
-    r"(?:取消|删掉|删除|关掉)(?=.*提醒)|提醒(?:都|给)?(?:取消|删掉|删除|关掉)"
-    r"|(?:不用|不要|别|不必)再?(?:提醒我|提醒(?=了)|(?P<call>叫我)(?=起床|了))"
-    r"|\b(?:cancel|delete|remove|stop)\b(?=.*\breminders?\b)|\bstop reminding me\b"
-    r"|\b(?:don't|do not|no need to) remind me(?= (?:to|about|tomorrow|today|tonight)\b)"
-)
-_ALL = re.compile(r"所有|全部|都|\ball\b")
-_NOT_A_NAME = re.compile(r"提醒|[那这]个|刚才|[把我掉]|\b(?:reminders?|my|that|to|anymore)\b")
-_NOT_CANCELLING = re.compile(
-    r"(?:别|不要|不用|没)(?:取消|删|关)|提醒我(?=.*(?:取消|删|关掉))|了[吗没]"
+# Unread words that an hour alone cannot stand in for.
+_OF_DAYS = re.compile(
+    r"[\d天日号周月年节旬每隔除历假]|星期|礼拜|清明|冬至|day|week|month|year|next|\bon\b|\bthe\b"
+    r"|except|unless|until|twice"
 )
 
 
 class Request(NamedTuple):
     text: str  # empty where the owner named nothing
-    at: datetime | None  # None where the time has to be asked for
-    repeat: Repeat | None = None
-    supported: bool = True
+    when: Schedule | Unclear
+    routine: bool = False  # the text is a greeting, for Kin to say as its own
 
 
-class Cancelling(NamedTuple):
-    chosen: list[Reminder]  # several only if the owner said all
-    matching: list[Reminder]
-    once: bool  # a day was named, so later repeats stay
-
-
-def request(written: str, now: datetime, answer: str = "") -> Request | None:
-    """Parses a reminder request at local time `now`. `answer` is the reply to "when?"."""
+def request(written: str, now: datetime, answers: Sequence[str] = ()) -> Request | None:
+    """Parses a reminder request at local time `now`. `answers` are the replies to "when?"."""
     passage = Passage(written)
-    text, repeat = _without_repeat(passage.text)
-    cue = next((each for each in _CUE.finditer(text) if _is_addressed(each, passage)), None)
-    if cue is None:
-        return None
-    waking = bool(_WAKING.search(text))
-    if answer:
-        told, other_repeat = _without_repeat(plain(answer))
-        alone = None if repeat else _time(told, 0, other_repeat, waking, now)
-        relative = alone and re.search(r"后|\bin \w+ ?(?:min|h)|half an", told)
-        repeat = other_repeat or repeat
-        at = alone if relative else _time(f"{told}, {text}", 0, repeat, waking, now)
-    else:
-        at = None if _INDIRECT.search(text) else _time(text, cue.start(), repeat, waking, now)
-    if cue["call"] and not (waking or (at and dates.read(text[: cue.start()], now))):
-        return None  # 叫我小明
-    supported = not (_OTHER_REPEAT.search(text) or (repeat and _SEVERAL_DAYS.search(text)))
-    return Request(_subject(written, text, cue), at if supported else None, repeat, supported)
-
-
-def is_only_a_time(written: str, now: datetime) -> bool:
-    text, _ = _without_repeat(plain(written))
-    rest = _COURTESY.sub("", _untimed(_with_at(text)))
-    return not rest and dates.read(_with_at(text), now) is not None
-
-
-def parse_cancellation(
-    written: str, pending: Sequence[Reminder], now: datetime
-) -> Cancelling | None:
-    """Returns which of the pending reminders the message cancels, or None."""
-    passage = Passage(written)
-    text, _ = _without_repeat(passage.text)
-    cue = _CANCEL.search(text)
-    if cue is None or _NOT_CANCELLING.search(text):
-        return None
-    if not (cue[0].startswith("提醒") or _is_addressed(cue, passage)):
-        return None
-    clause = passage.at(*cue.span())
-    first, last = clause.first, clause.last
-    said = text[first : cue.start()] + " " + text[cue.end() : last]
-    name = _COURTESY.sub(" ", _NOT_A_NAME.sub(" ", _ALL.sub(" ", _untimed(said))))
-    chosen, when = _named(name, pending), dates.read(said, now)
-    once = _names_a_day(said, now)
-    if when:
-        chosen = [each for each in chosen if _falls(each.due_at.astimezone(now.tzinfo), when, once)]
-    return Cancelling(chosen if len(chosen) == 1 or _ALL.search(said) else [], chosen, once)
-
-
-def _named(name: str, pending: Sequence[Reminder]) -> list[Reminder]:
-    """Returns the reminders that contain most of the name's terms."""
-    wanted = set(query_terms(name))
-    shared = [len(wanted & set(query_terms(plain(each.text)))) for each in pending]
-    needed = max([len(wanted) / 2 + 0.5 * bool(wanted), *shared])
-    return [each for each, count in zip(pending, shared, strict=True) if count >= needed]
-
-
-def _falls(local: datetime, when: dates.When, on_its_day: bool) -> bool:
-    clock = when.clock if when.exact else None
-    same_time = clock is None or (local.hour % 12, local.minute) == (clock.hour % 12, clock.minute)
-    return same_time and (not on_its_day or local.date() == when.day)
-
-
-def _without_repeat(text: str) -> tuple[str, Repeat | None]:
-    """Blanks out the repeat words, keeping positions, and returns the repeat too."""
-    found = None
-    for repeat, words in _REPEATS.items():
-        text, count = re.subn(words, lambda match: " " * len(match[0]), text)
-        found = found or (repeat if count else None)
-    if found:  # what is left of 每晚 is no word for `dates`, so it is spelt out
-        text = re.sub(" ([早晚])(?![上晨])", r"\1上", text)
-    return re.sub(r"(\bat \d\d?) to ", r"\1,   ", text), found
-
-
-def _untimed(text: str) -> str:
-    """Blanks out days and times, and the 上 that `dates` leaves of 周一早上 by reading 一早."""
-    bare = list(dates.without(text))
-    for match in re.finditer("早上", text):
-        bare[match.start() : match.end()] = "  "
-    return "".join(bare)
-
-
-def _is_addressed(cue: re.Match[str], passage: Passage) -> bool:
-    lead = cue.string[passage.at(*cue.span()).first : cue.start()]
-    if _OTHER_REPEAT.match(lead.lstrip()) or _SEVERAL_DAYS.search(lead) or _INDIRECT.search(lead):
-        return True
-    return bool(_PLEA.search(_untimed(lead))) or not _COURTESY.sub("", _untimed(lead))
-
-
-def _with_at(text: str) -> str:
-    """Prefixes "at" to a bare number such as "8", so that it parses as a time."""
-    return re.sub(r"^\s*(?=\d\d?\W*$|\d\d?, )", "at ", text)
-
-
-def _time(
-    text: str, near: int, repeat: Repeat | None, waking: bool, now: datetime
-) -> datetime | None:
-    text = re.sub(r"(\bat \d\d?) (?=remind )", r"\1, ", _with_at(text))
-    # Nobody asks to be woken at six in the evening without saying so.
-    says_later = re.search(r"午|晚|夜|noon|evening|night|\dpm| pm", text)
-    hint = ", 早上" if waking and not says_later else ""
-    since = datetime.combine(now, time(), now.tzinfo) if repeat else now
-    when = dates.read(text + hint, since, near)
-    if when is None or when.clock is None or not (when.exact or re.search(r"\bnoon", text)):
-        return None
-    if not timedelta(days=-31) <= when.day - now.date() <= _FURTHEST:
-        return None
-    at = datetime.combine(when.day, when.clock, now.tzinfo)
-    if repeat in (Repeat.WEEKLY, Repeat.MONTHLY):
-        return at if _names_a_day(text, now) else None
-    if repeat or at.astimezone(UTC) > now:
-        return at
-    return None if _names_a_day(text, now) else at + timedelta(days=1)
-
-
-def _names_a_day(text: str, now: datetime) -> bool:
-    elsewhere = now.date() - _FURTHEST
-    when = dates.read(text, now, otherwise=elsewhere)
-    return when is not None and when.day != elsewhere
-
-
-def _subject(written: str, text: str, cue: re.Match[str]) -> str:
-    """Returns the owner's words after the cue, or else before it, without the time."""
-    bare = _untimed(text)
-    kept = [
-        letter if left == was else " "
-        for letter, left, was in zip(written, bare, plain(written), strict=True)
+    waking = bool(_WAKING.search(passage.text))
+    # In 定个六点的闹钟 the time stands inside the cue.
+    written = re.sub("(?<=[点點半分后後\\d])的(?:提醒|[闹鬧][钟鐘])", "   ", written)
+    text = passage.text
+    terms = scan(text, now.date())
+    cues = [
+        (cue, lead)
+        for cue in _CUE.finditer(text)
+        if not any(term.start <= cue.start() < term.end for term in terms)
+        if (lead := _lead(passage, cue, terms, now)) is not None
     ]
-    for start, end in ((cue.end(), len(text)), (0, cue.start())):
-        part = "".join(kept[start:end])
+    if not cues:
+        return None
+    cue, lead = cues[0]
+    chosen = reminder_times.choose(plain(written), terms, cue.span(), now)
+    if not (_is_meant(cue, chosen.terms) or (cue["call"] and waking)):
+        return None
+    if greeting := cue["greeting"]:
+        waking = bool(re.search("早|morning", greeting))
+        chosen.terms.extend([Term(0, 0, "", Part.NIGHT)] if re.search("晚|night", greeting) else [])
+    subject = written[slice(*cue.span("greeting"))] or _subject(written, chosen, cue)
+    hours = [term for term in terms if isinstance(term.meaning, Clock | Offset)]
+    if len(cues) > 1 and len(hours) > 1:
+        return Request(subject, Unclear(Doubt.SEVERAL))
+    chosen = chosen._replace(unread=[*filter(None, [lead]), *chosen.unread])
+    for answer in answers:
+        chosen = _answered(chosen, told(answer, now))
+    try:
+        if chosen.unread:
+            raise Unclear(chosen.doubt, *chosen.unread)
+        return Request(subject, schedule(chosen.terms, now, waking=waking), bool(greeting))
+    except Unclear as unclear:
+        return Request(subject, unclear)
+
+
+def told(written: str, now: datetime) -> list[Term]:
+    """Returns the terms of a message that is only a time, such as "8" or 明天早上吧."""
+    text = re.sub(r"^\s*(?=(?:\d\d?|[a-z]+)\W*$)(?!to|noon|mid)", "at ", plain(written))
+    terms = scan(text, now.date())
+    return [] if COURTESY.sub("", without(text, terms)) else terms
+
+
+def is_addressed(cue: re.Match[str], passage: Passage, now: datetime) -> bool:
+    return _lead(passage, cue, scan(passage.text, now.date()), now) == ""
+
+
+def _is_meant(cue: re.Match[str], terms: list[Term]) -> bool:
+    """Whether a cue that has another sense comes with the time that makes it a request."""
+    if cue["call"]:  # 叫我小明
+        return any(term.end <= cue.start() for term in terms)
+    if cue["greeting"] or cue.string.startswith(" of ", cue.end()):
+        timed = any(isinstance(term.meaning, Clock | Every | Offset) for term in terms)
+        return timed and not re.search(r"(?<!can )(?<!could )\byou $", cue.string[: cue.start()])
+    return True
+
+
+def _lead(passage: Passage, cue: re.Match[str], terms: list[Term], now: datetime) -> str | None:
+    """Returns any unread time before the cue, such as 下班后, or None if Kin is not being asked."""
+    first = passage.at(*cue.span()).first
+    lead = without(passage.text, terms)[first : cue.start()]
+    lead = re.sub("(?<= )[和跟与各](?= |$)", " ", lead)
+    own = [term for term in terms if first < term.end <= cue.start()]
+    if not (COURTESY.sub("", lead) or "谢" in lead):
+        return ""
+    if own and re.match(r"[以之]?[前后]|多", passage.text[own[-1].end :]):
+        return passage.text[own[-1].start : cue.start()].strip()  # 三点前
+    last = re.split(r"\s{2,}", _PLEA.sub("", lead).strip())[-1]
+    timelike = TIMELIKE.search(last.removesuffix("再"))
+    if _PLEA.search(lead) or any(isinstance(term.meaning, Shift) for term in own):
+        return last if timelike else ""
+    past = any(isinstance(t.meaning, Day) and t.meaning.end <= now.date() for t in own)
+    if past or _NOT_ASKING.search(lead) or tables.grammar().others.occurs(lead):
+        return None
+    if timelike or any(isinstance(term.meaning, Day | Every) for term in own):
+        # With an hour it is an event, as in 明天三点开会提醒我. Without, it may be the time itself.
+        return "" if not timelike and _is_event(own, passage.text[first : cue.start()]) else last
+    return "" if own and _is_event(own, passage.text[first : cue.start()]) else None
+
+
+def _is_event(terms: list[Term], lead: str) -> bool:
+    return isinstance(terms[-1].meaning, Clock) and not lead.rstrip().endswith(terms[-1].words)
+
+
+def _answered(chosen: Chosen, answer: list[Term]) -> Chosen:
+    """Puts an answer's terms in the place of the request's own of the same kind."""
+    kinds: set[type] = {type(term.meaning) for term in answer}
+    if kinds & {Offset, Every} or (chosen.unread and Day in kinds and Clock in kinds):
+        kept = [term for term in chosen.terms if isinstance(term.meaning, Every)]
+        return Chosen(answer if kinds & {Offset, Every} else kept + answer, [])
+    if any(isinstance(t.meaning, Clock) and (t.meaning.part or t.meaning.fixed) for t in answer):
+        kinds.add(Part)
+    if Clock in kinds:
+        kinds.add(Offset)
+    kept = [term for term in chosen.terms if type(term.meaning) not in kinds or term.role]
+    # A day settles which day was meant, and an hour what "after work" is. Nothing else is settled.
+    settled = Day in kinds if chosen.doubt is Doubt.AMBIGUOUS else Clock in kinds
+    unread = [words for words in chosen.unread if not settled or _OF_DAYS.search(words)]
+    return Chosen(kept + answer, [] if settled and Day in kinds else unread, chosen.doubt)
+
+
+def _subject(written: str, chosen: Chosen, cue: re.Match[str]) -> str:
+    """Returns the owner's words after the cue, or else before it, without the reminder's time."""
+    bare = without(written, chosen.terms)
+    for words in chosen.unread:
+        bare = re.sub(re.escape(words), " " * len(words), bare, count=1, flags=re.I)
+    for start, end in ((cue.end(), len(written)), (0, cue.start())):
+        part = _LEADS_IN.sub(" ", bare[start:end])
         for edge in reversed(list(_EDGES.finditer(plain(part)))):
             part = part[: edge.start()] + part[edge.end() :]
-        if _COURTESY.sub("", plain(part)):
+        if COURTESY.sub("", plain(part)):
             if start == 0:
                 return written.strip()  # "the meeting is at three, so remind me at two"
             return re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", " ".join(part.split()))

@@ -3,11 +3,12 @@
 from datetime import UTC, datetime, time, timedelta
 
 from config.settings import Settings
-from kind.judge.rules import dates, tables
+from kind.judge.rules import tables
 from kind.judge.rules.matching import Hit, Passage
 from kind.judge.rules.tables import SignalCue
 from kind.mind.affect.signals import AWAY, SignalKind, SignalMove
 from kind.mind.sources import Role, Source
+from kind.mind.times import reading
 
 _MORNING = time(8)
 _LONGEST_NIGHT = timedelta(hours=14)
@@ -56,7 +57,7 @@ def serious(passage: Passage) -> bool:
 def happening(hit: Hit, local: datetime) -> bool:
     """Whether the owner says this of themselves, now."""
     words = tables.grammar()
-    when = dates.read(hit.before if words.until.occurs(hit.after) else hit.clause, local)
+    when = reading.when(hit.before if words.until.occurs(hit.after) else hit.clause, local)
     another_time = when and (when.day != local.date() or when.exact)
     return hit.current and hit.of_owner and not (another_time or words.habit.occurs(hit.clause))
 

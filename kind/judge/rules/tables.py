@@ -103,6 +103,10 @@ class Events(Record):
     unfinished: Cue
     cancelled: Cue
     moved: Cue
+    put_off: Cue
+    early: Cue
+    corrected: Cue
+    unnamed: Cue
     past: Cue
     preparing: Cue
     having: Cue

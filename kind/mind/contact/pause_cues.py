@@ -6,11 +6,15 @@ messaging me"), a condition or a remark about someone else fails to match, with 
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, time, timedelta
+from contextlib import suppress
+from datetime import UTC, datetime, time
 from typing import NamedTuple
 
 from config.language import Language
 from kind.mind.ranking.forms import plain
+from kind.mind.times.scan import scan
+from kind.mind.times.schedule import Unclear, schedule
+from kind.mind.times.terms import Day, Lasting, Role, Term
 
 _MAX_CHARS = 400  # anything longer is more likely pasted than said
 # Every cue, here and in `preference_cues`, holds one of these.
@@ -30,16 +34,12 @@ _HEARSAY = re.compile(
 )
 _INSISTING = re.compile(r"^(?:i said|i told you|i'?d like|我(?:都|不是)?(?:跟你)?说[了过]?)")
 
-_NUMBERS: dict[str, float] = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "a few": 3}
-_NUMBERS |= {"几": 3, "两": 2, "半": 0.5}
-_NUMBERS |= {each: number for number, each in enumerate("一二三四五六七八九十", 1)}
-_UNITS = {"minute": 1, "分钟": 1, "hour": 60, "小时": 60, "day": 1440, "天": 1440}
-_UNITS |= {"week": 10_080, "周": 10_080, "星期": 10_080, "month": 43_200, "月": 43_200}
-_SPAN = rf"(\d{{1,3}}|{'|'.join(_NUMBERS)}) ?个?({'|'.join(_UNITS)})s?"
-_FOR = re.compile(rf"for (?:the next )?{_SPAN}|(?:接下来|这)?{_SPAN}之?内?(?=[先都就]?[别不]|$)")
+_MORNING = time(6)
 _SHORT_UNITS = {"m": "minute", "min": "minute", "h": "hour", "d": "day", "w": "week"}
 _SHORT_UNIT = re.compile(rf"(?<=\d) ?({'|'.join(_SHORT_UNITS)})s?$")
-_TODAY = re.compile(r"(?:for )?(?:today|tonight)|until tomorrow|今天|今晚")
+_ENDS = re.compile(r"\b(?:until|till|before)\b|前[先都就请你]*[别不]")
+# What ties a time to the cue: "for today", "before Friday", 周五之前.
+_TIES = re.compile(r"\b(?:for|until|till|before|at)(?= +\0)|(?<=\0)[以之]?前")
 
 _LEAD = (
     "(?:(?:please|pls|just|ok|okay|hey|kin|so|and|now|seriously|from now on|(?:can|could|would) you"
@@ -102,9 +102,9 @@ def read(text: str, local: datetime) -> ContactCue | None:
 
 def length(words: str, local: datetime) -> datetime | None:
     """Returns the end of a pause that is given only by its length, such as "2 hours" or "今天"."""
-    words = _SHORT_UNIT.sub(lambda unit: _SHORT_UNITS[unit[1]], plain(words).removeprefix("for "))
-    until = _until(f"for {words}", local)
-    return until if until and until > local else None
+    words = _SHORT_UNIT.sub(lambda unit: f" {_SHORT_UNITS[unit[1]]}s", plain(words))
+    clause = f"for {words}" if words[:1].isdigit() else words
+    return _until(scan(clause, local.date()), clause, local)
 
 
 def clauses(text: str) -> Iterator[str]:
@@ -126,8 +126,14 @@ def _unquoted(text: str) -> str:
 
 
 def _cue(clause: str, alone: bool, local: datetime) -> ContactCue | None:
-    until = _until(clause, local)
-    words = _words_only(_TODAY.sub("", _FOR.sub("", clause)))
+    terms = scan(clause, local.date())
+    until = _until(terms, clause, local)
+    if terms and until is None:
+        terms = []  # "at night" asks for something other than a pause
+    marked = clause
+    for term in reversed(terms):
+        marked = f"{marked[: term.start]}\0{marked[term.end :]}"
+    words = _words_only(_TIES.sub("", marked).replace("\0", ""))
     language: Language = "en" if words.isascii() else "zh"
     if _IS_STOP.fullmatch(words) or ((alone or until) and _IS_NOT_NOW.fullmatch(words)):
         return ContactCue(True, until, _words_only(clause), language)
@@ -136,13 +142,20 @@ def _cue(clause: str, alone: bool, local: datetime) -> ContactCue | None:
     return None
 
 
-def _until(clause: str, local: datetime) -> datetime | None:
-    if span := _FOR.search(clause):
-        count, unit = filter(None, span.groups())
-        minutes = (int(count) if count.isdecimal() else _NUMBERS[count]) * _UNITS[unit]
-        return local.astimezone(UTC) + timedelta(minutes=minutes)
-    if _TODAY.search(clause):
-        return datetime.combine(local.date() + timedelta(days=1), time(6), local.tzinfo)
+def _until(terms: list[Term], clause: str, local: datetime) -> datetime | None:
+    """Returns when a pause ends, if the terms name a stretch of time that starts now."""
+    ends = bool(terms) and (terms[0].role is Role.UNTIL or bool(_ENDS.search(clause)))
+    match [term.meaning for term in terms]:
+        case [Lasting(length=length)]:
+            return local.astimezone(UTC) + length.roughly
+        case [Day() as day] if ends or day.first <= local.date() < day.end:
+            end = datetime.combine(day.first if ends else day.end, _MORNING, local.tzinfo)
+            return end if end > local else None
+    # "Not before ten" is a habit, but "not until ten" and "not before ten tomorrow" are for once.
+    if ends and (re.search("until|till", clause) or any(isinstance(t.meaning, Day) for t in terms)):
+        with suppress(Unclear):
+            found = schedule([term._replace(role=None) for term in terms], local)
+            return None if found.rrule else found.at
     return None
 
 

@@ -5,7 +5,6 @@ Quiet hours must include the night, so that "not between two and four" cannot re
 with an afternoon.
 """
 
-import re
 from collections.abc import Iterator
 from datetime import time
 from typing import NamedTuple
@@ -13,24 +12,13 @@ from typing import NamedTuple
 from config.settings import Settings
 from kind.mind.contact.habits import OFF, ON, HabitName
 from kind.mind.contact.pause_cues import clauses, politely, sentences
+from kind.mind.times.clocks import CLOCK, clock, minutes
+from kind.mind.times.numbers import EN, ZH, number
+from kind.mind.times.terms import Part
 
 _NOON, _DEAD_OF_NIGHT, _EVENING = 12, time(4), time(18)
 
-_NUMBERS = {
-    word: number
-    for words in (
-        "一 二 三 四 五 六 七 八 九 十 十一 十二",
-        "one two three four five six seven eight nine ten eleven twelve",
-        "once twice",
-    )
-    for number, word in enumerate(words.split(), 1)
-} | {"两": 2}
-_NUMBER = rf"\d{{1,2}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))}"
-_CLOCK = re.compile(
-    rf"(?P<part>晚上?|夜里|凌晨|早上?|上午)? ?(?P<hour>{_NUMBER})"
-    r"(?:[:点](?P<minute>[0-5]\d|半)?[分钟]?)? ?(?P<half>am|pm|at night|in the morning)?"
-)
-_AT = re.sub(r"\?P<\w+>", "?:", _CLOCK.pattern)
+_NUMBER = f"{ZH}|{EN}|once|twice"
 _WRITE_ZH = "(?:给我发(?:消息|信息|微信)|来?找我|联系我|打扰我|吵我)"
 _NOT_ZH = f"[都就请你]*(?:别|不要|不许)再?(?:主动)?{_WRITE_ZH}"
 _WRITE_EN = "(?:message|text|contact|disturb|write(?: to)?)(?: me)?"
@@ -39,12 +27,12 @@ _TO = " ?(?:and|to|until|or before|-) ?"
 _HOURS = [
     politely(cue)
     for cue in (
-        f"(?:每天)?从?(?P<start>{_AT}) ?[到至-] ?(?:第二天)?(?P<end>{_AT})(?:之间)?{_NOT_ZH}",
-        f"(?:每天)?(?P<start>{_AT})[以之]?后{_NOT_ZH}",
-        f"(?:每天)?(?P<end>{_AT})[以之]?前{_NOT_ZH}",
-        f"{_NOT_EN} (?:between|from|after) (?P<start>{_AT}){_TO}(?P<end>{_AT})",
-        f"{_NOT_EN} after (?P<start>{_AT})",
-        f"{_NOT_EN} before (?P<end>{_AT})",
+        f"(?:每天)?从?(?P<start>{CLOCK}) ?[到至-] ?(?:第二天)?(?P<end>{CLOCK})(?:之间)?{_NOT_ZH}",
+        f"(?:每天)?(?P<start>{CLOCK})[以之]?后{_NOT_ZH}",
+        f"(?:每天)?(?P<end>{CLOCK})[以之]?前{_NOT_ZH}",
+        f"{_NOT_EN} (?:between|from|after) (?P<start>{CLOCK}){_TO}(?P<end>{CLOCK})",
+        f"{_NOT_EN} after (?P<start>{CLOCK})",
+        f"{_NOT_EN} before (?P<end>{CLOCK})",
     )
 ]
 _AT_MOST = "(?:at most|no more than|only)"
@@ -91,7 +79,7 @@ def read(text: str, settings: Settings) -> Iterator[PreferenceCue]:
     for clause in clauses(text):
         words = clause.rstrip("?")
         for found in filter(None, (cue.fullmatch(words) for cue in _LIMITS)):
-            yield PreferenceCue(HabitName.DAILY_LIMIT, str(_number(found[1])), words)
+            yield PreferenceCue(HabitName.DAILY_LIMIT, str(number(found[1])), words)
         for found in filter(None, (cue.fullmatch(words) for cue in _HOURS)):
             if hours := _hours(found.groupdict(), settings):
                 yield PreferenceCue(HabitName.QUIET_HOURS, hours, words)
@@ -117,19 +105,11 @@ def _hours(said: dict[str, str], settings: Settings) -> str | None:
 
 def _time(words: str, *, evening: bool, bare: bool) -> time | None:
     """Parses a clock time. With `bare`, an hour with no am or pm takes the likelier one."""
-    found = _CLOCK.fullmatch(words)
-    assert found
-    hour, part = _number(found["hour"]), found["part"] or found["half"]
-    minute = 30 if found["minute"] == "半" else int(found["minute"] or 0)
-    if hour > 24 or not (part or bare or hour > _NOON):
+    try:
+        said = clock(words)
+        past = minutes(said)
+        if past is None and bare:
+            past = minutes(said, Part.NIGHT if evening else Part.MORNING)
+    except ValueError:
         return None
-    late = part.startswith(("晚", "夜", "pm", "at")) if part else evening
-    if hour == _NOON and (late or part in ("am", "凌晨")) and part != "pm":
-        hour = 0
-    elif late and hour < _NOON and (part == "pm" or hour > _DEAD_OF_NIGHT.hour):
-        hour += _NOON
-    return time(hour % 24, minute)
-
-
-def _number(word: str) -> int:
-    return int(word) if word.isdecimal() else _NUMBERS[word]
+    return None if past is None else time(past // 60 % 24, past % 60)

@@ -6,18 +6,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
 
-_DAYS = {
-    "大前天": -3,
-    "前天|the day before yesterday": -2,
-    "昨[天日晚]|yesterday|last night": -1,
-    "今[天日晚早]|today|tonight|this (?:morning|afternoon|evening)": 0,
-    "明[天日晚早]|tomorrow": 1,
-    "[后後]天|the day after tomorrow": 2,
-}
-_STEPS = {"上上": -2, "前": -2, "上": -1, "去": -1, "这": 0, "這": 0, "本": 0, "今": 0}
-_STEPS |= {"下": 1, "明": 1, "下下": 2, "last": -1, "this": 0, "next": 1}
-_RELATIVE = re.compile(f"({'|'.join(_STEPS)})[个個 ]?(周|週|星期|礼拜|week|月|month|年|year)")
-_YEAR = re.compile(r"(?:in |since )?([12]\d{3}) ?年?")
+from kind.mind.ranking.forms import plain
+from kind.mind.times.scan import scan
+from kind.mind.times.terms import Day
+
+_YEAR = re.compile(r"(?:in |since )?([12]\d{3})")
 
 
 def first_day(period: str) -> date:
@@ -42,19 +35,18 @@ def before(one: str, other: str) -> bool:
 
 def resolve(words: str, today: date) -> str | None:
     """Returns the period that some words name, if date arithmetic alone can tell."""
-    words = words.strip().casefold()
-    for pattern, days in _DAYS.items():
-        if re.fullmatch(pattern, words):
-            return str(today + timedelta(days))
+    words = plain(words).strip()
     if year := _YEAR.fullmatch(words):
         return year[1]
-    if not (relative := _RELATIVE.fullmatch(words)):
+    terms = scan(words, today)
+    day = terms[0].meaning if terms and terms[0].words == words else None
+    # A weekday or a date may lie behind or ahead, which only the rest of the sentence tells.
+    if not isinstance(day, Day) or day.rule or "ago" in words or words.endswith(("前", "后")):
         return None
-    steps, unit = _STEPS[relative[1]], relative[2]
-    if unit in ("年", "year"):
-        return str(today.year + steps)
-    if unit in ("月", "month"):
-        years, month = divmod(today.month - 1 + steps, 12)
-        return f"{today.year + years}-{month + 1:02}"
+    length = (day.end - day.first).days
+    if length == 1:
+        return str(day.first)
+    if length >= 365:
+        return str(day.first.year)
     # A period cannot express a week, so use the month that holds most of it.
-    return f"{today + timedelta(7 * steps + 3 - today.weekday()):%Y-%m}"
+    return f"{day.first + timedelta(3):%Y-%m}" if length == 7 or 28 <= length <= 31 else None

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from datetime import datetime, time
 from typing import NamedTuple
 
-from kind.mind.ranking import periods
 from kind.mind.ranking.forms import (
     form_of,
     is_han,
@@ -18,6 +17,7 @@ from kind.mind.ranking.forms import (
 )
 from kind.mind.sources import Role
 from kind.mind.text.words import COMMON, clip, runs
+from kind.mind.times.reading import periods
 
 MAX_CHARACTERS = 2_000
 _MAX_TERMS = 256
@@ -111,7 +111,7 @@ def read(text: str, now: datetime) -> Query:
     """Parses a query, or the two ends of a long one. `now` is in the home's zone."""
     text = " ".join(plain(clip(text, MAX_CHARACTERS)).split())
     form = form_of(text)
-    days, undated = periods.read(text, now.date())
+    days, undated = periods(text, now.date())
     asked = _ASKING.sub(" ", undated)
     terms = terms_of(form_of(asked))
     written = [token[0] for token in tokens(asked) if is_lone_letter(token[0][0])]

@@ -93,6 +93,8 @@ NOT_COMING = """
 面试好难，明天再说吧
 有个面试
 明天天气不错
+月底最后一天晚上8点提醒我交房租
+下个月晚上八点面试
 the exam was on Friday
 I had an interview on Monday
 I had my exam today
@@ -286,3 +288,60 @@ def test_talking_over_an_event_whose_outcome_was_told_does_not_reopen_it():
 def test_danger_opens_one_check_in_however_often_it_is_said():
     concern = after("不想活了", "真的想自杀", at("03-04 11:00"))
     assert (concern.kind, concern.due_at) == ("distress", at("03-04 13:00"))
+
+
+FRIDAY = "I have an interview on Friday at 10am, nervous"
+
+
+@pytest.mark.parametrize(
+    ("second", "due"),
+    [
+        ("Sorry, the interview is on Thursday, not Friday", "03-05 19:00"),
+        ("The interview isn't on Friday, it's actually on Monday at 2pm", "03-09 16:00"),
+        ("面试不是周五，是周四", "03-05 19:00"),
+        ("记错了，面试是下周一", "03-09 19:00"),
+        ("刚接到电话，推迟到下周一了", "03-09 19:00"),
+        ("They moved it to Monday", "03-09 19:00"),
+        ("面试延期了，下周二", "03-10 19:00"),
+        ("面试提前到今天早上七点了", "03-04 12:00"),
+        ("The interview is postponed, no new date yet", None),
+        ("It's been postponed", None),
+        ("面试推迟了，时间还没定", None),
+        ("快递推迟到下周一了", "03-06 12:00"),
+        ("快递还没到，推迟到下周一了", "03-06 12:00"),
+        ("I hope the interview is postponed", "03-06 12:00"),
+        ("面试没有推迟", "03-06 12:00"),
+        ("面试会不会延期？", "03-06 12:00"),
+        ("我会提前到面试的地方，希望顺利", "03-06 12:00"),
+    ],
+)
+def test_an_event_follows_its_corrections_and_waits_when_put_off(second, due):
+    concern = after(FRIDAY, second)
+    assert (concern.state, concern.due_at) == ("active", due and at(due))
+
+
+def test_an_event_that_was_put_off_takes_its_new_date():
+    waiting = after(FRIDAY, "the interview is postponed")
+    (move,) = appraise("my interview is next Tuesday at 3pm", held=[waiting]).concerns
+    assert (move.concern_id, move.due_at) == (waiting.id, at("03-10 17:00"))
+
+
+def test_a_change_that_could_be_of_either_event_moves_neither():
+    held = [concern_from(ZH), concern_from("周五考试")]
+    assert appraise("推迟到下周一了", held=held).concerns == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "面试提前到今天了，很顺利",
+        "面试提前了，已经结束了，挺顺利的",
+        "面试提前到今天上午了，已经面完了，感觉不错",
+        "面试改到今天了，过了！",
+        "The interview was brought forward and went well",
+        "They moved the interview up to this morning. It went really well!",
+        "I had the interview today instead, it went great",
+    ],
+)
+def test_an_event_that_was_held_early_is_over(text):
+    assert after(ZH, text, at("03-04 14:00")).state == "resolved"

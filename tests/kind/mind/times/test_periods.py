@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kind.mind.ranking import periods
+from kind.mind.times.reading import periods
 
 TODAY = date(2026, 3, 4)  # a Wednesday
 
@@ -28,7 +28,7 @@ TODAY = date(2026, 3, 4)  # a Wednesday
 )
 def test_a_period_in_either_language(wordings, first, end):
     for text in wordings.split("|"):
-        assert [tuple(map(str, d)) for d in periods.read(text, TODAY)[0]] == [(first, end)], text
+        assert [tuple(map(str, d)) for d in periods(text, TODAY)[0]] == [(first, end)], text
 
 
 @pytest.mark.parametrize(
@@ -36,10 +36,10 @@ def test_a_period_in_either_language(wordings, first, end):
     ["i may go", "we march on", "2月30日", "13月", "9999年12月31日", "以前天天跑", "晚上月亮"],
 )
 def test_what_only_looks_like_a_date_stays_words(text):
-    assert periods.read(text, TODAY) == ([], text)
+    assert periods(text, TODAY) == ([], text)
 
 
 @given(st.text("0129十二两零年月日号上周天前个去-/ "))
 def test_any_text_can_be_read(text):
-    days, rest = periods.read(text, TODAY)
+    days, rest = periods(text, TODAY)
     assert len(rest) == len(text) and all(first < end for first, end in days)

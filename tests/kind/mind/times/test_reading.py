@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kind.judge.rules import dates
+from kind.mind.times import reading
 from tests.kind.judge.situations import NOW, at
 
 READINGS = """
@@ -65,7 +65,7 @@ two days ago | 03-02
 @pytest.mark.parametrize("row", READINGS.strip().splitlines())
 def test_days_and_times_are_read_from_when_the_owner_wrote(row):
     text, expected = row.split(" | ")
-    when = dates.read(text, NOW)
+    when = reading.when(text, NOW)
     assert f"{when.day:%m-%d}" + (f" {when.clock:%H:%M}" if when.exact else "") == expected
     assert when.day.year == 2026
 
@@ -85,29 +85,29 @@ def test_days_and_times_are_read_from_when_the_owner_wrote(row):
     ],
 )
 def test_what_only_looks_like_a_date_is_left_unread(text):
-    assert dates.read(text, NOW) is None
+    assert reading.when(text, NOW) is None
 
 
 def test_a_part_of_the_day_is_not_an_exact_time():
-    assert dates.read("明天下午", NOW)[:3] == (date(2026, 3, 5), time(16), False)
+    assert reading.when("明天下午", NOW)[:3] == (date(2026, 3, 5), time(16), False)
 
 
 def test_a_morning_hour_named_at_night_is_tomorrows():
-    assert dates.read("早上八点", at("03-04 23:00"))[:2] == (date(2026, 3, 5), time(8))
+    assert reading.when("早上八点", at("03-04 23:00"))[:2] == (date(2026, 3, 5), time(8))
 
 
 def test_january_named_in_december_is_next_year():
-    assert dates.read("1月5号", at("12-28 10:00")).day == date(2027, 1, 5)
+    assert reading.when("1月5号", at("12-28 10:00")).day == date(2027, 1, 5)
 
 
 def test_the_nearest_of_two_days_is_read():
     text = "今天接到通知说明天面试"
-    assert dates.read(text, NOW, near=text.index("面试")).day == date(2026, 3, 5)
+    assert reading.when(text, NOW, near=text.index("面试")).day == date(2026, 3, 5)
 
 
 def test_hours_from_now_count_real_time_across_a_clock_change():
     now = datetime(2026, 3, 8, 1, tzinfo=ZoneInfo("America/New_York"))
-    assert dates.read("in two hours", now).clock == time(4)
+    assert reading.when("in two hours", now).clock == time(4)
 
 
 PIECES = [*"一两十零半点月号年个天周后前下:-/ 0139", "9999", "in ", "at ", "pm", "may ", "hours"]
@@ -115,5 +115,5 @@ PIECES = [*"一两十零半点月号年个天周后前下:-/ 0139", "9999", "in 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_jumble_of_date_words_is_read_or_passed_over(text):
-    when = dates.read(text, NOW)
+    when = reading.when(text, NOW)
     assert when is None or 0 <= when.position < len(text)
