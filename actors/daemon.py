@@ -9,6 +9,7 @@ from functools import partial
 from actors.indexer import repair
 from actors.registry import ACTORS, resume_models, retry_models
 from actors.runtime import payloads
+from actors.runtime.hooks import HookMetCorruption, run_hook
 from actors.runtime.payloads import Tick
 from actors.runtime.sd_notify import Notifier
 from actors.runtime.supervisor import Supervisor
@@ -17,6 +18,7 @@ from actors.server import rpc
 from actors.server.http.server import WebServer
 from actors.server.listeners import Listeners
 from actors.server.reloader import Reloader
+from actors.services import wrong_clock
 from actors.services.backup import recovery
 from actors.services.intake import bursts
 from config.files import Config
@@ -55,6 +57,10 @@ class Daemon:
                 raise KinError("this home has run on the real clock; simulate in another one")
             born_at = life.born_at or world.now()
             world.store.singletons.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
+        # Damage is left for the tick to meet, since it must not keep Kin from starting.
+        with suppress(HookMetCorruption), world.store.write(timeout_s=5):
+            run_hook(world, wrong_clock.watch)
+        with world.store.write(timeout_s=5):
             resume_models(self.world)
             self._quarantine_strays()
             bursts.renew_holds(world)

@@ -77,6 +77,8 @@ def deliver(
 
     with store.write():
         message = store.outbox.get(message.id)  # its text may have been forgotten meanwhile
+        if bubble.sent_at and bubble.sent_at > world.now():  # and the clock set back
+            bubble = bubble.replace(sent_at=world.now())
         channel_state.record_receipt(message.channel, receipt, world, counted=is_unsent)
         if is_unsent:
             settled = receipts.after_send(bubble, receipt)

@@ -7,6 +7,7 @@ from actors.runtime.payloads import Look, Tick
 from actors.runtime.spec import ActorSpec
 from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
+from actors.services import wrong_clock
 from actors.services.bond import sessions, task_events
 from actors.services.mind import snapshot
 from config.language import Phrase
@@ -33,6 +34,7 @@ def declare(
 
     def tick(payload: Tick, job: Job, world: World) -> None:
         with world.finishing(job):
+            run_hook(world, wrong_clock.watch)
             run_hook(world, _age_desires)
             run_hook(world, _renew_anniversaries)
             concern_due = run_hook(world, _raise_due_concerns)

@@ -40,6 +40,8 @@ def run_next(spec: ActorSpec, world: World) -> bool:
         started = time.monotonic()
         result = _run(spec, job, world)
         world.metrics.job_seconds.labels(spec.name).observe(time.monotonic() - started)
+        if world.now() < job.due_at:
+            _keep_due(job, world)
     world.metrics.jobs.labels(spec.name, result).inc()
     return True
 
@@ -55,6 +57,14 @@ def requeue_running(spec: ActorSpec, why: str, world: World) -> None:
 def postpone(job: Job, why: str, at_least_s: float, world: World) -> Job:
     at_least = timedelta(seconds=at_least_s)
     return jobs.postponed(job, why, at_least, world.random.random(), world.now())
+
+
+def _keep_due(claimed: Job, world: World) -> None:
+    """The clock went back while a job ran. If it was requeued as it was, it is still due."""
+    with world.store.write():
+        job, now = world.store.jobs.find(claimed.id), world.now()
+        if job and job.due_at == claimed.due_at:
+            world.store.jobs.update(job.replace(created_at=min(job.created_at, now), due_at=now))
 
 
 def _run(spec: ActorSpec, job: Job, world: World) -> str:

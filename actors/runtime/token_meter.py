@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from actors.runtime.metrics import Metrics
 from config.models import Endpoint, ModelRole
@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 
 
 def spend_today(store: Store, settings: Settings, now: datetime) -> dict[str, budget.Spend]:
-    return store.usage.since(day_start(now, settings))
+    start = day_start(now, settings)
+    return store.usage.between(start, start + timedelta(days=1))
 
 
 def budget_is_spent(store: Store, settings: Settings, now: datetime) -> bool:

@@ -31,6 +31,15 @@ _CONTAINING = """
     CROSS JOIN search_text ON search_text.seq = search.rowid
     CROSS JOIN source ON source.seq = search.rowid
     WHERE search MATCH ?3 AND instr(replace(words, ' ', ''), ?4) AND ({among})"""
+# The clock may have been set back, so whatever came later in sequence is later too.
+_SAID_LATER = "(+at >= ?1 OR source.seq > ?2 AND NOT historical)"
+_CHANGED_LATER = "(recorded_at >= ?1 OR revision >= ?2)"
+_DRAFTED_LATER = (
+    "SELECT entry_id FROM change WHERE ledger = 'message' AND action = 'draft' AND revision >= ?2"
+)
+_FIRST_CITING = """
+    SELECT revision FROM evidence CROSS JOIN source ON source.id = source_id
+    WHERE seq >= ? ORDER BY revision LIMIT 1"""
 _MAX_LOOKUPS = 200  # past this, it is quicker to read everything once
 
 
@@ -50,11 +59,15 @@ class Quotations:
         self._store, self._db = store, store.db
         self._since = min((stamp(source.recorded_at) for source in asked), default="")
         self._said_at = min((stamp(source.at) for source in asked), default="")
+        self._seq = min((source.seq for source in asked), default=0)
         self.repeated_in: list[str] = []  # the sources that stay, and have a passage of it
         self.wording = self._build_matcher(asked)
         if cause:
             self._since = min(self._since, cause._since)
             self._said_at = min(self._said_at, cause._said_at)
+            self._seq = min(self._seq, cause._seq)
+        citing = self._db.rows(_FIRST_CITING, self._seq)
+        self._revision = citing[0][0] if citing else self._last("revision", "change") + 1
         self._sources, self._sources_read = set[str](), 0
         self._entries, self._entries_read = set[Key](), 0
         self._changes, self._changes_read = set[int](), 0
@@ -66,11 +79,11 @@ class Quotations:
         own = [source for source in asked if source.message_id not in templated]
         wording = QuoteMatcher(text for source in own or asked for text in _texts(source))
 
-        others, earlier = "+role = 'owner'", "+role = 'kin' AND +at < ?1"
+        others, earlier = "+role = 'owner'", f"+role = 'kin' AND NOT {_SAID_LATER}"
         if kins := all(source.role is Role.KIN for source in asked):
             # Neither Kin's turns of phrase nor what it had read are quotations of it.
             others += f" OR {earlier} OR +role = 'document' AND source.seq < ?2"
-        bounds = self._said_at, min((each.seq for each in asked), default=0)
+        bounds = self._said_at, self._seq
         rows = self._candidates(wording, others, bounds)
         named = [key for key, text in rows if key not in ids and wording.discount(str(text))]
         if not kins:
@@ -107,9 +120,9 @@ class Quotations:
         """Returns the ids of Kin's later messages and memory file paragraphs that quote them."""
         select = (
             "SELECT id, text FROM source "
-            "WHERE seq > ? AND (+role = 'document' OR +role = 'kin' AND +at >= ?)"
+            f"WHERE seq > ?3 AND (+role = 'document' OR +role = 'kin' AND {_SAID_LATER})"
         )
-        self._sources.update(self._quoting(select, self._sources_read, self._said_at))
+        self._sources.update(self._quoting(select, self._said_at, self._seq, self._sources_read))
         self._sources_read = self._last("seq", "source")
         return self._sources
 
@@ -124,19 +137,22 @@ class Quotations:
                 self._entries.update((name, key) for key in self._quoting(select))
         select = (
             "SELECT message_id, group_concat(text, ' ') FROM bubble WHERE message_id IN "
-            f"(SELECT id FROM message WHERE created_at >= ? AND {unread}) GROUP BY message_id"
+            f"(SELECT id FROM message WHERE (created_at >= ?1 OR id IN ({_DRAFTED_LATER})) "
+            f"AND {unread}) GROUP BY message_id"
         )
         outbox = self._store.outbox.name
-        self._entries.update((outbox, key) for key in self._quoting(select, self._since))
+        quoting = self._quoting(select, self._since, self._revision)
+        self._entries.update((outbox, key) for key in quoting)
         self._entries_read = self._last("revision", "change")
         return self._entries
 
     def changes(self) -> set[int]:
         """Returns the revisions whose reason or old values repeat the words, cited or not."""
         select = (
-            "SELECT revision, reason, changed FROM change WHERE revision > ? AND recorded_at >= ?"
+            f"SELECT revision, reason, changed FROM change WHERE revision > ?3 AND {_CHANGED_LATER}"
         )
-        for revision, reason, changed in self._db.execute(select, self._changes_read, self._since):
+        bounds = self._since, self._revision, self._changes_read
+        for revision, reason, changed in self._db.execute(select, *bounds):
             if self.wording.is_echoed_in(reason) or self.wording.is_quoted_in(changed):
                 self._changes.add(revision)
         self._changes_read = self._last("revision", "change")

@@ -44,6 +44,12 @@ class Concerns(Ledger[Concern]):
 
         return [concern for concern in self._select(build, now) if concern.is_due(now)]
 
+    def fell_due_early(self, now: datetime) -> list[Concern]:
+        def build(now: object) -> object:
+            return self._where(self.c.fell_due == 1, self.c.due_at > now, self.c.yearly.is_null())
+
+        return self._select(build, now)
+
     def yearly(self) -> list[Concern]:
         return self._select(
             lambda: self._where(

@@ -29,6 +29,15 @@ class Reminders(Ledger[Reminder]):
             lambda: self._where(self.c.state == ReminderState.SET, self.c.needs_review == 1)
         )
 
+    def later_than(self, now: datetime) -> list[Reminder]:
+        """Returns those whose time is ahead, even if they have fired."""
+
+        def build(now: object) -> object:
+            standing = (self.c.state != ReminderState.CANCELLED, self.c.needs_review == 0)
+            return self._where(*standing, self.c.due_at > now)
+
+        return self._select(build, now)
+
     def outside(self, zone: str) -> list[Reminder]:
         """Returns the repeats whose next time was worked out in another zone."""
 

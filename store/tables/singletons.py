@@ -7,6 +7,7 @@ from pydantic import Field, ValidationError
 from config.models import ModelRole
 from kind.mind.attention import Attention
 from kind.mind.contact.gate import Pause
+from kind.mind.setbacks import Reading
 from kind.mind.sources import Source
 from kind.records import Record, Time
 from store.db.database import Database
@@ -65,6 +66,7 @@ class Singleton(Generic[R]):
 class Singletons:
     def __init__(self, db: Database) -> None:
         self.life = Singleton(db, "life", Life)
+        self.clock = Singleton(db, "clock", Reading)
         # The owner may have asked for quiet, so damage must not end it.
         self.pause = Singleton(db, "pause", Pause, if_damaged=Pause(paused=True))
         self.attention = Singleton(db, "attention", Attention)

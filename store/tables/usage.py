@@ -15,15 +15,15 @@ class Usage(Rows[ModelCall]):
     def add(self, call: ModelCall) -> None:
         self._insert(self._row(call))
 
-    def since(self, start: datetime) -> dict[str, Spend]:
-        def by_role(start: object) -> object:
+    def between(self, start: datetime, end: datetime) -> dict[str, Spend]:
+        def by_role(start: object, end: object) -> object:
             tokens = self.c.prompt_tokens + self.c.completion_tokens
             query = self.table.select(self.c.role, COUNT, fn.SUM(tokens), fn.MAX(tokens))
-            return query.where(self.c.at >= start).group_by(self.c.role)
+            return query.where(self.c.at >= start, self.c.at < end).group_by(self.c.role)
 
         return {
             role: Spend(calls=calls, tokens=total, largest_call=largest)
-            for role, calls, total, largest in self.db.run(by_role, start).fetchall()
+            for role, calls, total, largest in self.db.run(by_role, start, end).fetchall()
         }
 
     def calls_since(self, start: datetime) -> list[ModelCall]:

@@ -1,11 +1,15 @@
 """Walks the real schema, so that a table or column that forgetting or export would miss fails."""
 
+import gc
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+from store import rewind
 from store.db import schema
+from store.tables.singletons import Singleton
 
 # Text that is an id, a time, or one of a fixed set of names. A new column goes here only if it
 # can never hold anyone's words; if it can, it belongs in a ledger's `prose`.
@@ -84,6 +88,15 @@ def uncovered(store):
 
 def test_every_column_that_can_hold_words_is_erased(store):
     assert list(uncovered(store)) == []
+
+
+def test_every_stored_time_has_a_meaning_for_when_the_clock_is_set_back(store):
+    columns = [(table, name) for table in tables(store) for name in schema.columns(store.db, table)]
+    marks = [each for each in gc.get_objects() if type(each) is Singleton]
+    fields = [(mark._name, name) for mark in marks for name in mark._record.model_fields]
+    times = [each for each in columns + fields if re.search(r"(^|_)(at|since|until)$", each[1])]
+    assert {("attention", "next_look_at"), ("job", "due_at")} <= set(times)
+    assert [each for each in times if not rewind.meaning_of(*each)] == []
 
 
 def test_a_new_table_or_column_is_noticed(store):

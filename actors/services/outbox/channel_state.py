@@ -109,7 +109,10 @@ def current_texts(message: Message, bubbles: Sequence[Bubble], world: World) -> 
 
 def _heard_at(name: ChannelName, world: World) -> datetime | None:
     heard, paired = world.store.sources.last_heard(), _pairing_of(name, world)
-    times = (heard.at if heard else None, paired.heard_at if paired else None)
+    times = (
+        min(heard.at, heard.recorded_at) if heard else None,
+        paired.heard_at if paired else None,
+    )
     return max(filter(None, times), default=None)
 
 

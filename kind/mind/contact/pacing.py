@@ -30,7 +30,7 @@ def pause_ends(pauses: Sequence[datetime | None], now: datetime) -> datetime | N
 
 def asleep_until(heard_at: datetime | None, now: datetime, settings: Settings) -> datetime | None:
     """Returns when quiet hours end, unless the owner wrote lately and is probably waiting."""
-    if heard_at and now - heard_at <= _STILL_AWAKE:
+    if _is_recent(heard_at, now):
         return None
     return gate.quiet_until(now, settings)
 
@@ -41,4 +41,9 @@ def reminder_waits_until(
     """Delays a late reminder past quiet hours, unless it was due in or just before them."""
     if gate.quiet_until(due_at, settings) == gate.quiet_until(now, settings):
         return None
-    return asleep_until(max(due_at, heard_at or due_at), now, settings)
+    return None if _is_recent(due_at, now) else asleep_until(heard_at, now, settings)
+
+
+def _is_recent(at: datetime | None, now: datetime) -> bool:
+    """A time far ahead comes of a wrong clock, and shows nothing about who is awake."""
+    return at is not None and abs(now - at) <= _STILL_AWAKE

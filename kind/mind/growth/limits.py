@@ -27,8 +27,9 @@ def may_review(last: Review | None, now: datetime, zone: ZoneInfo) -> bool:
     """Whether a new day has begun, both in the last review's time zone and in the current."""
     if last is None:
         return True
-    latest = max(last.day, local_day(last.at, zone))
-    return local_day(now, zone) > latest and local_day(now, ZoneInfo(last.timezone)) > last.day
+    then = ZoneInfo(last.timezone)
+    day = local_day(last.at, then)  # not `last.day`, which stays when the clock is set back
+    return local_day(now, zone) > max(day, local_day(last.at, zone)) and local_day(now, then) > day
 
 
 def verify_support(evidence: Sequence[Source]) -> None:

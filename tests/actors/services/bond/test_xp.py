@@ -178,7 +178,7 @@ def test_tokens_are_a_figure_apart(rig, model):
         kin.call("session.report", id="1", session=session, tokens=700)
     kin.hear("今天有点累")
     kin.skip(minutes=10)
-    used = sum(each.tokens for each in kin.store.usage.since(kin.now() - timedelta(1)).values())
+    used = kin.store.usage.tokens_between(kin.now() - timedelta(1), kin.now() + timedelta(1))
     assert used > 0
     assert (kin.call("bond")["tokens"], xp(kin)) == ({"hosts": 1400, "kin": used}, 0)
 
