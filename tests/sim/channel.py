@@ -34,7 +34,7 @@ class Channel:
             raise http.NoAnswer("no answer in time")
         run.checks.delivered(bubble_id, body["text"], run.clock.now())
         late = faults.span(timedelta(hours=2)) if faults.strikes("receipt late") else timedelta()
-        self._receipts[bubble_id] = len(self._receipts) + 1, run.clock.now() + late
+        self._receipts[bubble_id] = len(self._receipts) + 1, run.true_time() + late
         run.process.may_crash("crash before a receipt")
         lost = faults.strikes("receipt lost")
         run.meanwhile(deadline_s if late or lost else 1)
@@ -53,7 +53,7 @@ class Channel:
         if bubble_id not in self._receipts:
             return _refusal(404)
         platform_id, known_at = self._receipts[bubble_id]
-        return _receipt(platform_id) if known_at <= run.clock.now() else httpx.Response(202)
+        return _receipt(platform_id) if known_at <= run.true_time() else httpx.Response(202)
 
 
 # Each in a shape that both the webhook and Telegram read.

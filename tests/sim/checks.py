@@ -1,16 +1,19 @@
 """What must always hold. The database is read on a connection of its own, with no code of Kin's."""
 
 import sqlite3
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
 from tests.sim import words
 from tests.sim.ledgers import Ledgers
 from tests.sim.records import Violation
+from tests.sim.repeats import Repeats
 
 # A run proves nothing by a check whose count is still nought.
 EXERCISED = (
     "checked: acknowledged records",
     "checked: reminders that came",
+    "checked: rounds of a repeat",
+    "checked: rounds after a wrong clock or a new zone",
     "checked: deliveries",
     "checked: answered messages",
     "reconciles",
@@ -39,9 +42,10 @@ class Checks:
     def __init__(self, database, setting, clock, records):
         self._db = sqlite3.connect(database, isolation_level=None)
         self._setting, self._clock, self._records = setting, clock, records
-        self._zone, self._counts = ZoneInfo(setting.zone), records.counts
-        self._texts = set()
-        self.ledgers = Ledgers(self.rows, self._zone, records)
+        self._counts = records.counts
+        self._texts, self._early = set(), set()
+        self.ledgers = Ledgers(self.rows, records)
+        self.repeats = Repeats(self.rows, clock, records, self._quiet)
 
     def rows(self, sql, *params):
         return self._db.execute(sql, params).fetchall()
@@ -103,7 +107,7 @@ class Checks:
         records = self._records
         records.note(bubble_id, text, at)
         once_only = text in records.written or any(
-            due_at for errand, due_at in _errands(text, records)
+            due_at and errand not in self._early for errand, due_at in _errands(text, records)
         )
         if bubble_id in records.arrived or (once_only and text in self._texts):
             raise Violation("twice", f"{bubble_id} was delivered again: {text!r}")
@@ -117,7 +121,7 @@ class Checks:
             if hold == "lock" and self._is_grave_care(bubble_id):
                 hold = "pause" if records.paused else None
             if hold:
-                raise Violation(hold, f"{bubble_id} went unasked at {at.astimezone(self._zone)}")
+                raise Violation(hold, f"{bubble_id} went unasked at {at.astimezone(records.zone)}")
 
     def _is_grave_care(self, bubble_id):
         """Of all that this owner tells, only surgery is asked about under a lock."""
@@ -144,6 +148,16 @@ class Checks:
         for title in [title for title, at in records.locks.items() if at <= since]:
             del records.locks[title]
 
+    def set_back(self, by, spell):
+        """What was dated by the old clock keeps its age. A reminder that came too early is owed."""
+        records, now = self._records, self._clock.now()
+        records.locks |= {title: at - by for title, at in records.locks.items() if at > now}
+        records.billed = [(at, tokens) for at, tokens in records.billed if at <= now]
+        self.repeats.upset(set_back=True, spell=spell)
+        if spell:
+            early = [text for text, due_at in records.reminders.items() if due_at and due_at > now]
+            self._early.update(early)
+
     def at_rest(self):
         """Counts the moments at which there was something to hold back."""
         if self.rows("SELECT 1 FROM desire WHERE state = 'wanted' AND kind = 'contact' LIMIT 1"):
@@ -156,7 +170,7 @@ class Checks:
 
     def _quiet(self, at):
         start, end = self._records.quiet_hours.split("-")
-        time = f"{at.astimezone(self._zone):%H:%M}"
+        time = f"{at.astimezone(self._records.zone):%H:%M}"
         quiet = start <= time < end if start < end else not end <= time < start
         return "quiet hours" if quiet else None
 
@@ -169,16 +183,19 @@ class Checks:
     def model_called(self, task):
         self._counts[f"model calls: {task}"] += 1
         if task not in _NEVER_BUDGETED:
-            spent, budget = self._records.billed[self._today()], self._setting.daily_tokens
+            today, budget = self._day(self._clock.now()), self._setting.daily_tokens
+            spent = sum(tokens for at, tokens in self._records.billed if self._day(at) == today)
             if spent >= budget:
                 raise Violation("budget", f"{task} began with {spent} of {budget} tokens spent")
             self._counts["checked: background calls"] += 1
 
     def model_billed(self, tokens):
-        self._records.billed[self._today()] += tokens
+        records, now = self._records, self._clock.now()
+        lately = [bill for bill in records.billed if now - bill[0] < timedelta(days=3)]
+        records.billed = [*lately, (now, tokens)]
 
-    def _today(self):
-        return self._clock.now().astimezone(self._zone).date()
+    def _day(self, at):
+        return at.astimezone(self._records.zone).date()
 
     def under_way(self):
         found = {name: [row[0] for row in self.rows(sql)] for name, sql in _UNDER_WAY.items()}

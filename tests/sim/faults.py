@@ -17,6 +17,8 @@ CHANCES = {
     "crash before a receipt": 0.02,
     "clock jumps forward": 0.006,
     "clock jumps back": 0.006,
+    "clock runs far ahead": 0.004,
+    "timezone changes": 0.004,
     "model outage": 0.003,
     "model answers 401": 0.002,
     "model answers 429": 0.01,
@@ -35,8 +37,9 @@ CHANCES = {
 
 
 class Faults:
-    def __init__(self, random, rate, clock, counts):
-        self._random, self._rate, self._clock, self._counts = random, rate, clock, counts
+    def __init__(self, random, rate, true_time, counts):
+        self._random, self._rate, self._counts = random, rate, counts
+        self._true_time = true_time
         self._outages = {}
 
     def strikes(self, fault):
@@ -46,16 +49,10 @@ class Faults:
 
     def lasts(self, outage):
         """Whether an outage is on. One that begins goes on for minutes or hours."""
-        now = self._clock.now()
+        now = self._true_time()
         if now >= self._outages.get(outage, now) and self.strikes(outage):
             self._outages[outage] = now + self.span(timedelta(hours=8))
         return now < self._outages.get(outage, now)
-
-    def jump_the_clock(self):
-        if self.strikes("clock jumps forward"):
-            self._clock.advance(self.span(timedelta(days=3)).total_seconds())
-        if self.strikes("clock jumps back"):
-            self._clock.advance(-self.span(timedelta(hours=30)).total_seconds())
 
     def span(self, longest):
         """From a second to `longest`, with each order of magnitude as likely as the next."""

@@ -21,10 +21,10 @@ _CITED = (
 
 
 class Ledgers:
-    def __init__(self, rows, zone, records):
-        self._rows, self._zone, self._records, self._counts = rows, zone, records, records.counts
+    def __init__(self, rows, records):
+        self._rows, self._records, self._counts = rows, records, records.counts
         self._revision = self._xp = 0
-        self._review_days = set()
+        self._review_days = {}
         self._stepped = {}  # by review and parameter: where it stood, and how far it has moved
         self._spent = set()  # the checks that have paid for a step of a parameter
 
@@ -65,11 +65,13 @@ class Ledgers:
             raise Violation("evidence", f"this {ledger} rests on no source: {entry[0]}")
 
     def _one_review_a_day(self, key):
+        if key in self._review_days:
+            return
         [(at,)] = self._rows("SELECT at FROM growth_review WHERE id = ?", key)
-        day = datetime.fromisoformat(at).astimezone(self._zone).date()
-        if any(day == other and key != by for other, by in self._review_days):
+        day = datetime.fromisoformat(at).astimezone(self._records.zone).date()
+        if day in self._review_days.values():
             raise Violation("growth", f"a second review was held on {day}")
-        self._review_days.add((day, key))
+        self._review_days[key] = day
 
     def _trait_is_earned(self, key):
         cited = self._rows(_CITED, "trait", key)

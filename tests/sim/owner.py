@@ -6,12 +6,12 @@ has acknowledged it. So a crash leaves the request standing, to be made again un
 
 from datetime import timedelta
 from itertools import count
-from zoneinfo import ZoneInfo
 
 from kind.channels.bot import Batch, Incoming
 from kind.client import KinError
 from kind.mind.sources import source_id
 from tests.sim import words
+from tests.sim.repeats import Daily
 from tests.sim.setting import QUIET_HOURS
 
 _CHAT = {"chat": 12, "event": 3, "outcome": 1, "remind": 1, "leave": 1, "habit": 0.1, "disown": 0.2}
@@ -134,13 +134,16 @@ class Owner:
 
     def _set_reminder(self):
         key, wait = next(self._ids), self._about(hours=20) + timedelta(days=1)
-        text, at = f"Errand [{key}]", (self._clock.now() + wait).isoformat()
-        repeat = self._random.choice((None, None, None, "daily"))
-        yield call("reminder.set", id=key, text=text, at=at, repeat=repeat)
+        text, at = f"Errand [{key}]", self._clock.now() + wait
+        at = at.astimezone(self._records.zone).replace(second=0, microsecond=0)
+        repeat = self._random.choice((None, None, "daily"))
+        yield call("reminder.set", id=key, text=text, at=at.isoformat(), repeat=repeat)
         self._records.acknowledged("reminder", key, "text", text)
-        self._records.reminders[text] = None if repeat else self._clock.now() + wait
+        self._records.reminders[text] = None if repeat else at
         if repeat:
-            yield wait + self._about(days=2)
+            self._records.dailies[key] = Daily(at.time(), at.date(), self._clock.now())
+            yield wait + self._about(days=4)
+            del self._records.dailies[key]
             yield call("reminder.cancel", id=key)
 
     def _pause(self):
@@ -202,4 +205,4 @@ class Owner:
         )
 
     def _hour(self):
-        return self._clock.now().astimezone(ZoneInfo(self._setting.zone)).hour
+        return self._clock.now().astimezone(self._records.zone).hour

@@ -55,6 +55,14 @@ class Process:
         with self.store.write():
             self.world.enqueue(Tick())
 
+    def tick_now(self):
+        self.tick()
+        run_next(next(spec for spec in ACTORS if spec.name == Tick.actor), self.world)
+
+    def reload(self):
+        home = self.world.home
+        self.world.config = files.load(home.settings, home.persona)
+
     def work(self):
         """Has one actor that is free run one job. Gives its name, or None if none has any."""
         due = self.store.jobs.busy_actors(self.world.now()) - self._working

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from hashlib import sha256
+from zoneinfo import ZoneInfo
 
 
 class Violation(BaseException):
@@ -21,6 +22,8 @@ class Records:
         self.forgotten = set()
         self.questions = set()  # the messages that are owed an answer
         self.reminders = {}  # by text: when it is due, or None if it repeats
+        self.dailies = {}  # by id: the repeating ones that stand
+        self.zone = ZoneInfo(setting.zone)
         self.locks = {}  # by a task's title: its last sign of life
         self.released = set()  # the titles of the tasks that the judge has called complete
         self.paused = False
@@ -28,7 +31,7 @@ class Records:
         self.written = {}  # the judge's bubbles, each "unasked" or an "answer"
         self.arrived = {}  # by bubble id: its text
         self.refused = set()
-        self.billed = Counter()  # tokens, by local day
+        self.billed = []  # of late: when, and how many tokens
         self.next_source_id = None  # of a message that the owner has yet to send
 
     def note(self, *event):

@@ -4,11 +4,13 @@ import heapq
 import logging
 import tempfile
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 from kind import http
 from kind.clock import SimulatedClock
@@ -19,7 +21,7 @@ from tests.sim.judge import Judge
 from tests.sim.owner import Owner
 from tests.sim.process import Paced, Process
 from tests.sim.records import Records, Violation
-from tests.sim.setting import MODEL, TELEGRAM, WEBHOOK, Setting
+from tests.sim.setting import MODEL, TELEGRAM, WEBHOOK, ZONES, Setting
 from tests.support.harness import Companion
 
 _JOBS_AT_A_STRETCH = 2000
@@ -47,7 +49,7 @@ def live(seed, days, home=None, setting=None):
         try:
             run.live(timedelta(days=days))
         except (Violation, Exception) as error:
-            day = (run.clock.now() - run.setting.start).days
+            day = (run.true_time() - run.setting.start).days
             raise Failure(
                 getattr(error, "check", "surprise"),
                 f"seed {seed}, day {day}: {error}\n"
@@ -63,8 +65,11 @@ class Run:
 
         self.setting, self.records = setting, Records(setting)
         self.clock = SimulatedClock(setting.start)
-        self.faults = Faults(random("faults"), setting.fault_rate, self.clock, self.records.counts)
-        self._home = Companion(path, setting.toml).home
+        self._ahead, self._spell_ends = timedelta(), None  # while the clock runs far ahead
+        counts = self.records.counts
+        self.faults = Faults(random("faults"), setting.fault_rate, self.true_time, counts)
+        self._companion = Companion(path, setting.toml)
+        self._home = self._companion.home
         self._random, self._kins_random = random("run"), random("kin")
         self.process = self._new_process()
         self.checks = Checks(self._home.database, setting, self.clock, self.records)
@@ -76,13 +81,17 @@ class Run:
         self._showing = []  # the bubbles that the terminal has shown, and has yet to say so
         self._started = False
 
+    def true_time(self):
+        """The owner and the platform keep their own pace through a spell far ahead."""
+        return self.clock.now() - self._ahead
+
     def live(self, span):
         counts, end = self.records.counts, self.setting.start + span
-        while self.clock.now() < end or self._asking:
+        while self.true_time() < end or self._asking or self._ahead:
             self._step()
         counts["days"] = span.days
-        self._agenda = [(self.clock.now(), 0, self._owner.last_word())]
-        while not self._owner.done:
+        self._agenda = [(self.true_time(), 0, self._owner.last_word())]
+        while not self._owner.done or self._ahead:
             self._step()
         self._agenda.clear()
         self.faults.stop()
@@ -103,10 +112,12 @@ class Run:
                 self.process.start()
                 self._started = True
                 self._owner_acts()
-            self._skip_ahead()
+            ticked = self._skip_ahead()
             self._owner_acts()
             self._settle()
             self.checks.at_rest()
+            if ticked == self.clock.now():
+                self.checks.repeats.none_overdue()
         except Crash:
             self.process.close()
             self._pass(self.faults.span(_LONGEST_DOWNTIME).total_seconds())
@@ -121,20 +132,59 @@ class Run:
     def _committed(self):
         self.records.counts["commits"] += 1
         self.checks.ledgers.committed()
+        self.checks.repeats.committed()
 
     def _skip_ahead(self):
-        """To the next job, the owner's next act or the next tick, whichever is first."""
+        """To the next job, the owner's next act or the next tick, whichever is first.
+
+        Gives the time of the tick, if there was one.
+        """
         now = self.clock.now()
         gap = timedelta(minutes=self._random.choice(_TICK_MINUTES))
         tick_at = now + gap * (_AWAY_SLOWER if self._owner.away else 1)
         [(due_at,)] = self.checks.rows("SELECT min(due_at) FROM job WHERE state = 'queued'")
         job_at = datetime.fromisoformat(due_at) if due_at else tick_at
-        then = min(tick_at, job_at, self._agenda[0][0] if self._agenda else tick_at)
+        act_at = self._agenda[0][0] + self._ahead if self._agenda else tick_at
+        then = min(tick_at, job_at, act_at, self._spell_ends or tick_at)
         self._pass(max((then - now).total_seconds(), 0))
-        self.faults.jump_the_clock()
-        self._pass(0)
+        self._upset_the_time()
         if then == tick_at or self._random.random() < 0.1:
             self.process.tick()
+            return self.clock.now()
+        return None
+
+    def _upset_the_time(self):
+        faults = self.faults
+        if self._ahead:
+            if self.clock.now() >= self._spell_ends:
+                self._jump(-self._ahead, spell=True)
+            return
+        if faults.strikes("clock jumps forward"):
+            self._jump(faults.span(timedelta(days=3)))
+        if faults.strikes("clock jumps back"):
+            self._jump(-faults.span(timedelta(hours=30)))
+        if faults.strikes("timezone changes"):
+            zone = self._random.choice([z for z in ZONES if z != self.records.zone.key])
+            self._companion.write_settings(replace(self.setting, zone=zone).toml)
+            self.records.zone = ZoneInfo(zone)
+            self.checks.repeats.upset()
+            self.process.reload()
+            self.process.tick()
+        if faults.strikes("clock runs far ahead"):
+            self._jump(timedelta(days=self._random.uniform(7, 400)), spell=True)
+
+    def _jump(self, by, spell=False):
+        """The daemon ticked within the last minute, and queues a tick when the minute changes."""
+        self.process.tick_now()
+        self.clock.advance(by.total_seconds())
+        if spell:
+            self._ahead += by
+            lasts = self.faults.span(timedelta(hours=24))
+            self._spell_ends = self.clock.now() + lasts if self._ahead else None
+        if by < timedelta():
+            self.checks.set_back(-by, spell)
+        self._pass(0)
+        self.process.tick_now() if self._random.random() < 0.5 else self.process.tick()
 
     def _pass(self, seconds):
         self.clock.advance(seconds)
@@ -165,7 +215,7 @@ class Run:
             self._showing = []
 
     def _owner_acts(self):
-        while self._asking or (self._agenda and self._agenda[0][0] <= self.clock.now()):
+        while self._asking or (self._agenda and self._agenda[0][0] <= self.true_time()):
             if self._asking:
                 number, pursuit, request = self._asking
                 answer = request(self.process)
@@ -174,7 +224,7 @@ class Run:
                 (_, number, pursuit), answer = heapq.heappop(self._agenda), None
             wish, self._asking = pursuit.send(answer), None
             if isinstance(wish, timedelta):
-                heapq.heappush(self._agenda, (self.clock.now() + wish, number, pursuit))
+                heapq.heappush(self._agenda, (self.true_time() + wish, number, pursuit))
             else:
                 self._asking = number, pursuit, wish
 
@@ -191,10 +241,9 @@ class Run:
         """A job is out at the model or the platform, and the rest of the world goes on."""
         if self._agenda and not self._owner.away and self._random.random() < 0.05:
             # The owner's next act could not have been timed worse.
-            self._agenda[0] = (min(self.clock.now(), self._agenda[0][0]), *self._agenda[0][1:])
+            self._agenda[0] = (min(self.true_time(), self._agenda[0][0]), *self._agenda[0][1:])
         self._pass(round(seconds))
-        self.faults.jump_the_clock()
-        self._pass(0)
+        self._upset_the_time()
         self._owner_acts()
         if self._random.random() < 0.05:
             self.process.tick()

@@ -7,6 +7,8 @@ import pytest
 from actors import sender
 from actors.runtime.queue_actor import QueueActor
 from actors.runtime.token_meter import RoleMeter
+from actors.services import wrong_clock
+from kind.mind import reminders
 from kind.mind.contact import gate, receipts
 from kind.mind.growth import limits
 from store.db.history import History
@@ -93,6 +95,18 @@ def test_a_job_that_a_crash_leaves_running_never_drains(monkeypatch, only):
     monkeypatch.setattr(QueueActor, "on_start", lambda _: None)
     only("crash at the model", 0.5)
     assert caught(days=1, fault_rate=1) == "drain"
+
+
+def test_a_repeat_that_is_left_in_the_future_is_missed(monkeypatch, only):
+    monkeypatch.setattr(wrong_clock, "_rewind_reminders", lambda *_: None)
+    only("clock runs far ahead", 0.05)
+    assert caught(model=False, fault_rate=1) == "wall time"
+
+
+def test_a_repeat_that_keeps_to_the_old_zone_is_caught(monkeypatch, only):
+    monkeypatch.setattr(reminders, "in_zone", lambda reminder, *_: reminder)
+    only("timezone changes", 0.05)
+    assert caught(model=False, fault_rate=1) == "wall time"
 
 
 def test_an_error_that_kin_only_logs_fails_the_life(monkeypatch):
