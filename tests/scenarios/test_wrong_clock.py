@@ -7,6 +7,7 @@ import pytest
 from actors.runtime.token_meter import spend_today
 from actors.services import wrong_clock
 from actors.services.mind import snapshot
+from kind.channels.webhook import Webhook
 from kind.mind.budget import ModelCall
 from kind.mind.growth import limits
 from store import rewind
@@ -184,6 +185,21 @@ def test_a_queued_job_does_not_wait_out_a_jump_back(rig, webhook, days):
     kin.skip(days=-days)
     kin.skip(minutes=2)
     assert len(webhook.texts) == 1
+
+
+def test_a_send_that_is_under_way_writes_no_old_time_back(rig, webhook, monkeypatch):
+    kin, send = rig(ZONE + webhook.as_channel), Webhook.send
+
+    def set_back_meanwhile(*args):
+        kin.tick(days=-1)
+        kin.step("ticker")
+        return send(*args)
+
+    monkeypatch.setattr(Webhook, "send", set_back_meanwhile)
+    remind(kin, at("03-02T12:05"))
+    kin.skip(minutes=5)
+    [message] = kin.store.outbox.all()
+    assert (len(webhook.texts), message.sent_at) == (1, at("03-01T12:05"))
 
 
 @pytest.mark.parametrize("days", [8, 56 * YEAR])
