@@ -156,11 +156,16 @@ def restarted(
         return made(rrule=rrule, calendar=calendar)
 
     moved = without(dropped)
-    one_day = len(rule.weekdays) + len(set(rule.month_days) - {-1} or rule.month_days) == 1
     first = next(expansion.times(moved.rule or rule, start, start), start)
-    if one_day and first.date() != start.date() and len(rule.months) <= 1:
+    if on_one_day(rule) and first.date() != start.date():
         return without(dropped | {"BYDAY", "BYMONTHDAY", "BYMONTH", "BYSETPOS"})
     return moved
+
+
+def on_one_day(rule: Rule) -> bool:
+    """Whether a repeat falls on one day of each week, month or year."""
+    days = len(rule.weekdays) + len(set(rule.month_days) - {-1} or rule.month_days)
+    return days == 1 and len(rule.months) <= 1
 
 
 def _times_left(reminder: Reminder, zone: ZoneInfo) -> int:

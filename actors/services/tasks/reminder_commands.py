@@ -12,7 +12,7 @@ from kind.judge.rules import RulesJudge
 from kind.judge.rules import reminder_changes as changes
 from kind.judge.rules import reminders as cues
 from kind.mind.outbox import MessageKind
-from kind.mind.reminders import Reminder, ReminderState, duplicate, moment, timing
+from kind.mind.reminders import Reminder, ReminderState, duplicate, moment, on_one_day, timing
 from kind.mind.sources import Role, Source
 from kind.mind.text.words import language_of
 from kind.mind.times.schedule import Doubt, Unclear
@@ -68,6 +68,11 @@ _NONE = Phrase("现在没有设好的提醒", "No reminder is set")
 _WHICH_TO_CANCEL = Phrase(
     "还没取消。是哪一个？比如说“取消{text}的提醒”",
     "Nothing is cancelled yet. Which one? Say “cancel the reminder to {text}”, for example",
+)
+_NOT_PARTLY = Phrase(
+    "还没改。重复的提醒，我只能跳过或挪动下一次，或者整个取消再重设",
+    "Nothing is changed. With a repeat, I can skip or move only its next time, "
+    "or you can cancel it and set a new one",
 )
 _WHICH_TO_MOVE = Phrase(
     "还没改。是哪一个？比如说“把{text}的提醒改到九点”",
@@ -156,7 +161,12 @@ class _Chat:
                 return None
             self.evidence = [earlier, *answers]
             self._language = language_of(earlier.text, self._language)
-            return cues.request(asked, self._now, [self._words(each) for each in answers])
+            request = cues.request(asked, self._now, [self._words(each) for each in answers])
+            snoozes = changes.parse_snooze(asked, self._now) is not None
+            if request and snoozes and (fired := reminders.last_fired(self._world)):
+                self._cite([fired])
+                return request._replace(text=fired.text, routine=fired.routine)
+            return request
         return None
 
     def _list(self) -> list[str]:
@@ -169,6 +179,8 @@ class _Chat:
         choice = changes.parse_cancellation(self._text, active, self._now)
         if choice is None:
             return []
+        if choice.partly:
+            return [_NOT_PARTLY.say(self._language)]
         if not choice.chosen:
             return self._which(_WHICH_TO_CANCEL, choice.matching or active)
         said = []
@@ -189,6 +201,8 @@ class _Chat:
         if not (active or move.name):
             return []
         choice = changes.choose(move.name, active, self._now)
+        if choice.partly:
+            return [_NOT_PARTLY.say(self._language)]
         if len(choice.chosen) != 1:
             return self._which(_WHICH_TO_MOVE, choice.matching or active)
         [reminder] = choice.chosen
@@ -196,9 +210,11 @@ class _Chat:
             at, once = changes.new_time(move, reminder.due_at, self._now)
         except Unclear:
             return self._confirm(_NOT_MOVED, reminder)
-        moved = reminders.move(
-            reminder, at, self._source, RulesJudge.name, self._world, once=once or choice.once
-        )
+        once, rule = once or choice.once, reminder.rule
+        several_days = rule and (rule.weekdays or rule.month_days) and not on_one_day(rule)
+        if several_days and not once and changes.names_a_day(move, self._now):
+            return [_NOT_PARTLY.say(self._language)]  # which of 每周一三五 moves to 周二?
+        moved = reminders.move(reminder, at, self._source, RulesJudge.name, self._world, once=once)
         return self._confirm(_MOVED, moved)
 
     def _snooze(self) -> list[str]:

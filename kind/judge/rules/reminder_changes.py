@@ -50,6 +50,7 @@ _MOVE = tuple(
         r" (?:(?P<later>back)|(?P<earlier>forward|up)) (?:by )?(?P<time>.+)",
         r"(?P<later>postpone|delay) (?P<name>it|that|.*\breminder\b.*) (?:by|for) (?P<time>.+)",
         r"make (?P<name>it|that) (?P<time>.+)",
+        r"(?P<name>)(?:(?:no|actually|sorry|i meant?)\b|不对|说错了|我是说)[, ]*是?(?P<time>.+)",
     )
 )
 _SNOOZE = tuple(
@@ -69,6 +70,7 @@ class Choice(NamedTuple):
     chosen: list[Reminder]  # several only if the owner said all
     matching: list[Reminder]
     once: bool  # a day was named, so later repeats stay
+    partly: bool = False  # it is about some times of a repeat, and not just the next
 
 
 class Move(NamedTuple):
@@ -99,10 +101,36 @@ def choose(said: str, pending: Sequence[Reminder], now: datetime) -> Choice:
     terms = scan(said, now.date())
     name = COURTESY.sub(" ", _NOT_A_NAME.sub(" ", _ALL.sub(" ", without(said, terms))))
     found, when = _named(name, pending), reading.when(said, now)
-    once = not repeats(terms) and any(isinstance(term.meaning, Day) for term in terms)
+    once = not repeats(terms) and any(map(_is_one_day, terms))
+    named = found
     if when:
         found = [each for each in found if _falls(each.due_at.astimezone(now.tzinfo), when, once)]
-    return Choice(found if len(found) == 1 or _ALL.search(said) else [], found, once)
+    found = [each for each in found if all(_covers(term, each, now) for term in terms)]
+    partly = not found and any(each.rule for each in named) and any(map(_is_of_days, terms))
+    return Choice(found if len(found) == 1 or _ALL.search(said) else [], found, once, partly)
+
+
+def _is_of_days(term: Term) -> bool:
+    meaning = term.meaning
+    return isinstance(meaning, Day) or (isinstance(meaning, Lasting) and not meaning.length.time)
+
+
+def _is_one_day(term: Term) -> bool:
+    return isinstance(day := term.meaning, Day) and day.single and "," not in day.rule
+
+
+def _covers(term: Term, reminder: Reminder, now: datetime) -> bool:
+    """Whether words for several days, as 下周 or "on weekends", take in the whole reminder."""
+    day = term.meaning
+    if not _is_of_days(term) or term.words in plain(reminder.text):
+        return True
+    if not isinstance(day, Day) or term.role:
+        return False
+    if _is_one_day(term):
+        return True
+    if reminder.rrule:
+        return day.rule in reminder.rrule.split(";")
+    return day.first <= reminder.due_at.astimezone(now.tzinfo).date() < day.end
 
 
 def parse_move(written: str, now: datetime) -> Move | None:
@@ -113,6 +141,10 @@ def parse_move(written: str, now: datetime) -> Move | None:
         if name or told(said["time"], now):
             return Move(name, said["time"], direction)
     return None
+
+
+def names_a_day(move: Move, now: datetime) -> bool:
+    return any(isinstance(term.meaning, Day) for term in told(move.time, now))
 
 
 def new_time(move: Move, due_at: datetime, now: datetime) -> tuple[datetime, bool]:

@@ -34,7 +34,7 @@ _POLITE = (
     r"|at|on|in|the|for|about|around|of|starting|from|again|o'?clock)\b"
 )
 COURTESY = re.compile(rf"{_POLITE}|[\W_]")
-_JOINS = re.compile(rf"(?:{_POLITE}|[和跟与、各(),\s@])*")
+_JOINS = re.compile(rf"(?:(?!about the )(?:{_POLITE})|[和跟与、各(),\s@])*")
 _STOP = re.compile(r"[,;!?。\n~]|(?<![ap]\.m)\.(?!\w)")
 _CLOSING = re.compile(
     r"(?:[\s)吧哦呀啊哈吗]|好吗|\b(?:please|pls|thanks|sharp|ok)\b)*(?:[,;.!?。\n~]|$)"
@@ -52,13 +52,14 @@ _BENDS_BEFORE = re.compile(
 )
 _BENDS_AFTER = re.compile(
     r" ?(?:[以之]?[前后]|[\d多几]|[一二三四五六七八九十]+(?=$|\W|提醒)|或者?|还是|那周"
-    rf"|[一-鿿]{{2}}时间|[-:/]\d|(?:or|before|after|ish)\b|to (?:\d|{WORD}\b)"
+    rf"|[一-鿿]{{2}}时间|[-:/]\d|(?:or|before|after|ish)\b|(?:to|and) (?:\d|{WORD}\b)"
     r"|(?!to\b|some\b)[a-z]+ time\b|(?!just|test|post)[a-z]{1,2}[sd]t\b)"
 )
 # Words of time that no form has read. These can change when a reminder is due, wherever they stand.
 _UNREAD = re.compile(
     r"每[^\s,。]{0,3}|隔[天周月日]|[农阴]历\S{0,4}|除了\S{0,4}|\S{0,4}除外|节假日|[上中下]旬|[月年周][初中底末]"
     r"|\b(?:except|unless|until|excluding|biweekly|twice|holidays)\b(?: \w+)?"
+    r"|\b(?:daily|weekly|monthly|recurring|repeating)(?= reminder| alarm)"
     r"|(?<![\d.])\d\d?/\d\d?(?![\d/]| (?:of|cup|tsp))"
 )
 # And these, where the time is expected.
@@ -66,10 +67,22 @@ TIMELIKE = re.compile(
     r"[\d点时天周月年节晚早午夜旬]|[后前完一两二三四五六七八九十百]$|^等|^到|[下上放][班课学]|醒来|起床|睡|出门|回家"
     r"|\b(?:when|after|before|once|later|soon|next|sometime|tonight)\b"
 )
-_DATELIKE = re.compile(
-    rf"\b(?:(?:on|the) {ORDINAL}|next \w+|after next|(?:on|at|by) (?:easter|thanksgiving|payday)"
-    r"|on my \w+|in (?:a|\d+) \w+|(?:day|week|night) (?:before|after|of))\b"
+_FEASTS = (
+    "easter|thanksgiving|payday|diwali|deepavali|holi|eid|ramadan|hari raya|vesak|hanukkah"
+    "|passover|yom kippur|rosh hashanah|purim|nowruz|qingming|new year'?s"
 )
+_DATELIKE = re.compile(
+    rf"\b(?:(?:on|the) {ORDINAL}|next \w+|after next|(?:on|at|by) (?:{_FEASTS})"
+    r"|on (?:[\w'.]+ ){0,3}(?:(?:birth)?day|eve|anniversary|festival)"
+    r"|(?:when|once|after) (?:i|we)(?:'m|'re| am| are| get| come) back"
+    r"|on my \w+|in (?:a|\d+) \w+|(?:day|week|night) (?:before|after|of))\b"
+    r"|\w{0,6}(?:[那当]天|[母父]亲节|清明节?|冬至|立[春夏秋冬])(?=,)"
+)
+# Before a period, these mean some day of it.
+_SOME_DAY_OF = re.compile(
+    r"\b(?:(?:over|at|on|during) the|(?:end|start|beginning|middle) of(?: the)?) $"
+)
+_SECOND_THOUGHT = re.compile(r"(?<=[,.。 ])(?:(?<=[,.] )(?:actually|i meant?)\b|我是说).*")
 # A reminder this long before an event is surely meant for the event's own day.
 _SAME_OCCASION = timedelta(hours=8)
 
@@ -113,7 +126,7 @@ def choose(text: str, terms: Sequence[Term], cue: tuple[int, int], now: datetime
         if any(term in taken for term in run.terms):
             unread += _bent(text, run, cue)
     bare = without(text, terms)
-    unread += _UNREAD.findall(bare)
+    unread += _UNREAD.findall(bare) + _SECOND_THOUGHT.findall(text, cue[1])
     if not _has(taken, Day, Offset, Every):
         unread += _DATELIKE.findall(bare)
     event = _terms([run for run in runs if run.end <= cue[0] and run not in head])
@@ -171,6 +184,8 @@ def _out_of_place(text: str, run: Run, cue_end: int, taken: list[Term], timed: b
     lead, words = text[cue_end : run.start], text[run.start : run.end]
     clause = _STOP.split(lead)[-1]
     if timed:
+        if (some := _SOME_DAY_OF.search(lead)) and _has(run.terms, Day):
+            return [] if _has(taken, Day, Offset) else [some[0] + words]
         # 每天七点叫我，周末九点
         other_days = clause != lead and schedule.repeats(taken) and _has(run.terms, Day)
         return [words] if other_days else []
@@ -197,6 +212,8 @@ def _from_errand(text: str, run: Run, cue_end: int, taken: list[Term], timed: bo
     ]
     if apart or (closes and repeating and not _has(terms, Clock, Part, Shift, Offset)):
         return terms
+    if closes and lead.endswith(" in the ") and any(map(_is_bare_hour, taken)):
+        return [term for term in terms if isinstance(term.meaning, Part)]  # "at 8 ... morning"
     if (_OF_ERRAND.search(lead) and not _has(terms[:1], Lasting)) or _OWNS.match(text, run.end):
         return []
     if not timed:
@@ -208,6 +225,10 @@ def _from_errand(text: str, run: Run, cue_end: int, taken: list[Term], timed: bo
     if english and not _has(taken, Day, Offset) and not _has(terms, Clock, Shift, Offset):
         return terms  # "remind me at 6 to call mum tomorrow"
     return [term for term in terms if isinstance(term.meaning, Zone) and not _has(terms, Clock)]
+
+
+def _is_bare_hour(term: Term) -> bool:
+    return isinstance(clock := term.meaning, Clock) and not (clock.fixed or clock.part)
 
 
 def _is_never_errand(term: Term) -> bool:

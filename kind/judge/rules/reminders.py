@@ -14,7 +14,7 @@ from kind.judge.rules.matching import Passage, plain
 from kind.judge.rules.reminder_times import COURTESY, TIMELIKE, Chosen
 from kind.mind.times.scan import scan, without
 from kind.mind.times.schedule import Doubt, Schedule, Unclear, schedule
-from kind.mind.times.terms import Clock, Day, Every, Offset, Part, Shift, Term
+from kind.mind.times.terms import Clock, Day, Every, Nonsense, Offset, Part, Shift, Term
 
 LONGEST = 300  # a longer message is no plain request
 
@@ -24,16 +24,26 @@ _CUE = re.compile(
     r"|(?:(?<=[点半分后])|(?<=记得))提醒(?![我你他她了过的改取删推提都])(?:一下)?"
     r"|(?:设置?|定|订|加)一?[个下]?(?:提醒|闹钟|(?=.{2,20}的(?:提醒|闹钟)))|^reminder ?:"
     r"|\bi (?:need|want|would like) a reminder\b|\b(?:ping|nudge|alert) me(?= (?:at|in) \d)"
-    r"|\bremind me\b"
+    r"|\b(?:tell|text|message) me(?= at \d)|(?<=you mind )reminding me\b|\bremind (?:me|us)\b"
     r"(?! (?:what|who|why|how|where|when (?:is|was)|again\W*$))"
-    r"|\b(?:set|add|create|give|send) (?:me )?(?:a reminder|an alarm)\b|\bwake me(?: up)?\b"
+    r"|\b(?:set(?: up)?|add|create|make|give|send) (?:me )?(?:an? )?"
+    r"(?:(?:daily|weekly|monthly|recurring|repeating) )?(?:reminder|alarm)\b"
+    r"|\bset a timer\b|\bwake me(?: up)?\b"
     r"|\bdon't let me forget\b|(?:[跟对和给]我(?:说|道)一?[声句]?|\b(?:say|wish me|tell me) )"
     r"(?P<greeting>[早午晚]安|早上好|good ?(?:morning|night))(?: to me)?"
 )
-_PLEA = re.compile(r"(?<![不还我他她])(?:记得|别忘[了记]|麻烦你?|请你?|到时候)\s*$")
+_PLEA = re.compile(
+    r"(?:(?<![不还我他她])(?:记得|别忘[了记]|麻烦你?|请你?|到时候)|\b(?:so|please))\s*$"
+)
+# Ways to open a request, which say nothing of who or when.
+_OPENER = re.compile(
+    r"宝[贝宝]|亲爱的|我(?:想|要|希望|需要)[让请]?你|我?怕我?忘[了记]|顺便|另外|还有|然后"
+    r"|\b(?:(?:i(?: need| want|'d like| would like) you|don't forget|(?:be|make) sure|remember) to"
+    r"|you mind|(?:if|in case) i forget|btw|by the way|actually|yeah|yes|now|babe|honey|dear)\b"
+)
 # Who or what else may remind someone, and the words that tell of reminding without asking for it.
 _NOT_ASKING = re.compile(
-    r"闹钟|手机|系统|医生|老师|谢谢|多亏|幸好|[没不别][有用要必]?再?\s*$|怎么|为什么|谁"
+    r"闹钟|手机|系统|医生|老师|谢谢|多亏|幸好|刚才|[没不别][有用要必]?再?\s*$|怎么|为什么|谁"
     r"|\b(?:they|it|this|that|don't|didn't|not|never|why|who|to|will|always)\s*$"
 )
 _WAKING = re.compile(r"起床|叫醒|喊醒|闹钟|\bwake\b|\bget up\b|\balarm\b")
@@ -121,7 +131,7 @@ def _lead(passage: Passage, cue: re.Match[str], terms: list[Term], now: datetime
     """Returns any unread time before the cue, such as 下班后, or None if Kin is not being asked."""
     first = passage.at(*cue.span()).first
     lead = without(passage.text, terms)[first : cue.start()]
-    lead = re.sub("(?<= )[和跟与各](?= |$)", " ", lead)
+    lead = _OPENER.sub(" ", re.sub("(?<= )[和跟与各](?= |$)", " ", lead))
     own = [term for term in terms if first < term.end <= cue.start()]
     if not (COURTESY.sub("", lead) or "谢" in lead):
         return ""
@@ -132,12 +142,18 @@ def _lead(passage: Passage, cue: re.Match[str], terms: list[Term], now: datetime
     if _PLEA.search(lead) or any(isinstance(term.meaning, Shift) for term in own):
         return last if timelike else ""
     past = any(isinstance(t.meaning, Day) and t.meaning.end <= now.date() for t in own)
-    if past or _NOT_ASKING.search(lead) or tables.grammar().others.occurs(lead):
+    someone = tables.grammar().others.occurs(lead) and not re.search("生日|纪念日", lead)
+    if past or someone or _NOT_ASKING.search(lead):
         return None
     if timelike or any(isinstance(term.meaning, Day | Every) for term in own):
         # With an hour it is an event, as in 明天三点开会提醒我. Without, it may be the time itself.
         return "" if not timelike and _is_event(own, passage.text[first : cue.start()]) else last
-    return "" if own and _is_event(own, passage.text[first : cue.start()]) else None
+    if own and _is_event(own, passage.text[first : cue.start()]):
+        return ""
+    # 冬至晚上六点提醒我: with an hour it may well be a request, so it gets an answer.
+    timed = any(isinstance(term.meaning, Clock | Offset) for term in terms)
+    plain_cue = re.match("提醒|remind me(?! of| that)", passage.text[cue.start() :])
+    return last if timed and plain_cue and last else None
 
 
 def _is_event(terms: list[Term], lead: str) -> bool:
@@ -147,6 +163,9 @@ def _is_event(terms: list[Term], lead: str) -> bool:
 def _answered(chosen: Chosen, answer: list[Term]) -> Chosen:
     """Puts an answer's terms in the place of the request's own of the same kind."""
     kinds: set[type] = {type(term.meaning) for term in answer}
+    if kinds == {Every} and any(isinstance(term.meaning, Nonsense) for term in chosen.terms):
+        kept = [term for term in chosen.terms if not isinstance(term.meaning, Nonsense)]
+        return chosen._replace(terms=kept + answer)  # 每三天, for the 每隔两天 that was not read
     if kinds & {Offset, Every} or (chosen.unread and Day in kinds and Clock in kinds):
         kept = [term for term in chosen.terms if isinstance(term.meaning, Every)]
         return Chosen(answer if kinds & {Offset, Every} else kept + answer, [])

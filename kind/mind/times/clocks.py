@@ -9,7 +9,7 @@ from kind.mind.times.terms import Clock, Form, Match, Part, Today, Zone, always,
 
 _PARTS = {
     "凌晨": Part.SMALL_HOURS,
-    r"一大早|早上|早晨|清晨|一早|(?<=每)早|早(?= ?[\d五六七八九十])": Part.MORNING,
+    r"一大早|早上|早晨|清晨|一早(?!上)|(?<=每)早|早(?= ?[\d五六七八九十])": Part.MORNING,
     "上午|morning": Part.FORENOON,
     "中午|lunchtime": Part.NOON,
     "下午|afternoon": Part.AFTERNOON,
@@ -41,7 +41,11 @@ _AFTER_HOUR = (
     r"(?=\W*$|[,.!?;] | (?:to(?:day|night|morrow)?|tmrw?|on|in|this|next|the|and|or|with|so|that"
     r"|about|for|every|each|daily|until|starting|except|please|sharp|remind|instead|[a-z]+days?)\b)"
 )
-_ZH_MINUTE = rf"(?P<minute>半|[一三]刻|{ZH}(?![面模起个场次份杯片粒颗件定下块]))"
+# A single digit is a minute only with 分, 零 or 过: 八点三楼 is at eight, on the third floor.
+_ZH_MINUTE = (
+    r"(?P<minute>半|[一三]刻|(?:(?<=过)|(?![一二两三四五六七八九1-9](?![十\d]| ?分)))"
+    rf"{ZH}(?![十面模起个场次份杯片粒颗件定下块]|公里))"
+)
 _ZH_CLOCK = (
     rf"(?:{_PART} ?)?(?:差(?P<by>一刻|{ZH})分?钟?)?(?P<hour>{ZH}) ?(?:点|(?<=\d)时)"
     rf"(?:差(?P<short>一刻|{ZH})分?钟?|过? ?{_ZH_MINUTE}分?)?[钟整]?(?<!整(?=理))"
@@ -132,7 +136,7 @@ FORMS: list[Form] = [
     (en(f"{_PAST}?{_HOUR}{_MINUTE}(?: o'?clock)?{_IN_PART}"), _clock),
     (en(f"{_HOUR} o'?clock"), _clock),
     (en(f"{_PAST}{_HOUR}") + _AFTER_HOUR, _clock),
-    (r"(?:(?<=\bat )|(?<=\baround )|(?<=@))" + _HOUR + _MINUTE + _AFTER_HOUR, _clock),
+    (rf"(?:(?<=\bat )|(?<=\baround )|(?<=@)|(?<=alarm for )){_HOUR}{_MINUTE}{_AFTER_HOUR}", _clock),
     (en("(?:12 )?(?P<named>noon|midday|midnight)"), _clock),
     (f"从?(?P<first>{_MARKED}) ?(?:[到至~–-]|to|until) ?(?P<last>{_MARKED})(?:之间)?", _range),
     (rf"(?<![\d:-])(?P<first>\d\d?) ?[到至~–-] ?(?P<last>{_MARKED})", _range),

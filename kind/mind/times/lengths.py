@@ -97,6 +97,7 @@ FORMS: list[Form] = [
     (f"(?:还有|再?过){_L}", _from_now),
     (en(f"(?:in|after) (?:about |another )?{_L}(?:'?s?'? time| from now)?"), _from_now),
     (en(f"{_L} from now"), _from_now),
+    (en(f"(?<=a timer )for {_L}"), _from_now),
     (
         "[待等过]一?会儿?|等一?下|一会儿|" + en("in a (?:bit|moment|(?:little )?while)"),
         always(_SHORTLY),

@@ -24,9 +24,11 @@ def _every(match: Match, today: Today) -> Every:
     minutes, seconds = divmod(step.roughly, timedelta(minutes=1))
     if step.vague or seconds or not minutes or (step.months and (step.days or step.time)):
         raise ValueError("no such repeat")
+    if said.get("gap") and step.time and not match[0].startswith("每"):
+        raise ValueError("隔半小时 may be only once")
     if said.get("gap") and step.days and not step.time:
-        # 每隔一天 skips a day, but by 每隔两天 some mean every second day and some every third.
-        if step.days % 7 and step.days > 1:
+        # 每隔一天 skips a day, and 每隔三天 is every third. 每隔两天 is used in both ways.
+        if step.days == 2:
             raise ValueError("it could be either")
         step = step.times(2 if step.days in (1, 7) else 1)
     if step.time:

@@ -76,6 +76,11 @@ class _Said:
     def has(self, kind: type) -> bool:
         return any(isinstance(term.meaning, kind) for term in self.left)
 
+    def between_clocks(self, *kinds: type) -> bool:
+        clocks = [term.start for term in self._all if isinstance(term.meaning, Clock)] or [0]
+        others = (term.start for term in self._all if isinstance(term.meaning, kinds))
+        return any(min(clocks) < start < max(clocks) for start in others)
+
     def unclear(self, *kinds: type, doubt: Doubt = Doubt.WORDS) -> Unclear:
         return Unclear(doubt, *(t.words for t in self._all if isinstance(t.meaning, kinds)))
 
@@ -132,6 +137,8 @@ def _once(said: _Said, now: datetime, waking: bool) -> Schedule:
     if day and there.date() != now.date() and not day.rule:
         raise said.unclear(Day, Zone, doubt=Doubt.AMBIGUOUS)  # whose tomorrow?
     minutes = _minutes(said, clock, part, day, waking)
+    if waking and minutes is None and day and day.first != now.date():
+        raise said.unclear(Clock, doubt=Doubt.AMBIGUOUS)  # at three: an early flight, or a nap?
     at = _on(day, clock, minutes, there) if day else _soonest(said, clock, minutes, there)
     at = at.astimezone(now.tzinfo)
     return Schedule(moved(at, shift.length) if shift else at)
@@ -194,6 +201,12 @@ def _soonest(said: _Said, clock: Clock, minutes: int | None, now: datetime) -> d
 
 def _repeating(said: _Said, now: datetime, waking: bool) -> Schedule:
     everies, named = said.every(Every), said.every(Day)
+    if named and said.between_clocks(Day, Every):
+        raise Unclear(Doubt.SEVERAL)  # Monday at nine and Friday at five
+    if any(day.end <= now.date() for day in named):
+        raise said.unclear(Every, Day)  # "every last Friday"
+    if not everies and _runs_for_days(said, named):
+        named, everies = [named[0]._replace(rule="")], [Every("DAILY")]
     # "Every day" adds nothing beside 每两小时, nor a bare "every" beside anything.
     everies = [e for e in everies if e != Every(None)] or everies
     everies = [e for e in everies if e != Every("DAILY")] or everies
@@ -233,6 +246,13 @@ def _repeating(said: _Said, now: datetime, waking: bool) -> Schedule:
     return Schedule(first, ";".join(filter(None, (*parts, ending))), calendar)
 
 
+def _runs_for_days(said: _Said, named: list[Day]) -> bool:
+    """Whether the one day named is only the first of several: 周三八点，连续三天."""
+    lengths = [term.meaning.length for term in said.left if isinstance(term.meaning, Lasting)]
+    one = len(named) == 1 and named[0].single and not (named[0].habit or "," in named[0].rule)
+    return one and any(length.days % 7 for length in lengths)
+
+
 def _days_of(said: _Said, every: Every, named: list[Day]) -> Day | None:
     """Returns the days that the repeat falls on, as one."""
     ruled = [day for day in named if day.rule]
@@ -250,7 +270,7 @@ def _frequency(said: _Said, every: Every, day: Day | None) -> str:
     """Returns how often it repeats, which must suit the days: 每周 goes with no date."""
     if day is None:
         if every.frequency is None:
-            raise said.unclear(Every)
+            raise said.unclear(Every, Lasting)
         return every.frequency
     if days.weekdays(day.rule):
         suits = ["WEEKLY", "DAILY", *_WITHIN_A_DAY]

@@ -94,6 +94,63 @@ def test_the_one_that_has_just_gone_off_is_snoozed(rig):
     assert texts(kin, "reminder") == ["到点啦：关火"] * 2
 
 
+def test_a_snooze_whose_hour_comes_later_keeps_its_text(rig):
+    kin = rig()
+    kin.chat("半小时后提醒我关火")
+    kin.skip(minutes=30)
+    kin.chat("明天早上再提醒我")
+    assert answer(kin, "八点") == "好，明天 08:00 提醒你：关火"
+
+
+@pytest.mark.parametrize(
+    ("said", "at"),
+    [
+        ("no, 10", "03-03 10:00"),
+        ("不对，是十点", "03-03 10:00"),
+        ("actually Friday", "03-06 09:00"),
+    ],
+)
+def test_a_time_is_corrected_just_after_it_is_set(rig, said, at):
+    kin = rig()
+    kin.chat("remind me tomorrow at 9 to pay rent")
+    assert "pay rent" in answer(kin, said)
+    assert due(kin) == [at]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "下周别提醒我吃药了",
+        "周末不用提醒我吃药",
+        "这三天不用提醒我吃药",
+        "周五不用提醒我吃药了",
+        "don't remind me to 吃药 on weekends",
+        "stop reminding me to 吃药 until Friday",
+        "把吃药的提醒改到周二",
+    ],
+)
+def test_a_change_to_some_days_of_a_repeat_is_declined(rig, said):
+    kin = rig()
+    kin.chat("每周一三五早上八点提醒我吃药")
+    assert answer(kin, said).startswith(("还没改。重复的", "Nothing is changed"))
+    assert due(kin) == ["03-04 08:00"]
+
+
+def test_a_reminder_may_be_named_by_its_days(rig):
+    kin = rig()
+    kin.chat("每个工作日早上九点提醒我打卡")
+    kin.chat("下周三八点提醒我交表")
+    kin.chat("明天八点提醒我吃药")
+    assert answer(kin, "取消工作日的提醒") == "好，不提醒了：打卡"
+    assert answer(kin, "取消下周的提醒") == "好，不提醒了：交表"
+
+
+def test_a_repeat_is_cancelled_whole_by_its_days(rig):
+    kin = rig()
+    kin.chat("每周六日早上九点提醒我浇花")
+    assert answer(kin, "周末不用提醒我浇花了") == "好，不提醒了：浇花"
+
+
 def test_a_greeting_is_set_as_a_routine(rig):
     kin = rig()
     assert answer(kin, "跟我说晚安") == ""

@@ -61,6 +61,25 @@ Reminder: pay the gas bill tomorrow at 9am | pay the gas bill | 03-03 09:00
 remind me of the meeting at 3pm | the meeting | 03-02 15:00
 remind me at 7am to run every day but Sunday | run | 03-03 07:00 | {WEEKDAYS},SA
 wake me up at 6 |  | 03-03 06:00
+提醒我八点三楼开会 | 三楼开会 | 03-02 20:00
+提醒我八点二十个俯卧撑 | 二十个俯卧撑 | 03-02 20:00
+八点五分提醒我开会 | 开会 | 03-02 20:05
+亲爱的八点提醒我吃药 | 吃药 | 03-02 20:00
+我想让你八点提醒我吃药 | 吃药 | 03-02 20:00
+remind me at 8 to call Bob in the morning | call Bob | 03-03 08:00
+remind me tomorrow at 8 to call Bob in the evening | call Bob | 03-03 20:00
+remind me at 3pm to work on Python | work on Python | 03-02 15:00
+I need you to remind me at 5pm to buy milk | buy milk | 03-02 17:00
+don't forget to remind me at 5pm to buy milk | buy milk | 03-02 17:00
+btw remind me at 5pm to buy milk | buy milk | 03-02 17:00
+would you mind reminding me at 5pm to buy milk | buy milk | 03-02 17:00
+my mum is coming so remind me at 5pm to cook | cook | 03-02 17:00
+set up a reminder for 5pm to buy milk | buy milk | 03-02 17:00
+text me at 5pm to leave | leave | 03-02 17:00
+set a timer for 10 minutes |  | 03-02 12:10
+set an alarm for 7 |  | 03-03 07:00
+每隔三天早上八点提醒我浇花 | 浇花 | 03-03 08:00 | FREQ=DAILY;INTERVAL=3
+周三八点提醒我吃药，连续三天 | 吃药 | 03-04 08:00 | FREQ=DAILY;COUNT=3
 每天晚上十点提醒我睡觉 | 睡觉 | 03-02 22:00 | FREQ=DAILY
 每晚十点提醒我睡觉 | 睡觉 | 03-02 22:00 | FREQ=DAILY
 每早七点叫我 |  | 03-03 07:00 | FREQ=DAILY
@@ -94,7 +113,28 @@ remind me to book a table for 7pm | NO_TIME
 2月30号八点提醒我 | WORDS | 2月30号
 下班后提醒我买菜 | WORDS | 下班后
 三点前提醒我交表 | WORDS | 三点前
-每隔三天八点提醒我浇花 | WORDS | 每隔三天
+每隔两天八点提醒我浇花 | WORDS | 每隔两天
+隔半小时提醒我关火 | WORDS | 隔半小时
+冬至晚上六点提醒我吃饺子 | WORDS | 冬至
+五一早上八点提醒我出门 | WORDS | 五一 一早上八点
+妈妈生日那天早上九点提醒我打电话 | WORDS | 妈妈生日那天
+发工资那天，早上九点提醒我还钱 | WORDS | 发工资那天
+三点提醒我打电话，我是说明天 | WORDS | 我是说明天
+明天八点提醒我吃药，连续三周 | WORDS | 连续三周
+每天八点和周六九点提醒我吃药 | SEVERAL
+remind me every Monday at 9am and Friday at 5pm to log | SEVERAL
+remind me every last Friday at 9am to pay | WORDS | every last friday
+remind me to take pills at 8 and 8 every day | WORDS | 8 and 8
+remind me at 3pm to call on Diwali | WORDS | on diwali
+remind me at 3pm to call mum on Mother's Day | WORDS | on mother's day
+remind me at 3pm to call mum on her birthday | WORDS | on her birthday
+remind me at 9am to pay at the end of next month | WORDS | end of next month
+remind me at 9am to call Bob over the weekend | WORDS | over the weekend
+remind me at 9am to call Bob when I'm back | WORDS | when i'm back
+remind me at 5pm to go, actually make it 6 | WORDS | actually make it 6
+set a daily reminder at 5pm to stretch | WORDS | daily
+remind me tomorrow about the 3pm meeting | NO_TIME
+wake me up tomorrow at 3 | AMBIGUOUS | 3
 remind me after lunch to call | WORDS | after lunch
 remind me on 3/5 at 4pm to pay | WORDS | 3/5
 明天八点提醒我吃药，九点提醒我开会 | SEVERAL
@@ -163,6 +203,9 @@ def test_the_hour_of_asking_settles_a_time_or_leaves_it_in_doubt(hour, said, at)
         "you remind me of my sister",
         "she will remind me at 6pm",
         "don't remind me",
+        "these songs remind me of 3am drives",
+        "I asked Siri to remind me at 5pm",
+        "did you set a reminder for 5pm",
     ],
 )
 def test_talk_of_reminding_is_no_request(said):
@@ -179,6 +222,7 @@ def test_talk_of_reminding_is_no_request(said):
         ("下班后提醒我买菜", ["六点"], "03-02 18:00"),
         ("每两周早上九点提醒我浇花", ["周六"], "03-07 09:00"),
         ("明天考试，晚上八点提醒我复习", ["今天"], "03-02 20:00"),
+        ("每隔两天早上八点提醒我浇花", ["每三天"], "03-03 08:00"),
         ("清明节提醒我扫墓", ["八点"], None),
         ("清明节提醒我扫墓", ["4月5号八点"], "04-05 08:00"),
     ],
