@@ -135,6 +135,10 @@ def new(
     reminder = reminder.replace(rrule=stored, calendar=calendar, zone=zone.key)
     if (due_at := _next(reminder, zone, now)) is None:
         raise Invalid(checks.NEVER.say(language))
+    if not exact and reminder.rule and reminder.rule.count and local <= now:
+        # "Five times" are five still to come, though today's hour is over.
+        first = next(wall for wall, at in _rounds(reminder, zone, now) if at > now)
+        reminder = reminder.replace(wall_at=first.isoformat())
     return reminder.replace(due_at=due_at, repeat=_short_name(reminder))
 
 

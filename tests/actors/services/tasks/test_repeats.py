@@ -36,6 +36,16 @@ def test_a_count_ends_and_a_bad_rule_is_refused_in_the_owners_language(rig):
     assert (fired_at(kin), ahead(kin)) == (["03 08:00", "04 08:00"], [])
 
 
+def test_a_models_count_is_of_times_still_to_come(rig, model):
+    kin = rig(model.settings)
+    how = {"at": "2026-03-02T09:00", "rrule": "FREQ=DAILY;COUNT=3"}
+    model.script("reply", call("set_reminder", text="吃药", **how))
+    kin.chat("接下来三天早上九点提醒我吃药")
+    kin.live(timedelta(hours=21), hours=21)
+    kin.live(timedelta(days=1), days=3)
+    assert fired_at(kin) == ["03 09:00", "04 09:00", "05 09:00"]
+
+
 def test_a_model_sets_a_lunar_date_without_knowing_when_it_falls(rig, model):
     kin = rig(model.settings)
     how = {"rrule": "FREQ=YEARLY;BYMONTH=8;BYMONTHDAY=15", "calendar": "lunar"}
