@@ -192,7 +192,8 @@ def in_zone(reminder: Reminder, zone: ZoneInfo, now: datetime) -> Reminder:
     if rule.within_a_day and not rule.hours:  # "every two hours" keeps its pace
         shift = _wall(reminder.due_at, zone) - _wall(reminder.due_at, old)
         return moved.replace(wall_at=(reminder.start + shift).isoformat())
-    walls = (wall for wall, at in _rounds(reminder, old, reminder.due_at) if at >= reminder.due_at)
+    due = reminder.due_at.replace(microsecond=0)  # 0.1.0 kept fractions, which rounds lack
+    walls = (wall for wall, at in _rounds(reminder, old, due) if at >= due)
     due_at = next(walls, _wall(reminder.due_at, old)).replace(tzinfo=zone).astimezone(UTC)
     if due_at < now < reminder.due_at:  # that hour is over here, though it never came there
         due_at = _next(moved, zone, now) or due_at

@@ -7,7 +7,7 @@ import pytest
 from actors.services.mind.writer import MindWriter
 from kind.client import KinError
 from kind.mind import anniversaries, concerns
-from kind.mind.history import DAEMON
+from kind.mind.history import DAEMON, Cause
 from store import migrations
 from tests.actors.services.tasks.test_reminders import ahead, remind
 from tests.scenarios.steps import at, send, speak_when_able, texts
@@ -76,6 +76,18 @@ def test_a_stored_repeat_gets_the_rule_that_a_new_one_does(rig, repeat, rrule):
         assert old.execute("SELECT rrule FROM reminder").fetchone() == (rrule,)
     new = remind(rig(), "30 08:00", repeat=repeat)
     assert (new["rrule"], new["repeat"]) == (rrule, repeat)
+
+
+def test_a_stored_repeat_with_a_fraction_of_a_second_keeps_its_next_time(rig):
+    kin = rig()
+    made = kin.store.reminders.get(remind(kin, "02 13:00", repeat="daily")["id"])
+    due_at = made.due_at + timedelta(seconds=0.25)
+    stored = made.replace(zone=None, wall_at=f"{made.wall_at}.250000", due_at=due_at)
+    with kin.store.write():
+        kin.store.reminders.save(stored, Cause("set", "", kin.now()))
+    kin.live(hours=1)
+    kin.skip(days=1)
+    assert fired_at(kin) == ["02 13:00", "03 13:00"]
 
 
 @pytest.mark.parametrize(
