@@ -3,6 +3,7 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 from tests.support.fakes.model import FakeModel
@@ -16,6 +17,8 @@ _DAEMON_FIXTURES = {"daemon", "forked_restore", "program"}
 
 def pytest_configure():
     gc.disable()  # what collection imports is no garbage
+    hypothesis.settings.register_profile("untimed", deadline=None)  # speed is for benchmarks
+    hypothesis.settings.load_profile("untimed")
 
 
 def pytest_itemcollected(item):

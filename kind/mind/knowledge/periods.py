@@ -10,7 +10,7 @@ from kind.mind.ranking.forms import plain
 from kind.mind.times.scan import scan
 from kind.mind.times.terms import Day
 
-_YEAR = re.compile(r"(?:in |since )?([12]\d{3})")
+_YEAR = re.compile(r"(?:in |since )?([12]\d{3}) ?年?")
 
 
 def first_day(period: str) -> date:
