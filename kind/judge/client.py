@@ -15,6 +15,7 @@ from kind.judge.connection import Connection
 from kind.judge.errors import ModelError
 from kind.judge.faults import Fault
 from kind.judge.quirks import Body, Quirks
+from kind.judge.short_ids import ShortIds
 from kind.judge.toolbox import Toolbox
 
 REPAIRS = 1
@@ -83,7 +84,11 @@ class ModelClient(Connection):
 
     def ask_about(self, system: str, data: Mapping[str, object], shape: type[M]) -> M:
         """Sends `data` as JSON, and returns the answer validated as `shape`."""
-        return self.ask(system, json.dumps(data, ensure_ascii=False), shape, shape.model_validate)
+        ids = ShortIds("src")
+        briefing = json.dumps(ids.shorten(dict(data)), ensure_ascii=False, separators=(",", ":"))
+        return self.ask(
+            system, briefing, shape, lambda said: shape.model_validate(ids.restore(said))
+        )
 
     def _answer(self, exchange: _Exchange) -> Choice:
         """Runs the model's tool calls, until it gives something else."""

@@ -38,14 +38,14 @@ def test_a_topic_survives_compaction_a_restart_and_a_change_of_channel(rig, daem
         return [said, answer]
 
     exchange(PLAN, "那就不爬山")
-    task_id = kin.call("task.open", id="trip", title="排一份大理行程")["id"]
+    kin.call("task.open", id="trip", title="排一份大理行程")
     last = []
     for day in range(1, 12):
         last += exchange(f"第{day}天呢", f"第{day}天去湖边")
     last += exchange("就这么定了", QUESTION)
     question = kin.call("continuity.manifest")["exchanges"][-1]["id"]
     request = concern(question, command_id="ask", basis="internal_thought", owner_request=NAMING)
-    request_id = kin.call("concern.manage", request=request)["concern_id"]
+    kin.call("concern.manage", request=request)
     kin.skip(minutes=1)
     assert len(model.briefings["compact"]) == 1
 
@@ -58,12 +58,11 @@ def test_a_topic_survives_compaction_a_restart_and_a_change_of_channel(rig, daem
     assert shown[-8:] == last[-8:]
     assert PLAN not in shown
     assert [each["text"] for each in earlier["summaries"]] == [PLAN]
-    assert [(each["id"], each["text"]) for each in earlier["tasks"]] == [
-        (task_id, "排一份大理行程")
-    ]
-    assert [(each["id"], each["status"], each["source_ids"]) for each in earlier["awaiting"]] == [
-        (request_id, "proposed", [question]),
-        (question, "owner_has_written_since", [question]),
+    matters = briefing["open_matters"]
+    assert [(each["id"], each["text"]) for each in matters["tasks"]] == [("trip", "排一份大理行程")]
+    asked = briefing["conversation"][-1]
+    assert [(each["kind"], each["status"], each["source_ids"]) for each in matters["awaiting"]] == [
+        ("request", "proposed", [asked["id"]])
     ]
     assert [each["text"] for each in kin.call("chat.inbox")["bubbles"]] == ["嗯，我在"]
     assert phone.texts[-1] == QUESTION

@@ -24,7 +24,9 @@ def test_a_draft_is_reconsidered_when_the_owner_writes_meanwhile(daemon, model):
     kin.skip(minutes=2)
 
     assert texts(kin) == ["烤糊了也没关系"]
-    assert "面包烤糊了" in [each["text"] for each in model.briefings["draft"][1]["conversation"]]
+    assert "面包烤糊了" in [
+        each.get("text") for each in model.briefings["draft"][1]["conversation"]
+    ]
 
 
 @pytest.mark.parametrize("judge", ["rules", "model"])

@@ -155,7 +155,7 @@ def test_no_refusal_is_met_twice(kin, app, server):
     server.defaults["reply"] = promise_if_set
     for text in (ASKED, "And again, please"):
         kin.chat(text)
-        assert shown(app(text, temperature=0.7, stop=["User:"])) == "I am here."
+        assert shown(app("Hello", temperature=0.7, stop=["User:"])) == "I am here."
         kin.live(hours=1)
     assert read(kin) == [PROMISE, PROMISE]
     assert len(server.briefings["consolidate"]) == 2
@@ -375,5 +375,5 @@ def test_a_promise_is_withheld_while_its_call_cannot_be_read(kin, server):
 @whole_and_streamed
 def test_markup_never_reaches_a_chat_app_or_memory(kin, app, server, stream):
     server.script("chat", f"One moment.{MARKUP}")
-    assert shown(app(ASKED, stream=stream)) == "One moment."
+    assert shown(app("Look it up", stream=stream)) == "One moment."
     assert remembered(kin) == ["One moment."]

@@ -139,6 +139,7 @@ def test_a_pause_is_read_as_people_type_it(cli, daemon):
     daemon(ENGLISH)
     for typed, until in {
         ("1h30m",): "2026-03-02 13:30",
+        ("1month",): "2026-04-01 12:00",
         ("2", "days"): "2026-03-04 12:00",
         ("３小时",): "2026-03-02 15:00",
         ("--until", "9:00"): "2026-03-03 09:00",
@@ -148,7 +149,7 @@ def test_a_pause_is_read_as_people_type_it(cli, daemon):
     }.items():
         assert f"until {until}" in cli("pause", *typed).out
         assert f"paused until {until}" in cli("status").out
-    for typed in (["5"], ["1month"], ["--until", "25:00"], ["--until", "2020-01-01"]):
+    for typed in (["5"], ["1mnth"], ["--until", "25:00"], ["--until", "2020-01-01"]):
         assert cli("pause", *typed).status == 1
     cli("resume")
     assert "not paused" in cli("status").out

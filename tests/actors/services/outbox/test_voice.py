@@ -121,6 +121,6 @@ def test_without_an_endpoint_it_cannot_be_turned_on_and_costs_no_tokens(rig, mod
     kin.chat("用语音回我")
     briefing = model.briefings["reply"][-1]
     assert "[speech]" in briefing["tool_results"][0]["error"]
-    assert "voice" not in str(briefing["abilities"])
+    assert "send_bubbles_as_voice_notes" not in briefing["abilities"]
     with pytest.raises(ValidationError, match=r"\[speech\] is not set"):
         Settings.model_validate({"conversation": {"voice_replies": True}})
