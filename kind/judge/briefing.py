@@ -214,7 +214,7 @@ def finding(each: Standing, settings: Settings) -> dict[str, Any]:
 def _concern(s: Situation, each: Concern) -> dict[str, Any]:
     shown = {
         "concern_id": each.id,
-        **each.non_null("key", "kind", "state", "content", "basis", "yearly"),
+        **each.non_null("kind", "state", "content", "basis", "yearly"),
         "owner_request": each.owner_request and each.owner_request.model_dump(mode="json"),
         "intensity": round(each.intensity_at(s.now, s.settings.concerns)),
         "due_at": each.due_at and _time(s, each.due_at),

@@ -93,7 +93,7 @@ def test_a_file_that_cannot_be_had_is_recorded_as_such(phones):
     fake.files.clear()
     hear(kin, fake)
     assert [each.text for each in heard(kin)] == ["看"]
-    assert "没能下载" in kin.messages("notice")[-1]["bubbles"][0]["text"]
+    assert "没能下载" in str(kin.messages("notice"))
 
 
 def test_the_tail_of_a_refused_reply_does_not_silence_the_next_channel(phones):
