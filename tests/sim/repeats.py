@@ -58,7 +58,9 @@ class Repeats:
                 daily.came -= early
                 daily.excused |= set() if spell else early
             if spell and daily.set_at > self._clock.now():
-                daily.first, daily.set_at = self._now().date(), self._clock.now()
+                daily.first = self._now().date()
+            # Or a later spell would be taken for the one in which it was set.
+            daily.set_at = min(daily.set_at, self._clock.now())
 
     def _last_round(self, daily):
         today = self._now().date()
