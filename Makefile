@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 BENCH := .venv/bench
-# One more than CI's two cores, since many tests wait for another process.
-WORKERS ?= 3
+# Twice CI's two cores, since many tests wait for another process.
+WORKERS ?= 4
 PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
 .PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval

@@ -178,13 +178,13 @@ def test_a_reviewer_that_runs_out_of_output_keeps_the_lock_and_tries_again(kin, 
 
 
 def test_huge_evidence_makes_a_bounded_briefing_that_still_shows_the_delivery(kin, model):
-    sent = report(kin, "delivery", "succeeded", "头" + "长" * 80_000 + "尾")
+    report(kin, "delivery", "succeeded", "头" + "长" * 80_000 + "尾")
     for _ in range(40):
         report(kin, "tool_result", "failed", "日志" * 2_000)
     kin.skip(minutes=1)
     [briefing] = model.briefings["review"]
     first = briefing["steps"][0]
-    assert (first["id"], first["text"][0], first["text"][-1]) == (sent, "头", "尾")
+    assert (first["kind"], first["text"][0], first["text"][-1]) == ("delivery", "头", "尾")
     assert briefing["steps_left_out"] == 28
     assert count_tokens(json.dumps(briefing, ensure_ascii=False)) < 8_000
     kin.skip(minutes=20)

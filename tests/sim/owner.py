@@ -34,6 +34,9 @@ def attempt(method, /, **params):
     return request
 
 
+REPEATS = (None, None, "daily")
+
+
 class Owner:
     def __init__(self, random, setting, clock, records):
         self._random, self._setting, self._clock, self._records = random, setting, clock, records
@@ -136,7 +139,7 @@ class Owner:
         key, wait = next(self._ids), self._about(hours=20) + timedelta(days=1)
         text, at = f"Errand [{key}]", self._clock.now() + wait
         at = at.astimezone(self._records.zone).replace(second=0, microsecond=0)
-        repeat = self._random.choice((None, None, "daily"))
+        repeat = self._random.choice(REPEATS)
         yield call("reminder.set", id=key, text=text, at=at.isoformat(), repeat=repeat)
         self._records.acknowledged("reminder", key, "text", text)
         self._records.reminders[text] = None if repeat else at

@@ -13,7 +13,7 @@ from kind.mind.contact import gate, receipts
 from kind.mind.growth import limits
 from store.db.history import History
 from store.tables.tasks import Tasks
-from tests.sim import faults
+from tests.sim import faults, owner
 from tests.sim.run import Failure, live
 from tests.sim.setting import Setting
 
@@ -99,12 +99,14 @@ def test_a_job_that_a_crash_leaves_running_never_drains(monkeypatch, only):
 
 def test_a_repeat_that_is_left_in_the_future_is_missed(monkeypatch, only):
     monkeypatch.setattr(wrong_clock, "_rewind_reminders", lambda *_: None)
+    monkeypatch.setattr(owner, "REPEATS", ("daily",))
     only("clock runs far ahead", 0.05)
     assert caught(model=False, fault_rate=1) == "wall time"
 
 
 def test_a_repeat_that_keeps_to_the_old_zone_is_caught(monkeypatch, only):
     monkeypatch.setattr(reminders, "in_zone", lambda reminder, *_: reminder)
+    monkeypatch.setattr(owner, "REPEATS", ("daily",))
     only("timezone changes", 0.05)
     assert caught(model=False, fault_rate=1) == "wall time"
 

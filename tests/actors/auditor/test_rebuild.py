@@ -60,5 +60,6 @@ def test_a_model_is_shown_what_is_left_of_a_trait_without_words(rig, model):
     fresh = [kin.hear(g.novel()) for _ in range(3)]
     kin.skip(minutes=31)
     told = model.briefings["audit"][-1]
-    assert [each["id"] for each in told["new"]] == [*sources[1:], *fresh]
+    texts = [kin.store.sources.get(key).text for key in (*sources[1:], *fresh)]
+    assert [each["text"] for each in told["new"]] == texts
     assert g.PLAYFUL not in str(told)
