@@ -94,10 +94,10 @@ def _is_due(world: World) -> bool:
         return False
     if seen.looked_at and now - seen.looked_at < _EVERY:
         return False
-    said = with_substance(each for each in _new_messages(world) if each.role is Role.OWNER)
-    if len(said) < settings.plans.look_after_messages:
+    if not (eligibility.can_explore(world) and snapshot.is_awake(world)):
         return False
-    return snapshot.is_awake(world) and eligibility.can_explore(world)
+    said = with_substance(each for each in _new_messages(world) if each.role is Role.OWNER)
+    return len(said) >= settings.plans.look_after_messages
 
 
 def _new_messages(world: World) -> list[Source]:

@@ -47,8 +47,8 @@ def facts(world: World, memories: Sequence[Source], bans: Bans) -> list[Fact]:
 
     found = {each.id: each for each in knowledge.mistakes_in(list(rank))}
     for fact in sorted(knowledge.facts_from(list(rank)), key=place):
-        line = knowledge.facts.of_line(fact.line) if fact.state == "superseded" else []
-        successors = (each for each in line if each.state == "current" and each.sound)
+        line = knowledge.facts.current_in(fact.line) if fact.state == "superseded" else []
+        successors = (each for each in line if each.sound)
         found |= {each.id: each for each in (fact, *successors)}
     return [f for f in found.values() if f.kind == "fact" and not bans.covers(f.text)]
 

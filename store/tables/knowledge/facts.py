@@ -71,6 +71,12 @@ class Facts(Reviewed[Fact]):
     def corrected_into(self, fact_id: str) -> list[Fact]:
         return self._filter(state="corrected", replaced_by=fact_id)
 
+    def current_in(self, line: str) -> list[Fact]:
+        def build(line: object) -> object:
+            return self._where(self.c.line == line, unindexed(self.c.state) == "current")
+
+        return self._select(build, line)
+
     def of_line(self, line: str) -> list[Fact]:
         """Returns a line's facts that were true at some time, in the order learned."""
 
