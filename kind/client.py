@@ -62,7 +62,8 @@ class Client:
             raise NotRunning(f"the daemon stopped before it answered {method}")
         response = json.loads(answer)
         if failure := response.get("error"):
-            raised = _ERRORS.get(failure["code"], KinError)(failure["message"])
+            zh = failure.get("data", {}).get("zh")
+            raised = _ERRORS.get(failure["code"], KinError)(failure["message"], zh=zh)
             raised.code = failure["code"]
             raise raised
         return response["result"]

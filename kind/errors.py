@@ -2,7 +2,16 @@
 
 
 class KinError(Exception):
+    """`str(error)` is English, for programs and logs. `say` is for the owner."""
+
     code = -32000
+
+    def __init__(self, message: str, *, zh: str | None = None) -> None:
+        super().__init__(message)
+        self.zh = zh
+
+    def say(self, language: str) -> str:
+        return self.zh if language == "zh" and self.zh else str(self)
 
 
 class Invalid(KinError):

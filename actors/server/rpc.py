@@ -68,7 +68,7 @@ def _call(call_id: object, name: str, params: Any, daemon: Control) -> bytes:
         with daemon.world.store.db.translate_errors():
             result = HANDLERS[name](request, daemon).model_dump_json()
     except KinError as error:
-        return _error(call_id, error.code, str(error))
+        return _error(call_id, error.code, str(error), zh=error.zh)
     except PermissionError as error:
         return _error(call_id, KinError.code, f"the daemon's user may not use {error.filename}")
     except Interrupted:
@@ -79,8 +79,8 @@ def _call(call_id: object, name: str, params: Any, daemon: Control) -> bytes:
     return f'{{"jsonrpc":"2.0","id":{json.dumps(call_id)},"result":{result}}}\n'.encode()
 
 
-def _error(call_id: object, code: int, message: str) -> bytes:
-    error = {"code": code, "message": message}
+def _error(call_id: object, code: int, message: str, *, zh: str | None = None) -> bytes:
+    error = {"code": code, "message": message} | ({"data": {"zh": zh}} if zh else {})
     return json.dumps({"jsonrpc": "2.0", "id": call_id, "error": error}).encode() + b"\n"
 
 
