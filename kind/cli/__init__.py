@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from kind.cli import parser
+from kind.cli.language import home_language
 from kind.cli.terminal import warn
 from kind.errors import KinError
 from kind.home import Home
@@ -16,7 +17,9 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = parser.build().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
+    language = home_language(parser.home_argument(argv))
+    options = parser.build(language).parse_args(argv)
     try:
         Home(options.home).require_safe_for_root()
         return options.run(options) or 0
@@ -26,6 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Otherwise Python complains again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except (KinError, OSError) as error:
+    except KinError as error:
+        warn(f"kin: {error.say(language)}")
+        return 1
+    except OSError as error:
         warn(f"kin: {error}")
         return 1

@@ -1,6 +1,5 @@
 """Writes a home's default settings and persona, and loads its settings."""
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -12,6 +11,7 @@ from config import files
 from config.language import Language, Phrase
 from config.settings import Settings
 from kind import disk
+from kind.cli.language import machine_language
 from kind.errors import Invalid
 from kind.home import Home
 
@@ -25,11 +25,6 @@ _NO_ZONE = Phrase(
     "没能识别这台机器的时区，先用 UTC；免打扰时段要靠它，请改成你的时区。",
     "This machine's zone has no name, so UTC stands in. Set yours: quiet hours depend on it.",
 )
-
-
-def machine_language() -> Language:
-    chosen = filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")))
-    return "zh" if next(chosen, "").startswith("zh") else "en"
 
 
 def settings_of(home: Home) -> Settings:

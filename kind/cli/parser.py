@@ -6,9 +6,11 @@ and `configure(parser)` if it has arguments or an epilog.
 
 import argparse
 import keyword
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
+from config.language import Language, Phrase
 from kind import __version__
 from kind.cli.terminal import warn
 
@@ -66,7 +68,14 @@ _WITHOUT_JSON = ("chat", "demo", "hook", "init", "mcp", "service", "stop")
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, *, command: str | None = None, **settings: Any) -> None:
+    """Takes a `Phrase` for an argument's help and for the epilog."""
+
+    epilog: Any
+
+    def __init__(
+        self, *, language: Language = "en", command: str | None = None, **settings: Any
+    ) -> None:
+        self.language = language
         super().__init__(allow_abbrev=False, **settings)
         self._command = command
         self.add_argument(
@@ -76,7 +85,15 @@ class Parser(argparse.ArgumentParser):
             help="the companion's folder (default: KIN_HOME, or your data folder)",
         )
 
-    def add_action(self, *choices: str, help: str | None = None) -> None:
+    def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
+        if "help" in settings:
+            settings["help"] = self._said(settings["help"])
+        return super().add_argument(*names, **settings)
+
+    def _said(self, text: Phrase | str | None) -> str | None:
+        return getattr(text, self.language) if isinstance(text, Phrase) else text
+
+    def add_action(self, *choices: str, help: Phrase | str | None = None) -> None:
         self.add_argument("action", nargs="?", choices=choices, default=choices[0], help=help)
 
     def add_limit(self, default: int, things: str) -> None:
@@ -97,6 +114,7 @@ class Parser(argparse.ArgumentParser):
             module = import_module(f"kind.cli.commands.{name}{suffix}")
             if hasattr(module, "configure"):
                 module.configure(self)
+            self.epilog = self._said(self.epilog)
             if name not in _WITHOUT_JSON:
                 self.add_argument("--json", action="store_true", help="print the result as JSON")
             self.set_defaults(run=module.run)
@@ -111,11 +129,23 @@ class Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
-def build() -> Parser:
-    parser = Parser(prog="kin", description="Kin gives an AI companion a lasting mind.")
+def build(language: Language) -> Parser:
+    parser = Parser(
+        language=language, prog="kin", description="Kin gives an AI companion a lasting mind."
+    )
     parser.add_argument("--version", action="version", version=__version__)
     parser.set_defaults(home=None, run=lambda _: parser.print_help())
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        commands.add_parser(name, command=name, help=summary, description=summary)
+        commands.add_parser(
+            name, language=language, command=name, help=summary, description=summary
+        )
     return parser
+
+
+def home_argument(argv: Sequence[str]) -> str | None:
+    """Finds `--home` ahead of parsing, since help and usage errors are in that home's language."""
+    finder = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    finder.add_argument("--home", nargs="?")
+    home: str | None = finder.parse_known_args(argv)[0].home
+    return home

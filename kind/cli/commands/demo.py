@@ -16,7 +16,7 @@ from kind.cli.browser import open_dashboard
 from kind.cli.commands import why
 from kind.cli.commands.state import gauge
 from kind.cli.digest import digest
-from kind.cli.first_run import machine_language
+from kind.cli.language import machine_language
 from kind.cli.launch import launch
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, say, table

@@ -10,7 +10,8 @@ from config.providers import PROVIDERS, provider_at
 from kind import settings_file
 from kind.cli import model_questions
 from kind.cli.endpoints import endpoint_of, endpoints_of
-from kind.cli.first_run import machine_language, settings_of, write_default_config
+from kind.cli.first_run import settings_of, write_default_config
+from kind.cli.language import machine_language
 from kind.cli.models import disclosures
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, report, say

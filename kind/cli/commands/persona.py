@@ -11,7 +11,8 @@ from config import files
 from config.language import Phrase
 from config.persona import Persona
 from kind import disk
-from kind.cli.first_run import machine_language, settings_of
+from kind.cli.first_run import settings_of
+from kind.cli.language import machine_language
 from kind.cli.parser import Parser
 from kind.cli.terminal import one_line, report
 from kind.home import Home, expanded
