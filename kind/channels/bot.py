@@ -39,9 +39,14 @@ class ChannelError(KinError):
     """A channel failure. The text is Kin's own, as a platform's may quote a secret or a message."""
 
     def __init__(
-        self, cause: str, outcome: SendOutcome = SendOutcome.UNREACHABLE, retry_after_s: float = 0
+        self,
+        cause: str,
+        outcome: SendOutcome = SendOutcome.UNREACHABLE,
+        retry_after_s: float = 0,
+        *,
+        zh: str | None = None,
     ) -> None:
-        super().__init__(cause)
+        super().__init__(cause, zh=zh)
         self.outcome, self.retry_after_s = outcome, retry_after_s
 
 
