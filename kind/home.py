@@ -25,6 +25,7 @@ class Home:
         self.persona = self.path / "persona.toml"
         self.memory = self.path / "memory.md"
         self.token = self.path / "web.token"
+        self.owner_token = self.path / "owner.token"  # for signed-in browsers, never for chat apps
         self.credentials = self.path / "credentials"  # a private file for each
         self.runs = self.path / "runs"
         self.cells = self.path / "cells"  # a running CLI's throwaway home

@@ -12,7 +12,8 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from actors.server.control import Control
-from actors.server.dashboard.allowlist import ALLOWED_METHODS
+from actors.server.dashboard.allowlist import ALLOWED_METHODS, OWNER_METHODS
+from actors.server.http.guard import NOT_OWNER
 from actors.server.methods import HANDLERS
 from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning
 from kind.limits import TOO_MANY_VALUES, has_too_many_values
@@ -44,15 +45,19 @@ def respond(line: bytes, daemon: Control, allowed: Container[str] = METHODS) -> 
         return _error(call_id, INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
     if (name := request["method"]) in allowed:
         answer = _call(call_id, name, request.get("params"), daemon)
+    elif name in OWNER_METHODS:
+        answer = _error(call_id, NO_SUCH_METHOD, str(NOT_OWNER), zh=NOT_OWNER.zh)
     else:
         answer = _error(call_id, NO_SUCH_METHOD, f"there is no method {name[:80]!r}")
     return answer if "id" in request else None
 
 
-def respond_to_dashboard(body: bytes, daemon: Control) -> bytes | None:
+def respond_to_dashboard(body: bytes, is_owner: bool, daemon: Control) -> bytes | None:
     """Responds to a dashboard request, then closes this pool thread's database connection."""
     try:
-        return respond(body, daemon, ALLOWED_METHODS)
+        return respond(
+            body, daemon, ALLOWED_METHODS | OWNER_METHODS if is_owner else ALLOWED_METHODS
+        )
     finally:
         daemon.world.store.db.disconnect()
 

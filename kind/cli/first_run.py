@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import tomlkit
 import tzlocal
@@ -14,6 +13,7 @@ from kind import disk
 from kind.cli.language import machine_language
 from kind.errors import Invalid
 from kind.home import Home
+from kind.settings_file import is_zone, require_zone
 
 _WROTE_SETTINGS = Phrase(
     "已写入 {path}：语言 {code}，时区 {zone}。不对的话，直接改这个文件。",
@@ -41,8 +41,8 @@ def write_default_config(
     ask_to_search: Callable[[Language], bool] | None = None,
 ) -> Iterator[str]:
     """Writes each missing file, and yields lines that say what was done."""
-    if zone and not _is_zone(zone):
-        raise Invalid(f'"{zone}" is not a time zone such as Asia/Shanghai')
+    if zone:
+        require_zone(zone)
     language, zone = language or machine_language(), zone or _machine_zone()
     settings = tomlkit.parse(files.template("kin.toml"))
     settings.update(language=language, timezone=zone or "UTC")
@@ -65,15 +65,7 @@ def _machine_zone() -> str | None:
         name = tzlocal.get_localzone_name()
     except (LookupError, ValueError):
         return None
-    return name if name and _is_zone(name) else None
-
-
-def _is_zone(name: str) -> bool:
-    try:
-        ZoneInfo(name)
-    except (KeyError, OSError, ValueError):
-        return False
-    return True
+    return name if name and is_zone(name) else None
 
 
 def _write_new(path: Path, text: str) -> bool:

@@ -9,6 +9,7 @@ from kind.protocol.method import Method
 _MODULES = (
     "daemon",
     "dashboard",
+    "settings",
     "memory",
     "recall",
     "context",

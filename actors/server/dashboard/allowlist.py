@@ -1,8 +1,18 @@
 """The socket methods that the dashboard may call.
 
-`web.token` is also typed into chat apps, so no method here may take a path or stop the daemon.
+No method here may take a path, name a program or a variable, return a key or stop the daemon.
 """
 
+# For a signed-in browser alone. None of them may be an MCP tool.
+OWNER_METHODS = frozenset(
+    {
+        # Settings
+        "settings.change",
+        "settings.read",
+    }
+)
+
+# For any holder of `web.token`, which is also typed into chat apps.
 ALLOWED_METHODS = frozenset(
     {
         # Every view

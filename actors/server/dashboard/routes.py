@@ -17,9 +17,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from actors.runtime.world import World
 from actors.server.dashboard import files, skins
 from actors.server.http.body import json_body
+from actors.server.http.guard import is_owner
 from kind.home import Home
 
-Respond = Callable[[bytes], bytes | None]
+Respond = Callable[[bytes, bool], bytes | None]  # a request, and whether it is the owner's
 
 _STATIC = Path(__file__).with_name("static")
 _COMMON_STYLES = ("vendor/uplot.css", "styles/base.css", "styles/shell.css", "styles/parts.css")
@@ -40,6 +41,7 @@ _HEADERS = {
 
 
 def of(respond: Respond, world: World) -> list[BaseRoute]:
+    """A route for the signed-in browser alone adds `Middleware(guard.OwnerOnly)` to `strict`."""
     strict = [Middleware(_Strict)]
     api, skin = partial(_api, respond), partial(_skin, world.home)
     attachment, work = partial(files.attachment, world), partial(files.work, world)
@@ -76,7 +78,7 @@ def _skin(home: Home, request: Request) -> Response:
 
 
 async def _api(respond: Respond, request: Request) -> Response:
-    answer = await run_in_threadpool(respond, await json_body(request))
+    answer = await run_in_threadpool(respond, await json_body(request), is_owner(request))
     # A forgotten message must not live on in the browser's cache.
     headers = {"Cache-Control": "no-store"}
     return Response(answer, 200 if answer else 204, headers, "application/json")

@@ -1,5 +1,11 @@
-"""`web.token`, and the middleware that requires it on every request."""
+"""Who may make a request: any holder of `web.token`, and for settings only a signed-in browser.
 
+A ticket, which only the socket issues, gives a browser both the token and the owner's key. The key
+is sent as a header and not as a cookie, since a cookie also goes to every other port of the host,
+where a chat app may be listening.
+"""
+
+import hmac
 import secrets
 import time
 from collections.abc import Collection
@@ -7,14 +13,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from actors.server.openai_api.schemas import Failure
 from kind import disk
+from kind.errors import KinError
 
 COOKIE = "kin_token"
+OWNER_COOKIE, OWNER_HEADER = "kin_owner", "Kin-Owner"
 TICKET_S = 300
+_HANDOVER_S = 60
 _COOKIE_S = 365 * 86_400
 
 _NO_KEY = Failure(
@@ -22,6 +31,10 @@ _NO_KEY = Failure(
 )
 _FOREIGN = Failure(403, "foreign_origin", "a page from elsewhere may not call Kin")
 _NO_TICKET = "请在终端运行 kin dashboard 来打开这个页面。\nRun `kin dashboard` to open this page.\n"
+NOT_OWNER = KinError(
+    "To change settings, sign this browser in again: run `kin dashboard` where Kin is installed.",
+    zh="要改设置，请让这个浏览器重新登录：在装着 Kin 的电脑上运行 `kin dashboard`。",
+)
 
 
 def read_or_create(path: Path) -> bytes:
@@ -32,6 +45,15 @@ def read_or_create(path: Path) -> bytes:
         disk.write_atomic(path, token.encode())
     path.chmod(0o600)
     return token.encode()
+
+
+def owner_key(owner_token: bytes, token: bytes) -> str:
+    """Depends on both files, so that deleting either one revokes it."""
+    return hmac.new(owner_token, token, "sha256").hexdigest()
+
+
+def is_owner(request: HTTPConnection) -> bool:
+    return bool(request.scope.get("is_owner"))
 
 
 class Tickets:
@@ -56,6 +78,7 @@ class TokenGuard:
 
     app: ASGIApp
     token: bytes
+    owner_key: str
     tickets: Tickets
     public: Collection[str]
 
@@ -75,18 +98,34 @@ class TokenGuard:
             if "text/html" in request.headers.get("Accept", ""):
                 return PlainTextResponse(_NO_TICKET, 401, {"WWW-Authenticate": "Bearer"})
             return _NO_KEY.response()
+        given = request.headers.get(OWNER_HEADER, "")
+        request.scope["is_owner"] = secrets.compare_digest(given.encode(), self.owner_key.encode())
         is_chat_app = has_key and path.startswith("/v1/")  # desktop apps have origins of their own
         return _FOREIGN.response() if _is_foreign(request) and not is_chat_app else None
 
     def _log_in(self, request: HTTPConnection) -> Response:
         response = RedirectResponse("/", 303)
         # Browsers share a host's cookies among its ports, and each port may be another companion.
-        name = f"{COOKIE}_{request.url.port or 0}"
-        response.set_cookie(name, self.token.decode(), _COOKIE_S, httponly=True, samesite="lax")
+        port, token = request.url.port or 0, self.token.decode()
+        response.set_cookie(f"{COOKIE}_{port}", token, _COOKIE_S, httponly=True, samesite="lax")
+        # The page moves this one into its own storage at once: see static/shell/owner.js.
+        response.set_cookie(f"{OWNER_COOKIE}_{port}", self.owner_key, _HANDOVER_S, samesite="lax")
         return response
 
     def _is_token(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(), self.token)
+
+
+@dataclass
+class OwnerOnly:
+    """Marks a route that `web.token` alone does not open."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        error = {"message": str(NOT_OWNER), "data": {"zh": NOT_OWNER.zh}}
+        allowed = is_owner(HTTPConnection(scope))
+        await (self.app if allowed else JSONResponse({"error": error}, 403))(scope, receive, send)
 
 
 def _is_foreign(request: HTTPConnection) -> bool:

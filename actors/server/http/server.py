@@ -18,7 +18,7 @@ from actors.runtime.supervisor import Supervisor
 from actors.runtime.world import World
 from actors.server.dashboard import routes as dashboard
 from actors.server.http.gauges import Gauges
-from actors.server.http.guard import Tickets, TokenGuard, read_or_create
+from actors.server.http.guard import Tickets, TokenGuard, owner_key, read_or_create
 from actors.server.openai_api import routes
 
 log = logging.getLogger(__name__)
@@ -36,6 +36,7 @@ class WebServer:
     def start(self) -> None:
         """Starts serving. If the port is taken, it records the error and the daemon carries on."""
         token = read_or_create(self._world.home.token)
+        key = owner_key(read_or_create(self._world.home.owner_token), token)
         web = self._world.settings.web
         host, port = web.listen
         family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
@@ -56,7 +57,7 @@ class WebServer:
             routes=[*public, *guarded],
             middleware=[
                 Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False),
-                Middleware(TokenGuard, token=token, tickets=self.tickets, public=open_paths),
+                Middleware(TokenGuard, token, key, self.tickets, open_paths),
             ],
             exception_handlers={HTTPException: routes.refused},
         )

@@ -10,7 +10,7 @@ from importlib.resources import files
 import httpx
 import pytest
 
-from actors.server.dashboard.allowlist import ALLOWED_METHODS
+from actors.server.dashboard.allowlist import ALLOWED_METHODS, OWNER_METHODS
 from actors.server.http import guard
 from kind.protocol import METHODS
 from tests.support.harness import BIN, clean_environ
@@ -89,7 +89,7 @@ def test_the_page_is_offered_just_the_methods_that_it_calls():
     own = "".join(each.read_text("utf-8") for each in scripts if each.parent.name != "vendor")
     assert (
         set(re.findall(r'(?:\bcall|useCall)\(\s*"([\w.]+)"', own))
-        == ALLOWED_METHODS
+        == ALLOWED_METHODS | OWNER_METHODS
         <= METHODS.keys()
     )
 

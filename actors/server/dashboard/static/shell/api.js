@@ -1,5 +1,6 @@
 // The socket's methods over HTTP, and the loop that keeps what is shown current.
 
+import { ownerHeader } from "./owner.js";
 import { shared, useLayoutEffect, useRef, useState } from "./ui.js";
 
 const WAIT_S = 25;
@@ -13,7 +14,7 @@ const change = shared({ mark: null });
 export async function call(method, params = {}) {
   const response = await fetch("/api", {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: { "Content-Type": "application/json", ...ownerHeader() },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
   }).catch((error) => {
     link.set("down");

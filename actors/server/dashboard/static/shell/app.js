@@ -33,7 +33,12 @@ const VIEWS = {
     path: "M12 20C2 13 2 5 8 5c2 0 3 1 4 3 1-2 2-3 4-3 6 0 6 8-4 15",
   },
   upkeep: { names: ["照看", "Upkeep"], path: "M4 7h16M4 12h16M4 17h16M9 5v4M16 10v4M8 15v4" },
+  settings: {
+    names: ["设置", "Settings"],
+    path: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
+  },
 };
+const GUIDE = "welcome"; // stands alone, outside the frame
 const MOON = "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10";
 
 const icon = (path) => html`<svg viewBox="0 0 24 24" aria-hidden="true"><path d=${path} /></svg>`;
@@ -49,8 +54,15 @@ function App() {
   if (!status) return html`<main aria-busy=${!error}><${Notice} fault=${error} /></main>`;
 
   Object.assign(home, status);
-  const chosen = known(view);
   document.documentElement.lang = locale();
+  if (view === GUIDE) {
+    document.title = home.name;
+    return html`<main data-view=${GUIDE}>
+      <${Notice} fault=${status.settings_error} />
+      <${Contained}><${Lazy} path="views/settings/guide" params=${params} /><//>
+    </main>`;
+  }
+  const chosen = known(view);
   document.title = `${home.name} · ${t(...VIEWS[chosen].names)}`;
   const entry = ([key, { names, path }]) =>
     html`<a href=${address(key)} aria-current=${key === chosen ? "page" : null}>

@@ -1,0 +1,42 @@
+// What the steps' forms are made of.
+
+import { useAction } from "../../shell/parts.js";
+import { html, shared, useLayoutEffect, useRef, useState } from "../../shell/ui.js";
+import { t } from "../../shell/words.js";
+
+/** What the guide's Next must do first, or null. The guide stays on the step if it throws. */
+export const unsaved = shared(null);
+
+/** Has the guide's Next run `save` first, for as long as `changed` holds. */
+export function useSaveOnNext(changed, save) {
+  const latest = useRef();
+  latest.current = save;
+  useLayoutEffect(() => {
+    if (!changed) return;
+    unsaved.set(() => latest.current());
+    return () => unsaved.set(null);
+  }, [Boolean(changed)]);
+}
+
+/** A form that `save` stores: by the guide's Next, or in Settings by a button of its own. */
+export function StepForm({ guiding, changed, save, label = t("保存", "Save"), children }) {
+  const { run, busy, fault } = useAction();
+  const [saved, setSaved] = useState(false);
+  useSaveOnNext(guiding && changed, save);
+  function submit(event) {
+    event.preventDefault();
+    if (!guiding && !busy) run(() => save().then(() => setSaved(true)));
+  }
+  const ending = html`<div class="row">
+    <button class="button primary" disabled=${busy || !changed}>${label}</button>
+    ${saved && !changed && html`<small role="status">${t("已保存", "Saved")}</small>`} ${fault}
+  </div>`;
+  return html`<form class="stack" onSubmit=${submit}>${children}${!guiding && ending}</form>`;
+}
+
+/** A control with its label above it, and a hint below. */
+export const Field = ({ label, hint, children }) =>
+  html`<div class="field">
+    <label><span>${label}</span>${children}</label>
+    ${hint && html`<small>${hint}</small>`}
+  </div>`;
