@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from config.mistakes import Mistake
 from config.values import Section, Span, Url
 
 PlatformName = Literal["feishu", "wechat", "telegram"]
@@ -70,7 +71,10 @@ class WeChat(Platform):
     @model_validator(mode="after")
     def _check_room_for_replies(self) -> Self:
         if self.reminder_sends >= self.window_sends:
-            raise ValueError("reminder_sends must be below window_sends, or Kin could not reply")
+            raise Mistake(
+                "reminder_sends must be below window_sends, or Kin could not reply",
+                zh="reminder_sends 要小于 window_sends，否则 Kin 没法回复",
+            )
         return self
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from config.mistakes import Mistake
 from config.values import KeyName, Section, Span, Url
 
 LOCAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -18,9 +19,14 @@ class OptionallyServed(Section):
     @model_validator(mode="after")
     def _check_endpoint(self) -> Self:
         if self.base_url and "name" not in self.model_fields_set:
-            raise ValueError("a base_url needs the model's name")
+            raise Mistake(
+                "a base_url needs the model's name", zh="写了 base_url，还要用 name 写上模型的名字"
+            )
         if self.api_key_env and not self.base_url:
-            raise ValueError("an api_key_env needs the base_url that the key is for")
+            raise Mistake(
+                "an api_key_env needs the base_url that the key is for",
+                zh="写了 api_key_env，还要用 base_url 写上这个密钥用在哪个地址",
+            )
         return self
 
 

@@ -1,6 +1,5 @@
 """Loads and validates kin.toml and persona.toml, with hints for common mistakes."""
 
-import re
 import tomllib
 from difflib import get_close_matches
 from importlib.resources import files
@@ -10,30 +9,25 @@ from typing import NamedTuple, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from config.language import Language
+from config import toml_syntax
+from config.language import Language, Phrase
+from config.mistakes import Mistake, in_chinese
 from config.persona import Persona
 from config.settings import Settings
 from config.values import Section
 
 MAX_BYTES = 1024 * 1024
 
-# Common mistakes in a line that fails to parse, each with its fix.
-_HINTS = {
-    "\0": "the file is not UTF-8 text; save it as UTF-8",
-    r"^[^\"'#]*[“”„‘’「」＂]|^[^\"#]*\"[^\"]*[“”][^\"]*$": "use straight quotes, not curly ones",
-    r"^[^\"'#]*[＝，．【】［］＃]": "use = , . [ ] # as an English keyboard types them",
-    r"^[^\"'#]*[\u00a0\u3000\u200b\ufeff]": "it has a wide or invisible space; type a plain one",
-    r"^\s*```": "remove the ``` lines that were copied with it",
-    r'"[^"]*\\': "write text that has a backslash in 'single quotes'",
-    r"^\s*[\w.]+\s*[:：]": "write = between a key and its value",
-    r"=\s*(True|False|TRUE|FALSE)\b": "write true or false in lower case",
-    r"=\s*[^\s\"'\[{]": 'put text in "quotes", and write numbers in plain digits',
-}
+_NOT_UTF8 = Phrase("不是 UTF-8 文本，请另存为 UTF-8", "not UTF-8 text; save it as UTF-8")
+_MISPLACED = Phrase(
+    "这一项放错了地方，它属于另一个 [标题]",
+    "unknown key in this table (it belongs under another heading)",
+)
 
 S = TypeVar("S", bound=Section)
 
 
-class ConfigError(Exception):
+class ConfigError(Mistake):
     """Names the file, each key at fault, and the cause."""
 
 
@@ -64,50 +58,52 @@ def load(settings_path: Path, persona_path: Path) -> Config:
 def _read(path: Path) -> dict[str, object]:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise ConfigError(f"{path.name}: larger than 1 MiB")
+            raise _refusal(path, Phrase("超过了 1 MiB 的上限", "larger than 1 MiB"))
         text = path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         return {}
     except UnicodeDecodeError:
-        raise ConfigError(f"{path.name}: not UTF-8 text; save it as UTF-8") from None
+        raise _refusal(path, _NOT_UTF8) from None
     except OSError as error:
-        raise ConfigError(f"{path.name}: {error}") from None
+        zh = f"读不了（{error.strerror}），请确认它是普通文件，而且你有权限读"
+        raise _refusal(path, Phrase(zh, str(error))) from None
     try:
         return tomllib.loads(text)
     except (RecursionError, ValueError) as error:
-        raise ConfigError(f"{path.name}: {error}{_syntax_hint(text, str(error))}") from None
-
-
-def _syntax_hint(text: str, message: str) -> str:
-    place = re.search(r"at line (\d+)", message)
-    if not place and "Unterminated" in message:
-        return "; a text has no closing quotes, or they are curly ones"
-    if "overwrite" in message:
-        return "; the key is set twice"
-    line = text.split("\n")[int(place[1]) - 1 if place else -1][:1000]
-    return next((f"; {fix}" for pattern, fix in _HINTS.items() if re.search(pattern, line)), "")
+        raise _refusal(path, toml_syntax.explain(text, str(error))) from None
 
 
 def _validate(model: type[S], table: dict[str, object], path: Path) -> S:
     try:
         return model.model_validate(table)
     except ValidationError as error:
-        causes = "; ".join(map(_describe, error.errors()))
-        raise ConfigError(f"{path.name}: {causes}") from None
+        raise _refusal(path, *map(_describe, error.errors())) from None
 
 
-def _describe(error: ErrorDetails) -> str:
+def _refusal(path: Path, *causes: Phrase) -> ConfigError:
+    zh, en = zip(*causes, strict=True)
+    return ConfigError(f"{path.name}: {'; '.join(en)}", zh=f"{path.name}：{'；'.join(zh)}")
+
+
+def _describe(error: ErrorDetails) -> Phrase:
     key = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
-    cause = error["msg"].removeprefix("Value error, ")
+    zh, en = in_chinese(error), error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
-        name = str(error["loc"][-1])
-        close = get_close_matches(name, _keys(Section), n=1)
-        cause = "unknown key"
-        if close == [name]:
-            cause += " in this table (it belongs under another heading)"
-        elif close:
-            cause += f" (did you mean {close[0]}?)"
-    return f"{key}: {cause}" if key else cause
+        zh, en = _unknown(str(error["loc"][-1]))
+    elif error["type"] == "string_pattern_mismatch" and key.endswith("_env"):
+        zh = "这里写环境变量的名字，比如 MY_API_KEY，不是密钥本身"
+    return Phrase(f"{key}：{zh}", f"{key}: {en}") if key else Phrase(zh, en)
+
+
+def _unknown(name: str) -> Phrase:
+    close = get_close_matches(name, _keys(Section), n=1)
+    if close == [name]:
+        return _MISPLACED
+    if close:
+        return Phrase(
+            f"没有这一项（是不是 {close[0]}？）", f"unknown key (did you mean {close[0]}?)"
+        )
+    return Phrase("没有这一项，请检查拼写或删掉它", "unknown key")
 
 
 def _keys(section: type[Section]) -> list[str]:

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, PositiveInt, SecretStr, model_validator
 
+from config.mistakes import Mistake
 from config.values import KeyName, Section, Span, Url
 
 DEEPSEEK_URL = "https://api.deepseek.com"
@@ -104,7 +105,10 @@ class Models(ModelChoice):
     def _check_model_names(self) -> Self:
         for choice in self.choices.values():
             if choice.base_url and not _is_deepseek(choice.base_url) and not choice.name:
-                raise ValueError("a base_url other than DeepSeek's needs the model's name")
+                raise Mistake(
+                    "a base_url other than DeepSeek's needs the model's name",
+                    zh="base_url 不是 DeepSeek 的地址时，还要用 name 写上模型的名字",
+                )
         return self
 
     @cached_property

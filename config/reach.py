@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from config.mistakes import Mistake
 from config.values import Command, Folders, KeyName, Proxy, Section, Url
 
 SearchService = Literal["ddgs", "bocha", "searxng"]
@@ -37,5 +38,8 @@ class Reach(Section):
     @model_validator(mode="after")
     def _check_searxng_named(self) -> Self:
         if self.search == "searxng" and not self.searxng:
-            raise ValueError('search is "searxng", but reach.searxng has no address')
+            raise Mistake(
+                'search is "searxng", but reach.searxng has no address',
+                zh='search 选了 "searxng"，还要在 reach.searxng 写上它的地址',
+            )
         return self

@@ -19,6 +19,7 @@ from config.figure import Figure
 from config.language import Language
 from config.media import Media, Transcription
 from config.memory import Memory
+from config.mistakes import Mistake
 from config.models import Models
 from config.reach import Reach
 from config.speech import Speech
@@ -198,11 +199,17 @@ class Settings(Section):
         for name in self.contact.channel:
             if not self.channels.is_set_up(name):
                 key = "channels.webhook.url" if name == "webhook" else f"[channels.{name}]"
-                raise ValueError(f'contact.channel names "{name}", but {key} is not set')
+                raise Mistake(
+                    f'contact.channel names "{name}", but {key} is not set',
+                    zh=f'contact.channel 里有 "{name}"，但还没有设置 {key}；请补上，或者去掉它',
+                )
         return self
 
     @model_validator(mode="after")
     def _check_speech_configured(self) -> Self:
         if self.conversation.voice_replies and not self.speech:
-            raise ValueError("conversation.voice_replies is on, but [speech] is not set")
+            raise Mistake(
+                "conversation.voice_replies is on, but [speech] is not set",
+                zh="conversation.voice_replies 开着，但还没有设置 [speech]；请补上，或者关掉它",
+            )
         return self

@@ -5,10 +5,12 @@ from contextlib import suppress
 from datetime import time
 from pathlib import Path
 from typing import Annotated, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
+
+from config.mistakes import Mistake
 
 PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 
@@ -47,10 +49,16 @@ def _hours(value: object) -> Hours | None:
         return None
     match = re.fullmatch(f"{_CLOCK}[-–—~～]{_CLOCK}", str(value))
     if not match:
-        raise ValueError('write a span such as "22:30-07:00", or "" for none')
+        raise Mistake(
+            'write a span such as "22:30-07:00", or "" for none',
+            zh='请写成 "22:30-07:00" 这样的时段，不需要就写 ""',
+        )
     start, end = (time(int(match[n]) % 24, int(match[n + 1])) for n in (1, 3))
     if start == end:
-        raise ValueError('the span starts where it ends: write "" for none, or use `kin pause`')
+        raise Mistake(
+            'the span starts where it ends: write "" for none, or use `kin pause`',
+            zh='开始和结束是同一时刻：不需要就写 ""，想整天安静就用 `kin pause`',
+        )
     return Hours(start, end)
 
 
@@ -58,20 +66,38 @@ def _zone(value: object) -> ZoneInfo:
     try:
         return ZoneInfo(str(value))
     except (KeyError, OSError, ValueError):
-        raise ValueError(f'"{value}" is not a time zone such as "Asia/Shanghai"') from None
+        raise Mistake(
+            f'"{value}" is not a time zone such as "Asia/Shanghai"',
+            zh=f'"{value}" 不是时区的名字，请写成 "Asia/Shanghai" 这样',
+        ) from None
+
+
+def _split(address: str) -> SplitResult:
+    try:
+        parts = urlsplit(address)
+        _ = parts.port  # checked only when it is read
+    except ValueError as error:
+        raise Mistake(str(error), zh="主机或端口写得不对；端口是 65535 以内的数字") from None
+    return parts
 
 
 def _address(value: object) -> Address:
-    parts = urlsplit(f"//{value}")
+    parts = _split(f"//{value}")
     if parts.hostname is None or parts.port is None:
-        raise ValueError('write a host and a port, such as "127.0.0.1:9730"')
+        raise Mistake(
+            'write a host and a port, such as "127.0.0.1:9730"',
+            zh='请写上主机和端口，比如 "127.0.0.1:9730"',
+        )
     return Address(parts.hostname, parts.port)
 
 
 def _url(value: str) -> str:
-    parts = urlsplit(value)
+    parts = _split(value)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("write an address that starts with http:// or https://")
+        raise Mistake(
+            "write an address that starts with http:// or https://",
+            zh="请写以 http:// 或 https:// 开头的地址",
+        )
     return value.strip().rstrip("/")
 
 
@@ -82,16 +108,23 @@ def _proxy(value: str) -> str:
         plain = re.fullmatch(r"[!-~]+", value) and not (parts.path.strip("/") or parts.query)
         if plain and parts.scheme in PROXY_PORTS and parts.hostname and parts.port != 0:
             return value.rstrip("/")
-    raise ValueError('write a proxy such as "http://127.0.0.1:7890" or "socks5h://127.0.0.1:1080"')
+    raise Mistake(
+        'write a proxy such as "http://127.0.0.1:7890" or "socks5h://127.0.0.1:1080"',
+        zh='代理请写成 "http://127.0.0.1:7890" 或 "socks5h://127.0.0.1:1080" 这样',
+    )
 
 
 def _folder(path: Path) -> Path:
     try:
         path = path.expanduser()
     except RuntimeError:
-        raise ValueError("no user has that home folder") from None
+        raise Mistake(
+            "no user has that home folder", zh="~ 后面的用户不存在，请写完整的路径"
+        ) from None
     if not path.is_absolute() or "\0" in str(path):
-        raise ValueError('write the whole path, such as "~/Documents"')
+        raise Mistake(
+            'write the whole path, such as "~/Documents"', zh='请写完整的路径，比如 "~/Documents"'
+        )
     return path
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from config import files
@@ -17,7 +19,7 @@ def load(tmp_path):
 
 def test_no_file_and_the_template_both_give_the_defaults(load, tmp_path):
     assert files.load_settings(tmp_path / "none.toml") == Settings()
-    assert load(files.template("kin.toml")) == Settings()
+    assert load(files.template("kin.toml")) == load(files.template("kin.zh.toml")) == Settings()
 
 
 def test_a_file_saved_on_windows_reads_the_same(load):
@@ -67,6 +69,27 @@ def test_a_fault_is_named_by_file_key_and_cause(load, text, fault):
     with pytest.raises(ConfigError, match=r"^kin\.toml: ") as refused:
         load(text)
     assert fault in str(refused.value)
+    assert not re.search("[a-z]{2,} [a-z]{2,}", refused.value.say("zh").replace("kin pause", ""))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("\nlanguage = “zh”", '第 2 行第 12 列写法不对：请用英文引号 "，不要用中文引号'),
+        ("[web]\n[web]\n", "第 2 行第 5 列写法不对：这个 [标题] 写了两次，请把两处的内容并到一起"),
+        ('language = "zh\n', "第 1 行第 15 列写法不对：文字缺了结尾的引号"),
+        ('langauge = "zh"', "langauge：没有这一项（是不是 language？）"),
+        ('language = "fr"', "language：只能是 'zh' 或 'en'"),
+        ("affect.baselines.mood = 101", "affect.baselines.mood：不能大于 100"),
+        ('contact.daily_limit = "三"', "contact.daily_limit：要写整数"),
+        ('timezone = "{x}"', 'timezone："{x}" 不是时区的名字，请写成 "Asia/Shanghai" 这样'),
+        ('web.listen = "a:b"', "web.listen：主机或端口写得不对；端口是 65535 以内的数字"),
+    ],
+)
+def test_a_fault_is_told_in_chinese(load, text, said):
+    with pytest.raises(ConfigError) as refused:
+        load(text)
+    assert refused.value.say("zh") == f"kin.toml：{said}"
 
 
 def test_all_faults_are_told_at_once(load):
@@ -77,7 +100,7 @@ def test_all_faults_are_told_at_once(load):
 def test_a_key_pasted_in_place_of_its_name_is_refused_and_not_repeated(load):
     with pytest.raises(ConfigError, match=r"model\.api_key_env") as refused:
         load('model.api_key_env = "sk-made-up"')
-    assert "sk-made-up" not in str(refused.value)
+    assert "sk-made-up" not in str(refused.value) + refused.value.zh
 
 
 @pytest.mark.parametrize("typed", ["22:30-07:00", "22：30～7：00", " 22:30 – 07:00 "])
