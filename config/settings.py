@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from config.agents import Agents
+from config.backup import Backup
 from config.bond import Bond
 from config.channels import ChannelName, Channels
 from config.dimensions import DEFAULTS, Dimension
@@ -189,6 +190,7 @@ class Settings(Section):
     plans: Plans = Plans()
     bond: Bond = Bond()
     figure: Figure = Figure()
+    backup: Backup = Backup()
     safety: Safety = Safety()
     scope: Scope = Scope()
     web: Web = Web()

@@ -1,6 +1,6 @@
-"""The indexer makes sources searchable, repairs the index and erases forgotten text."""
+"""The indexer makes sources searchable, repairs the index, backs up and erases forgotten text."""
 
-from actors.indexer import erase, index, repair, replay
+from actors.indexer import daily_backup, erase, index, repair, replay
 from actors.runtime import payloads
 from actors.runtime.spec import BULK_LEASE_S, ActorSpec
 from actors.services.memory import tiers
@@ -17,8 +17,9 @@ ACTOR = ActorSpec(
         payloads.CleanBackups: erase.clean_backups,
         payloads.CleanMedia: erase.clean_media,
         payloads.CleanRuns: erase.clean_runs,
+        payloads.DailyBackup: daily_backup.back_up,
         payloads.ReplayQueries: replay.replay,
     },
-    on_tick=[tiers.schedule],
+    on_tick=[tiers.schedule, daily_backup.schedule],
     lease_s=BULK_LEASE_S,
 )

@@ -70,25 +70,36 @@ def checkpoint(payload: Checkpoint, job: Job, world: World) -> None:
 
 
 def clean_backups(payload: CleanBackups, job: Job, world: World) -> None:
+    """Rewrites one backup and queues itself again, so that new messages are indexed in between."""
     forgotten, damaged = world.store.tombstones.all(), []
     with world.store.db.copying, world.store.db.write_lock.maintenance():
-        shutil.rmtree(world.home.staging, ignore_errors=True)
+        if not payload.continued:
+            shutil.rmtree(world.home.staging, ignore_errors=True)
         for path in db_copies.in_home(world.home):
             try:
-                _clean_backup(path, forgotten, world)
+                rewritten = _clean_backup(path, forgotten, world)
             except (Damaged, Invalid):  # keep cleaning the others
                 damaged.append(str(path))
+                continue
+            if rewritten:
+                with world.finishing(job):
+                    world.enqueue(CleanBackups(continued=True))
+                return
     if damaged:
         raise KinError(f"forgotten text may remain in a damaged copy; delete {', '.join(damaged)}")
     world.finish(job)
 
 
-def _clean_backup(path: Path, forgotten: set[str], world: World) -> None:
-    if db_copies.is_readable(path) and backups.holds_any(path, forgotten):
-        with faults.translated(), db_copies.opened(path, world) as (copy, other):
-            forget_in_copy(forgotten, other)
-            db_copies.scrub(other.store)
-            disk.replace_durably(copy, path)
+def _clean_backup(path: Path, forgotten: set[str], world: World) -> bool:
+    if not (db_copies.is_readable(path) and backups.holds_any(path, forgotten)):
+        return False
+    with faults.translated(), db_copies.opened(path, world) as (copy, other):
+        forget_in_copy(forgotten, other)
+        db_copies.scrub(other.store)
+        if backups.holds_any(copy, forgotten):  # or the job would queue itself for ever
+            raise Damaged(f"{path} still holds what was forgotten")
+        disk.replace_durably(copy, path)
+    return True
 
 
 def clean_media(payload: CleanMedia, job: Job, world: World) -> None:

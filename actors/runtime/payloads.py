@@ -241,6 +241,12 @@ class Checkpoint(_Scrub):
 class CleanBackups(_Scrub):
     kind = "erase_backups"
 
+    continued: bool = False  # it has rewritten a backup, and let other jobs go first
+
+    @property
+    def key(self) -> str:
+        return "continued" if self.continued else self.kind
+
 
 class CleanMedia(_Scrub):
     kind = "erase_media"
@@ -248,6 +254,12 @@ class CleanMedia(_Scrub):
 
 class CleanRuns(_Scrub):
     kind = "erase_runs"
+
+
+class DailyBackup(JobPayload):
+    actor = "indexer"
+    kind = "daily_backup"
+    key: ClassVar = kind
 
 
 class ReplayQueries(JobPayload):

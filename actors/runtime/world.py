@@ -13,6 +13,7 @@ from config.files import Config
 from config.models import Endpoint, ModelRole
 from config.settings import Settings
 from kind.clock import Clock
+from kind.errors import KinError
 from kind.home import Home
 from kind.jobs import Job, JobPayload
 from kind.judge.client import ModelClient
@@ -40,6 +41,8 @@ class World:
     model_quirks: KnownQuirks = field(default_factory=dict)
     model_faults: dict[ModelRole, Fault] = field(default_factory=dict)
     speech_rests_until: datetime | None = None  # after it failed
+    backup_hour: datetime | None = None  # when a tick last asked whether a backup is due
+    backup_error: KinError | None = None  # from the last try at a daily one
 
     @property
     def settings(self) -> Settings:

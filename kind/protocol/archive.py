@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from kind.protocol.method import Method, Nothing, Request
-from kind.records import Record
+from kind.records import Record, Time
 
 # Where an export's persona goes if the owner has written another in this home.
 SPARE_PERSONA = "persona.exported.toml"
@@ -32,6 +32,17 @@ class Imported(Record):
     duplicates: int = Field(description="Messages that it had already.")
 
 
+class BackupFile(Record):
+    name: str = Field(description="A file in the home's `backups` folder.")
+    at: Time
+    size: int = Field(description="In bytes.")
+    daily: bool = Field(description="Kin made it by itself, and will delete it in its turn.")
+
+
+class BackupList(Record):
+    backups: list[BackupFile]
+
+
 EXPORT = Method(
     "archive.export",
     Nothing,
@@ -51,6 +62,7 @@ BACKUP = Method(
     Written,
     "Copies the database, settings, persona, memory.md and works into one file in `backups`.",
 )
+BACKUP_LIST = Method("backup.list", Nothing, BackupList, "The backups in the home, newest first.")
 RESTORE = Method(
     "archive.restore",
     Staged,

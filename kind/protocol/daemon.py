@@ -56,7 +56,12 @@ class Status(Record):
     sources: int
     settings_error: str | None
     damaged: list[str] = Field(description="Rows that could not be read, and were left out.")
-    store_faults: list[str] = Field(description="A full disk, or damage and its repair.")
+    store_faults: list[str] = Field(
+        description="A full disk, a failed backup, or damage and its repair."
+    )
+    backup_error: str | None = Field(
+        description="Why today's backup failed. It is also in `store_faults`."
+    )
     models: dict[str, ModelStatus | None] = Field(description="By role; null where rules serve.")
     budget: BudgetStatus
     pause: Pause

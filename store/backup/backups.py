@@ -21,28 +21,35 @@ def is_database(path: Path) -> bool:
         return file.read(len(_SQLITE)) == _SQLITE
 
 
-def write(database: Path, path: Path, files: Mapping[str, bytes]) -> None:
+def write(database: Path, path: Path) -> None:
     """Copies one snapshot of a database that may be in use. No writer waits for it."""
     path.touch(mode=0o600)
     with _connect(database) as original, _connect(path) as copy:
         original.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
         copy.execute(CREATE_FILES)
-        copy.executemany(f"REPLACE INTO {FILES} VALUES (?, ?)", files.items())
         if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'link'").fetchall():
             # WeChat's token stays behind, and so does the window, which is no use without it.
             copy.execute("PRAGMA secure_delete = ON")
             copy.execute("UPDATE link SET reply_token = '', heard_at = NULL WHERE reply_token > ''")
 
 
+def add_files(path: Path, files: Mapping[str, bytes]) -> None:
+    with _connect(path) as copy:
+        copy.executemany(f"REPLACE INTO {FILES} VALUES (?, ?)", files.items())
+
+
 def check(path: Path, *, thoroughly: bool = True) -> None:
     """Raises unless the file is an intact backup that this version of Kin can read."""
     if not is_database(path):
-        raise Invalid("it is not a backup. For what `kin export` wrote, use `kin import`")
+        raise Invalid(
+            "it is not a backup. For what `kin export` wrote, use `kin import`",
+            zh="它不是备份。`kin export` 导出的文件请用 `kin import` 导入",
+        )
     with _connect(path, immutable=True) as backup:
         migrations.version_of(backup, "it")
         if thoroughly and backup.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
-            raise Invalid("it is damaged")
+            raise Invalid("it is damaged", zh="数据库已损坏")
         backup.execute("SELECT 1 FROM source LIMIT 1").fetchall()
 
 
@@ -81,6 +88,9 @@ def _connect(path: Path, *, immutable: bool = False) -> Iterator[sqlite3.Connect
     except sqlite3.OperationalError as error:
         if isinstance(fault := faults.translate(error), NoRoom):
             raise fault from None
-        raise KinError(f"the database could not be copied or read: {error}") from None
+        raise KinError(
+            f"the database could not be copied or read: {error}",
+            zh=f"无法复制或读取数据库：{error}",
+        ) from None
     except sqlite3.DatabaseError as error:
-        raise Invalid(f"it is damaged: {error}") from None
+        raise Invalid(f"it is damaged: {error}", zh=f"数据库已损坏：{error}") from None

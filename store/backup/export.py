@@ -67,14 +67,21 @@ def build(export: Path, database: Path) -> None:
         except _PARSE_ERRORS as error:
             if isinstance(fault := faults.translate(error), NoRoom):
                 raise fault from None
-            raise Invalid(f"line {number} of the export is damaged") from None
-    raise Invalid("the export is cut short: its last line is missing")
+            raise Invalid(
+                f"line {number} of the export is damaged", zh=f"导出文件的第 {number} 行已损坏"
+            ) from None
+    raise Invalid(
+        "the export is cut short: its last line is missing", zh="导出文件不完整：缺少最后一行"
+    )
 
 
 def _numbered(file: IO[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(partial(file.readline, MAX_RECORD + 1), ""), 1):
         if len(line) > MAX_RECORD or has_too_many_values(line.encode(errors="replace")):
-            raise Invalid(f"line {number} of the export is larger than any that Kin writes")
+            raise Invalid(
+                f"line {number} of the export is larger than any that Kin writes",
+                zh=f"导出文件的第 {number} 行太长，不像是 Kin 写的",
+            )
         if line.strip():
             yield number, line
 
@@ -107,7 +114,10 @@ def _line(record: object) -> str:
 def _create(header: dict[str, int], connection: sqlite3.Connection) -> None:
     scripts, version = migrations.scripts(), header["schema"]
     if header["kin_export"] > FORMAT or version > len(scripts):
-        raise Invalid("the export was written by a newer Kin: upgrade Kin to import it")
+        raise Invalid(
+            "the export was written by a newer Kin: upgrade Kin to import it",
+            zh="这个文件是更新版本的 Kin 导出的，请先升级 Kin 再导入",
+        )
     steps = "\n".join(scripts[:version])
     # In one transaction, or each statement would wait for the disk.
     connection.executescript(
@@ -128,7 +138,13 @@ def _insert(
 
 def _finish(expected: int, count: int, connection: sqlite3.Connection) -> None:
     if expected != count:
-        raise Invalid(f"the export should have {expected} rows, and has {count}")
+        raise Invalid(
+            f"the export should have {expected} rows, and has {count}",
+            zh=f"导出文件应有 {expected} 条记录，实际有 {count} 条",
+        )
     if broken := connection.execute("PRAGMA foreign_key_check").fetchone():
-        raise Invalid(f"the export is damaged: a row of {broken[0]} names a missing {broken[2]}")
+        raise Invalid(
+            f"the export is damaged: a row of {broken[0]} names a missing {broken[2]}",
+            zh=f"导出文件已损坏：{broken[0]} 里有一条记录指向不存在的 {broken[2]}",
+        )
     connection.commit()

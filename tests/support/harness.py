@@ -65,7 +65,9 @@ class Companion:
 
     def write_settings(self, settings):
         web = "" if "[web]" in settings else '\n[web]\nlisten = "127.0.0.1:0"\n'
-        self.home.settings.write_text(settings + web, encoding="utf-8")
+        # A test that lives for months would copy its database each day.
+        backup = "" if "backup" in settings else "\n[backup]\ndaily = false\n"
+        self.home.settings.write_text(settings + backup + web, encoding="utf-8")
 
     def new_id(self):
         return f"test-{next(self._ids)}"

@@ -7,7 +7,7 @@ from actors.runtime.payloads import Perceive, Reindex, Tick
 from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
-from actors.services.backup import archive, db_copies, kept_files, recovery
+from actors.services.backup import archive, catalog, db_copies, kept_files, recovery
 from actors.services.bond import merge
 from actors.services.forget import scrub_files, service
 from actors.services.intake import receive
@@ -153,10 +153,20 @@ def _pages(store: Store) -> Iterator[list[Source]]:
 @reads(p.BACKUP, atomic=False)
 def back_up(_: Nothing, world: World) -> p.Written:
     with world.store.db.copying:
+        path = catalog.unused(world.home, "kin", world.now())
         try:
-            return p.Written(path=str(archive.back_up(world.home, "kin", world.now())))
+            return p.Written(path=str(archive.back_up(world.home, path)))
         except Invalid:
-            raise Damaged(f"no backup was made, since {faults.DAMAGED}") from None
+            raise Damaged(
+                f"no backup was made, since {faults.DAMAGED}",
+                zh="没有备份，因为 kin.db 已损坏。如果坏的只是搜索索引，Kin 会自己重建；"
+                "如果 `kin doctor` 查出更多问题，请用 `kin restore 文件` 恢复一份备份",
+            ) from None
+
+
+@reads(p.BACKUP_LIST, atomic=False)
+def list_backups(_: Nothing, world: World) -> p.BackupList:
+    return p.BackupList(backups=catalog.listed(world.home))
 
 
 @controls(p.RESTORE)
@@ -170,5 +180,5 @@ def restore(request: p.Staged, daemon: Control) -> Nothing:
 def _staged(request: p.Staged, world: World) -> Path:
     path = world.home.staging / request.name
     if not path.is_file():
-        raise NotFound(f"there is no {path}")
+        raise NotFound(f"there is no {path}", zh=f"找不到 {path}")
     return path

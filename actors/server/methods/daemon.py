@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from itertools import pairwise
 
-from actors.indexer import repair
+from actors.indexer import daily_backup, repair
 from actors.registry import MODEL_ACTORS, resume_models, retry_models
 from actors.runtime import payloads
 from actors.runtime.payloads import Reply, Tick
@@ -36,6 +36,7 @@ def status(_: Nothing, daemon: Control) -> p.Status:
     endpoints = {role: world.endpoint(role) for role in ModelRole}
     today = spend_today(store, settings, now)
     costs = budget.usd_by_role(store.usage.calls_since(day_start(now, settings)), endpoints)
+    backup_error = daily_backup.fault(world)
     return p.Status(
         version=__version__,
         pid=os.getpid(),
@@ -53,7 +54,8 @@ def status(_: Nothing, daemon: Control) -> p.Status:
         sources=store.sources.count(),
         settings_error=daemon.reloader.error,
         damaged=sorted(store.db.damaged),
-        store_faults=list(repair.store_faults(world)),
+        store_faults=[*repair.store_faults(world), *filter(None, [backup_error])],
+        backup_error=backup_error,
         models={
             role: p.ModelStatus(
                 name=each.name,

@@ -2,13 +2,12 @@
 
 import logging
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from actors.runtime import payloads
-from actors.services.backup import db_copies, kept_files
+from actors.services.backup import catalog, db_copies, kept_files
 from actors.services.bond import merge
 from kind import disk
 from kind.errors import Invalid, KinError
@@ -24,16 +23,29 @@ def read_files(*paths: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
-def back_up(home: Home, name: str, now: datetime) -> Path:
-    path = _unused(home, name, now)
+def size_of(home: Home) -> int:
+    """Returns the most bytes that a backup would take."""
+    size, wal = 0, Path(f"{home.database}-wal")
+    for path in (home.database, wal, *home.works.rglob("*"), *home.media.glob("*")):
+        with suppress(FileNotFoundError):
+            size += path.stat().st_size
+    return size
+
+
+def back_up(home: Home, path: Path) -> Path:
+    """Writes a backup, which gets its name only when it has passed the check."""
     with db_copies.scratch(home) as copy:
-        backups.write(home.database, copy, read_files(home.settings, home.persona, home.memory))
+        backups.write(home.database, copy)
+        # Read after the snapshot: a paragraph can be forgotten only in a copy that has its source.
+        backups.add_files(copy, read_files(home.settings, home.persona, home.memory))
         backups.check(copy)  # or corruption would show only at restore time
-        if backups.has_job(copy, payloads.Vacuum.kind):  # its index still has forgotten terms
-            with closing(Store(copy)) as store:
+        if unscrubbed := backups.has_job(copy, payloads.Vacuum.kind):
+            with closing(Store(copy)) as store:  # its index still has forgotten terms
                 db_copies.scrub(store)
-        if home.works.is_dir() or home.media.is_dir():
+        if has_files := home.works.is_dir() or home.media.is_dir():
             _add_files(copy, home)
+        if unscrubbed or has_files:
+            backups.check(copy)
         disk.replace_durably(copy, path)
     return path
 
@@ -53,9 +65,11 @@ def stage_restore(backup: Path, home: Home) -> None:
         try:
             backups.check(copy)
         except KinError as error:
-            raise Invalid(f"nothing was restored, since {error}") from None
+            raise Invalid(
+                f"nothing was restored, since {error}", zh=f"没有恢复，因为{error.say('zh')}"
+            ) from None
         with db_copies.scratch(home) as ready:
-            backups.write(copy, ready, {})
+            backups.write(copy, ready)
             disk.replace_durably(ready, home.restoring)
 
 
@@ -86,9 +100,9 @@ def finish_restore(home: Home, now: datetime) -> None:
 
 def _save_replaced(home: Home, now: datetime) -> Path:
     try:
-        return back_up(home, "before-restore", now)
+        return back_up(home, catalog.unused(home, "before-restore", now))
     except Invalid:  # a corrupt database is a common reason to restore
-        path = _unused(home, db_copies.DAMAGED_COPY, now)
+        path = catalog.unused(home, catalog.DAMAGED, now)
         for end in ("", "-wal"):
             if (part := Path(f"{home.database}{end}")).exists():
                 shutil.copyfile(part, f"{path}{end}")
@@ -105,9 +119,3 @@ def _earned_in(replaced: Path, home: Home) -> Earned | None:
         shutil.copyfile(replaced, copy)
         with closing(Store(copy)) as store:
             return store.bond.earned()
-
-
-def _unused(home: Home, name: str, now: datetime) -> Path:
-    home.backups.mkdir(mode=0o700, exist_ok=True)
-    paths = (home.backups / f"{name}-{now:%Y%m%d-%H%M%S}-{number}.db" for number in count(1))
-    return next(path for path in paths if not path.exists())

@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from actors.runtime.world import World
+from actors.services.backup import catalog
 from kind.errors import KinError
 from kind.home import Home
 from store import Store
 from store.backup import backups
-
-DAMAGED_COPY = "damaged"  # the file name prefix of a corrupt database that a restore replaced
 
 
 def scrub(copy: Store) -> None:
@@ -44,7 +43,7 @@ def is_readable(path: Path) -> bool:
         backups.check(path, thoroughly=False)
     except (KinError, OSError):
         return False
-    return not path.name.startswith(f"{DAMAGED_COPY}-")
+    return not path.name.startswith(f"{catalog.DAMAGED}-")
 
 
 @contextmanager

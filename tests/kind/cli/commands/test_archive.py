@@ -84,7 +84,7 @@ def test_an_export_is_whole_in_an_empty_home_and_messages_in_another(daemon, cli
     ],
 )
 def test_a_bad_export_is_refused(daemon, cli, tmp_path, spoil, cause):
-    daemon().hear(INTERVIEW)
+    daemon('language = "en"').hear(INTERVIEW)
     (tmp_path / "bad").write_text("\n".join(spoil(cli("export").out.splitlines())))
     ran = cli("import", tmp_path / "bad")
     assert (ran.status, cause in ran.err) == (1, True)
