@@ -18,7 +18,7 @@ def open_bot(name: PlatformName, channels: Channels, home: Home, environ: Mappin
     if settings is None:
         raise ChannelError("it is no longer set up")
     values = [
-        credentials.checked(key, credentials.find(key, home, environ), shape)
-        for key, shape in BOTS[name].CREDENTIALS.items()
+        credentials.checked(key, credentials.find(key, home, environ), wanted.pattern)
+        for key, wanted in BOTS[name].CREDENTIALS.items()
     ]
     return BOTS[name](settings, *values)

@@ -86,14 +86,31 @@ class Batch:
     reactions: list[Incoming] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Credential:
+    label: str  # as the platform's own console calls it
+    pattern: str
+    secret: bool = True
+
+
 class Bot(ABC):
-    # Each credential's name, and a regex for its value.
-    CREDENTIALS: ClassVar[Mapping[str, str]]
+    # `kin channel add` and the dashboard's form are both made from these four.
+    LABEL: ClassVar[Phrase]
+    CREDENTIALS: ClassVar[Mapping[str, Credential]]  # by the name of its variable or file
     SETUP_GUIDE: ClassVar[Phrase]  # how the owner gets them; `{url}` is the platform's address
+    ONCE_CONNECTED: ClassVar[Phrase | None] = None  # a step that needs the bot to be listening
     account: str  # identifies the bot; not secret
 
     def __init__(self, settings: Platform, *credentials: str) -> None:
         self._url, self._deadline_s = settings.base_url, settings.deadline_seconds
+
+    @staticmethod  # noqa: B027
+    def check_installed() -> None:
+        """Raises if the platform needs a package that is missing."""
+
+    def verify(self) -> str | None:
+        """Raises if the platform refuses the credentials. May return a link to the bot's chat."""
+        return None
 
     @abstractmethod
     def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:

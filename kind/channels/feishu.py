@@ -34,6 +34,7 @@ from kind.speech import VoiceNote
 from kind.work_files import File
 
 _SCOPES = "im:message, im:message.p2p_msg:readonly, im:message:send_as_bot, im:resource"
+_EVENTS = "im.message.receive_v1, im.message.message_read_v1"
 
 _RENEW_EARLY_S = 300
 _STALE_TOKEN = 99991663
@@ -60,7 +61,13 @@ _tokens: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 
 class Feishu(Bot):
-    CREDENTIALS = MappingProxyType({"FEISHU_APP_ID": r"cli_\w+", "FEISHU_APP_SECRET": r"[!-~]+"})
+    LABEL = Phrase("飞书", "Feishu")
+    CREDENTIALS = MappingProxyType(
+        {
+            "FEISHU_APP_ID": bot.Credential("App ID", r"cli_\w+", secret=False),
+            "FEISHU_APP_SECRET": bot.Credential("App Secret", r"[!-~]+"),
+        }
+    )
     SETUP_GUIDE = Phrase(
         "1. 打开 {url}/app，创建企业自建应用，添加「机器人」能力。\n"
         f"2. 在「权限管理」开通 {_SCOPES}。\n"
@@ -69,10 +76,21 @@ class Feishu(Bot):
         f"2. Under Permissions, grant {_SCOPES}.\n"
         "3. Paste the App ID and App Secret from Credentials below.",
     )
+    ONCE_CONNECTED = Phrase(
+        f"4. 在「事件与回调」选择长连接，添加事件 {_EVENTS}，然后发布一个版本。",
+        f"4. Under Events, choose the long connection, add {_EVENTS}, and publish a version.",
+    )
 
     def __init__(self, settings: Platform, app_id: str, secret: str) -> None:
         super().__init__(settings)
         self.account, self._app = app_id, (self._url, app_id, secret)
+
+    @staticmethod
+    def check_installed() -> None:
+        feishu_socket.check_installed()
+
+    def verify(self) -> None:
+        self.authorise()
 
     def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
         return self._post(bubble, pairing, "text", {"text": bubble.text})

@@ -42,7 +42,8 @@ _REFUSALS: dict[int, tuple[str, SendOutcome]] = {
 
 
 class Telegram(Bot):
-    CREDENTIALS = MappingProxyType({"TELEGRAM_BOT_TOKEN": r"\d+:[\w-]+"})
+    LABEL = Phrase("Telegram", "Telegram")
+    CREDENTIALS = MappingProxyType({"TELEGRAM_BOT_TOKEN": bot.Credential("Token", r"\d+:[\w-]+")})
     SETUP_GUIDE = Phrase(
         "在 Telegram 里给 @BotFather 发 /newbot，按提示起名，再把它给的 token 贴在下面。",
         "In Telegram, send /newbot to @BotFather, name your bot, and paste its token below.",
@@ -52,8 +53,8 @@ class Telegram(Bot):
         super().__init__(settings)
         self._token, self.account = token, token.partition(":")[0]
 
-    def username(self) -> str:
-        return str(self._call("getMe", {}).get("username"))
+    def verify(self) -> str:
+        return f"https://t.me/{self._call('getMe', {}).get('username')}"
 
     def send(self, bubble: Bubble, pairing: ChannelPairing) -> str:
         sent = self._call("sendMessage", {"chat_id": pairing.owner, "text": bubble.text})

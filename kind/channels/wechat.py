@@ -61,7 +61,8 @@ def headers() -> dict[str, str]:
 
 
 class WeChat(Bot):
-    CREDENTIALS = MappingProxyType({"WECHAT_BOT_TOKEN": r"[!-~]+"})
+    LABEL = Phrase("微信", "WeChat")
+    CREDENTIALS = MappingProxyType({"WECHAT_BOT_TOKEN": bot.Credential("Token", r"[!-~]+")})
     SETUP_GUIDE = Phrase(
         "用手机微信扫下面的二维码，然后确认。",
         "Scan the code below with WeChat on your phone, and confirm.",

@@ -22,6 +22,7 @@ _MODULES = (
     "conversation",
     "media",
     "channels",
+    "phone",
     "habits",
     "continuity",
     "hosts",

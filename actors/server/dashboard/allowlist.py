@@ -6,6 +6,13 @@ No method here may take a path, name a program or a variable, return a key or st
 # For a signed-in browser alone. None of them may be an MCP tool.
 OWNER_METHODS = frozenset(
     {
+        # The phone
+        "phone.add",
+        "phone.list",
+        "phone.login",
+        "phone.pair",
+        "phone.remove",
+        "phone.scan",
         # Settings
         "settings.change",
         "settings.read",

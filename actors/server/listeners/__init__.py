@@ -6,12 +6,14 @@ import time
 from actors.runtime.world import World
 from actors.server.listeners.listener import Listener
 from config.channels import PlatformName
+from kind.channels.wechat_login import QrLogin
 
 _STOP_TIMEOUT_S = 0.9
 
 
 class Listeners:
     def __init__(self, world: World) -> None:
+        self.logins: dict[PlatformName, QrLogin] = {}  # those that wait for the owner's scan
         self._world = world
         self._running: dict[PlatformName, Listener] = {}
         self._lock = threading.Lock()

@@ -1,6 +1,7 @@
 """Saves a platform's messages from the owner, handles pairing, and discards all others."""
 
 import secrets
+from collections.abc import Callable
 
 from actors.runtime.payloads import Tick
 from actors.runtime.world import World
@@ -37,8 +38,10 @@ class InboundHandler:
     def __init__(self, platform: PlatformName, world: World, stopped: Stopped) -> None:
         self._platform, self._world, self._stopped = platform, world, stopped
         self.invitation: Invitation | None = None  # never stored, so no export holds a code
+        self._on_paired: Callable[[], object] | None = None
 
-    def invite(self) -> Invitation:
+    def invite(self, on_paired: Callable[[], object] | None = None) -> Invitation:
+        self._on_paired = on_paired
         code = "".join(secrets.choice("0123456789") for _ in range(pairing.CODE_DIGITS))
         self.invitation = Invitation(code=code, expires_at=self._world.now() + pairing.CODE_TTL)
         return self.invitation
@@ -133,6 +136,8 @@ class InboundHandler:
             )
             world.store.outbox.make_due(self._platform, world.now())
             world.enqueue(Tick())
+        if self._on_paired:
+            self._on_paired()
         self.invitation = None
         return True
 

@@ -4,9 +4,9 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 
-from config.channels import PLATFORMS, Channels, PlatformName
+from config.channels import PLATFORMS, PlatformName
 from config.language import Phrase
-from kind.channels import BOTS
+from kind.channels import BOTS, setup
 from kind.cli import channel_setup
 from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.launch import ensure_running
@@ -19,10 +19,6 @@ from kind.mind.contact.pairing import CODE_TTL
 _POLL_S = 0.3
 
 _CONNECTING = Phrase("正在连接……", "Connecting…")
-_SUBSCRIBE = Phrase(
-    "4. 在「事件与回调」选择长连接，添加事件 {events}，然后发布一个版本。",
-    "4. Under Events, choose the long connection, add {events}, and publish a version.",
-)
 _SEND_CODE = Phrase(
     "在 {minutes} 分钟内，把这个配对码私聊发给机器人：{code}",
     "Within {minutes} minutes, send the bot this code in a direct chat: {code}",
@@ -47,11 +43,25 @@ def configure(parser: Parser) -> None:
         nargs="?",
         choices=("list", "add", "pair", "remove"),
         default="list",
-        help="`add` takes a bot's credentials and pairs with it; `pair` only gives a new code",
+        help=Phrase(
+            "`add` 接收机器人的凭证并配对；`pair` 只给一个新的配对码",
+            "`add` takes a bot's credentials and pairs with it; `pair` only gives a new code",
+        ),
     )
-    parser.add_argument("name", nargs="?", type=str.lower, choices=PLATFORMS, help="the platform")
     parser.add_argument(
-        "--base-url", metavar="URL", help="for `add`, such as https://open.larksuite.com for Lark"
+        "name",
+        nargs="?",
+        type=str.lower,
+        choices=PLATFORMS,
+        help=Phrase("聊天平台", "the platform"),
+    )
+    parser.add_argument(
+        "--base-url",
+        metavar="URL",
+        help=Phrase(
+            "用于 `add`，例如 Lark 是 https://open.larksuite.com",
+            "for `add`, such as https://open.larksuite.com for Lark",
+        ),
     )
 
 
@@ -59,7 +69,8 @@ def run(options: Namespace) -> None:
     if options.verb == "list":
         show(options, "channel.list", _render)
     elif options.name is None:
-        raise Invalid(f"say which to {options.verb}: {', '.join(PLATFORMS)}")
+        names = ", ".join(PLATFORMS)
+        raise Invalid(f"say which to {options.verb}: {names}", zh=f"请指明是哪个平台：{names}")
     else:
         {"add": _add, "pair": _pair, "remove": _remove}[options.verb](options)
 
@@ -80,13 +91,14 @@ def _add(options: Namespace) -> None:
     if not home.settings.exists():
         say(*write_default_config(home))
     settings = settings_of(home)
-    current = settings.channels.model_dump()[name] or {}
     try:
-        override = {"base_url": options.base_url} if options.base_url else {}
-        platform = Channels.model_validate({name: current | override}).platforms()[name]
+        platform = setup.settings_for(name, settings.channels, options.base_url)
     except ValueError:
-        raise Invalid("--base-url takes an address that starts with https://") from None
-    channel_setup.set_up(name, channel_setup.obtain(name, platform, home, settings.language), home)
+        raise Invalid(
+            "--base-url takes an address that starts with https://",
+            zh="--base-url 需要一个以 https:// 开头的地址",
+        ) from None
+    channel_setup.add(name, platform, home, settings.language)
     _pair(options)
 
 
@@ -95,19 +107,14 @@ def _pair(options: Namespace) -> None:
     ensure_running(home)
     with Client(home.path) as kin:
         loc, code = Localizer(kin.call("status")), kin.call("channel.pair", name=name)["code"]
-        if name == "feishu":  # its console takes the next step only while the bot is connected
+        if step := BOTS[name].ONCE_CONNECTED:
             say(loc(_CONNECTING))
             _await(kin, name, lambda view: view["connected"] or not view["invitation"])
-            say(loc(_SUBSCRIBE, events="im.message.receive_v1, im.message.message_read_v1"))
+            say(loc(step))
         say(loc(_SEND_CODE, minutes=CODE_TTL.seconds // 60, code=code))
         _await(kin, name, lambda view: view["paired"] and not view["invitation"])
-    order: list[str] = list(settings_of(home).contact.channel)
-    if name not in order:
-        # The local channel takes everything, so nothing after it would ever be used.
-        index = order.index("local") if "local" in order else len(order)
-        order = [name] if order == ["local"] else [*order[:index], name, *order[index:]]
-        channel_setup.write_order(order, home)
-    say(loc(_PAIRED, order=", ".join(order)))
+    settings_of(home)  # names a mistake that was made in kin.toml meanwhile
+    say(loc(_PAIRED, order=", ".join(setup.prefer(name, home))))
 
 
 def _await(kin: Client, name: PlatformName, done: Callable[[Json], object]) -> None:
@@ -118,7 +125,10 @@ def _await(kin: Client, name: PlatformName, done: Callable[[Json], object]) -> N
             return
         if not view or view["invitation"] != "open":
             cause = "the code has expired, or too many wrong ones were tried"
-            raise Invalid(f"{cause}; `kin channel pair {name}` gives another")
+            raise Invalid(
+                f"{cause}; `kin channel pair {name}` gives another",
+                zh=f"配对码已过期，或者输错的次数太多；运行 `kin channel pair {name}` 再要一个",
+            )
         if view["fault"] and view["fault"] != last_fault:
             last_fault = view["fault"]
             warn(f"{name}: {last_fault}")
@@ -128,13 +138,9 @@ def _await(kin: Client, name: PlatformName, done: Callable[[Json], object]) -> N
 def _remove(options: Namespace) -> None:
     home, name = Home(options.home), options.name
     settings = settings_of(home)
-    if name not in settings.channels.platforms():
-        raise Invalid(f"{name} is not set up")
+    setup.require(name, settings)
     ensure_running(home)
     with Client(home.path) as kin:
-        order: list[str] = [each for each in settings.contact.channel if each != name]
-        channel_setup.write_order(order or ["local"], home, without=name)
-        for key in BOTS[name].CREDENTIALS:
-            (home.credentials / key).unlink(missing_ok=True)
+        setup.remove(name, home)
         kin.call("channel.unpair", name=name)
     say(_REMOVED.say(settings.language, name=name))

@@ -186,7 +186,12 @@ def test_the_login_waits_through_errors_but_not_for_ever(phones, monkeypatch):
     for name, value in {"_BETWEEN_POLLS_S": 0, "_AFTER_FAULT_S": 0, "_FAULTS": 3}.items():
         monkeypatch.setattr(wechat_login, name, value)
     fake.scans = deque([Response(524), DROP, "scaned", Response(502), "confirmed"])
-    assert wechat_login.log_in(fake.url, print, input).token == TOKEN
+    login = wechat_login.QrLogin(fake.url)
+    states = [login.advance() for _ in range(5)]
+    assert states == ["waiting", "waiting", "scanned", "scanned", "confirmed"]
+    assert login.credentials == {"WECHAT_BOT_TOKEN": TOKEN}
     fake.scans = deque([Response(502)] * 3)
+    login = wechat_login.QrLogin(fake.url)
+    assert [login.advance(), login.advance()] == ["waiting", "waiting"]
     with pytest.raises(ChannelError, match="HTTP 502"):
-        wechat_login.log_in(fake.url, print, input)
+        login.advance()

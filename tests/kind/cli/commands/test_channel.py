@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 import pytest
 
 from config import files
-from kind.cli import channel_setup
+from kind.channels import setup
 from kind.client import Client, NotRunning
 from kind.home import Home
 from tests.support.fakes.phones import FAKES, eventually
@@ -94,10 +94,11 @@ def test_settings_in_any_style_gain_and_lose_a_channel_and_nothing_else(home, te
     home.create()
     home.settings.write_bytes(text.encode())
     before = files.load_settings(home.settings)
-    channel_setup.set_up("telegram", "http://127.0.0.1", home)
-    channel_setup.write_order(["telegram", "local"], home)
+    settings = setup.settings_for("telegram", before.channels, "http://127.0.0.1")
+    setup.save("telegram", settings, setup.Accepted({}, None), home)
+    setup.prefer("telegram", home)
     added = files.load_settings(home.settings)
-    assert added.contact.channel == ("telegram", "local")
+    assert added.contact.channel == ("telegram",)
     assert added.channels.telegram.base_url == "http://127.0.0.1"
-    channel_setup.write_order(["local"], home, without="telegram")
+    setup.remove("telegram", home)
     assert files.load_settings(home.settings) == before

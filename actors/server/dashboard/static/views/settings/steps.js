@@ -5,6 +5,7 @@
 // with `StepForm` (form.js), so that the guide's Next saves it. `later` keeps it out of the guide.
 
 import { Locale } from "./locale.js";
+import { Phone } from "./phone.js";
 
 export const STEPS = [
   {
@@ -15,5 +16,14 @@ export const STEPS = [
       "Kin goes by your clock, so that it never writes to you at night.",
     ],
     Step: Locale,
+  },
+  {
+    key: "phone",
+    names: ["连上手机", "Your phone"],
+    lead: [
+      "选一个你常用的聊天软件，就能随时聊，也能收到问候和提醒。",
+      "Pick a chat app that you use, to talk from anywhere and get check-ins and reminders.",
+    ],
+    Step: Phone,
   },
 ];
