@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from kind.cli import parser
+from kind.cli.failures import cause_of
 from kind.cli.language import home_language
 from kind.cli.terminal import warn
 from kind.errors import KinError
@@ -19,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     argv = sys.argv[1:] if argv is None else argv
     language = home_language(parser.home_argument(argv))
-    options = parser.build(language).parse_args(argv)
+    options = parser.parse(argv, language)
     try:
         Home(options.home).require_safe_for_root()
         return options.run(options) or 0
@@ -29,9 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Otherwise Python complains again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except KinError as error:
-        warn(f"kin: {error.say(language)}")
-        return 1
-    except OSError as error:
-        warn(f"kin: {error}")
+    except (KinError, OSError) as error:
+        warn(f"kin: {cause_of(error, language)}")
         return 1

@@ -24,9 +24,11 @@ def staged(file: Path, home: Home) -> Iterator[str]:
 def check_target(file: Path) -> Path:
     path = expanded(file).absolute()
     if path.exists():
-        raise KinError(f"{path} exists already; name a new file")
+        raise KinError(
+            f"{path} exists already; name a new file", zh=f"{path} 已经存在，请换一个新的文件名"
+        )
     if not path.parent.is_dir():
-        raise KinError(f"there is no folder {path.parent}")
+        raise KinError(f"there is no folder {path.parent}", zh=f"没有 {path.parent} 这个文件夹")
     return path
 
 

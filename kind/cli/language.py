@@ -3,12 +3,17 @@
 import os
 import re
 
-from config.language import Language
+from config.language import Language, Phrase
 from kind.home import Home
 
 _TABLE = re.compile(r"^\s*\[", re.MULTILINE)
 _SETTING = re.compile(r"""^[ \t]*["']?language["']?[ \t]*=\W*([\w-]*)""", re.MULTILINE)
 _READ_CHARS = 1 << 20
+
+
+def pick(phrase: Phrase, language: Language) -> str:
+    """A phrase that has no fields left to fill, so that any braces in it are text."""
+    return phrase.zh if language == "zh" else phrase.en
 
 
 def machine_language() -> Language:

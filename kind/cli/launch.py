@@ -33,7 +33,10 @@ def ensure_running(home: Home, output: Callable[[str], None] = say) -> None:
     if is_running(home):
         return
     if (real := home.path.resolve()).parent == unit.INSTANCES:  # or it would run as root
-        raise NotRunning(f"this home is systemd's to start: `systemctl start kin@{real.name}`")
+        raise NotRunning(
+            f"this home is systemd's to start: `systemctl start kin@{real.name}`",
+            zh=f"这个主目录要由 systemd 启动：`systemctl start kin@{real.name}`",
+        )
     try:
         if unit.serves(home):
             unit.start()
@@ -61,7 +64,10 @@ def stop(home: Home) -> None:
         with filelock.FileLock(home.lock, timeout=_STOP_TIMEOUT_S, mode=0o600):
             return
     except filelock.Timeout:
-        raise KinError(f"the daemon (pid {pid}) still runs after {_STOP_TIMEOUT_S} s") from None
+        raise KinError(
+            f"the daemon (pid {pid}) still runs after {_STOP_TIMEOUT_S} s",
+            zh=f"等了 {_STOP_TIMEOUT_S} 秒，Kin（进程 {pid}）还没有停下",
+        ) from None
 
 
 def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subprocess.Popen[bytes]:
@@ -87,7 +93,10 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
         try:
             if not _ready(daemon, notify):
                 cause = _last_log_line(home.log, logged_before)
-                raise KinError(f"the daemon did not start: {cause} (log: {home.log})")
+                raise KinError(
+                    f"the daemon did not start: {cause} (log: {home.log})",
+                    zh=f"Kin 没能启动：{cause}（日志：{home.log}）",
+                )
         except BaseException:
             daemon.terminate()
             daemon.wait()

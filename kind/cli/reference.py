@@ -2,7 +2,8 @@
 
 import argparse
 
-from kind.cli.parser import COMMANDS, Parser
+from kind.cli.catalogue import COMMANDS
+from kind.cli.parser import command_parser
 
 _HEAD = """\
 # The `kin` command
@@ -23,15 +24,14 @@ def page() -> str:
 
 
 def _section(name: str) -> str:
-    parser = Parser(command=name)
-    parser.load()
+    parser = command_parser(name, "en")
     # argparse's own layout differs between versions of Python, so the page is made from its parts.
     arguments = [each for each in parser._actions if each.dest not in ("help", "home")]
     required = [each for each in arguments if not each.option_strings and each.nargs in (None, "+")]
     usage = [_form(each) if each in required else f"[{_form(each)}]" for each in arguments]
     parts = [
         f"## kin {name}",
-        COMMANDS[name],
+        COMMANDS[name].summary.en,
         "```\n" + " ".join(["kin", name, *usage]) + "\n```",
         "\n".join(f"- `{_form(each)}`: {each.help}" for each in arguments if each.help),
         parser.epilog,

@@ -63,13 +63,13 @@ def confirm(question: str) -> bool:
 
 def table(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     cells = [[plain(one_line(str(cell))) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (cell + " " * (n - _width(cell)) for cell, n in zip(row, widths, strict=True))
+        padded = (cell + " " * (n - width(cell)) for cell, n in zip(row, widths, strict=True))
         yield "  ".join(padded).rstrip()
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 

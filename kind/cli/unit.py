@@ -33,7 +33,8 @@ def serves(home: Home) -> bool:
 def text(home: Home, key_names: Sequence[str]) -> str:
     if re.search(r"""["'\\]""", sys.executable):
         raise Invalid(
-            f"systemd runs no program with a quote or a backslash in its path: {sys.executable}"
+            f"systemd runs no program with a quote or a backslash in its path: {sys.executable}",
+            zh=f"systemd 不能运行路径里带引号或反斜杠的程序：{sys.executable}",
         )
     # The shell's PATH goes along, since that is where Codex, Kimi and their Node were found.
     folders = dict.fromkeys(each for each in os.get_exec_path() if Path(each).is_absolute())
@@ -41,7 +42,8 @@ def text(home: Home, key_names: Sequence[str]) -> str:
     for each in (sys.executable, str(home.path.resolve()), search):
         if re.search("[\x00-\x1f\x7f\ud800-\udfff]", each):
             raise Invalid(
-                f"a unit cannot hold a control character, or bytes not in UTF-8: {each!a}"
+                f"a unit cannot hold a control character, or bytes not in UTF-8: {each!a}",
+                zh=f"服务文件里不能有控制字符或不是 UTF-8 的字节：{each!a}",
             )
     keys = _escape_percent(str(home.credentials.resolve()))
     filled = {
@@ -77,7 +79,9 @@ def start() -> None:
     except (KinError, FileNotFoundError) as error:
         raise KinError(
             f"systemd runs this home, and did not start it ({error}). See `kin doctor` and "
-            f"`{JOURNAL}`, or do without systemd: `kin service uninstall`"
+            f"`{JOURNAL}`, or do without systemd: `kin service uninstall`",
+            zh=f"这个主目录由 systemd 管理，但它没能启动 Kin（{error}）。"
+            f"请看 `kin doctor` 和 `{JOURNAL}`，或者不用 systemd：`kin service uninstall`",
         ) from None
 
 

@@ -43,9 +43,24 @@ _UNITS = {
 
 def configure(parser: Parser) -> None:
     add = parser.add_argument
-    add("part", nargs="?", choices=("moments", "titles"), help="list all of these instead")
-    add("--limit", metavar="N", type=int, help="how many moments to list; 50 by default")
-    add("--before", metavar="ID", type=int, help="list the moments before this one")
+    add(
+        "part",
+        nargs="?",
+        choices=("moments", "titles"),
+        help=Phrase("改为列出全部回忆（moments）或称号（titles）", "list all of these instead"),
+    )
+    add(
+        "--limit",
+        metavar="N",
+        type=int,
+        help=Phrase("列出多少条回忆（默认 50）", "how many moments to list; 50 by default"),
+    )
+    add(
+        "--before",
+        metavar="ID",
+        type=int,
+        help=Phrase("列出这一条之前的回忆", "list the moments before this one"),
+    )
 
 
 def run(options: Namespace) -> None:
@@ -53,7 +68,10 @@ def run(options: Namespace) -> None:
     if options.part == "moments":
         show(options, "bond.moments", _moments, **paging)
     elif paging:
-        raise Invalid("--limit and --before go with `kin bond moments`")
+        raise Invalid(
+            "--limit and --before go with `kin bond moments`",
+            zh="--limit 和 --before 只能配合 `kin bond moments` 使用",
+        )
     elif options.part == "titles":
         show(options, "bond.titles", _titles)
     else:

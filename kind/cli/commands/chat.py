@@ -19,12 +19,17 @@ _STAYS = Phrase(
 
 
 def configure(parser: Parser) -> None:
-    parser.epilog = (
+    parser.epilog = Phrase(
+        "第一次聊天时，会写入 `kin init` 要写的那些文件。聊完之后 Kin 继续在后台运行，"
+        "日志在主目录的 kin.log 里。没有模型时，Kin 不回复，"
+        "而是告诉你它从每句话里读出了什么。用管道输入时，一行是一条消息，"
+        "答完一条再读下一条。`/help` 列出聊天命令；`/file 路径 [一句话]` 可以发图片、"
+        "语音或文件，最大 6 MB。",
         "A first chat writes the files that `kin init` would. The daemon goes on running "
         "afterwards, and logs to kin.log in the home. With no model, Kin shows what it made of "
         "each message in place of a reply. Piped input is one message a line, each answered "
         "before the next. `/help` lists the chat commands, and `/file PATH [WORDS]` sends a "
-        "picture, a voice note or a file of up to 6 MB."
+        "picture, a voice note or a file of up to 6 MB.",
     )
 
 

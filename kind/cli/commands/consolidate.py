@@ -31,7 +31,9 @@ _DECLINED = Phrase(
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--yes", action="store_true", help="begin without asking")
+    parser.add_argument(
+        "--yes", action="store_true", help=Phrase("不再询问，直接开始", "begin without asking")
+    )
 
 
 def run(options: Namespace) -> None:

@@ -4,14 +4,24 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from config.language import Phrase
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("query", metavar="QUERY", nargs="+", help="what the owner has just said")
+    parser.add_argument(
+        "query",
+        metavar="QUERY",
+        nargs="+",
+        help=Phrase("你刚说的话", "what the owner has just said"),
+    )
     parser.add_purpose()
-    parser.add_argument("--workspace", metavar="DIR", help="also give this folder's memory file")
+    parser.add_argument(
+        "--workspace",
+        metavar="DIR",
+        help=Phrase("同时带上这个文件夹的记忆文件", "also give this folder's memory file"),
+    )
 
 
 def run(options: Namespace) -> None:

@@ -14,12 +14,24 @@ _REVIEW = Phrase("待复核，Kin 不会照着做：{ids}", "Under review, and n
 
 def configure(parser: Parser) -> None:
     parser.add_argument(
-        "subject", metavar="ID", help="a message of yours, a fact, a concern or an understanding"
+        "subject",
+        metavar="ID",
+        help=Phrase(
+            "你的一条消息、一个事实、一件心事或一种理解的编号",
+            "a message of yours, a fact, a concern or an understanding",
+        ),
     )
-    parser.add_argument("text", metavar="TEXT", nargs="+", help="what is true, said in full")
-    parser.epilog = (
+    parser.add_argument(
+        "text",
+        metavar="TEXT",
+        nargs="+",
+        help=Phrase("正确的说法，请写完整", "what is true, said in full"),
+    )
+    parser.epilog = Phrase(
+        "编号可以用 `kin recall`、`kin facts` 和 `kin state --json` 查到。"
+        "更正后的消息保留原来的时间，所以“明天”之类的说法仍从你当初写下的那天算起。",
         "`kin recall`, `kin facts` and `kin state --json` show ids. A corrected message keeps its "
-        "time, so days such as “tomorrow” count from when you first wrote."
+        "time, so days such as “tomorrow” count from when you first wrote.",
     )
 
 

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from config.language import Phrase
 from kind.cli.checks import run_checks
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, table
@@ -10,10 +11,13 @@ from kind.home import Home
 
 
 def configure(parser: Parser) -> None:
-    parser.epilog = (
+    parser.epilog = Phrase(
+        "Kin 在不在运行都能检查，也不会改动任何东西。"
+        "每个模型会收到和 `kin model` 相同的四个小请求，不含你的任何数据，"
+        "走这个终端的代理。有模型答不上来，检查就不通过。",
         "It works with or without a daemon, and changes nothing. Each model gets the four small "
         "requests of `kin model`, which hold none of your data, through this shell's proxy. It "
-        "fails if a model cannot answer."
+        "fails if a model cannot answer.",
     )
 
 

@@ -12,10 +12,23 @@ _STALE = Phrase("（摘要正在更新）", "(the summary is being refreshed)")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("query", metavar="WORDS", nargs="*", help="only those that hold these")
-    parser.add_argument("--volumes", action="store_true", help="list volumes, and not events")
-    parser.add_argument("--read", metavar="ID", help="show one, with its original messages")
-    parser.add_limit(20, "events")
+    parser.add_argument(
+        "query",
+        metavar="WORDS",
+        nargs="*",
+        help=Phrase("只列出含有这些词的", "only those that hold these"),
+    )
+    parser.add_argument(
+        "--volumes",
+        action="store_true",
+        help=Phrase("列出篇章，而不是事件", "list volumes, and not events"),
+    )
+    parser.add_argument(
+        "--read",
+        metavar="ID",
+        help=Phrase("查看其中一个，连同原话", "show one, with its original messages"),
+    )
+    parser.add_limit(20, Phrase("个事件", "events"))
 
 
 def run(options: Namespace) -> None:

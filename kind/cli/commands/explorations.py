@@ -35,13 +35,21 @@ _MAX_CHARS = 2_000
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "show", "stop")
-    parser.add_argument("id", metavar="ID", nargs="?", help="with show or stop: the run")
-    parser.add_limit(20, "of the latest runs")
+    parser.add_argument(
+        "id",
+        metavar="ID",
+        nargs="?",
+        help=Phrase("配合 show（查看）或 stop（停下）：探索的编号", "with show or stop: the run"),
+    )
+    parser.add_limit(20, Phrase("次最近的探索", "of the latest runs"))
 
 
 def run(options: Namespace) -> None:
     if bool(options.id) == (options.action == "list"):
-        raise Invalid("use `kin explorations`, or `kin explorations show|stop ID`")
+        raise Invalid(
+            "use `kin explorations`, or `kin explorations show|stop ID`",
+            zh="请用 `kin explorations`，或 `kin explorations show|stop 编号`",
+        )
     if options.action == "list":
         show(options, "exploration.list", _render_list, limit=options.limit)
     else:

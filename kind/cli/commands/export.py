@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from config.language import Phrase
 from kind.cli.archive import check_target, move_out
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, say
@@ -12,9 +13,16 @@ from kind.client import Client
 
 def configure(parser: Parser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", type=Path, nargs="?", help="a new file (default: standard output)"
+        "file",
+        metavar="FILE",
+        type=Path,
+        nargs="?",
+        help=Phrase("一个新文件（默认写到标准输出）", "a new file (default: standard output)"),
     )
-    parser.epilog = "`kin import` reads it again. Forgetting does not reach an export."
+    parser.epilog = Phrase(
+        "导出的文件可以用 `kin import` 读回来。以后让 Kin 忘掉的内容，不会从导出的文件里抹去。",
+        "`kin import` reads it again. Forgetting does not reach an export.",
+    )
 
 
 def run(options: Namespace) -> None:

@@ -19,12 +19,28 @@ _STATES = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("query", metavar="WORDS", nargs="*", help="only facts that hold these")
-    parser.add_argument("--as-of", metavar="DATE", help="what held in 2023, 2023-05 or 2023-05-24")
     parser.add_argument(
-        "--history", action="store_true", help="also what has ended, was wrong or is disputed"
+        "query",
+        metavar="WORDS",
+        nargs="*",
+        help=Phrase("只列出含有这些词的事实", "only facts that hold these"),
     )
-    parser.add_limit(100, "facts")
+    parser.add_argument(
+        "--as-of",
+        metavar="DATE",
+        help=Phrase(
+            "当时成立的事实，如 2023、2023-05 或 2023-05-24",
+            "what held in 2023, 2023-05 or 2023-05-24",
+        ),
+    )
+    parser.add_argument(
+        "--history",
+        action="store_true",
+        help=Phrase(
+            "连已过去的、记错的和有争议的也列出", "also what has ended, was wrong or is disputed"
+        ),
+    )
+    parser.add_limit(100, Phrase("条事实", "facts"))
 
 
 def run(options: Namespace) -> None:

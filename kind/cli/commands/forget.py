@@ -48,13 +48,25 @@ _COPIES = {
 
 def configure(parser: Parser) -> None:
     parser.add_argument(
-        "subject", metavar="ID_OR_WORDS", nargs="+", help="ids of messages or facts, or words"
+        "subject",
+        metavar="ID_OR_WORDS",
+        nargs="+",
+        help=Phrase("消息或事实的编号，或者几个词", "ids of messages or facts, or words"),
     )
-    parser.add_argument("--dry-run", action="store_true", help="only show what would go")
-    parser.add_argument("--yes", "-y", action="store_true", help="erase without asking")
-    parser.epilog = (
+    parser.add_argument(
+        "--dry-run", action="store_true", help=Phrase("只看看会抹去什么", "only show what would go")
+    )
+    parser.add_argument(
+        "--yes",
+        "-y",
+        action="store_true",
+        help=Phrase("不再询问，直接抹去", "erase without asking"),
+    )
+    parser.epilog = Phrase(
+        "按词查找时，会选中一字不差地含有全部这些词的每条消息。没有终端可以询问时，"
+        "不加 --yes 就什么都不会抹去。",
         "A search takes each message that has all the words, letter for letter. With no terminal "
-        "to ask on, nothing is erased without --yes."
+        "to ask on, nothing is erased without --yes.",
     )
 
 
@@ -68,13 +80,19 @@ def run(options: Namespace) -> int:
                 say_json(preview)
                 return 0
             if options.json:
-                raise KinError("nothing was erased: --json needs --yes or --dry-run")
+                raise KinError(
+                    "nothing was erased: --json needs --yes or --dry-run",
+                    zh="什么都没有抹去：--json 要配合 --yes 或 --dry-run",
+                )
             say(*_preview(preview, loc))
             if options.dry_run:
                 say(*_beyond_reach(preview, loc))
                 return 0
             if not sys.stdin.isatty():
-                raise KinError("nothing was erased: there is no terminal to ask on, so add --yes")
+                raise KinError(
+                    "nothing was erased: there is no terminal to ask on, so add --yes",
+                    zh="什么都没有抹去：没有终端可以询问，请加上 --yes",
+                )
             if not confirm(loc(_ASK)):
                 say(loc(_KEPT))
                 return 1
@@ -93,7 +111,9 @@ def _sources(subject: list[str], kin: Client) -> list[str]:
         return [source_id for each in subject for source_id in _source_ids(each, kin)]
     if found := kin.call("source.find", words=subject)["sources"]:
         return [each["source_id"] for each in found]
-    raise NotFound(f"no message has the words {' '.join(subject)!r}")
+    raise NotFound(
+        f"no message has the words {' '.join(subject)!r}", zh=f"没有消息含有“{' '.join(subject)}”"
+    )
 
 
 def _source_ids(subject: str, kin: Client) -> list[str]:
@@ -106,7 +126,7 @@ def _source_ids(subject: str, kin: Client) -> list[str]:
                 return list(line["source_ids"])
     if cited := kin.call("why", subject=subject)["entry"]["evidence_ids"]:
         return list(cited)
-    raise NotFound(f"no message is left behind {subject}")
+    raise NotFound(f"no message is left behind {subject}", zh=f"{subject} 背后已经没有消息了")
 
 
 def _preview(result: Json, loc: Localizer) -> Iterator[str]:

@@ -19,19 +19,65 @@ _UNDONE = Phrase("已撤销。", "Undone.")
 def configure(parser: Parser) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
-        "around", metavar="NAME", nargs="?", help="a name or id (default: the latest)"
+        "around",
+        metavar="NAME",
+        nargs="?",
+        help=parser.said(
+            Phrase("名字或编号（默认看最近的）", "a name or id (default: the latest)")
+        ),
     )
-    mode.add_argument("--merge", metavar=("ID", "INTO"), nargs=2, help="make two nodes one")
-    mode.add_argument("--split", metavar="ID", help="move --messages to a new node called --name")
-    mode.add_argument("--retract", metavar="ID", help="take a node or a link out")
-    mode.add_argument("--edits", action="store_true", help="list edits, and what was refused")
-    mode.add_argument("--undo", metavar="N", type=int, help="take edit N back")
-    parser.add_argument("--messages", metavar="ID", nargs="+", default=[], help="for --split")
-    parser.add_argument("--name", metavar="NAME", help="for --split")
+    mode.add_argument(
+        "--merge",
+        metavar=("ID", "INTO"),
+        nargs=2,
+        help=parser.said(Phrase("把两个节点合成一个", "make two nodes one")),
+    )
+    mode.add_argument(
+        "--split",
+        metavar="ID",
+        help=parser.said(
+            Phrase(
+                "把 --messages 移到名为 --name 的新节点",
+                "move --messages to a new node called --name",
+            )
+        ),
+    )
+    mode.add_argument(
+        "--retract",
+        metavar="ID",
+        help=parser.said(Phrase("收回一个节点或一条关联", "take a node or a link out")),
+    )
+    mode.add_argument(
+        "--edits",
+        action="store_true",
+        help=parser.said(
+            Phrase("列出做过的修改，以及没被采纳的内容", "list edits, and what was refused")
+        ),
+    )
+    mode.add_argument(
+        "--undo",
+        metavar="N",
+        type=int,
+        help=parser.said(Phrase("撤销第 N 次修改", "take edit N back")),
+    )
     parser.add_argument(
-        "--depth", metavar="N", type=int, default=1, help="follow N links, up to 3 (default: 1)"
+        "--messages",
+        metavar="ID",
+        nargs="+",
+        default=[],
+        help=Phrase("配合 --split：要移走的消息", "for --split"),
     )
-    parser.add_limit(50, "nodes or edits")
+    parser.add_argument(
+        "--name", metavar="NAME", help=Phrase("配合 --split：新节点的名字", "for --split")
+    )
+    parser.add_argument(
+        "--depth",
+        metavar="N",
+        type=int,
+        default=1,
+        help=Phrase("顺着关联走 N 步，最多 3 步（默认 1）", "follow N links, up to 3 (default: 1)"),
+    )
+    parser.add_limit(50, Phrase("个节点或修改", "nodes or edits"))
 
 
 def run(options: Namespace) -> None:
@@ -49,7 +95,9 @@ def _edit(options: Namespace) -> Json:
         return {"action": "merge", "id": options.merge[0], "into": options.merge[1]}
     if options.split is not None:
         if not (options.messages and options.name):
-            raise Invalid("--split needs --messages and --name")
+            raise Invalid(
+                "--split needs --messages and --name", zh="--split 要配合 --messages 和 --name"
+            )
         new = {"source_ids": options.messages, "name": options.name}
         return {"action": "split", "id": options.split, **new}
     if options.retract is not None:

@@ -67,19 +67,34 @@ _CONDITIONS = {
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "revert", "revoke")
-    parser.add_argument("id", metavar="ID", nargs="?", help="the change, or the trait")
-    parser.add_argument("--reason", metavar="TEXT", help="why, for the record")
     parser.add_argument(
-        "--page", metavar="N", type=int, default=1, help="older entries, 20 to a page"
+        "id",
+        metavar="ID",
+        nargs="?",
+        help=Phrase("要撤回的改变（revert），或要撤销的特质（revoke）", "the change, or the trait"),
+    )
+    parser.add_argument(
+        "--reason", metavar="TEXT", help=Phrase("理由，会记录下来", "why, for the record")
+    )
+    parser.add_argument(
+        "--page",
+        metavar="N",
+        type=int,
+        default=1,
+        help=Phrase("看更早的，每页 20 条", "older entries, 20 to a page"),
     )
 
 
 def run(options: Namespace) -> None:
     listing = options.action == "list"
     if bool(options.id) == listing or (listing and options.reason):
-        raise Invalid(_USAGE)
+        raise Invalid(
+            _USAGE,
+            zh="请用 `kin growth`、"
+            "`kin growth revert 改变的编号` 或 `kin growth revoke 特质的编号`",
+        )
     if options.page < 1:
-        raise Invalid("--page starts at 1")
+        raise Invalid("--page starts at 1", zh="--page 从 1 开始")
     if listing:
         offset = (options.page - 1) * _PAGE
         show(options, "growth.read", partial(_render, options.page), limit=_PAGE, offset=offset)

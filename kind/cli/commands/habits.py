@@ -16,15 +16,26 @@ _UNDONE = Phrase("已撤销：{name} = {value}", "Undone: {name} = {value}")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("show", "set", "undo", help="default: show")
+    parser.add_action(
+        "show", "set", "undo", help=Phrase("查看、设置或撤销（默认 show）", "default: show")
+    )
     parser.add_argument(
-        "name", metavar="NAME", nargs="?", help="the habit; for undo, by default the last changed"
+        "name",
+        metavar="NAME",
+        nargs="?",
+        help=Phrase(
+            "习惯的名字；undo 默认撤销最近改的那个",
+            "the habit; for undo, by default the last changed",
+        ),
     )
     parser.add_argument(
         "value",
         metavar="VALUE",
         nargs="?",
-        help="with set: such as 22:30-07:00, 3, none, on or off",
+        help=Phrase(
+            "配合 set：如 22:30-07:00、3、none、on 或 off",
+            "with set: such as 22:30-07:00, 3, none, on or off",
+        ),
     )
 
 
@@ -36,7 +47,10 @@ def run(options: Namespace) -> None:
     elif options.action == "show" and not options.name:
         show(options, "habits.list", _render)
     else:
-        raise Invalid("use `kin habits set NAME VALUE`, or `kin habits undo [NAME]`")
+        raise Invalid(
+            "use `kin habits set NAME VALUE`, or `kin habits undo [NAME]`",
+            zh="请用 `kin habits set 名字 值`，或 `kin habits undo [名字]`",
+        )
 
 
 def _render(listed: Json, loc: Localizer) -> Iterator[str]:

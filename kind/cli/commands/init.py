@@ -20,13 +20,23 @@ _MAY_SEARCH = Phrase(
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--language", choices=get_args(Language), help="default: this machine's")
     parser.add_argument(
-        "--timezone", metavar="ZONE", help="such as Asia/Shanghai (default: this machine's)"
+        "--language",
+        choices=get_args(Language),
+        help=Phrase("语言（默认跟随这台机器）", "default: this machine's"),
     )
-    parser.epilog = (
+    parser.add_argument(
+        "--timezone",
+        metavar="ZONE",
+        help=Phrase(
+            "时区，如 Asia/Shanghai（默认跟随这台机器）",
+            "such as Asia/Shanghai (default: this machine's)",
+        ),
+    )
+    parser.epilog = Phrase(
+        "已有的文件不会被改动。在终端里运行时，会问你是否允许 Kin 上网搜索。",
         "A file that exists is never changed. On a terminal, it asks whether Kin may search the "
-        "web."
+        "web.",
     )
 
 

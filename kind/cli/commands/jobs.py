@@ -2,23 +2,29 @@
 
 from argparse import Namespace
 
+from config.language import Phrase
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show, table
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("list", "retry", help="default: list")
+    parser.add_action("list", "retry", help=Phrase("列出或重试（默认 list）", "default: list"))
     parser.add_argument(
         "id",
         metavar="ID",
         nargs="?",
         type=int,
-        help="the job to retry (default: all quarantined jobs and failed replies)",
+        help=Phrase(
+            "要重试的工作（默认是所有被搁置的工作和失败的回复）",
+            "the job to retry (default: all quarantined jobs and failed replies)",
+        ),
     )
     parser.add_argument(
-        "--state", choices=("queued", "running", "parked", "quarantined"), help="list only these"
+        "--state",
+        choices=("queued", "running", "parked", "quarantined"),
+        help=Phrase("只列出这种状态的：排队中、进行中、等模型或已搁置", "list only these"),
     )
-    parser.add_limit(100, "jobs")
+    parser.add_limit(100, Phrase("项工作", "jobs"))
 
 
 def run(options: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from config.language import Phrase
 from kind import memory_files
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, warn
@@ -10,14 +11,21 @@ from kind.home import Home
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("show", "add", "path", help="default: show")
-    parser.add_argument("text", metavar="TEXT", nargs="*", help="the paragraph to add")
+    parser.add_action(
+        "show", "add", "path", help=Phrase("查看、添加或显示文件位置（默认 show）", "default: show")
+    )
+    parser.add_argument(
+        "text", metavar="TEXT", nargs="*", help=Phrase("要添加的一段话", "the paragraph to add")
+    )
 
 
 def run(options: Namespace) -> None:
     home, addition = Home(options.home), " ".join(options.text)
     if (options.action == "add") != bool(addition.strip()):
-        raise Invalid("to add a paragraph, write `kin memory add TEXT`")
+        raise Invalid(
+            "to add a paragraph, write `kin memory add TEXT`",
+            zh="要添加一段话，请用 `kin memory add 内容`",
+        )
     if options.action == "path":
         report(options, {"path": str(home.memory)}, str(home.memory))
         return

@@ -22,13 +22,22 @@ _NOT_FOR = Phrase("不适用：{text}", "not for: {text}")
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "retire")
-    parser.add_argument("id", metavar="ID", nargs="?", help="the method to retire")
-    parser.add_argument("--history", action="store_true", help="also list retired methods")
+    parser.add_argument(
+        "id", metavar="ID", nargs="?", help=Phrase("要停用（retire）的方法", "the method to retire")
+    )
+    parser.add_argument(
+        "--history",
+        action="store_true",
+        help=Phrase("连已停用的方法也列出", "also list retired methods"),
+    )
 
 
 def run(options: Namespace) -> None:
     if bool(options.id) == (options.action == "list"):
-        raise Invalid("use `kin methods`, or `kin methods retire ID`")
+        raise Invalid(
+            "use `kin methods`, or `kin methods retire ID`",
+            zh="请用 `kin methods`，或 `kin methods retire 编号`",
+        )
     if options.id:
         show(options, "method.retire", _render, id=options.id)
     else:

@@ -66,20 +66,43 @@ def configure(parser: Parser) -> None:
         type=str.lower,
         choices=tuple(PROVIDERS),
         metavar="PROVIDER",
-        help=f"{', '.join(PROVIDERS)} (default: ask, or the one in use)",
+        help=Phrase(
+            f"{', '.join(PROVIDERS)}（默认会问你，或沿用现在的）",
+            f"{', '.join(PROVIDERS)} (default: ask, or the one in use)",
+        ),
     )
-    parser.add_argument("--base-url", metavar="URL", help="another OpenAI-compatible address")
-    parser.add_argument("--name", metavar="MODEL", help="the model (default: ask, or as in use)")
     parser.add_argument(
-        "--role", choices=[role.value for role in ModelRole], help="set this role's model only"
+        "--base-url",
+        metavar="URL",
+        help=Phrase("其他兼容 OpenAI 接口的地址", "another OpenAI-compatible address"),
     )
-    parser.add_argument("--list", action="store_true", help="only list the server's models")
-    parser.epilog = (
+    parser.add_argument(
+        "--name",
+        metavar="MODEL",
+        help=Phrase(
+            "模型的名字（默认会问你，或沿用现在的）", "the model (default: ask, or as in use)"
+        ),
+    )
+    parser.add_argument(
+        "--role",
+        choices=[role.value for role in ModelRole],
+        help=Phrase("只设置这一种用途的模型", "set this role's model only"),
+    )
+    parser.add_argument(
+        "--list",
+        action="store_true",
+        help=Phrase("只列出服务器上有哪些模型", "only list the server's models"),
+    )
+    parser.epilog = Phrase(
+        "在终端里，选项没给出的内容会逐项问你；否则从标准输入的第一行读取密钥。没给密钥时，"
+        "如果主目录或这个终端里已有该地址的密钥，就沿用并保存。"
+        "模型要先答上四个小请求才会保存：普通对话、按格式回答、调用工具和看图。"
+        "不会用工具或看不了图，只会提示一下。正在运行的 Kin 不用重启。",
         "At a terminal it asks for what the flags leave out. Otherwise the key is the first line "
         "of standard input. With none given, it uses and saves the key that the home or this "
         "shell has for that address, if any. Nothing is saved unless the model answers four "
         "small requests: plain, with a schema, with a tool and with a picture. Taking no tools or "
-        "pictures is only noted. A running Kin needs no restart."
+        "pictures is only noted. A running Kin needs no restart.",
     )
 
 

@@ -14,8 +14,13 @@ _NOTHING = Phrase("没有读取记录。", "No reading is on record.")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("place", metavar="PLACE", nargs="?", help="only this file, or `windows`")
-    parser.add_limit(20, "of the latest readings")
+    parser.add_argument(
+        "place",
+        metavar="PLACE",
+        nargs="?",
+        help=Phrase("只看这个文件；写 `windows` 则只看窗口", "only this file, or `windows`"),
+    )
+    parser.add_limit(20, Phrase("条最近的记录", "of the latest readings"))
 
 
 def run(options: Namespace) -> None:

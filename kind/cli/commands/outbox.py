@@ -11,7 +11,7 @@ _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_limit(20, "of the latest messages")
+    parser.add_limit(20, Phrase("条最近的消息", "of the latest messages"))
 
 
 def run(options: Namespace) -> None:

@@ -20,19 +20,28 @@ _OPEN_ENDED = Phrase(
 
 def configure(parser: Parser) -> None:
     parser.add_argument(
-        "duration", metavar="DURATION", nargs="*", help="such as 90m, 1h30m, 3d or 2小时"
+        "duration",
+        metavar="DURATION",
+        nargs="*",
+        help=Phrase("暂停多久，如 90m、1h30m、3d 或 2小时", "such as 90m, 1h30m, 3d or 2小时"),
     )
     parser.add_argument(
         "--until",
         metavar="TIME",
-        help="such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
+        help=Phrase(
+            "暂停到何时，如 18:00 或 2026-03-09T09:00；不写时区就按 Kin 的时区",
+            "such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
+        ),
     )
-    parser.epilog = "With neither, the pause lasts until `kin resume`."
+    parser.epilog = Phrase(
+        "两个都不写，就一直暂停到你运行 `kin resume`。",
+        "With neither, the pause lasts until `kin resume`.",
+    )
 
 
 def run(options: Namespace) -> None:
     if options.duration and options.until is not None:
-        raise Invalid("give a duration or --until, not both")
+        raise Invalid("give a duration or --until, not both", zh="时长和 --until 只能给一个")
     now, until = times.home_now(options), None
     if options.duration:
         until = (now.astimezone(UTC) + times.duration(" ".join(options.duration))).isoformat()

@@ -32,13 +32,28 @@ _DONE_WHEN = Phrase("完成条件：{completion}", "done when: {completion}")
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "show", "abandon")
-    parser.add_argument("id", metavar="ID", nargs="?", help="a plan, or one of its steps")
-    parser.add_argument("--history", action="store_true", help="also list plans that have ended")
+    parser.add_argument(
+        "id",
+        metavar="ID",
+        nargs="?",
+        help=Phrase(
+            "配合 show（查看）或 abandon（放弃）：计划或其中一步的编号",
+            "a plan, or one of its steps",
+        ),
+    )
+    parser.add_argument(
+        "--history",
+        action="store_true",
+        help=Phrase("连已结束的计划也列出", "also list plans that have ended"),
+    )
 
 
 def run(options: Namespace) -> None:
     if bool(options.id) == (options.action == "list"):
-        raise Invalid("use `kin plans`, or `kin plans show|abandon ID`")
+        raise Invalid(
+            "use `kin plans`, or `kin plans show|abandon ID`",
+            zh="请用 `kin plans`，或 `kin plans show|abandon 编号`",
+        )
     match options.action:
         case "list":
             show(options, "plan.list", _render_list, history=options.history)

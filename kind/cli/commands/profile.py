@@ -26,15 +26,48 @@ _USAGE = "use `kin profile` with add TEXT, correct ID TEXT, weigh ID 1|2|3, lift
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("show", "add", "correct", "weigh", "lift", "forget", help="default: show")
-    parser.add_argument(
-        "words", metavar="WORDS", nargs="*", help="a line's id, then its new text or importance"
+    parser.add_action(
+        "show",
+        "add",
+        "correct",
+        "weigh",
+        "lift",
+        "forget",
+        help=Phrase("查看、添加、更正、改分量、收回或忘掉（默认 show）", "default: show"),
     )
-    parser.add_argument("--instruction", action="store_true", help="with add: how Kin is to behave")
-    parser.add_argument("--subject", help="with add: such as people, health, work or tastes")
-    parser.add_argument("--importance", type=int, choices=(1, 2, 3), help="with add: 3 is most")
-    parser.add_argument("--yes", "-y", action="store_true", help="with forget: do not ask")
-    parser.add_limit(500, "lines")
+    parser.add_argument(
+        "words",
+        metavar="WORDS",
+        nargs="*",
+        help=Phrase(
+            "某一条的编号，后面跟新的内容或分量", "a line's id, then its new text or importance"
+        ),
+    )
+    parser.add_argument(
+        "--instruction",
+        action="store_true",
+        help=Phrase("配合 add：这一条是对 Kin 言行的要求", "with add: how Kin is to behave"),
+    )
+    parser.add_argument(
+        "--subject",
+        help=Phrase(
+            "配合 add：类别，如 people（人）、health（健康）、work（工作）或 tastes（喜好）",
+            "with add: such as people, health, work or tastes",
+        ),
+    )
+    parser.add_argument(
+        "--importance",
+        type=int,
+        choices=(1, 2, 3),
+        help=Phrase("配合 add：分量，3 最重", "with add: 3 is most"),
+    )
+    parser.add_argument(
+        "--yes",
+        "-y",
+        action="store_true",
+        help=Phrase("配合 forget：不再询问", "with forget: do not ask"),
+    )
+    parser.add_limit(500, Phrase("条", "lines"))
 
 
 def run(options: Namespace) -> int | None:
@@ -56,7 +89,11 @@ def run(options: Namespace) -> int | None:
         case "forget", [fact_id] if fact_id.startswith("fac_"):
             return forget.run(Namespace(**vars(options) | {"subject": [fact_id], "dry_run": False}))
         case _:
-            raise Invalid(_USAGE)
+            raise Invalid(
+                _USAGE,
+                zh="`kin profile` 后面可以跟：add 内容、correct 编号 内容、weigh 编号 1|2|3、"
+                "lift 编号 或 forget 编号",
+            )
     return None
 
 

@@ -12,9 +12,17 @@ _REPLACES = Phrase("更正之前的原文是 {source_id}。", "Its earlier wordi
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("source_id", metavar="SOURCE", help="an id that `kin recall` gave")
     parser.add_argument(
-        "--around", metavar="N", type=int, default=3, help="N messages on each side (default: 3)"
+        "source_id",
+        metavar="SOURCE",
+        help=Phrase("`kin recall` 给出的编号", "an id that `kin recall` gave"),
+    )
+    parser.add_argument(
+        "--around",
+        metavar="N",
+        type=int,
+        default=3,
+        help=Phrase("前后各显示 N 条消息（默认 3）", "N messages on each side (default: 3)"),
     )
 
 

@@ -12,12 +12,26 @@ _CORRECTED = Phrase("（已被 {source_id} 更正）", " (corrected by {source_i
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("query", metavar="QUERY", nargs="+", help="words, in Chinese or English")
-    parser.add_limit(10, "messages")
     parser.add_argument(
-        "--as-of", metavar="DATE", help="as if asked at the end of that day, such as 2025-06-30"
+        "query",
+        metavar="QUERY",
+        nargs="+",
+        help=Phrase("要找的词，中英文都行", "words, in Chinese or English"),
     )
-    parser.add_argument("--deep", action="store_true", help="also follow what the hits bring up")
+    parser.add_limit(10, Phrase("条消息", "messages"))
+    parser.add_argument(
+        "--as-of",
+        metavar="DATE",
+        help=Phrase(
+            "当作是在那一天结束时问的，如 2025-06-30",
+            "as if asked at the end of that day, such as 2025-06-30",
+        ),
+    )
+    parser.add_argument(
+        "--deep",
+        action="store_true",
+        help=Phrase("顺着找到的内容再往下找", "also follow what the hits bring up"),
+    )
 
 
 def run(options: Namespace) -> None:

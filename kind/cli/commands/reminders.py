@@ -20,30 +20,64 @@ _DISPUTED = Phrase("待核实，不会提醒", "under review; will not fire")
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "add", "move", "snooze", "cancel")
-    parser.add_argument("words", metavar="TEXT|ID", nargs="*", help="what to add, or an id")
+    parser.add_argument(
+        "words",
+        metavar="TEXT|ID",
+        nargs="*",
+        help=Phrase("要添加（add）的提醒内容，或者已有提醒的编号", "what to add, or an id"),
+    )
     parser.add_argument(
         "--at",
         metavar="TIME",
-        help="such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
+        help=Phrase(
+            "时间，如 18:00 或 2026-03-09T09:00；不写时区就按 Kin 的时区",
+            "such as 18:00 or 2026-03-09T09:00, in the home's zone unless it names one",
+        ),
     )
     parser.add_argument(
-        "--repeat", choices=("daily", "weekdays", "weekly", "monthly"), help="counted from --at"
+        "--repeat",
+        choices=("daily", "weekdays", "weekly", "monthly"),
+        help=Phrase("从 --at 起重复：每天、周一到周五、每周或每月", "counted from --at"),
     )
     parser.add_argument(
-        "--rrule", metavar="RULE", help="an RFC 5545 rule, such as 'FREQ=WEEKLY;BYDAY=MO,WE,FR'"
+        "--rrule",
+        metavar="RULE",
+        help=Phrase(
+            "RFC 5545 重复规则，如 'FREQ=WEEKLY;BYDAY=MO,WE,FR'",
+            "an RFC 5545 rule, such as 'FREQ=WEEKLY;BYDAY=MO,WE,FR'",
+        ),
     )
     parser.add_argument(
         "--calendar",
         choices=("gregorian", "lunar", "workdays"),
         default="gregorian",
-        help="for the repeat: lunar dates, or only mainland China's working days",
+        help=Phrase(
+            "重复时按公历、按农历，或者只在中国大陆的工作日",
+            "for the repeat: lunar dates, or only mainland China's working days",
+        ),
     )
-    parser.add_argument("--routine", action="store_true", help="Kin words it afresh each time")
-    parser.add_argument("--once", action="store_true", help="with move: only the next time")
     parser.add_argument(
-        "--for", dest="span", metavar="DURATION", default="10m", help="with snooze: such as 1h"
+        "--routine",
+        action="store_true",
+        help=Phrase("每次由 Kin 重新措辞", "Kin words it afresh each time"),
     )
-    parser.add_argument("--history", action="store_true", help="also those done or cancelled")
+    parser.add_argument(
+        "--once",
+        action="store_true",
+        help=Phrase("配合 move（改期）：只改下一次", "with move: only the next time"),
+    )
+    parser.add_argument(
+        "--for",
+        dest="span",
+        metavar="DURATION",
+        default="10m",
+        help=Phrase("配合 snooze（推迟）：推迟多久，如 1h", "with snooze: such as 1h"),
+    )
+    parser.add_argument(
+        "--history",
+        action="store_true",
+        help=Phrase("连已提醒和已取消的也列出", "also those done or cancelled"),
+    )
 
 
 def run(options: Namespace) -> None:
@@ -64,7 +98,9 @@ def run(options: Namespace) -> None:
     else:
         raise Invalid(
             "use `kin reminders add TEXT --at TIME`, `kin reminders move ID --at TIME`, "
-            "or `kin reminders cancel ID`"
+            "or `kin reminders cancel ID`",
+            zh="请用 `kin reminders add 内容 --at 时间`、"
+            "`kin reminders move 编号 --at 时间` 或 `kin reminders cancel 编号`",
         )
 
 

@@ -3,12 +3,13 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
+from config.language import Phrase
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show
 
 
 def configure(parser: Parser) -> None:
-    parser.add_limit(10, "of the latest segments")
+    parser.add_limit(10, Phrase("段最近的对话", "of the latest segments"))
 
 
 def run(options: Namespace) -> None:

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
+from config.language import Phrase
 from config.models import DEEPSEEK_KEY, DEEPSEEK_URL, saved_key, secret
 from kind.channels import credentials
 from kind.cli import launch, unit
@@ -21,16 +22,24 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "action",
         choices=("install", "uninstall", "print"),
-        help="set up and start the user unit, stop and remove it, or only show its text",
+        help=Phrase(
+            "安装并启动用户级服务、停止并移除它，或者只显示它的内容",
+            "set up and start the user unit, stop and remove it, or only show its text",
+        ),
     )
     parser.add_argument(
         "--keep-keys",
         action="store_true",
-        help="without asking, save this shell's model keys in the home's credentials/ (mode 0600)",
+        help=Phrase(
+            "不再询问，把这个终端里的模型密钥存进主目录的 credentials/（权限 0600）",
+            "without asking, save this shell's model keys in the home's credentials/ (mode 0600)",
+        ),
     )
-    parser.epilog = (
+    parser.epilog = Phrase(
+        "`install` 会接管由 `kin chat` 启动的 Kin。移动了 Kin 的位置，"
+        "或在 kin.toml 里换了密钥的名字之后，请再运行一次。`uninstall` 不会动主目录。",
         "`install` takes over from a daemon that `kin chat` started. Run it again after moving "
-        "Kin, or naming another key in kin.toml. `uninstall` leaves the home as it is."
+        "Kin, or naming another key in kin.toml. `uninstall` leaves the home as it is.",
     )
 
 
@@ -50,7 +59,11 @@ def _install(home: Home, keep_keys: bool) -> None:
             f"no systemd answers for this user, so nothing was changed ({cause}). Where there is "
             "one, log in as this user directly, without su or sudo. Elsewhere `kin chat` leaves "
             "Kin running until the next restart, and any supervisor, such as launchd or Docker, "
-            "can run `kin-daemon --home DIR`"
+            "can run `kin-daemon --home DIR`",
+            zh=f"这个用户没有可用的 systemd，所以什么都没改（{cause}）。如果机器上有 systemd，"
+            "请直接以这个用户登录，不要用 su 或 sudo。如果没有，"
+            "`kin chat` 会让 Kin 一直运行到下次重启；也可以让 launchd、"
+            "Docker 之类的工具运行 `kin-daemon --home 目录`",
         )
     _refuse_another_unit(home)
     names = _key_names(home)
@@ -91,7 +104,9 @@ def _refuse_another_unit(home: Home) -> None:
     if unit.path().exists() and not unit.serves(home):
         raise KinError(
             f"{unit.path()} was not installed for {home.path}, and is left as it is. Run "
-            "`kin service uninstall` with the --home that it names, or remove it yourself"
+            "`kin service uninstall` with the --home that it names, or remove it yourself",
+            zh=f"{unit.path()} 不是为 {home.path} 安装的，所以没有动它。"
+            "请用它里面写的 --home 运行 `kin service uninstall`，或者自己删掉它",
         )
 
 

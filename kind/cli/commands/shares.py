@@ -22,8 +22,13 @@ _DECISIONS = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("words", metavar="WORD", nargs="*", help="default: the latest findings")
-    parser.add_limit(20, "findings")
+    parser.add_argument(
+        "words",
+        metavar="WORD",
+        nargs="*",
+        help=Phrase("要找的词（默认列出最近的发现）", "default: the latest findings"),
+    )
+    parser.add_limit(20, Phrase("个发现", "findings"))
 
 
 def run(options: Namespace) -> None:

@@ -32,7 +32,11 @@ _PENDING = Phrase("还有些话没来得及细想。", "Some of what was said ha
 
 def configure(parser: Parser) -> None:
     parser.add_argument(
-        "--history", metavar="N", type=int, default=0, help="also the last N changes, up to 100"
+        "--history",
+        metavar="N",
+        type=int,
+        default=0,
+        help=Phrase("同时列出最近 N 次变化，最多 100 次", "also the last N changes, up to 100"),
     )
 
 

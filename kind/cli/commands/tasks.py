@@ -24,16 +24,34 @@ _STATES = {
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "show", "open", "close")
-    parser.add_argument("words", metavar="ID|TITLE", nargs="*", help="a title to open, or an id")
-    parser.add_argument("--kind", metavar="WORD", help="with open: the sort of work")
-    parser.add_argument("--failed", action="store_true", help="with close: it was not completed")
-    parser.add_limit(50, "of the latest tasks or steps")
+    parser.add_argument(
+        "words",
+        metavar="ID|TITLE",
+        nargs="*",
+        help=Phrase(
+            "新任务的标题（open），或者任务的编号（show、close）", "a title to open, or an id"
+        ),
+    )
+    parser.add_argument(
+        "--kind",
+        metavar="WORD",
+        help=Phrase("配合 open：任务的类别", "with open: the sort of work"),
+    )
+    parser.add_argument(
+        "--failed",
+        action="store_true",
+        help=Phrase("配合 close：任务没有完成", "with close: it was not completed"),
+    )
+    parser.add_limit(50, Phrase("个最近的任务或步骤", "of the latest tasks or steps"))
 
 
 def run(options: Namespace) -> None:
     words = " ".join(options.words)
     if bool(words) == (options.action == "list"):
-        raise Invalid("use `kin tasks`, `kin tasks open TITLE`, or `kin tasks show|close ID`")
+        raise Invalid(
+            "use `kin tasks`, `kin tasks open TITLE`, or `kin tasks show|close ID`",
+            zh="请用 `kin tasks`、`kin tasks open 标题` 或 `kin tasks show|close 编号`",
+        )
     match options.action:
         case "list":
             show(options, "task.list", _render_list, limit=options.limit)

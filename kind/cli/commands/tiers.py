@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
+from config.language import Phrase
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show, table
 
@@ -17,8 +18,16 @@ _OBSTACLES = {
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("show", "undo", "restart", help="default: show")
-    parser.add_argument("--source", metavar="ID", help="also show this memory's tier and uses")
+    parser.add_action(
+        "show", "undo", "restart", help=Phrase("查看、撤销或重新试行（默认 show）", "default: show")
+    )
+    parser.add_argument(
+        "--source",
+        metavar="ID",
+        help=Phrase(
+            "同时显示这条记忆在哪一层、何时用到过", "also show this memory's tier and uses"
+        ),
+    )
 
 
 def run(options: Namespace) -> None:

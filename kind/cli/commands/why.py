@@ -71,9 +71,15 @@ def configure(parser: Parser) -> None:
         "subject",
         metavar="SUBJECT",
         nargs="*",
-        help="a dimension; words from a concern, a desire or a sent message; an id; or `last`",
+        help=Phrase(
+            "一种感受；心事、念头或已发消息里的词；一个编号；或者 `last`（上一条消息）",
+            "a dimension; words from a concern, a desire or a sent message; an id; or `last`",
+        ),
     )
-    parser.epilog = "With no subject, it says why Kin is or is not writing now."
+    parser.epilog = Phrase(
+        "什么都不写，就说明 Kin 现在为什么找你，或者为什么不找你。",
+        "With no subject, it says why Kin is or is not writing now.",
+    )
 
 
 def run(options: Namespace) -> None:

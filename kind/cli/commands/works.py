@@ -38,13 +38,23 @@ _FIELDS = {
 
 def configure(parser: Parser) -> None:
     parser.add_action("list", "show", "trace", "send")
-    parser.add_argument("subject", metavar="ID|FILE", nargs="?", help="a file to trace, or an id")
-    parser.add_limit(50, "of the latest works")
+    parser.add_argument(
+        "subject",
+        metavar="ID|FILE",
+        nargs="?",
+        help=Phrase(
+            "要查来历（trace）的文件，或者作品的编号（show、send）", "a file to trace, or an id"
+        ),
+    )
+    parser.add_limit(50, Phrase("件最近的作品", "of the latest works"))
 
 
 def run(options: Namespace) -> None:
     if bool(options.subject) == (options.action == "list"):
-        raise Invalid("use `kin works`, `kin works trace FILE`, or `kin works show|send ID`")
+        raise Invalid(
+            "use `kin works`, `kin works trace FILE`, or `kin works show|send ID`",
+            zh="请用 `kin works`、`kin works trace 文件` 或 `kin works show|send 编号`",
+        )
     match options.action:
         case "list":
             show(options, "work.list", _render_list, limit=options.limit)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kind.cli import reference
-from kind.cli.parser import COMMANDS
+from kind.cli.catalogue import COMMANDS
 
 SAID = "I have an interview tomorrow at 3pm and I'm so nervous"
 ENGLISH = 'language = "en"'
