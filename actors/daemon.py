@@ -54,7 +54,10 @@ class Daemon:
         with world.store.write(timeout_s=5):
             life = world.store.singletons.life.get()
             if self.simulated and life.on_real_clock:
-                raise KinError("this home has run on the real clock; simulate in another one")
+                raise KinError(
+                    "this home has run on the real clock; simulate in another one",
+                    zh="这个主目录已经用真实时钟运行过，要模拟请换一个主目录",
+                )
             born_at = life.born_at or world.now()
             world.store.singletons.life.set(Life(born_at=born_at, on_real_clock=not self.simulated))
         # Damage is left for the tick to meet, since it must not keep Kin from starting.

@@ -107,7 +107,7 @@ def _act_on(
         try:
             _release(verdict, task, case, name, world)
         except KinError as refusal:
-            reason = _KEPT.say(settings.language, cause=refusal)
+            reason = _KEPT.say(settings.language, cause=refusal.say(settings.language))
         else:
             return
     kept = task.replace(review_at=tasks.next_review(settings.work, now))
@@ -117,7 +117,7 @@ def _act_on(
 def _release(verdict: judge.Verdict, task: Task, case: judge.Case, name: str, world: World) -> None:
     tasks.verify_version(task, verdict.version)
     if task.revision != case.task.revision:
-        raise Conflict("conflict: the task moved on during the review")
+        raise Conflict("conflict: the task moved on during the review", zh="检查期间任务又有了变化")
     state, receipts = TaskState.DISMISSED, []
     if verdict.verdict == "complete":
         tasks.verify_receipts(verdict.receipt_ids, case.steps)

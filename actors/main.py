@@ -109,7 +109,10 @@ def _lock(home: Home) -> AbstractContextManager[object]:
     try:
         return filelock.FileLock(home.lock, blocking=False, mode=0o600).acquire()
     except filelock.Timeout:
-        raise KinError(f"another daemon is already running in {home.path}") from None
+        raise KinError(
+            f"another daemon is already running in {home.path}",
+            zh=f"{home.path} 里已经有一个 Kin 在运行",
+        ) from None
 
 
 def _open(home: Home, clock: Clock) -> World:

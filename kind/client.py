@@ -11,7 +11,17 @@ import socket
 from contextlib import suppress
 from typing import Any, Self
 
-from kind.errors import Busy, Conflict, Damaged, Invalid, KinError, NoRoom, NotFound, NotRunning
+from kind.errors import (
+    Busy,
+    Conflict,
+    Damaged,
+    Invalid,
+    KinError,
+    NoRoom,
+    NotFound,
+    NotRunning,
+    strerror_zh,
+)
 from kind.home import Home
 
 __all__ = [
@@ -43,7 +53,11 @@ class Client:
             self._socket.close()
             absent = isinstance(error, FileNotFoundError | ConnectionRefusedError)
             cause = "start it with `kin chat` or `kin-daemon`" if absent else error
-            raise NotRunning(f"no daemon answers in {self.home.path}: {cause}") from None
+            zh = "请用 `kin chat` 或 `kin-daemon` 启动它" if absent else strerror_zh(error)
+            raise NotRunning(
+                f"no daemon answers in {self.home.path}: {cause}",
+                zh=f"联系不上 {self.home.path} 里的 Kin：{zh}",
+            ) from None
         self._socket.settimeout(timeout_s)
         self._lines = self._socket.makefile("rb")
 
@@ -57,9 +71,15 @@ class Client:
             answer = self._lines.readline()
         except (OSError, ValueError) as error:
             self.close()  # a late answer must not be taken for the next call's
-            raise NotRunning(f"the daemon did not answer {method}: {error}") from None
+            raise NotRunning(
+                f"the daemon did not answer {method}: {error}",
+                zh=f"Kin 没有回应 {method}：{strerror_zh(error)}",
+            ) from None
         if not answer.endswith(b"\n"):
-            raise NotRunning(f"the daemon stopped before it answered {method}")
+            raise NotRunning(
+                f"the daemon stopped before it answered {method}",
+                zh=f"Kin 还没回应 {method} 就停止了",
+            )
         response = json.loads(answer)
         if failure := response.get("error"):
             zh = failure.get("data", {}).get("zh")

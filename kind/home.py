@@ -52,7 +52,9 @@ class Home:
             if path.is_symlink():
                 raise KinError(
                     f"{path} is a link, which root does not follow in another user's home; "
-                    "remove it, or put the file itself there"
+                    "remove it, or put the file itself there",
+                    zh=f"{path} 是一个链接，root 不会在别的用户的主目录里跟随链接。"
+                    "请删掉它，或把文件本身放在那里",
                 )
 
     def new_staged(self) -> Path:

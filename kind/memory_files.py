@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from kind import disk
-from kind.errors import Invalid, NotFound
+from kind.errors import Invalid, NotFound, strerror_zh
 
 NAME = "memory.md"
 FOLDER = ".astrid"
@@ -28,9 +28,13 @@ def in_workspace(workspace: Path, folder: str) -> Path:
     try:
         inside = Path(os.path.realpath(path)).is_relative_to(os.path.realpath(workspace))
     except ValueError as error:
-        raise Invalid(f"the workspace is not a path: {error}") from None
+        raise Invalid(
+            f"the workspace is not a path: {error}", zh=f"工作区不是有效的路径：{error}"
+        ) from None
     if not inside and os.access(path, os.F_OK):
-        raise Invalid(f"{path} links to a file outside its workspace")
+        raise Invalid(
+            f"{path} links to a file outside its workspace", zh=f"{path} 链接到了工作区以外的文件"
+        )
     return path
 
 
@@ -54,18 +58,26 @@ def for_prompt(home_file: Path, workspace: Path | None = None, folder: str = FOL
 def read_whole(path: Path) -> str:
     text, cut = _read(path, WHOLE_BYTES)
     if cut:
-        raise Invalid(f"{path} is larger than the limit of 256 KiB")
+        raise Invalid(
+            f"{path} is larger than the limit of 256 KiB", zh=f"{path} 超过了 256 KiB 的上限"
+        )
     return text
 
 
 def write(path: Path, text: str) -> None:
     """Writes the file atomically, following a symlink."""
     if len(text.encode()) > WHOLE_BYTES:
-        raise Invalid(f"{path} would pass the limit of 256 KiB; nothing was written")
+        raise Invalid(
+            f"{path} would pass the limit of 256 KiB; nothing was written",
+            zh=f"{path} 会超过 256 KiB 的上限，所以没有写入",
+        )
     try:
         disk.write_atomic(path, text.encode())
     except OSError as error:
-        raise Invalid(f"{path} could not be written: {error.strerror}") from None
+        raise Invalid(
+            f"{path} could not be written: {error.strerror}",
+            zh=f"{path} 写不进去：{strerror_zh(error)}",
+        ) from None
 
 
 def paragraphs(text: str) -> Iterator[str]:
@@ -120,9 +132,15 @@ def edited(text: str, old: str, new: str) -> str:
     if new.strip() and new in text and old not in (text.replace(new, "") if old in new else text):
         return text  # this edit has been made
     if old not in text:
-        raise NotFound(f"{NAME} does not hold that text; read it again")
+        raise NotFound(
+            f"{NAME} does not hold that text; read it again",
+            zh=f"{NAME} 里没有这段文字，请重新读一遍",
+        )
     if (count := text.count(old)) > 1:
-        raise Invalid(f"{NAME} holds that text {count} times; give more of what surrounds it")
+        raise Invalid(
+            f"{NAME} holds that text {count} times; give more of what surrounds it",
+            zh=f"这段文字在 {NAME} 里出现了 {count} 次，请多给一些前后文",
+        )
     return text.replace(old, new)
 
 
@@ -134,15 +152,20 @@ def _read(path: Path, limit: int) -> tuple[str, bool]:
     """Returns at most `limit` bytes of whole characters, and whether there was more."""
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # opening a FIFO would wait for its writer
-            raise Invalid(f"{path} is not a regular file")
+            raise Invalid(f"{path} is not a regular file", zh=f"{path} 不是普通文件")
         with path.open(encoding="utf-8-sig") as file:
             head = file.read(limit + 1).encode()
     except (FileNotFoundError, NotADirectoryError):
         return "", False
     except OSError as error:
-        raise Invalid(f"{path} cannot be read: {error.strerror}") from None
+        raise Invalid(
+            f"{path} cannot be read: {error.strerror}", zh=f"{path} 读不出来：{strerror_zh(error)}"
+        ) from None
     except UnicodeDecodeError:
         head = None
     if head is None or b"\0" in head[:limit]:  # UTF-16 with no BOM passes for UTF-8 with NULs
-        raise Invalid(f"{path} is not UTF-8 text; save it as UTF-8")
+        raise Invalid(
+            f"{path} is not UTF-8 text; save it as UTF-8",
+            zh=f"{path} 不是 UTF-8 文本，请另存为 UTF-8",
+        )
     return head[:limit].decode(errors="ignore"), len(head) > limit

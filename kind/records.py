@@ -17,6 +17,8 @@ from pydantic import (
 )
 from pydantic_core import to_json
 
+from config.language import Language
+from config.mistakes import Mistake, in_chinese
 from kind.errors import Invalid
 
 MAX_TEXT_BYTES = 256 * 1024
@@ -32,12 +34,15 @@ def _iso(value: object) -> object:
     # Left alone, pydantic would read a number as seconds since 1970.
     if isinstance(value, datetime) or (isinstance(value, str) and _YEAR.match(value)):
         return value
-    raise ValueError("write an ISO 8601 time with its zone, such as 2026-03-01T15:00:00+08:00")
+    raise Mistake(
+        "write an ISO 8601 time with its zone, such as 2026-03-01T15:00:00+08:00",
+        zh="时间要带时区，写法如 2026-03-01T15:00:00+08:00",
+    )
 
 
 def _utc(value: datetime) -> datetime:
     if not _EARLIEST <= value < _TOO_LATE:  # in UTC, as it will be stored and read again
-        raise ValueError("the year must be between 1900 and 2999")
+        raise Mistake("the year must be between 1900 and 2999", zh="年份要在 1900 到 2999 之间")
     return value.astimezone(UTC)
 
 
@@ -48,15 +53,15 @@ def _as_written(value: datetime) -> datetime:
 
 def within_limit(value: str) -> str:
     if _SURROGATE.search(value):
-        raise ValueError(_NOT_UNICODE)
+        raise Mistake(_NOT_UNICODE, zh="不是有效的文字，可能有一个表情被截断了")
     if len(value.encode()) > MAX_TEXT_BYTES:
-        raise ValueError("longer than the limit of 256 KiB")
+        raise Mistake("longer than the limit of 256 KiB", zh="超过了 256 KiB 的上限")
     return value
 
 
 def _not_blank(value: str) -> str:
     if not value.strip():
-        raise ValueError("is blank")
+        raise Mistake("is blank", zh="不能是空的")
     return value
 
 
@@ -82,7 +87,9 @@ class Record(BaseModel):
         try:
             self.model_validate_json(to_json(vars(self)))
         except ValidationError as error:
-            raise Invalid(f"{type(self).__name__}: {describe(error)}") from None
+            raise Invalid(
+                f"{type(self).__name__}: {describe(error)}", zh=describe(error, "zh")
+            ) from None
 
     def non_null(self, *names: str) -> dict[str, Any]:
         """Returns those of the named fields that are not None."""
@@ -121,11 +128,14 @@ _CAUSES = {
 }
 
 
-def describe(error: ValidationError) -> str:
+def describe(error: ValidationError, language: Language = "en") -> str:
     """Formats the first few errors as "location: cause", without echoing the input."""
     messages = []
+    colon, semicolon = ("：", "；") if language == "zh" else (": ", "; ")
     for detail in error.errors(include_input=False)[:5]:
         location = ".".join(str(part)[:80] for part in detail["loc"] if part != "[key]")
         cause = _CAUSES.get(detail["type"], detail["msg"].removeprefix("Value error, "))
-        messages.append(f"{location}: {cause}" if location else cause)
-    return "; ".join(messages)
+        if language == "zh":
+            cause = in_chinese(detail)
+        messages.append(f"{location}{colon}{cause}" if location else cause)
+    return semicolon.join(messages)

@@ -2,6 +2,7 @@
 
 from actors.runtime.payloads import ReviewStep, Tick
 from actors.runtime.world import World
+from actors.services import stored_reasons
 from actors.services.mind import snapshot
 from actors.services.mind.situation import build_situation
 from actors.services.mind.writer import MindWriter
@@ -83,7 +84,9 @@ def _ask(
     except (ModelUnavailable, ModelPaused):
         raise  # nothing was spent, so the job waits
     except ModelError as error:  # it may have been billed, so it counts as a wait
-        reason = _NO_VERDICT.say(settings.language, cause=str(error)[:300])
+        reason = _NO_VERDICT.say(
+            settings.language, cause=stored_reasons.failure(str(error)[:300], settings.language)
+        )
         return Verdict(action="wait", reason=reason, until=world.now())
 
 
@@ -107,7 +110,7 @@ def _act_on(
                 if step.kind == "contact" and world.endpoint(ModelRole.APPRAISE) is None:
                     _raise_initiative(step, reason, writer, world)
         except KinError as refusal:
-            reason = str(refusal)
+            reason = refusal.say(settings.language)
         else:
             return
     elif verdict.action != "abandon":

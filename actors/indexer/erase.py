@@ -86,7 +86,10 @@ def clean_backups(payload: CleanBackups, job: Job, world: World) -> None:
                     world.enqueue(CleanBackups(continued=True))
                 return
     if damaged:
-        raise KinError(f"forgotten text may remain in a damaged copy; delete {', '.join(damaged)}")
+        raise KinError(
+            f"forgotten text may remain in a damaged copy; delete {', '.join(damaged)}",
+            zh=f"损坏的副本里可能还留着已忘掉的内容，请删除 {'、'.join(damaged)}",
+        )
     world.finish(job)
 
 

@@ -17,7 +17,7 @@ def index(payload: Index, job: Job, world: World) -> None:
         # A source that exists but cannot be read is corrupt. A missing one was forgotten.
         damaged = store.search.existing([key for key in payload.source_ids if key not in sources])
     if damaged and len(payload.source_ids) == 1:
-        raise KinError(f"source {damaged[0]} is damaged")
+        raise KinError(f"source {damaged[0]} is damaged", zh=f"消息 {damaged[0]} 已损坏")
     entries = [entry_of(source) for source in sources.values()]
     with world.finishing(job):
         store.search.add(entries)

@@ -8,6 +8,7 @@ from actors.runtime.payloads import Reindex, RepairIndex
 from actors.runtime.world import World
 from actors.services.knowledge import facts
 from actors.services.memory import embedding
+from config.language import Language, Phrase
 from kind.jobs import ALIVE, Job
 from kind.mind.sources import Role
 from store.db import faults, integrity
@@ -16,8 +17,18 @@ from store.search.word_index import entry_of
 
 log = logging.getLogger(__name__)
 
-UNRECOVERABLE = f"kin.db is damaged beyond its search index; {faults.RESTORE}"
-_REBUILDING = "the search index is being rebuilt, and recall is incomplete until then"
+UNRECOVERABLE = Phrase(
+    f"kin.db 损坏的不只是搜索索引，{faults.RESTORE.zh}",
+    f"kin.db is damaged beyond its search index; {faults.RESTORE.en}",
+)
+_REBUILDING = Phrase(
+    "正在重建搜索索引，完成之前有些事会想不起来",
+    "the search index is being rebuilt, and recall is incomplete until then",
+)
+_HOOK_FAILED = Phrase(
+    "一项例行工作（{name}）上次出错了，原因记在日志里",
+    "{name} failed when it last ran; the daemon's log has the cause",
+)
 _PAGE = 100
 
 
@@ -25,7 +36,7 @@ def repair_index(payload: RepairIndex, job: Job, world: World) -> None:
     store, db = world.store, world.store.db
     damaged = integrity.damaged_parts(db)
     if Part.RECORDS in damaged:
-        log.error(UNRECOVERABLE)
+        log.error(UNRECOVERABLE.en)
         with world.finishing(job):
             db.unrecoverable = True
         return
@@ -65,14 +76,14 @@ def is_due(world: World) -> bool:
     )
 
 
-def store_faults(world: World) -> Iterator[str]:
+def store_faults(world: World, language: Language) -> Iterator[str]:
     """Yields the database problems to show the owner."""
     db = world.store.db
     if db.full:
-        yield faults.NO_ROOM
+        yield faults.NO_ROOM.say(language)
     if db.unrecoverable:
-        yield UNRECOVERABLE
+        yield UNRECOVERABLE.say(language)
     elif db.corruption_seen.is_set() or world.store.jobs.exist(RepairIndex, Reindex, states=ALIVE):
-        yield _REBUILDING
+        yield _REBUILDING.say(language)
     for name in sorted(world.failed_hooks.copy()):
-        yield f"{name} failed when it last ran; the daemon's log has the cause"
+        yield _HOOK_FAILED.say(language, name=name)

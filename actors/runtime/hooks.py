@@ -31,7 +31,7 @@ def run_hook(world: World, hook: Callable[..., T], *args: object) -> T | None:
             log.exception("%s failed; the rest of its transaction goes on", name)
         failed[name] = type(error)
         if isinstance(error, Damaged):
-            raise HookMetCorruption(str(error)) from error
+            raise HookMetCorruption(str(error), zh=error.zh) from error
         return None
     failed.pop(name, None)
     return result

@@ -11,6 +11,7 @@ import pykka
 from actors.runtime.queue_actor import Heartbeat, QueueActor
 from actors.runtime.spec import ActorSpec
 from actors.runtime.world import World
+from kind import job_names
 from kind.errors import KinError
 from store.db import faults
 
@@ -103,9 +104,10 @@ class Supervisor:
                 actor.restarts_in_a_row = 0
             if actor.restarts_in_a_row >= MAX_RESTARTS:
                 corrupt = self._world.store.db.corruption_seen.is_set()
-                damage = f": {faults.DAMAGED}" if corrupt else ""
+                zh, damage = (f": {each}" if corrupt else "" for each in faults.DAMAGED)
                 raise KinError(
-                    f"the {actor.spec.name} keeps dying, and restarts do not help{damage}"
+                    f"the {actor.spec.name} keeps dying, and restarts do not help{damage}",
+                    zh=f"「{job_names.actor(actor.spec.name, 'zh')}」反复出错停止，重启也没有用{zh}",
                 )
             actor.restart_at = now + 2**actor.restarts_in_a_row - 1
         if now >= actor.restart_at:

@@ -15,7 +15,7 @@ from actors.server.control import Control
 from actors.server.dashboard.allowlist import ALLOWED_METHODS, OWNER_METHODS
 from actors.server.http.guard import NOT_OWNER
 from actors.server.methods import HANDLERS
-from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning
+from kind.errors import Busy, Interrupted, Invalid, KinError, NotRunning, strerror_zh
 from kind.limits import TOO_MANY_VALUES, has_too_many_values
 from kind.protocol import METHODS
 from kind.protocol.method import MAX_LINE_BYTES
@@ -31,7 +31,12 @@ MAX_CONNECTIONS = 128
 def respond(line: bytes, daemon: Control, allowed: Container[str] = METHODS) -> bytes | None:
     """Returns the response to one request line, or None for a notification."""
     if has_too_many_values(line):
-        return _error(None, INVALID_REQUEST, f"the line is {TOO_MANY_VALUES}")
+        return _error(
+            None,
+            INVALID_REQUEST,
+            f"the line is {TOO_MANY_VALUES}",
+            zh="请求里的值太多，上限约为 10 万个",
+        )
     try:
         request = json.loads(line.decode("utf-8-sig"), parse_constant=str)
     except (RecursionError, ValueError) as error:
@@ -48,7 +53,12 @@ def respond(line: bytes, daemon: Control, allowed: Container[str] = METHODS) -> 
     elif name in OWNER_METHODS:
         answer = _error(call_id, NO_SUCH_METHOD, str(NOT_OWNER), zh=NOT_OWNER.zh)
     else:
-        answer = _error(call_id, NO_SUCH_METHOD, f"there is no method {name[:80]!r}")
+        answer = _error(
+            call_id,
+            NO_SUCH_METHOD,
+            f"there is no method {name[:80]!r}",
+            zh=f"正在运行的 Kin 没有 {name[:80]} 这个功能。刚升级过的话，请重启它",
+        )
     return answer if "id" in request else None
 
 
@@ -68,19 +78,34 @@ def _call(call_id: object, name: str, params: Any, daemon: Control) -> bytes:
     try:
         request = METHODS[name].request.model_validate(params or {})
     except ValidationError as error:
-        return _error(call_id, Invalid.code, describe(error))
+        return _error(call_id, Invalid.code, describe(error), zh=describe(error, "zh"))
     try:
         with daemon.world.store.db.translate_errors():
             result = HANDLERS[name](request, daemon).model_dump_json()
     except KinError as error:
         return _error(call_id, error.code, str(error), zh=error.zh)
     except PermissionError as error:
-        return _error(call_id, KinError.code, f"the daemon's user may not use {error.filename}")
+        return _error(
+            call_id,
+            KinError.code,
+            f"the daemon's user may not use {error.filename}",
+            zh=f"运行 Kin 的用户没有权限使用 {error.filename}",
+        )
     except Interrupted:
-        return _error(call_id, NotRunning.code, "the daemon is stopping; nothing was written")
+        return _error(
+            call_id,
+            NotRunning.code,
+            "the daemon is stopping; nothing was written",
+            zh="Kin 正在停止，什么都没有写入",
+        )
     except Exception:
         log.exception("%s failed", name)
-        return _error(call_id, INTERNAL_ERROR, f"{name} failed; the daemon's log has the cause")
+        return _error(
+            call_id,
+            INTERNAL_ERROR,
+            f"{name} failed; the daemon's log has the cause",
+            zh=f"Kin 内部出了错（{name}），原因记在日志里",
+        )
     return f'{{"jsonrpc":"2.0","id":{json.dumps(call_id)},"result":{result}}}\n'.encode()
 
 
@@ -106,7 +131,14 @@ class _Connection(socketserver.StreamRequestHandler):
         super().finish()
 
     def _refuse(self, line: bytes) -> None:
-        self.wfile.write(_error(None, INVALID_REQUEST, "the line is over the limit of 8 MiB"))
+        self.wfile.write(
+            _error(
+                None,
+                INVALID_REQUEST,
+                "the line is over the limit of 8 MiB",
+                zh="请求超过了 8 MiB 的上限",
+            )
+        )
         while line and not line.endswith(b"\n"):  # discard the rest of the line
             line = self.rfile.readline(64 * 1024)
 
@@ -123,7 +155,10 @@ class SocketServer(socketserver.ThreadingUnixStreamServer):
         try:
             super().__init__(str(self._path), _Connection)
         except OSError as error:
-            raise KinError(f"cannot listen on {self._path}: {error}") from None
+            raise KinError(
+                f"cannot listen on {self._path}: {error}",
+                zh=f"无法在 {self._path} 上监听：{strerror_zh(error)}",
+            ) from None
         self._path.chmod(0o600)
 
     def verify_request(self, request: Any, client_address: object) -> bool:
@@ -131,8 +166,9 @@ class SocketServer(socketserver.ThreadingUnixStreamServer):
             self._open.add(request)
             return True
         crowded = f"the limit of {MAX_CONNECTIONS} connections is reached; close some"
+        zh = f"连接数到了 {MAX_CONNECTIONS} 个的上限，请关掉一些"
         with suppress(OSError):
-            request.sendall(_error(None, Busy.code, crowded))
+            request.sendall(_error(None, Busy.code, crowded, zh=zh))
         return False
 
     def shutdown_request(self, request: Any) -> None:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 from pydantic import AfterValidator, StringConstraints
 
+from config.mistakes import Mistake
 from kind.mind.recurrence import calendars
 
 _MORNING = time(9)
@@ -47,7 +48,7 @@ def _exists(yearly: str) -> str:
     if not yearly.startswith(_LUNAR):
         date(_LEAP_YEAR, month, day)
     elif not (1 <= month <= 12 and 1 <= day <= calendars.LONGEST_LUNAR_MONTH):
-        raise ValueError("no such lunar date")
+        raise Mistake("no such lunar date", zh="农历没有这一天")
     return yearly
 
 

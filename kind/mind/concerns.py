@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
+from config.mistakes import Mistake
 from config.settings import Concerns
 from config.values import Score
 from kind.errors import Invalid
@@ -114,7 +115,10 @@ class ConcernMove(Cited):
     def _check_required_fields(self) -> Self:
         needed = _REQUIRED if self.action == "create" else ("concern_id",)
         if missing := [name for name in needed if getattr(self, name) is None]:
-            raise ValueError(f"{self.action} needs {', '.join(missing)}")
+            raise Mistake(
+                f"{self.action} needs {', '.join(missing)}",
+                zh=f"{self.action} 还需要 {'、'.join(missing)}",
+            )
         return self
 
 
@@ -182,7 +186,10 @@ def apply(concern: Concern, move: ConcernMove, settings: Concerns, now: datetime
         action = "reopen"  # a change of heart
     state = MOVES[action].get(concern.state)
     if state is None:
-        raise Invalid(f"cannot {action} a concern that is {concern.state}")
+        raise Invalid(
+            f"cannot {action} a concern that is {concern.state}",
+            zh="这件心事现在的状态不允许这样做",
+        )
     changes = move.non_null(*_EDITABLE) | {"state": state}
     if action == "ease":
         changes.setdefault("intensity", concern.intensity_at(now, settings) / 2)
@@ -218,13 +225,18 @@ def _with_request(concern: Concern, move: ConcernMove, now: datetime) -> Concern
     request = move.owner_request or concern.owner_request
     if request is None:
         if move.answer:
-            raise Invalid("this concern holds no request to answer")
+            raise Invalid(
+                "this concern holds no request to answer", zh="这件心事里没有要回答的请求"
+            )
         return concern
     request = request.replace(status=concern.request_status or requests.PROPOSED)
     answer = _answer(move, request.status)
     if answer is None:
         if request.status in _ENDED_BY and concern.state in OPEN:
-            raise Invalid(f"the request was {request.status}, and is not to be asked again")
+            raise Invalid(
+                f"the request was {request.status}, and is not to be asked again",
+                zh="这个请求已经有了结果，不会再问",
+            )
         return concern.replace(owner_request=request)
     concern = concern.replace(owner_request=requests.moved(request, answer))
     if answer in _ENDED_BY:

@@ -120,7 +120,13 @@ def last_question(conversation: Sequence[Source]) -> Source | None:
 def verify_advice(evidence: Sequence[Source], last: Compaction | None) -> None:
     """Requires one cited turn after the last compaction. Others may show what it omitted."""
     if last is None:
-        raise Invalid("compact first: this segment has not been compacted")
+        raise Invalid(
+            "compact first: this segment has not been compacted",
+            zh="这段对话还没有前情提要，请先收拢它",
+        )
     turns = (each for each in evidence if each.role in (Role.OWNER, Role.KIN))
     if not any(turn.seq > last.seen_seq and not turn.historical for turn in turns):
-        raise Invalid("a new segment needs a cited turn from after the last compaction")
+        raise Invalid(
+            "a new segment needs a cited turn from after the last compaction",
+            zh="新的一段对话要从上次前情提要之后的消息开始",
+        )

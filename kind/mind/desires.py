@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from config.language import Phrase
+from config.mistakes import Mistake
 from config.settings import Settings
 from config.values import Score
 from kind.errors import Invalid
@@ -97,7 +98,10 @@ class DesireMove(Cited):
     def _check_required_fields(self) -> Self:
         needed = _REQUIRED if self.action == "create" else ("desire_id",)
         if missing := [name for name in needed if getattr(self, name) is None]:
-            raise ValueError(f"{self.action} needs {', '.join(missing)}")
+            raise Mistake(
+                f"{self.action} needs {', '.join(missing)}",
+                zh=f"{self.action} 还需要 {'、'.join(missing)}",
+            )
         return self
 
 
@@ -110,7 +114,7 @@ def create(desire_id: str, move: DesireMove, now: datetime) -> Desire:
 
 def apply(desire: Desire, move: DesireMove, now: datetime) -> Desire:
     if move.action in ("start", "resume") and (move.expires_at or desire.expires_at) <= now:
-        raise Invalid(f"cannot {move.action} a desire that has expired")
+        raise Invalid(f"cannot {move.action} a desire that has expired", zh="这个念头已经过期了")
     edited = desire.replace(**_edits(move, now))
     if move.action == "wait":
         edited = wait(edited, move.wait_condition, move.retry_after_seconds, now)
@@ -121,14 +125,16 @@ def _deferred(desire: Desire, until: datetime | None, now: datetime) -> Desire:
     if until is None or until <= now:
         return desire
     if until >= desire.expires_at:
-        raise Invalid("not_before must come before expires_at")
+        raise Invalid("not_before must come before expires_at", zh="not_before 必须早于 expires_at")
     return wait(desire, "time", None, now).replace(retry_at=until)
 
 
 def step(desire: Desire, action: DesireAction) -> Desire:
     state = MOVES[action].get(desire.state)
     if state is None:
-        raise Invalid(f"cannot {action} a desire that is {desire.state}")
+        raise Invalid(
+            f"cannot {action} a desire that is {desire.state}", zh="这个念头现在的状态不允许这样做"
+        )
     if state is WAITING:
         return desire.replace(state=state)
     return desire.replace(state=state, wait_condition=None, waiting_since=None, retry_at=None)
@@ -230,5 +236,5 @@ def asks_for(desire: Desire, concern: Concern) -> bool:
 
 def _edits(move: DesireMove, now: datetime) -> dict[str, object]:
     if move.expires_at and move.expires_at <= now:
-        raise Invalid("expires_at has already passed")
+        raise Invalid("expires_at has already passed", zh="过期时间已经过去了")
     return move.non_null(*_EDITABLE)

@@ -69,7 +69,10 @@ def standing(method: KnownMethod, uses: Iterable[MethodUse]) -> Standing:
 def witnesses(evidence: Iterable[Source]) -> list[Source]:
     found = [source for source in evidence if source.role in (Role.OWNER, Role.RECEIPT)]
     if not found:
-        raise Invalid("only the owner's words or a host's receipt can show how a method did")
+        raise Invalid(
+            "only the owner's words or a host's receipt can show how a method did",
+            zh="只有你的话或宿主的回执才能说明一个方法好不好用",
+        )
     return found
 
 

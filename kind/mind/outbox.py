@@ -85,7 +85,10 @@ class Bubble(Record):
 
     def to(self, state: BubbleState, **changes: object) -> "Bubble":
         if state not in MOVES.get(self.state, ()):
-            raise Invalid(f"a bubble that is {self.state} cannot become {state}")
+            raise Invalid(
+                f"a bubble that is {self.state} cannot become {state}",
+                zh="这条消息现在的发送状态不允许这样做",
+            )
         return self.replace(state=state, **changes)
 
 

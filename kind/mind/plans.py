@@ -12,6 +12,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from config.mistakes import Mistake
 from kind.errors import Invalid
 from kind.mind import concerns, desires, requests
 from kind.mind.concerns import Concern
@@ -81,19 +82,28 @@ class Outline(Record):
         steps = dict(enumerate(self.steps, 1))
         for number, step in steps.items():
             if unknown := set(step.after) - set(steps):
-                raise ValueError(f"step {number} comes after {min(unknown)}, which is no step")
+                raise Mistake(
+                    f"step {number} comes after {min(unknown)}, which is no step",
+                    zh=f"第 {number} 步排在第 {min(unknown)} 步之后，但没有那一步",
+                )
         try:
             order = list(TopologicalSorter({n: s.after for n, s in steps.items()}).static_order())
         except CycleError as cycle:
             circle = ", ".join(map(str, cycle.args[1]))
-            raise ValueError(f"steps wait for each other in a circle: {circle}") from None
+            raise Mistake(
+                f"steps wait for each other in a circle: {circle}",
+                zh=f"这些步骤在互相等待：{circle}",
+            ) from None
         earliest: dict[int, datetime | None] = {}
         for number in order:
             step = steps[number]
             starts = filter(None, (step.opens_at, *(earliest[each] for each in step.after)))
             earliest[number] = start = max(starts, default=None)
             if start and step.closes_at and step.closes_at <= start:
-                raise ValueError(f"the window of step {number} closes before it can begin")
+                raise Mistake(
+                    f"the window of step {number} closes before it can begin",
+                    zh=f"第 {number} 步还没能开始就截止了",
+                )
         return self
 
 
@@ -120,7 +130,10 @@ class Planning(Record):
 def verify_ahead(outline: Outline, now: datetime) -> None:
     for number, step in enumerate(outline.steps, 1):
         if step.closes_at and step.closes_at <= now:
-            raise Invalid(f"the window of step {number} has already closed")
+            raise Invalid(
+                f"the window of step {number} has already closed",
+                zh=f"第 {number} 步的截止时间已经过了",
+            )
 
 
 def review_reason(step: PlanStep, steps: Sequence[PlanStep], now: datetime) -> ReviewReason | None:

@@ -42,7 +42,10 @@ class OwnerRequest(Record):
 
 def moved(request: OwnerRequest, answer: RequestStatus) -> OwnerRequest:
     if answer not in MOVES[request.status]:
-        raise Invalid(f"a request that is {request.status} cannot become {answer}")
+        raise Invalid(
+            f"a request that is {request.status} cannot become {answer}",
+            zh="这个请求现在的状态不允许这样回答",
+        )
     return request.replace(status=answer)
 
 
@@ -52,4 +55,7 @@ def verify_answer(evidence: Sequence[Source], earlier: Sequence[Source]) -> None
     times = [each.at for each in earlier if each.role is not Role.INTERNAL]
     words = (each for each in evidence if each.role is Role.OWNER and each.id not in known)
     if not any(each.at >= max(times, default=each.at) for each in words):
-        raise Invalid("only the owner's own answer moves a request: cite their new message")
+        raise Invalid(
+            "only the owner's own answer moves a request: cite their new message",
+            zh="只有你自己的新回答才能改变一个请求",
+        )

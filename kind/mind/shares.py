@@ -11,6 +11,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from config.mistakes import Mistake
 from kind.mind.desires import WaitCondition
 from kind.mind.explorations import Finding
 from kind.mind.outbox import MAY_HAVE_ARRIVED, Bubble, BubbleState
@@ -35,7 +36,7 @@ class Choice(Record):
     @model_validator(mode="after")
     def _says_until_when(self) -> Self:
         if self.action == "defer" and self.condition is None:
-            raise ValueError("defer needs a condition")
+            raise Mistake("defer needs a condition", zh="推迟需要一个条件")
         return self
 
 

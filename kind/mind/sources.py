@@ -101,11 +101,18 @@ def verify(cited: Iterable[str], known: Mapping[str, Source], now: datetime) -> 
     for cited_id in dict.fromkeys(cited):
         source = known.get(cited_id)
         if source is None:
-            raise NotFound(f"evidence {cited_id} is not a known source")
+            raise NotFound(
+                f"evidence {cited_id} is not a known source", zh=f"找不到作为依据的消息 {cited_id}"
+            )
         if source.at > now:
-            raise Invalid(f"evidence {cited_id} is from the future")
+            raise Invalid(
+                f"evidence {cited_id} is from the future", zh=f"依据 {cited_id} 的时间在未来"
+            )
         if source.replaced_by:
-            raise Invalid(f"evidence {cited_id} has been replaced by {source.replaced_by}")
+            raise Invalid(
+                f"evidence {cited_id} has been replaced by {source.replaced_by}",
+                zh=f"依据 {cited_id} 已经被 {source.replaced_by} 取代",
+            )
         evidence.append(source)
     return evidence
 
@@ -116,7 +123,10 @@ def has_owner(evidence: Iterable[Source]) -> bool:
 
 def verify_basis(basis: Basis | None, evidence: Iterable[Source]) -> None:
     if basis is Basis.EXPLICIT and not has_owner(evidence):
-        raise Invalid("an explicit basis needs the owner's own words as evidence")
+        raise Invalid(
+            "an explicit basis needs the owner's own words as evidence",
+            zh="这需要你自己的话作为依据",
+        )
 
 
 def shown_once(conversation: Sequence[Source]) -> list[Source]:

@@ -154,7 +154,10 @@ def closed(task: Task, state: TaskState, now: datetime) -> Task:
 
 def revised(task: Task, title: str, settings: Work, now: datetime) -> Task:
     if task.state is not TaskState.OPEN:
-        raise Invalid(f"the task {task.id} is {task.state}: open a new one")
+        raise Invalid(
+            f"the task {task.id} is {task.state}: open a new one",
+            zh=f"任务 {task.id} 已经结束了，请新开一个",
+        )
     return task.replace(
         title=title,
         version=task.version + 1,
@@ -186,7 +189,10 @@ def is_running(steps: Sequence[Step], settings: Work, now: datetime) -> bool:
 
 def verify_version(task: Task, version: int) -> None:
     if version != task.version:
-        raise Conflict(f"conflict: the task is at version {task.version}, not {version}")
+        raise Conflict(
+            f"conflict: the task is at version {task.version}, not {version}",
+            zh=f"任务已经更新到第 {task.version} 版，不是第 {version} 版",
+        )
 
 
 def verify_receipts(cited: Collection[str], steps: Sequence[Step]) -> None:
@@ -196,10 +202,13 @@ def verify_receipts(cited: Collection[str], steps: Sequence[Step]) -> None:
     whether it makes up for the failure.
     """
     if not cited:
-        raise Invalid("it cites no receipt")
+        raise Invalid("it cites no receipt", zh="没有回执可以证明")
     proofs = {step.source_id for step in steps if step.proves_work}
     if unverified := set(cited) - proofs:
-        raise Invalid(f"{len(unverified)} of its receipts show no success in this version")
+        raise Invalid(
+            f"{len(unverified)} of its receipts show no success in this version",
+            zh=f"有 {len(unverified)} 份回执不能证明这一版做成了",
+        )
     owed = False
     for step in steps:
         if step.kind is StepKind.DELIVERY and step.status is Status.FAILED:
@@ -207,4 +216,7 @@ def verify_receipts(cited: Collection[str], steps: Sequence[Step]) -> None:
         elif step.delivered and step.source_id in cited:
             owed = False
     if owed:
-        raise Invalid("a delivery failed, and it cites no later one")
+        raise Invalid(
+            "a delivery failed, and it cites no later one",
+            zh="有一次发送失败了，之后也没有成功的记录",
+        )

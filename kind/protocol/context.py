@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from config.mistakes import Mistake
 from kind.protocol.memory import Query, Said
 from kind.protocol.method import Method, Request
 from kind.records import Record
@@ -11,7 +12,10 @@ from kind.records import Record
 
 def _absolute(path: str) -> str:
     if not path.startswith("/") or "\0" in path:
-        raise ValueError("give the folder's whole path: the daemon does not share your directory")
+        raise Mistake(
+            "give the folder's whole path: the daemon does not share your directory",
+            zh="请给出文件夹的完整路径",
+        )
     return path
 
 

@@ -130,8 +130,12 @@ class OutboxRequest(Request):
     limit: Limit = 200
 
 
+class BubbleView(Bubble):
+    note_text: str | None = Field(description="`note`, in plain words of the home's language.")
+
+
 class MessageView(Message):
-    bubbles: list[Bubble]
+    bubbles: list[BubbleView]
 
 
 class OutboxList(Record):

@@ -59,9 +59,11 @@ class Status(Record):
     store_faults: list[str] = Field(
         description="A full disk, a failed backup, or damage and its repair."
     )
+    store_faults_text: list[str] = Field(description="The same, in the home's language.")
     backup_error: str | None = Field(
         description="Why today's backup failed. It is also in `store_faults`."
     )
+    labels: dict[str, str] = Field(description="What the owner calls each actor and model role.")
     models: dict[str, ModelStatus | None] = Field(description="By role; null where rules serve.")
     budget: BudgetStatus
     pause: Pause
@@ -104,6 +106,8 @@ class JobView(Record):
     created_at: Time
     due_at: Time
     error: str | None
+    label: str = Field(description="What it does, in the home's language.")
+    error_text: str | None = Field(description="`error`, in plain words of the home's language.")
 
 
 class JobList(Record):

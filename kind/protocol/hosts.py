@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from config.mistakes import Mistake
 from kind.mind.contact.gate import BlockReason
 from kind.mind.desires import Desire
 from kind.mind.outbox import Bubble, MessageKind, MessageState
@@ -84,7 +85,10 @@ class SettleRequest(Request):
     @model_validator(mode="after")
     def _is_proven(self) -> Self:
         if self.state == "accepted" and not (self.platform_id or "").strip():
-            raise ValueError("accepted needs platform_id; without one, it is unconfirmed")
+            raise Mistake(
+                "accepted needs platform_id; without one, it is unconfirmed",
+                zh="accepted 需要 platform_id；没有的话应当是 unconfirmed",
+            )
         return self
 
 

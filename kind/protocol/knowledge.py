@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from config.mistakes import Mistake
 from kind.mind.knowledge.claims import Short
 from kind.mind.knowledge.facts import Fact
 from kind.mind.knowledge.graph import Edge, EdgeKind, Edit, Node, NodeKind, Relation
@@ -191,7 +192,10 @@ class EditRequest(Request):
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:
         if missing := [name for name in _NEEDS[self.action] if not getattr(self, name)]:
-            raise ValueError(f"{self.action} needs {', '.join(missing)}")
+            raise Mistake(
+                f"{self.action} needs {', '.join(missing)}",
+                zh=f"{self.action} 还需要 {'、'.join(missing)}",
+            )
         return self
 
 

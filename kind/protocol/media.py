@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from config.mistakes import Mistake
 from kind.mind.media import MAX_ATTACHMENTS, Attachment
 from kind.mind.sources import Source
 from kind.protocol.method import Method, Request
@@ -18,7 +19,7 @@ def _base64(value: str) -> str:
     try:
         b64decode(value, validate=True)
     except ValueError:
-        raise ValueError("is not base64") from None
+        raise Mistake("is not base64", zh="不是 base64 编码") from None
     return value
 
 
@@ -38,7 +39,7 @@ class Carrying(Request):
 
     def require_content(self, text: str) -> None:
         if not (text.strip() or self.attachments):
-            raise ValueError("text: is blank")
+            raise Mistake("text: is blank", zh="消息不能是空的")
 
 
 def excerpts(source: Source) -> tuple[Attachment, ...]:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from config.mistakes import Mistake
 from kind.mind.media import Attachment, Quote
 from kind.mind.sources import Role, Source
 from kind.protocol.media import Carrying, excerpts
@@ -35,7 +36,7 @@ class OneMessage(Carrying, NewMessage):
     def _check(self) -> Self:
         self.require_content(self.text)
         if self.replaces and self.role != "kin":
-            raise ValueError("replaces is for Kin's messages only")
+            raise Mistake("replaces is for Kin's messages only", zh="只能替换 Kin 的消息")
         return self
 
 

@@ -184,6 +184,7 @@ class WhyRequest(Request):
 
 
 class Step(Change):
+    reason_text: str = Field(description="`reason`, in plain words where it is stored as a code.")
     evidence: list[Said]
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from config.mistakes import Mistake
 from kind.mind.works import Delivery, Work
 from kind.protocol.method import Method, Request
 from kind.records import Line, Name, Record, Time
@@ -13,7 +14,7 @@ from kind.work_files import MAX_FILES
 
 def _absolute(path: str) -> str:
     if "\0" in path or not Path(path).is_absolute():
-        raise ValueError("give the file's whole path, from /")
+        raise Mistake("give the file's whole path, from /", zh="请给出文件的完整路径，从 / 开始")
     return path
 
 
@@ -70,7 +71,9 @@ class Trace(Request):
     @model_validator(mode="after")
     def _names_one_file(self) -> Self:
         if (self.path is None) == (self.content_id is None):
-            raise ValueError("give either path or content_id")
+            raise Mistake(
+                "give either path or content_id", zh="path 和 content_id 要给出一个，也只能给一个"
+            )
         return self
 
 

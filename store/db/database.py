@@ -15,6 +15,7 @@ from typing import Any
 
 import peewee
 
+from config.language import Phrase
 from kind.errors import Busy, Damaged, Interrupted, KinError, NoRoom
 from kind.records import Record
 from store import migrations
@@ -25,8 +26,14 @@ from store.db.write_lock import WriteLock
 
 log = logging.getLogger(__name__)
 
-LOCKED = "kin.db is locked by another process; nothing was written"
-BUSY = "Kin is busy with other writes; nothing was written, so try again"
+LOCKED = Phrase(
+    "kin.db 被别的程序锁住了，什么都没有写入",
+    "kin.db is locked by another process; nothing was written",
+)
+BUSY = Phrase(
+    "Kin 正忙着写别的东西，这次没有写入，请再试一次",
+    "Kin is busy with other writes; nothing was written, so try again",
+)
 _START_TIMEOUT_S = 5
 _INSERT_BATCH = 250
 
@@ -74,11 +81,16 @@ class Database:
             migrations.migrate(path, _START_TIMEOUT_S)
         except sqlite3.Error as error:
             if _is_locked(error):
-                raise Busy(LOCKED) from None
+                raise Busy.of(LOCKED) from None
             fault = faults.translate(error)
             if isinstance(fault, Damaged):
-                raise Damaged(f"{path} is damaged ({error}); {faults.RESTORE}") from None
-            raise fault or KinError(f"{path} cannot be opened: {error}") from None
+                raise Damaged(
+                    f"{path} is damaged ({error}); {faults.RESTORE.en}",
+                    zh=f"{path} 损坏了（{error}），{faults.RESTORE.zh}",
+                ) from None
+            raise fault or KinError(
+                f"{path} cannot be opened: {error}", zh=f"{path} 打不开：{error}"
+            ) from None
         path.chmod(0o600)  # a copy put back by hand may have come with a wider mode
 
     def execute(self, sql: str, *params: object) -> sqlite3.Cursor:
@@ -128,7 +140,7 @@ class Database:
                 yield
         except NoRoom:
             if not self.full:
-                log.error(faults.NO_ROOM)
+                log.error(faults.NO_ROOM.en)
             self.full = True
             raise
         except Damaged:
@@ -156,7 +168,7 @@ class Database:
             return
         deadline = None if timeout_s is None else time.monotonic() + timeout_s
         if not self.write_lock.acquire(timeout_s, urgent=urgent):
-            raise Busy(LOCKED if self._locked_out else BUSY)
+            raise Busy.of(LOCKED if self._locked_out else BUSY)
         try:
             callbacks = self._after_commit = list[Callable[[], None]]()
             changes = self.changes
@@ -209,12 +221,14 @@ class Database:
                     yield
             except (peewee.OperationalError, sqlite3.OperationalError) as error:
                 if began or not _is_locked(error):
-                    raise KinError(f"kin.db could not be written: {error}") from error
+                    raise KinError(
+                        f"kin.db could not be written: {error}", zh=f"kin.db 写不进去：{error}"
+                    ) from error
                 self._locked_out = True
                 if self.closing.is_set():
                     raise Interrupted from None
                 if deadline is not None and time.monotonic() >= deadline:
-                    raise Busy(LOCKED) from None
+                    raise Busy.of(LOCKED) from None
 
     def after_commit(self, callback: Callable[[], None]) -> None:
         self._after_commit.append(callback)
@@ -259,7 +273,9 @@ class Database:
             with self.translate_errors(), self.write_lock.maintenance():
                 return self.execute(sql).fetchall()
         except sqlite3.OperationalError as error:
-            raise Busy(LOCKED) if _is_locked(error) else KinError(f"kin.db: {error}") from None
+            if _is_locked(error):
+                raise Busy.of(LOCKED) from None
+            raise KinError(f"kin.db: {error}", zh=f"kin.db 出错了：{error}") from None
         finally:
             self.write_lock.release()
 

@@ -38,7 +38,10 @@ class Rows(Generic[R]):
     def get(self, row_id: str | int) -> R:
         found = self.find(row_id)
         if found is None:
-            raise NotFound(f"no {self.name} has the id {row_id}")
+            raise NotFound(
+                f"no {self.name} has the id {row_id}",
+                zh=f"找不到 {row_id}，它可能不存在，或者已经被忘掉了",
+            )
         return found
 
     def latest(self, limit: int) -> list[R]:

@@ -25,11 +25,16 @@ def version_of(connection: sqlite3.Connection, name: str) -> int:
     tables = {table for (table,) in connection.execute("SELECT name FROM sqlite_master")}
     # Other programs number their formats too, so the version alone proves nothing.
     if tables and not (version > 0 and tables >= _REQUIRED_TABLES):
-        raise KinError(f"{name} is some other program's database. It is untouched")
+        raise KinError(
+            f"{name} is some other program's database. It is untouched",
+            zh=f"{name} 是别的程序的数据库，Kin 没有动它",
+        )
     if version > (latest := len(scripts())):
         raise KinError(
             f"{name} was written by a newer Kin (format {version}; this one reads up to "
-            f"{latest}). It is untouched: upgrade Kin to open it"
+            f"{latest}). It is untouched: upgrade Kin to open it",
+            zh=f"{name} 是更新版本的 Kin 写的（格式 {version}，这个版本最高能读 {latest}）。"
+            "文件没有动过，请升级 Kin 再打开",
         )
     return version
 

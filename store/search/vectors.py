@@ -100,7 +100,7 @@ class Vectors:
         rows = dict(self._db.execute(select, json.dumps(list(seqs)), space, 2 * len(vector)))
         matrix = np.frombuffer(b"".join(rows.values()), "<f2").reshape(-1, len(vector))
         if not np.isfinite(matrix).all():
-            raise Damaged(faults.DAMAGED)
+            raise Damaged.of(faults.DAMAGED)
         unit = np.asarray(vector) / (np.linalg.norm(vector) or 1)
         # Not `@`, which wakes a pool of threads for a small sum.
         return dict(zip(rows, np.einsum("ij,j", matrix.astype(float), unit).tolist(), strict=True))
@@ -115,7 +115,7 @@ class Vectors:
         )
         for row_id, seq, bits in self._db.execute(select, signs.last_id, space, 2 * dimensions):
             if not isinstance(bits, bytes) or len(bits) != width:
-                raise Damaged(faults.DAMAGED)
+                raise Damaged.of(faults.DAMAGED)
             signs.last_id = row_id
             signs.seqs.append(seq)
             signs.bits += bits

@@ -23,7 +23,10 @@ class Commands(Rows[Command]):
         fingerprint = sha256(content.encode()).hexdigest()
         if first := self.find(command_id):
             if first.fingerprint != fingerprint:
-                raise Conflict(f"conflict: command_id {first.id} was used for other content")
+                raise Conflict(
+                    f"conflict: command_id {first.id} was used for other content",
+                    zh=f"编号 {first.id} 已经用在别的内容上了",
+                )
             return shape.model_validate_json(first.result)
         result = run()
         done = Command(id=command_id, fingerprint=fingerprint, result=result.model_dump_json())

@@ -158,9 +158,8 @@ def back_up(_: Nothing, world: World) -> p.Written:
             return p.Written(path=str(archive.back_up(world.home, path)))
         except Invalid:
             raise Damaged(
-                f"no backup was made, since {faults.DAMAGED}",
-                zh="没有备份，因为 kin.db 已损坏。如果坏的只是搜索索引，Kin 会自己重建；"
-                "如果 `kin doctor` 查出更多问题，请用 `kin restore 文件` 恢复一份备份",
+                f"no backup was made, since {faults.DAMAGED.en}",
+                zh=f"没有备份成，因为 {faults.DAMAGED.zh}",
             ) from None
 
 

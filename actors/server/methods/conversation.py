@@ -4,9 +4,10 @@ from actors.runtime.payloads import Tick
 from actors.runtime.world import World
 from actors.server.methods.memory import receive_carrying
 from actors.server.methods.registry import reads, writes
+from actors.services import stored_reasons
 from kind.errors import Invalid
 from kind.mind.contact.gate import Pause
-from kind.mind.outbox import MessageKind
+from kind.mind.outbox import Bubble, MessageKind
 from kind.mind.sources import Role, new_source
 from kind.protocol import conversation as p
 from kind.protocol.memory import Added
@@ -46,10 +47,15 @@ def shown(request: p.ShownRequest, world: World) -> Nothing:
 
 @reads(p.OUTBOX_LIST)
 def list_outbox(request: p.OutboxRequest, world: World) -> p.OutboxList:
-    store = world.store
+    store, language = world.store, world.settings.language
+
+    def view(bubble: Bubble) -> p.BubbleView:
+        text = bubble.note and stored_reasons.failure(bubble.note, language)
+        return p.BubbleView(**dict(bubble), note_text=text)
+
     return p.OutboxList(
         messages=[
-            p.MessageView(**dict(message), bubbles=store.bubbles.of(message.id))
+            p.MessageView(**dict(message), bubbles=[*map(view, store.bubbles.of(message.id))])
             for message in store.outbox.latest(request.limit)
         ]
     )
@@ -58,7 +64,7 @@ def list_outbox(request: p.OutboxRequest, world: World) -> p.OutboxList:
 @writes(p.CONTACT_PAUSE)
 def pause(request: p.PauseRequest, world: World) -> Pause:
     if request.until and request.until <= world.now():
-        raise Invalid("until has already passed")
+        raise Invalid("until has already passed", zh="暂停的结束时间已经过去了")
     return _set(Pause(paused=True, until=request.until), world)
 
 

@@ -13,9 +13,9 @@ from actors.runtime.token_meter import spend_today
 from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, writes
-from actors.services import model_health
+from actors.services import model_health, stored_reasons
 from config.models import ModelRole
-from kind import __version__, jobs
+from kind import __version__, job_names, jobs
 from kind.clock import SimulatedClock
 from kind.errors import Busy, Invalid
 from kind.jobs import JobState
@@ -37,6 +37,7 @@ def status(_: Nothing, daemon: Control) -> p.Status:
     today = spend_today(store, settings, now)
     costs = budget.usd_by_role(store.usage.calls_since(day_start(now, settings)), endpoints)
     backup_error = daily_backup.fault(world)
+    backup_faults = [backup_error] if backup_error else []
     return p.Status(
         version=__version__,
         pid=os.getpid(),
@@ -54,8 +55,10 @@ def status(_: Nothing, daemon: Control) -> p.Status:
         sources=store.sources.count(),
         settings_error=daemon.reloader.error,
         damaged=sorted(store.db.damaged),
-        store_faults=[*repair.store_faults(world), *filter(None, [backup_error])],
+        store_faults=[*repair.store_faults(world, "en"), *backup_faults],
+        store_faults_text=[*repair.store_faults(world, settings.language), *backup_faults],
         backup_error=backup_error,
+        labels=job_names.labels(settings.language),
         models={
             role: p.ModelStatus(
                 name=each.name,
@@ -96,8 +99,17 @@ def usage_by_day(request: p.UsageRequest, world: World) -> p.UsageList:
 @reads(p.JOBS_LIST)
 def list_jobs(request: p.JobsRequest, world: World) -> p.JobList:
     found = world.store.jobs.listed(request.state, request.limit)
-    shown = set(p.JobView.model_fields)
-    return p.JobList(jobs=[p.JobView(**job.model_dump(include=shown)) for job in found])
+    shown, language = set(p.JobView.model_fields), world.settings.language
+    return p.JobList(
+        jobs=[
+            p.JobView(
+                **job.model_dump(include=shown),
+                label=job_names.job(job.kind, language),
+                error_text=job.error and stored_reasons.failure(job.error, language),
+            )
+            for job in found
+        ]
+    )
 
 
 @writes(p.JOBS_RETRY)
@@ -118,7 +130,7 @@ def retry_jobs(request: p.RetryRequest, world: World) -> p.Retried:
         elif job.kind == Reply.kind:
             store.jobs.invalidated.add(job.id)  # it gives up its call, which may have hung
         else:
-            raise Invalid(f"job {job.id} is running")
+            raise Invalid(f"job {job.id} is running", zh=f"工作 {job.id} 正在进行，不用重试")
     return p.Retried(retried=len(found))
 
 
@@ -131,7 +143,10 @@ def resume(_: Nothing, world: World) -> p.Retried:
 def settle(request: p.SettleRequest, daemon: Control) -> p.Settled:
     known = daemon.supervisor.actors
     if unknown := set(request.actors or ()) - set(known):
-        raise Invalid(f"no actor is called {min(unknown)}; there are {', '.join(known)}")
+        raise Invalid(
+            f"no actor is called {min(unknown)}; there are {', '.join(known)}",
+            zh=f"没有叫 {min(unknown)} 的后台工作，可选的有 {'、'.join(known)}",
+        )
     world, actors = daemon.world, request.actors or known
     # A host's writes take effect at the next tick, so Kin does not act on the first of several.
     if Tick.actor in actors and world.host_wrote.is_set():
@@ -146,7 +161,10 @@ def settle(request: p.SettleRequest, daemon: Control) -> p.Settled:
 def advance(request: p.AdvanceRequest, daemon: Control) -> p.Now:
     world = daemon.world
     if not isinstance(world.clock, SimulatedClock):
-        raise Invalid("the clock is real: start the daemon with --simulated-clock")
+        raise Invalid(
+            "the clock is real: start the daemon with --simulated-clock",
+            zh="现在用的是真实时钟，要拨动时间请用 --simulated-clock 启动",
+        )
     with world.store.write(WRITE_TIMEOUT_S):
         world.clock.advance(request.seconds)
         world.enqueue(Tick())
@@ -180,4 +198,7 @@ def _settle(actors: Collection[str], timeout_s: float, daemon: Control) -> None:
         return store.jobs.busy_actors(daemon.world.now()).intersection(actors)
 
     if not store.db.wait_until(lambda: not busy(), timeout_s):
-        raise Busy(f"still working after {timeout_s:g} s: {', '.join(sorted(busy()))}")
+        raise Busy(
+            f"still working after {timeout_s:g} s: {', '.join(sorted(busy()))}",
+            zh=f"等了 {timeout_s:g} 秒还没做完：{'、'.join(sorted(busy()))}",
+        )

@@ -12,7 +12,10 @@ from kind.protocol.method import Nothing
 def entrance(_: Nothing, daemon: Control) -> p.Entrance:
     web = daemon.web
     if web.url is None:
-        raise KinError(f"the dashboard is not served: {web.error}. Name a free port in kin.toml")
+        raise KinError(
+            f"the dashboard is not served: {web.error}. Name a free port in kin.toml",
+            zh=f"面板没能开启（{web.error}）。请在 kin.toml 里换一个空闲的端口",
+        )
     return p.Entrance(url=f"{web.url}/?ticket={web.tickets.issue()}")
 
 

@@ -36,7 +36,10 @@ def forget(request: p.ForgetRequest, world: World) -> p.Forgotten:
     store = world.store
     with store.read():
         if unknown := ids - set(store.search.existing(list(ids))) - store.tombstones.among(ids):
-            raise NotFound(f"no source has the id {min(unknown)}")
+            raise NotFound(
+                f"no source has the id {min(unknown)}",
+                zh=f"找不到消息 {min(unknown)}，它可能已经被忘掉了",
+            )
     if not request.dry_run:
         _hide(ids, world)
     with store.read():
@@ -121,7 +124,10 @@ def _beyond_reach(plan: ForgetPlan, affected: Affected, world: World) -> Iterato
 def find(request: p.FindRequest, world: World) -> p.Found:
     found = world.store.sources.containing(request.words, MAX_BATCH + 1)
     if len(found) > MAX_BATCH:
-        raise Invalid(f"more than {MAX_BATCH:,} messages have these words; add another")
+        raise Invalid(
+            f"more than {MAX_BATCH:,} messages have these words; add another",
+            zh=f"含有这些词的消息超过 {MAX_BATCH:,} 条，请再加一个词",
+        )
     return p.Found(sources=list(map(Said.of, found)))
 
 
@@ -132,7 +138,10 @@ def correct(request: p.CorrectRequest, world: World) -> p.Corrected:
     cause = supersede.corrected_by_owner(world)
     first = store.sources.find(new.id)
     if first and first.text != new.text:
-        raise Conflict(f"conflict: the id {request.id} was used for other content")
+        raise Conflict(
+            f"conflict: the id {request.id} was used for other content",
+            zh=f"编号 {request.id} 已经用在别的内容上了",
+        )
     if first or store.tombstones.among([new.id]):
         return p.Corrected(source_id=new.id, duplicate=True, under_review=[])
     service.revise_jobs(set(), world)
@@ -147,9 +156,15 @@ def correct(request: p.CorrectRequest, world: World) -> p.Corrected:
 
 def _correct_message(old: Source, new: Source, cause: Cause, world: World) -> set[tuple[str, str]]:
     if old.role is not Role.OWNER:
-        raise Invalid("only your own messages can be corrected: edit a file, or forget Kin's words")
+        raise Invalid(
+            "only your own messages can be corrected: edit a file, or forget Kin's words",
+            zh="只能更正你自己的消息：文件请直接修改，Kin 说的话可以让它忘掉",
+        )
     if old.replaced_by:
-        raise Conflict(f"conflict: it is corrected already, by {old.replaced_by}; correct that")
+        raise Conflict(
+            f"conflict: it is corrected already, by {old.replaced_by}; correct that",
+            zh=f"这条已经更正过了，请改更正后的那条（{old.replaced_by}）",
+        )
     return supersede.correct(old, new, cause, world)
 
 
@@ -183,7 +198,7 @@ def _entry(entry_id: str, world: World) -> tuple[Ledger[Any], Entry]:
     for ledger in world.store.ledgers.values():
         if entry := ledger.find(entry_id):
             return ledger, entry
-    raise NotFound(f"no entry has the id {entry_id}")
+    raise NotFound(f"no entry has the id {entry_id}", zh=f"找不到记录 {entry_id}")
 
 
 def _names(entries: Iterable[Key]) -> list[p.EntryName]:

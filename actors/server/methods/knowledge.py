@@ -68,7 +68,10 @@ def read_graph(request: p.GraphRequest, world: World) -> p.Neighbourhood:
     ring = [key for key, name in names.items() if _matches(name, request.around)]
     ring = [request.around] if request.around in names else ring
     if request.around and not ring:
-        raise NotFound(f"no person, event or volume matches {request.around!r}")
+        raise NotFound(
+            f"no person, event or volume matches {request.around!r}",
+            zh=f"找不到和「{request.around}」有关的人或事",
+        )
     found: dict[str, Node] = {}
     for _ in range(request.depth + 1):
         # One past the limit, to learn whether there were more.

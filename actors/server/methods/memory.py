@@ -34,7 +34,10 @@ def receive_carrying(
     if key := request.reply_to:
         quoted = world.store.sources.find(key)
         if quoted is None and not world.store.tombstones.among([key]):
-            raise NotFound(f"reply_to: no source has the id {key}; nothing was saved")
+            raise NotFound(
+                f"reply_to: no source has the id {key}; nothing was saved",
+                zh=f"找不到要回复的消息 {key}，这条没有保存",
+            )
         source = source.replace(quote=media.quote_of(quoted))
     uploads = [media.Upload(a.name, a.media_type, b64decode(a.data)) for a in request.attachments]
     return media.receive_with(world, source, uploads, reply=reply, timeout_s=WRITE_TIMEOUT_S)
@@ -59,9 +62,15 @@ def _discarded(message_id: str, world: World) -> Source | None:
     key = source_id(message_id)
     found = world.store.sources.find(key)
     if found is None and not world.store.tombstones.among([key]):
-        raise NotFound(f"replaces: no message has the id {message_id}; nothing was saved")
+        raise NotFound(
+            f"replaces: no message has the id {message_id}; nothing was saved",
+            zh=f"找不到要替换的消息 {message_id}，这条没有保存",
+        )
     if found and found.role is not Role.KIN:
-        raise Invalid("replaces: only a message of Kin's can be replaced; nothing was saved")
+        raise Invalid(
+            "replaces: only a message of Kin's can be replaced; nothing was saved",
+            zh="只能替换 Kin 的消息，这条没有保存",
+        )
     return supersede.latest_version(key, world)
 
 
@@ -85,7 +94,10 @@ def add_note(request: p.Note, world: World) -> p.Added:
     source = as_source(note, world.now())
     added = receive.receive(world, [source], timeout_s=WRITE_TIMEOUT_S)
     if not added and _conflicts(world, [source]):
-        raise Conflict(f"command_id {request.command_id} was used for another note")
+        raise Conflict(
+            f"command_id {request.command_id} was used for another note",
+            zh=f"编号 {request.command_id} 已经用在另一条笔记上了",
+        )
     return p.Added(source_id=source.id, duplicate=not added)
 
 

@@ -50,7 +50,10 @@ def add_fact(request: p.FactRequest, world: World) -> p.FactAdded:
         writer = MindWriter(world, HOST)
         evidence = sorted(writer.evidence(request.evidence_ids), key=lambda each: each.at)
         if any(source.role is not Role.OWNER for source in evidence):
-            raise Invalid("evidence_ids: a fact rests only on the owner's own messages")
+            raise Invalid(
+                "evidence_ids: a fact rests only on the owner's own messages",
+                zh="事实只能以你自己的消息为依据",
+            )
         return _save(request, evidence, writer, world)
 
     asked = request.model_dump_json(exclude_defaults=True)
@@ -94,7 +97,10 @@ def reweigh(request: p.ReweighRequest, world: World) -> Fact:
 def lift(request: p.FactChange, world: World) -> Fact:
     ledger = world.store.knowledge.facts
     if (fact := ledger.get(request.fact_id)).kind != "instruction":
-        raise Invalid("only an instruction can be lifted: correct a fact, or forget it")
+        raise Invalid(
+            "only an instruction can be lifted: correct a fact, or forget it",
+            zh="只有你提的要求才能收回；事实可以更正，或者忘掉",
+        )
     if fact.state == "current":
         facts.lift(fact, None, OWNER, world)
     return ledger.get(fact.id)
@@ -116,11 +122,17 @@ def _save(
 def _require_true(fact: Fact) -> None:
     if fact.state not in TRUE_ONCE:
         instead = f"; {fact.replaced_by} took its place" if fact.replaced_by else ""
-        raise Conflict(f"conflict: {fact.id} no longer holds{instead}")
+        raise Conflict(
+            f"conflict: {fact.id} no longer holds{instead}",
+            zh=f"这一条已经不作数了（{fact.id}），请改现在的那一条",
+        )
 
 
 def _reused(message_id: str) -> Conflict:
-    return Conflict(f"conflict: the id {message_id} was used for other content")
+    return Conflict(
+        f"conflict: the id {message_id} was used for other content",
+        zh=f"编号 {message_id} 已经用在别的内容上了",
+    )
 
 
 def _owner_says(message_id: str, text: str, world: World) -> tuple[Source, bool]:

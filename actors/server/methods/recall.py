@@ -41,7 +41,10 @@ def read(request: p.ReadRequest, world: World) -> p.Original:
     with store.read():
         source = store.sources.get(request.source_id)
         if source.replaced_by == FORGOTTEN:
-            raise NotFound(f"no source has the id {source.id}")
+            raise NotFound(
+                f"no source has the id {source.id}",
+                zh=f"找不到消息 {source.id}，它可能已经被忘掉了",
+            )
         reach = request.around if source.role in (Role.OWNER, Role.KIN) else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after])

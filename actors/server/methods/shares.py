@@ -31,7 +31,10 @@ def record_share(request: p.RecordRequest, world: World) -> Standing:
     cited = [request.source_id]
     [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
     if source.role is not Role.KIN or source.channel == NOTES:
-        raise Invalid(f"source_id: {source.id} is not something that Kin said to the owner")
+        raise Invalid(
+            f"source_id: {source.id} is not something that Kin said to the owner",
+            zh=f"{source.id} 不是 Kin 对你说过的话",
+        )
     finding = world.store.explorations.findings.get(request.finding_id)
     status = findings.share_status(finding, world)
     mention = mentions.FindingMention(status, request.mode, matched=False)

@@ -16,7 +16,10 @@ from kind.protocol.method import Nothing
 def report_use(request: p.UseReport, world: World) -> p.UseCounted:
     store, now = world.store, world.now()
     if request.evidence_id in request.source_ids:
-        raise Invalid("a memory cannot be the evidence of its own use")
+        raise Invalid(
+            "a memory cannot be the evidence of its own use",
+            zh="一条记忆不能用来证明它自己被用到过",
+        )
     cited = [request.evidence_id, *request.source_ids]
     evidence, *used = sources.verify(cited, store.sources.by_ids(cited), now)
     uses = (

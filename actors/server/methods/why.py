@@ -6,7 +6,7 @@ from typing import Any, get_args
 from actors.runtime.payloads import Compose
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
-from actors.services import model_health
+from actors.services import model_health, stored_reasons
 from actors.services.mind import snapshot
 from actors.services.runs import eligibility
 from config.dimensions import DEFAULTS, Dimension
@@ -108,7 +108,7 @@ def _find(subject: str, world: World) -> tuple[Ledger[Any], Entry]:
         if entry := ledger.find(subject):
             return ledger, entry
     if subject in get_args(StanceKind):
-        raise NotFound(f"Kin has stated no {subject}")
+        raise NotFound(f"Kin has stated no {subject}", zh=f"Kin 还没有表明过 {subject}")
     if concern := store.concerns.by_key(subject):
         return store.concerns, concern
     searched: list[Ledger[Any]] = [store.concerns, store.desires, store.outbox, store.growth.traits]
@@ -117,7 +117,10 @@ def _find(subject: str, world: World) -> tuple[Ledger[Any], Entry]:
             text = f"{getattr(entry, 'topic', '')} {_summary(ledger, entry, world)}"
             if subject == "last" or wanted in fold(text):
                 return ledger, entry
-    raise NotFound(f"no dimension, concern, desire or sent message matches {subject!r}")
+    raise NotFound(
+        f"no dimension, concern, desire or sent message matches {subject!r}",
+        zh=f"找不到和「{subject}」有关的感受、心事、念头或已发的消息",
+    )
 
 
 def _explain(ledger: Ledger[Any], entry: Entry, world: World) -> p.Explanation:
@@ -173,7 +176,11 @@ def _summary(ledger: Ledger[Any], entry: Entry, world: World) -> str:
     if isinstance(entry, Message):
         return " / ".join(bubble.text for bubble in world.store.bubbles.of(entry.id))
     words = (getattr(entry, name) for name in ledger.prose if name not in ledger.nested)
-    return str(next(filter(None, words), entry.reason))
+    return str(next(filter(None, words), None) or _plain(entry.reason, world))
+
+
+def _plain(reason: str, world: World) -> str:
+    return stored_reasons.plain(reason, world.settings.language) or reason
 
 
 def _step_of(change: growth.Change, world: World) -> str:
@@ -191,6 +198,7 @@ def _steps(changes: Sequence[Change], world: World) -> list[p.Step]:
     return [
         p.Step(
             **dict(change),
+            reason_text=_plain(change.reason, world),
             evidence=[Said.of(sources[cited]) for cited in change.evidence_ids if cited in sources],
         )
         for change in changes

@@ -89,9 +89,9 @@ def _start(chat: ChatRequest, request: Request, world: World) -> asyncio.Queue[E
         except Interrupted:
             emit(Failure(503, "interrupted", "Kin is stopping", retry=True))
         except Invalid as error:
-            emit(Failure(400, "invalid_request", str(error)))
+            emit(Failure(400, "invalid_request", error.say(world.settings.language)))
         except KinError as error:
-            emit(Failure(503, "unavailable", str(error), retry=True))
+            emit(Failure(503, "unavailable", error.say(world.settings.language), retry=True))
         except Exception:
             log.exception("a chat completion failed")
             emit(Failure(500, "internal_error", "Kin failed; the daemon's log has the cause"))

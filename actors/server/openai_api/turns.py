@@ -137,7 +137,10 @@ def _classify_repeat(user_turn: UserTurn, turn: Turn) -> Asked:
 
 def _save(user_turn: UserTurn, world: World) -> str | None:
     if len(user_turn.text.encode()) > MAX_TEXT_BYTES:
-        raise Invalid("the message is longer than the limit of 256 KiB; nothing was saved")
+        raise Invalid(
+            "the message is longer than the limit of 256 KiB; nothing was saved",
+            zh="消息超过了 256 KiB 的上限，没有保存",
+        )
     # The same id each time, so that a forgotten message is not brought back by a regeneration.
     message_id = f"{CHANNEL}:{user_turn.history_id}"
     if user_turn.opens_chat:

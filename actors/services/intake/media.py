@@ -10,7 +10,7 @@ from pathlib import Path
 from actors.runtime.world import World
 from actors.services.intake import receive
 from kind import disk
-from kind.errors import NoRoom, NotFound
+from kind.errors import NoRoom, NotFound, strerror_zh
 from kind.mind.media import (
     MAX_BYTES,
     MAX_TEXT_CHARS,
@@ -78,10 +78,15 @@ def find(source_id: str, index: int, world: World) -> tuple[Attachment, Path]:
     """Returns an attachment and its file, or raises `NotFound`."""
     source = world.store.sources.get(source_id)
     if source.replaced_by == FORGOTTEN or not 0 <= index < len(source.attachments):
-        raise NotFound(f"{source_id} has no attachment {index}")
+        raise NotFound(
+            f"{source_id} has no attachment {index}", zh=f"消息 {source_id} 没有附件 {index}"
+        )
     attachment = source.attachments[index]
     if not (attachment.sha256 and (path := world.home.media / attachment.sha256).is_file()):
-        raise NotFound(f"the bytes of attachment {index} of {source_id} are not in this home")
+        raise NotFound(
+            f"the bytes of attachment {index} of {source_id} are not in this home",
+            zh=f"消息 {source_id} 的附件 {index} 没有保存在这个主目录里",
+        )
     return attachment, path
 
 
@@ -122,5 +127,8 @@ def _keep(attachment: Attachment, data: bytes, world: World) -> Attachment:
         disk.write_atomic(path, data)
         disk.sync(world.home.path)
     except OSError as error:
-        raise NoRoom(f"the file could not be saved: {error.strerror}") from None
+        raise NoRoom(
+            f"the file could not be saved: {error.strerror}",
+            zh=f"文件没能保存：{strerror_zh(error)}",
+        ) from None
     return attachment

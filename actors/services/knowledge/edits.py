@@ -17,9 +17,11 @@ def merge(node_id: str, into_id: str, judge: str, world: World) -> Edit:
     knowledge, editor = world.store.knowledge, Editor(world, "merge", judge)
     node, into = _live_node(node_id, world), _live_node(into_id, world)
     if node.id == into.id:
-        raise Invalid("a node cannot be merged into itself")
+        raise Invalid("a node cannot be merged into itself", zh="不能和它自己合并")
     if node.kind is not into.kind and not (node.kind in EVENTS and into.kind in EVENTS):
-        raise Invalid(f"a {node.kind} cannot be merged into a {into.kind}")
+        raise Invalid(
+            f"a {node.kind} cannot be merged into a {into.kind}", zh="这两个不是同一类，不能合并"
+        )
     _add_members(into, knowledge.members.of(node.id), editor, world)
     _move(knowledge.edges.touching([node.id]), node, into, editor, world)
     editor.end(knowledge.nodes, node)
@@ -33,9 +35,15 @@ def split(node_id: str, source_ids: Collection[str], name: str, judge: str, worl
     members = knowledge.members.of(node.id)
     leaving = [member for member in members if member.source_id in source_ids]
     if unknown := set(source_ids) - {member.source_id for member in leaving}:
-        raise Invalid(f"{min(unknown)} is not one of the messages of {node.id}")
+        raise Invalid(
+            f"{min(unknown)} is not one of the messages of {node.id}",
+            zh=f"消息 {min(unknown)} 不属于 {node.id}",
+        )
     if len(leaving) == len(members):
-        raise Invalid("a split must leave at least one message behind")
+        raise Invalid(
+            "a split must leave at least one message behind",
+            zh="拆分后，原来的那个至少要留下一条消息",
+        )
     blank = editor.blank(node.kind, name, world.store.sources.named(source_ids))
     new = _add_members(blank, leaving, editor, world)
     for member in leaving:
@@ -51,7 +59,9 @@ def retract(part_id: str, judge: str, world: World) -> Edit:
     ledger: Parts[Any] = knowledge.edges if knowledge.edges.find(part_id) else knowledge.nodes
     part = ledger.find(part_id)
     if part is None:
-        raise NotFound(f"no node or edge has the id {part_id}")
+        raise NotFound(
+            f"no node or edge has the id {part_id}", zh=f"找不到这个人、事或关联：{part_id}"
+        )
     _check_not_ended(part)
     editor.end(ledger, part)
     return editor.edit
@@ -93,7 +103,10 @@ def _check_no_dependents(edit: Edit, parts: Sequence[Member | Part], world: Worl
         if isinstance(node, Node):
             later |= {member.made_by for member in world.store.knowledge.members.of(node.id)}
     if later := later - {edit.id}:
-        raise Conflict(f"conflict: edit {max(later)} rests on edit {edit.id}; undo it first")
+        raise Conflict(
+            f"conflict: edit {max(later)} rests on edit {edit.id}; undo it first",
+            zh=f"第 {max(later)} 次改动建立在第 {edit.id} 次之上，请先撤回它",
+        )
 
 
 def _add_members(node: Node, members: Sequence[Member], editor: Editor, world: World) -> Node:
@@ -120,4 +133,7 @@ def _live_node(node_id: str, world: World) -> Node:
 
 def _check_not_ended(part: Part) -> None:
     if part.ended_by is not None:
-        raise Conflict(f"conflict: {part.id} was ended by edit {part.ended_by}")
+        raise Conflict(
+            f"conflict: {part.id} was ended by edit {part.ended_by}",
+            zh=f"{part.id} 已经在第 {part.ended_by} 次改动中被合并或收回了",
+        )

@@ -58,7 +58,7 @@ def save_fact(
     # The owner has said that a disputed fact was wrong, not that it has changed.
     corrects = other and (relation == "corrects" or (other.needs_review and relation != "same"))
     if other and other.state not in TRUE_ONCE:
-        raise Invalid("it refers to a fact that has been corrected")
+        raise Invalid("it refers to a fact that has been corrected", zh="它提到的事实已经被更正了")
     if other and corrects:
         fact = facts.in_place_of(fact, other)
     alike = [each for each in ledger.with_text(fact.text) if each.kind == fact.kind]

@@ -49,9 +49,12 @@ def change(
         and value != habits.ON
         and not _pause(value).is_active(world.now())
     ):
-        raise Invalid("that time has already passed")
+        raise Invalid("that time has already passed", zh="这个时间已经过去了")
     if name is HabitName.VOICE_REPLIES and value == habits.ON and not world.settings.speech:
-        raise Invalid("there is no voice to speak with until the owner sets [speech] in kin.toml")
+        raise Invalid(
+            "there is no voice to speak with until the owner sets [speech] in kin.toml",
+            zh="还不能用语音说话，请先在 kin.toml 里设置 [speech]",
+        )
     return _save(name, value, quote, source, judge, world)
 
 
@@ -106,7 +109,9 @@ def undo(name: HabitName | None, world: World) -> Habit:
     ledger, language = world.store.habits, world.settings.language
     active = [each for each in habits.latest(ledger.all()).values() if name in (None, each.name)]
     if not active:
-        raise NotFound(f"no change to {name or 'a habit'} is left to undo")
+        raise NotFound(
+            f"no change to {name or 'a habit'} is left to undo", zh="没有可以撤回的习惯改动"
+        )
     last = max(active, key=lambda each: each.revision)
     cause = Cause("undo", _UNDONE.say(language), world.now(), judge=OWNER)
     _apply(last.name, habits.PAUSED if last.value == habits.ON else habits.ON, world)
@@ -121,11 +126,14 @@ def _save(
     if first := ledger.find(habit_id):
         if first.value != value or first.undone:
             raise Conflict(
-                f"that message has already been acted on: it set {name} to {first.value}"
+                f"that message has already been acted on: it set {name} to {first.value}",
+                zh=f"那条消息已经生效过了：它把 {name} 设成了 {first.value}",
             )
         return first
     if _is_superseded(name, source, world):
-        raise Conflict(f"the owner has said more about {name} since")
+        raise Conflict(
+            f"the owner has said more about {name} since", zh=f"关于 {name}，你后来又有新的说法"
+        )
     in_file = habits.in_file(name, world.settings)
     habit = Habit(id=habit_id, name=name, value=value, in_file=in_file, at=min(source.at, now))
     _apply(name, value, world)

@@ -50,7 +50,10 @@ class MindWriter:
         # The revisions that others wrote after this author had read.
         latest = self._store.revision()
         if read_revision is not None and read_revision > latest:
-            raise Conflict(f"revision {read_revision} does not exist; the latest is {latest}")
+            raise Conflict(
+                f"revision {read_revision} does not exist; the latest is {latest}",
+                zh=f"没有版本 {read_revision}，最新的是 {latest}",
+            )
         self._unread = range(0) if read_revision is None else range(read_revision + 1, latest + 1)
 
     @contextmanager
@@ -145,7 +148,10 @@ class MindWriter:
             about = [self._concern(each) for each in move.concern_ids]
             declined = any(each.request_status is requests.DECLINED for each in about)
             if declined and move.action == "create" and move.kind is desires.DesireKind.CONTACT:
-                raise Invalid("the request was declined, and is not to be brought up again")
+                raise Invalid(
+                    "the request was declined, and is not to be brought up again",
+                    zh="这个请求已经被拒绝，不会再提",
+                )
             move = move.replace(concern_ids=tuple(each.id for each in about))
         action: str = move.action
         if move.action == "create":
@@ -172,7 +178,7 @@ class MindWriter:
             self._check_unchanged(current)
         if not move.minutes:
             if current is None or current.expires_at <= self._now:
-                raise Invalid(f"there is no {kind} to withdraw")
+                raise Invalid(f"there is no {kind} to withdraw", zh=f"没有可以收回的 {kind}")
             # Its text is kept, so it must keep citing its sources.
             evidence += self._store.sources.named(current.evidence_ids)
             cause = self.cause("withdraw", move.reason, evidence)
@@ -194,14 +200,17 @@ class MindWriter:
             kind, entry = next((each for each in found if each[1]), ("", None))
             if entry is None:
                 if store.sources.find(key) is None:
-                    raise NotFound(f"{key} is the id of nothing on which a choice can rest")
+                    raise NotFound(
+                        f"{key} is the id of nothing on which a choice can rest",
+                        zh=f"{key} 不能作为选择的依据",
+                    )
                 cited_sources += self.evidence([key])
             elif stances.is_current(kind, entry, traits, self._now):
                 grounds.append(Ground(kind=kind, id=key))
                 cited_sources += store.sources.current(entry.evidence_ids)
             else:
                 fault = "under review" if entry.needs_review else "not current"
-                raise Invalid(f"{kind} {key} is {fault}")
+                raise Invalid(f"{kind} {key} is {fault}", zh=f"{key} 还待复核，或者已经不作数")
         return grounds, cited_sources
 
     def _clear_review(self, concern: Concern, evidence: Sequence[Source]) -> Concern:
@@ -219,7 +228,10 @@ class MindWriter:
 
     def _check_unchanged(self, entry: Entry) -> None:
         if entry.revision in self._unread:
-            raise Conflict(f"conflict: {entry.id} changed at revision {entry.revision}")
+            raise Conflict(
+                f"conflict: {entry.id} changed at revision {entry.revision}",
+                zh=f"{entry.id} 刚刚有了变化，请重新查看后再试",
+            )
 
 
 def validate_draft(schema: type[R], draft: object) -> R:
@@ -227,7 +239,7 @@ def validate_draft(schema: type[R], draft: object) -> R:
     try:
         return schema.model_validate(draft)
     except ValidationError as error:
-        raise Invalid(describe(error)) from None
+        raise Invalid(describe(error), zh=describe(error, "zh")) from None
 
 
 def _restates(action: str, entry: Concern | Desire) -> bool:

@@ -15,7 +15,10 @@ def record(name: str, role: Role, text: str, world: World) -> Source:
     source = new_source(name, role, text, now, channel=NOTES if role is Role.KIN else None)
     saved = world.store.sources.add(source)
     if saved is None:
-        raise Invalid("that id belongs to something that has been forgotten: use a new one")
+        raise Invalid(
+            "that id belongs to something that has been forgotten: use a new one",
+            zh="这个编号属于已经忘掉的内容，请换一个",
+        )
     world.enqueue(Index(source_ids=(saved.id,)))
     return saved
 

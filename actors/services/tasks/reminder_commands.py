@@ -95,7 +95,7 @@ def carry_out(source: Source, world: World) -> tuple[list[str], list[Source]]:
     try:
         return chat.answer(), chat.evidence
     except Invalid as refusal:
-        return [str(refusal)], [source]
+        return [refusal.say(world.settings.language)], [source]
 
 
 class _Chat:

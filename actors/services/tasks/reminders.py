@@ -80,7 +80,10 @@ def draft(
 def verify_ahead(reminder: Reminder, asked_at: datetime, world: World) -> None:
     if asked_at - reminder.due_at > reminders.LATE_AFTER:
         local = world.now().astimezone(world.settings.timezone)
-        raise Invalid(f"that time has passed: it is now {local:%Y-%m-%d %H:%M}")
+        raise Invalid(
+            f"that time has passed: it is now {local:%Y-%m-%d %H:%M}",
+            zh=f"这个时间已经过去了，现在是 {local:%Y-%m-%d %H:%M}",
+        )
 
 
 def add(reminder: Reminder, evidence: Sequence[Source], judge: str, world: World) -> Reminder:

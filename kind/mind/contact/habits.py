@@ -173,13 +173,19 @@ def verify_words(
 ) -> None:
     """Checks that the owner asked for a change. `earlier` is the conversation up to `source`."""
     if source.role is not Role.OWNER or source.historical or source.replaced_by:
-        raise Invalid("only the owner's own words, live and uncorrected, can change a habit")
+        raise Invalid(
+            "only the owner's own words, live and uncorrected, can change a habit",
+            zh="只有你亲口说的、没被更正过的话才能改变习惯",
+        )
     if not quotes(quote, source):
-        raise Invalid("the quote is not in the owner's message")
+        raise Invalid("the quote is not in the owner's message", zh="引用的话不在你的消息里")
     if name is HabitName.WEB_SEARCH and _decides_search(value, source, earlier):
         return
     if not re.search(_RULES[name].subject, fold(quote)):
-        raise Invalid(f"the quote says nothing about {name}: ask the owner to say it in full")
+        raise Invalid(
+            f"the quote says nothing about {name}: ask the owner to say it in full",
+            zh=f"引用的话没有提到 {name}，请把它说完整",
+        )
 
 
 def _decides_search(value: str, source: Source, earlier: Sequence[Source]) -> bool:

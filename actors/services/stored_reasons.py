@@ -1,0 +1,111 @@
+"""Puts a stored reason into plain words of the home's language, when it is shown.
+
+A job's error, a bubble's note and some ledger reasons are stored in English, which programs read.
+Translating them on the way out also serves older rows, and a home whose language has changed.
+"""
+
+import re
+from functools import cache
+
+from config.language import Language, Phrase
+from kind.judge.faults import ADVICE
+from kind.mind.contact import gate
+from store.db import database, faults
+
+# The English of each is the stored text. The first match decides. A `{cause}` is put into plain
+# words in its turn.
+_TRANSLATED = (
+    faults.NO_ROOM,
+    faults.DAMAGED,
+    database.LOCKED,
+    database.BUSY,
+    Phrase("它一直没能做完", "it never finished"),
+    Phrase("这项工作的记录损坏了", "its row was damaged"),
+    Phrase("有一条记录损坏了", "a record is damaged: {detail}"),
+    Phrase("消息 {id} 已损坏", "source {id} is damaged"),
+    Phrase("它依据的消息都读不出来", "none of its sources can be read"),
+    Phrase("kin.db 写不进去", "kin.db could not be written: {detail}"),
+    Phrase("今天的 token 预算用完了", "today's token budget is spent"),
+    Phrase("正在休息，等你说话再继续", "resting until the owner writes"),
+    Phrase(
+        "还有程序在读 kin.db，忘掉的内容要等它读完才能抹去",
+        "a reader of kin.db still holds the forgotten text in view",
+    ),
+    Phrase(
+        "损坏的副本里可能还留着已忘掉的内容，请删除 {paths}",
+        "forgotten text may remain in a damaged copy; delete {paths}",
+    ),
+    # Messages
+    Phrase("{channel} 渠道已经移除了", "{channel} is no longer set up"),
+    Phrase("{channel} 现在发不了", "{channel} cannot take it now"),
+    Phrase("{channel} 无法确认是否送达", "{channel} cannot say whether it arrived"),
+    Phrase("文件在检查之后被改动过", "the file has changed since it was checked"),
+    Phrase("文件读不出来", "the file cannot be read: {detail}"),
+    Phrase("它不是普通文件", "it is not a plain file"),
+    Phrase("这件作品已经不作数了", "the work no longer stands"),
+    # Decisions that the rules overruled
+    Phrase("没有哪个念头到了可以说的时候", "it names no desire that is ready to be said"),
+    Phrase("读了它，来回答一个问题", "read for a question"),
+    # Models
+    Phrase("按意思索引出了问题：{cause}", "embedding: {cause}"),
+    Phrase("语音转文字出了问题：{cause}", "transcription: {cause}"),
+    Phrase("{variable} 里没有密钥", "{variable} does not hold a key"),
+    Phrase("服务返回了错误 {status}", "the endpoint answered {status}"),
+    Phrase("{name} 的回答没法用", "{name} gave no usable answer: {detail}"),
+    Phrase("{name} 没有写出回复", "{name} wrote no reply"),
+    Phrase("{name} 没有描述这张图", "{name} gave no description"),
+    Phrase("{provider} 不处理这段内容", "{provider} filtered the content"),
+    Phrase("{provider} 中途放弃了", "{provider} gave up: {detail}"),
+    Phrase("{provider} 太忙，或限制了调用频率", "{provider} answered HTTP 429"),
+    Phrase("{provider} 返回了错误（HTTP {status}）", "{provider} answered HTTP {status}"),
+    *(advice.cause for advice in ADVICE.values()),
+)
+# Stored texts that are plain in neither language.
+_REWORDED = {
+    "consolidate (edit {id})": Phrase("整理记忆时记下的", "Noted while sorting memories"),
+    "bind (edit {id})": Phrase("按时间归到一起", "Grouped by when it happened"),
+    "mend (edit {id})": Phrase("依据有变，重新整理过", "Reworked after its evidence changed"),
+    "merge (edit {id})": Phrase("合并（第 {id} 次改动）", "Merged, in change {id}"),
+    "split (edit {id})": Phrase("拆分（第 {id} 次改动）", "Split, in change {id}"),
+    "retract (edit {id})": Phrase("收回（第 {id} 次改动）", "Retracted, in change {id}"),
+    "undo (edit {id})": Phrase("撤回了第 {id} 次改动", "Change {id} was undone"),
+    "decision: the gate is shut: {causes}": Phrase(
+        "本来想说，但现在不方便：{causes}", "Kin would have written, but {causes}"
+    ),
+    "decision: {cause}": Phrase(
+        "没有照原来的决定做：{cause}", "Its decision was overruled: {cause}"
+    ),
+    **{str(code): phrase for code, phrase in gate.REASONS.items()},
+}
+_PHRASES = {phrase.en: phrase for phrase in _TRANSLATED} | _REWORDED
+_EXCEPTION = re.compile(r"\w+(Error|Exception)\(")
+_UNEXPECTED = Phrase(
+    "Kin 内部出了错，原因记在日志里", "something went wrong inside Kin; its log has the cause"
+)
+_OTHER = Phrase("出错了（{text}）", "{text}")
+
+
+def plain(text: str, language: Language) -> str | None:
+    """Returns the plain words for a stored text, or None if it is not one that is listed."""
+    for template, phrase in _PHRASES.items():
+        if found := _pattern(template).fullmatch(text):
+            fields = found.groupdict()
+            if cause := fields.get("cause"):
+                fields["cause"] = plain(cause, language) or cause
+            if causes := fields.get("causes"):
+                each = (plain(cause, language) or cause for cause in causes.split(", "))
+                fields["causes"] = Phrase("；", "; ").say(language).join(each)
+            return phrase.say(language, **fields)
+    return None
+
+
+def failure(text: str, language: Language) -> str:
+    """Words a job's error or a bubble's note. One that is not listed is still given."""
+    if _EXCEPTION.match(text):
+        return _UNEXPECTED.say(language)
+    return plain(text, language) or _OTHER.say(language, text=text)
+
+
+@cache
+def _pattern(template: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(template)), re.DOTALL)
