@@ -11,7 +11,7 @@ from hashlib import sha256
 from io import BytesIO
 from pathlib import Path, PureWindowsPath
 
-from kind.errors import Invalid
+from kind.errors import Invalid, strerror_zh
 
 MAX_BYTES = 20 * 1024 * 1024  # under what Telegram and Feishu take
 MAX_FILES = 1000
@@ -51,10 +51,12 @@ def read(path: Path) -> File:
         # Without O_NONBLOCK, opening a pipe would wait for ever.
         with open(path, "rb", opener=lambda p, flags: os.open(p, flags | os.O_NONBLOCK)) as stream:
             if not stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
-                raise Invalid("it is not a plain file")
+                raise Invalid("it is not a plain file", zh="它不是普通文件")
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise Invalid(f"the file cannot be read: {error.strerror}") from None
+        raise Invalid(
+            f"the file cannot be read: {error.strerror}", zh=f"文件读不出来：{strerror_zh(error)}"
+        ) from None
     _verify_size(len(data))
     return File(safe_name(path.name), data)
 
@@ -64,15 +66,18 @@ def gather(folder: Path) -> dict[str, bytes]:
     files, size = {}, 0
     try:
         if folder.is_symlink():
-            raise Invalid("its folder has become a link")
+            raise Invalid("its folder has become a link", zh="它的文件夹变成了链接")
         for path in _walk(folder):
             data = read(path).data
             _verify_size(size := size + len(data))
             files["/".join(safe_name(p) for p in path.relative_to(folder).parts)] = data
     except OSError as error:
-        raise Invalid(f"its folder cannot be read: {error.strerror}") from None
+        raise Invalid(
+            f"its folder cannot be read: {error.strerror}",
+            zh=f"它的文件夹读不出来：{strerror_zh(error)}",
+        ) from None
     if size == 0:
-        raise Invalid("it left no file with anything in it")
+        raise Invalid("it left no file with anything in it", zh="没有留下任何有内容的文件")
     return files
 
 
@@ -112,21 +117,34 @@ def members(file: File, head_bytes: int) -> Iterator[tuple[str, str, bytes]]:
                         digest.update(chunk)
                 yield member.filename, digest.hexdigest(), head
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
-        raise Invalid("the ZIP is damaged, or needs a password") from None
+        raise Invalid(
+            "the ZIP is damaged, or needs a password", zh="ZIP 损坏了，或者需要密码"
+        ) from None
 
 
 def _listed(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     listed = [m for m in archive.infolist() if not m.is_dir() and not _JUNK.search(m.filename)]
     if len(listed) > MAX_FILES:
-        raise Invalid(f"the ZIP holds more than {MAX_FILES} files")
+        raise Invalid(
+            f"the ZIP holds more than {MAX_FILES} files", zh=f"ZIP 里的文件超过了 {MAX_FILES} 个"
+        )
     if sum(member.file_size for member in listed) > MAX_UNPACKED_BYTES:
-        raise Invalid(f"the ZIP unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB")
+        raise Invalid(
+            f"the ZIP unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB",
+            zh=f"ZIP 解压后超过 {MAX_UNPACKED_BYTES >> 20} MiB",
+        )
     for member in listed:
         place = PureWindowsPath(member.filename)  # knows both kinds of slash
         if place.anchor or ".." in place.parts or stat.S_ISLNK(member.external_attr >> 16):
-            raise Invalid("the ZIP holds a link, or a path that leads out of it")
+            raise Invalid(
+                "the ZIP holds a link, or a path that leads out of it",
+                zh="ZIP 里有链接，或有指向外面的路径",
+            )
         if member.compress_type not in _BOUNDED:
-            raise Invalid("the ZIP is compressed with something other than Deflate")
+            raise Invalid(
+                "the ZIP is compressed with something other than Deflate",
+                zh="ZIP 用了 Deflate 以外的压缩方式",
+            )
     return listed
 
 
@@ -137,16 +155,24 @@ def _walk(folder: Path) -> Iterator[Path]:
             if path.name.startswith("."):
                 continue
             if (seen := seen + 1) > MAX_FILES:
-                raise Invalid(f"it left more than {MAX_FILES} files")
+                raise Invalid(
+                    f"it left more than {MAX_FILES} files", zh=f"留下的文件超过了 {MAX_FILES} 个"
+                )
             found = path.lstat()
             if stat.S_ISDIR(found.st_mode):
                 folders.append(path)
             elif stat.S_ISREG(found.st_mode) and found.st_nlink == 1:
                 yield path
             else:
-                raise Invalid("it left a link or a device, which may lead out of its folder")
+                raise Invalid(
+                    "it left a link or a device, which may lead out of its folder",
+                    zh="留下了链接或设备文件，可能指向文件夹以外",
+                )
 
 
 def _verify_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise Invalid(f"it is larger than the limit of {MAX_BYTES >> 20} MiB")
+        raise Invalid(
+            f"it is larger than the limit of {MAX_BYTES >> 20} MiB",
+            zh=f"它超过了 {MAX_BYTES >> 20} MiB 的上限",
+        )

@@ -105,9 +105,10 @@ class Supervisor:
             if actor.restarts_in_a_row >= MAX_RESTARTS:
                 corrupt = self._world.store.db.corruption_seen.is_set()
                 zh, damage = (f": {each}" if corrupt else "" for each in faults.DAMAGED)
+                duty = job_names.actor(actor.spec.name, "zh")
                 raise KinError(
                     f"the {actor.spec.name} keeps dying, and restarts do not help{damage}",
-                    zh=f"「{job_names.actor(actor.spec.name, 'zh')}」反复出错停止，重启也没有用{zh}",
+                    zh=f"「{duty}」反复出错停止，重启也没有用{zh}",
                 )
             actor.restart_at = now + 2**actor.restarts_in_a_row - 1
         if now >= actor.restart_at:

@@ -19,7 +19,8 @@ RESTORE = Phrase(
     "请用 `kin restore FILE` 恢复一份备份", "put a backup in place with `kin restore FILE`"
 )
 DAMAGED = Phrase(
-    f"kin.db 损坏了。如果坏的只是搜索索引，Kin 会自己重建；如果 `kin doctor` 查出更多，{RESTORE.zh}",
+    f"kin.db 损坏了。如果坏的只是搜索索引，Kin 会自己重建；"
+    f"如果 `kin doctor` 查出更多，{RESTORE.zh}",
     "kin.db is damaged. If that is only its search index, Kin rebuilds it by itself; "
     f"if `kin doctor` finds more, {RESTORE.en}",
 )

@@ -156,5 +156,6 @@ def _check_scope(scope: p.Scope | None, settings: Settings) -> None:
     for name, value in scope or ():
         if value is not None and value != (mine := getattr(settings.scope, name)):
             raise Invalid(
-                f"scope.{name} is {value!r}, but this home's is {mine!r} ([scope] in kin.toml)"
+                f"scope.{name} is {value!r}, but this home's is {mine!r} ([scope] in kin.toml)",
+                zh=f"scope.{name} 是 {value!r}，但这个主目录的是 {mine!r}（见 kin.toml）",
             )

@@ -25,7 +25,7 @@ def path_of(work: Work, world: World) -> Path:
 def load(work: Work, world: World) -> File:
     file = work_files.read(path_of(work, world))
     if file.sha256 != work.bytes_id:
-        raise Invalid("the file has changed since it was checked")
+        raise Invalid("the file has changed since it was checked", zh="文件在检查之后被改动过")
     return file
 
 
@@ -76,6 +76,6 @@ def file_for(message: Message, is_last: bool, world: World) -> File | None:
         return None
     work = world.store.works.made.find(message.work_id)
     if work is None or work.needs_review:
-        raise Invalid("the work no longer stands")
+        raise Invalid("the work no longer stands", zh="这件作品已经不作数了")
     file = load(work, world)
     return file if is_last and CHANNELS[message.channel].files == "upload" else None

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from config.language import Phrase
 from config.settings import Settings
 from config.values import QuietHours
 from kind.errors import Invalid
@@ -81,7 +82,7 @@ def _contact(text: str) -> str:
 class _Rule(NamedTuple):
     table: str | None  # of kin.toml, where that has a key of the same name
     read: Callable[[str], Any]
-    form: str
+    form: Phrase
     # A regex that the quote must match, so that unrelated words cannot justify a change.
     subject: str
 
@@ -91,48 +92,61 @@ _WRITING = (
     "|messag|text|writ|contact|ping|bother|disturb|reach out|alone"
 )
 _EXPLORING = r"探索|研究|钻研|查|搜|了解|看看|关注|explor|research|look (?:in)?to|look up|read|dig"
+_ON_OR_OFF = Phrase(" on 或 off", '"on" or "off"')
+_NUMBER_OR_NONE = Phrase("数字或 none", 'a number or "none"')
 _RULES = {
     HabitName.CONTACT: _Rule(
         None,
         _contact,
-        f'"on", "paused" or "{_UNTIL}2026-03-09T09:00+08:00"',
+        Phrase(
+            f' on、paused 或 "{_UNTIL}2026-03-09T09:00+08:00"',
+            f'"on", "paused" or "{_UNTIL}2026-03-09T09:00+08:00"',
+        ),
         f"{_WRITING}|暂停|恢复|pause|resume|hear from",
     ),
     HabitName.QUIET_HOURS: _Rule(
-        "contact", _hours, '"22:30-07:00" or "none"', f"{_WRITING}|安静|勿扰|睡|quiet|sleep|wake"
+        "contact",
+        _hours,
+        Phrase("一段时间（如 22:30-07:00）或 none", '"22:30-07:00" or "none"'),
+        f"{_WRITING}|安静|勿扰|睡|quiet|sleep|wake",
     ),
     HabitName.DAILY_LIMIT: _Rule(
-        "contact", _count, 'a number or "none"', "[每一]天|每日|上限|限制|a day|per day|daily|limit"
+        "contact", _count, _NUMBER_OR_NONE, "[每一]天|每日|上限|限制|a day|per day|daily|limit"
     ),
     HabitName.WHILE_UNANSWERED: _Rule(
         "contact",
         _switch,
-        '"on" or "off"',
+        _ON_OR_OFF,
         "[没沒不未]有?回|回[复覆了你]|repl|answer|respon|double",
     ),
     HabitName.SILENCE: _Rule(
-        "conversation", _switch, '"on" or "off"', "回|沉默|不说话|silen|repl|answer|respon|quiet"
+        "conversation", _switch, _ON_OR_OFF, "回|沉默|不说话|silen|repl|answer|respon|quiet"
     ),
     HabitName.MERGE_BURSTS: _Rule(
         "conversation",
         _switch,
-        '"on" or "off"',
+        _ON_OR_OFF,
         "一起|一次|合并|[连連]|[说发]完|[每一逐]条|分开|together|at once|merg|burst|in a row|each"
         "|one by one|separate|finish|one repl",
     ),
     HabitName.VOICE_REPLIES: _Rule(
         "conversation",
         _switch,
-        '"on" or "off"',
+        _ON_OR_OFF,
         "[语語声聲]音|文字|打字|[听聽]|[说說][话話]|出[声聲]|[念读讀]"
         r"|voice|audio|aloud|out loud|speak|talk|listen|\b(?:hear|text|typ|writ)",
     ),
-    HabitName.EXPLORE_TOPICS: _Rule(None, str, "what to explore or avoid, in words", _EXPLORING),
-    HabitName.EXPLORE_PER_WEEK: _Rule(None, _count, 'a number or "none"', _EXPLORING),
+    HabitName.EXPLORE_TOPICS: _Rule(
+        None,
+        str,
+        Phrase("一句话，说明想探索或避开什么", "what to explore or avoid, in words"),
+        _EXPLORING,
+    ),
+    HabitName.EXPLORE_PER_WEEK: _Rule(None, _count, _NUMBER_OR_NONE, _EXPLORING),
     HabitName.WEB_SEARCH: _Rule(
         "reach",
         _switch,
-        '"on" or "off"',
+        _ON_OR_OFF,
         r"[上联聯连連][网網]|[网網][上页頁络絡]|搜[索尋]|\b(?:search|web|online|internet|googl)",
     ),
 }
@@ -142,7 +156,7 @@ _YES = (
     "(?:(?:嗯|好|行|可以|同意|允[许許]|[没沒][问問][题題]|[当當]然|[去查]吧)[的啊呀吧哒啦哦呗]?)+"
     "|y|yes|yeah|yep|yup|ok|okay|sure|fine|alright|all right|of course|go ahead|go for it|please do"
 )
-FORMS = "; ".join(f"{name}: {rule.form}" for name, rule in _RULES.items())
+FORMS = "; ".join(f"{name}: {rule.form.en}" for name, rule in _RULES.items())
 
 
 def pausing(until: datetime | None) -> str:
@@ -161,7 +175,9 @@ def canonical_value(name: HabitName, value: str) -> str:
     try:
         return _format_value(_RULES[name].read(value))
     except ValueError:
-        raise Invalid(f"{name} takes {_RULES[name].form}") from None
+        raise Invalid(
+            f"{name} takes {_RULES[name].form.en}", zh=f"{name} 的值应当是{_RULES[name].form.zh}"
+        ) from None
 
 
 def quotes(quote: str, source: Source) -> bool:
