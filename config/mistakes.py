@@ -53,8 +53,8 @@ class Mistake(ValueError):
 def in_chinese(error: ErrorDetails) -> str:
     """Returns the cause of one of a `ValidationError`'s errors, without its place or input."""
     kind, context = error["type"], error.get("ctx", {})
-    if isinstance(raised := context.get("error"), Mistake):
-        return raised.zh
+    if zh := getattr(context.get("error"), "zh", None):  # from one of Kin's validators
+        return str(zh)
     if kind in _CAUSES:
         fields = {name: _shown(name, value) for name, value in context.items()}
         return _CAUSES[kind].format(**fields)

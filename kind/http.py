@@ -31,11 +31,19 @@ _LONGEST_WAIT_S = 3600
 T = TypeVar("T")
 
 
-class NotSent(Exception):
+class RequestFailed(Exception):
+    """`zh` is the cause in Chinese, for those that an owner may read."""
+
+    def __init__(self, message: str, *, zh: str | None = None) -> None:
+        super().__init__(message)
+        self.zh = zh or message
+
+
+class NotSent(RequestFailed):
     """No connection was made, so the server saw nothing."""
 
 
-class NoAnswer(Exception):
+class NoAnswer(RequestFailed):
     """The request may have arrived, and no whole answer came back."""
 
 
@@ -170,11 +178,20 @@ def _with_deadline(
         with asyncio.Runner(loop_factory=_Loop) as runner:
             return runner.run(watch())
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
-        raise NotSent(f"cannot connect ({type(error).__name__})") from None
+        raise NotSent(
+            f"cannot connect ({type(error).__name__})",
+            zh=f"连不上服务器（{type(error).__name__}），请检查网络、代理和地址",
+        ) from None
     except TimeoutError:
-        raise TimedOut(f"no answer within {deadline_s:g} s") from None
+        raise TimedOut(
+            f"no answer within {deadline_s:g} s",
+            zh=f"等了 {deadline_s:g} 秒没有回应，请检查网络或代理",
+        ) from None
     except httpx.HTTPError as error:
-        raise NoAnswer(f"the connection failed ({type(error).__name__})") from None
+        raise NoAnswer(
+            f"the connection failed ({type(error).__name__})",
+            zh=f"连接中途断了（{type(error).__name__}），请检查网络或代理",
+        ) from None
 
 
 def retry_after_s(response: httpx.Response) -> float:
@@ -211,7 +228,10 @@ async def _read_body(
     async for chunk in response.aiter_bytes():
         body += chunk
         if (size := size + len(chunk)) > max_bytes:
-            raise NoAnswer(f"the answer is larger than {max_bytes >> 20} MiB")
+            raise NoAnswer(
+                f"the answer is larger than {max_bytes >> 20} MiB",
+                zh=f"返回的内容超过了 {max_bytes >> 20} MiB 的上限",
+            )
         if on_event and events and b"\n" in chunk:
             *lines, body = body.split(b"\n")
             for line in lines:
@@ -231,7 +251,10 @@ def _client(url: str, proxy: str | None) -> httpx.AsyncClient:
             timeout=httpx.Timeout(None, connect=_CONNECT_S),
         )
     except (httpx.InvalidURL, ValueError):
-        raise NotSent("its address, or a proxy set in the environment, is not valid") from None
+        raise NotSent(
+            "its address, or a proxy set in the environment, is not valid",
+            zh="地址或环境变量里的代理写得不对，请检查一下",
+        ) from None
 
 
 @cache

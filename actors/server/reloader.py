@@ -11,7 +11,7 @@ import watchfiles
 from actors.runtime.world import World
 from actors.services.intake import memory_files
 from config import files
-from kind.errors import Interrupted, KinError
+from kind.errors import Interrupted, Invalid, KinError
 from kind.home import Home
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ _TIMEOUT_S = 1
 
 class Reloader:
     def __init__(self, home: Home, world: World, on_change: Callable[[files.Config], None]) -> None:
-        self.error: str | None = None
+        self.error: Invalid | None = None
         self._home, self._world, self._on_change = home, world, on_change
         self._settings_files = (home.settings, home.persona)
         self._lock = threading.Lock()
@@ -48,13 +48,14 @@ class Reloader:
             try:
                 settings = files.load_settings(self._home.settings)
             except files.ConfigError as error:
-                errors.append(str(error))
+                errors.append(error)
             try:
                 persona = files.load_persona(self._home.persona, settings.language)
             except files.ConfigError as error:
-                errors.append(str(error))
+                errors.append(error)
             self._world.config = files.Config(settings, persona)
-            self.error = "; ".join(errors) or None
+            zh = "；".join(each.zh for each in errors)
+            self.error = Invalid("; ".join(map(str, errors)), zh=zh) if errors else None
             if self.error:
                 log.error("keeping the last good settings: %s", self.error)
             if self._world.config != old:

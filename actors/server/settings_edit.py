@@ -19,7 +19,7 @@ def editing(daemon: Control) -> Iterator[None]:
             files.load_settings(daemon.world.home.settings)
             yield
         except files.ConfigError as error:
-            raise Invalid(str(error), zh=f"设置文件有错，请先改好它：{error}") from None
+            raise Invalid(str(error), zh=f"设置文件有错，请先改好它：{error.zh}") from None
         except FileNotFoundError:
             raise Invalid(
                 "There is no kin.toml yet; run `kin init`",

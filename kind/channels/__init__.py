@@ -16,7 +16,10 @@ BOTS: dict[PlatformName, type[Bot]] = {"feishu": Feishu, "wechat": WeChat, "tele
 def open_bot(name: PlatformName, channels: Channels, home: Home, environ: Mapping[str, str]) -> Bot:
     settings = channels.platforms().get(name)
     if settings is None:
-        raise ChannelError("it is no longer set up")
+        raise ChannelError(
+            "it is no longer set up",
+            zh="这个渠道已经不在设置里了；要用的话，运行 `kin channel add`",
+        )
     values = [
         credentials.checked(key, credentials.find(key, home, environ), wanted.pattern)
         for key, wanted in BOTS[name].CREDENTIALS.items()

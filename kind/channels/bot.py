@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from logging import getLogger
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import httpx
 
@@ -48,6 +48,25 @@ class ChannelError(KinError):
     ) -> None:
         super().__init__(cause, zh=zh)
         self.outcome, self.retry_after_s = outcome, retry_after_s
+
+
+class Refusal(NamedTuple):
+    """What one of a platform's error codes means."""
+
+    cause: Phrase
+    outcome: SendOutcome
+
+    def error(self, code: str = "", retry_after_s: float = 0) -> ChannelError:
+        zh, en = self.cause
+        if code:
+            zh, en = f"{zh}（{code}）", f"{en} ({code})"
+        return ChannelError(en, self.outcome, retry_after_s, zh=zh)
+
+
+TOO_FAST = Refusal(Phrase("请求太频繁，Kin 会稍后再试", "too many requests"), SendOutcome.ABSENT)
+SERVER_FAILED = Refusal(
+    Phrase("对方的服务器出错了，请稍等", "the server failed"), SendOutcome.UNCERTAIN
+)
 
 
 class TimedOut(ChannelError):
@@ -118,7 +137,7 @@ class Bot(ABC):
 
     def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
         """As `send`, with the file in place of the bubble's text."""
-        raise ChannelError("it takes no files", SendOutcome.REJECTED)
+        raise ChannelError("it takes no files", SendOutcome.REJECTED, zh="这个渠道发不了文件")
 
     def send_voice(self, bubble: Bubble, note: VoiceNote, pairing: ChannelPairing) -> str:
         """As `send`, with the voice note in place of the bubble's text."""
@@ -185,11 +204,11 @@ def request(method: str, url: str, **options: Any) -> httpx.Response:
     try:
         return http.request(method, url, **options)
     except http.NotSent as error:
-        raise ChannelError(str(error)) from None
+        raise ChannelError(str(error), zh=error.zh) from None
     except http.TimedOut as error:
-        raise TimedOut(str(error), SendOutcome.UNCERTAIN) from None
+        raise TimedOut(str(error), SendOutcome.UNCERTAIN, zh=error.zh) from None
     except http.NoAnswer as error:
-        raise ChannelError(str(error), SendOutcome.UNCERTAIN) from None
+        raise ChannelError(str(error), SendOutcome.UNCERTAIN, zh=error.zh) from None
 
 
 def upload(
@@ -224,7 +243,11 @@ def platform_id(payload: object) -> str:
     """Returns the platform's message id. A success without one does not count as accepted."""
     found = payload.get("message_id") if isinstance(payload, dict) else None
     if not found or type(found) not in (int, str):
-        raise ChannelError("the answer has no message_id", SendOutcome.UNCERTAIN)
+        raise ChannelError(
+            "the answer has no message_id",
+            SendOutcome.UNCERTAIN,
+            zh="对方没有返回 message_id，不确定是否送达",
+        )
     return str(found)
 
 

@@ -25,6 +25,7 @@ from kind.channels.bot import (
     HomeLanguage,
     Incoming,
     Json,
+    Refusal,
     Stopped,
 )
 from kind.mind.contact.pairing import ChannelPairing
@@ -38,21 +39,64 @@ _EVENTS = "im.message.receive_v1, im.message.message_read_v1"
 
 _RENEW_EARLY_S = 300
 _STALE_TOKEN = 99991663
-_REFUSALS: dict[object, tuple[str, SendOutcome]] = {
-    230001: ("a parameter was refused", SendOutcome.REJECTED),
-    230006: ("the app's bot is not enabled", SendOutcome.UNREACHABLE),
-    230013: ("the app is not available to you", SendOutcome.UNREACHABLE),
-    230020: ("too many requests", SendOutcome.ABSENT),
-    230022: ("it was held to be sensitive", SendOutcome.REJECTED),
-    230025: ("it is too long", SendOutcome.REJECTED),
-    230028: ("the leak filter stopped it", SendOutcome.REJECTED),
-    230034: ("the recipient is unknown", SendOutcome.REJECTED),
-    230035: ("the bot may not send", SendOutcome.REJECTED),
-    230049: ("it is still being sent", SendOutcome.UNCERTAIN),
-    230053: ("you have stopped the bot", SendOutcome.REJECTED),
-    99991400: ("too many requests", SendOutcome.ABSENT),
-    99991672: ("the app lacks a permission", SendOutcome.UNREACHABLE),
-    _STALE_TOKEN: ("a new token was refused", SendOutcome.UNREACHABLE),
+_REFUSALS: dict[object, Refusal] = {
+    230001: Refusal(
+        Phrase("飞书不接受请求里的某个参数", "a parameter was refused"), SendOutcome.REJECTED
+    ),
+    230006: Refusal(
+        Phrase(
+            "应用还没有开启机器人；请在飞书开放平台添加「机器人」能力并发布",
+            "the app's bot is not enabled",
+        ),
+        SendOutcome.UNREACHABLE,
+    ),
+    230013: Refusal(
+        Phrase(
+            "你不在应用的可用范围里；请在飞书开放平台把自己加进去并发布",
+            "the app is not available to you",
+        ),
+        SendOutcome.UNREACHABLE,
+    ),
+    230020: bot.TOO_FAST,
+    230022: Refusal(
+        Phrase("飞书认为内容敏感，没有发出", "it was held to be sensitive"), SendOutcome.REJECTED
+    ),
+    230025: Refusal(Phrase("内容太长，飞书不收", "it is too long"), SendOutcome.REJECTED),
+    230028: Refusal(
+        Phrase("被飞书的防泄漏检查拦下了", "the leak filter stopped it"), SendOutcome.REJECTED
+    ),
+    230034: Refusal(
+        Phrase(
+            "飞书不认识收件人；请运行 `kin channel pair feishu` 重新配对",
+            "the recipient is unknown",
+        ),
+        SendOutcome.REJECTED,
+    ),
+    230035: Refusal(
+        Phrase("机器人没有发言权限；请检查它是否被禁言或屏蔽", "the bot may not send"),
+        SendOutcome.REJECTED,
+    ),
+    230049: Refusal(
+        Phrase("飞书还在发送这条消息", "it is still being sent"), SendOutcome.UNCERTAIN
+    ),
+    230053: Refusal(
+        Phrase("你停用了这个机器人；请在飞书里恢复接收它的消息", "you have stopped the bot"),
+        SendOutcome.REJECTED,
+    ),
+    99991400: bot.TOO_FAST,
+    99991672: Refusal(
+        Phrase(
+            "应用缺少权限；请在飞书开放平台的「权限管理」里开通并发布", "the app lacks a permission"
+        ),
+        SendOutcome.UNREACHABLE,
+    ),
+    _STALE_TOKEN: Refusal(
+        Phrase(
+            "飞书不认新换的 token；请运行 `kin channel add feishu` 重新填",
+            "a new token was refused",
+        ),
+        SendOutcome.UNREACHABLE,
+    ),
 }
 _MEDIA_TYPES = {"voice": "audio/ogg", "video": "video/mp4"}
 
@@ -118,7 +162,9 @@ class Feishu(Bot):
                 partial(bot.upload, url, form, {"file": file}, deadline_s=deadline_s)
             )
         if not isinstance(uploaded, dict) or not uploaded.get("file_key"):
-            raise ChannelError("the upload's answer has no file_key")
+            raise ChannelError(
+                "the upload's answer has no file_key", zh="文件没有传上去：飞书没有返回 file_key"
+            )
         return uploaded["file_key"]
 
     def _post(self, bubble: Bubble, pairing: ChannelPairing, kind: str, content: Json) -> str:
@@ -147,15 +193,14 @@ class Feishu(Bot):
             _tokens.pop(self._app, None)
         if code == 0:
             return body.get("data")
-        default = ("it was refused", SendOutcome.REJECTED)
+        default = Refusal(Phrase("飞书拒绝了这个请求", "it was refused"), SendOutcome.REJECTED)
         if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            default = ("too many requests", SendOutcome.ABSENT)
+            default = bot.TOO_FAST
         elif not response.is_client_error:
-            default = ("the server failed", SendOutcome.UNCERTAIN)
-        cause, outcome = _REFUSALS.get(code, default)
+            default = bot.SERVER_FAILED
         reset = response.headers.get("x-ogw-ratelimit-reset", "")
         wait_s = int(reset) if reset.isdecimal() else 0
-        raise ChannelError(f"{cause} ({_detail(response)})", outcome, wait_s)
+        raise _REFUSALS.get(code, default).error(_detail(response), wait_s)
 
     def authorise(self) -> dict[str, str]:
         """Returns the auth header, renewing the token if due. On failure nothing was sent."""
@@ -166,11 +211,14 @@ class Feishu(Bot):
             try:
                 response = bot.request("POST", url, json=app, deadline_s=self._deadline_s)
             except ChannelError as fault:
-                raise ChannelError(str(fault)) from None
+                raise ChannelError(str(fault), zh=fault.zh) from None
             body = bot.json_body(response)
             if not (token := body.get("tenant_access_token", "")):
                 detail = _detail(response)
-                raise ChannelError(f"no token was given for this App ID and App Secret ({detail})")
+                raise ChannelError(
+                    f"no token was given for this App ID and App Secret ({detail})",
+                    zh=f"飞书不认这对 App ID 和 App Secret（{detail}）；请核对后重新填",
+                )
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 

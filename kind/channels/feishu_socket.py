@@ -30,7 +30,10 @@ _POLL_S = 0.1
 
 def check_installed() -> None:
     if find_spec("lark_oapi") is None:
-        raise ChannelError(f"Feishu needs its SDK: {how_to_add('feishu')}")
+        raise ChannelError(
+            f"Feishu needs its SDK: {how_to_add('feishu')}",
+            zh=f"飞书需要它的 SDK：{how_to_add('feishu', 'zh')}",
+        )
 
 
 def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None, None]:
@@ -60,7 +63,10 @@ def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None,
         child.wait()
         with suppress(BrokenPipeError):
             child.stdin.close()
-    raise ChannelError("the long connection was refused or lost")
+    raise ChannelError(
+        "the long connection was refused or lost",
+        zh="飞书的长连接被拒绝或断开了；请检查网络，以及 App ID 和 App Secret",
+    )
 
 
 def _next(lines: SimpleQueue[bytes], stopped: Stopped, give_up_at: float) -> bytes:
@@ -69,7 +75,10 @@ def _next(lines: SimpleQueue[bytes], stopped: Stopped, give_up_at: float) -> byt
             raise Interrupted
         with suppress(Empty):
             return lines.get(timeout=_POLL_S)
-    raise ChannelError(f"no long connection within {_CONNECT_S} s")
+    raise ChannelError(
+        f"no long connection within {_CONNECT_S} s",
+        zh=f"{_CONNECT_S} 秒内没有连上飞书的长连接；请检查网络或代理",
+    )
 
 
 def _pump(stream: IO[bytes], lines: SimpleQueue[bytes]) -> None:

@@ -15,7 +15,7 @@ from config.channels import Platform
 from config.language import NAMES, Language, Phrase
 from kind import http, work_files
 from kind.channels import bot, telegram_updates
-from kind.channels.bot import Batch, Bot, ChannelError, Ended, HomeLanguage, Json, Stopped
+from kind.channels.bot import Batch, Bot, ChannelError, Ended, HomeLanguage, Json, Refusal, Stopped
 from kind.errors import Interrupted, Invalid
 from kind.mind.chat_commands import COMMANDS
 from kind.mind.contact.pairing import ChannelPairing
@@ -28,16 +28,35 @@ log = getLogger(__name__)
 
 _POLL_S = 30
 _TYPING_S = 4  # the sign lasts five seconds, or until the bot's next message
-_BAD_TOKEN = ("the token was refused; run `kin channel add telegram`", SendOutcome.UNREACHABLE)
-_IN_USE = ("another program polls this bot, or it has a webhook", SendOutcome.UNREACHABLE)
-_REFUSALS: dict[int, tuple[str, SendOutcome]] = {
-    HTTPStatus.BAD_REQUEST: ("the request was refused", SendOutcome.REJECTED),
+_BAD_TOKEN = Refusal(
+    Phrase(
+        "Telegram 不认这个 token；请运行 `kin channel add telegram` 重新填",
+        "the token was refused; run `kin channel add telegram`",
+    ),
+    SendOutcome.UNREACHABLE,
+)
+_IN_USE = Refusal(
+    Phrase(
+        "有别的程序在用这个机器人，或者它设了 webhook；请停掉那边，或另建一个机器人",
+        "another program polls this bot, or it has a webhook",
+    ),
+    SendOutcome.UNREACHABLE,
+)
+_REFUSALS: dict[int, Refusal] = {
+    HTTPStatus.BAD_REQUEST: Refusal(
+        Phrase("Telegram 拒绝了这个请求", "the request was refused"), SendOutcome.REJECTED
+    ),
     HTTPStatus.UNAUTHORIZED: _BAD_TOKEN,
     HTTPStatus.NOT_FOUND: _BAD_TOKEN,
-    HTTPStatus.FORBIDDEN: ("the bot is blocked", SendOutcome.REJECTED),
+    HTTPStatus.FORBIDDEN: Refusal(
+        Phrase("机器人被屏蔽了；请在 Telegram 里解除屏蔽", "the bot is blocked"),
+        SendOutcome.REJECTED,
+    ),
     HTTPStatus.CONFLICT: _IN_USE,
-    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: ("it is too large", SendOutcome.REJECTED),
-    HTTPStatus.TOO_MANY_REQUESTS: ("too many requests", SendOutcome.ABSENT),
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: Refusal(
+        Phrase("内容太大，Telegram 不收", "it is too large"), SendOutcome.REJECTED
+    ),
+    HTTPStatus.TOO_MANY_REQUESTS: bot.TOO_FAST,
 }
 
 
@@ -136,7 +155,6 @@ def _result(response: httpx.Response) -> Any:
     body = bot.json_body(response)
     if response.is_success and body.get("ok") and "result" in body:
         return body["result"]
-    default = ("the server failed", SendOutcome.UNCERTAIN)
-    cause, outcome = _REFUSALS.get(response.status_code, default)
+    refusal = _REFUSALS.get(response.status_code, bot.SERVER_FAILED)
     retry_after_s = body.get("parameters", {}).get("retry_after", 0)
-    raise ChannelError(f"{cause} (HTTP {response.status_code})", outcome, retry_after_s)
+    raise refusal.error(f"HTTP {response.status_code}", retry_after_s)

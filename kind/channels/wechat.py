@@ -22,6 +22,7 @@ from kind.channels.bot import (
     Incoming,
     Json,
     Medium,
+    Refusal,
     Stopped,
 )
 from kind.mind.contact.pairing import ChannelPairing
@@ -37,12 +38,20 @@ _FROM_BOT, _FINISHED = 2, 2
 _TEXT_ITEM, _FILE_ITEM, _FILE_UPLOAD = 1, 4, 3
 _TYPING, _NOT_TYPING = 1, 2
 _PROGRESS_ITEMS = (11, 12)  # a tool call's start and result
-_EXPIRED = "the login has expired; run `kin channel add wechat`"
-_STALE_LOGIN = (_EXPIRED, SendOutcome.UNREACHABLE, 3600)
-_REFUSALS: dict[object, tuple[str, SendOutcome, float]] = {
-    -2: ("it takes no more until you write again", SendOutcome.SHUT, 0),
-    -14: _STALE_LOGIN,
-}
+_SHUT_CODE, _EXPIRED_CODE = -2, -14
+_EXPIRED_WAIT_S = 3600
+_SHUT = Refusal(
+    Phrase("要等你先说一句，微信才让 Kin 再发", "it takes no more until you write again"),
+    SendOutcome.SHUT,
+)
+_EXPIRED = Refusal(
+    Phrase(
+        "微信登录过期了；请运行 `kin channel add wechat` 重新扫码",
+        "the login has expired; run `kin channel add wechat`",
+    ),
+    SendOutcome.UNREACHABLE,
+)
+_FAILED = Refusal(Phrase("微信返回了错误", "it failed"), SendOutcome.UNCERTAIN)
 _MEDIA: dict[str, tuple[Medium, str]] = {
     "image_item": ("picture", ""),
     "voice_item": ("voice", "audio/silk"),
@@ -177,17 +186,21 @@ class WeChat(Bot):
         )
         status, body = response.status_code, bot.json_body(response)
         if status == HTTPStatus.TOO_MANY_REQUESTS:
-            raise ChannelError(
-                "too many requests", SendOutcome.ABSENT, http.retry_after_s(response)
-            )
+            raise bot.TOO_FAST.error(retry_after_s=http.retry_after_s(response))
         if status == HTTPStatus.UNAUTHORIZED:
-            raise ChannelError(*_STALE_LOGIN)
+            raise _EXPIRED.error(retry_after_s=_EXPIRED_WAIT_S)
         if not response.is_success:
             outcome = SendOutcome.UNREACHABLE if response.is_client_error else SendOutcome.UNCERTAIN
-            raise ChannelError(f"the request failed (HTTP {status})", outcome)
-        if code := body.get("errcode") or body.get("ret"):
-            default = (f"it failed (code {code!s:.12})", SendOutcome.UNCERTAIN, 0)
-            raise ChannelError(*_REFUSALS.get(code, default))
+            raise ChannelError(
+                f"the request failed (HTTP {status})",
+                outcome,
+                zh=f"微信没有处理这个请求（HTTP {status}）；一直这样的话，请检查网络或重新扫码",
+            )
+        code = body.get("errcode") or body.get("ret")
+        if code == _EXPIRED_CODE:
+            raise _EXPIRED.error(retry_after_s=_EXPIRED_WAIT_S)
+        if code:
+            raise _SHUT.error() if code == _SHUT_CODE else _FAILED.error(f"code {code!s:.12}")
         return body
 
 

@@ -27,7 +27,9 @@ def upload(media_url: str, permit: Json, filekey: str, encrypted: bytes) -> str:
     """Uploads to where `getuploadurl` said, and returns what a message names the file by."""
     if not (url := permit.get("upload_full_url")):
         if not permit.get("upload_param"):
-            raise ChannelError("no address was given for the upload")
+            raise ChannelError(
+                "no address was given for the upload", zh="文件没有传上去：微信没有给出上传地址"
+            )
         query = {"encrypted_query_param": permit["upload_param"], "filekey": filekey}
         url = f"{media_url}/upload?{urlencode(query)}"
     headers = {"Content-Type": "application/octet-stream"}
@@ -36,7 +38,11 @@ def upload(media_url: str, permit: Json, filekey: str, encrypted: bytes) -> str:
         return str(name)
     refused = response.is_client_error and response.status_code != 429
     outcome = SendOutcome.REJECTED if refused else SendOutcome.UNREACHABLE
-    raise ChannelError(f"the upload failed (HTTP {response.status_code})", outcome)
+    raise ChannelError(
+        f"the upload failed (HTTP {response.status_code})",
+        outcome,
+        zh=f"文件没有传上去（HTTP {response.status_code}）",
+    )
 
 
 def encrypt(content: bytes, key: bytes) -> bytes:

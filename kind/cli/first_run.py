@@ -31,7 +31,7 @@ def settings_of(home: Home) -> Settings:
     try:
         return files.load_settings(home.settings)
     except files.ConfigError as error:
-        raise Invalid(str(error)) from None
+        raise Invalid(str(error), zh=error.zh) from None
 
 
 def write_default_config(
@@ -44,7 +44,7 @@ def write_default_config(
     if zone:
         require_zone(zone)
     language, zone = language or machine_language(), zone or _machine_zone()
-    settings = tomlkit.parse(files.template("kin.toml"))
+    settings = tomlkit.parse(files.template("kin.zh.toml" if language == "zh" else "kin.toml"))
     settings.update(language=language, timezone=zone or "UTC")
     if ask_to_search and not home.settings.exists():
         settings["reach"] = {"web_search": ask_to_search(language)}

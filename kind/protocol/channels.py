@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from config.channels import PlatformName
 from kind.protocol.method import Method, Nothing, Request
 from kind.records import Record, Time
@@ -11,6 +13,7 @@ class ChannelView(Record):
     name: PlatformName
     connected: bool
     fault: str | None
+    fault_text: str | None = Field(description="The same, in the home's language.")
     paired: bool
     invitation: Literal["open", "lapsed"] | None
     heard_at: Time | None

@@ -55,6 +55,7 @@ class Status(Record):
     actors: dict[str, ActorStatus]
     sources: int
     settings_error: str | None
+    settings_error_text: str | None = Field(description="The same, in the home's language.")
     damaged: list[str] = Field(description="Rows that could not be read, and were left out.")
     store_faults: list[str] = Field(
         description="A full disk, a failed backup, or damage and its repair."

@@ -103,6 +103,7 @@ def test_a_bad_edit_keeps_the_last_good_settings(daemon):
     status = reloaded(kin)
     assert (status["timezone"], status["name"]) == ("Europe/Paris", "小满")
     assert "timezone" in status["settings_error"] and "Pariss" in status["settings_error"]
+    assert '"Europe/Pariss" 不是时区的名字' in status["settings_error_text"]
 
     kin.write_settings('timezone = "Asia/Tokyo"')
     status = reloaded(kin)

@@ -25,7 +25,7 @@ class Listener(threading.Thread):
         self.stopped = threading.Event()
         self.inbound = InboundHandler(platform, world, self.stopped.is_set)
         self.connected = False
-        self.fault: str | None = None
+        self.fault: KinError | None = None
         self._backoff_s = _FIRST_BACKOFF_S
 
     def run(self) -> None:
@@ -58,8 +58,10 @@ class Listener(threading.Thread):
 
     def _back_off(self, error: Exception) -> None:
         # Only Kin's own errors are known to hold no credential and no message.
-        fault = str(error) if isinstance(error, KinError) else f"it failed ({type(error).__name__})"
-        if fault != self.fault:
+        kind = type(error).__name__
+        unknown = KinError(f"it failed ({kind})", zh=f"出了意外的错误（{kind}），Kin 会自己重连")
+        fault = error if isinstance(error, KinError) else unknown
+        if str(fault) != str(self.fault):
             log.warning("%s: %s", self.platform, fault)
         self.connected, self.fault = False, fault
         asked_s = error.retry_after_s if isinstance(error, ChannelError) else 0

@@ -35,7 +35,7 @@ def invite(
     if listener := daemon.listeners.get(name):
         return listener.inbound.invite(on_paired)
     if daemon.reloader.error:
-        raise Invalid(daemon.reloader.error)
+        raise daemon.reloader.error
     raise Invalid(
         f"{name} is not set up; see `kin channel add`",
         zh=f"还没有设置 {name}，请先运行 `kin channel add`",
@@ -52,11 +52,13 @@ def forget_owner(name: PlatformName, daemon: Control) -> Nothing:
 def view(name: PlatformName, daemon: Control) -> p.ChannelView:
     world, listener = daemon.world, daemon.listeners.get(name)
     invitation = listener.inbound.invitation if listener else None
+    fault = listener.fault if listener else None
     paired, now = world.store.pairings.of(name), world.now()
     found = p.ChannelView(
         name=name,
         connected=bool(listener and listener.connected),
-        fault=listener.fault if listener else None,
+        fault=str(fault) if fault else None,
+        fault_text=fault.say(world.settings.language) if fault else None,
         paired=paired.owner is not None,
         invitation=("open" if invitation.stands(now) else "lapsed") if invitation else None,
         heard_at=paired.heard_at,

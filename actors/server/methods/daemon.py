@@ -38,6 +38,7 @@ def status(_: Nothing, daemon: Control) -> p.Status:
     costs = budget.usd_by_role(store.usage.calls_since(day_start(now, settings)), endpoints)
     backup_error = daily_backup.fault(world)
     backup_faults = [backup_error] if backup_error else []
+    mistake = daemon.reloader.error
     return p.Status(
         version=__version__,
         pid=os.getpid(),
@@ -53,7 +54,8 @@ def status(_: Nothing, daemon: Control) -> p.Status:
             for name, actor in daemon.supervisor.actors.items()
         },
         sources=store.sources.count(),
-        settings_error=daemon.reloader.error,
+        settings_error=str(mistake) if mistake else None,
+        settings_error_text=mistake.say(settings.language) if mistake else None,
         damaged=sorted(store.db.damaged),
         store_faults=[*repair.store_faults(world, "en"), *backup_faults],
         store_faults_text=[*repair.store_faults(world, settings.language), *backup_faults],

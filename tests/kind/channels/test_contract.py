@@ -128,7 +128,8 @@ def test_refused_credentials_show_as_a_fault_lose_nothing_and_are_never_shown(ph
     fault = eventually(lambda: kin.call("channel.list")["channels"][0]["fault"])
     assert states(sent(kin, message_id)) == ["unsent"]
     stored = b"".join(path.read_bytes() for path in kin.home.path.iterdir() if path.is_file())
-    assert fault in caplog.text
+    assert fault in caplog.text and fault.isascii()
+    assert "请" in kin.call("channel.list")["channels"][0]["fault_text"]
     assert fake.credentials[-1][1] not in caplog.text + stored.decode(errors="ignore")
     fake.revoked = False
     kin.skip(hours=1)

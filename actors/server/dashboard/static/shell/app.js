@@ -58,7 +58,7 @@ function App() {
   if (view === GUIDE) {
     document.title = home.name;
     return html`<main data-view=${GUIDE}>
-      <${Notice} fault=${status.settings_error} />
+      <${Notice} fault=${status.settings_error_text} />
       <${Contained}><${Lazy} path="views/settings/guide" params=${params} /><//>
     </main>`;
   }
@@ -86,7 +86,7 @@ function App() {
         </button>
       </header>
       <${Notice}
-        fault=${[status.settings_error, ...status.store_faults].filter(Boolean).join("\n")}
+        fault=${[status.settings_error_text, ...status.store_faults].filter(Boolean).join("\n")}
       />
       <${Contained} key=${chosen}><${Lazy} path="views/${chosen}" params=${params} /><//>
     </main>

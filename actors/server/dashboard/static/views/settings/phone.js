@@ -51,7 +51,7 @@ function Platform({ offer, refresh }) {
   }
   return html`<div class="stack">
     ${code ? html`<${Code} offer=${offer} link=${link} />` : html`<${Outcome} offer=${offer} />`}
-    ${state.fault && html`<p class="fault" role="alert">${withCommands(state.fault)}</p>`}
+    ${state.fault_text && html`<p class="fault" role="alert">${withCommands(state.fault_text)}</p>`}
     <div class="row">
       ${
         !code &&

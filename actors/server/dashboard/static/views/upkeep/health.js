@@ -28,7 +28,7 @@ export function Channels() {
 function channel({
   name,
   connected,
-  fault,
+  fault_text: fault,
   paired,
   heard_at: heard,
   sends_left: left,
