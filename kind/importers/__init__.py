@@ -28,15 +28,24 @@ FORMATS: tuple[Format, ...] = (wechat, sillytavern, chatgpt, telegram, kin_jsonl
 def format_of(file: TextFile) -> Format:
     head = file.head()
     if not head:
-        raise Invalid("the file is empty")
+        raise Invalid("the file is empty", zh="文件是空的，请重新导出")
     for each in FORMATS:
         if each.recognises(head):
             return each
     if head.startswith("\ufffdPNG") or '"chara_card' in head:
-        raise Invalid("this is no chat; for a character card, use `kin persona import`")
+        raise Invalid(
+            "this is no chat; for a character card, use `kin persona import`",
+            zh="这不是聊天记录；角色卡请用 `kin persona import` 导入",
+        )
     if "\ufffd" in head:
-        raise Invalid(file.not_text)
+        raise Invalid(file.not_text.en, zh=file.not_text.zh)
     if head.startswith("["):
-        raise Invalid("a JSON list, but not ChatGPT's; write one message a line, with no brackets")
+        raise Invalid(
+            "a JSON list, but not ChatGPT's; write one message a line, with no brackets",
+            zh="这是 JSON 列表，但不是 ChatGPT 导出的；请改成每行一条消息，去掉方括号",
+        )
     names = ", ".join([*(each.NAME for each in FORMATS), bond.NAME])
-    raise Invalid(f"the file is in none of these formats: {names}")
+    raise Invalid(
+        f"the file is in none of these formats: {names}",
+        zh=f"认不出这个文件的格式；能导入的有：{names}",
+    )

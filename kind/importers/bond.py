@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from config.mistakes import Mistake
 from kind.errors import Invalid
 from kind.importers import dates
 from kind.importers.streams import TextFile
@@ -36,7 +37,9 @@ def read(file: TextFile, zone: tzinfo, date_order: str | None) -> SavedBond:
     """Parses the file. The level is ignored, since it follows from the XP."""
     saved = _parsed(file)
     if saved.get("xp") is None:
-        raise Invalid("xp is missing, and the level follows from it")
+        raise Invalid(
+            "xp is missing, and the level follows from it", zh="文件里缺少 xp，等级要靠它来算"
+        )
     stats, tokens = _part(saved, "stats", dict), _part(saved, "tokens", dict)
     times = {"stats.firstSeenAt": stats.get("firstSeenAt"), "updatedAt": saved.get("updatedAt")}
     order = dates.DateOrder()
@@ -58,7 +61,7 @@ def read(file: TextFile, zone: tzinfo, date_order: str | None) -> SavedBond:
             memory=_texts(saved, "memory"),
         )
     except ValidationError as error:
-        raise Invalid(describe(error)) from None
+        raise Invalid(describe(error), zh=describe(error, "zh")) from None
 
 
 def _parsed(file: TextFile) -> dict[str, Any]:
@@ -66,26 +69,37 @@ def _parsed(file: TextFile) -> dict[str, Any]:
     for line in file.lines():
         text.write(line)
         if text.tell() > _MAX_CHARS:
-            raise Invalid("a bond's state.json is limited to 1 MiB")
+            raise Invalid(
+                "a bond's state.json is limited to 1 MiB", zh="羁绊的 state.json 不能超过 1 MiB"
+            )
     try:
         return dict(json.loads(text.getvalue()))
     except json.JSONDecodeError as error:
-        raise Invalid(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+        raise Invalid(
+            f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}",
+            zh=f"第 {error.lineno} 行第 {error.colno} 列不是有效的 JSON；请检查引号、逗号和括号",
+        ) from None
     except (RecursionError, ValueError):
-        raise Invalid("the JSON is nested too deeply, or holds too long a number") from None
+        raise Invalid(
+            "the JSON is nested too deeply, or holds too long a number",
+            zh="JSON 嵌套得太深，或者里面有太长的数字",
+        ) from None
 
 
 def _part(saved: dict[str, Any], key: str, shape: type) -> Any:
     value = saved.get(key)
     if value is not None and not isinstance(value, shape):
-        raise Invalid(f"{key}: write {'a list' if shape is list else 'an object'}")
+        raise Invalid(
+            f"{key}: write {'a list' if shape is list else 'an object'}",
+            zh=f"{key}：要写成{'列表' if shape is list else '一组键和值'}",
+        )
     return value or shape()
 
 
 def _texts(saved: dict[str, Any], key: str) -> tuple[str, ...]:
     items = [each for each in _part(saved, key, list) if each is not None]
     if not all(isinstance(each, str) for each in items):
-        raise Invalid(f"{key}: write a list of texts")
+        raise Invalid(f"{key}: write a list of texts", zh=f"{key}：要写成文字的列表")
     return tuple(text for each in items if (text := " ".join(each.split())))
 
 
@@ -97,7 +111,10 @@ def _count(place: str, value: object) -> int:
         value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < math.inf:
         written = json.dumps(value, ensure_ascii=False)[:40]
-        raise Invalid(f"{place}: {written} is no count; write a plain number, 0 or more")
+        raise Invalid(
+            f"{place}: {written} is no count; write a plain number, 0 or more",
+            zh=f"{place}：{written} 不是数量；请写不小于 0 的数字",
+        )
     return min(int(value), MAX_COUNT)
 
 
@@ -106,6 +123,6 @@ def _time(place: str, when: object, order: str | None, zone: tzinfo) -> datetime
         return None
     try:
         at = dates.parse_time(when, order)
-    except ValueError as error:
-        raise Invalid(f"{place}: {error}") from None
+    except Mistake as error:
+        raise Invalid(f"{place}: {error}", zh=f"{place}：{error.zh}") from None
     return at if at.tzinfo else at.replace(tzinfo=zone)

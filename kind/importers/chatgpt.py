@@ -37,22 +37,37 @@ def read(file: TextFile) -> Iterator[Raw]:
                 with archive.open(member) as binary:
                     yield from _conversations(TextFile(binary), f"{member.filename}, ")
     except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error) as error:
-        raise Invalid(f"the ZIP is damaged, cut short or locked ({error})") from None
+        raise Invalid(
+            f"the ZIP is damaged, cut short or locked ({error})",
+            zh="ZIP 损坏、不完整或者加了密码；请重新下载",
+        ) from None
 
 
 def _members(archive: ZipFile, size: int) -> list[ZipInfo]:
     members = [each for each in archive.infolist() if _MEMBER.fullmatch(each.filename)]
     if "xl/workbook.xml" in archive.namelist():
-        raise Invalid('this is an Excel workbook; save it as "CSV UTF-8" and import that')
+        raise Invalid(
+            'this is an Excel workbook; save it as "CSV UTF-8" and import that',
+            zh="这是 Excel 工作簿；请另存为「CSV UTF-8」再导入",
+        )
     if not members:
-        raise Invalid("the ZIP has no conversations.json; unpack it, and import the chat's file")
+        raise Invalid(
+            "the ZIP has no conversations.json; unpack it, and import the chat's file",
+            zh="ZIP 里没有 conversations.json；请先解压，再导入里面的聊天记录",
+        )
     unpacked = sum(each.file_size for each in members)
     packed = min(sum(each.compress_size for each in members), size)  # the ZIP may lie
     if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in members):
         # zipfile bounds what one read unpacks for these two alone.
-        raise Invalid("the ZIP is packed in an unusual way; unpack it, and import the chat's file")
+        raise Invalid(
+            "the ZIP is packed in an unusual way; unpack it, and import the chat's file",
+            zh="ZIP 的压缩方式不常见；请先解压，再导入里面的聊天记录",
+        )
     if unpacked > min(_MAX_UNPACKED, max(_SMALL, packed * _MAX_RATIO)):
-        raise Invalid("the ZIP unpacks past the limit of 8 GiB or 200 times its size")
+        raise Invalid(
+            "the ZIP unpacks past the limit of 8 GiB or 200 times its size",
+            zh="ZIP 解压后超过了上限（8 GiB，或它本身的 200 倍）",
+        )
     return sorted(members, key=lambda each: each.filename)
 
 
@@ -63,7 +78,11 @@ def _conversations(file: TextFile, member: str) -> Iterator[Raw]:
         if flag(conversation.get("is_do_not_remember")):
             yield LeftOut("conversations marked not to be remembered")
         elif (branch := _branch(conversation)) is None:
-            yield Skipped(place, "`mapping` does not lead from `current_node` back to a start")
+            yield Skipped(
+                place,
+                "`mapping` does not lead from `current_node` back to a start",
+                zh="对话不完整：`mapping` 里从 `current_node` 找不回开头",
+            )
         else:
             yield from _messages(place, conversation, branch)
 
@@ -92,7 +111,11 @@ def _messages(place: str, conversation: dict[str, Any], branch: dict[str, Any]) 
         author = _as_dict(message.get("author")).get("role")
         content = _as_dict(message.get("content"))
         if not isinstance(author, str) or not content:
-            yield Skipped(where, "it has no `author.role` or no `content`")
+            yield Skipped(
+                where,
+                "it has no `author.role` or no `content`",
+                zh="缺少 `author.role` 或 `content`",
+            )
         elif cause := _why_left_out(message, author, content):
             yield LeftOut(cause)
         else:

@@ -7,7 +7,9 @@ from unicodedata import normalize
 
 from dateutil import parser
 
+from config.mistakes import Mistake
 from kind.errors import Invalid
+from kind.importers.wording import place_name
 
 ORDERS = ("dmy", "mdy", "ymd")
 
@@ -25,7 +27,6 @@ _RESPELLINGS = (
 )
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _NO_DAY, _OTHER_DAY = map(datetime.fromisoformat, ("0004-01-01", "0008-03-02"))
-_UNREADABLE = "the time cannot be read; write an ISO 8601 time, such as 2026-03-01 15:00"
 
 
 class DateOrder:
@@ -46,27 +47,37 @@ class DateOrder:
             orders = sorted(self._possible or days)
             if len({days[order] for order in orders}) > 1:
                 choices = " or ".join(f"`--date-order {each}` for {days[each]}" for each in orders)
-                raise Invalid(f"{place}: the date {written} is ambiguous; give {choices}")
+                zh = "，".join(f"是 {days[each]} 就加 `--date-order {each}`" for each in orders)
+                raise Invalid(
+                    f"{place}: the date {written} is ambiguous; give {choices}",
+                    zh=f"{place_name(place, 'zh')}：日期 {written} 不止一种读法；{zh}",
+                )
         return min(self._possible, default=None)
 
 
 def parse_time(when: object, order: str | None) -> datetime:
-    """Parses a time, naive if it names no zone. Raises ValueError with the cause."""
+    """Parses a time, naive if it names no zone. Raises `Mistake` with the cause."""
     text = normalize("NFKC", str(when)).strip()
     if when is None or not text:
-        raise ValueError("it has no time")
+        raise Mistake("it has no time", zh="缺少时间")
     if len(text) > 100:
-        raise ValueError(_UNREADABLE)
+        raise _unreadable()
     if number := _NUMBER.fullmatch(text):
         if isinstance(when, str) and number[2] and len(number[1]) <= 10:
-            raise ValueError("a spreadsheet has rounded the time; import the original export")
+            raise Mistake(
+                "a spreadsheet has rounded the time; import the original export",
+                zh="时间被表格软件四舍五入了；请导入原始的导出文件",
+            )
         return _from_number(float(text.replace(",", ".")))
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     if found := _UNORDERED.search(text):
         days = _readings(found)
         if order not in days and (order or len(set(days.values())) != 1):
-            raise ValueError("the date does not exist in this file's order of day and month")
+            raise Mistake(
+                "the date does not exist in this file's order of day and month",
+                zh="按这个文件的日月顺序，没有这一天",
+            )
         text = text.replace(found[0], str(days[order or min(days)]))
     return _from_text(text)
 
@@ -82,6 +93,13 @@ def _readings(found: re.Match[str]) -> dict[str, date]:
     return days
 
 
+def _unreadable() -> Mistake:
+    return Mistake(
+        "the time cannot be read; write an ISO 8601 time, such as 2026-03-01 15:00",
+        zh="看不懂这个时间；请写成 2026-03-01 15:00 这样",
+    )
+
+
 def _from_number(number: float) -> datetime:
     """Parses spreadsheet days or Unix s or ms, for 1973 to 2100, where they cannot overlap."""
     if 26_700 < number < 73_000:
@@ -89,7 +107,7 @@ def _from_number(number: float) -> datetime:
     for seconds in (number, number / 1000):
         if 1e8 < seconds < 4.1e9:
             return datetime.fromtimestamp(seconds, UTC)
-    raise ValueError(_UNREADABLE)
+    raise _unreadable()
 
 
 def _from_text(text: str) -> datetime:
@@ -101,9 +119,9 @@ def _from_text(text: str) -> datetime:
         one = parser.parse(text, default=_NO_DAY, tzinfos=_zone)
         other = parser.parse(text, default=_OTHER_DAY, tzinfos=_zone, dayfirst=not year_first)
     except (ValueError, ArithmeticError):
-        raise ValueError(_UNREADABLE) from None
+        raise _unreadable() from None
     if one != other:
-        raise ValueError(_UNREADABLE)
+        raise _unreadable()
     return one
 
 

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from config.language import Language
 from kind.protocol.memory import NewMessage
 
 
@@ -45,10 +46,14 @@ class Skipped(NamedTuple):
 
     place: str
     cause: str
+    zh: str = ""
+
+    def say(self, language: Language) -> str:
+        return self.zh if language == "zh" and self.zh else self.cause
 
 
 class LeftOut(NamedTuple):
-    """A valid record that is not part of the conversation."""
+    """A valid record that is not part of the conversation. `wording` names each cause."""
 
     cause: str
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
+from config.mistakes import Mistake
 from kind.importers.dates import parse_time
 from kind.importers.items import Found, Given, Identity, Item, LeftOut, Raw, Skipped, Spoken
 from kind.importers.survey import Choices, Survey, person
@@ -35,9 +36,11 @@ def messages(
             try:
                 yield _build(each, survey, zone, repeats)
             except ValidationError as error:
-                yield Skipped(each.place, describe(error))
+                yield Skipped(each.place, describe(error), describe(error, "zh"))
+            except Mistake as error:
+                yield Skipped(each.place, str(error), error.zh)
             except (ValueError, OverflowError) as error:
-                yield Skipped(each.place, str(error))
+                yield Skipped(each.place, str(error), "时间超出了能表示的范围")
 
 
 def _build(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counter[bytes]) -> Found:

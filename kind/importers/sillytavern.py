@@ -40,9 +40,11 @@ def _message(place: str, fields: dict[str, Any], character: str | None) -> Raw:
         return LeftOut("system or hidden messages")
     text, by_owner = fields.get("mes"), flag(fields.get("is_user"))
     if not isinstance(text, str):
-        return Skipped(place, "mes: is missing, or is not text")
+        return Skipped(place, "mes: is missing, or is not text", zh="缺少 mes，或者它不是文字")
     if by_owner is None:
-        return Skipped(place, "is_user: is neither true nor false")
+        return Skipped(
+            place, "is_user: is neither true nor false", zh="is_user 只能是 true 或 false"
+        )
     return Spoken(
         place,
         "sillytavern",

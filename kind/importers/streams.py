@@ -12,20 +12,29 @@ from typing import IO, Any, NamedTuple
 
 import ijson  # type: ignore[import-untyped]
 
+from config.language import Phrase
 from kind.errors import Invalid
 from kind.importers.items import Skipped
 from kind.limits import MAX_RECORD, TOO_MANY_VALUES, has_too_many_values
 from kind.protocol.method import MAX_LINE_BYTES
 
-NOT_TEXT = (
+NOT_TEXT = Phrase(
+    "不是 {} 文本；请另存为 UTF-8，或者指明它的编码，"
+    "比如中文 Windows 上 Excel 或 WPS 存的文件要加 `--encoding gbk`",
     "not {} text; save it as UTF-8, or name its encoding, such as `--encoding gbk` "
-    "for a file that Excel or WPS saved on Chinese Windows"
+    "for a file that Excel or WPS saved on Chinese Windows",
 )
 
 _HEAD = 64 * 1024
 _PIECE = 1024 * 1024
 _MAX_VALUES = 2_000_000
-_TOO_LONG = "one record is longer than the limit of 64 MiB"
+_TOO_LONG = Phrase(
+    "有一条记录超过了 64 MiB 的上限", "one record is longer than the limit of 64 MiB"
+)
+_TOO_DEEP_ZH = "JSON 嵌套得太深，或者里面有太长的数字"
+_NO_OBJECT = Phrase(
+    "不是 JSON 对象；每行要写一条消息", "not a JSON object; write one message a line"
+)
 _DEPTH = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 # Captures a lone surrogate, left by a program that cut an emoji. Valid escapes match uncaptured.
 _ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
@@ -48,7 +57,8 @@ class TextFile:
         # Only Unicode encodings can be detected for certain. Guessing others would sometimes
         # put garbled words into memory for good.
         self.encoding = encoding or json.detect_encoding(binary.read(4))
-        self.not_text = NOT_TEXT.format(self.encoding.upper().removesuffix("-SIG"))
+        name = self.encoding.upper().removesuffix("-SIG")
+        self.not_text = Phrase(*(each.format(name) for each in NOT_TEXT))
 
     @contextmanager
     def _text(self, errors: str) -> Iterator[IO[str]]:
@@ -57,7 +67,7 @@ class TextFile:
         try:
             yield text
         except UnicodeError:
-            raise Invalid(self.not_text) from None
+            raise Invalid(self.not_text.en, zh=self.not_text.zh) from None
         finally:
             if not text.closed:
                 text.detach()
@@ -70,7 +80,7 @@ class TextFile:
         with self._text(errors) as text:
             for line in iter(partial(text.readline, MAX_RECORD + 1), ""):
                 if len(line) > MAX_RECORD:
-                    raise Invalid(_TOO_LONG)
+                    raise Invalid(_TOO_LONG.en, zh=_TOO_LONG.zh)
                 yield line.removeprefix("\ufeff")  # files joined into one keep their BOMs
 
     def objects(self) -> Iterator[tuple[str, dict[str, Any]] | Skipped]:
@@ -79,22 +89,29 @@ class TextFile:
             if line.strip():
                 found = self._object(line)
                 place = f"line {number}"
-                yield Skipped(place, found) if isinstance(found, str) else (place, found)
+                yield (
+                    (place, found)
+                    if isinstance(found, dict)
+                    else Skipped(place, found.en, found.zh)
+                )
 
-    def _object(self, line: str) -> dict[str, Any] | str:
+    def _object(self, line: str) -> dict[str, Any] | Phrase:
         if len(line) > MAX_LINE_BYTES:
-            return "longer than the limit of 8 MiB"
+            return Phrase("超过了 8 MiB 的上限", "longer than the limit of 8 MiB")
         try:
             if has_too_many_values(encoded := line.strip().encode()):
-                return TOO_MANY_VALUES
+                return Phrase("里面的值太多，上限约 10 万个", TOO_MANY_VALUES)
             value = json.loads(encoded)
         except UnicodeError:
             return self.not_text
         except json.JSONDecodeError as error:
-            return f"not JSON: {error.msg} (column {error.colno})"
+            en = f"not JSON: {error.msg} (column {error.colno})"
+            return Phrase(f"不是有效的 JSON（第 {error.colno} 列）", en)
         except (RecursionError, ValueError):
-            return "JSON that is nested too deeply, or holds too long a number"
-        return value if isinstance(value, dict) else "not a JSON object; write one message a line"
+            return Phrase(
+                _TOO_DEEP_ZH, "JSON that is nested too deeply, or holds too long a number"
+            )
+        return value if isinstance(value, dict) else _NO_OBJECT
 
     def parts(self, paths: Collection[str]) -> Iterator[Part]:
         """Yields the values at these paths, for a file that is one JSON value."""
@@ -103,9 +120,14 @@ class TextFile:
                 yield from _Walk(text, paths).parts()
             except ijson.JSONError as error:
                 cause = str(error).partition("\n")[0]
-                raise Invalid(f"the JSON is damaged or cut short ({cause}); export again") from None
+                raise Invalid(
+                    f"the JSON is damaged or cut short ({cause}); export again",
+                    zh="JSON 损坏或不完整；请重新导出",
+                ) from None
             except (RecursionError, ArithmeticError, SystemError):  # ijson's, for a long integer
-                raise Invalid("the JSON is nested too deeply, or holds too long a number") from None
+                raise Invalid(
+                    "the JSON is nested too deeply, or holds too long a number", zh=_TOO_DEEP_ZH
+                ) from None
 
 
 class _Walk:
@@ -122,7 +144,7 @@ class _Walk:
         while piece := self._text.read(size):
             self._held += len(piece.encode())
             if self._held > MAX_RECORD:
-                raise Invalid(_TOO_LONG)
+                raise Invalid(_TOO_LONG.en, zh=_TOO_LONG.zh)
             if end := max(map(piece.rfind, '",[]')) + 1:
                 pieces.append(piece[:end])
                 self._ahead = piece[end:]
@@ -160,7 +182,10 @@ class _Walk:
     def _build(self, event: str, value: Any) -> Any:
         self._built += 1
         if self._built > _MAX_VALUES:
-            raise Invalid(f"one record is past the limit of {_MAX_VALUES:,} values")
+            raise Invalid(
+                f"one record is past the limit of {_MAX_VALUES:,} values",
+                zh=f"有一条记录里的值太多，上限是 {_MAX_VALUES:,} 个",
+            )
         if event == "start_map":
             table = {}
             for key in self._keys():

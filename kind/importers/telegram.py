@@ -39,13 +39,13 @@ def read(file: TextFile) -> Iterator[Raw]:
 
 def _message(place: str, fields: Any, chat_key: object) -> Raw:
     if not isinstance(fields, dict):
-        return Skipped(place, "not a JSON object")
+        return Skipped(place, "not a JSON object", zh="不是 JSON 对象")
     if fields.get("type") == "service":
         return LeftOut("service messages")
     if "forwarded_from" in fields:
         return LeftOut("forwarded messages, which are someone else's words")
     if (text := _text(fields.get("text"))) is None:
-        return Skipped(place, "text: is missing, or is not text")
+        return Skipped(place, "text: is missing, or is not text", zh="缺少 text，或者它不是文字")
     account, number = fields.get("from_id"), fields.get("id")
     # Older exports give a person's id as a bare number.
     account = f"user{account}" if str(account).isdigit() else name_of(account)

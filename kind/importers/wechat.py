@@ -72,21 +72,33 @@ def _rows(file: TextFile) -> Iterator[tuple[str, Row] | Skipped]:
             elif not names or cells == header or not "".join(cells).strip():
                 continue
             elif "".join(cells[len(names) :]).strip():
-                yield Skipped(f"row {number}", "more cells than columns; put the text in quotes")
+                yield Skipped(
+                    f"row {number}",
+                    "more cells than columns; put the text in quotes",
+                    zh="格子比表头的列多；请给文字加上英文引号",
+                )
             elif {*_OLDER, *_NEWER} & set(names[len(cells) :]):
-                yield Skipped(f"row {number}", "the row ends before its message does")
+                yield Skipped(
+                    f"row {number}", "the row ends before its message does", zh="这一行不完整"
+                )
             else:
                 yield f"row {number}", dict(zip(names, cells, strict=False))
     except csv.Error as error:
         cause = f"a quotation mark is unmatched, or a cell is past 8 MiB ({error})"
-        raise Invalid(f"row {number + 1}: {cause}") from None
+        raise Invalid(
+            f"row {number + 1}: {cause}",
+            zh=f"第 {number + 1} 行：有引号没配对，或者有一格超过了 8 MiB",
+        ) from None
 
 
 def _bounded(lines: Iterator[str]) -> Iterator[str]:
     """Refuses overlong lines: one of only separators takes many times its size as cells."""
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_BYTES:
-            raise Invalid(f"line {number} is longer than the limit of 8 MiB")
+            raise Invalid(
+                f"line {number} is longer than the limit of 8 MiB",
+                zh=f"第 {number} 行超过了 8 MiB 的上限",
+            )
         yield line
 
 
@@ -94,7 +106,10 @@ def _columns(header: list[str]) -> list[str]:
     names = _names(header)
     needed = _OLDER if {"strcontent", "issender"} & set(names) else _NEWER
     if missing := [each for each in needed if each not in names]:
-        raise Invalid(f"the WeChat table has no column {', '.join(missing)}; export it again")
+        raise Invalid(
+            f"the WeChat table has no column {', '.join(missing)}; export it again",
+            zh=f"这张微信表格缺少这些列：{'、'.join(missing)}；请重新导出",
+        )
     return names
 
 
@@ -116,11 +131,11 @@ def _first_speakers(file: TextFile) -> tuple[str, ...]:
 def _newer(place: str, row: Row, pair: tuple[str, ...]) -> Raw:
     kind, speaker = _plain_number(row.get("类型", "")), name_of(row.get("发送人"))
     if not kind:
-        return Skipped(place, "类型 is missing")
+        return Skipped(place, "类型 is missing", zh="缺少「类型」")
     if kind not in (_TEXT, _REPLY, "1"):
         return LeftOut(f"messages of type {kind[:20]}")
     if not speaker:
-        return Skipped(place, "发送人 is missing")
+        return Skipped(place, "发送人 is missing", zh="缺少「发送人」")
     text = row["内容"].partition(_QUOTED)[0] if kind == _REPLY else row["内容"]
     # 消息ID is of no use: it has 19 digits, of which a spreadsheet keeps as few as three.
     key, when = (*pair, speaker), row.get("时间")
@@ -131,11 +146,11 @@ def _older(place: str, row: Row) -> Raw:
     kind = _plain_number(row.get("type", ""))
     by_owner = flag(_plain_number(row.get("issender", "")))
     if not kind.isdigit():
-        return Skipped(place, "Type: is not a number")
+        return Skipped(place, "Type: is not a number", zh="Type 不是数字")
     if kind != "1":
         return LeftOut(_KINDS.get(kind, f"messages of type {kind[:20]}"))
     if by_owner is None:
-        return Skipped(place, "IsSender: is neither 0 nor 1")
+        return Skipped(place, "IsSender: is neither 0 nor 1", zh="IsSender 只能是 0 或 1")
     return Spoken(
         place,
         "wechat",

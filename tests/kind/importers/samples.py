@@ -6,10 +6,11 @@ import zipfile
 from zoneinfo import ZoneInfo
 
 from kind import importers
-from kind.importers.items import Found
+from kind.importers.items import Found, Skipped
 from kind.importers.messages import messages
 from kind.importers.streams import TextFile
 from kind.importers.survey import Choices, survey
+from kind.importers.wording import left_out_name
 
 NOON = 1706673600  # 2024-01-31 12:00 in Singapore
 
@@ -90,7 +91,12 @@ def read(content, *owners, **options):
 
 
 def causes(content, *owners, **options):
-    return [each.cause for each in items(content, *owners, **options) if hasattr(each, "cause")]
+    """Returns why records gave no message, and checks that each cause has its Chinese."""
+    lost = [each for each in items(content, *owners, **options) if not isinstance(each, Found)]
+    for each in lost:
+        zh = each.zh if isinstance(each, Skipped) else left_out_name(each.cause, "zh")
+        assert not zh.isascii(), each
+    return [each.cause for each in lost]
 
 
 def ids(content, *owners, **options):
