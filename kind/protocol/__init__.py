@@ -10,6 +10,7 @@ _MODULES = (
     "daemon",
     "dashboard",
     "settings",
+    "model_setup",
     "memory",
     "recall",
     "context",

@@ -28,3 +28,21 @@ CHANGE = Method(
     Chosen,
     "Writes the given settings to kin.toml, keeping its comments, and applies them.",
 )
+
+
+class BeginRequest(Request):
+    language: Language | None = Field(None, description="The browser's, which a new home takes.")
+
+
+class GuideState(Record):
+    due: bool
+
+
+GUIDE_BEGIN = Method(
+    "guide.begin",
+    BeginRequest,
+    GuideState,
+    "Whether to show the first visit's guide: only until it is ended, and only in a home with no "
+    "message, model, channel or persona of its own.",
+)
+GUIDE_END = Method("guide.end", Nothing, Nothing, "The guide is not offered again.")

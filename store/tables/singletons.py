@@ -19,6 +19,13 @@ class Life(Record):
     on_real_clock: bool = False
 
 
+class Guide(Record):
+    """How far the dashboard's first-visit guide has come."""
+
+    begun: bool = False
+    ended: bool = False
+
+
 class ModelPauses(Record):
     causes: dict[ModelRole, str] = Field(default_factory=dict)
 
@@ -72,4 +79,5 @@ class Singletons:
         self.attention = Singleton(db, "attention", Attention)
         self.model_pauses = Singleton(db, "model_pauses", ModelPauses)
         self.pending_forget = Singleton(db, "pending_forget", PendingForget)
+        self.guide = Singleton(db, "guide", Guide)
         self.notices = Singleton(db, "notices", Notices)

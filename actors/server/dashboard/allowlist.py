@@ -14,6 +14,11 @@ OWNER_METHODS = frozenset(
         "phone.remove",
         "phone.scan",
         # Settings
+        "guide.begin",
+        "guide.end",
+        "model.choose",
+        "model.list",
+        "model.read",
         "settings.change",
         "settings.read",
     }

@@ -1,6 +1,6 @@
 // The frame around the views.
 
-import { follow, link, useCall } from "./api.js";
+import { call, follow, link, useCall } from "./api.js";
 import { Evidence } from "./evidence.js";
 import { address, place, questioned } from "./place.js";
 import { switchTheme } from "./theme.js";
@@ -147,7 +147,17 @@ function Contained({ children }) {
   return error ? html`<p class="fault" role="alert">${String(error)}</p>` : children;
 }
 
+/** An address that names a view is left alone. */
+async function guideIfNew() {
+  // Until the first `status`, `home.language` is the browser's. A refusal leaves the usual page.
+  const { due } = await call("guide.begin", { language: home.language }).catch(() => ({}));
+  if (!due) return;
+  history.replaceState(null, "", address(GUIDE));
+  place.set({ view: GUIDE, params: {} });
+}
+
 // Only a head start: `Lazy` reports a failure.
 load(`views/${known(place.get().view)}`).catch(() => {});
+if (!location.hash) await guideIfNew();
 await follow();
 render(html`<${App} />`, document.body);

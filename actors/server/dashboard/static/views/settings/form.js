@@ -4,7 +4,7 @@ import { useAction } from "../../shell/parts.js";
 import { html, shared, useLayoutEffect, useRef, useState } from "../../shell/ui.js";
 import { t } from "../../shell/words.js";
 
-/** What the guide's Next must do first, or null. The guide stays on the step if it throws. */
+/** What the guide's Next must do first, or null. The guide stays if it throws or gives false. */
 export const unsaved = shared(null);
 
 /** Has the guide's Next run `save` first, for as long as `changed` holds. */
@@ -40,3 +40,14 @@ export const Field = ({ label, hint, children }) =>
     <label><span>${label}</span>${children}</label>
     ${hint && html`<small>${hint}</small>`}
   </div>`;
+
+/** One of a few, each a button. `choices` are [key, name]. */
+export function Choices({ label, choices, chosen, choose, class: name = "" }) {
+  const choice = ([key, text]) =>
+    html`<button type="button" aria-pressed=${key === chosen} onClick=${() => choose(key)}>
+      ${text}
+    </button>`;
+  return html`<div class="choices ${name}" role="group" aria-label=${label}>
+    ${choices.map(choice)}
+  </div>`;
+}

@@ -1,35 +1,48 @@
 // The home's language and time zone.
 
 import { call } from "../../shell/api.js";
-import { Tabs, useAction } from "../../shell/parts.js";
+import { useAction } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
-import { t } from "../../shell/words.js";
-import { Field, StepForm } from "./form.js";
+import { home, locale, t } from "../../shell/words.js";
+import { Choices, Field, StepForm } from "./form.js";
 
 const LANGUAGES = Object.entries({ zh: "简体中文", en: "English" });
 const BROWSER_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
+// Kept outside the step, so that going back to it does not suggest the browser's zone again.
+let suggested = BROWSER_ZONE;
+
 export function Locale({ guiding, settings }) {
-  const [picked, pick] = useState(guiding ? BROWSER_ZONE : null);
+  const [picked, pick] = useState(guiding ? suggested : null);
   const { run, fault } = useAction();
   const timezone = picked ?? settings.timezone;
   const zones = new Set([BROWSER_ZONE, settings.timezone, ...Intl.supportedValuesOf("timeZone")]);
-  return html`<${Tabs}
+  const option = (zone) =>
+    html`<option key=${zone} value=${zone}>
+      ${zone.replaceAll("_", " ")}${zone === BROWSER_ZONE && t("（这台设备的时区）", " (this device's)")}
+    </option>`;
+  async function save() {
+    await call("settings.change", { timezone });
+    suggested = null;
+  }
+  return html`<${StepForm} guiding=${guiding} changed=${timezone !== settings.timezone} save=${save}>
+    <${Choices}
       label=${t("语言", "Language")}
-      tabs=${LANGUAGES}
+      choices=${LANGUAGES}
       chosen=${settings.language}
       choose=${(language) => run(() => call("settings.change", { language }))}
     />
-    ${fault}
-    <${StepForm}
-      guiding=${guiding}
-      changed=${timezone !== settings.timezone}
-      save=${() => call("settings.change", { timezone })}
-    >
-      <${Field} label=${t("时区", "Time zone")}>
-        <select value=${timezone} onChange=${(event) => pick(event.target.value)}>
-          ${[...zones].map((zone) => html`<option value=${zone}>${zone}</option>`)}
-        </select>
-      <//>
-    <//>`;
+    ${fault && html`<div>${fault}</div>`}
+    <${Field} label=${t("时区", "Time zone")} hint=${timeIn(timezone)}>
+      <select value=${timezone} onChange=${(event) => pick(event.target.value)}>
+        ${[...zones].map(option)}
+      </select>
+    <//>
+  <//>`;
+}
+
+function timeIn(timeZone) {
+  const options = { timeZone, hour: "2-digit", minute: "2-digit", timeZoneName: "long" };
+  const time = new Date(home.now).toLocaleTimeString(locale(), options);
+  return t(`现在是${time}。`, `It is now ${time}.`);
 }

@@ -4,7 +4,9 @@
 // true in the guide, and `settings`, the answer to `settings.read`. A step with a form draws it
 // with `StepForm` (form.js), so that the guide's Next saves it. `later` keeps it out of the guide.
 
+import { Budget } from "./budget.js";
 import { Locale } from "./locale.js";
+import { Model } from "./model.js";
 import { Phone } from "./phone.js";
 
 export const STEPS = [
@@ -18,6 +20,15 @@ export const STEPS = [
     Step: Locale,
   },
   {
+    key: "model",
+    names: ["模型", "Model"],
+    lead: [
+      "有了模型才能聊天。选一家，填上密钥；试过能用才会保存。",
+      "Kin needs a model to talk. Pick a provider and paste its key. It is saved only once it works.",
+    ],
+    Step: Model,
+  },
+  {
     key: "phone",
     names: ["连上手机", "Your phone"],
     lead: [
@@ -25,5 +36,15 @@ export const STEPS = [
       "Pick a chat app that you use, to talk from anywhere and get check-ins and reminders.",
     ],
     Step: Phone,
+  },
+  {
+    key: "budget",
+    names: ["每日预算", "Daily budget"],
+    lead: [
+      "用完之后，回复照常，其余的思考和整理等到第二天。",
+      "Once it is spent, replies go on, and all other thinking waits for the next day.",
+    ],
+    Step: Budget,
+    later: true,
   },
 ];

@@ -1,0 +1,173 @@
+// The model and its key. Nothing is saved until the model has answered.
+
+import { call, useCall } from "../../shell/api.js";
+import { Loaded, useAction, withCommands } from "../../shell/parts.js";
+import { html, useState } from "../../shell/ui.js";
+import { home, t, word } from "../../shell/words.js";
+import { duty } from "../upkeep/duties.js";
+import { Choices, Field, StepForm } from "./form.js";
+
+const LABELS = {
+  Qwen: ["通义千问", "Qwen"],
+  GLM: ["智谱 GLM", "GLM"],
+  SiliconFlow: ["硅基流动", "SiliconFlow"],
+  other: ["其他", "Another"],
+};
+const OTHER = { label: "other", base_url: "" };
+
+export const Model = ({ guiding }) =>
+  html`<${Loaded} from=${useCall("model.read")}>
+    ${(setup) => html`<${Form} guiding=${guiding} ...${setup} />`}
+  <//>`;
+
+function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
+  const [draft, setDraft] = useState(null);
+  const [listed, setListed] = useState({});
+  const [trial, setTrial] = useState({});
+  const stored = (url) => (url === inUse?.base_url ? inUse : null);
+  const serving = (url) =>
+    providers.find((each) => [each.base_url, each.international_url].includes(url)) ?? OTHER;
+  const form = draft ?? (inUse ? { ...inUse, provider: serving(inUse.base_url), key: "" } : {});
+  const { provider, base_url: url, key, name } = form;
+  const edit = (fields) => setDraft({ ...form, ...fields });
+  // A key that was typed for one address is never sent to another.
+  const move = (to, at = provider) =>
+    setDraft({ provider: at, base_url: to, key: "", name: stored(to)?.name ?? at.usual_model ?? "" });
+
+  async function list() {
+    const { names } = await call("model.list", { base_url: url, key });
+    setListed({ url, names });
+    return names;
+  }
+
+  async function save() {
+    setTrial({ busy: true });
+    try {
+      const names = name.trim() ? [name] : await list();
+      if (names.length !== 1) throw new Error(t("请选一个模型。", "Choose a model."));
+      const { limits } = await call("model.choose", { base_url: url, key, name: names[0] });
+      setTrial({ limits });
+      setDraft(null);
+      return limits.length === 0; // or the guide would turn the page before they are read
+    } catch (error) {
+      setTrial({});
+      throw error;
+    }
+  }
+
+  const all = [...providers, OTHER];
+  function choose(label) {
+    const chosen = all.find((each) => each.label === label);
+    if (label !== provider?.label) move(chosen.base_url, chosen);
+  }
+  return html`<${StepForm}
+    guiding=${guiding}
+    changed=${Boolean(draft)}
+    save=${save}
+    label=${t("试一试并保存", "Try and save")}
+  >
+    <fieldset class="stack" disabled=${trial.busy}>
+      <${Choices}
+        label=${t("用哪一家", "Provider")}
+        choices=${all.map(({ label }) => [label, word(LABELS, label)])}
+        chosen=${provider?.label}
+        choose=${choose}
+      />
+      ${
+        provider &&
+        html`<${Address} provider=${provider} url=${url} move=${move} />
+          <${Key} provider=${provider} kept=${stored(url)?.has_key} value=${key} edit=${edit} />
+          <${Name} name=${name} names=${listed.url === url && listed.names} list=${list} edit=${edit} />
+          <small>${disclosure(provider)}</small>`
+      }
+    </fieldset>
+    ${ownRoles.length > 0 && html`<small>${keptRoles(ownRoles)}</small>`}
+    ${trial.busy && html`<p class="trying" role="status">${t("正在试这个模型，可能要一分钟……", "Trying the model. This can take a minute…")}</p>`}
+    ${!draft && trial.limits && html`<${Passed} limits=${trial.limits} />`}
+  <//>`;
+}
+
+function Address({ provider, url, move }) {
+  if (provider.international_url) {
+    const regions = [
+      [provider.base_url, t("中国大陆的账户", "Account in mainland China")],
+      [provider.international_url, t("其他地区", "Elsewhere")],
+    ];
+    return html`<${Choices} class="names" label=${t("地区", "Region")} choices=${regions} chosen=${url} choose=${move} />`;
+  }
+  if (provider !== OTHER && !provider.is_local) return null;
+  return html`<${Field}
+    label=${t("地址", "Address")}
+    hint=${t("任何兼容 OpenAI 接口的地址都可以。", "Any address that is compatible with OpenAI's API.")}
+  >
+    <input
+      inputmode="url"
+      autocapitalize="off"
+      placeholder="https://…/v1"
+      value=${url}
+      onInput=${(event) => move(event.target.value)}
+    />
+  <//>`;
+}
+
+function Key({ provider, kept, value, edit }) {
+  const where = provider.is_local
+    ? t("在自己电脑上运行的模型，一般不用填。", "A model on your own computer seldom needs one.")
+    : t(
+        "登录这一家的开放平台，在“API Key”页面新建一个，粘贴到这里。保存后不会再显示。",
+        "Make one on the provider's site, under “API keys”, and paste it here. It is never shown again.",
+      );
+  return html`<${Field} label=${t("密钥", "Key")} hint=${where}>
+    <input
+      type="password"
+      autocomplete="new-password"
+      placeholder=${kept ? t("已保存，不换就留空", "Saved. Leave empty to keep it") : ""}
+      value=${value}
+      onInput=${(event) => edit({ key: event.target.value })}
+    />
+  <//>`;
+}
+
+/** Typing narrows the list. A name that is not listed is taken, since lists lag. */
+function Name({ name, names, list, edit }) {
+  const { run, busy, fault } = useAction();
+  const fits = (each) => names.includes(name) || each.toLowerCase().includes(name.toLowerCase());
+  const offered = names?.length
+    ? html`<${Choices}
+        class="names"
+        label=${t("可选的模型", "Its models")}
+        choices=${(names.some(fits) ? names.filter(fits) : names).map((each) => [each, each])}
+        chosen=${name}
+        choose=${(chosen) => edit({ name: chosen })}
+      />`
+    : html`<small>${t("这个地址没有列出模型，请直接填名字。", "It lists no models. Type the name.")}</small>`;
+  return html`<div class="row ends">
+      <${Field} label=${t("模型", "Model")}>
+        <input autocapitalize="off" value=${name} onInput=${(event) => edit({ name: event.target.value })} />
+      <//>
+      <button type="button" class="button" disabled=${busy} onClick=${() => run(list)}>
+        ${t("列出模型", "List models")}
+      </button>
+      ${fault}
+    </div>
+    ${names && offered}`;
+}
+
+const Passed = ({ limits }) =>
+  html`<div class="done" role="status">
+    <p>${t(`模型能用，${home.name} 已经用上了。`, `It works, and ${home.name} is using it now.`)}</p>
+    ${limits.map((limit) => html`<p>${withCommands(limit)}</p>`)}
+  </div>`;
+
+function disclosure({ label }) {
+  const to = label === OTHER.label ? t("这个地址", "this address") : t(` ${word(LABELS, label)}`, label);
+  return t(
+    `你的消息、相关的记忆、各项分数和人设会发给${to}。`,
+    `Your messages, related memories, scores and the persona will go to ${to}.`,
+  );
+}
+
+function keptRoles(roles) {
+  const duties = roles.map(duty).join(t("、", ", "));
+  return t(`这些工作仍用各自的模型：${duties}。`, `These keep a model of their own: ${duties}.`);
+}
