@@ -22,16 +22,24 @@ def checked_address(given: str) -> str:
     try:
         url: str = TypeAdapter(Url).validate_python(given.strip())
     except ValueError:
-        raise Invalid("an address starts with https:// or http://", zh="地址要以 https:// 或 http:// 开头") from None
+        raise Invalid(
+            "an address starts with https:// or http://", zh="地址要以 https:// 或 http:// 开头"
+        ) from None
     if urlsplit(url).username is not None or re.search(r"[?#\s]", url):
-        raise Invalid("an address holds no password, query or space; the key is asked for apart", zh="地址里不能有密码、问号参数或空格；密钥要另外填")
+        raise Invalid(
+            "an address holds no password, query or space; the key is asked for apart",
+            zh="地址里不能有密码、问号参数或空格；密钥要另外填",
+        )
     return url.removesuffix("/chat/completions")
 
 
 def checked_key(given: str) -> SecretStr | None:
     key = given.strip().strip("\ufeff\u200b\"'“”")
     if not re.fullmatch("[!-~]*", key):
-        raise Invalid("that does not look like a key; copy it again, whole and with nothing else", zh="这不像是密钥；请重新完整复制一次，不要带别的字")
+        raise Invalid(
+            "that does not look like a key; copy it again, whole and with nothing else",
+            zh="这不像是密钥；请重新完整复制一次，不要带别的字",
+        )
     return SecretStr(key) if key else None
 
 
@@ -95,4 +103,7 @@ def _models(text: str) -> Models:
     try:
         return Models.model_validate(tomllib.loads(text).get("model", {}))
     except ValueError:
-        raise Invalid("[model] in kin.toml cannot be changed as it stands; edit it there", zh="kin.toml 里的 [model] 现在这样没法自动修改，请直接改那个文件") from None
+        raise Invalid(
+            "[model] in kin.toml cannot be changed as it stands; edit it there",
+            zh="kin.toml 里的 [model] 现在这样没法自动修改，请直接改那个文件",
+        ) from None

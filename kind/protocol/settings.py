@@ -13,12 +13,16 @@ class Chosen(Record):
     language: Language
     timezone: str
     daily_tokens: int
+    daily_backup: bool
+    backups_kept: int
 
 
 class ChangeRequest(Request):
     language: Language | None = None
     timezone: Name | None = Field(None, description="Such as `Asia/Shanghai`.")
     daily_tokens: Annotated[int, Field(ge=1, le=10**12)] | None = None
+    daily_backup: bool | None = None
+    backups_kept: Annotated[int, Field(ge=1, le=365)] | None = None
 
 
 READ = Method("settings.read", Nothing, Chosen, "The settings that the dashboard can change.")

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from config import files
 from tests.support.browser import press, ready
 
 
@@ -14,6 +15,15 @@ def test_settings_apply_at_once(daemon, dashboard):
     press(page.locator(".budget"), "Save")
     expect(page.locator(".budget").get_by_role("status")).to_have_text("Saved")
     assert kin.call("status")["budget"]["daily_tokens"] == 9000
+    backups = page.locator(".backups")
+    page.get_by_label("How many to keep").fill("3")
+    press(backups, "Save")
+    expect(backups.get_by_role("status")).to_have_text("Saved")
+    assert files.load_settings(kin.home.settings).backup.keep == 3
+    press(backups, "Back up now")
+    expect(backups.get_by_role("listitem")).to_have_count(1)
+    [made] = kin.home.backups.iterdir()
+    expect(backups).to_contain_text(made.name)
 
 
 def test_a_browser_with_only_the_token_keeps_its_views_and_is_told_how_to_sign_in(

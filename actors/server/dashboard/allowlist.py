@@ -14,6 +14,8 @@ OWNER_METHODS = frozenset(
         "phone.remove",
         "phone.scan",
         # Settings
+        "archive.backup",
+        "backup.list",
         "guide.begin",
         "guide.end",
         "model.choose",

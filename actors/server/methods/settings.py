@@ -20,6 +20,8 @@ _PLACES = {
     "language": ("", "language"),
     "timezone": ("", "timezone"),
     "daily_tokens": ("appraisal", "daily_tokens"),
+    "daily_backup": ("backup", "daily"),
+    "backups_kept": ("backup", "keep"),
 }
 
 
@@ -30,6 +32,8 @@ def read(_: Nothing, world: World) -> p.Chosen:
         language=settings.language,
         timezone=settings.timezone.key,
         daily_tokens=settings.appraisal.daily_tokens,
+        daily_backup=settings.backup.daily,
+        backups_kept=settings.backup.keep,
     )
 
 

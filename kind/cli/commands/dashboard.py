@@ -2,22 +2,32 @@
 
 from argparse import Namespace
 
+from config.language import Phrase
 from kind.cli.browser import open_dashboard
+from kind.cli.first_run import write_default_config
 from kind.cli.launch import ensure_running
 from kind.cli.parser import Parser
-from kind.cli.terminal import say, say_json, warn
+from kind.cli.terminal import say_json
 from kind.client import Client
 from kind.home import Home
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    parser.epilog = "The address lets one browser in. That browser then stays signed in."
+    parser.add_argument(
+        "--no-browser", action="store_true", help=Phrase("只显示地址", "only print the address")
+    )
+    parser.epilog = Phrase(
+        "这个地址只能让一个浏览器登录，之后它会保持登录。第一次打开时，页面会带你完成设置。",
+        "The address lets one browser in. That browser then stays signed in. On a first visit, "
+        "the page leads you through setting up.",
+    )
 
 
 def run(options: Namespace) -> None:
     home = Home(options.home)
-    ensure_running(home, warn if options.json else say)
+    if not home.settings.exists():
+        list(write_default_config(home))  # its lines would ask for edits that the page makes
+    ensure_running(home)
     with Client(home.path) as kin:
         if options.json:
             say_json(kin.call("dashboard.open"))

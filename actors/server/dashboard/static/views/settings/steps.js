@@ -4,6 +4,7 @@
 // true in the guide, and `settings`, the answer to `settings.read`. A step with a form draws it
 // with `StepForm` (form.js), so that the guide's Next saves it. `later` keeps it out of the guide.
 
+import { Backups } from "./backups.js";
 import { Budget } from "./budget.js";
 import { Locale } from "./locale.js";
 import { Model } from "./model.js";
@@ -45,6 +46,16 @@ export const STEPS = [
       "Once it is spent, replies go on, and all other thinking waits for the next day.",
     ],
     Step: Budget,
+    later: true,
+  },
+  {
+    key: "backups",
+    names: ["备份", "Backups"],
+    lead: [
+      "备份放在 Kin 的 backups 文件夹里。硬盘坏了它们也会一起丢，记得偶尔拷一份到别处。",
+      "They go in Kin's backups folder, on the same disk, so copy one elsewhere now and then.",
+    ],
+    Step: Backups,
     later: true,
   },
 ];

@@ -1,0 +1,61 @@
+// The daily backup, the backups that there are, and one more now.
+
+import { call, useCall } from "../../shell/api.js";
+import { Action, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { html, useState } from "../../shell/ui.js";
+import { locale, t, when } from "../../shell/words.js";
+import { Field, StepForm } from "./form.js";
+
+export function Backups({ settings }) {
+  const [draft, setDraft] = useState(null);
+  const edit = (fields) => setDraft({ ...draft, ...fields });
+  const { daily_backup: daily, backups_kept: kept } = { ...settings, ...draft };
+  const save = () => call("settings.change", draft).then(() => setDraft(null));
+  return html`<${StepForm} changed=${Boolean(draft)} save=${save}>
+      <label class="row tick">
+        <input type="checkbox" checked=${daily} onChange=${(event) => edit({ daily_backup: event.target.checked })} />
+        ${t("每天自动备份", "Back up every day")}
+      </label>
+      <${Field}
+        label=${t("保留几份", "How many to keep")}
+        hint=${t("只算每天自动做的；你自己做的备份不会被删。", "Of the daily ones. Those that you make are never deleted.")}
+      >
+        <input
+          type="number"
+          min="1"
+          max="365"
+          required
+          value=${kept}
+          onInput=${(event) => edit({ backups_kept: event.target.value })}
+        />
+      <//>
+    <//>
+    <${Made} />`;
+}
+
+function Made() {
+  const listed = useCall("backup.list");
+  // A backup writes nothing to the store, so no change announces it.
+  const [own, setOwn] = useState({});
+  async function backUp() {
+    await call("archive.backup");
+    setOwn({ over: listed.data, data: await call("backup.list") });
+  }
+  const row = ({ name, at, size, daily }) =>
+    html`<li key=${name} class="row">
+      <span class="grow">${when(at)}<br /><small class="said">${name}</small></span>
+      ${daily && html`<${Tag}>${t("自动", "Daily")}<//>`}<small>${megabytes(size)}</small>
+    </li>`;
+  return html`<div class="inset stack">
+    <${Loaded} from=${own.data && own.over === listed.data ? own : listed}>
+      ${({ backups }) =>
+        backups.length > 0
+          ? html`<ul class="made">${backups.map(row)}</ul>`
+          : html`<${Empty}>${t("还没有备份。", "No backups yet.")}<//>`}
+    <//>
+    <div class="row"><${Action} does=${backUp}>${t("现在备份", "Back up now")}<//></div>
+  </div>`;
+}
+
+const megabytes = (bytes) =>
+  `${(bytes / 1e6).toLocaleString(locale(), { maximumFractionDigits: 1 })} MB`;
