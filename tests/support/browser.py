@@ -43,8 +43,8 @@ def visit(browser, kin, view="now", viewport=DESKTOP, **options):
         faults = page.faults = []
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: _is_breach(line) and faults.append(line.text))
-        page.goto(f"{kin.call('dashboard.open')['url']}#/{view}")
-        ready(page, view)
+        page.goto(kin.call("dashboard.open")["url"] + (f"#/{view}" if view else ""))
+        ready(page, view or "welcome")  # a new home, opened as `kin dashboard` opens it
         yield page
     assert faults == []
 

@@ -9,6 +9,7 @@ from actors.server.settings_edit import editing
 from config import files
 from config.language import Language
 from config.models import ModelRole
+from config.settings import Contact
 from kind import disk, settings_file
 from kind.home import Home
 from kind.protocol import settings as p
@@ -74,12 +75,10 @@ def end_guide(_: Nothing, world: World) -> Nothing:
 
 
 def _is_in_use(world: World) -> bool:
-    channels = world.settings.channels
     return bool(
         world.store.sources.count()
         or any(map(world.endpoint, ModelRole))
-        or channels.platforms()
-        or channels.webhook
+        or world.settings.contact.channel != Contact().channel
         or not _persona_is_bundled(world.home)
     )
 

@@ -59,7 +59,7 @@ def test_a_new_home_takes_the_browser_s_language_once_and_is_guided_until_the_en
         ("", lambda kin: kin.hear("你好")),
         ("", lambda kin: kin.home.persona.write_text('name = "小雨"')),
         ('[model]\nname = "m"', None),
-        ("[channels.telegram]", None),
+        ('contact.channel = "telegram"\n[channels.telegram]', None),
     ],
 )
 def test_a_home_in_use_is_neither_guided_nor_changed(rig, settings, use):

@@ -11,6 +11,9 @@ export function Backups({ settings }) {
   const edit = (fields) => setDraft({ ...draft, ...fields });
   const { daily_backup: daily, backups_kept: kept } = { ...settings, ...draft };
   const save = () => call("settings.change", draft).then(() => setDraft(null));
+  // A backup writes nothing to the store, so the list is drawn anew to read it.
+  const [newest, setNewest] = useState();
+  const backUp = () => call("archive.backup").then(({ path }) => setNewest(path));
   return html`<${StepForm} changed=${Boolean(draft)} save=${save}>
       <label class="row tick">
         <input type="checkbox" checked=${daily} onChange=${(event) => edit({ daily_backup: event.target.checked })} />
@@ -30,31 +33,24 @@ export function Backups({ settings }) {
         />
       <//>
     <//>
-    <${Made} />`;
+    <div class="inset stack">
+      <${List} key=${newest} />
+      <div class="row"><${Action} does=${backUp}>${t("现在备份", "Back up now")}<//></div>
+    </div>`;
 }
 
-function Made() {
-  const listed = useCall("backup.list");
-  // A backup writes nothing to the store, so no change announces it.
-  const [own, setOwn] = useState({});
-  async function backUp() {
-    await call("archive.backup");
-    setOwn({ over: listed.data, data: await call("backup.list") });
-  }
+function List() {
   const row = ({ name, at, size, daily }) =>
     html`<li key=${name} class="row">
       <span class="grow">${when(at)}<br /><small class="said">${name}</small></span>
       ${daily && html`<${Tag}>${t("自动", "Daily")}<//>`}<small>${megabytes(size)}</small>
     </li>`;
-  return html`<div class="inset stack">
-    <${Loaded} from=${own.data && own.over === listed.data ? own : listed}>
-      ${({ backups }) =>
-        backups.length > 0
-          ? html`<ul class="made">${backups.map(row)}</ul>`
-          : html`<${Empty}>${t("还没有备份。", "No backups yet.")}<//>`}
-    <//>
-    <div class="row"><${Action} does=${backUp}>${t("现在备份", "Back up now")}<//></div>
-  </div>`;
+  return html`<${Loaded} from=${useCall("backup.list")}>
+    ${({ backups }) =>
+      backups.length > 0
+        ? html`<ul class="made">${backups.map(row)}</ul>`
+        : html`<${Empty}>${t("还没有备份。", "No backups yet.")}<//>`}
+  <//>`;
 }
 
 const megabytes = (bytes) =>
