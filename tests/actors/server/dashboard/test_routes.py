@@ -87,11 +87,9 @@ def test_the_token_opens_no_method_that_names_a_file_or_stops_kin(signed_in):
 def test_the_page_is_offered_just_the_methods_that_it_calls():
     scripts = (files("actors.server.dashboard") / "static").rglob("*.js")
     own = "".join(each.read_text("utf-8") for each in scripts if each.parent.name != "vendor")
-    assert (
-        set(re.findall(r'(?:\bcall|useCall)\(\s*"([\w.]+)"', own))
-        == ALLOWED_METHODS | OWNER_METHODS
-        <= METHODS.keys()
-    )
+    called = set(re.findall(r'(?:\bcall|useCall)\(\s*"([\w.]+)"', own))
+    passed_on = METHODS.keys() & re.findall(r'"(\w+\.\w+)"', own)
+    assert called | passed_on == ALLOWED_METHODS | OWNER_METHODS <= METHODS.keys()
 
 
 def test_a_wait_ends_with_the_next_write(kin, signed_in):
