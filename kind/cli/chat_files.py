@@ -8,7 +8,7 @@ from pathlib import Path
 
 from config.language import Phrase
 from kind.cli.terminal import Json, Localizer
-from kind.errors import Invalid
+from kind.errors import Invalid, strerror_zh
 
 MAX_BYTES = 6_000_000  # in base64 it must fit one request, which is 8 MiB
 
@@ -51,7 +51,8 @@ def _read(path: Path, loc: Localizer) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise Invalid(loc(_UNREADABLE, path=path, cause=error.strerror)) from None
+        cause = strerror_zh(error) if loc.language == "zh" else error.strerror
+        raise Invalid(loc(_UNREADABLE, path=path, cause=cause)) from None
     if len(data) > MAX_BYTES:
         raise Invalid(loc(_TOO_LARGE, path=path))
     return data

@@ -76,7 +76,7 @@ class Conversation:
                     if text.strip() and not self._submit(text):
                         unsaved = text  # back at the prompt, to send again
                 except KinError as error:
-                    warn(f"kin: {error}")
+                    warn(f"kin: {error.say(self.loc.language)}")
 
     def from_pipe(self, lines: Iterable[str]) -> bool:
         """Answers each line before reading the next. Returns whether all were saved."""
@@ -95,7 +95,11 @@ class Conversation:
         try:
             message = chat_files.message_in(text, self.loc)
         except Invalid as error:
-            warn(self.loc(_NOT_SAVED, text=one_line(text, _EXCERPT), cause=error))
+            warn(
+                self.loc(
+                    _NOT_SAVED, text=one_line(text, _EXCERPT), cause=error.say(self.loc.language)
+                )
+            )
             return False
         if (source_id := self._save(text, message)) is None:
             return False
@@ -121,7 +125,7 @@ class Conversation:
             )
         except KinError as error:
             phrase = _NOT_SAVED if isinstance(error, Invalid) else _UNSURE
-            warn(self.loc(phrase, text=excerpt, cause=error))
+            warn(self.loc(phrase, text=excerpt, cause=error.say(self.loc.language)))
             return None
         except KeyboardInterrupt:
             warn(self.loc(_UNSURE, text=excerpt, cause=self.loc(_INTERRUPTED)))
@@ -181,5 +185,5 @@ class Conversation:
         if not status["models"]["reply"]:
             has_key = os.environ.get("DEEPSEEK_API_KEY", "").strip()
             yield self.loc(_KEY_UNSEEN if has_key else _NO_MODEL)
-        if status["settings_error"]:
-            yield self.loc(_BAD_SETTINGS, cause=status["settings_error"])
+        if cause := self.loc.worded(status, "settings_error"):
+            yield self.loc(_BAD_SETTINGS, cause=cause)

@@ -1,10 +1,9 @@
 """Says a failure in the owner's language, where argparse or the system worded it in English."""
 
-import errno
 import re
 
 from config.language import Language
-from kind.errors import KinError
+from kind.errors import KinError, strerror_zh
 
 _USAGE_ERRORS = {
     r"argument COMMAND: invalid choice: (.*) \(choose from .*": r"没有 \1 这个命令",
@@ -20,22 +19,6 @@ _USAGE_ERRORS = {
     r"the following arguments are required: (.*)": r"缺少参数：\1",
     r"unrecognized arguments: (.*)": r"不认识这些参数：\1",
 }
-_SYSTEM_ERRORS: dict[int | None, str] = {
-    errno.ENOENT: "没有这个文件或文件夹",
-    errno.EACCES: "没有权限",
-    errno.EPERM: "系统不允许这个操作",
-    errno.EEXIST: "已经有同名的文件",
-    errno.EISDIR: "这是文件夹，不是文件",
-    errno.ENOTDIR: "路径里有一段不是文件夹",
-    errno.ENAMETOOLONG: "名字太长",
-    errno.ELOOP: "符号链接绕成了圈",
-    errno.ENOSPC: "磁盘满了",
-    errno.EDQUOT: "磁盘配额用完了",
-    errno.EFBIG: "文件太大",
-    errno.EROFS: "磁盘是只读的",
-    errno.EIO: "磁盘读写出错",
-    errno.EMFILE: "打开的文件太多",
-}
 
 
 def usage_error(message: str, language: Language) -> str:
@@ -49,6 +32,9 @@ def usage_error(message: str, language: Language) -> str:
 def cause_of(error: Exception, language: Language) -> str:
     if isinstance(error, KinError):
         return error.say(language)
-    if language == "zh" and isinstance(error, OSError) and error.errno in _SYSTEM_ERRORS:
-        return _SYSTEM_ERRORS[error.errno] + (f"：{error.filename}" if error.filename else "")
+    if language == "zh" and isinstance(error, OSError):
+        cause = strerror_zh(error)
+        if error.filename and cause != str(error):  # the system's own words name the file
+            return f"{cause}：{error.filename}"
+        return cause
     return str(error)

@@ -45,7 +45,7 @@ def address(current: str | None, language: Language) -> str:
         try:
             return checked_address(given)
         except Invalid as error:
-            say(str(error))
+            say(error.say(language))
 
 
 def key(host: str, has_one: bool, language: Language) -> str:

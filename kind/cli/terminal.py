@@ -14,7 +14,9 @@ from config.language import Language, Phrase
 from kind.client import Client
 
 Json = dict[str, Any]
+Terms = dict[str, str]  # the Chinese for some codes
 
+COMMA = Phrase("、", ", ")
 UNDER_REVIEW = Phrase("待核实", "under review")
 
 _YES = ("y", "yes", "是", "好", "确定")
@@ -65,12 +67,19 @@ def table(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     cells = [[plain(one_line(str(cell))) for cell in row] for row in rows]
     widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (cell + " " * (n - width(cell)) for cell, n in zip(row, widths, strict=True))
-        yield "  ".join(padded).rstrip()
+        yield "  ".join(map(padded, row, widths)).rstrip()
+
+
+def padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
 
 
 def width(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def term(terms: Terms, code: str, language: Language) -> str:
+    return terms.get(code, code) if language == "zh" else code
 
 
 class Localizer:
@@ -84,6 +93,13 @@ class Localizer:
 
     def __call__(self, phrase: Phrase, /, **fields: object) -> str:
         return phrase.say(self.language, **fields)
+
+    def term(self, terms: Terms, code: str) -> str:
+        return term(terms, code, self.language)
+
+    def worded(self, result: Json, key: str) -> Any:
+        """An English fault, or its `_text` twin, which a daemon from before an upgrade lacks."""
+        return (self.language == "zh" and result.get(f"{key}_text")) or result[key]
 
     def local(self, at: str) -> datetime:
         return datetime.fromisoformat(at).astimezone(self.zone)

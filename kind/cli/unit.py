@@ -60,14 +60,14 @@ def text(home: Home, key_names: Sequence[str]) -> str:
     return "\n".join([*lines, ""])
 
 
-def why_no_manager() -> str | None:
+def why_no_manager() -> KinError | None:
     """Returns why the user's systemd cannot be reached, or None if it can."""
     if not shutil.which("systemctl"):
-        return "systemctl is not installed"
+        return KinError("systemctl is not installed", zh="没有安装 systemctl")
     try:
         systemctl("show", "--property=Version")
     except KinError as error:
-        return str(error)
+        return error
     return None
 
 

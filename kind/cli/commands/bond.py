@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from config.language import Phrase
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Localizer, one_line, say, say_json, show, table
+from kind.cli.terminal import COMMA, Json, Localizer, one_line, say, say_json, show, table
 from kind.client import Client, Invalid
 
 _HOUR_MS = 3_600_000
@@ -23,7 +23,6 @@ _TOKENS = Phrase(
     "Token：宿主 {hosts:,}，自己 {kin:,}", "Tokens: {hosts:,} by hosts, {kin:,} its own"
 )
 _TITLES = Phrase("称号：{labels}", "Titles: {labels}")
-_COMMA = Phrase("、", ", ")
 _NO_MOMENTS = Phrase("还没有共同的回忆。", "No shared moments yet.")
 _EARLIER = Phrase(
     "更早的：kin bond moments --before {next}", "Earlier ones: kin bond moments --before {next}"
@@ -91,7 +90,7 @@ def _summary(bond: Json, catalogue: Json, loc: Localizer) -> Iterator[str]:
     if any(bond["tokens"].values()):
         yield loc(_TOKENS, **bond["tokens"])
     if labels := [each["label"] for each in catalogue["titles"] if each["held"]]:
-        yield loc(_TITLES, labels=loc(_COMMA).join(labels))
+        yield loc(_TITLES, labels=loc(COMMA).join(labels))
     yield ""
     yield from map(one_line, bond["memory"] or [loc(_NO_MOMENTS)])
 

@@ -3,9 +3,11 @@
 from argparse import Namespace
 
 from config.language import Phrase
-from kind.cli.checks import run_checks
+from kind.cli import terms
+from kind.cli.checks.run import run_checks
+from kind.cli.language import home_language, pick
 from kind.cli.parser import Parser
-from kind.cli.terminal import report, table
+from kind.cli.terminal import report, table, term
 from kind.client import KinError
 from kind.home import Home
 
@@ -24,7 +26,20 @@ def configure(parser: Parser) -> None:
 def run(options: Namespace) -> None:
     checks = list(run_checks(Home(options.home)))
     failed = dict.fromkeys(check.name for check in checks if check.verdict == "fail")
-    result = {"ok": not failed, "checks": [check._asdict() for check in checks]}
-    report(options, result, *table((check.verdict, check.name, check.detail) for check in checks))
+    result = {
+        "ok": not failed,
+        "checks": [each._asdict() | {"detail": each.detail.en} for each in checks],
+    }
+    language = home_language(options.home)
+    rows = [
+        (
+            term(terms.VERDICTS, verdict, language),
+            term(terms.CHECKS, name, language),
+            pick(detail, language),
+        )
+        for name, verdict, detail in checks
+    ]
+    report(options, result, *table(rows))
     if failed:
-        raise KinError(f"failed checks: {', '.join(failed)}")
+        names = "、".join(term(terms.CHECKS, name, "zh") for name in failed)
+        raise KinError(f"failed checks: {', '.join(failed)}", zh=f"这些检查没有通过：{names}")

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
@@ -64,7 +65,7 @@ def _render_list(result: Json, loc: Localizer) -> list[str]:
 def _render(exploration: Json, loc: Localizer) -> Iterator[str]:
     yield from table([_row(exploration, loc)])
     yield f"  {one_line(exploration['reason'], _MAX_CHARS)}"
-    yield f"  {exploration['executor']} · {exploration['workdir']}"
+    yield f"  {loc.term(terms.EXECUTORS, exploration['executor'])} · {exploration['workdir']}"
     for finding in exploration["findings"]:
         yield f"- {one_line(finding['text'], _MAX_CHARS)}{loc(_SAID) if finding['shared'] else ''}"
         for source in finding["sources"]:

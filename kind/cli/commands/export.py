@@ -6,9 +6,12 @@ from pathlib import Path
 
 from config.language import Phrase
 from kind.cli.archive import check_target, move_out
+from kind.cli.language import home_language
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, say
 from kind.client import Client
+
+_DONE = Phrase("已导出到 {path}。", "Exported to {path}.")
 
 
 def configure(parser: Parser) -> None:
@@ -39,4 +42,4 @@ def run(options: Namespace) -> None:
                 sys.stdout.buffer.writelines(export)
         return
     move_out(written, target)
-    report(options, {"path": str(target)}, f"Exported to {target}.")
+    report(options, {"path": str(target)}, _DONE.say(home_language(options.home), path=target))

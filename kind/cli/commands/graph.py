@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
@@ -112,7 +113,11 @@ def _edited(edit: Json, loc: Localizer) -> list[str]:
 def _edits(result: Json, loc: Localizer) -> Iterator[str]:
     for edit in result["edits"]:
         undone = f"  {loc(_UNDONE)}" if edit["undone"] else ""
-        yield f"{edit['id']}  {loc.time(edit['at'])}  {edit['action']}  {edit['judge']}{undone}"
+        action, judge = (
+            loc.term(terms.ACTIONS, edit["action"]),
+            loc.term(terms.JUDGES, edit["judge"]),
+        )
+        yield f"{edit['id']}  {loc.time(edit['at'])}  {action}  {judge}{undone}"
         yield from (f"    ✗ {refusal}" for refusal in edit["refused"])
     if not result["edits"]:
         yield loc(_NONE)
@@ -121,11 +126,14 @@ def _edits(result: Json, loc: Localizer) -> Iterator[str]:
 def _neighbourhood(result: Json, loc: Localizer) -> Iterator[str]:
     names = {node["id"]: one_line(node["name"]) for node in result["nodes"]}
     yield from table(
-        (each["id"], each["kind"], each["name"], each["note"]) for each in result["nodes"]
+        (each["id"], loc.term(terms.GRAPH, each["kind"]), each["name"], each["note"])
+        for each in result["nodes"]
     )
     for edge in result["edges"]:
         line = "╌╌" if edge["kind"] == "association" else "──"
-        arrow = f"{line} {one_line(edge['label']) or edge['relation']} {line}▶"
+        arrow = (
+            f"{line} {one_line(edge['label']) or loc.term(terms.GRAPH, edge['relation'])} {line}▶"
+        )
         yield f"{edge['id']}  {names[edge['from_id']]} {arrow} {names[edge['to_id']]}"
     if result["truncated"] or not names:
         yield loc(_MORE if names else _NONE)

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
@@ -11,6 +12,8 @@ from kind.client import Invalid
 _EXCERPT = 60
 _UNTIL = "paused until "
 
+_NAME = Phrase("{meaning}（{code}）", "{code}")
+_PAUSED = Phrase("暂停到 {at}", "paused until {at}")
 _IN_FILE = Phrase("（kin.toml 里是 {value}）", " (kin.toml has {value})")
 _UNDONE = Phrase("已撤销：{name} = {value}", "Undone: {name} = {value}")
 
@@ -55,15 +58,20 @@ def run(options: Namespace) -> None:
 
 def _render(listed: Json, loc: Localizer) -> Iterator[str]:
     yield from table(
-        (each["name"], _value(each, loc), _origin(each, loc)) for each in listed["habits"]
+        (_name(each, loc), _value(each, loc), _origin(each, loc)) for each in listed["habits"]
     )
+
+
+def _name(habit: Json, loc: Localizer) -> str:
+    """Keeps the code in sight, since `kin habits set` takes it."""
+    return loc(_NAME, code=habit["name"], meaning=loc.term(terms.HABITS, habit["name"]))
 
 
 def _value(habit: Json, loc: Localizer) -> str:
     value = habit["value"] or "-"
     if habit["name"] == "contact" and value.startswith(_UNTIL):
-        return _UNTIL + loc.time(value.removeprefix(_UNTIL))
-    return one_line(value, _EXCERPT)
+        return loc(_PAUSED, at=loc.time(value.removeprefix(_UNTIL)))
+    return one_line(loc.term(terms.HABIT_VALUES, value), _EXCERPT)
 
 
 def _origin(habit: Json, loc: Localizer) -> str:
@@ -76,9 +84,9 @@ def _origin(habit: Json, loc: Localizer) -> str:
     return f"{loc.time(change['at'])} {one_line(change['reason'], _EXCERPT)}{in_file}"
 
 
-def _set(habit: Json, _: Localizer) -> list[str]:
-    return [f"{habit['name']} = {habit['value']}"]
+def _set(habit: Json, loc: Localizer) -> list[str]:
+    return [f"{_name(habit, loc)} = {loc.term(terms.HABIT_VALUES, habit['value'])}"]
 
 
 def _undone(habit: Json, loc: Localizer) -> list[str]:
-    return [loc(_UNDONE, name=habit["name"], value=_value(habit, loc))]
+    return [loc(_UNDONE, name=_name(habit, loc), value=_value(habit, loc))]

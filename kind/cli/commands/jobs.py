@@ -3,8 +3,22 @@
 from argparse import Namespace
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show, table
+from kind.cli.terms import job_name, part_name
+
+_NONE = Phrase("没有未完成的后台工作。", "No jobs.")
+_RETRIED = Phrase("已重试 {retried} 项。", "Retried: {retried}")
+_HEADINGS = (
+    Phrase("编号", "id"),
+    Phrase("环节", "actor"),
+    Phrase("工作", "kind"),
+    Phrase("状态", "state"),
+    Phrase("试过几次", "attempts"),
+    Phrase("时间", "due"),
+    Phrase("原因", "error"),
+)
 
 
 def configure(parser: Parser) -> None:
@@ -29,15 +43,22 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> None:
     if options.action == "retry":
-        show(options, "jobs.retry", lambda done, _: [f"Retried: {done['retried']}"], id=options.id)
+        show(options, "jobs.retry", lambda done, loc: [loc(_RETRIED, **done)], id=options.id)
     else:
         show(options, "jobs.list", _render, state=options.state, limit=options.limit)
 
 
 def _render(result: Json, loc: Localizer) -> list[str]:
-    columns = ("id", "actor", "kind", "state", "attempts")
     rows = [
-        (*map(job.get, columns), loc.time(job["due_at"]), job["error"] or "")
+        (
+            job["id"],
+            part_name(job["actor"], loc.language),
+            job_name(job["kind"], loc.language),
+            loc.term(terms.JOB_STATES, job["state"]),
+            job["attempts"],
+            loc.time(job["due_at"]),
+            loc.worded(job, "error") or "",
+        )
         for job in result["jobs"]
     ]
-    return list(table([(*columns, "due", "error"), *rows])) if rows else ["No jobs."]
+    return list(table([tuple(map(loc, _HEADINGS)), *rows])) if rows else [loc(_NONE)]

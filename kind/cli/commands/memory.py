@@ -4,10 +4,17 @@ from argparse import Namespace
 
 from config.language import Phrase
 from kind import memory_files
+from kind.cli.language import home_language
 from kind.cli.parser import Parser
 from kind.cli.terminal import report, warn
 from kind.client import Client, Invalid, NotRunning
 from kind.home import Home
+
+_TOO_LONG = Phrase(
+    "kin: 模型只会读到前 {size:,} 个字节", "kin: a prompt gets only the first {size:,} bytes"
+)
+_ADDED = Phrase("已写进 {path}。", "It is in {path}.")
+_BLANK = Phrase("{path} 还是空的。", "{path} is blank.")
 
 
 def configure(parser: Parser) -> None:
@@ -31,10 +38,11 @@ def run(options: Namespace) -> None:
         return
     if addition:
         _add(home, addition)
-    text = memory_files.read_whole(home.memory)
+    text, language = memory_files.read_whole(home.memory), home_language(home.path)
     if len(text.encode()) > memory_files.PROMPT_BYTES:
-        warn(f"kin: a prompt gets only the first {memory_files.PROMPT_BYTES:,} bytes")
-    line = f"It is in {home.memory}." if addition else text.rstrip() or f"{home.memory} is blank."
+        warn(_TOO_LONG.say(language, size=memory_files.PROMPT_BYTES))
+    blank = _BLANK.say(language, path=home.memory)
+    line = _ADDED.say(language, path=home.memory) if addition else text.rstrip() or blank
     report(options, {"path": str(home.memory), "text": text}, line)
 
 

@@ -8,13 +8,13 @@ from config.language import Language, Phrase
 from config.models import DEEPSEEK_MODEL, DEEPSEEK_URL, Endpoint, ModelChoice, ModelRole
 from config.providers import PROVIDERS, provider_at
 from kind import settings_file
-from kind.cli import model_questions
+from kind.cli import model_questions, terms
 from kind.cli.endpoints import endpoint_of, endpoints_of
 from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.language import machine_language
 from kind.cli.models import disclosures
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, report, say
+from kind.cli.terminal import Json, padded, report, say, term
 from kind.client import Client, NotRunning
 from kind.errors import Invalid, KinError
 from kind.home import Home
@@ -166,7 +166,9 @@ class _Setup:
         for finding in try_model(endpoint):
             detail = finding.describe(endpoint, self.language)
             checks.append(finding._asdict() | {"detail": detail})
-            self._progress(f"{finding.verdict:4}  {finding.step:7}  {detail}")
+            verdict = term(terms.VERDICTS, finding.verdict, self.language)
+            step = term(terms.TRIAL_STEPS, finding.step, self.language)
+            self._progress(f"{padded(verdict, 4)}  {padded(step, 7)}  {detail}")
         return {
             "ok": checks[-1]["verdict"] != "fail",
             "role": self._role,
@@ -222,8 +224,10 @@ class _Setup:
             names = self.listed(server)
         except KinError as error:
             if not self._asks:
-                raise Invalid(_WHICH_MODEL.say(self.language, names=error)) from None
-            say(str(error))
+                raise Invalid(
+                    _WHICH_MODEL.say(self.language, names=error.say(self.language))
+                ) from None
+            say(error.say(self.language))
             names = []
         only = names[0] if len(names) == 1 else None
         if self._asks:

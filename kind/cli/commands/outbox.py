@@ -4,9 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show
 
+_COLUMNS = {"kind": terms.MESSAGE_KINDS, "channel": terms.CHANNELS, "state": terms.DELIVERY}
 _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
 
@@ -23,7 +25,10 @@ def _render(outbox: Json, loc: Localizer) -> Iterator[str]:
         yield loc(_NOTHING)
     for message in outbox["messages"]:
         at = loc.time(message["sent_at"] or message["created_at"])
-        yield "  ".join([at, *(message[key] for key in ("id", "kind", "channel", "state"))])
+        codes = (loc.term(words, message[key]) for key, words in _COLUMNS.items())
+        yield "  ".join([at, message["id"], *codes])
         for bubble in message["bubbles"]:
-            state = ": ".join(filter(None, (bubble["state"], bubble["note"])))
+            state = ": ".join(
+                filter(None, (loc.term(terms.DELIVERY, bubble["state"]), bubble["note"]))
+            )
             yield f"  [{one_line(state)}] {one_line(bubble['text'])}"

@@ -6,7 +6,10 @@ from config.language import Phrase
 from kind.cli.parser import Parser
 from kind.cli.terminal import show
 
-_BEGUN = "The search index is being rebuilt. `kin status` says so until it is done."
+_BEGUN = Phrase(
+    "正在重建搜索索引。完成之前，`kin status` 会一直提示。",
+    "The search index is being rebuilt. `kin status` says so until it is done.",
+)
 
 
 def configure(parser: Parser) -> None:
@@ -24,4 +27,4 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    show(options, "index.rebuild", lambda *_: [_BEGUN], vectors=options.vectors)
+    show(options, "index.rebuild", lambda _, loc: [loc(_BEGUN)], vectors=options.vectors)

@@ -5,17 +5,61 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from config.language import Phrase
+from config.language import Language, Phrase
 from config.models import DEEPSEEK_KEY, DEEPSEEK_URL, saved_key, secret
 from kind.channels import credentials
 from kind.cli import launch, unit
 from kind.cli.first_run import settings_of, write_default_config
+from kind.cli.language import home_language
 from kind.cli.parser import Parser
 from kind.cli.terminal import confirm, say
 from kind.errors import KinError
 from kind.home import Home
 
 _PROXIES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY")
+
+_WROTE = Phrase("已写入 {unit}。", "Wrote {unit}.")
+_TOOK_OVER = Phrase(
+    "已停下原先在 systemd 之外运行的 Kin。", "Stopped the daemon that was running outside systemd."
+)
+_NO_UNIT = Phrase("还没有安装服务。", "No unit is installed.")
+_STOPPED = Phrase("Kin 已停止", "Kin has stopped")
+_NOT_STOPPED = Phrase(
+    "systemd 没有回应，所以没有停下任何东西", "systemd did not answer, so it stopped nothing"
+)
+_REMOVED = Phrase(
+    "已移除 {unit}。{stopped}。{home} 里的一切都还在，包括保存的密钥。",
+    "Removed {unit}. {stopped}. All in {home} stays, saved keys too.",
+)
+_SAVE_KEY = Phrase("把 {name} 存进 {file}，给服务用吗？", "Save {name} in {file}, for the service?")
+_KEY_SAVED = Phrase(
+    "已把 {name} 存进 {file}，只有你能读。", "Saved {name} in {file}, which only you can read."
+)
+_KEY_READ = Phrase("服务会从 {file} 读取 {name}。", "The service reads {name} from {file}.")
+_NO_MODEL_KEY = Phrase(
+    "服务没有 {name}。要给它配置模型，请运行 `kin model`。",
+    "The service has no {name}. To give it a model, run `kin model`.",
+)
+_NO_KEY = Phrase(
+    "服务没有 {name}，所以用不了需要这个密钥的功能。"
+    "要交给它，请设置这个环境变量，再运行 `kin service install --keep-keys`。",
+    "The service has no {name}, so it cannot use what that key is for. To give it one, set "
+    "the variable and run `kin service install --keep-keys`.",
+)
+_RUNNING = Phrase(
+    "Kin 现在由 systemd 运行，你登录时会自动启动。查看日志：`{journal}`。",
+    "Kin now runs under systemd, and starts when you log in. Its log: `{journal}`.",
+)
+_LINGER = Phrase(
+    "想让它开机就启动、注销后也不停，请运行一次 `loginctl enable-linger`。",
+    "To have it start at boot and outlast your logout, run `loginctl enable-linger` once.",
+)
+_NO_PROXY = Phrase(
+    "服务看不到这个终端里的 {names}。如果 Kin 需要代理，"
+    "请运行 `systemctl --user edit kin`，在 [Service] 下面用 Environment= 加上。",
+    "The service does not see this shell's {names}. If Kin needs a proxy, "
+    "add it as Environment= under [Service] with `systemctl --user edit kin`.",
+)
 
 
 def configure(parser: Parser) -> None:
@@ -44,23 +88,24 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Namespace) -> None:
-    home = Home(options.home)
+    home, language = Home(options.home), home_language(options.home)
     if options.action == "print":
         say(unit.text(home, _key_names(home)).rstrip())
     elif options.action == "install":
-        _install(home, options.keep_keys)
+        _install(home, options.keep_keys, language)
     else:
-        _uninstall(home)
+        _uninstall(home, language)
 
 
-def _install(home: Home, keep_keys: bool) -> None:
+def _install(home: Home, keep_keys: bool, language: Language) -> None:
     if cause := unit.why_no_manager():
         raise KinError(
             f"no systemd answers for this user, so nothing was changed ({cause}). Where there is "
             "one, log in as this user directly, without su or sudo. Elsewhere `kin chat` leaves "
             "Kin running until the next restart, and any supervisor, such as launchd or Docker, "
             "can run `kin-daemon --home DIR`",
-            zh=f"这个用户没有可用的 systemd，所以什么都没改（{cause}）。如果机器上有 systemd，"
+            zh=f"这个用户没有可用的 systemd，所以什么都没改（{cause.say('zh')}）。"
+            "如果机器上有 systemd，"
             "请直接以这个用户登录，不要用 su 或 sudo。如果没有，"
             "`kin chat` 会让 Kin 一直运行到下次重启；也可以让 launchd、"
             "Docker 之类的工具运行 `kin-daemon --home 目录`",
@@ -71,24 +116,24 @@ def _install(home: Home, keep_keys: bool) -> None:
     if not home.settings.exists():
         say(*write_default_config(home))
     for name in names:
-        say(_offer_to_save_key(name, home, keep_keys))
+        say(_offer_to_save_key(name, home, keep_keys, language))
     unit.path().parent.mkdir(parents=True, exist_ok=True)
     unit.path().write_text(text, encoding="utf-8")
-    say(f"Wrote {unit.path()}.")
+    say(_WROTE.say(language, unit=unit.path()))
     unit.systemctl("daemon-reload")
     unit.systemctl("enable", unit.NAME)
     unit.systemctl("stop", unit.NAME)  # an earlier install may be running
     if launch.is_running(home):
         launch.stop(home)
-        say("Stopped the daemon that was running outside systemd.")
+        say(_TOOK_OVER.say(language))
     unit.start()
-    say(*_advice())
+    say(*_advice(language))
 
 
-def _uninstall(home: Home) -> None:
+def _uninstall(home: Home, language: Language) -> None:
     _refuse_another_unit(home)
     if not unit.path().exists():
-        say("No unit is installed.")
+        say(_NO_UNIT.say(language))
         return
     managed = not unit.why_no_manager()
     if managed:
@@ -96,8 +141,8 @@ def _uninstall(home: Home) -> None:
     unit.path().unlink()
     if managed:
         unit.systemctl("daemon-reload")
-    stopped = "Kin has stopped" if managed else "systemd did not answer, so it stopped nothing"
-    say(f"Removed {unit.path()}. {stopped}. All in {home.path} stays, saved keys too.")
+    stopped = (_STOPPED if managed else _NOT_STOPPED).say(language)
+    say(_REMOVED.say(language, unit=unit.path(), stopped=stopped, home=home.path))
 
 
 def _refuse_another_unit(home: Home) -> None:
@@ -127,30 +172,22 @@ def _key_names(home: Home) -> list[str]:
     return sorted(filter(None, names))
 
 
-def _offer_to_save_key(name: str, home: Home, agreed: bool) -> str:
+def _offer_to_save_key(name: str, home: Home, agreed: bool, language: Language) -> str:
     """Offers to save a key for the service, which cannot see the shell's variables."""
     file, saved, given = home.credentials / name, credentials.find(name, home, {}), None
     if key := secret(name, os.environ):
         given = key.get_secret_value()
-    question = f"Save {name} in {file}, for the service?"
+    question = _SAVE_KEY.say(language, name=name, file=file)
     if given and given != saved and (agreed or (sys.stdin.isatty() and confirm(question))):
         credentials.save(name, given, home)
-        return f"Saved {name} in {file}, which only you can read."
+        return _KEY_SAVED.say(language, name=name, file=file)
     if saved:
-        return f"The service reads {name} from {file}."
-    if name == DEEPSEEK_KEY:
-        return f"The service has no {name}. To give it a model, run `kin model`."
-    return (
-        f"The service has no {name}, so it cannot use what that key is for. To give it one, set "
-        "the variable and run `kin service install --keep-keys`."
-    )
+        return _KEY_READ.say(language, name=name, file=file)
+    return (_NO_MODEL_KEY if name == DEEPSEEK_KEY else _NO_KEY).say(language, name=name)
 
 
-def _advice() -> Iterator[str]:
-    yield f"Kin now runs under systemd, and starts when you log in. Its log: `{unit.JOURNAL}`."
-    yield "To have it start at boot and outlast your logout, run `loginctl enable-linger` once."
+def _advice(language: Language) -> Iterator[str]:
+    yield _RUNNING.say(language, journal=unit.JOURNAL)
+    yield _LINGER.say(language)
     if proxies := sorted(name for name in os.environ if name.upper() in _PROXIES):
-        yield (
-            f"The service does not see this shell's {', '.join(proxies)}. If Kin needs a proxy, "
-            "add it as Environment= under [Service] with `systemctl --user edit kin`."
-        )
+        yield _NO_PROXY.say(language, names=", ".join(proxies))

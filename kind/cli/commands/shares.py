@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show
 
@@ -46,5 +47,9 @@ def _render(listed: Json, loc: Localizer) -> Iterator[str]:
             caveat = "" if each["verified"] else loc(_UNVERIFIED)
             yield f"  {finding['id']}  {told}  {one_line(finding['text'], _EXCERPT)}{caveat}"
             for share in each["shares"]:
-                how = (share["mode"], one_line(share["channel"] or "-"), share["receipt"])
+                how = (
+                    loc.term(terms.SHARE_MODES, share["mode"]),
+                    one_line(loc.term(terms.CHANNELS, share["channel"] or "-")),
+                    loc.term(terms.DELIVERY, share["receipt"]),
+                )
                 yield f"    {loc.time(share['at'])}  {'  '.join(how)}"

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show, table
 
@@ -60,7 +61,7 @@ def _render(state: Json, loc: Localizer) -> Iterator[str]:
         return [
             (
                 each["id"],
-                each["state"],
+                loc.term(terms.CONCERNS_AND_DESIRES, each["state"]),
                 f"{each[weight]:.0f}",
                 loc.time(each[time]) if each[time] else "",
                 one_line(each["content"], 80),
@@ -69,6 +70,7 @@ def _render(state: Json, loc: Localizer) -> Iterator[str]:
             if each["state"] not in _ENDED
         ]
 
+    labels = {code: each["label"] for code, each in state["dimensions"].items()}
     sections: dict[Phrase, list[tuple[str, ...]]] = {
         _CONCERNS: rows(state["concerns"], "intensity", "due_at"),
         _DESIRES: rows(state["desires"], "strength", "expires_at"),
@@ -86,13 +88,19 @@ def _render(state: Json, loc: Localizer) -> Iterator[str]:
             if (old := each[f"configured_{key}"]) != each[key]
         ],
         _HISTORY: [
-            (loc.time(each["recorded_at"]), each["entry_id"], each["action"], each["reason"])
+            (
+                loc.time(each["recorded_at"]),
+                loc.term(labels, each["entry_id"]),
+                loc.term(terms.ACTIONS, each["action"]),
+                each["reason"],
+            )
             for each in state["history"]
         ],
     }
     for title, section in sections.items():
         if section:
             yield from ("", loc(title), *(f"  {line}" for line in table(section)))
-    yield from ("", loc(_RHYTHM, **state["rhythm"]))
+    rhythm = {key: loc.term(terms.RHYTHM, state["rhythm"][key]) for key in ("phase", "status")}
+    yield from ("", loc(_RHYTHM, **rhythm))
     if state["pending"]:
         yield loc(_PENDING)

@@ -4,107 +4,100 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
-from kind.cli.terminal import Json, Localizer, one_line, report, table
+from kind.cli import health, terms
+from kind.cli.terminal import COMMA, Json, Localizer, one_line, report, table
+from kind.cli.terms import part_name
 from kind.client import Client
 
-_COUNTS = ("queued", "quarantined", "restarts")
-_FAULT = Phrase("{role} 模型：{cause}。{remedy}", "the {role} model: {cause}. {remedy}")
-_PAUSED = Phrase(
-    "已暂停，再发一句话或运行 `kin resume` 就会重试。",
-    " It is paused until you write, or run `kin resume`.",
+_RUNNING = Phrase(
+    "Kin {version} 正在运行，主目录是 {home}（进程 {pid}）",
+    "Kin {version} is running in {home} (pid {pid})",
 )
-_NEXT_TRY = Phrase(
-    "下次尝试：{at}；`kin resume` 会立刻重试。", " Next try: {at}, or now with `kin resume`."
+_CHANNEL_FAULT = Phrase("{name}：{cause}", "{name}: {cause}")
+_PART, _STATE = Phrase("环节", "actor"), Phrase("状态", "state")
+_ALIVE, _DOWN = Phrase("正常", "alive"), Phrase("停了", "DOWN")
+_COUNTS = {
+    "queued": Phrase("排队", "queued"),
+    "quarantined": Phrase("搁置", "quarantined"),
+    "restarts": Phrase("重启", "restarts"),
+}
+_TIME, _SIMULATED = Phrase("时间", "time"), Phrase("（模拟的）", " (simulated)")
+_MESSAGES = Phrase("消息", "messages")
+_MODEL, _NO_MODEL = (
+    Phrase("{name}（{provider}）", "{name} at {provider}"),
+    Phrase("没有模型", "no model"),
 )
+_BUDGET = Phrase("预算", "budget")
+_USED = Phrase(
+    "今天用了 {used_tokens:,} / {daily_tokens:,} token",
+    "{used_tokens:,} of {daily_tokens:,} tokens today",
+)
+_SPENT = Phrase("；已用完，后台的工作要等一等", "; spent, so background work waits")
+_COST = Phrase("花费", "cost")
+_ABOUT = Phrase("今天约 {usd:,.2f} 美元", "about US${usd:,.2f} today")
+_UNDER_A_CENT = Phrase("今天不到 0.01 美元", "under US$0.01 today")
+_UNPRICED = Phrase("，不含{roles}（不知道价格）", ", without {roles} (no price known)")
+_CONTACT, _NOT_PAUSED = Phrase("主动找你", "contact"), Phrase("没有暂停", "not paused")
+_PAUSED = Phrase("暂停到 {until}", "paused until {until}")
+_BACKUP = Phrase("备份", "backup")
+_WEB, _OFF = Phrase("面板", "web"), Phrase("没有开", "off")
 
 
 def run(options: Namespace) -> None:
     with Client(options.home) as kin:
         status, channels = kin.call("status"), kin.call("channel.list")["channels"]
-    queues = [
-        (name, "alive" if actor["alive"] else "DOWN", *map(actor.get, _COUNTS))
-        for name, actor in status["actors"].items()
+        backups = health.backups(kin, status)
+    loc = Localizer(status)
+    problems = [
+        *health.faults(status, loc),
+        *health.limitations(status, loc),
+        *(
+            loc(_CHANNEL_FAULT, name=loc.term(terms.CHANNELS, each["name"]), cause=cause)
+            for each in channels
+            if (cause := loc.worded(each, "fault"))
+        ),
     ]
     report(
         options,
         status,
-        f"Kin {status['version']} is running in {kin.home.path} (pid {status['pid']})",
-        *(f"! {one_line(fault)}" for fault in (*faults(status), *limitations(status))),
-        *(one_line(f"! {each['name']}: {each['fault']}") for each in channels if each["fault"]),
+        loc(_RUNNING, version=status["version"], home=kin.home.path, pid=status["pid"]),
+        *(f"! {one_line(each)}" for each in problems),
         "",
-        *table(_facts(status, Localizer(status))),
+        *table(_facts(status, backups, loc)),
         "",
-        *table([("actor", "state", *_COUNTS), *queues]),
+        *table(_queues(status, loc)),
     )
 
 
-def faults(status: Json) -> Iterator[str]:
-    yield from status["store_faults"]
-    if status["settings_error"]:
-        yield f"{status['settings_error']} (the last good settings stand)"
-    if status["web_error"]:
-        yield f"web: {status['web_error']}"
-    if status["damaged"]:
-        yield f"damaged rows were left out: {', '.join(status['damaged'])}"
-    limited = _limited(status)
-    failing = {role: model for role, model in status["models"].items() if role not in limited}
-    yield from _model_faults(failing, Localizer(status))
-    for name, actor in status["actors"].items():
-        if not actor["alive"]:
-            yield f"the {name} is down"
-        if actor["quarantined"]:
-            yield f"the {name} has quarantined jobs ({actor['quarantined']}); see `kin jobs`"
-
-
-def limitations(status: Json) -> Iterator[str]:
-    """What the models lack, although they answer."""
-    return _model_faults(_limited(status), Localizer(status))
-
-
-def _limited(status: Json) -> Json:
-    return {
-        role: model
-        for role, model in status["models"].items()
-        if model and not model["paused"] and model.get("fault") and not model["fault"]["failing"]
-    }
-
-
-def _model_faults(models: Json, loc: Localizer) -> Iterator[str]:
-    for role, model in models.items():
-        fault = model and model.get("fault")  # a daemon from before an upgrade gives none
-        if fault:
-            if model["paused"]:
-                outlook = loc(_PAUSED)
-            elif fault["next_try_at"]:
-                outlook = loc(_NEXT_TRY, at=loc.time(fault["next_try_at"]))
-            else:
-                outlook = ""
-            yield loc(_FAULT, role=role, cause=fault["cause"], remedy=fault["remedy"]) + outlook
-        elif model and model["paused"]:
-            yield f"the {role} model is paused: {model['paused']}; `kin resume` tries it again"
-
-
-def _facts(status: Json, loc: Localizer) -> Iterator[tuple[str, object]]:
-    simulated = " (simulated)" if status["simulated_clock"] else ""
-    yield "time", f"{loc.time(status['now'])} {loc.zone}{simulated}"
-    yield "messages", f"{status['sources']:,}"
+def _facts(status: Json, backups: list[Json] | None, loc: Localizer) -> Iterator[tuple[str, str]]:
+    simulated = loc(_SIMULATED) if status["simulated_clock"] else ""
+    yield loc(_TIME), f"{loc.time(status['now'])} {loc.zone}{simulated}"
+    yield loc(_MESSAGES), f"{status['sources']:,}"
     for role, model in status["models"].items():
-        yield role, f"{model['name']} at {model['provider']}" if model else "no model"
+        yield part_name(role, loc.language), loc(_MODEL, **model) if model else loc(_NO_MODEL)
     budget, pause = status["budget"], status["pause"]
-    spent = "; spent, so background work waits" if budget["spent"] else ""
-    yield "budget", f"{budget['used_tokens']:,} of {budget['daily_tokens']:,} tokens today{spent}"
-    if cost := _cost(budget):
-        yield "cost", cost
+    yield loc(_BUDGET), loc(_USED, **budget) + (loc(_SPENT) if budget["spent"] else "")
+    if cost := _cost(budget, loc):
+        yield loc(_COST), cost
     until = loc.time(pause["until"]) if pause["until"] else "`kin resume`"
-    yield "contact", f"paused until {until}" if pause["paused"] else "not paused"
-    yield "web", status["web"] or "off"
+    yield loc(_CONTACT), loc(_PAUSED if pause["paused"] else _NOT_PAUSED, until=until)
+    if backups is not None:
+        yield loc(_BACKUP), health.last_backup(backups, loc)
+    yield loc(_WEB), status["web"] or loc(_OFF)
 
 
-def _cost(budget: Json) -> str | None:
+def _cost(budget: Json, loc: Localizer) -> str | None:
     priced = budget.get("usd_by_role")  # a daemon that has run since before an upgrade has none
     if not priced:
         return None
     usd = sum(priced.values())
-    amount = "under US$0.01" if 0 < usd < 0.01 else f"about US${usd:,.2f}"
-    unpriced = ", ".join(role for role in budget["roles"] if role not in priced)
-    return f"{amount} today" + (f", without {unpriced} (no price known)" if unpriced else "")
+    amount = loc(_UNDER_A_CENT if 0 < usd < 0.01 else _ABOUT, usd=usd)
+    unpriced = [part_name(role, loc.language) for role in budget["roles"] if role not in priced]
+    return amount + (loc(_UNPRICED, roles=loc(COMMA).join(unpriced)) if unpriced else "")
+
+
+def _queues(status: Json, loc: Localizer) -> Iterator[tuple[object, ...]]:
+    yield tuple(map(loc, (_PART, _STATE, *_COUNTS.values())))
+    for name, actor in status["actors"].items():
+        state = loc(_ALIVE if actor["alive"] else _DOWN)
+        yield part_name(name, loc.language), state, *map(actor.get, _COUNTS)

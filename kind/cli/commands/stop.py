@@ -3,10 +3,13 @@
 from argparse import Namespace
 
 from config.language import Phrase
+from kind.cli.language import home_language
 from kind.cli.launch import stop
 from kind.cli.parser import Parser
 from kind.cli.terminal import say
 from kind.home import Home
+
+_STOPPED = Phrase("Kin 已停止。", "Kin has stopped.")
 
 
 def configure(parser: Parser) -> None:
@@ -18,4 +21,4 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> None:
     stop(Home(options.home))
-    say("Kin has stopped.")
+    say(_STOPPED.say(home_language(options.home)))

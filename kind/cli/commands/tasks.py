@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from uuid import uuid4
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import UNDER_REVIEW, Json, Localizer, one_line, show, table
 from kind.client import Invalid
@@ -78,8 +79,8 @@ def _render(task: Json, loc: Localizer) -> Iterator[str]:
             "",
             loc.time(step["at"]),
             f"v{step['version']}",
-            step["kind"],
-            step["status"] or "",
+            loc.term(terms.TASK_STEPS, step["kind"]),
+            loc.term(terms.TASK_STEPS, step["status"] or ""),
             step["name"],
             one_line(step["text"], 80),
         )

@@ -4,17 +4,36 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, show, table
 
 _OBSTACLES = {
-    "switched_off": 'memory.tiers is "off" in kin.toml',
-    "undone": "they were undone; `kin tiers restart` begins a new trial",
-    "consent": 'they need your consent: memory.tiers = "on" in kin.toml',
-    "days": "fewer than seven days have been observed",
-    "queries": "fewer than five queries have been replayed",
-    "losses": "the replay lost memories that were really used",
+    "switched_off": Phrase(
+        'kin.toml 里的 memory.tiers 是 "off"', 'memory.tiers is "off" in kin.toml'
+    ),
+    "undone": Phrase(
+        "已经撤销了；`kin tiers restart` 可以重新试行",
+        "they were undone; `kin tiers restart` begins a new trial",
+    ),
+    "consent": Phrase(
+        '需要你同意：在 kin.toml 里写上 memory.tiers = "on"',
+        'they need your consent: memory.tiers = "on" in kin.toml',
+    ),
+    "days": Phrase("观察还不满七天", "fewer than seven days have been observed"),
+    "queries": Phrase("回放过的查询还不到五次", "fewer than five queries have been replayed"),
+    "losses": Phrase(
+        "回放时漏掉了真正用到过的记忆", "the replay lost memories that were really used"
+    ),
 }
+_ACTIVE = Phrase("冷热分层已生效。", "Tiers are active.")
+_INACTIVE = Phrase("冷热分层还没有生效，因为：", "Tiers change nothing, because:")
+_OBSERVED = Phrase("已观察的天数", "observed days")
+_REPLAY = Phrase("回放", "replay")
+_REPLAYED = Phrase(
+    "{at}：{queries} 次查询，漏掉 {losses} 条", "{at}: {queries} queries, {losses} lost"
+)
+_TIER = Phrase("{id} 在{tier}层", "{id} is {tier}")
 
 
 def configure(parser: Parser) -> None:
@@ -38,16 +57,23 @@ def run(options: Namespace) -> None:
 
 
 def _render(tiers: Json, loc: Localizer) -> Iterator[str]:
-    yield "Tiers are active." if tiers["active"] else "Tiers change nothing, because:"
-    yield from (f"- {_OBSTACLES[each]}" for each in tiers["obstacles"])
-    rows = [(tier, f"{count:,}") for tier, count in tiers["counts"].items()]
-    rows.append(("observed days", tiers["observed_days"]))
+    yield loc(_ACTIVE if tiers["active"] else _INACTIVE)
+    yield from (f"- {loc(_OBSTACLES[each])}" for each in tiers["obstacles"])
+    rows = [(loc.term(terms.TIERS, tier), f"{count:,}") for tier, count in tiers["counts"].items()]
+    rows.append((loc(_OBSERVED), tiers["observed_days"]))
     if replay := tiers["replay"]:
-        outcome = f"{replay['queries']} queries, {replay['losses']} lost"
-        rows.append(("replay", f"{loc.time(replay['at'])}: {outcome}"))
+        rows.append((loc(_REPLAY), loc(_REPLAYED, **replay | {"at": loc.time(replay["at"])})))
     yield from ("", *table(rows))
     if memory := tiers["memory"]:
-        yield from ("", f"{memory['source_id']} is {memory['tier']}")
+        yield from (
+            "",
+            loc(_TIER, id=memory["source_id"], tier=loc.term(terms.TIERS, memory["tier"])),
+        )
         yield from table(
-            (loc.time(use["at"]), use["kind"], use["evidence_id"] or "") for use in memory["uses"]
+            (
+                loc.time(use["at"]),
+                loc.term(terms.MEMORY_USES, use["kind"]),
+                use["evidence_id"] or "",
+            )
+            for use in memory["uses"]
         )

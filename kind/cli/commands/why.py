@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from config.language import Phrase
+from kind.cli import terms
 from kind.cli.digest import label, movement
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show
@@ -131,14 +132,16 @@ def _action(step: Json, known: Json, loc: Localizer) -> str:
         return " · ".join(loc(_REBASED[k], value=changed[k]) for k in _REBASED if k in changed)
     if step["ledger"] == "dimension" and step["action"] != "forget" and "start" in known:
         return movement(known) if "before" in known else f"→ {known['start']:.0f}"
-    return _translate(_ACTIONS, step["action"], loc, step["action"])
+    return _translate(_ACTIONS, step["action"], loc, loc.term(terms.ACTIONS, step["action"]))
 
 
 def _step(step: Json, what: str, loc: Localizer) -> str:
     # These two actions only repeat the reason of the previous event.
     own = step["reason"] and step["action"] not in ("rebase", "forget")
     reason = f" · {one_line(step['reason'])}" if own else ""
-    return f"{loc.time(step['recorded_at'])} {what}{reason} [{step['judge']}]"
+    return (
+        f"{loc.time(step['recorded_at'])} {what}{reason} [{loc.term(terms.JUDGES, step['judge'])}]"
+    )
 
 
 def _translate(words: dict[str, Phrase], key: str, loc: Localizer, default: str) -> str:

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from config.language import Phrase
 from kind import work_files
+from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
@@ -87,7 +88,11 @@ def _render(work: Json, loc: Localizer) -> Iterator[str]:
         if each["id"] != work["id"]
     ]
     sent = [
-        ("", loc(_STATES[each["state"]]), f"{each['channel']}  {loc.time(each['at'])}")
+        (
+            "",
+            loc(_STATES[each["state"]]),
+            f"{loc.term(terms.CHANNELS, each['channel'])}  {loc.time(each['at'])}",
+        )
         for each in work["deliveries"]
     ]
     yield from table([*facts, *others, *sent])
