@@ -55,7 +55,8 @@ class Parser(argparse.ArgumentParser):
         return pick(text, self.language) if isinstance(text, Phrase) else text
 
     def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
-        return super().add_argument(*names, **settings | {"help": self.said(settings.get("help"))})
+        settings["help"] = self.said(settings.get("help"))
+        return super().add_argument(*names, **settings)
 
     def add_action(self, *choices: str, help: Phrase | None = None) -> None:
         self.add_argument("action", nargs="?", choices=choices, default=choices[0], help=help)

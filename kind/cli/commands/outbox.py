@@ -29,6 +29,8 @@ def _render(outbox: Json, loc: Localizer) -> Iterator[str]:
         yield "  ".join([at, message["id"], *codes])
         for bubble in message["bubbles"]:
             state = ": ".join(
-                filter(None, (loc.term(terms.DELIVERY, bubble["state"]), bubble["note"]))
+                filter(
+                    None, (loc.term(terms.DELIVERY, bubble["state"]), loc.worded(bubble, "note"))
+                )
             )
             yield f"  [{one_line(state)}] {one_line(bubble['text'])}"

@@ -101,7 +101,7 @@ def test_searching_is_reported_as_the_daemon_has_it(cli, daemon):
     daemon()
     verdict, detail = search_check(cli("doctor", "--json"))
     assert (verdict, "kin habits set web_search on" in detail) == ("note", True)
-    assert cli("habits", "set", "web_search", "on").out == "web_search = on\n"
+    assert cli("habits", "set", "web_search", "on").out == "上网搜索（web_search） = 开\n"
     verdict, detail = search_check(cli("doctor", "--json"))
     assert (verdict, "DuckDuckGo" in detail) == ("ok", True)
 

@@ -78,7 +78,7 @@ def test_memory_is_added_to_with_or_without_a_daemon(cli, daemon):
 
 
 def test_tiers_say_why_they_do_not_act(cli, daemon):
-    source_id = daemon().hear("hello")
+    source_id = daemon('language = "en"').hear("hello")
     shown = cli("tiers", "--source", source_id).out
     assert "need your consent" in shown
     assert f"{source_id} is hot" in shown

@@ -29,10 +29,10 @@ def test_facts_events_and_the_graph_are_shown_and_corrected(daemon, model, cli):
     assert "as_of" in cli("facts", "--as-of", "May").err
     [event] = json.loads(cli("events", "--json").out)["events"]
     assert "去年和 Mia" in cli("events", "--read", event["id"]).out
-    assert "Mia ── took_part ──▶ 巴黎之行" in cli("graph", "mia").out
+    assert "Mia ── 参与了 ──▶ 巴黎之行" in cli("graph", "mia").out
     number = cli("graph", "--retract", event["id"]).out.split()[-1]
     assert "巴黎之行" not in cli("events").out
     assert cli("graph", "--undo", number).status == 0
     assert "巴黎之行" in cli("events").out
-    assert "retract" in cli("graph", "--edits").out
-    assert "--split needs --messages and --name" in cli("graph", "--split", event["id"]).err
+    assert "收回" in cli("graph", "--edits").out
+    assert "--split 要配合 --messages 和 --name" in cli("graph", "--split", event["id"]).err

@@ -41,7 +41,7 @@ def user(cli, tmp_path):
 
 
 def test_install_takes_over_from_a_running_daemon_and_uninstall_leaves_the_home(user, daemon):
-    kin = daemon()
+    kin = daemon('language = "en"')
     status, out, _ = user("service", "install", https_proxy="http://me:secret@127.0.0.1:1")
 
     assert status == 0

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.fakes.server import Response
 
+ENGLISH = 'language = "en"\n'
 DEAR = "price = { input = 1000, output = 3000 }\n"
 
 
@@ -16,14 +17,14 @@ DEAR = "price = { input = 1000, output = 3000 }\n"
     ],
 )
 def test_the_days_cost_is_shown(cli, daemon, model, price, usd, shown):
-    kin = daemon(model.settings + price)
+    kin = daemon(ENGLISH + model.settings + price)
     kin.chat("早")
     assert kin.call("status")["budget"]["usd"] == pytest.approx(usd)
     assert f"{shown}\n" in cli("status").out
 
 
 def test_an_unknown_price_shows_no_money(cli, daemon, model):
-    kin = daemon(model.settings)
+    kin = daemon(ENGLISH + model.settings)
     kin.chat("早")
     budget = kin.call("status")["budget"]
     assert (budget["used_tokens"], budget["usd"], budget["usd_by_role"]) == (100, None, {})
@@ -31,7 +32,7 @@ def test_an_unknown_price_shows_no_money(cli, daemon, model):
 
 
 def test_a_part_of_the_cost_is_not_passed_off_as_the_whole(cli, daemon, model):
-    kin = daemon(f"{model.settings}[model.roles.reply]\n{DEAR}")
+    kin = daemon(f"{ENGLISH}{model.settings}[model.roles.reply]\n{DEAR}")
     kin.chat("早")
     kin.skip(hours=1)
     assert kin.call("status")["budget"]["usd"] is None
