@@ -70,5 +70,5 @@ def test_a_topic_survives_compaction_a_restart_and_a_change_of_channel(rig, daem
 
     environ = clean_environ(KIN_HOME=str(kin.home.path))
     printed = subprocess.check_output([BIN / "kin", "segments"], env=environ, text=True)
-    assert "messages, taken in" in printed
+    assert "条消息，已用上" in printed
     assert PLAN in printed

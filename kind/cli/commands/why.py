@@ -138,7 +138,7 @@ def _action(step: Json, known: Json, loc: Localizer) -> str:
 def _step(step: Json, what: str, loc: Localizer) -> str:
     # These two actions only repeat the reason of the previous event.
     own = step["reason"] and step["action"] not in ("rebase", "forget")
-    reason = f" · {one_line(step['reason'])}" if own else ""
+    reason = f" · {one_line(loc.worded(step, 'reason'))}" if own else ""
     return (
         f"{loc.time(step['recorded_at'])} {what}{reason} [{loc.term(terms.JUDGES, step['judge'])}]"
     )
