@@ -9,6 +9,7 @@ import signal
 import sys
 from contextlib import AbstractContextManager, ExitStack
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import filelock
@@ -19,9 +20,12 @@ from actors.runtime.world import World
 from actors.server.rpc import SocketServer
 from actors.services.backup import archive, recovery
 from config import files
+from config.language import Language, Phrase
 from kind import __version__, disk
+from kind.cli.language import home_language
+from kind.cli.parser import home_argument
 from kind.clock import Clock, SimulatedClock
-from kind.errors import KinError
+from kind.errors import KinError, strerror_zh
 from kind.home import Home
 from kind.records import Time, describe
 from store import Store
@@ -30,22 +34,20 @@ from store.db import faults, requirements
 log = logging.getLogger("kin")
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+_HELP = {
+    "description": Phrase("在前台运行 Kin。", "Runs Kin in the foreground."),
+    "home": Phrase("默认：KIN_HOME，或你的数据文件夹", "default: KIN_HOME, or your data folder"),
+    "clock": Phrase(
+        "从这个时间开始，只随 clock.advance 走动",
+        "start at this time, and move only on clock.advance",
+    ),
+    "restore": Phrase("恢复一份备份，然后退出", "put a backup in place, and exit"),
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="kin-daemon", description="Runs Kin in the foreground.")
-    parser.add_argument("--home", metavar="DIR", help="default: KIN_HOME, or your data folder")
-    parser.add_argument(
-        "--simulated-clock",
-        metavar="ISO_TIME",
-        type=_time,
-        help="start at this time, and move only on clock.advance",
-    )
-    parser.add_argument(
-        "--restore", metavar="FILE", type=Path, help="put a backup in place, and exit"
-    )
-    parser.add_argument("--version", action="version", version=__version__)
-    options = parser.parse_args()
+    language = home_language(home_argument(sys.argv[1:]))
+    options = _parser(language).parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     # The first three log addresses, which may hold secrets or a search's words.
     for chatty in ("ddgs", "httpx", "primp", "watchfiles"):
@@ -64,8 +66,23 @@ def main() -> None:
                 restore(options.restore, home, clock)
             elif serve(home, clock):
                 _reexec(home, clock)
-    except (KinError, files.ConfigError, OSError) as error:
-        sys.exit(f"kin-daemon: {error}")
+    except (KinError, files.ConfigError) as error:
+        sys.exit(f"kin-daemon: {error.say(language)}")
+    except OSError as error:
+        zh = "：".join(filter(None, (str(error.filename or ""), strerror_zh(error))))
+        sys.exit(f"kin-daemon: {zh if language == 'zh' else error}")
+
+
+def _parser(language: Language) -> argparse.ArgumentParser:
+    said = {name: phrase.say(language) for name, phrase in _HELP.items()}
+    parser = argparse.ArgumentParser(prog="kin-daemon", description=said["description"])
+    parser.add_argument("--home", metavar="DIR", help=said["home"])
+    parser.add_argument(
+        "--simulated-clock", metavar="ISO_TIME", type=partial(_time, language), help=said["clock"]
+    )
+    parser.add_argument("--restore", metavar="FILE", type=Path, help=said["restore"])
+    parser.add_argument("--version", action="version", version=__version__)
+    return parser
 
 
 def _return_large_blocks() -> None:
@@ -129,11 +146,11 @@ def _reexec(home: Home, clock: Clock) -> None:
     os.execv(sys.executable, [sys.executable, "-P", "-m", "actors.main", *arguments])
 
 
-def _time(text: str) -> datetime:
+def _time(language: Language, text: str) -> datetime:
     try:
         return TypeAdapter[datetime](Time).validate_python(text)
     except ValidationError as error:
-        raise argparse.ArgumentTypeError(describe(error)) from None
+        raise argparse.ArgumentTypeError(describe(error, language)) from None
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ import re
 from functools import cache
 
 from config.language import Language, Phrase
-from kind.judge.faults import ADVICE
 from kind.mind.contact import gate
 from store.db import database, faults
 
@@ -56,9 +55,32 @@ _TRANSLATED = (
     Phrase("{name} 没有描述这张图", "{name} gave no description"),
     Phrase("{provider} 不处理这段内容", "{provider} filtered the content"),
     Phrase("{provider} 中途放弃了", "{provider} gave up: {detail}"),
+    Phrase("{provider} 没有给出正常的回答", "{provider} did not answer with a completion"),
+    Phrase(
+        "{provider} 的密钥里有不该有的字符",
+        "the key for {provider} holds a character that no key has",
+    ),
+    Phrase("{provider} 不认这个密钥", "{provider} answered HTTP {status}: the key was refused"),
+    Phrase(
+        "{provider} 的账户余额不足", "{provider} answered HTTP {status}: the account has no balance"
+    ),
+    Phrase(
+        "{provider} 找不到这个模型，名字或地址可能写错了",
+        "{provider} answered HTTP {status}: there is no such model or address",
+    ),
+    Phrase(
+        "{provider} 的模型的上下文窗口装不下",
+        "{provider} answered HTTP {status}: the prompt does not fit the model's context window",
+    ),
     Phrase("{provider} 太忙，或限制了调用频率", "{provider} answered HTTP 429"),
     Phrase("{provider} 返回了错误（HTTP {status}）", "{provider} answered HTTP {status}"),
-    *(advice.cause for advice in ADVICE.values()),
+    # The network
+    Phrase("连不上，请检查网络、代理和地址", "cannot connect ({detail})"),
+    Phrase("等了 {seconds} 秒没有回应", "no answer within {seconds} s"),
+    Phrase("迟迟没有回应", "no answer in time"),
+    Phrase("连接中途断了", "the connection failed ({detail})"),
+    Phrase("对方没有确认送达", "HTTP {status} with no message_id"),
+    Phrase("对方返回了错误（HTTP {status}）", "HTTP {status}"),
 )
 # Stored texts that are plain in neither language.
 _REWORDED = {
@@ -82,6 +104,7 @@ _EXCEPTION = re.compile(r"\w+(Error|Exception)\(")
 _UNEXPECTED = Phrase(
     "Kin 内部出了错，原因记在日志里", "something went wrong inside Kin; its log has the cause"
 )
+_FROM = Phrase("{who}：{cause}", "{who}: {cause}")
 _OTHER = Phrase("出错了（{text}）", "{text}")
 
 
@@ -103,7 +126,12 @@ def failure(text: str, language: Language) -> str:
     """Words a job's error or a bubble's note. One that is not listed is still given."""
     if _EXCEPTION.match(text):
         return _UNEXPECTED.say(language)
-    return plain(text, language) or _OTHER.say(language, text=text)
+    if said := plain(text, language):
+        return said
+    who, _, cause = text.partition(": ")  # a channel or a provider
+    if said := plain(cause, language):
+        return _FROM.say(language, who=who, cause=said)
+    return _OTHER.say(language, text=text)
 
 
 @cache

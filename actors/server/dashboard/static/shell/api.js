@@ -1,29 +1,53 @@
 // The socket's methods over HTTP, and the loop that keeps what is shown current.
 
+import { outOfReach, refusal } from "./faults.js";
 import { ownerHeader } from "./owner.js";
 import { shared, useLayoutEffect, useRef, useState } from "./ui.js";
+import { t } from "./words.js";
 
 const WAIT_S = 25;
 const CALM_MS = 400; // an import commits many times a second
 const RETRY_MS = 2000;
+export const NOT_FOUND = -32001;
 
 /** "up", "down", or "refused" once the token has changed. */
 export const link = shared("up");
 const change = shared({ mark: null });
 
 export async function call(method, params = {}) {
-  const response = await fetch("/api", {
+  const { result } = await request("/api", {
     method: "POST",
-    headers: { "Content-Type": "application/json", ...ownerHeader() },
+    headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
-  }).catch((error) => {
-    link.set("down");
-    throw error;
   });
-  if (response.status === 401) link.set("refused");
-  const { result, error } = await response.json();
-  if (error) throw new Error(error.message);
   return result;
+}
+
+/** Fetches JSON from Kin. Whatever goes wrong is thrown in the page's language, with its `code`. */
+export async function request(path, { headers, ...options } = {}) {
+  let response, text;
+  try {
+    response = await fetch(path, { ...options, headers: { ...headers, ...ownerHeader() } });
+    text = await response.text();
+  } catch {
+    link.set("down");
+    throw new Error(outOfReach());
+  }
+  if (response.status === 401) link.set("refused");
+  const answer = parsed(text);
+  if (response.ok && answer && !answer.error) return answer;
+  const { message, code, data } = answer?.error ?? {};
+  // A refusal that has no Chinese comes from the HTTP server or a proxy, and its status says enough.
+  const said = t(data?.zh ?? (response.ok ? message : null), message);
+  throw Object.assign(new Error(said ?? refusal(response.status)), { code });
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
 }
 
 /** An id for a write, so that sending it again changes nothing. */
@@ -59,7 +83,7 @@ async function catchUp(wanted, setAnswer) {
       setAnswer({ asked, data: await call(method, params) });
     } catch (error) {
       // The shell says when Kin is out of reach, and what was last seen stays.
-      if (link.get() === "up") setAnswer({ asked, error: error.message });
+      if (link.get() === "up") setAnswer({ asked, error: error.message, code: error.code });
     }
   }
   wanted.busy = false;

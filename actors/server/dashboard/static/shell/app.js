@@ -2,6 +2,7 @@
 
 import { call, follow, link, useCall } from "./api.js";
 import { Evidence } from "./evidence.js";
+import { broken, refusal } from "./faults.js";
 import { address, place, questioned } from "./place.js";
 import { switchTheme } from "./theme.js";
 import { html, render, useErrorBoundary, useLayoutEffect, useState } from "./ui.js";
@@ -86,7 +87,7 @@ function App() {
         </button>
       </header>
       <${Notice}
-        fault=${[status.settings_error_text, ...status.store_faults].filter(Boolean).join("\n")}
+        fault=${[status.settings_error_text, ...status.store_faults_text].filter(Boolean).join("\n")}
       />
       <${Contained} key=${chosen}><${Lazy} path="views/${chosen}" params=${params} /><//>
     </main>
@@ -133,10 +134,7 @@ function Notice({ fault }) {
       "联系不上 Kin，正在重试。可以用 kin status 查看原因。",
       "Kin is out of reach; trying again. `kin status` can tell why.",
     ),
-    refused: t(
-      "口令变了。请重新运行 kin dashboard。",
-      "The token has changed. Run `kin dashboard` again.",
-    ),
+    refused: refusal(401),
   }[link.use()];
   return text && html`<p class="notice said" role="alert">${text}</p>`;
 }
@@ -144,7 +142,7 @@ function Notice({ fault }) {
 /** A fault in one part leaves the rest of the page standing. */
 function Contained({ children }) {
   const [error] = useErrorBoundary((fault) => reportError(fault));
-  return error ? html`<p class="fault" role="alert">${String(error)}</p>` : children;
+  return error ? html`<p class="fault" role="alert">${broken()}</p>` : children;
 }
 
 /** An address that names a view is left alone. */

@@ -55,7 +55,7 @@ function step(change, known) {
     : actionName(change.action);
   return html`<li>
     <p><b>${what}</b> <small>${when(change.recorded_at)} · ${judgeName(change.judge)}</small></p>
-    <p class="said soft">${change.reason}</p>
+    <p class="said soft">${change.reason_text}</p>
     ${change.evidence.map((said) => html`<${Quote} said=${said} />`)}
   </li>`;
 }
@@ -67,7 +67,7 @@ function effects(chain) {
         <${Why} subject=${change.entry_id}>${kindName(change.ledger)}<//>
         ${" "}<small>${when(change.recorded_at)}</small>
       </p>
-      <p class="said soft">${change.reason}</p>
+      <p class="said soft">${change.reason_text}</p>
     </li>`;
   return html`<div class="chain">
     <${Quote} said=${chain.entry} />

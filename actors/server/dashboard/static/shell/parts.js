@@ -1,5 +1,6 @@
 // What every view is made of.
 
+import { causeOf } from "./faults.js";
 import { address, why } from "./place.js";
 import { html, useLayoutEffect, useRef, useState } from "./ui.js";
 import { t, when, who, word, wording } from "./words.js";
@@ -83,7 +84,7 @@ export function useAction() {
       await write();
       setState({});
     } catch (error) {
-      setState({ fault: html`<p class="fault" role="alert">${error.message}</p>` });
+      setState({ fault: html`<p class="fault" role="alert">${causeOf(error)}</p>` });
     }
   }
   return { run, ...state };

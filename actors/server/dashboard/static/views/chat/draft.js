@@ -1,6 +1,7 @@
 // What the owner is about to send. It stays until Kin has said that it is saved.
 
 import { call, link, newId } from "../../shell/api.js";
+import { causeOf } from "../../shell/faults.js";
 import { shared } from "../../shell/ui.js";
 import { t } from "../../shell/words.js";
 
@@ -64,7 +65,7 @@ export async function send() {
     });
     return true;
   } catch (error) {
-    const cause = link.get() === "up" ? ` (${error.message})` : "";
+    const cause = link.get() === "up" ? ` (${causeOf(error)})` : "";
     const advice = t(
       "没能确认发出。你的话还在，再发一次也不会重复。",
       "It may not have been sent. Your words are still here, and sending again will not double them.",
@@ -77,7 +78,11 @@ export async function send() {
 function encoded({ file }) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onerror = () => reject(reader.error);
+    const unread = t(
+      `读不了 ${file.name}，请移除后重新添加`,
+      `${file.name} cannot be read; remove it and add it again`,
+    );
+    reader.onerror = () => reject(new Error(unread));
     reader.onload = () => {
       const data = reader.result.slice(reader.result.lastIndexOf(",") + 1);
       resolve({ name: file.name, media_type: file.type, data });

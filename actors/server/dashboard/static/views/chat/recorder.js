@@ -22,6 +22,7 @@ export function Recorder() {
 
   async function start() {
     if (mine.asking) return;
+    if (!window.MediaRecorder) return revise({ fault: noRecorder() });
     mine.asking = true;
     const stream = await microphone();
     mine.asking = false;
@@ -63,6 +64,12 @@ export function Recorder() {
     <svg viewBox="0 0 24 24" aria-hidden="true"><path d=${MICROPHONE} /></svg>
   </button>`;
 }
+
+const noRecorder = () =>
+  t(
+    "这个浏览器不能录音。可以改为添加一个录音文件。",
+    "This browser cannot record. You can add a recording as a file.",
+  );
 
 async function microphone() {
   try {

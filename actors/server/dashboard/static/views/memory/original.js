@@ -1,6 +1,6 @@
 // One original, whole, among its neighbours.
 
-import { useCall } from "../../shell/api.js";
+import { NOT_FOUND, useCall } from "../../shell/api.js";
 import { Card, Empty, Loaded, Why } from "../../shell/parts.js";
 import { address, go } from "../../shell/place.js";
 import { html, useLayoutEffect, useRef } from "../../shell/ui.js";
@@ -23,7 +23,7 @@ export function Original({ id }) {
       <${SaidList} said=${after} />`;
   return html`<p><a href=${address("memory")}>${t("← 全部记忆", "← All memories")}</a></p>
     <${Card}>
-      ${read.error?.startsWith("no source has") ? gone : html`<${Loaded} from=${read}>${among}<//>`}
+      ${read.code === NOT_FOUND ? gone : html`<${Loaded} from=${read}>${among}<//>`}
     <//>`;
 }
 

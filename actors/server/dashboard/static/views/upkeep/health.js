@@ -53,10 +53,10 @@ function channel({
 
 export function Quarantine() {
   const listed = useCall("jobs.list", { state: "quarantined", limit: SHOWN });
-  const item = ({ id, actor, attempts, created_at: created, error }) =>
+  const item = ({ id, label, attempts, created_at: created, error_text: error }) =>
     html`<li key=${id}>
       <div class="row">
-        <b class="grow">${duty(actor)}</b>
+        <b class="grow">${label}</b>
         <small>${when(created)} · ${t(`试了 ${attempts} 次`, `attempts: ${attempts}`)}</small>
         <${Action} class="small" does=${() => call("jobs.retry", { id })}>${t("重试", "Retry")}<//>
       </div>
