@@ -35,6 +35,7 @@ JOBS = {
     "compress": Phrase("缩写长文", "Shortening a long text"),
     "consolidate": Phrase("整理最近的对话", "Sorting recent talk"),
     "consolidate_history": Phrase("整理导入的记录", "Sorting imported history"),
+    "daily_backup": Phrase("每日备份", "The daily backup"),
     "decide_share": Phrase("决定要不要分享发现", "Deciding whether to share a finding"),
     "deliver": Phrase("发送一条消息", "Sending a message"),
     "disown": Phrase("重新考虑一个特质", "Reconsidering a trait"),

@@ -11,7 +11,7 @@ from actors.runtime.payloads import DailyBackup
 from actors.runtime.world import World
 from actors.services.backup import archive, catalog
 from config.language import Phrase
-from kind.errors import KinError, NoRoom
+from kind.errors import KinError, NoRoom, strerror_zh
 from kind.home import Home
 from kind.jobs import Job
 from store.db import faults
@@ -46,7 +46,9 @@ def back_up(payload: DailyBackup, job: Job, world: World) -> None:
         world.backup_error = None
     except (KinError, OSError) as error:
         log.error("no daily backup was made: %s", error)
-        world.backup_error = error if isinstance(error, KinError) else KinError(str(error))
+        world.backup_error = (
+            error if isinstance(error, KinError) else KinError(str(error), zh=strerror_zh(error))
+        )
     world.finish(job)
 
 

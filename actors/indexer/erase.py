@@ -100,7 +100,9 @@ def _clean_backup(path: Path, forgotten: set[str], world: World) -> bool:
         forget_in_copy(forgotten, other)
         db_copies.scrub(other.store)
         if backups.holds_any(copy, forgotten):  # or the job would queue itself for ever
-            raise Damaged(f"{path} still holds what was forgotten")
+            raise Damaged(
+                f"{path} still holds what was forgotten", zh=f"{path} 里还留着已忘掉的内容"
+            )
         disk.replace_durably(copy, path)
     return True
 

@@ -8,6 +8,7 @@ import re
 from functools import cache
 
 from config.language import Language, Phrase
+from kind.channels import BOTS, bot
 from kind.mind.contact import gate
 from store.db import database, faults
 
@@ -129,9 +130,18 @@ def failure(text: str, language: Language) -> str:
     if said := plain(text, language):
         return said
     who, _, cause = text.partition(": ")  # a channel or a provider
-    if said := plain(cause, language):
+    if said := _refusal(who, cause, language) or plain(cause, language):
         return _FROM.say(language, who=who, cause=said)
     return _OTHER.say(language, text=text)
+
+
+def _refusal(channel: str, cause: str, language: Language) -> str | None:
+    """Words a platform's refusal, which may end with its code in brackets."""
+    own = (each for name, adapter in BOTS.items() if name == channel for each in adapter.REFUSALS)
+    for refusal in (*own, bot.TOO_FAST, bot.SERVER_FAILED):
+        if found := re.fullmatch(re.escape(refusal.cause.en) + r"(?: \((.+)\))?", cause):
+            return refusal.error(found[1] or "").say(language)
+    return None
 
 
 @cache

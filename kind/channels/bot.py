@@ -118,6 +118,7 @@ class Bot(ABC):
     CREDENTIALS: ClassVar[Mapping[str, Credential]]  # by the name of its variable or file
     SETUP_GUIDE: ClassVar[Phrase]  # how the owner gets them; `{url}` is the platform's address
     ONCE_CONNECTED: ClassVar[Phrase | None] = None  # a step that needs the bot to be listening
+    REFUSALS: ClassVar[tuple[Refusal, ...]] = ()  # by which a stored note is put into Chinese
     account: str  # identifies the bot; not secret
 
     def __init__(self, settings: Platform, *credentials: str) -> None:

@@ -98,6 +98,7 @@ _REFUSALS: dict[object, Refusal] = {
         SendOutcome.UNREACHABLE,
     ),
 }
+_REFUSED = Refusal(Phrase("飞书拒绝了这个请求", "it was refused"), SendOutcome.REJECTED)
 _MEDIA_TYPES = {"voice": "audio/ogg", "video": "video/mp4"}
 
 # Each app's token, and the time at which to renew it. By the wall clock, as laptops sleep.
@@ -106,6 +107,7 @@ _tokens: dict[tuple[str, str, str], tuple[str, float]] = {}
 
 class Feishu(Bot):
     LABEL = Phrase("飞书", "Feishu")
+    REFUSALS = (*_REFUSALS.values(), _REFUSED)
     CREDENTIALS = MappingProxyType(
         {
             "FEISHU_APP_ID": bot.Credential("App ID", r"cli_\w+", secret=False),
@@ -193,7 +195,7 @@ class Feishu(Bot):
             _tokens.pop(self._app, None)
         if code == 0:
             return body.get("data")
-        default = Refusal(Phrase("飞书拒绝了这个请求", "it was refused"), SendOutcome.REJECTED)
+        default = _REFUSED
         if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
             default = bot.TOO_FAST
         elif not response.is_client_error:

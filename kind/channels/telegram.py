@@ -62,6 +62,7 @@ _REFUSALS: dict[int, Refusal] = {
 
 class Telegram(Bot):
     LABEL = Phrase("Telegram", "Telegram")
+    REFUSALS = tuple(_REFUSALS.values())
     CREDENTIALS = MappingProxyType({"TELEGRAM_BOT_TOKEN": bot.Credential("Token", r"\d+:[\w-]+")})
     SETUP_GUIDE = Phrase(
         "在 Telegram 里给 @BotFather 发 /newbot，按提示起名，再把它给的 token 贴在下面。",

@@ -71,6 +71,7 @@ def headers() -> dict[str, str]:
 
 class WeChat(Bot):
     LABEL = Phrase("微信", "WeChat")
+    REFUSALS = (_SHUT, _EXPIRED, _FAILED)
     CREDENTIALS = MappingProxyType({"WECHAT_BOT_TOKEN": bot.Credential("Token", r"[!-~]+")})
     SETUP_GUIDE = Phrase(
         "用手机微信扫下面的二维码，然后确认。",

@@ -22,6 +22,8 @@ a connection. Params go by name, and an unknown one is refused. A time is ISO 86
 A line may be 8 MiB with about 100,000 values, and a message's text 256 KiB. At most 128
 connections may be open. [Hosts](hosts.md) shows the methods in use.
 
+An error's `message` is English. If an owner may read it, `data.zh` gives it in Chinese.
+
 In the tables, `?` marks what may be left out of a request.
 """
 

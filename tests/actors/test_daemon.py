@@ -56,7 +56,7 @@ def test_it_starts_in_an_empty_home_and_keeps_it_private(daemon):
 
 def test_a_second_daemon_is_refused_and_the_first_goes_on(daemon, home):
     kin = daemon()
-    assert "already running" in refusal(home)
+    assert "已经有一个 Kin 在运行" in refusal(home)
     kin.hear("still here")
     assert kin.home.socket.exists()
 
@@ -66,7 +66,7 @@ def test_a_simulated_clock_is_refused_in_a_home_that_has_really_lived(daemon, ho
     with pytest.raises(KinError, match="the clock is real"):
         kin.call("clock.advance", seconds=1)
     assert kin.stop() == 0
-    assert "real clock" in refusal(home, "--simulated-clock", START)
+    assert "真实时钟" in refusal(home, "--simulated-clock", START)
 
 
 @pytest.mark.daemon
@@ -78,12 +78,14 @@ def test_a_start_time_needs_its_zone(home):
 def test_bad_settings_stop_it_from_starting_on_defaults(home):
     home.mkdir()
     (home / "kin.toml").write_text('[contact]\nquiet_hour = "22:00-08:00"')
+    assert "contact.quiet_hour：没有这一项" in refusal(home)
+    (home / "kin.toml").write_text('language = "en"\n[contact]\nquiet_hour = "22:00-08:00"')
     assert "contact.quiet_hour: unknown key (did you mean quiet_hours?)" in refusal(home)
 
 
 @pytest.mark.daemon
 def test_a_locked_or_newer_database_is_named_and_left_alone(rig, home):
-    kin = rig()
+    kin = rig('language = "en"')
     kin.hear("keep this")
     kin.close()
     with closing(sqlite3.connect(kin.home.database, isolation_level=None)) as other:

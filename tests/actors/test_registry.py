@@ -4,9 +4,11 @@ from typing import get_args
 
 import actors
 from actors.registry import ACTORS, MODEL_ACTORS
+from actors.runtime.payloads import PAYLOADS
 from actors.server.methods import HANDLERS
 from config.channels import CHANNELS, PLATFORMS, ChannelName, Channels
 from config.models import ModelRole
+from kind import job_names
 from kind.channels import BOTS
 from kind.protocol import METHODS
 
@@ -21,6 +23,12 @@ def test_the_folder_listing_names_the_ten_actors():
 def test_each_actor_handles_the_payloads_that_are_addressed_to_it():
     for spec in ACTORS:
         assert {payload.actor for payload in spec.handlers} == {spec.name}
+
+
+def test_each_actor_role_and_job_has_a_plain_name():
+    assert job_names.ACTORS.keys() == {payload.actor for payload in PAYLOADS.values()}
+    assert job_names.ROLES.keys() == set(ModelRole)
+    assert job_names.JOBS.keys() == PAYLOADS.keys()
 
 
 def test_each_model_role_has_an_actor_and_each_method_a_handler():

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kind.mind.proposal import Trigger
-from tests.support.browser import DESKTOP, MARKUP, PHONE, VIEWS, show
+from tests.support.browser import DESKTOP, MARKUP, PHONE, VIEWS, press, show
 
 
 def test_a_browser_without_the_token_is_told_what_to_do(browser, daemon):
@@ -53,6 +53,23 @@ def test_the_page_says_when_kin_is_gone_and_goes_on_when_it_is_back(daemon, dash
     kin.start(now.isoformat())
     expect(page.locator("h1")).to_have_text("Now")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_failed_write_is_explained_in_the_pages_language(daemon, dashboard):
+    page = dashboard(daemon(), "upkeep")
+    fault = page.locator("p.fault")
+    page.get_by_label("停到").fill("2020-01-01T09:00")
+    page.get_by_label("停到").evaluate("field => field.removeAttribute('min')")
+    press(page, "确定")
+    expect(fault).to_have_text("暂停的结束时间已经过去了")
+    for answer, said in (
+        (lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"), "HTTP 502"),
+        (lambda route: route.fulfill(status=413, body="too large"), "内容太大了"),
+        (lambda route: route.abort(), "联系不上 Kin"),
+    ):
+        page.route("**/api", answer)
+        press(page, "确定")
+        expect(fault).to_contain_text(said)
 
 
 def test_every_ledger_and_occasion_has_plain_words(rig):

@@ -60,9 +60,9 @@ def test_a_quarantined_job_is_retried(daemon, dashboard, model):
     for _ in range(MAX_ATTEMPTS):
         kin.skip(hours=2)
     page = dashboard(kin, "upkeep")
-    error = kin.call("jobs.list", state="quarantined")["jobs"][0]["error"]
     card = page.locator(".card", has_text="搁置的工作")
-    expect(card).to_contain_text(error)
+    expect(card).to_contain_text("体会新消息")
+    expect(card).to_contain_text("返回了错误（HTTP 400）")
     waiting = card.locator("li").count()
     model.outage = None
     card.get_by_role("button", name="重试", exact=True).first.click()

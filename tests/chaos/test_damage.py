@@ -123,7 +123,7 @@ def test_a_database_cut_short_is_refused_until_it_is_restored(rig, run):
     first.close()
     database.write_bytes(cut := database.read_bytes()[:30_000])
     status, said = run("--simulated-clock", START, program="kin-daemon")
-    assert (status, "is damaged" in said, "`kin restore FILE`" in said) == (1, True, True)
+    assert (status, "损坏了" in said, "`kin restore FILE`" in said) == (1, True, True)
     assert database.read_bytes() == cut
     assert run("restore", backup)[0] == 0
     assert found(rig(None), "咖啡") == ["一杯咖啡"]

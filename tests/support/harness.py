@@ -150,7 +150,8 @@ class Rig(Companion):
         line = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         response = json.loads(rpc.respond(line.encode(), self.daemon))
         if "error" in response:
-            raise KinError(response["error"]["message"])
+            error = response["error"]
+            raise KinError(error["message"], zh=error.get("data", {}).get("zh"))
         return response["result"]
 
     def step(self, actor):

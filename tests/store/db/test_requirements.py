@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import subprocess
 import sys
@@ -17,7 +18,9 @@ def test_the_daemon_refuses_an_old_sqlite_before_it_touches_the_home(home):
         "actors.main.main()"
     )
     command = [sys.executable, "-c", start, "--home", home]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    ended = subprocess.run(
+        command, env=os.environ | {"LANGUAGE": "en"}, capture_output=True, text=True, timeout=60
+    )
     assert ended.returncode == 1
     assert "SQLite 3.32.3 is too old. Kin needs 3.33 or later" in ended.stderr
     assert not home.exists()

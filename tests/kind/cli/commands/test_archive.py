@@ -141,7 +141,7 @@ def newer(path):
 )
 @pytest.mark.usefixtures("forked_restore")
 def test_a_bad_backup_is_refused_with_nothing_lost(rig, cli, spoil, cause):
-    kin = rig()
+    kin = rig('language = "en"')
     backup = Path(kin.call("archive.backup")["path"])
     kin.hear(INTERVIEW)
     kin.close()
