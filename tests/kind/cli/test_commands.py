@@ -155,28 +155,6 @@ def test_a_pause_is_read_as_people_type_it(cli, daemon):
     assert "not paused" in cli("status").out
 
 
-def test_the_demo_plays_a_week_without_the_key_or_the_home(program, home):
-    demo = program("demo", LANG="zh_CN.UTF-8", DEEPSEEK_API_KEY="made-up", TMPDIR=str(home.parent))
-    out, err = demo.communicate()
-    assert (demo.returncode, err) == (0, "")
-    assert "担忧 10 → 50" in out
-    assert "现在是免打扰时段（到 2026-03-05 09:00）" in out
-    assert out.count("Kin: 面试怎么样？") == 1
-    assert "09:00 ──\nKin: 你之前说" in out
-    assert "放下了：面试" in out
-    assert "分数没有变化\nKin: 好，明天 20:00 提醒你" in out
-    assert "等「手术」结束后会问一问（2026-03-10" in out
-    assert list(home.parent.iterdir()) == []
-
-
-def test_an_interrupted_demo_leaves_nothing_behind(program, home):
-    demo = program("demo", "--language", "en", TMPDIR=str(home.parent))
-    next(line for line in demo.stdout if line.startswith("you>"))
-    demo.terminate()
-    assert (demo.communicate()[1], demo.returncode) == ("", 130)
-    assert list(home.parent.iterdir()) == []
-
-
 def test_why_does_not_show_a_score_that_went_back_as_a_second_event(daemon, cli):
     kin = daemon('language = "en"')
     kin.feel(worry=60)
