@@ -57,12 +57,16 @@ class Embedder:
             from fastembed import TextEmbedding
         except ImportError:
             raise KinError(
-                f"local vectors need fastembed: {how_to_add('embed')}; or set embedding.base_url"
+                f"local vectors need fastembed: {how_to_add('embed')}; or set embedding.base_url",
+                zh=f"本机的向量模型需要 fastembed：{how_to_add('embed', 'zh')}",
             ) from None
         try:
             self._model = TextEmbedding(self._settings.name, cache_dir=str(self._models))
         except (ValueError, OSError) as error:
-            raise KinError(f"embedding.name cannot be loaded: {error}") from None
+            raise KinError(
+                f"embedding.name cannot be loaded: {error}",
+                zh="向量模型加载不了；请检查 embedding.name 和网络",
+            ) from None
 
     def embed_query(self, text: str) -> Vector | None:
         """Returns the vector, or None if unavailable now. Backs off after a failure."""

@@ -15,11 +15,12 @@ from concurrent.futures import Future, wait
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import httpx
 from socksio import SOCKSError
 
+from config.language import Phrase
 from kind.clock import Clock
 from kind.errors import Interrupted
 
@@ -27,6 +28,15 @@ MAX_RESPONSE_BYTES = 8 * 1024 * 1024
 _POLL_S = 0.1
 _CONNECT_S = 10
 _LONGEST_WAIT_S = 3600
+
+CANNOT_CONNECT = Phrase("连不上服务器（{kind}），请检查网络、代理和地址", "cannot connect ({kind})")
+TOO_SLOW = Phrase("等了 {seconds} 秒没有回应，请检查网络或代理", "no answer within {seconds} s")
+BROKE_OFF = Phrase("连接中途断了（{kind}），请检查网络或代理", "the connection failed ({kind})")
+TOO_LARGE = Phrase("返回的内容超过了 {mib} MiB 的上限", "the answer is larger than {mib} MiB")
+BAD_ADDRESS = Phrase(
+    "地址或环境变量里的代理写得不对，请检查一下",
+    "its address, or a proxy set in the environment, is not valid",
+)
 
 T = TypeVar("T")
 
@@ -37,6 +47,10 @@ class RequestFailed(Exception):
     def __init__(self, message: str, *, zh: str | None = None) -> None:
         super().__init__(message)
         self.zh = zh or message
+
+    @classmethod
+    def of(cls, cause: Phrase, **fields: object) -> Self:
+        return cls(cause.say("en", **fields), zh=cause.say("zh", **fields))
 
 
 class NotSent(RequestFailed):
@@ -178,20 +192,11 @@ def _with_deadline(
         with asyncio.Runner(loop_factory=_Loop) as runner:
             return runner.run(watch())
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
-        raise NotSent(
-            f"cannot connect ({type(error).__name__})",
-            zh=f"连不上服务器（{type(error).__name__}），请检查网络、代理和地址",
-        ) from None
+        raise NotSent.of(CANNOT_CONNECT, kind=type(error).__name__) from None
     except TimeoutError:
-        raise TimedOut(
-            f"no answer within {deadline_s:g} s",
-            zh=f"等了 {deadline_s:g} 秒没有回应，请检查网络或代理",
-        ) from None
+        raise TimedOut.of(TOO_SLOW, seconds=f"{deadline_s:g}") from None
     except httpx.HTTPError as error:
-        raise NoAnswer(
-            f"the connection failed ({type(error).__name__})",
-            zh=f"连接中途断了（{type(error).__name__}），请检查网络或代理",
-        ) from None
+        raise NoAnswer.of(BROKE_OFF, kind=type(error).__name__) from None
 
 
 def retry_after_s(response: httpx.Response) -> float:
@@ -228,10 +233,7 @@ async def _read_body(
     async for chunk in response.aiter_bytes():
         body += chunk
         if (size := size + len(chunk)) > max_bytes:
-            raise NoAnswer(
-                f"the answer is larger than {max_bytes >> 20} MiB",
-                zh=f"返回的内容超过了 {max_bytes >> 20} MiB 的上限",
-            )
+            raise NoAnswer.of(TOO_LARGE, mib=max_bytes >> 20)
         if on_event and events and b"\n" in chunk:
             *lines, body = body.split(b"\n")
             for line in lines:
@@ -251,10 +253,7 @@ def _client(url: str, proxy: str | None) -> httpx.AsyncClient:
             timeout=httpx.Timeout(None, connect=_CONNECT_S),
         )
     except (httpx.InvalidURL, ValueError):
-        raise NotSent(
-            "its address, or a proxy set in the environment, is not valid",
-            zh="地址或环境变量里的代理写得不对，请检查一下",
-        ) from None
+        raise NotSent.of(BAD_ADDRESS) from None
 
 
 @cache

@@ -7,12 +7,11 @@ from io import BytesIO
 from config.models import secret
 from config.speech import Speech
 from kind import http
-from kind.errors import KinError
 
 _OPUS_HEADER = slice(28, 36)  # in an Ogg stream's first page
 
 
-class SpeechError(KinError):
+class SpeechError(Exception):
     """The text is Kin's own, as the endpoint's may quote a key or a message."""
 
 

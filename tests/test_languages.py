@@ -38,13 +38,9 @@ UNFINISHED = (
     "actors/services/runs/scheduling.py",
     "actors/services/tasks/tasks.py",
     "actors/services/works/deliveries.py",
-    "kind/channels/bot.py",
-    "kind/channels/telegram.py",
     "kind/cli/commands/doctor.py",
     "kind/cli/commands/import_.py",
-    "kind/embedding.py",
     "kind/importers/",
-    "kind/speech.py",
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from actors.explorer import outcomes
 from actors.runtime.payloads import Appraise, Inspect, Tick
 from actors.runtime.world import World
+from actors.services import stored_reasons
 from actors.services.sharing import results
 from actors.services.tasks import evidence, tasks
 from actors.services.works import run_folders
@@ -54,7 +55,9 @@ def end(run: Exploration, result: Result, opened: Collection[str], world: World)
         if run.task_id:  # it may only have lost some of the talk, so the task gets another run
             run = run.replace(state="partial", halt="preempted", fault=False)
     ending = run.halt if run.state == "partial" and run.halt else run.state
-    reason = _ENDINGS[ending].say(world.settings.language, error=run.error)
+    language = world.settings.language
+    cause = run.error and (stored_reasons.plain(run.error, language) or run.error)
+    reason = _ENDINGS[ending].say(language, error=cause)
     outcome = run.non_null("state", "halt", "fault", "error")
     outcome |= result.non_null("open_questions", "unknown")
     run = runs.save(current.replace(ended_at=now, **outcome), Cause(run.state, reason, now))

@@ -7,6 +7,7 @@ Translating them on the way out also serves older rows, and a home whose languag
 import re
 from functools import cache
 
+from actors.services import outside_reasons
 from config.language import Language, Phrase
 from kind.channels import BOTS, bot
 from kind.mind.contact import gate
@@ -15,6 +16,7 @@ from store.db import database, faults
 # The English of each is the stored text. The first match decides. A `{cause}` is put into plain
 # words in its turn.
 _TRANSLATED = (
+    *outside_reasons.CHANNELS,
     faults.NO_ROOM,
     faults.DAMAGED,
     database.LOCKED,
@@ -49,6 +51,7 @@ _TRANSLATED = (
     # Models
     Phrase("按意思索引出了问题：{cause}", "embedding: {cause}"),
     Phrase("语音转文字出了问题：{cause}", "transcription: {cause}"),
+    *outside_reasons.OTHERS,
     Phrase("{variable} 里没有密钥", "{variable} does not hold a key"),
     Phrase("服务返回了错误 {status}", "the endpoint answered {status}"),
     Phrase("{name} 的回答没法用", "{name} gave no usable answer: {detail}"),
@@ -76,10 +79,7 @@ _TRANSLATED = (
     Phrase("{provider} 太忙，或限制了调用频率", "{provider} answered HTTP 429"),
     Phrase("{provider} 返回了错误（HTTP {status}）", "{provider} answered HTTP {status}"),
     # The network
-    Phrase("连不上，请检查网络、代理和地址", "cannot connect ({detail})"),
-    Phrase("等了 {seconds} 秒没有回应", "no answer within {seconds} s"),
     Phrase("迟迟没有回应", "no answer in time"),
-    Phrase("连接中途断了", "the connection failed ({detail})"),
     Phrase("对方没有确认送达", "HTTP {status} with no message_id"),
     Phrase("对方返回了错误（HTTP {status}）", "HTTP {status}"),
 )
@@ -127,9 +127,9 @@ def failure(text: str, language: Language) -> str:
     """Words a job's error or a bubble's note. One that is not listed is still given."""
     if _EXCEPTION.match(text):
         return _UNEXPECTED.say(language)
-    if said := plain(text, language):
-        return said
     who, _, cause = text.partition(": ")  # a channel or a provider
+    if who not in BOTS and (said := plain(text, language)):
+        return said
     if said := _refusal(who, cause, language) or plain(cause, language):
         return _FROM.say(language, who=who, cause=said)
     return _OTHER.say(language, text=text)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from config.channels import Channels, PlatformName
-from kind.channels import credentials
+from kind.channels import credentials, failures
 from kind.channels.bot import Bot, ChannelError
 from kind.channels.feishu import Feishu
 from kind.channels.telegram import Telegram
@@ -16,10 +16,7 @@ BOTS: dict[PlatformName, type[Bot]] = {"feishu": Feishu, "wechat": WeChat, "tele
 def open_bot(name: PlatformName, channels: Channels, home: Home, environ: Mapping[str, str]) -> Bot:
     settings = channels.platforms().get(name)
     if settings is None:
-        raise ChannelError(
-            "it is no longer set up",
-            zh="这个渠道已经不在设置里了；要用的话，运行 `kin channel add`",
-        )
+        raise ChannelError.of(failures.NOT_SET_UP)
     values = [
         credentials.checked(key, credentials.find(key, home, environ), wanted.pattern)
         for key, wanted in BOTS[name].CREDENTIALS.items()

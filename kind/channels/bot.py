@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from logging import getLogger
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import httpx
 
 from config.channels import Platform
 from config.language import Language, Phrase
 from kind import http
+from kind.channels import failures
 from kind.errors import KinError
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.contact.receipts import Receipt, SendOutcome
@@ -48,6 +49,10 @@ class ChannelError(KinError):
     ) -> None:
         super().__init__(cause, zh=zh)
         self.outcome, self.retry_after_s = outcome, retry_after_s
+
+    @classmethod
+    def with_outcome(cls, cause: Phrase, outcome: SendOutcome, **fields: object) -> Self:
+        return cls(cause.say("en", **fields), outcome, zh=cause.say("zh", **fields))
 
 
 class Refusal(NamedTuple):
@@ -138,11 +143,11 @@ class Bot(ABC):
 
     def send_file(self, bubble: Bubble, file: File, pairing: ChannelPairing) -> str:
         """As `send`, with the file in place of the bubble's text."""
-        raise ChannelError("it takes no files", SendOutcome.REJECTED, zh="这个渠道发不了文件")
+        raise ChannelError.with_outcome(failures.NO_FILES, SendOutcome.REJECTED)
 
     def send_voice(self, bubble: Bubble, note: VoiceNote, pairing: ChannelPairing) -> str:
         """As `send`, with the voice note in place of the bubble's text."""
-        raise ChannelError("it shows no voice notes", SendOutcome.REJECTED)
+        raise ChannelError("it shows no voice notes", SendOutcome.REJECTED, zh="这个渠道发不了语音")
 
     @abstractmethod
     def show_typing(self, pairing: ChannelPairing, message_id: str, ended: Ended) -> None:
@@ -227,7 +232,9 @@ def download(url: str, stopped: Stopped, headers: Mapping[str, str] | None = Non
     limits = {"deadline_s": DOWNLOAD_S, "max_bytes": MAX_BYTES}
     response = request("GET", url, headers=headers, interrupted=stopped, **limits)
     if not response.is_success:
-        raise ChannelError(f"HTTP {response.status_code}")
+        raise ChannelError(
+            f"HTTP {response.status_code}", zh=f"下载失败（HTTP {response.status_code}）"
+        )
     return response.content
 
 
@@ -244,11 +251,7 @@ def platform_id(payload: object) -> str:
     """Returns the platform's message id. A success without one does not count as accepted."""
     found = payload.get("message_id") if isinstance(payload, dict) else None
     if not found or type(found) not in (int, str):
-        raise ChannelError(
-            "the answer has no message_id",
-            SendOutcome.UNCERTAIN,
-            zh="对方没有返回 message_id，不确定是否送达",
-        )
+        raise ChannelError.with_outcome(failures.NO_MESSAGE_ID, SendOutcome.UNCERTAIN)
     return str(found)
 
 

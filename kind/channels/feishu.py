@@ -15,7 +15,7 @@ import httpx
 
 from config.channels import Platform
 from config.language import Language, Phrase
-from kind.channels import bot, feishu_content, feishu_socket, labels
+from kind.channels import bot, failures, feishu_content, feishu_socket, labels
 from kind.channels.bot import (
     Attachment,
     Batch,
@@ -164,9 +164,7 @@ class Feishu(Bot):
                 partial(bot.upload, url, form, {"file": file}, deadline_s=deadline_s)
             )
         if not isinstance(uploaded, dict) or not uploaded.get("file_key"):
-            raise ChannelError(
-                "the upload's answer has no file_key", zh="文件没有传上去：飞书没有返回 file_key"
-            )
+            raise ChannelError.of(failures.NO_FILE_KEY)
         return uploaded["file_key"]
 
     def _post(self, bubble: Bubble, pairing: ChannelPairing, kind: str, content: Json) -> str:
@@ -216,11 +214,7 @@ class Feishu(Bot):
                 raise ChannelError(str(fault), zh=fault.zh) from None
             body = bot.json_body(response)
             if not (token := body.get("tenant_access_token", "")):
-                detail = _detail(response)
-                raise ChannelError(
-                    f"no token was given for this App ID and App Secret ({detail})",
-                    zh=f"飞书不认这对 App ID 和 App Secret（{detail}）；请核对后重新填",
-                )
+                raise ChannelError.of(failures.NO_TOKEN, detail=_detail(response))
             _tokens[self._app] = token, time.time() + body.get("expire", 0) - _RENEW_EARLY_S
         return {"Authorization": f"Bearer {token}"}
 

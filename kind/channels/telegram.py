@@ -138,11 +138,14 @@ class Telegram(Bot):
     def _read_from_disk(self, path: Path) -> bytes:
         """For a server run with `--local`. One on another host may name only the bot's folder."""
         if not (http.is_loopback(httpx.URL(self._url).host) or self._token in path.parts):
-            raise ChannelError("the server named a file outside the bot's folder")
+            raise ChannelError(
+                "the server named a file outside the bot's folder",
+                zh="服务器给的文件不在这个机器人的文件夹里",
+            )
         try:
             return work_files.read(path).data
         except Invalid as error:
-            raise ChannelError(str(error)) from None
+            raise ChannelError(str(error), zh=error.zh) from None
 
     def _call(
         self, method: str, params: Json, stopped: Stopped = lambda: False, wait_s: float = 0

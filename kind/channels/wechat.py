@@ -11,7 +11,7 @@ from types import MappingProxyType
 from config import channels
 from config.language import Phrase
 from kind import __version__, http
-from kind.channels import bot, labels, wechat_media
+from kind.channels import bot, failures, labels, wechat_media
 from kind.channels.bot import (
     Attachment,
     Batch,
@@ -192,11 +192,7 @@ class WeChat(Bot):
             raise _EXPIRED.error(retry_after_s=_EXPIRED_WAIT_S)
         if not response.is_success:
             outcome = SendOutcome.UNREACHABLE if response.is_client_error else SendOutcome.UNCERTAIN
-            raise ChannelError(
-                f"the request failed (HTTP {status})",
-                outcome,
-                zh=f"微信没有处理这个请求（HTTP {status}）；一直这样的话，请检查网络或重新扫码",
-            )
+            raise ChannelError.with_outcome(failures.REQUEST_FAILED, outcome, status=status)
         code = body.get("errcode") or body.get("ret")
         if code == _EXPIRED_CODE:
             raise _EXPIRED.error(retry_after_s=_EXPIRED_WAIT_S)

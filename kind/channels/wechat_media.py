@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.padding import PKCS7
 
-from kind.channels import bot
+from kind.channels import bot, failures
 from kind.channels.bot import ChannelError, Json, Stopped
 from kind.mind.contact.receipts import SendOutcome
 
@@ -27,9 +27,7 @@ def upload(media_url: str, permit: Json, filekey: str, encrypted: bytes) -> str:
     """Uploads to where `getuploadurl` said, and returns what a message names the file by."""
     if not (url := permit.get("upload_full_url")):
         if not permit.get("upload_param"):
-            raise ChannelError(
-                "no address was given for the upload", zh="文件没有传上去：微信没有给出上传地址"
-            )
+            raise ChannelError.of(failures.NO_UPLOAD_ADDRESS)
         query = {"encrypted_query_param": permit["upload_param"], "filekey": filekey}
         url = f"{media_url}/upload?{urlencode(query)}"
     headers = {"Content-Type": "application/octet-stream"}
@@ -38,11 +36,7 @@ def upload(media_url: str, permit: Json, filekey: str, encrypted: bytes) -> str:
         return str(name)
     refused = response.is_client_error and response.status_code != 429
     outcome = SendOutcome.REJECTED if refused else SendOutcome.UNREACHABLE
-    raise ChannelError(
-        f"the upload failed (HTTP {response.status_code})",
-        outcome,
-        zh=f"文件没有传上去（HTTP {response.status_code}）",
-    )
+    raise ChannelError.with_outcome(failures.UPLOAD_FAILED, outcome, status=response.status_code)
 
 
 def encrypt(content: bytes, key: bytes) -> bytes:

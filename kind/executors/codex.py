@@ -7,15 +7,15 @@ from typing import Protocol
 
 import tomlkit
 
+from config.language import Language
 from config.models import Endpoint
-from kind.executors import briefs
+from kind.executors import briefs, lacks
 from kind.executors.contract import Result, Run, RunFailed
 from kind.executors.sandbox import Sandbox
 from kind.mind.desires import ExplorationTarget
 from kind.mind.explorations import RunKind
 
 _TOKEN = "KIN_GATEWAY_TOKEN"
-_NO_MODEL = "Codex needs a model for the explore role; run `kin model`"
 # Each of these calls home, outlives the run, or gives the model a way out of it.
 _FEATURES_OFF = (
     *("api_key_model_discovery", "apps", "browser_use", "computer_use", "daemon_auto_start"),
@@ -33,10 +33,10 @@ class Gateway(Protocol):
     loaded: set[str]  # the pages that the provider says it has loaded
 
 
-def missing(sandbox: Sandbox, has_model: bool) -> str | None:
+def missing(sandbox: Sandbox, has_model: bool, language: Language = "en") -> str | None:
     if sandbox.find(sandbox.settings.codex) is None:
-        return "Codex CLI is not found; install @openai/codex, or give its path in agents.codex"
-    return sandbox.missing() if has_model else _NO_MODEL
+        return lacks.NO_CODEX.say(language)
+    return sandbox.missing(language) if has_model else lacks.NO_MODEL_FOR_CODEX.say(language)
 
 
 @dataclass(frozen=True)

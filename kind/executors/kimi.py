@@ -4,7 +4,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from kind.executors import briefs
+from config.language import Language
+from kind.executors import briefs, lacks
 from kind.executors.contract import Result, Run, RunFailed
 from kind.executors.sandbox import Sandbox
 from kind.home import expanded
@@ -16,19 +17,18 @@ _TOOLS = {"explore": "WebSearch, FetchURL", "create": "Read, Write, Edit"}
 _QUIET = {"KIMI_CODE_NO_AUTO_UPDATE": "1", "KIMI_DISABLE_TELEMETRY": "1"}
 _PROXIES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 _FETCHED = "The returned content is"  # a failed fetch is marked by nothing but its wording
-_INSTALL = "install @moonshot-ai/kimi-code, or give its path in agents.kimi"
 
 
-def missing(sandbox: Sandbox) -> str | None:
+def missing(sandbox: Sandbox, language: Language = "en") -> str | None:
     if not sandbox.settings.allow_kimi:
-        return "Kimi approves its own tools; set agents.allow_kimi if you accept that"
+        return lacks.KIMI_NOT_ALLOWED.say(language)
     if (program := sandbox.find(sandbox.settings.kimi)) is None:
-        return f"Kimi Code CLI is not found; {_INSTALL}"
+        return lacks.NO_KIMI.say(language)
     if not _is_kimi_code(program):
-        return f"{program} is not Kimi Code CLI, and the archived kimi-cli is refused; {_INSTALL}"
+        return lacks.OTHER_KIMI.say(language, program=program)
     if not (_kimi_home(sandbox) / "config.toml").is_file():
-        return "Kimi has no login in agents.kimi_home; run `kimi login`"
-    return sandbox.missing()
+        return lacks.NO_KIMI_LOGIN.say(language)
+    return sandbox.missing(language)
 
 
 def _is_kimi_code(program: Path) -> bool:

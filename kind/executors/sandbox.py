@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from config.agents import Agents
+from config.language import Language
+from kind.executors import lacks
 from kind.executors.contract import Run, RunFailed
 from kind.executors.process import Ended, run_process
 from kind.home import Home
@@ -39,22 +41,22 @@ class Sandbox:
         found = shutil.which(os.path.expanduser(program), path=search)  # noqa: PTH111
         return Path(found).resolve() if found else None
 
-    def fault(self) -> str | None:
+    def fault(self, language: Language = "en") -> str | None:
         """Returns why bubblewrap cannot confine a run here, or None."""
         if (bwrap := self.find("bwrap")) is None:
-            return "bubblewrap (bwrap) is not installed"
+            return lacks.NO_BWRAP.say(language)
         try:
             argv = [str(bwrap), *_base_arguments(), "--", "/bin/sh", "-c", ":"]
             tried = subprocess.run(argv, env={}, capture_output=True, timeout=_PROBE_S, check=False)
         except (OSError, subprocess.TimeoutExpired) as error:
-            return f"bubblewrap cannot run here ({type(error).__name__})"
+            return lacks.BWRAP_FAILS.say(language, detail=type(error).__name__)
         cause = " ".join(tried.stderr.decode(errors="replace").split())[:200]
-        return f"bubblewrap cannot run here ({cause})" if tried.returncode else None
+        return lacks.BWRAP_FAILS.say(language, detail=cause) if tried.returncode else None
 
-    def missing(self) -> str | None:
-        if self.settings.allow_unconfined or (fault := self.fault()) is None:
+    def missing(self, language: Language = "en") -> str | None:
+        if self.settings.allow_unconfined or (fault := self.fault(language)) is None:
             return None
-        return f"{fault}; mend that, or set agents.allow_unconfined to run with all your rights"
+        return lacks.UNCONFINED.say(language, cause=fault)
 
     @contextmanager
     def cell(self) -> Iterator["Cell"]:

@@ -15,6 +15,7 @@ class ShownExploration(Exploration):
     findings: list[ShownFinding]
     decision: str | None = Field(description="share, defer or keep, once it is decided.")
     workdir: str
+    error_text: str | None = Field(description="`error`, in plain words of the home's language.")
 
 
 class ExplorationsRequest(Request):

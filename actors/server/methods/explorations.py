@@ -2,6 +2,7 @@
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
+from actors.services import stored_reasons
 from actors.services.mind import findings
 from actors.services.works import run_folders
 from config.language import Phrase
@@ -43,4 +44,5 @@ def _shown(run: Exploration, world: World) -> p.ShownExploration:
         ],
         decision=decision.action if decision else None,
         workdir=str(run_folders.workdir(run.id, world.home)),
+        error_text=run.error and stored_reasons.failure(run.error, world.settings.language),
     )

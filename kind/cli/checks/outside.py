@@ -3,6 +3,7 @@
 import os
 import socket
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -14,7 +15,7 @@ from config.values import PROXY_PORTS
 from kind import http
 from kind.channels import open_bot
 from kind.cli import terms
-from kind.cli.checks.check import DEADLINE_S, Check, explained, verbatim
+from kind.cli.checks.check import DEADLINE_S, Check, explained
 from kind.cli.endpoints import endpoints_of
 from kind.cli.terminal import Json
 from kind.client import KinError
@@ -113,15 +114,19 @@ def agents(settings: Settings, home: Home, status: Json | None) -> Iterator[Chec
     for name in settings.explore.executors:
         if name not in ("codex", "kimi"):
             continue
-        problem = codex.missing(sandbox, bool(model)) if name == "codex" else kimi.missing(sandbox)
-        if problem:
-            yield Check(name, "fail", verbatim(problem))
+        missing = (
+            partial(codex.missing, sandbox, bool(model))
+            if name == "codex"
+            else partial(kimi.missing, sandbox)
+        )
+        if problem := missing("en"):
+            yield Check(name, "fail", Phrase(missing("zh") or problem, problem))
         elif fault := sandbox.fault():
             yield Check(
                 name,
                 "note",
                 Phrase(
-                    f"bubblewrap 用不了，所以它不受隔离，可能冒充你（{fault}）",
+                    f"{sandbox.fault('zh')}，所以它不受隔离，可能冒充你",
                     f"{fault}, so it runs unconfined and could pose as you",
                 ),
             )

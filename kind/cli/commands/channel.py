@@ -77,7 +77,7 @@ def run(options: Namespace) -> None:
 
 def _render(result: Json, loc: Localizer) -> Iterator[str]:
     def row(view: Json) -> list[str]:
-        connection = view["fault"] or loc(_UP if view["connected"] else _DOWN)
+        connection = loc.worded(view, "fault") or loc(_UP if view["connected"] else _DOWN)
         window = loc(_SHUT) if view["sends_left"] == 0 and view["paired"] else ""
         if view["sends_left"]:
             window = loc(_WINDOW, sends=view["sends_left"], at=loc.time(view["shuts_at"]))
@@ -131,7 +131,7 @@ def _await(kin: Client, name: PlatformName, done: Callable[[Json], object]) -> N
             )
         if view["fault"] and view["fault"] != last_fault:
             last_fault = view["fault"]
-            warn(f"{name}: {last_fault}")
+            warn(f"{name}: {view.get('fault_text') or last_fault}")
         time.sleep(_POLL_S)
 
 

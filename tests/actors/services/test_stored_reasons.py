@@ -13,7 +13,7 @@ from tests.support.fakes.server import Response
     [
         ("today's token budget is spent", "今天的 token 预算用完了"),
         ("embedding: the endpoint answered 500", "按意思索引出了问题：服务返回了错误 500"),
-        ("deepseek: no answer within 90 s", "deepseek：等了 90 秒没有回应"),
+        ("deepseek: no answer within 90 s", "deepseek：等了 90 秒没有回应，请检查网络或代理"),
         ("wechat: too many requests", "wechat：请求太频繁，Kin 会稍后再试"),
         ("KeyError('a private word')", "Kin 内部出了错，原因记在日志里"),
         ("something {new}", "出错了（something {new}）"),

@@ -92,7 +92,7 @@ function Run({ run }) {
     </ul>
     <${Loose} title=${t("还想知道：", "Still open: ")} lines=${run.open_questions} />
     <${Loose} title=${t("没能查到：", "Out of reach: ")} lines=${run.unknown} />
-    <${Loose} title=${t("出了问题：", "What went wrong: ")} lines=${run.error ? [run.error] : []} />
+    <${Loose} title=${t("出了问题：", "What went wrong: ")} lines=${run.error ? [run.error_text] : []} />
   </li>`;
 }
 
