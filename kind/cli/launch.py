@@ -93,10 +93,9 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
         try:
             if not _ready(daemon, notify):
                 cause = _last_log_line(home.log, logged_before)
-                cause_zh = _settings_mistake(home) or cause  # the log is English
                 raise KinError(
                     f"the daemon did not start: {cause} (log: {home.log})",
-                    zh=f"Kin 没能启动：{cause_zh}（日志：{home.log}）",
+                    zh=f"Kin 没能启动：{cause}（日志：{home.log}）",
                 )
         except BaseException:
             daemon.terminate()
@@ -112,16 +111,6 @@ def _ready(daemon: subprocess.Popen[bytes], notify: socket.socket) -> bool:
             if notify.recv(100) == b"READY=1":
                 return True
     return False
-
-
-def _settings_mistake(home: Home) -> str | None:
-    from config import files  # brings in pydantic
-
-    try:
-        files.load(home.settings, home.persona)
-    except files.ConfigError as error:
-        return error.zh
-    return None
 
 
 def _last_log_line(path: Path, start: int) -> str:

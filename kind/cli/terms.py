@@ -2,7 +2,7 @@
 
 from config.language import Language
 from kind import job_names
-from kind.cli.terminal import Terms
+from kind.cli.terminal import Terms, term
 
 MESSAGE_KINDS: Terms = {
     "proactive": "主动",
@@ -28,7 +28,7 @@ CHANNELS: Terms = {
     "telegram": "Telegram",
     "host": "宿主",
 }
-JUDGES: Terms = {"owner": "你", "rules": "规则", "daemon": "规则", "host": "宿主"}
+_JUDGES: Terms = {"owner": "你", "rules": "规则", "daemon": "规则", "host": "宿主"}
 CONCERNS_AND_DESIRES: Terms = {
     "active": "惦记着",
     "easing": "缓和了",
@@ -174,6 +174,7 @@ TASK_STEPS: Terms = {
     "tool_result": "工具的结果",
     "delivery": "交付",
     "note": "备注",
+    "executor": "执行器",
     "running": "进行中",
     "succeeded": "成功",
     "failed": "失败",
@@ -208,3 +209,9 @@ def part_name(code: str, language: Language) -> str:
 
 def job_name(code: str, language: Language) -> str:
     return job_names.job(code, language) if language == "zh" else code
+
+
+def judge_name(code: str, language: Language) -> str:
+    if language == "zh" and code.startswith("model:"):
+        return f"模型 {code.removeprefix('model:')}"
+    return term(_JUDGES, code, language)

@@ -113,10 +113,8 @@ def _edited(edit: Json, loc: Localizer) -> list[str]:
 def _edits(result: Json, loc: Localizer) -> Iterator[str]:
     for edit in result["edits"]:
         undone = f"  {loc(_UNDONE)}" if edit["undone"] else ""
-        action, judge = (
-            loc.term(terms.ACTIONS, edit["action"]),
-            loc.term(terms.JUDGES, edit["judge"]),
-        )
+        action = loc.term(terms.ACTIONS, edit["action"])
+        judge = terms.judge_name(edit["judge"], loc.language)
         yield f"{edit['id']}  {loc.time(edit['at'])}  {action}  {judge}{undone}"
         yield from (f"    ✗ {refusal}" for refusal in edit["refused"])
     if not result["edits"]:

@@ -23,10 +23,9 @@ _COUNTS = {
 }
 _TIME, _SIMULATED = Phrase("时间", "time"), Phrase("（模拟的）", " (simulated)")
 _MESSAGES = Phrase("消息", "messages")
-_MODEL, _NO_MODEL = (
-    Phrase("{name}（{provider}）", "{name} at {provider}"),
-    Phrase("没有模型", "no model"),
-)
+_MODEL = Phrase("{name}（{provider}）", "{name} at {provider}")
+_NO_MODEL = Phrase("没有配置", "no model")
+_ROLE = Phrase("模型：{role}", "{role}")
 _BUDGET = Phrase("预算", "budget")
 _USED = Phrase(
     "今天用了 {used_tokens:,} / {daily_tokens:,} token",
@@ -74,7 +73,8 @@ def _facts(status: Json, backups: list[Json] | None, loc: Localizer) -> Iterator
     yield loc(_TIME), f"{loc.time(status['now'])} {loc.zone}{simulated}"
     yield loc(_MESSAGES), f"{status['sources']:,}"
     for role, model in status["models"].items():
-        yield part_name(role, loc.language), loc(_MODEL, **model) if model else loc(_NO_MODEL)
+        served = loc(_MODEL, **model) if model else loc(_NO_MODEL)
+        yield loc(_ROLE, role=part_name(role, loc.language)), served
     budget, pause = status["budget"], status["pause"]
     yield loc(_BUDGET), loc(_USED, **budget) + (loc(_SPENT) if budget["spent"] else "")
     if cost := _cost(budget, loc):

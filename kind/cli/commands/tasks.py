@@ -81,7 +81,7 @@ def _render(task: Json, loc: Localizer) -> Iterator[str]:
             f"v{step['version']}",
             loc.term(terms.TASK_STEPS, step["kind"]),
             loc.term(terms.TASK_STEPS, step["status"] or ""),
-            step["name"],
+            loc.term(terms.TASK_STEPS, step["name"]),
             one_line(step["text"], 80),
         )
         for step in task.get("steps", [])

@@ -114,3 +114,10 @@ def test_status_and_doctor_speak_chinese_and_tell_of_the_last_backup(cli, daemon
     checks = json.loads(cli("doctor", "--json").out)["checks"]
     assert {"name": "backup", "verdict": "ok", "detail": "last made 2026-03-02 12:00"} in checks
     assert not CHINESE.search(str(checks))
+
+
+def test_a_daemon_that_cannot_start_says_why_in_chinese(chinese, home):
+    (home / "kin.toml").write_text('language = "zh"\ntimezone = "Mars/Base"\n')
+    ran = chinese("dashboard", "--no-browser")
+    assert ran.status == 1
+    assert re.match("kin: Kin 没能启动：kin.toml.*时区", ran.err)
