@@ -139,7 +139,8 @@ def _step(step: Json, what: str, loc: Localizer) -> str:
     # These two actions only repeat the reason of the previous event.
     own = step["reason"] and step["action"] not in ("rebase", "forget")
     reason = f" · {one_line(loc.worded(step, 'reason'))}" if own else ""
-    return f"{loc.time(step['recorded_at'])} {what}{reason} [{terms.judge_name(step['judge'], loc.language)}]"
+    judge = terms.judge_name(step["judge"], loc.language)
+    return f"{loc.time(step['recorded_at'])} {what}{reason} [{judge}]"
 
 
 def _translate(words: dict[str, Phrase], key: str, loc: Localizer, default: str) -> str:

@@ -118,7 +118,7 @@ def test_a_follow_up_can_be_read_from_every_side(cli, daemon):
 
 
 def test_status_names_a_bad_edit(cli, daemon):
-    kin = daemon()
+    kin = daemon(ENGLISH)
     kin.write_settings('timezone = "Mars"')
     kin.process.send_signal(signal.SIGHUP)
     while kin.notify.recv(100) != b"READY=1":
