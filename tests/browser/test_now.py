@@ -1,5 +1,7 @@
 """The front page."""
 
+from datetime import timedelta
+
 from playwright.sync_api import expect
 
 from tests.browser.homes import now
@@ -25,6 +27,10 @@ def test_the_owner_picks_what_is_drawn_and_over_how_long(daemon, dashboard, mode
     page = dashboard(kin)
     expect(page.locator(".gauge", has_text="initiative")).to_contain_text("Heading for 75")
     expect(page.locator(".matters")).to_contain_text("Awaits your answer")
+    expect(page.locator(".matters")).to_contain_text("Will ask after")
+    kin.call("contact.pause", until=(kin.now() + timedelta(days=30)).isoformat())
+    expect(page.locator(".matters")).to_contain_text("cannot as things stand: contact is paused")
+    expect(page.locator(".now")).not_to_contain_text("will ask", ignore_case=True)
     page.get_by_label("Add a feeling").select_option("solitude")
     expect(page.get_by_label("solitude 30 → 18")).to_be_visible()
     expect(page.get_by_label("Add a feeling")).to_have_value("")

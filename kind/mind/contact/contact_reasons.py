@@ -7,7 +7,7 @@ from config.dimensions import Dimension
 from config.language import Language, Phrase
 from config.settings import Settings
 from kind.mind.affect import scores
-from kind.mind.contact import gate
+from kind.mind.contact import forecast, gate
 from kind.mind.desires import IN_PROGRESS, WAITING, Desire, DesireKind
 from kind.mind.state import Mind
 from kind.records import Record, Time
@@ -26,6 +26,10 @@ _TEXTS = {
     ),
     "no_desire": Phrase("现在没有想说的事", "there is nothing that Kin wants to say"),
     "follow_up_ahead": Phrase("等「{topic}」结束后会问一问", "Kin will ask about: {topic}"),
+    "follow_up_held": Phrase(
+        "本想问问「{topic}」，但照现在这样问不了：{cause}",
+        "Kin would ask about “{topic}”, but cannot as things stand: {cause}",
+    ),
     "desire_waits": Phrase("「{topic}」在等：{reason}", "{topic} is waiting: {reason}"),
     "needs_review": Phrase("「{topic}」的依据需要复核", "the evidence for {topic} needs review"),
     "below_threshold": Phrase(
@@ -103,4 +107,9 @@ def reasons(
             yield reason(code_for(desire), desire.id, desire.retry_at, **fields)
     for concern in mind.concerns:
         if concern.due_at and concern.is_due(concern.due_at):
-            yield reason("follow_up_ahead", concern.id, concern.due_at, topic=concern.topic)
+            chance = forecast.first_chance(concern, mind.concerns, c, settings)
+            if isinstance(chance, datetime):
+                yield reason("follow_up_ahead", concern.id, chance, topic=concern.topic)
+            else:
+                cause = gate.REASONS[chance].say(language)
+                yield reason("follow_up_held", concern.id, None, topic=concern.topic, cause=cause)

@@ -2,6 +2,7 @@ import pytest
 
 from kind.mind import desires
 from kind.mind.contact import contact_reasons
+from kind.mind.contact.gate import REASONS, Pause
 from kind.mind.desires import DesireKind
 from tests.kind.judge.situations import SETTINGS, at, concern_from, fallen_due, situation
 
@@ -43,3 +44,38 @@ def test_a_shut_gate_and_a_coming_follow_up_say_until_when():
 def test_a_follow_up_that_will_not_come_is_not_promised(change):
     concern = concern_from("明天下午三点面试").replace(**change)
     assert [each.code for each in reasons(held=[concern])] == ["no_desire"]
+
+
+NOON = at("03-05 12:00")
+COMING = CONCERN.replace(due_at=at("03-05 17:00"), fell_due=False)
+
+
+@pytest.mark.parametrize(
+    ("state", "until"),
+    [
+        ({}, "03-05 17:00"),
+        ({"pause": Pause(paused=True, until=at("03-05 14:00"))}, "03-05 17:00"),
+        ({"pause": Pause(paused=True, until=at("03-05 19:00"))}, "03-05 19:00"),
+        ({"pause": Pause(paused=True, until=at("03-06 02:00"))}, "03-06 09:00"),
+        ({"listening": True, "in_flight": True}, "03-05 17:00"),
+    ],
+)
+def test_a_follow_up_is_promised_for_when_the_gate_will_be_open(state, until):
+    last = reasons(now=NOON, held=[COMING], **state)[-1]
+    assert (last.code, last.until) == ("follow_up_ahead", at(until))
+
+
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        ({"pause": Pause(paused=True)}, "paused"),
+        ({"pause": Pause(paused=True, until=at("04-05 12:00"))}, "paused"),
+        ({"reachable": False}, "no_channel"),
+        ({"locked": True}, "work_lock"),
+        ({"banned_ids": frozenset([COMING.id])}, "banned"),
+    ],
+)
+def test_a_follow_up_that_the_gate_will_stop_says_why(state, cause):
+    last = reasons(now=NOON, held=[COMING], **state)[-1]
+    assert (last.code, last.until) == ("follow_up_held", None)
+    assert last.text.endswith(REASONS[cause].zh)

@@ -20,7 +20,7 @@ export default function Now() {
         <${Curves} dimensions=${state.dimensions} />
         <${Dimensions} state=${state} />
         <div class="matters">
-          <${Concerns} concerns=${state.concerns} />
+          <${Concerns} concerns=${state.concerns} reasons=${outlook.data?.reasons ?? []} />
           <${Desires} desires=${state.desires} />
           <${Rhythm} rhythm=${state.rhythm} />
         </div>

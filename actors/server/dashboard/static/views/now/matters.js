@@ -33,16 +33,20 @@ const ANSWERS = {
   completed: ["你做到了", "You did it"],
 };
 
-export const Concerns = ({ concerns }) =>
+/** The daemon says whether and when, since a due time alone knows nothing of pauses. */
+function followUp({ code, text, until }) {
+  return code === "follow_up_ahead"
+    ? html`<small>${t(`${when(until)} 之后会问问`, `Will ask after ${when(until)}`)}</small>`
+    : html`<small class="said">${text}</small>`;
+}
+
+export const Concerns = ({ concerns, reasons }) =>
   html`<${Matters}
     title=${t("心事", "On its mind")}
     entries=${concerns}
     weight=${(concern) => concern.intensity}
-    detail=${({ owner_request: request, due_at: due, fell_due: asked, needs_review: doubted }) => [
-      due &&
-        !asked &&
-        !doubted &&
-        html`<small>${t(`${when(due)} 之后会问问`, `Will ask after ${when(due)}`)}</small>`,
+    detail=${({ id, owner_request: request }) => [
+      reasons.filter(({ about }) => about === id).map(followUp),
       request &&
         html`<p class="row">
           <small class="said">${t("请你：", "Asks you: ")}${request.action}</small>
