@@ -16,6 +16,7 @@ class HabitView(Record):
     in_file: str | None
     change: Habit | None = Field(description="The change in force, if the value is not the file's.")
     said: Said | None
+    last_set: str | None = Field(description="Its latest value other than `none`, to go back to.")
 
 
 class HabitList(Record):

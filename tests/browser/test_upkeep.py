@@ -40,6 +40,35 @@ def test_a_preference_outlasts_a_live_update_and_is_saved_and_undone(daemon, das
     expect(limit).to_have_value("3")
 
 
+def test_quiet_hours_keep_the_owners_times_and_follow_changes_from_outside(daemon, dashboard):
+    kin = daemon('[contact]\nquiet_hours = "23:30-07:15"')
+    page = dashboard(kin, "upkeep")
+    box, start = page.get_by_label("免打扰时段"), page.get_by_label("从", exact=True)
+
+    def save():
+        press(page, "保存")
+        expect(page.get_by_role("button", name="保存")).to_have_count(0)
+
+    start.fill("21:00")
+    box.uncheck()
+    box.check()
+    expect(start).to_have_value("21:00")
+    save()
+    kin.call("habits.undo", name="quiet_hours")
+    expect(start).to_have_value("23:30")
+
+    kin.call("habits.set", name="quiet_hours", value="20:00-06:00")
+    expect(start).to_have_value("20:00")
+    box.uncheck()
+    save()
+    page.reload()
+    box.check()
+    expect(start).to_have_value("20:00")
+
+    kin.write_settings('[contact]\nquiet_hours = "01:00-05:00"')
+    expect(start).to_have_value("01:00")
+
+
 def test_a_paused_model_is_resumed_and_its_name_stays_text(daemon, dashboard, model):
     kin = daemon(model.settings.replace('"fake"', f"'{MARKUP}'"))
     model.outage = Response(401, {"error": {"message": MARKUP}})

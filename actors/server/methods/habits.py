@@ -24,7 +24,9 @@ _BY_HAND = Phrase("你亲手改了这项设置", "You set this yourself")
 def list_habits(_: Nothing, world: World) -> p.HabitList:
     views = []
     store, settings = world.store, world.settings
-    changes, asked = in_force(store.habits.all(), settings), snapshot.active_habits(world)
+    every = store.habits.all()
+    changes, asked = in_force(every, settings), snapshot.active_habits(world)
+    last_set = in_force((each for each in every if each.value != NONE), settings)
     for name in HabitName:
         default, change = in_file(name, settings), changes.get(name)
         value = asked.get(name, "on" if name is HabitName.CONTACT else default)
@@ -36,7 +38,13 @@ def list_habits(_: Nothing, world: World) -> p.HabitList:
             change = None
         sources = store.sources.named(change.evidence_ids if change else ())
         said = next(map(Said.of, sources), None)
-        views.append(p.HabitView(name=name, value=value, in_file=default, change=change, said=said))
+        earlier = last_set[name].value if name in last_set else default
+        kept = next((each for each in (value, earlier) if each != NONE), None)
+        views.append(
+            p.HabitView(
+                name=name, value=value, in_file=default, change=change, said=said, last_set=kept
+            )
+        )
     return p.HabitList(habits=views)
 
 
@@ -45,7 +53,10 @@ def change_habit(request: p.HabitRequest, world: World) -> Habit:
     cited = [request.source_id]
     [source] = verify(cited, world.store.sources.by_ids(cited), world.now())
     if world.now() - source.at > _FRESH:
-        raise Invalid("that message is over a day old: ask the owner again")
+        raise Invalid(
+            "that message is over a day old: ask the owner again",
+            zh="那条消息已经过了一天，请再问一次",
+        )
     return habits.change(request.name, request.value, request.quote, source, HOST, world)
 
 

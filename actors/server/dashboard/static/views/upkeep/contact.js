@@ -2,7 +2,7 @@
 
 import { call, useCall } from "../../shell/api.js";
 import { Action, Card, Loaded, Quote, Tag, useAction, Why } from "../../shell/parts.js";
-import { html, useState } from "../../shell/ui.js";
+import { html, useLayoutEffect, useState } from "../../shell/ui.js";
 import { home, t, when } from "../../shell/words.js";
 
 const HOUR_MS = 3_600_000;
@@ -67,11 +67,13 @@ export function Preferences() {
   <//>`;
 }
 
-function Preference({ habit: { name, value, change, said }, Editor }) {
+function Preference({ habit: { name, value, change, said, last_set }, Editor }) {
   // What is being typed stands until the value itself changes.
   const [draft, setDraft] = useState({});
+  useLayoutEffect(() => setDraft({}), [value, last_set]);
   const { run, busy, fault } = useAction();
-  const typed = draft.over === value ? draft.value : value;
+  const [typed, kept] = [draft.typed ?? value, draft.kept ?? last_set];
+  const set = (next) => setDraft({ typed: next, kept: next === "none" ? kept : next });
   function submit(event) {
     event.preventDefault();
     run(() => call("habits.set", { name, value: typed }));
@@ -79,7 +81,7 @@ function Preference({ habit: { name, value, change, said }, Editor }) {
   const undo = () => call("habits.undo", { name }).then(() => setDraft({}));
   return html`<li>
     <form class="row" onSubmit=${submit}>
-      <${Editor} value=${typed} set=${(next) => setDraft({ over: value, value: next })} />
+      <${Editor} value=${typed} kept=${kept} set=${set} />
       ${typed !== value && html`<button class="button primary" disabled=${busy}>${t("保存", "Save")}</button>`}
       ${fault}
     </form>
@@ -104,7 +106,8 @@ const Switch = ({ on, set, children }) =>
     ${children}
   </label>`;
 
-function Hours({ value, set }) {
+/** `kept` is the value that ticking the box brings back. */
+function Hours({ value, kept, set }) {
   const [start, end] = value.split("-");
   const field = (label, time, span) =>
     html`<input
@@ -114,7 +117,7 @@ function Hours({ value, set }) {
       value=${time}
       onInput=${(event) => set(span(event.target.value))}
     />`;
-  return html`<${Switch} on=${value !== "none"} set=${(on) => set(on ? "22:00-08:00" : "none")}>
+  return html`<${Switch} on=${value !== "none"} set=${(on) => set(on ? (kept ?? "22:00-08:00") : "none")}>
       ${t("免打扰时段", "Quiet hours")}
     <//>
     ${
@@ -125,8 +128,8 @@ function Hours({ value, set }) {
     }`;
 }
 
-function Limit({ value, set }) {
-  return html`<${Switch} on=${value !== "none"} set=${(on) => set(on ? "3" : "none")}>
+function Limit({ value, kept, set }) {
+  return html`<${Switch} on=${value !== "none"} set=${(on) => set(on ? kept || "3" : "none")}>
       ${t("限制每天主动发几条", "Limit its messages a day")}
     <//>
     ${
