@@ -82,9 +82,47 @@ _TRANSLATED = (
     Phrase("迟迟没有回应", "no answer in time"),
     Phrase("对方没有确认送达", "HTTP {status} with no message_id"),
     Phrase("对方返回了错误（HTTP {status}）", "HTTP {status}"),
+    # What a review of growth turned down
+    Phrase(
+        "引用的是一句抱怨，不能当作支持",
+        "evidence {id} is a complaint, which corrects and never supports",
+    ),
+    Phrase(
+        "导入的历史记录检验不了预测", "evidence {id} is imported history, which tests no prediction"
+    ),
+    Phrase("依据发生在预测之前", "evidence {id} is not later than the prediction"),
+    Phrase(
+        "笔记、文档和内部事件不算经历", "a note, a document or an internal event is no experience"
+    ),
+    Phrase(
+        "只有你的话或回执才能证实预测",
+        "only the owner's words or a receipt can confirm a prediction",
+    ),
+    Phrase(
+        "只是重复了猜想原有的依据", "that only repeats the evidence that the hypothesis came from"
+    ),
+    Phrase(
+        "你否认过它，不能凭旧的依据再提",
+        "the owner disowned {id}, which cannot return on the old evidence",
+    ),
+    # What keeps a task from starting
+    Phrase("还没有设置模型", "the built-in executor needs a model for the explore role"),
+    Phrase(
+        "reach.roots 里还没有可以读的文件夹",
+        "reading the computer is off until reach.roots lists a folder",
+    ),
+    Phrase("你关掉了上网搜索", "the owner has turned searching the web off (the habit web_search)"),
+    Phrase("explore.executors 里没有设置工具", "no executor is set in explore.executors"),
+    Phrase(
+        "找不到 {program}，或者它不能运行",
+        "explore.command: {program} is not found, or not executable",
+    ),
 )
 # Stored texts that are plain in neither language.
 _REWORDED = {
+    "searching the web needs one yes from the owner, {how}": Phrase(
+        "你还没有同意上网搜索", "you have not yet agreed to searching the web"
+    ),
     "consolidate (edit {id})": Phrase("整理记忆时记下的", "Noted while sorting memories"),
     "bind (edit {id})": Phrase("按时间归到一起", "Grouped by when it happened"),
     "mend (edit {id})": Phrase("依据有变，重新整理过", "Reworked after its evidence changed"),

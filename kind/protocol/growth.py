@@ -41,6 +41,9 @@ class TraitView(Trait):
 
 
 class ChangeView(Change):
+    before: float | None = Field(
+        None, description="While it is in force, this and `after` leave out changes that ended."
+    )
     lacks: tuple[Lack, ...] = Field(
         (), description="Why it was refused or, while it is proposed, what it still needs."
     )
@@ -48,6 +51,10 @@ class ChangeView(Change):
     proposed_for: str = Field(description="The reason that it was proposed with.")
     evidence: Evidence
     check: Prediction | None = Field(description="The confirmed prediction that paid for it.")
+
+
+class ReviewView(Review):
+    refused_text: list[str] = Field(description="`refused`, in words of the home's language.")
 
 
 class Totals(Record):
@@ -59,7 +66,7 @@ class Totals(Record):
 class GrowthView(Record):
     traits: list[TraitView]
     changes: list[ChangeView]
-    reviews: list[Review]
+    reviews: list[ReviewView]
     totals: Totals
 
 

@@ -87,6 +87,15 @@ class History(Rows[Change]):
             lambda names, n: self._latest(n, among(unindexed(self.c.ledger), names)), ledgers, limit
         )
 
+    def made_at(self, at: datetime, ledgers: list[str]) -> list[Change]:
+        """Returns the changes that were made to these ledgers at one instant."""
+
+        def build(at: object, names: object) -> object:
+            query = self._where(among(self.c.ledger, names), self.c.recorded_at == at)
+            return query.order_by(self.c.revision)
+
+        return self._select(build, at, ledgers)
+
     def last_revision(self, ledgers: list[str]) -> int:
         select = (
             "SELECT max((SELECT max(revision) FROM change WHERE ledger = value)) FROM json_each(?)"

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from kind.mind.growth.records import Lack
 from tests.browser.homes import growth
-from tests.support.browser import MARKUP
-from tests.support.growth import baseline
+from tests.support.browser import MARKUP, press
+from tests.support.growth import ask, baseline, earn, grown
 
 
 def entry(page, title):
@@ -49,6 +49,27 @@ def test_a_revoked_trait_stays_as_history_and_its_markup_as_text(daemon, dashboa
     page.get_by_role("dialog").get_by_role("button", name="这不像你").click()
     expect(trait.locator(".tag")).to_have_text(["已撤销", "应验了"])
     expect(entry(page, "玩心").locator(".tag")).to_have_text("已撤回")
+
+
+def test_a_later_change_shows_the_level_that_a_revert_leaves(daemon, dashboard):
+    kin = daemon('language = "en"')
+    trait_id, *_ = grown(kin)
+    ask(kin, trait_id, earn(kin, trait_id))
+    kin.skip(days=1)
+    page = dashboard(kin, "growth")
+    page.get_by_role("button", name="Last review").click()
+    drawer = page.get_by_role("dialog")
+    expect(drawer).to_contain_text("Applied a change: baseline of playfulness 67 → 69")
+    expect(drawer).not_to_contain_text("under review")
+    press(page, "Close")
+
+    press(entry(page, "65 → 67"), "Revert")
+    press(drawer, "Revert")
+    in_force = page.locator(".list > li", has_text="In force").get_by_role("heading")
+    expect(in_force).to_have_text(["Usual playfulness 65 → 67"])
+    assert baseline(kin) == 67
+    in_force.get_by_role("button").click()
+    expect(drawer).to_contain_text("65 → 67 (in force)")
 
 
 def test_every_condition_has_plain_words():

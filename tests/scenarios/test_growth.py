@@ -120,6 +120,21 @@ def test_a_model_grows_a_trait_over_days_and_rests_when_nothing_is_new(rig, mode
     assert len(model.briefings["audit"]) == 3
 
 
+def test_a_review_tells_what_it_decided_and_turned_down(rig, model):
+    kin = rig(model.settings)
+
+    def decided():
+        review = kin.call("growth.read")["reviews"][0]
+        reasons = kin.call("why", subject=review["id"])["reasons"]
+        return [each["text"] for each in reasons], review["refused_text"]
+
+    audit(kin, model, {"changes": [{"step": "much"}]})
+    assert decided() == (["没有确立特质，也没有做出改变"], ["一项改变：内容或依据不合要求"])
+    g.suppose(kin, g.sittings(kin, 2))
+    audit(kin, model, {})
+    assert decided() == ([f"确立了特质：{g.PLAYFUL}"], [])
+
+
 def test_a_judge_that_flatters_itself_changes_nothing(rig, model):
     kin = rig(model.settings)
     audit(kin, model, supposing)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
-from actors.services.growth import evidence, proposals, revoke
+from actors.services.growth import evidence, explaining, proposals, revoke
 from actors.services.mind.writer import MindWriter
 from actors.services.tasks.evidence import record
 from config.language import Phrase
@@ -20,6 +20,7 @@ from kind.mind.growth.records import (
     OutcomeDraft,
     Prediction,
     PredictionDraft,
+    Review,
     Trait,
     TraitState,
 )
@@ -42,7 +43,7 @@ def read_growth(request: p.Page, world: World) -> p.GrowthView:
     return p.GrowthView(
         traits=[_trait(each, world) for each in growth.traits.page(*page)],
         changes=[_change(each, world) for each in growth.changes.page(*page)],
-        reviews=growth.reviews.page(*page),
+        reviews=[_review(each, world) for each in growth.reviews.page(*page)],
         totals=p.Totals(
             traits=growth.traits.count(),
             changes=growth.changes.count(),
@@ -99,7 +100,10 @@ def revert_change(request: p.Undo, world: World) -> p.ChangeView:
     if change.state is ChangeState.APPLIED:
         change = revoke.revert(change, _owner_action("revert", request, world), world)
     elif change.state is not ChangeState.REVERTED:
-        raise Invalid(f"that change is {change.state}, so there is nothing to revert")
+        raise Invalid(
+            f"that change is {change.state}, so there is nothing to revert",
+            zh="这项改变没有生效过，没有可撤回的",
+        )
     return _change(change, world)
 
 
@@ -142,12 +146,17 @@ def _change(change: Change, world: World) -> p.ChangeView:
     grounds = [each for each in revisions if each.action in ("propose", "apply")]
     outcome = growth.outcomes.find(change.outcome_id or "")
     return p.ChangeView(
-        **dict(change),
+        **dict(explaining.as_it_stands(change, world)),
         trait=growth.traits.get(change.trait_id).text,
         proposed_for=grounds[0].reason if grounds else change.reason,
         evidence=_evidence((key for each in grounds for key in each.evidence_ids), world),
         check=growth.predictions.find(outcome.prediction_id) if outcome else None,
     )
+
+
+def _review(review: Review, world: World) -> p.ReviewView:
+    refused = [explaining.refusal(each, world) for each in review.refused]
+    return p.ReviewView(**dict(review), refused_text=refused)
 
 
 def _evidence(ids: Iterable[str], world: World) -> p.Evidence:

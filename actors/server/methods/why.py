@@ -7,6 +7,7 @@ from actors.runtime.payloads import Compose
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
 from actors.services import model_health, stored_reasons
+from actors.services.growth import explaining
 from actors.services.mind import snapshot
 from actors.services.runs import eligibility
 from config.dimensions import DEFAULTS, Dimension
@@ -42,10 +43,6 @@ _GROWN = Phrase(
     "{label} {baseline:g}：这是成长改变过的基线，不是感受，还没有事件改变过它",
     "{label} {baseline:g}: a baseline that growth has moved and no event has, so not a feeling",
 )
-_PARAMETERS = {
-    growth.Parameter.BASELINE: Phrase("{label}的基线 {move}", "baseline of {label} {move}"),
-    growth.Parameter.HALF_LIFE: Phrase("{label}的半衰期 {move}", "half-life of {label} {move}"),
-}
 _STATES: dict[str, Phrase] = {
     growth.TraitState.HYPOTHESIS: Phrase("{text}（还是假设）", "{text} (still a hypothesis)"),
     growth.TraitState.ESTABLISHED: Phrase("{text}（已确立）", "{text} (established)"),
@@ -57,6 +54,7 @@ _STATES: dict[str, Phrase] = {
 }
 _UNDER_REVIEW = Phrase("{text}（待复核）", "{text} (under review)")
 _PAST = Phrase("{text}（现在不作数）", "{text} (does not hold now)")
+_REVIEW = Phrase("{day} 的回顾", "The review of {day}")
 _CONFIRMED = Phrase("预测应验了", "The prediction came true")
 _CONTRADICTED = Phrase("出现了反例", "A counterexample")
 
@@ -77,7 +75,10 @@ def why(request: p.WhyRequest, world: World) -> p.Explanation:
             entry=said,
             steps=steps,
         )
-    explained = _explain(*_find(request.subject, world), world)
+    ledger, entry = _find(request.subject, world)
+    explained = _explain(ledger, entry, world)
+    if isinstance(entry, growth.Review):
+        return explained.replace(reasons=explaining.decisions(entry, world))
     waits = [each for each in eligibility.reasons(world) if each.about == explained.id]
     return explained.replace(reasons=waits)
 
@@ -166,9 +167,14 @@ def _summary(ledger: Ledger[Any], entry: Entry, world: World) -> str:
             language, label=label, value=entry.value(world.now()), baseline=entry.baseline
         )
     if isinstance(entry, growth.Trait | growth.Change):
-        text = entry.text if isinstance(entry, growth.Trait) else _step_of(entry, world)
+        if isinstance(entry, growth.Trait):
+            text = entry.text
+        else:
+            text = explaining.describe(explaining.as_it_stands(entry, world), world)
         phrase = _UNDER_REVIEW if entry.needs_review else _STATES[entry.state]
         return phrase.say(language, text=text)
+    if isinstance(entry, growth.Review):
+        return _REVIEW.say(language, day=entry.day)
     if isinstance(entry, growth.Outcome):
         return (_CONFIRMED if entry.confirmed else _CONTRADICTED).say(language)
     if isinstance(entry, Stance) and entry not in snapshot.full_snapshot(world).stances:
@@ -181,16 +187,6 @@ def _summary(ledger: Ledger[Any], entry: Entry, world: World) -> str:
 
 def _plain(reason: str, world: World) -> str:
     return stored_reasons.plain(reason, world.settings.language) or reason
-
-
-def _step_of(change: growth.Change, world: World) -> str:
-    language, is_baseline = world.settings.language, change.parameter is growth.Parameter.BASELINE
-    if change.before is None or change.after is None:
-        move = f"{change.step:+g}{'' if is_baseline else '%'}"
-    else:
-        move = f"{change.before:.4g} → {change.after:.4g}{'' if is_baseline else ' h'}"
-    label = DEFAULTS[change.dimension].label.say(language)
-    return _PARAMETERS[change.parameter].say(language, label=label, move=move)
 
 
 def _steps(changes: Sequence[Change], world: World) -> list[p.Step]:

@@ -28,7 +28,10 @@ from kind.mind.text.words import fold
 def hypothesis(draft: HypothesisDraft, writer: MindWriter, world: World) -> Trait:
     traits, evidence = world.store.growth.traits, writer.evidence(draft.evidence_ids)
     if not any(map(experiences.is_lived, evidence)):
-        raise Invalid("a note, a document or an internal event is no experience")
+        raise Invalid(
+            "a note, a document or an internal event is no experience",
+            zh="笔记、文档和内部事件都不算经历",
+        )
     limits.verify_support(evidence)
     if draft.text is None:
         trait = _alive(draft.trait_id or "", world)
@@ -67,7 +70,9 @@ def outcome(draft: OutcomeDraft, writer: MindWriter, world: World) -> Outcome:
     predicted = growth.predictions.get(draft.prediction_id)
     trait = _alive(predicted.trait_id, world)
     if predicted.needs_review:
-        raise Invalid(f"prediction {predicted.id} is under review")
+        raise Invalid(
+            f"prediction {predicted.id} is under review", zh=f"预测 {predicted.id} 还在等待复核"
+        )
     limits.verify_outcome(predicted, draft.confirmed, evidence, supports(trait, world))
     for known in growth.outcomes.of(predicted.id):
         same = known.confirmed == draft.confirmed and not known.needs_review
@@ -106,7 +111,10 @@ def correction(draft: HypothesisDraft, writer: MindWriter, world: World) -> Trai
     traits = world.store.growth.traits
     said = [s for s in writer.evidence(draft.evidence_ids) if s.role is Role.OWNER]
     if not said or said[-1].historical:
-        raise Invalid("only the owner's own live words can correct a trait")
+        raise Invalid(
+            "only the owner's own live words can correct a trait",
+            zh="只有你当下亲口说的话才能更正特质",
+        )
     if draft.text is None:
         trait = traits.get(draft.trait_id or "")
     elif known := [t for t in traits.all() if experiences.alike(t.text, draft.text)]:
@@ -120,7 +128,10 @@ def correction(draft: HypothesisDraft, writer: MindWriter, world: World) -> Trai
 def _alive(trait_id: str, world: World) -> Trait:
     trait = world.store.growth.traits.get(trait_id)
     if not trait.alive:
-        raise Invalid(f"trait {trait_id} is {'revoked' if trait.revoked_at else 'under review'}")
+        raise Invalid(
+            f"trait {trait_id} is {'revoked' if trait.revoked_at else 'under review'}",
+            zh=f"特质 {trait_id} {'已经撤销' if trait.revoked_at else '还在等待复核'}",
+        )
     return trait
 
 
@@ -133,7 +144,8 @@ def _verify_not_revived(trait: Trait, evidence: list[Source], world: World) -> N
         )
         if experiences.alike(revoked.text, trait.text) and any(old):
             raise Invalid(
-                f"the owner disowned {revoked.id}, which cannot return on the old evidence"
+                f"the owner disowned {revoked.id}, which cannot return on the old evidence",
+                zh=f"你否认过特质 {revoked.id}，不能凭旧的依据再提出来",
             )
 
 

@@ -116,7 +116,9 @@ def _render(page: int, result: Json, loc: Localizer) -> Iterator[str]:
     if reviews and page == 1:
         yield loc(_REVIEWED, at=loc.time(reviews[0]["at"]))
     for review in reviews:
-        yield from (loc(_REFUSED, day=review["day"], text=one_line(r)) for r in review["refused"])
+        yield from (
+            loc(_REFUSED, day=review["day"], text=one_line(r)) for r in review["refused_text"]
+        )
     if max(totals["traits"], totals["changes"]) > page * _PAGE:
         yield loc(_MORE, page=page + 1)
 

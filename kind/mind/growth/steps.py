@@ -37,3 +37,13 @@ def apply_to(affect: Affect, taken: Iterable[Step]) -> Affect:
         else:
             grown.half_life_hours[each.dimension] = after
     return grown
+
+
+def moves(affect: Affect, in_force: Iterable[Change]) -> dict[str, tuple[float, float]]:
+    """Returns the values that each change moves between, by id, when they are applied in order."""
+    found = {}
+    for each in in_force:
+        before = value(affect, each.dimension, each.parameter)
+        affect = apply_to(affect, [Step(each.dimension, each.parameter, each.step)])
+        found[each.id] = (before, value(affect, each.dimension, each.parameter))
+    return found

@@ -50,9 +50,12 @@ function step(change, known) {
     "start" in known &&
     "before" in known &&
     !["rebase", "forget"].includes(change.action);
+  const held = change.ledger === "growth_review" && change.action === "review";
   const what = moved
     ? `${number(known.before)} → ${number(known.start)}`
-    : actionName(change.action);
+    : held
+      ? t("做了回顾", "Held")
+      : actionName(change.action);
   return html`<li>
     <p><b>${what}</b> <small>${when(change.recorded_at)} · ${judgeName(change.judge)}</small></p>
     <p class="said soft">${change.reason_text}</p>

@@ -84,7 +84,7 @@ function Shelf({ title, empty, children }) {
   <//>`;
 }
 
-function LastReview({ id, at, refused }) {
+function LastReview({ id, at, refused_text: refused }) {
   return html`<small>
       <${Why} subject=${id} class="link">${t("上次回顾：", "Last review: ")}${when(at)}<//>
     </small>
