@@ -41,7 +41,7 @@ def inspect(payload: Inspect, job: Job, world: World) -> None:
         file = work_files.pack(work_files.gather(world.home.runs / payload.folder), creation.id)
         fingerprint = work_files.fingerprint(file)
     except Invalid as error:
-        verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error))
+        verdict = Verdict(complete=False, reason=_REFUSED.say(language, cause=error.say(language)))
         with world.finishing(job):
             if _valid_creation(payload, world):
                 _conclude(creation, None, _cause(creation, not_made, verdict, world), world)

@@ -7,6 +7,7 @@ these messages is a reply and not a notice, so that Kin remembers having said it
 from collections.abc import Sequence
 
 from actors.runtime.world import World
+from actors.services import stored_reasons
 from actors.services.mind import findings
 from actors.services.outbox import attachments
 from actors.services.outbox.messages import enqueue_message, notify_once
@@ -62,8 +63,9 @@ def settle(world: World) -> None:
     for task in due:
         wait = eligibility.for_task(task, world)
         if isinstance(wait, Reason) and wait.code == "no_executor":
-            cause = eligibility.obstacle(task.kind, world)
-            said = _CANNOT.say(world.settings.language, title=task.title, cause=cause)
+            language, lack = world.settings.language, eligibility.obstacle(task.kind, world)
+            cause = stored_reasons.plain(lack or "", language) or lack
+            said = _CANNOT.say(language, title=task.title, cause=cause)
             fail(task, [said], (), world)
         # For the first alone: a topic remembers one notice, so two tasks would take turns.
         elif isinstance(wait, Reason) and task == due[0] and (asked := request_of(task, world)):

@@ -6,6 +6,7 @@ from actors.explorer import outcomes
 from actors.runtime.payloads import Appraise, Inspect, Tick
 from actors.runtime.world import World
 from actors.services import stored_reasons
+from actors.services.runs import stopping
 from actors.services.sharing import results
 from actors.services.tasks import evidence, tasks
 from actors.services.works import run_folders
@@ -16,7 +17,7 @@ from kind.mind.desires import IN_PROGRESS, DesireAction
 from kind.mind.explorations import FINDING, MAX_FAULTS, Exploration, Finding, NextStep
 from kind.mind.history import Cause
 from kind.mind.sources import Role
-from kind.mind.tasks import Status, StepKind, Task, TaskState
+from kind.mind.tasks import Status, StepKind, Task
 from kind.mind.text import answers
 from kind.mind.text.words import fold
 
@@ -114,13 +115,14 @@ def _settle_task(
     task = world.store.tasks.find(run.task_id or "")
     if task is None:
         return
+    status = Status.SUCCEEDED if next_step == "done" else Status.FAILED
     task = tasks.report(
         task,
         f"{run.id}:end",
         StepKind.ATTEMPT,
         run.reason,
         world,
-        status=Status.SUCCEEDED if next_step == "done" else Status.FAILED,
+        status=None if run.halt == "cancelled" else status,
         name=STEP,
         version=run.task_version,
     )
@@ -128,7 +130,7 @@ def _settle_task(
     if next_step == "done":
         _hand_over(task if is_open else None, run, findings, world)
     elif next_step == "give_up" and is_open and run.halt == "cancelled":
-        tasks.close(task, TaskState.FAILED, None, world)
+        stopping.call_off(task, world)
     elif next_step == "give_up" and is_open:
         said = _GAVE_UP.say(world.settings.language, title=task.title, times=MAX_FAULTS)
         outcomes.fail(task, [said], (), world)

@@ -172,6 +172,14 @@ def is_stranded(step: PlanStep, steps: Sequence[PlanStep]) -> bool:
     return step.state is PENDING and not remaining.issuperset(step.after)
 
 
+def lost_with(step: PlanStep, steps: Sequence[PlanStep]) -> list[PlanStep]:
+    """Returns the other steps that would be stranded, directly or not, if one were abandoned."""
+    rest = [each for each in steps if each.id != step.id]
+    while stranded := next((each for each in rest if is_stranded(each, rest)), None):
+        rest.remove(stranded)
+    return [each for each in steps if each.id != step.id and each not in rest]
+
+
 def after_desire(desire: Desire) -> StepState:
     return {desires.COMPLETED: DONE, desires.ABANDONED: ABANDONED}.get(desire.state, RUNNING)
 

@@ -43,7 +43,10 @@ class TaskState(StrEnum):
     OPEN = "open"
     COMPLETED = "completed"
     FAILED = "failed"
-    DISMISSED = "dismissed"  # it was never work, and counts for nothing
+    DISMISSED = "dismissed"  # it was called off or was never work, and counts for nothing
+
+
+UNFINISHED = (TaskState.PROPOSED, TaskState.OPEN)
 
 
 class StepKind(StrEnum):

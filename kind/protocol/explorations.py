@@ -11,11 +11,19 @@ class ShownFinding(Finding):
     shared: bool
 
 
+class Stake(Record):
+    title: str = Field(description="The plan's.")
+    step: int = Field(description="The number of the step that the run is for.")
+    later_steps: list[int] = Field(description="Those that depend on it, and would go with it.")
+    ends_plan: bool = Field(description="Whether no other step would be left to do.")
+
+
 class ShownExploration(Exploration):
     findings: list[ShownFinding]
     decision: str | None = Field(description="share, defer or keep, once it is decided.")
     workdir: str
     error_text: str | None = Field(description="`error`, in plain words of the home's language.")
+    stake: Stake | None = Field(description="What a plan would lose if this run were stopped.")
 
 
 class ExplorationsRequest(Request):
@@ -52,6 +60,13 @@ EXPLORATION_STOP = Method(
     "exploration.stop",
     ExplorationRequest,
     ShownExploration,
-    "Asks a run to stop. It keeps what it has, and its desire or task is given up.",
+    "Asks a run to stop. It keeps what it has, and its desire, plan step or task is given up.",
     tool="stop_exploration",
+)
+
+EXPLORATION_POSTPONE = Method(
+    "exploration.postpone",
+    ExplorationRequest,
+    ShownExploration,
+    "Asks a run to stop, and has its desire wait a day, so that its plan goes on. Not for a task.",
 )

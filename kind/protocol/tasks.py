@@ -42,7 +42,9 @@ TASK_TAKE = Method(
 
 class CloseRequest(Request):
     id: Name
-    outcome: Literal["completed", "failed"]
+    outcome: Literal["completed", "failed", "dismissed"] = Field(
+        description="`dismissed` calls it off, and counts as neither."
+    )
     version: Version | None = Field(None, description="A conflict if the task has moved on.")
 
 
@@ -103,6 +105,7 @@ TASK_NOTE = Method(
 
 class TasksRequest(Request):
     state: TaskState | None = None
+    unfinished: bool = Field(False, description="In place of `state`: open and proposed ones.")
     limit: Limit = 50
 
 

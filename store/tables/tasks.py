@@ -1,7 +1,7 @@
 """The ledgers of tasks and their steps."""
 
 from kind.jobs import JobState
-from kind.mind.tasks import Step, Task, TaskState
+from kind.mind.tasks import UNFINISHED, Step, Task, TaskState
 from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
@@ -31,6 +31,10 @@ class Tasks(Ledger[Task]):
     def in_state(self, state: TaskState, limit: int) -> list[Task]:
         """Returns the latest tasks in a state, oldest first."""
         return self._filter_latest(limit, state=state)
+
+    def unfinished(self, limit: int) -> list[Task]:
+        """Returns the latest open and proposed tasks, oldest first."""
+        return self._select(lambda n: self._tail(n, self.c.state.in_(UNFINISHED)), limit)[::-1]
 
     def propose(self, task_id: str, actor: str) -> None:
         """Ties a task to the job that an actor is running. See `proposal` in the schema."""

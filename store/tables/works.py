@@ -11,6 +11,7 @@ from store.db.database import Database
 from store.db.history import History
 from store.db.ledger import Ledger
 from store.db.prepared import among
+from store.db.rows import ROWID
 
 _PART = peewee.Table("work_part")
 
@@ -26,6 +27,15 @@ class Made(Ledger[Work]):
 
     def of_line(self, line_id: str) -> list[Work]:
         return self._filter(line_id=line_id)
+
+    def newest_versions(self, limit: int) -> list[Work]:
+        """Returns the newest remembered version of each of the latest works, oldest first."""
+
+        def build(limit: object) -> object:
+            newest = self.table.select(peewee.fn.MAX(ROWID)).where(self.c.name != BLANK)
+            return self._tail(limit, ROWID.in_(newest.group_by(self.c.line_id)))
+
+        return self._select(build, limit)[::-1]
 
     def offered_by(self, desire_id: str) -> Work | None:
         return self._first(lambda key: self._where(self.c.offer_id == key), desire_id)

@@ -194,7 +194,7 @@ def test_a_lookup_that_loses_the_web_fails_aloud_and_invents_nothing(rig, model,
     reconfigure(kin, model.settings)
     kin.skip(minutes=1)
     assert (states(kin), runs(kin)) == (["failed"], [])
-    assert said(kin)[-1].startswith("「行李清单」我现在做不了：")
+    assert said(kin)[-1] == "「行李清单」我现在做不了：你还没有同意上网搜索"
 
 
 def test_a_task_that_must_wait_for_the_budget_says_so_once_and_is_done_the_next_day(rig, model):

@@ -13,6 +13,11 @@ OWNER_METHODS = frozenset(
         "phone.pair",
         "phone.remove",
         "phone.scan",
+        # Doings
+        "exploration.postpone",
+        "task.close",
+        "work.send",
+        "work.text",
         # Settings
         "archive.backup",
         "backup.list",

@@ -4,13 +4,11 @@ from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
 from actors.services import stored_reasons
 from actors.services.mind import findings
+from actors.services.runs import stopping
 from actors.services.works import run_folders
-from config.language import Phrase
+from kind.mind import plans
 from kind.mind.explorations import Exploration
-from kind.mind.history import HOST, Cause
 from kind.protocol import explorations as p
-
-_STOP = Phrase("有人要求停下", "It was asked to stop")
 
 
 @reads(p.EXPLORATION_LIST)
@@ -26,12 +24,12 @@ def read(request: p.ExplorationRequest, world: World) -> p.ShownExploration:
 
 @writes(p.EXPLORATION_STOP)
 def stop(request: p.ExplorationRequest, world: World) -> p.ShownExploration:
-    runs = world.store.explorations.runs
-    run = runs.get(request.id)
-    if run.state == "running" and not run.halt:
-        cause = Cause("stop", _STOP.say(world.settings.language), world.now(), judge=HOST)
-        run = runs.save(run.replace(halt="cancelled"), cause)
-    return _shown(run, world)
+    return _shown(stopping.stop(world.store.explorations.runs.get(request.id), world), world)
+
+
+@writes(p.EXPLORATION_POSTPONE)
+def postpone(request: p.ExplorationRequest, world: World) -> p.ShownExploration:
+    return _shown(stopping.postpone(world.store.explorations.runs.get(request.id), world), world)
 
 
 def _shown(run: Exploration, world: World) -> p.ShownExploration:
@@ -45,4 +43,20 @@ def _shown(run: Exploration, world: World) -> p.ShownExploration:
         decision=decision.action if decision else None,
         workdir=str(run_folders.workdir(run.id, world.home)),
         error_text=run.error and stored_reasons.failure(run.error, world.settings.language),
+        stake=_stake(run, world) if run.state == "running" else None,
+    )
+
+
+def _stake(run: Exploration, world: World) -> p.Stake | None:
+    store = world.store.plans
+    step = store.steps.of_desire(run.desire_id or "")
+    if step is None:
+        return None
+    steps = store.steps.of(step.plan_id)
+    lost = plans.lost_with(step, steps)
+    return p.Stake(
+        title=store.plans.get(step.plan_id).title,
+        step=step.number,
+        later_steps=[each.number for each in lost],
+        ends_plan=all(each in (step, *lost) for each in steps if each.state in plans.LIVE),
     )

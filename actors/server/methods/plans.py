@@ -44,7 +44,7 @@ def abandon_plan(request: p.GiveUp, world: World) -> p.PlanView:
     if step is None:
         lifecycle.abandon(plan, cause, world)
     elif step.state is DONE:
-        raise Invalid("cannot abandon a step that is done")
+        raise Invalid("cannot abandon a step that is done", zh="这一步已经做完了，不能放弃")
     elif step.state in LIVE:
         lifecycle.drop(step, cause, world)
         lifecycle.settle(plan, world)

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
+from actors.services.runs import stopping
 from actors.services.tasks import evidence, reminders, tasks
 from kind.mind.history import HOST
 from kind.mind.reminders import Reminder, timing
 from kind.mind.sources import Role
-from kind.mind.tasks import StepKind, Task, TaskState
+from kind.mind.tasks import StepKind, Task, TaskState, verify_version
 from kind.protocol import tasks as p
 
 _STEP_CHARS = 2_000
@@ -34,7 +35,10 @@ def _open(request: p.OpenRequest, role: Role, world: World) -> Task:
 @writes(p.TASK_CLOSE)
 def close(request: p.CloseRequest, world: World) -> Task:
     task = world.store.tasks.get(request.id)
-    return tasks.close(task, TaskState(request.outcome), request.version, world)
+    if (outcome := TaskState(request.outcome)) is not TaskState.DISMISSED:
+        return tasks.close(task, outcome, request.version, world)
+    verify_version(task, request.version or task.version)
+    return stopping.call_off(task, world)
 
 
 @writes(p.TASK_REPORT)
@@ -64,7 +68,10 @@ def revise(request: p.ReviseRequest, world: World) -> Task:
 @reads(p.TASK_LIST)
 def list_tasks(request: p.TasksRequest, world: World) -> p.TaskList:
     store, state, limit = world.store, request.state, request.limit
-    found = store.tasks.in_state(state, limit) if state else store.tasks.latest(limit)
+    if request.unfinished:
+        found = store.tasks.unfinished(limit)
+    else:
+        found = store.tasks.in_state(state, limit) if state else store.tasks.latest(limit)
     return p.TaskList(lock_held=store.tasks.lock_held(), tasks=found)
 
 

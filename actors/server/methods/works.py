@@ -6,7 +6,7 @@ from pathlib import Path
 from actors.runtime.world import World
 from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
 from actors.services.tasks import evidence
-from actors.services.works import deliveries, storage, views
+from actors.services.works import deliveries, reading, storage, views
 from config.language import Phrase
 from kind import work_files
 from kind.errors import Invalid
@@ -22,12 +22,21 @@ _WANTED = Phrase("要求发送作品 {id}", "The work {id} was asked for")
 
 @reads(p.WORK_LIST)
 def list_works(request: p.WorkQuery, world: World) -> p.WorkList:
-    return p.WorkList(works=views.views(world.store.works.made.latest(request.limit), world))
+    made = world.store.works.made
+    latest = made.newest_versions if request.newest_only else made.latest
+    return p.WorkList(works=views.views(latest(request.limit), world))
 
 
 @reads(p.WORK_READ)
 def read_work(request: p.OneWork, world: World) -> p.WorkView:
     return views.view(world.store.works.made.get(request.work_id), world)
+
+
+@reads(p.WORK_TEXT, atomic=False)
+def read_text(request: p.OneWork, world: World) -> p.WorkText:
+    with world.store.read():
+        work = world.store.works.made.get(request.work_id)
+    return reading.text_of(work, world)
 
 
 @reads(p.WORK_TRACE, atomic=False)
@@ -49,7 +58,7 @@ def register_work(request: p.Register, world: World) -> p.WorkView:
             return views.view(known, world)
     file = work_files.read(Path(request.path))
     if not file.data:
-        raise Invalid("the file is empty")
+        raise Invalid("the file is empty", zh="文件是空的")
     fingerprint, ids = work_files.fingerprint(file), request.evidence_ids
     with store.write(WRITE_TIMEOUT_S):
         if known := made.find(work_id):

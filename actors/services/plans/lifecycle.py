@@ -41,10 +41,16 @@ def make(draft: PlanDraft, writer: MindWriter, world: World) -> Plan:
     for plan in (*active, *(p for p in lately if set(draft.evidence_ids) <= set(p.evidence_ids))):
         if fold(plan.title) == fold(draft.title):
             if [s.content for s in store.steps.of(plan.id)] != [s.content for s in draft.steps]:
-                raise Conflict(f"conflict: {plan.id} has that title, and other steps")
+                raise Conflict(
+                    f"conflict: {plan.id} has that title, and other steps",
+                    zh=f"计划 {plan.id} 已经用了这个标题，步骤却不一样",
+                )
             return plan
     if len(active) >= (limit := world.settings.plans.max_active):
-        raise Invalid(f"{limit} plans are active already (plans.max_active): abandon one first")
+        raise Invalid(
+            f"{limit} plans are active already (plans.max_active): abandon one first",
+            zh=f"已经有 {limit} 个计划在进行（plans.max_active），请先放弃一个",
+        )
     plans.verify_ahead(draft, world.now())
     cause = writer.cause("create", draft.reason, evidence)
     plan = Plan(id=store.plans.new_id(), title=draft.title, created_at=world.now())
@@ -57,7 +63,7 @@ def make(draft: PlanDraft, writer: MindWriter, world: World) -> Plan:
 
 def abandon(plan: Plan, cause: Cause, world: World) -> Plan:
     if plan.state == "completed":
-        raise Invalid("cannot abandon a plan that is completed")
+        raise Invalid("cannot abandon a plan that is completed", zh="这个计划已经完成了，不能放弃")
     if plan.state == "abandoned":
         return plan
     for step in world.store.plans.steps.of(plan.id):
@@ -82,7 +88,7 @@ def execute(step: PlanStep, plan: Plan, reason: str, writer: MindWriter, world: 
     grounds = tuple(source.id for source in world.store.sources.current(step.evidence_ids))
     closes_at = step.closes_at
     if not grounds or closes_at is None:
-        raise Invalid(_GONE.say(world.settings.language))
+        raise Invalid(_GONE.en, zh=_GONE.zh)
     if step.kind == "owner":
         request = OwnerRequest(
             kind="plan", action=step.content, reason=plan.title, completion=step.completion

@@ -22,7 +22,10 @@ def propose(draft: MethodDraft, writer: MindWriter, world: World) -> KnownMethod
     for known in ledger.in_use():
         if fold(known.title) == fold(draft.title):
             if known.steps != draft.steps:
-                raise Invalid(f"{known.id} has that title, and other steps: retire it first")
+                raise Invalid(
+                    f"{known.id} has that title, and other steps: retire it first",
+                    zh=f"方法 {known.id} 已经用了这个标题，步骤却不一样，请先停用它",
+                )
             return known
     method = KnownMethod(id=ledger.new_id(), created_at=world.now(), **recipe)
     return ledger.save(method, writer.cause("create", draft.reason, evidence))
@@ -33,7 +36,10 @@ def count_use(draft: UseDraft, writer: MindWriter, world: World) -> KnownMethod:
     store = world.store.plans
     method = store.methods.get(draft.method_id)
     if method.retired or method.needs_review:
-        raise Invalid(f"{method.id} is {'retired' if method.retired else 'under review'}")
+        raise Invalid(
+            f"{method.id} is {'retired' if method.retired else 'under review'}",
+            zh=f"方法 {method.id} {'已经停用' if method.retired else '还在等待复核'}",
+        )
     seen_by = methods.witnesses(writer.evidence(draft.evidence_ids))
     valid = [each for each in store.uses.of(method.id) if not each.needs_review]
     if use := methods.same_occasion(draft.occasion, seen_by, valid):

@@ -42,7 +42,10 @@ def chosen(decision: Decision, made: Sequence[str], world: World) -> Desire:
     named = [decision.desire_id] if decision.desire_id else [*made, *ready]
     desire = next((ready[each] for each in named if each in ready), None)
     if desire is None:
-        raise Invalid("it names no desire that is ready to be explored or made")
+        raise Invalid(
+            "it names no desire that is ready to be explored or made",
+            zh="没有指明一个可以着手探索或创作的念头",
+        )
     return desire
 
 

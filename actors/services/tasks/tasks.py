@@ -48,7 +48,7 @@ def open_task(
 
 
 def close(task: Task, outcome: TaskState, version: int | None, world: World) -> Task:
-    """Completes or fails a task, even one that the lock reviewer dismissed."""
+    """Completes or fails a task, even one that was dismissed."""
     if task.state in _OUTCOMES:
         return task
     tasks.verify_version(task, version or task.version)
@@ -60,6 +60,7 @@ def close(task: Task, outcome: TaskState, version: int | None, world: World) -> 
 def end(task: Task, state: TaskState, cause: Cause, world: World) -> Task:
     """Saves a task's final state. Every way of ending a task goes through here."""
     world.enqueue(Tick())  # to reconsider what the task lock blocked
+    world.store.tasks.end_proposal(task.id)
     task = world.store.tasks.save(tasks.closed(task, state, cause.now), cause)
     return task_events.on_task_ended(task, world)
 
@@ -109,7 +110,9 @@ def report(
     if has_step(task, report_id, world):
         return task
     if version and version > task.version:
-        raise Conflict(f"conflict: the task has no version {version} yet")
+        raise Conflict(
+            f"conflict: the task has no version {version} yet", zh=f"这个任务还没有第 {version} 版"
+        )
     role = Role.KIN if kind is StepKind.NOTE else Role.RECEIPT
     source = evidence.record(f"task:{key}", role, text, world)
     step = Step(
@@ -154,15 +157,13 @@ def _settle_proposal(task: Task, world: World) -> None:
     if valid and _has_reply(task, _DELIVERED, world):
         cause = Cause("open", _ANSWERED.say(language), now)
         task_events.on_task_activity(ledger.save(task.replace(state=TaskState.OPEN), cause), world)
+        ledger.end_proposal(task.id)
     elif not valid or now - task.opened_at >= tasks.PROPOSAL_TTL:
         end(task, TaskState.DISMISSED, Cause("lapse", _UNANSWERED.say(language), now), world)
         if valid and _has_reply(task, _MAY_ARRIVE, world):
             said = [_NOT_BEGUN.say(language, title=task.title)]
             request = world.store.sources.current(task.evidence_ids)
             enqueue_message(world, MessageKind.NOTICE, said, _UNANSWERED.say(language), request)
-    else:
-        return
-    ledger.end_proposal(task.id)
 
 
 def _has_reply(task: Task, states: Sequence[MessageState], world: World) -> bool:

@@ -44,7 +44,10 @@ def offer(work: Work, grounds: Sequence[Source], world: World) -> None:
 def send_requested(work: Work, words: Sequence[str], asked: Sequence[Source], world: World) -> None:
     """Sends a work that the owner asked for, on the channel where they last asked."""
     if work.needs_review:
-        raise Invalid("that work rests on something that was corrected or forgotten")
+        raise Invalid(
+            "that work rests on something that was corrected or forgotten",
+            zh="这件作品依据的内容已经被更正或忘掉了",
+        )
     if _is_being_sent(work, world):
         return
     attachments.load(work, world)

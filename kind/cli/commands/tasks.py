@@ -19,7 +19,7 @@ _STATES = {
     "open": Phrase("未结束", "open"),
     "completed": Phrase("已完成", "completed"),
     "failed": Phrase("失败", "failed"),
-    "dismissed": Phrase("不算任务", "not a task"),
+    "dismissed": Phrase("作罢", "dismissed"),
 }
 
 

@@ -9,10 +9,13 @@ import pytest
 from actors.services.backup import recovery
 from actors.services.runs import eligibility
 from config.agents import Agents
+from kind.client import KinError
 from kind.executors.contract import Found, Result, RunFailed
 from kind.executors.sandbox import Sandbox
 from kind.jobs import JobState
 from tests.actors.explorer.steps import EN, runs, waits, wonder
+from tests.scenarios.test_plans import plan, states, step
+from tests.support.fakes.model import call
 from tests.support.harness import TIMEOUT_S
 
 
@@ -198,6 +201,44 @@ def test_a_run_that_is_stopped_is_not_begun_again(rig, explorer):
     kin.skip(minutes=1)
     assert [each["halt"] for each in runs(kin)] == ["cancelled"]
     assert kin.desire(desire)["state"] == "abandoned"
+
+
+def test_a_plans_run_that_is_put_off_is_taken_up_a_day_later(rig, explorer):
+    kin = rig(explorer.settings)
+    explorer.will("", hang=True)
+    kin.feel(curiosity=0)
+    steps = (step("explore"), step("owner", after=[1]), step("contact", after=[2]))
+    plan_id = plan(kin, *steps, step("contact", opens_at=kin.now().replace(year=2027).isoformat()))
+    kin.feel(curiosity=95)
+    with hung(kin, explorer):
+        [run] = runs(kin)
+        kin.call("exploration.postpone", id=run["id"])
+    assert run["stake"] == {"title": "酸面包", "step": 1, "later_steps": [2, 3], "ends_plan": False}
+    explorer.will()
+    kin.skip(hours=23)
+    kin.feel(curiosity=95)
+    kin.skip(minutes=1)
+    assert len(runs(kin)) == 1
+    kin.skip(hours=1)
+    kin.skip(minutes=1)
+    assert states(kin, plan_id)[1][0] == "done"
+
+
+def test_a_task_whose_run_is_stopped_has_not_failed_and_is_not_taken_up_again(rig, explorer, model):
+    kin = rig(model.settings + explorer.settings)
+    explorer.will("", hang=True)
+    model.script("reply", call("take_task", title="查烤箱", kind="research"), {"bubbles": ["好"]})
+    kin.chat("帮我查查烤箱")
+    [task] = kin.call("task.list")["tasks"]
+    twin = wonder(kin, "烤箱", evidence=task["evidence_ids"][0])
+    with hung(kin, explorer):
+        with pytest.raises(KinError, match="cannot be put off"):
+            kin.call("exploration.postpone", id=runs(kin)[0]["id"])
+        kin.call("exploration.stop", id=runs(kin)[0]["id"])
+    task = kin.call("task.read", id=task["id"])
+    assert (task["state"], task["steps"][-1]["status"]) == ("dismissed", None)
+    assert kin.desire(twin)["state"] == "abandoned"
+    assert kin.store.bond.tally().failures == 0
 
 
 def test_forgetting_a_remark_takes_its_findings_and_folder(rig, explorer):

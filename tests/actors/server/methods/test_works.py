@@ -89,3 +89,20 @@ def test_the_owner_can_ask_for_a_work_in_chat(rig, model, register):
     kin.chat("把周报再发我一下")
     texts = [each["text"] for each in kin.call("chat.inbox")["bubbles"]]
     assert texts == [f"📎 {work['path']}", "好"]
+
+
+def test_a_works_text_is_cut_between_characters_and_other_bytes_are_not_shown(rig, tmp_path):
+    kin = rig()
+    with zipfile.ZipFile(path := tmp_path / "all.zip", "w") as archive:
+        archive.writestr("long.md", "猫" * p.TEXT_BYTES)
+        archive.writestr("cat.png", b"\x89PNG")
+        for number in range(p.TEXT_FILES):
+            archive.writestr(f"{number}.txt", "short")
+    work = kin.call("work.register", id="all", path=str(path), title="全部")
+    read = kin.call("work.text", work_id=work["id"])
+    assert read["files"][:3] == [
+        {"name": "long.md", "text": "猫" * (p.TEXT_BYTES // 3), "cut": True},
+        {"name": "cat.png", "text": None, "cut": False},
+        {"name": "0.txt", "text": "short", "cut": False},
+    ]
+    assert (len(read["files"]), read["more"]) == (p.TEXT_FILES, True)

@@ -2,29 +2,35 @@
 
 import { call, useCall } from "../../shell/api.js";
 import { useLatest, useMore } from "../../shell/paging.js";
-import { Card, Confirm, Empty, Heading, Loaded, Tag } from "../../shell/parts.js";
+import { Card, Confirm, Empty, Heading, Loaded, State } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { home, t, when } from "../../shell/words.js";
 
 const SOONEST = 8;
+const STATES = {
+  proposed: ["刚接下", "Just taken on", "accent"],
+  locked: ["正在忙", "At work", "accent"],
+  idle: ["暂时搁着", "Idle"],
+};
+
+const stateOf = ({ state, locked }) => (state === "proposed" ? state : locked ? "locked" : "idle");
 
 export function Tasks() {
   const { limit, latest, earlier } = useLatest();
   const task = (each) =>
     html`<li key=${each.id}>
       <${Heading} of=${each} text=${each.title}>
-        <${Tag} tone=${each.locked ? "accent" : ""}>
-          ${each.locked ? t("正在忙", "At work") : t("暂时搁着", "Idle")}
-        <//>
+        <${State} table=${STATES} state=${stateOf(each)} />
       <//>
       <small>${t("上次有动静：", "Last active: ")}${when(each.active_at)}</small>
+      <${Closing} task=${each} />
     </li>`;
   const busy = t(
     `忙完之前，${home.name} 不会主动找你闲聊。`,
     `Until the work is done, ${home.name} starts no idle chat.`,
   );
   return html`<${Card} title=${t("手上的任务", "Open tasks")}>
-    <${Loaded} from=${useCall("task.list", { state: "open", limit })}>
+    <${Loaded} from=${useCall("task.list", { unfinished: true, limit })}>
       ${({ tasks, lock_held }) =>
         html`${lock_held && html`<p class="soft">${busy}</p>`}
         ${
@@ -39,6 +45,36 @@ export function Tasks() {
         }`}
     <//>
   <//>`;
+}
+
+function Closing({ task: { id, title, version } }) {
+  const ending = (outcome, label, effect) =>
+    html`<${Confirm}
+      class="small"
+      label=${label}
+      does=${() => call("task.close", { id, outcome, version })}
+    >
+      <p class="said">${title}</p>
+      <p class="soft">${effect}</p>
+    <//>`;
+  return html`<div class="row">
+    ${ending(
+      "completed",
+      t("标为完成", "Mark done"),
+      t(
+        `这件事会记作完成，${home.name} 不再接着做。`,
+        `It counts as done, and ${home.name} does no more of it.`,
+      ),
+    )}
+    ${ending(
+      "dismissed",
+      t("不用做了", "Call off"),
+      t(
+        `${home.name} 不再接着做。这不算完成，也不算失败。`,
+        `${home.name} does no more of it. It counts as neither done nor failed.`,
+      ),
+    )}
+  </div>`;
 }
 
 export function Reminders() {

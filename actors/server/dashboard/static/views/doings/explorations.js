@@ -1,19 +1,10 @@
-import { call, useCall } from "../../shell/api.js";
+import { useCall } from "../../shell/api.js";
 import { useLatest } from "../../shell/paging.js";
-import {
-  Card,
-  Confirm,
-  Empty,
-  Heading,
-  Loaded,
-  ReviewTag,
-  State,
-  Tag,
-  Why,
-} from "../../shell/parts.js";
+import { Card, Empty, Heading, Loaded, ReviewTag, State, Tag, Why } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { home, t, when, word } from "../../shell/words.js";
 import { Told } from "../graph/names.js";
+import { Stop } from "./stop.js";
 
 const STATES = {
   running: ["进行中", "Under way", "accent"],
@@ -69,22 +60,7 @@ function Run({ run }) {
   return html`<li>
     <${Heading} of=${run} text=${run.question}>
       <${State} table=${STATES} state=${state} />
-      ${
-        state === "running" &&
-        html`<${Confirm}
-          class="small"
-          label=${t("停下", "Stop")}
-          does=${() => call("exploration.stop", { id: run.id })}
-        >
-          <p class="said">${run.question}</p>
-          <p class="soft">
-            ${t(
-              "已有的结果会留着，这件事不会再接着做。",
-              "What it has so far is kept, and it will not be taken up again.",
-            )}
-          </p>
-        <//>`
-      }
+      ${state === "running" && html`<${Stop} run=${run} />`}
     <//>
     <small>${facts.filter(Boolean).join(" · ")}</small>
     <ul>

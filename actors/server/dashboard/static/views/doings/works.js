@@ -3,6 +3,7 @@ import { useLatest } from "../../shell/paging.js";
 import { Card, Empty, Heading, Loaded, State, Why } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
 import { channelName, home, number, t, when, word } from "../../shell/words.js";
+import { Handling } from "./handling.js";
 
 const DELIVERIES = {
   accepted: ["已发给你", "Sent to you", "good"],
@@ -16,13 +17,11 @@ const DELIVERIES = {
 export function Works() {
   const { limit, latest, earlier } = useLatest();
   return html`<${Card} title=${t("作品", "Works")}>
-    <${Loaded} from=${useCall("work.list", { limit })}>
+    <${Loaded} from=${useCall("work.list", { limit, newest_only: true })}>
       ${({ works }) =>
         works.length
           ? html`<ul class="list">
-                ${latest(works)
-                  .filter(isNewest)
-                  .map((work) => html`<${Work} key=${work.id} work=${work} />`)}
+                ${latest(works).map((work) => html`<${Work} key=${work.id} work=${work} />`)}
               </ul>
               ${earlier(works)}`
           : html`<${Empty}>
@@ -87,8 +86,5 @@ function File({ work }) {
       <span class="said">${work.name}</span> · ${facts.filter(Boolean).join(" · ")}
     </small>
     ${work.deliveries.map(delivery)}
-    <details class="fold">
-      <summary>${t("文件在哪", "Where the file is")}</summary>
-      <code class="said">${work.path}</code>
-    </details>`;
+    <${Handling} work=${work} />`;
 }
