@@ -4,6 +4,8 @@ import pytest
 
 from tests.kind.importers.samples import NEWER, as_bytes, chat, post
 
+ENGLISH = 'language = "en"\n'
+
 
 def line(id, text="bread", **fields):
     return json.dumps({"id": id, "role": "owner", "text": text} | fields, ensure_ascii=False)
@@ -39,7 +41,7 @@ def test_an_import_is_history_and_safe_to_repeat(cli, daemon, file):
 
 
 def test_each_bad_line_is_named_while_the_rest_import(cli, daemon, file):
-    daemon()
+    daemon(ENGLISH)
     bad = {
         b"{oops": "not JSON",
         b"[1]": "not a JSON object",
