@@ -139,6 +139,9 @@ _REWORDED = {
     **{str(code): phrase for code, phrase in gate.REASONS.items()},
 }
 _PHRASES = {phrase.en: phrase for phrase in _TRANSLATED} | _REWORDED
+# A reason may also be someone's words, so a field matches no more than it must.
+_WORD = r"\S+"
+_FIELDS = {"status": r"\d{3}"} | dict.fromkeys(("cause", "causes", "detail", "paths"), ".+")
 _EXCEPTION = re.compile(r"\w+(Error|Exception)\(")
 _UNEXPECTED = Phrase(
     "Kin 内部出了错，原因记在日志里", "something went wrong inside Kin; its log has the cause"
@@ -184,4 +187,7 @@ def _refusal(channel: str, cause: str, language: Language) -> str | None:
 
 @cache
 def _pattern(template: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(template)), re.DOTALL)
+    def group(field: re.Match[str]) -> str:
+        return f"(?P<{field[1]}>{_FIELDS.get(field[1], _WORD)})"
+
+    return re.compile(re.sub(r"\\{(\w+)\\}", group, re.escape(template)), re.DOTALL)

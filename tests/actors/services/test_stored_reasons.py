@@ -37,6 +37,7 @@ def test_a_coded_reason_is_reworded_and_any_other_is_not():
     shut = plain("decision: the gate is shut: paused", "zh")
     assert shut == "本来想说，但现在不方便：你暂停了主动联系"
     assert plain("she said: it never finished", "zh") is None
+    assert plain("HTTP 是什么", "zh") is None
 
 
 def test_a_job_keeps_its_english_error_beside_the_plain_words(rig, model):
