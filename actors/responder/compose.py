@@ -2,6 +2,7 @@
 
 from actors.runtime.payloads import Compose
 from actors.runtime.world import World
+from actors.services import stored_reasons
 from actors.services.memory import continuity
 from actors.services.memory.compaction import schedule_compaction
 from actors.services.mind.situation import build_situation
@@ -38,13 +39,14 @@ def compose(payload: Compose, job: Job, world: World) -> None:
     repeated = finding.text if finding else drafts.recent_texts(desire, world).get(repeats_id)
     window = continuity.window(world)
     situation = build_situation(world, evidence, window.messages, window.manifest)
+    language = world.settings.language
     try:
         draft = judge.draft(situation, desire, repeated)
     except Filtered as error:
-        draft = Draft(action="withdraw", reason=str(error))
+        draft = Draft(action="withdraw", reason=stored_reasons.failure(str(error), language))
     except ModelError as error:
         if job.attempts >= MAX_ATTEMPTS:
-            _defer_desire(desire.id, str(error), world)
+            _defer_desire(desire.id, stored_reasons.failure(str(error), language), world)
         raise
     with store.write():
         if _finish_if_blocked(payload, job, world):

@@ -78,6 +78,12 @@ _TRANSLATED = (
     ),
     Phrase("{provider} 太忙，或限制了调用频率", "{provider} answered HTTP 429"),
     Phrase("{provider} 返回了错误（HTTP {status}）", "{provider} answered HTTP {status}"),
+    # The dashboard
+    Phrase(
+        "web.listen：{address} 已被别的程序占用", "web.listen: {address}: Address already in use"
+    ),
+    Phrase("web.listen：没有权限使用 {address}", "web.listen: {address}: Permission denied"),
+    Phrase("web.listen：{address} 用不了（{detail}）", "web.listen: {address}: {detail}"),
     # The network
     Phrase("迟迟没有回应", "no answer in time"),
     Phrase("对方没有确认送达", "HTTP {status} with no message_id"),
@@ -141,7 +147,9 @@ _REWORDED = {
 _PHRASES = {phrase.en: phrase for phrase in _TRANSLATED} | _REWORDED
 # A reason may also be someone's words, so a field matches no more than it must.
 _WORD = r"\S+"
-_FIELDS = {"status": r"\d{3}"} | dict.fromkeys(("cause", "causes", "detail", "paths"), ".+")
+_TEXTS = ("advice", "cause", "causes", "detail", "how", "output", "paths", "what")
+_FIELDS = {"status": r"-?\d+"} | dict.fromkeys(_TEXTS, ".+?")
+_NAMED = re.compile(r"([\w.-]+): (.{1,300})")  # a channel or a provider, and its failure
 _EXCEPTION = re.compile(r"\w+(Error|Exception)\(")
 _UNEXPECTED = Phrase(
     "Kin 内部出了错，原因记在日志里", "something went wrong inside Kin; its log has the cause"
@@ -152,6 +160,23 @@ _OTHER = Phrase("出错了（{text}）", "{text}")
 
 def plain(text: str, language: Language) -> str | None:
     """Returns the plain words for a stored text, or None if it is not one that is listed."""
+    named = _NAMED.fullmatch(text)
+    who, cause = named.groups() if named else ("", "")
+    if who not in BOTS and (said := _listed(text, language)):
+        return said
+    if cause and (said := _refusal(who, cause, language) or plain(cause, language)):
+        return _FROM.say(language, who=who, cause=said)
+    return None
+
+
+def failure(text: str, language: Language) -> str:
+    """Words a job's error or a bubble's note. One that is not listed is still given."""
+    if _EXCEPTION.match(text):
+        return _UNEXPECTED.say(language)
+    return plain(text, language) or _OTHER.say(language, text=text)
+
+
+def _listed(text: str, language: Language) -> str | None:
     for template, phrase in _PHRASES.items():
         if found := _pattern(template).fullmatch(text):
             fields = found.groupdict()
@@ -162,18 +187,6 @@ def plain(text: str, language: Language) -> str | None:
                 fields["causes"] = Phrase("；", "; ").say(language).join(each)
             return phrase.say(language, **fields)
     return None
-
-
-def failure(text: str, language: Language) -> str:
-    """Words a job's error or a bubble's note. One that is not listed is still given."""
-    if _EXCEPTION.match(text):
-        return _UNEXPECTED.say(language)
-    who, _, cause = text.partition(": ")  # a channel or a provider
-    if who not in BOTS and (said := plain(text, language)):
-        return said
-    if said := _refusal(who, cause, language) or plain(cause, language):
-        return _FROM.say(language, who=who, cause=said)
-    return _OTHER.say(language, text=text)
 
 
 def _refusal(channel: str, cause: str, language: Language) -> str | None:

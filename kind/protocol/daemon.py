@@ -70,6 +70,7 @@ class Status(Record):
     pause: Pause
     web: str | None
     web_error: str | None
+    web_error_text: str | None = Field(description="The same, in the home's language.")
 
 
 STATUS = Method("status", Nothing, Status, "The daemon's health, queues, models and spend.")

@@ -52,7 +52,7 @@ def test_a_replacement_for_a_failed_upload_releases_the_lock(kin, model):
     report(kin, "tool_result", "succeeded")
     report(kin, "delivery", "failed", "413: too large")
     kin.skip(minutes=20)
-    assert "a delivery failed" in kin.call("task.read", id="t")["reason"]
+    assert "有一次发送失败了" in kin.call("task.read", id="t")["reason"]
     assert (locked(kin), texts(kin)) == (True, [])
     report(kin, "delivery", "succeeded", "sent as a link")
     kin.live(MINUTE, minutes=2)
@@ -88,7 +88,7 @@ def test_a_report_during_the_review_keeps_the_lock(kin, model):
 
     model.script("review", meanwhile)
     kin.skip(minutes=1)
-    assert "moved on" in kin.call("task.read", id="t")["reason"]
+    assert "任务又有了变化" in kin.call("task.read", id="t")["reason"]
     assert locked(kin)
 
 

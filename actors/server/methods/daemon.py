@@ -83,6 +83,8 @@ def status(_: Nothing, daemon: Control) -> p.Status:
         pause=pause if (pause := store.singletons.pause.get()).is_active(now) else Pause(),
         web=daemon.web.url,
         web_error=daemon.web.error,
+        web_error_text=daemon.web.error
+        and stored_reasons.failure(daemon.web.error, settings.language),
     )
 
 

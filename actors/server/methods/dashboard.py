@@ -3,6 +3,7 @@
 from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import controls, reads
+from actors.services import stored_reasons
 from kind.errors import KinError
 from kind.protocol import dashboard as p
 from kind.protocol.method import Nothing
@@ -12,9 +13,10 @@ from kind.protocol.method import Nothing
 def entrance(_: Nothing, daemon: Control) -> p.Entrance:
     web = daemon.web
     if web.url is None:
+        cause = stored_reasons.failure(web.error or "", "zh")
         raise KinError(
             f"the dashboard is not served: {web.error}. Name a free port in kin.toml",
-            zh=f"面板没能开启（{web.error}）。请在 kin.toml 里换一个空闲的端口",
+            zh=f"面板没能开启：{cause}。请在 kin.toml 里换一个空闲的端口",
         )
     return p.Entrance(url=f"{web.url}/?ticket={web.tickets.issue()}")
 

@@ -18,10 +18,14 @@ from actors.runtime.world import World
 from actors.server.http.body import json_body
 from actors.server.openai_api.completion import answer
 from actors.server.openai_api.schemas import MIND, PLAIN, ChatRequest, Done, Failure
+from config.language import Phrase
 from kind.errors import Interrupted, Invalid, KinError
 from kind.records import describe
 
 log = logging.getLogger(__name__)
+
+_STOPPING = Phrase("Kin 正在停止", "Kin is stopping")
+_FAILED = Phrase("Kin 内部出了错，原因记在日志里", "Kin failed; the daemon's log has the cause")
 
 Event = str | Done | Failure
 
@@ -84,17 +88,18 @@ def _start(chat: ChatRequest, request: Request, world: World) -> asyncio.Queue[E
             loop.call_soon_threadsafe(events.put_nowait, event)
 
     def work() -> None:
+        language = world.settings.language
         try:
             emit(answer(chat, emit, disconnected.is_set, world))
         except Interrupted:
-            emit(Failure(503, "interrupted", "Kin is stopping", retry=True))
+            emit(Failure(503, "interrupted", _STOPPING.say(language), retry=True))
         except Invalid as error:
-            emit(Failure(400, "invalid_request", error.say(world.settings.language)))
+            emit(Failure(400, "invalid_request", error.say(language)))
         except KinError as error:
-            emit(Failure(503, "unavailable", error.say(world.settings.language), retry=True))
+            emit(Failure(503, "unavailable", error.say(language), retry=True))
         except Exception:
             log.exception("a chat completion failed")
-            emit(Failure(500, "internal_error", "Kin failed; the daemon's log has the cause"))
+            emit(Failure(500, "internal_error", _FAILED.say(language)))
         finally:
             world.store.db.disconnect()
 

@@ -60,6 +60,12 @@ def test_a_like_name_is_another_person_until_merged_and_the_merge_can_be_undone(
     assert edges == {(neighbour, "took_part", *ids(kin, "面试"))}
     edit(kin, "undo", edit_id=merged)
     assert shape(kin) == before
+    reasons = {step["reason_text"] for step in kin.call("why", subject=colleague)["steps"]}
+    assert reasons == {
+        "整理记忆时记下的",
+        f"合并（第 {merged} 次改动）",
+        f"撤回了第 {merged} 次改动",
+    }
 
 
 def test_a_split_takes_its_edges_along_and_is_undone_in_order(kin, model):
