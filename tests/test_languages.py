@@ -29,18 +29,10 @@ FOR_PROGRAMS = (
 )
 # Some errors here are still in English alone. Remove a line once that is no longer so.
 UNFINISHED = (
-    "actors/server/methods/growth.py",
-    "actors/server/methods/habits.py",
-    "actors/server/methods/plans.py",
-    "actors/server/methods/works.py",
-    "actors/services/growth/proposals.py",
-    "actors/services/plans/",
-    "actors/services/runs/scheduling.py",
-    "actors/services/tasks/tasks.py",
-    "actors/services/works/deliveries.py",
-    "kind/cli/commands/doctor.py",
     "kind/cli/commands/import_.py",
-    "kind/importers/",
+    "kind/importers/cards.py",
+    "kind/importers/survey.py",
+    "kind/importers/upload.py",
 )
 
 
