@@ -3,12 +3,13 @@
 from playwright.sync_api import expect
 
 from config import files
-from tests.support.browser import press, ready
+from tests.support.browser import PHONE, press, ready
 
 
 def test_settings_apply_at_once(daemon, dashboard):
     kin = daemon()
-    page = dashboard(kin, "settings")
+    page = dashboard(kin, viewport=PHONE)
+    page.get_by_role("link", name="设置", exact=True).click()
     press(page, "English")
     expect(page.locator("h1")).to_have_text("Settings")
     page.get_by_label("Tokens a day").fill("9000")

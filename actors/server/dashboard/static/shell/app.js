@@ -5,7 +5,7 @@ import { Evidence } from "./evidence.js";
 import { broken, refusal } from "./faults.js";
 import { address, place, questioned } from "./place.js";
 import { switchTheme } from "./theme.js";
-import { html, render, useErrorBoundary, useLayoutEffect, useState } from "./ui.js";
+import { html, narrow, render, useErrorBoundary, useLayoutEffect, useState } from "./ui.js";
 import { home, locale, t, when } from "./words.js";
 
 // Each view's names, and its icon as a path in a box of 24. Its code is views/KEY.js.
@@ -52,6 +52,7 @@ function App() {
   const { view, params } = place.use();
   useLayoutEffect(() => questioned.set(null), [view, params]);
   useLayoutEffect(() => scrollTo(0, 0), [view]);
+  const isNarrow = narrow.use();
   if (!status) return html`<main aria-busy=${!error}><${Notice} fault=${error} /></main>`;
 
   Object.assign(home, status);
@@ -69,8 +70,13 @@ function App() {
     html`<a href=${address(key)} aria-current=${key === chosen ? "page" : null}>
       ${icon(path)}<span>${t(...names)}</span>
     </a>`;
+  // A phone's bar has no room for one more, so there Settings is in the header.
+  const listed = Object.entries(VIEWS).filter(([key]) => !isNarrow || key !== "settings");
+  const settings = html`<a class="icon" href=${address("settings")} aria-label=${t(...VIEWS.settings.names)}>
+    ${icon(VIEWS.settings.path)}
+  </a>`;
   return html`<nav aria-label=${t("页面", "Views")}>
-      <b class="name">${home.name}</b>${Object.entries(VIEWS).map(entry)}
+      <b class="name">${home.name}</b>${listed.map(entry)}
     </nav>
     <main data-view=${chosen}>
       <header>
@@ -85,6 +91,7 @@ function App() {
         >
           ${icon(MOON)}
         </button>
+        ${isNarrow && settings}
       </header>
       <${Notice}
         fault=${[status.settings_error_text, ...status.store_faults_text].filter(Boolean).join("\n")}

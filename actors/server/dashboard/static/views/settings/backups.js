@@ -4,19 +4,20 @@ import { call, useCall } from "../../shell/api.js";
 import { Action, Empty, Loaded, Tag } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
 import { locale, t, when } from "../../shell/words.js";
-import { Field, StepForm } from "./form.js";
+import { Field, StepForm, useDraft } from "./form.js";
 
 export function Backups({ settings }) {
-  const [draft, setDraft] = useState(null);
-  const edit = (fields) => setDraft({ ...draft, ...fields });
-  const { daily_backup: daily, backups_kept: kept } = { ...settings, ...draft };
-  const save = () => call("settings.change", draft).then(() => setDraft(null));
+  const { values, changed, edit, saved } = useDraft({
+    daily_backup: settings.daily_backup,
+    backups_kept: String(settings.backups_kept),
+  });
+  const save = () => call("settings.change", values).then(() => saved());
   // A backup writes nothing to the store, so the list is drawn anew to read it.
   const [newest, setNewest] = useState();
   const backUp = () => call("archive.backup").then(({ path }) => setNewest(path));
-  return html`<${StepForm} changed=${Boolean(draft)} save=${save}>
+  return html`<${StepForm} changed=${changed} save=${save}>
       <label class="row tick">
-        <input type="checkbox" checked=${daily} onChange=${(event) => edit({ daily_backup: event.target.checked })} />
+        <input type="checkbox" checked=${values.daily_backup} onChange=${(event) => edit({ daily_backup: event.target.checked })} />
         ${t("每天自动备份", "Back up every day")}
       </label>
       <${Field}
@@ -28,7 +29,7 @@ export function Backups({ settings }) {
           min="1"
           max="365"
           required
-          value=${kept}
+          value=${values.backups_kept}
           onInput=${(event) => edit({ backups_kept: event.target.value })}
         />
       <//>

@@ -18,6 +18,22 @@ export function useSaveOnNext(changed, save) {
   }, [Boolean(changed)]);
 }
 
+/**
+ * What a form shows: `stored`, under the owner's edits. After `saved`, the edits stay in sight
+ * until `stored` catches up, so that the old values do not flash by.
+ */
+export function useDraft(stored, first = {}) {
+  const [{ edits, done }, set] = useState({ edits: first });
+  const forget = (draft) => (draft.done ? { edits: {} } : draft);
+  useLayoutEffect(() => set(forget), [JSON.stringify(stored)]);
+  return {
+    values: { ...stored, ...edits },
+    changed: !done && Object.entries(edits).some(([key, value]) => value !== stored[key]),
+    edit: (fields) => set({ edits: { ...edits, ...fields } }),
+    saved: (fields) => set({ edits: { ...edits, ...fields }, done: true }),
+  };
+}
+
 /** A form that `save` stores: by the guide's Next, or in Settings by a button of its own. */
 export function StepForm({ guiding, changed, save, label = t("保存", "Save"), children }) {
   const { run, busy, fault } = useAction();
@@ -25,13 +41,15 @@ export function StepForm({ guiding, changed, save, label = t("保存", "Save"), 
   useSaveOnNext(guiding && changed, save);
   function submit(event) {
     event.preventDefault();
-    if (!guiding && !busy) run(() => save().then(() => setSaved(true)));
+    if (!guiding && changed && !busy) run(() => save().then(() => setSaved(true)));
   }
   const ending = html`<div class="row">
     <button class="button primary" disabled=${busy || !changed}>${label}</button>
     ${saved && !changed && html`<small role="status">${t("已保存", "Saved")}</small>`} ${fault}
   </div>`;
-  return html`<form class="stack" onSubmit=${submit}>${children}${!guiding && ending}</form>`;
+  return html`<form class="stack" onSubmit=${submit}>
+    ${guiding && html`<button hidden name="next"></button>`}${children}${!guiding && ending}
+  </form>`;
 }
 
 /** A control with its label above it, and a hint below. */

@@ -32,10 +32,13 @@ function Greeting({ index }) {
     ></a>`;
   return html`<header>
     <img src="/static/icon.svg" alt="" />
-    <h1>${t(`欢迎，来认识一下 ${home.name}`, `Welcome. Come and meet ${home.name}`)}</h1>
-    <p class="soft">
-      ${t("每一步都可以跳过，以后在“设置”里随时能改。", "Skip any step you like. They all wait for you in Settings.")}
-    </p>
+    ${
+      index === 0 &&
+      html`<h1>${t(`来认识一下 ${home.name}`, `Come and meet ${home.name}`)}</h1>
+        <p class="soft">
+          ${t("每一步都可以跳过，以后在「设置」里随时能改。", "Skip any step, and find it later in Settings.")}
+        </p>`
+    }
     <nav aria-label=${t("步骤", "Steps")}>${PAGES.map(mark)}</nav>
   </header>`;
 }
@@ -57,7 +60,9 @@ function Page({ index, settings }) {
     const goesOn = (await unsaved.get()?.()) !== false;
     if (goesOn && place.get() === here) await turn(index + 1); // a slow save may have been skipped
   }
-  return html`<section class="card step ${key}">
+  // Enter in a field presses the hidden button of its `StepForm`.
+  const entered = (event) => event.submitter?.name === "next" && !busy && run(next);
+  return html`<section class="card step ${key}" onSubmit=${entered}>
     <div>
       <small>${t(`第 ${index + 1} 步，共 ${PAGES.length} 步`, `Step ${index + 1} of ${PAGES.length}`)}</small>
       <h2 ref=${heading} tabindex="-1">${t(...names)}</h2>

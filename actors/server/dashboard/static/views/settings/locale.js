@@ -2,20 +2,23 @@
 
 import { call } from "../../shell/api.js";
 import { useAction } from "../../shell/parts.js";
-import { html, useState } from "../../shell/ui.js";
+import { html } from "../../shell/ui.js";
 import { home, locale, t } from "../../shell/words.js";
-import { Choices, Field, StepForm } from "./form.js";
+import { Choices, Field, StepForm, useDraft } from "./form.js";
 
 const LANGUAGES = Object.entries({ zh: "简体中文", en: "English" });
 const BROWSER_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 // Kept outside the step, so that going back to it does not suggest the browser's zone again.
-let suggested = BROWSER_ZONE;
+let suggested = { timezone: BROWSER_ZONE };
 
 export function Locale({ guiding, settings }) {
-  const [picked, pick] = useState(guiding ? suggested : null);
+  const { values, changed, edit, saved } = useDraft(
+    { timezone: settings.timezone },
+    guiding ? suggested : {},
+  );
   const { run, fault } = useAction();
-  const timezone = picked ?? settings.timezone;
+  const { timezone } = values;
   const zones = new Set([BROWSER_ZONE, settings.timezone, ...Intl.supportedValuesOf("timeZone")]);
   const option = (zone) =>
     html`<option key=${zone} value=${zone}>
@@ -23,9 +26,10 @@ export function Locale({ guiding, settings }) {
     </option>`;
   async function save() {
     await call("settings.change", { timezone });
-    suggested = null;
+    suggested = {};
+    saved();
   }
-  return html`<${StepForm} guiding=${guiding} changed=${timezone !== settings.timezone} save=${save}>
+  return html`<${StepForm} guiding=${guiding} changed=${changed} save=${save}>
     <${Choices}
       label=${t("语言", "Language")}
       choices=${LANGUAGES}
@@ -34,7 +38,7 @@ export function Locale({ guiding, settings }) {
     />
     ${fault && html`<div>${fault}</div>`}
     <${Field} label=${t("时区", "Time zone")} hint=${timeIn(timezone)}>
-      <select value=${timezone} onChange=${(event) => pick(event.target.value)}>
+      <select value=${timezone} onChange=${(event) => edit({ timezone: event.target.value })}>
         ${[...zones].map(option)}
       </select>
     <//>

@@ -5,7 +5,7 @@ import { Loaded, useAction, withCommands } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
 import { home, t, word } from "../../shell/words.js";
 import { duty } from "../upkeep/duties.js";
-import { Choices, Field, StepForm } from "./form.js";
+import { Choices, Field, StepForm, useDraft } from "./form.js";
 
 const LABELS = {
   Qwen: ["通义千问", "Qwen"],
@@ -21,18 +21,25 @@ export const Model = ({ guiding }) =>
   <//>`;
 
 function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
-  const [draft, setDraft] = useState(null);
+  const all = [...providers, OTHER];
+  const serves = (each) => [each.base_url, each.international_url].includes(inUse.base_url);
+  const label = inUse && (providers.find(serves) ?? OTHER).label;
+  const { values, changed, edit, saved } = useDraft({ ...inUse, label, key: "" });
   const [listed, setListed] = useState({});
   const [trial, setTrial] = useState({});
-  const stored = (url) => (url === inUse?.base_url ? inUse : null);
-  const serving = (url) =>
-    providers.find((each) => [each.base_url, each.international_url].includes(url)) ?? OTHER;
-  const form = draft ?? (inUse ? { ...inUse, provider: serving(inUse.base_url), key: "" } : {});
-  const { provider, base_url: url, key, name } = form;
-  const edit = (fields) => setDraft({ ...form, ...fields });
+  const { base_url: url, key, name } = values;
+  const provider = all.find((each) => each.label === values.label);
+  const stored = (address) => (address === inUse?.base_url ? inUse : null);
+
   // A key that was typed for one address is never sent to another.
-  const move = (to, at = provider) =>
-    setDraft({ provider: at, base_url: to, key: "", name: stored(to)?.name ?? at.usual_model ?? "" });
+  function move(to, at = provider) {
+    edit({ label: at.label, base_url: to, key: "", name: stored(to)?.name ?? at.usual_model ?? "" });
+  }
+
+  function choose(picked) {
+    const next = all.find((each) => each.label === picked);
+    if (next !== provider) move(picked === label ? inUse.base_url : next.base_url, next);
+  }
 
   async function list() {
     const { names } = await call("model.list", { base_url: url, key });
@@ -47,7 +54,7 @@ function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
       if (names.length !== 1) throw new Error(t("请选一个模型。", "Choose a model."));
       const { limits } = await call("model.choose", { base_url: url, key, name: names[0] });
       setTrial({ limits });
-      setDraft(null);
+      saved({ key: "", name: names[0] });
       return limits.length === 0; // or the guide would turn the page before they are read
     } catch (error) {
       setTrial({});
@@ -55,21 +62,16 @@ function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
     }
   }
 
-  const all = [...providers, OTHER];
-  function choose(label) {
-    const chosen = all.find((each) => each.label === label);
-    if (label !== provider?.label) move(chosen.base_url, chosen);
-  }
   return html`<${StepForm}
     guiding=${guiding}
-    changed=${Boolean(draft)}
+    changed=${changed}
     save=${save}
     label=${t("试一试并保存", "Try and save")}
   >
     <fieldset class="stack" disabled=${trial.busy}>
       <${Choices}
         label=${t("用哪一家", "Provider")}
-        choices=${all.map(({ label }) => [label, word(LABELS, label)])}
+        choices=${all.map((each) => [each.label, word(LABELS, each.label)])}
         chosen=${provider?.label}
         choose=${choose}
       />
@@ -83,17 +85,17 @@ function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
     </fieldset>
     ${ownRoles.length > 0 && html`<small>${keptRoles(ownRoles)}</small>`}
     ${trial.busy && html`<p class="trying" role="status">${t("正在试这个模型，可能要一分钟……", "Trying the model. This can take a minute…")}</p>`}
-    ${!draft && trial.limits && html`<${Passed} limits=${trial.limits} />`}
+    ${!changed && trial.limits && html`<${Passed} limits=${trial.limits} />`}
   <//>`;
 }
 
 function Address({ provider, url, move }) {
   if (provider.international_url) {
     const regions = [
-      [provider.base_url, t("中国大陆的账户", "Account in mainland China")],
-      [provider.international_url, t("其他地区", "Elsewhere")],
+      [provider.base_url, t("中国大陆账户", "Mainland China")],
+      [provider.international_url, t("国际账户", "International")],
     ];
-    return html`<${Choices} class="names" label=${t("地区", "Region")} choices=${regions} chosen=${url} choose=${move} />`;
+    return html`<${Choices} class="regions" label=${t("地区", "Region")} choices=${regions} chosen=${url} choose=${move} />`;
   }
   if (provider !== OTHER && !provider.is_local) return null;
   return html`<${Field}
@@ -160,7 +162,7 @@ const Passed = ({ limits }) =>
   </div>`;
 
 function disclosure({ label }) {
-  const to = label === OTHER.label ? t("这个地址", "this address") : t(` ${word(LABELS, label)}`, label);
+  const to = label === OTHER.label ? t("这个地址", "this address") : t(`「${word(LABELS, label)}」`, label);
   return t(
     `你的消息、相关的记忆、各项分数和人设会发给${to}。`,
     `Your messages, related memories, scores and the persona will go to ${to}.`,
