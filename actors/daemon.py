@@ -15,6 +15,7 @@ from actors.runtime.sd_notify import Notifier
 from actors.runtime.supervisor import Supervisor
 from actors.runtime.world import World
 from actors.server import rpc
+from actors.server.history_import import HistoryImport
 from actors.server.http.server import WebServer
 from actors.server.listeners import Listeners
 from actors.server.reloader import Reloader
@@ -42,6 +43,7 @@ class Daemon:
         respond = partial(rpc.respond_to_dashboard, daemon=self)
         self.web = WebServer(world, self.supervisor, respond)
         self.listeners = Listeners(world)
+        self.history = HistoryImport(world)
         self.notifier = Notifier(world.environ)
         self._ticked_at: datetime | None = None
         # Signal handlers only set these.
@@ -92,6 +94,7 @@ class Daemon:
         if self.supervisor.check() and self.notifier.watchdog_s:
             self.notifier.send("WATCHDOG=1")
         self._tick()
+        self.history.close_if_abandoned()
         if repair.is_due(self.world):
             with suppress(Busy, NoRoom), self.world.store.write(_LOOP_S):  # or at the next beat
                 self.world.enqueue(payloads.RepairIndex())
@@ -102,6 +105,7 @@ class Daemon:
         self.world.stopping.set()
         self.listeners.stop()
         self.web.stop()
+        self.history.close()
         self.supervisor.stop(STOP_TIMEOUT_S)
         self.world.store.db.closing.set()
         self.reloader.join(1)

@@ -1,4 +1,4 @@
-"""persona.toml: who the companion is, in the owner's words. Kin never rewrites it."""
+"""persona.toml: who the companion is, in the owner's words. Only the owner changes it."""
 
 from typing import Annotated
 
@@ -18,6 +18,7 @@ class Persona(Section):
     owner_name: Name = ""
     character: Prose = ""
     voice: Prose = ""
+    greeting: Prose = ""  # shown in an empty chat; never stored as a message, or told to a model
 
     def describe(self) -> str:
         """Returns the persona as a model is told it."""

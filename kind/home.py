@@ -23,6 +23,7 @@ class Home:
         self.path = expanded(chosen).absolute()
         self.settings = self.path / "kin.toml"
         self.persona = self.path / "persona.toml"
+        self.portrait = self.path / "portrait.jpg"
         self.memory = self.path / "memory.md"
         self.token = self.path / "web.token"
         self.owner_token = self.path / "owner.token"  # for signed-in browsers, never for chat apps

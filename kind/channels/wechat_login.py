@@ -29,6 +29,12 @@ _FATAL_STATUSES = {
 class QrLogin:
     """Show `link` as a QR code, and call `advance` until the state is "confirmed"."""
 
+    link: str
+    state: ScanState
+    _query: dict[str, str]
+    _polled_url: str
+    _deadline: float
+
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url
         self.credentials: dict[str, str] = {}
@@ -68,8 +74,8 @@ class QrLogin:
         if not (code.get("qrcode") and code.get("qrcode_img_content")):
             raise ChannelError("WeChat gave no QR code", zh="微信没有给出二维码")
         self._codes += 1
-        self.link: str = code["qrcode_img_content"]
-        self.state: ScanState = "waiting"
+        self.link = code["qrcode_img_content"]
+        self.state = "waiting"
         self._query, self._polled_url = {"qrcode": code["qrcode"]}, self.base_url
         self._deadline = time.monotonic() + _TIMEOUT_S
 

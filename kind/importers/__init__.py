@@ -38,7 +38,7 @@ def format_of(file: TextFile) -> Format:
             zh="这不是聊天记录；角色卡请用 `kin persona import` 导入",
         )
     if "\ufffd" in head:
-        raise Invalid(file.not_text.en, zh=file.not_text.zh)
+        raise file.encoding_question()
     if head.startswith("["):
         raise Invalid(
             "a JSON list, but not ChatGPT's; write one message a line, with no brackets",

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from dateutil import parser
 
 from config.mistakes import Mistake
-from kind.errors import Invalid
+from kind.importers.questions import Unanswered
 from kind.importers.wording import place_name
 
 ORDERS = ("dmy", "mdy", "ymd")
@@ -48,7 +48,9 @@ class DateOrder:
             if len({days[order] for order in orders}) > 1:
                 choices = " or ".join(f"`--date-order {each}` for {days[each]}" for each in orders)
                 zh = "，".join(f"是 {days[each]} 就加 `--date-order {each}`" for each in orders)
-                raise Invalid(
+                raise Unanswered(
+                    "date_order",
+                    {each: f"{written} → {days[each]}" for each in orders},
                     f"{place}: the date {written} is ambiguous; give {choices}",
                     zh=f"{place_name(place, 'zh')}：日期 {written} 不止一种读法；{zh}",
                 )

@@ -15,6 +15,7 @@ import ijson  # type: ignore[import-untyped]
 from config.language import Phrase
 from kind.errors import Invalid
 from kind.importers.items import Skipped
+from kind.importers.questions import ENCODINGS, Unanswered
 from kind.limits import MAX_RECORD, TOO_MANY_VALUES, has_too_many_values
 from kind.protocol.method import MAX_LINE_BYTES
 
@@ -60,6 +61,9 @@ class TextFile:
         name = self.encoding.upper().removesuffix("-SIG")
         self.not_text = Phrase(*(each.format(name) for each in NOT_TEXT))
 
+    def encoding_question(self) -> Unanswered:
+        return Unanswered("encoding", ENCODINGS, self.not_text.en, zh=self.not_text.zh)
+
     @contextmanager
     def _text(self, errors: str) -> Iterator[IO[str]]:
         self.binary.seek(0)
@@ -67,7 +71,7 @@ class TextFile:
         try:
             yield text
         except UnicodeError:
-            raise Invalid(self.not_text.en, zh=self.not_text.zh) from None
+            raise self.encoding_question() from None
         finally:
             if not text.closed:
                 text.detach()

@@ -6,14 +6,19 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
+from config.language import Phrase
 from kind.client import Client, KinError
 from kind.importers.items import Found, Item, LeftOut, Skipped
+from kind.importers.wording import place_name
 from kind.protocol.memory import MAX_BATCH
 from kind.protocol.method import MAX_LINE_BYTES
 
 # Half a line, which leaves ample room for the envelope and the spaces in the client's JSON.
 _BATCH_BYTES = MAX_LINE_BYTES // 2
-_CLASH = "a message with other text has this id, and stays; `kin correct` can change it"
+_CLASH = Phrase(
+    "已有一条 id 相同、内容不同的消息，保留原来的；可以用 `kin correct` 修改",
+    "a message with other text has this id, and stays; `kin correct` can change it",
+)
 
 
 @dataclass
@@ -46,11 +51,15 @@ def upload(items: Iterable[Item], kin: Client, report: Callable[[Skipped], None]
         try:
             result = sent.result()
         except KinError as error:
-            raise KinError(f"stopped at {batch[0].place}: {error}; it is safe to repeat") from None
+            place = place_name(batch[0].place, "zh")
+            raise KinError(
+                f"stopped at {batch[0].place}: {error}; it is safe to repeat",
+                zh=f"停在了{place}：{error.say('zh')}；再导入一次是安全的",
+            ) from None
         conflicts = set(result["conflicts"])
         clashing = [each for each in batch if each.message.id in conflicts]
         for each in clashing:
-            skip(Skipped(each.place, _CLASH))
+            skip(Skipped(each.place, _CLASH.en, _CLASH.zh))
         tally.added += result["added"]
         tally.duplicates += result["duplicates"] - len(clashing)
 

@@ -56,12 +56,15 @@ def run(
 
 
 def scaled_picture(attachment: Attachment, data: bytes, stopped: Stopped) -> bytes:
+    return plain_jpeg(data, stopped, is_known=attachment.media_type.endswith(_PICTURE_TYPES))
+
+
+def plain_jpeg(data: bytes, stopped: Stopped, *, is_known: bool = True) -> bytes:
     """Returns the picture as a small JPEG with no metadata."""
     ended = run([decode.__file__, "picture"], data, _PARSE_S, stopped, {})
     if ended.status in (None, decode.TOO_LARGE):
         raise Unreadable(MediaState.TOO_LARGE)
     if ended.status != 0:
-        is_known = attachment.media_type.endswith(_PICTURE_TYPES)
         raise Unreadable(MediaState.DAMAGED if is_known else MediaState.UNSUPPORTED)
     return ended.stdout
 

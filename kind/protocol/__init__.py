@@ -24,6 +24,8 @@ _MODULES = (
     "media",
     "channels",
     "phone",
+    "persona",
+    "history",
     "habits",
     "continuity",
     "hosts",

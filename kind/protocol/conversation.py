@@ -116,6 +116,8 @@ class History(Record):
     later: bool
     writing: bool
     owed: OwedReply | None = Field(description="The reply for which the owner is waiting.")
+    greeting: str = Field("", description="The persona's, while nothing has been said.")
+    portrait: str | None = Field(None, description="Changes with Kin's picture, if it has one.")
 
 
 CHAT_HISTORY = Method(

@@ -12,11 +12,11 @@ from random import Random
 
 import pytest
 
-from kind.cli.commands.persona import _as_toml
 from kind.client import Invalid, KinError
 from kind.importers import bond
 from kind.importers.cards import persona_of, read_card
 from kind.importers.streams import TextFile
+from kind.persona_file import edited
 from tests.chaos.aftermath import assert_sound, assert_unharmed
 from tests.chaos.bounds import cap_daemon
 from tests.chaos.mutation import spoil_bytes, spoil_value
@@ -71,7 +71,7 @@ def read_chat(data):
 
 
 def read_persona(data):
-    return _as_toml(persona_of(read_card(io.BytesIO(data)), "", "you")[0]).encode()
+    return edited("", persona_of(read_card(data), "", "you")[0].model_dump()).encode()
 
 
 def read_bond(data):

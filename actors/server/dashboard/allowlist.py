@@ -6,6 +6,17 @@ No method here may take a path, name a program or a variable, return a key or st
 # For a signed-in browser alone. None of them may be an MCP tool.
 OWNER_METHODS = frozenset(
     {
+        # A history to import
+        "consolidation.begin",
+        "history.close",
+        "history.continue",
+        "history.open",
+        "history.status",
+        # Who Kin is
+        "persona.card",
+        "persona.change",
+        "persona.portrait",
+        "persona.read",
         # The phone
         "phone.add",
         "phone.list",

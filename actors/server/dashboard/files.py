@@ -35,6 +35,12 @@ def work(world: World, request: Request) -> Response:
     return _download(attachments.path_of(found, world), found.name)
 
 
+def portrait(world: World, _: Request) -> Response:
+    if not (path := world.home.portrait).is_file():
+        return Response(status_code=404)
+    return FileResponse(path, media_type="image/jpeg", filename=path.name)
+
+
 def _download(path: Path, name: str, media_type: str = "") -> Response:
     # With a filename it is saved, not opened. Nothing forgotten may live on in the browser's cache.
     shown_as = media_type if media_type in _SHOWN else "application/octet-stream"

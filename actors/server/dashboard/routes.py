@@ -16,8 +16,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from actors.runtime.world import World
 from actors.server.dashboard import files, skins
+from actors.server.dashboard.uploads import Uploads
 from actors.server.http.body import json_body
-from actors.server.http.guard import is_owner
+from actors.server.http.guard import OwnerOnly, is_owner
 from kind.home import Home
 
 Respond = Callable[[bytes, bool], bytes | None]  # a request, and whether it is the owner's
@@ -40,9 +41,9 @@ _HEADERS = {
 }
 
 
-def of(respond: Respond, world: World) -> list[BaseRoute]:
-    """A route for the signed-in browser alone adds `Middleware(guard.OwnerOnly)` to `strict`."""
+def of(respond: Respond, uploads: Uploads, world: World) -> list[BaseRoute]:
     strict = [Middleware(_Strict)]
+    owners = [*strict, Middleware(OwnerOnly)]
     api, skin = partial(_api, respond), partial(_skin, world.home)
     attachment, work = partial(files.attachment, world), partial(files.work, world)
     return [
@@ -54,6 +55,8 @@ def of(respond: Respond, world: World) -> list[BaseRoute]:
             "/files/attachments/{source_id}/{index:int}", attachment, name="file", middleware=strict
         ),
         Route("/files/works/{work_id}", work, name="work", middleware=strict),
+        Route("/files/portrait", partial(files.portrait, world), name="face", middleware=strict),
+        Route("/uploads/{purpose}", uploads.receive, methods=["PUT"], middleware=owners),
         Mount("/static", StaticFiles(directory=_STATIC), middleware=strict),
     ]
 

@@ -17,6 +17,7 @@ from starlette.routing import Route
 from actors.runtime.supervisor import Supervisor
 from actors.runtime.world import World
 from actors.server.dashboard import routes as dashboard
+from actors.server.dashboard.uploads import Uploads
 from actors.server.http.gauges import Gauges
 from actors.server.http.guard import Tickets, TokenGuard, owner_key, read_or_create
 from actors.server.openai_api import routes
@@ -29,6 +30,7 @@ class WebServer:
         self.url: str | None = None
         self.error: str | None = None
         self.tickets = Tickets()
+        self.uploads = Uploads(world.home)
         self._world, self._supervisor, self._respond = world, supervisor, respond
         self._running: tuple[uvicorn.Server, threading.Thread] | None = None
         world.metrics.registry.register(Gauges(world, supervisor))
@@ -51,7 +53,7 @@ class WebServer:
         self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
         hosts = [name, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
-        guarded = [*routes.of(self._world), *dashboard.of(self._respond, self._world)]
+        guarded = [*routes.of(self._world), *dashboard.of(self._respond, self.uploads, self._world)]
         open_paths = {each.path for each in public}
         app = Starlette(
             routes=[*public, *guarded],

@@ -55,8 +55,7 @@ def scan(request: p.ScanRequest, daemon: Control) -> p.Scan:
 
 @controls(p.PAIR)
 def pair(request: ChannelRequest, daemon: Control) -> Nothing:
-    # The daemon takes the last step, since a phone may drop the page while the code is being sent.
-    channels.invite(request.name, daemon, on_paired=partial(_prefer, request.name, daemon))
+    _invite(request.name, daemon)
     return Nothing()
 
 
@@ -76,8 +75,13 @@ def _add(
     accepted = setup.verified(name, settings, typed, world.environ)
     with editing(daemon):
         setup.save(name, settings, accepted, world.home)
-    pair(ChannelRequest(name=name), daemon)
+    _invite(name, daemon)
     return accepted.link
+
+
+def _invite(name: PlatformName, daemon: Control) -> None:
+    # The daemon takes the last step, since a phone may drop the page while the code is being sent.
+    channels.invite(name, daemon, on_paired=partial(_prefer, name, daemon))
 
 
 def _prefer(name: PlatformName, daemon: Control) -> None:

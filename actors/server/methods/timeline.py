@@ -8,8 +8,9 @@ from actors.runtime.payloads import Compose, Reply
 from actors.runtime.world import World
 from actors.server.methods.registry import reads
 from actors.services import model_health
+from kind import persona_file
 from kind.jobs import JobState
-from kind.mind.outbox import ACCEPTED, Bubble, Message
+from kind.mind.outbox import ACCEPTED, Bubble, Message, MessageKind
 from kind.mind.sources import Role, shown_once
 from kind.protocol import conversation as p
 from kind.protocol.media import excerpts
@@ -33,8 +34,14 @@ def history(request: p.HistoryRequest, world: World) -> p.History:
     duplicates = _duplicates([*before, *after])
     earlier = [entry for entry in before if entry.place not in duplicates]
     later = [entry for entry in after if entry.place not in duplicates]
+    lines = [_line(entry, store) for entry in (*earlier[-limit:], *later[:limit])]
+    is_empty = len(lines) == len(before) + len(after) and all(
+        line.kind is MessageKind.NOTICE for line in lines
+    )
     return p.History(
-        lines=[_line(entry, store) for entry in (*earlier[-limit:], *later[:limit])],
+        lines=lines,
+        greeting=world.config.persona.greeting if is_empty else "",
+        portrait=persona_file.portrait_version(world.home),
         earlier=len(earlier) > limit or len(before) == reach,
         later=len(later) > limit or len(after) == reach,
         writing=_is_writing(store),

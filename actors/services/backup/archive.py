@@ -37,7 +37,7 @@ def back_up(home: Home, path: Path) -> Path:
     with db_copies.scratch(home) as copy:
         backups.write(home.database, copy)
         # Read after the snapshot: a paragraph can be forgotten only in a copy that has its source.
-        backups.add_files(copy, read_files(home.settings, home.persona, home.memory))
+        backups.add_files(copy, read_files(home.settings, home.persona, home.portrait, home.memory))
         backups.check(copy)  # or corruption would show only at restore time
         if unscrubbed := backups.has_job(copy, payloads.Vacuum.kind):
             with closing(Store(copy)) as store:  # its index still has forgotten terms
@@ -90,9 +90,11 @@ def finish_restore(home: Home, now: datetime) -> None:
                 with store.write():
                     merge.merge(earned, store.bond, now)
         disk.replace_durably(copy, home.restoring)
-    for path in (home.settings, home.persona, home.memory):
+    for path in (home.settings, home.persona, home.portrait, home.memory):
         if path.name in saved:
             disk.write_atomic(path, saved[path.name])
+    if home.persona.name in saved and home.portrait.name not in saved:  # it was another persona's
+        home.portrait.unlink(missing_ok=True)
     for end in ("-wal", "-shm"):
         Path(f"{home.database}{end}").unlink(missing_ok=True)
     disk.replace_durably(home.restoring, home.database)

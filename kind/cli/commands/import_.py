@@ -1,201 +1,126 @@
 """`kin import`: adds past messages, which Kin can recall and cite but does not react to."""
 
-import re
 import sys
 from argparse import ArgumentTypeError, Namespace
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import UTC
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
-from zoneinfo import ZoneInfo
 
-from kind import importers
-from kind.cli import archive
+from config.language import Language, Phrase
+from kind.cli.language import home_language
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Localizer, one_line, report, say, say_json, warn
-from kind.client import Busy, Client, Invalid
+from kind.cli.terminal import Json, one_line, report, warn
+from kind.client import Client, Invalid
 from kind.home import expanded
-from kind.importers import bond
 from kind.importers.dates import ORDERS
-from kind.importers.items import Skipped
-from kind.importers.messages import messages
-from kind.importers.streams import TextFile
-from kind.importers.survey import Choices, Survey, listed, survey
-from kind.importers.upload import Tally, upload
-from kind.protocol.archive import SPARE_PERSONA
+from kind.importers.file_import import FileImport, Report
+from kind.importers.items import Raw
+from kind.importers.survey import Choices
 
-T = TypeVar("T")
-
-_INDEXING_TIMEOUT_S = 60
-_LARGE = 100
-_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"kin_export"\s*:')
-_NAMED_PER_CAUSE = 10
+_READING, _IMPORTING = Phrase("正在读取", "Reading"), Phrase("正在导入", "Importing")
+_CHAT = Phrase("对话：{name} ({count:,})", "Chat: {name} ({count:,})")
+_FAULT = Phrase("{file}，{fault}", "{file}, {fault}")
+_NO_ENCODING = Phrase(
+    "“{name}”不是 gbk、big5 这样的编码名", '"{name}" is not an encoding such as gbk or big5'
+)
+_COST = Phrase(
+    "从 {messages:,} 条消息里整理事实，大约要向 {model} 发送 {tokens:,} 个 token{price}。"
+    "在你运行 `kin consolidate` 之前，什么都不会发送。",
+    "Learning facts from {messages:,} messages would send about {tokens:,} tokens to "
+    "{model}{price}. Nothing is sent until you start it with `kin consolidate`.",
+)
+_FREE = Phrase(
+    "现在整理这些消息不花钱，见 `kin consolidate`。",
+    "Consolidating these costs nothing now; see `kin consolidate`.",
+)
+_HELP = {
+    "file": Phrase(
+        "聊天记录、羁绊，或 `kin export` 导出的文件", "a chat, a bond, or what `kin export` wrote"
+    ),
+    "owner": Phrase(
+        "文件没说哪个是你时，你在里面的名字；用过几个就写几次",
+        "your name in the file, where it does not say; repeat it if you had several",
+    ),
+    "chat": Phrase("只导入这个对话；可以写多次", "take only this chat; may be repeated"),
+    "order": Phrase(
+        "文件里看不出时，01/02/2024 该怎么读", "how to read 01/02/2024, if the file leaves it open"
+    ),
+    "encoding": Phrase("不是 Unicode 时的编码，例如 gbk", "such as gbk, if it is not Unicode"),
+    "dry": Phrase("只列出对话和说话的人，不保存", "list the chats and speakers, and save nothing"),
+}
 
 
 def configure(parser: Parser) -> None:
-    add = parser.add_argument
-    add("file", metavar="FILE", type=Path, help="a chat, a bond, or what `kin export` wrote")
-    add(
-        "--owner",
-        metavar="NAME",
-        action="append",
-        help="your name in the file, where it does not say; repeat it if you had several",
-    )
-    add("--chat", metavar="NAME", action="append", help="take only this chat; may be repeated")
-    add("--date-order", choices=ORDERS, help="how to read 01/02/2024, if the file leaves it open")
-    add("--encoding", metavar="NAME", type=_encoding, help="such as gbk, if it is not Unicode")
-    add("--dry-run", action="store_true", help="list the chats and speakers, and save nothing")
-    parser.epilog = (
+    add, encoding = parser.add_argument, partial(_encoding, parser.language)
+    add("file", metavar="FILE", type=Path, help=_HELP["file"])
+    add("--owner", metavar="NAME", action="append", help=_HELP["owner"])
+    add("--chat", metavar="NAME", action="append", help=_HELP["chat"])
+    add("--date-order", choices=ORDERS, help=_HELP["order"])
+    add("--encoding", metavar="NAME", type=encoding, help=_HELP["encoding"])
+    add("--dry-run", action="store_true", help=_HELP["dry"])
+    parser.epilog = Phrase(
+        "可以读 ChatGPT、SillyTavern、Telegram、微信 CSV、Kin JSON Lines 和羁绊的 state.json，"
+        "按内容自动识别。没写时区的时间按 Kin 的时区算。导入的消息可以被回忆，但不会改变任何分数。"
+        "重复导入是安全的。有问题的记录会被指出并跳过，这时退出码是 1。",
         "Reads ChatGPT, SillyTavern, Telegram, WeChat CSV, Kin JSON Lines and a bond's state.json, "
         "told apart by their content. "
         "A time with no zone is read in the home's. Imported messages can be recalled, "
         "and move no score. An import is safe to repeat. A faulty record is named and skipped, and "
-        "the exit status is then 1."
+        "the exit status is then 1.",
     )
 
 
-def _encoding(name: str) -> str:
+def _encoding(language: Language, name: str) -> str:
     try:
         "a".encode(name)
     except (LookupError, ValueError):
-        raise ArgumentTypeError(f'"{name}" is not an encoding such as gbk or big5') from None
+        raise ArgumentTypeError(_NO_ENCODING.say(language, name=name)) from None
     return name
 
 
 def run(options: Namespace) -> int:
-    path = expanded(options.file)
+    path, language = expanded(options.file), home_language(options.home)
     if path.exists() and not path.is_file():
-        raise Invalid(f"{path} is not a plain file; give the export's own file")
-    choices = Choices(tuple(options.owner or ()), tuple(options.chat or ()), options.date_order)
-    with path.open("rb") as binary:
-        if _EXPORT.match(binary.peek()):
-            if options.dry_run:
-                raise Invalid("what `kin export` wrote has no dry run")
-            return _import_export(options)
-        file = TextFile(binary, options.encoding)
-        if bond.recognises(file.head()):
-            return _import_bond(file, options)
-        reader = importers.format_of(file)
-        found = survey(_with_progress(reader.read(file), "Reading"), choices)
-        if options.dry_run:
-            facts = {"records": found.records, "chats": found.chats, "others": found.others}
-            report(options, {"format": reader.NAME} | facts, *_preview(reader.NAME, found))
-            return 0
-        with Client(options.home) as kin:
-            zone, faults = Localizer(kin.call("status")).zone, _SkipReporter(path.name)
-            records = _with_progress(reader.read(file), "Importing", found.records)
-            tally = upload(messages(records, choices, found, zone), kin, faults.report)
-            faults.summarise()
-            _await_index(kin)
-            estimate = kin.call("consolidation.estimate") if tally.added >= _LARGE else None
-    result = vars(tally) | {"estimate": estimate}
-    report(options, result, *_summary(tally, found, zone), *_cost(estimate))
-    return 1 if tally.skipped else 0
-
-
-def _import_export(options: Namespace) -> int:
-    with Client(options.home, timeout_s=None) as kin:
-        with archive.staged(options.file, kin.home) as name:
-            result = kin.call("archive.import", name=name)
-        _await_index(kin)
-    if options.json:
-        say_json(result)
-    elif result["whole"]:
-        say(f"Imported the whole export: {result['added']:,} messages, and all that rests on them.")
-        if (spare := kin.home.path / SPARE_PERSONA).exists():
-            say(f"The persona that you wrote here stays. The export's is in {spare}.")
-    else:
-        say(
-            f"Added {result['added']:,}, already there {result['duplicates']:,}.",
-            "This home has lived, so only the messages, their attachments and the bond's counts "
-            "and titles were taken. An empty home takes it all.",
+        raise Invalid(
+            f"{path} is not a plain file; give the export's own file",
+            zh=f"{path} 不是普通文件；请给出导出的那个文件",
         )
-    return 0
+    choices = Choices(tuple(options.owner or ()), tuple(options.chat or ()), options.date_order)
+    with path.open("rb") as file:
+        job = FileImport(file, choices, options.encoding, language, partial(_watch, language))
+        if options.dry_run and job.is_export:
+            raise Invalid(
+                "what `kin export` wrote has no dry run", zh="`kin export` 的文件不能试运行"
+            )
+        if options.dry_run:
+            found = job.preview()
+            report(options, found.facts, *map(one_line, _preview(found, language)))
+            return 0
+        with Client(options.home, timeout_s=None) as kin:
+            saved = job.save(kin, lambda why: warn(_FAULT.say(language, file=path.name, fault=why)))
+    cost = _cost(saved.facts.get("estimate"), language)
+    report(options, saved.facts, *map(one_line, saved.lines), *cost)
+    return 1 if saved.facts.get("skipped") else 0
 
 
-def _import_bond(file: TextFile, options: Namespace) -> int:
-    if options.dry_run:
-        saved = bond.read(file, UTC, options.date_order)
-        facts = {"format": bond.NAME, "xp": saved.xp, "moments": len(saved.memory)}
-        line = "{format}, {xp:,} XP, {moments:,} moments. Nothing was saved.".format(**facts)
-        report(options, facts, line)
-        return 0
-    with Client(options.home) as kin:
-        saved = bond.read(file, Localizer(kin.call("status")).zone, options.date_order)
-        result = kin.call("bond.import", **saved.model_dump(mode="json"))
-    standing = "level {level}, with {xp:,} XP".format(**result["bond"])
-    if result["changed"]:
-        lines = [f"The bond is at {standing}. Moments added: {result['moments_added']:,}."]
-    else:
-        lines = [f"The file adds nothing. The bond stays at {standing}."]
-    if result["dropped_titles"]:
-        dropped = ", ".join(result["dropped_titles"])
-        lines.append(one_line(f"Titles left out, as unknown or above this level: {dropped}."))
-    report(options, result, *lines)
-    return 0
-
-
-def _await_index(kin: Client) -> None:
-    with suppress(Busy):  # all is saved, and the rest becomes searchable in the background
-        kin.call("settle", actors=["indexer"], timeout_s=_INDEXING_TIMEOUT_S)
-
-
-def _with_progress(records: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+def _watch(language: Language, records: Iterable[Raw], total: int | None) -> Iterable[Raw]:
     if not sys.stderr.isatty():
         return records
     from rich.console import Console  # slow to import, and of no use in a pipe
     from rich.progress import track
 
-    return track(records, description, total, console=Console(stderr=True), transient=True)
+    doing = (_READING if total is None else _IMPORTING).say(language)
+    return track(records, doing, total, console=Console(stderr=True), transient=True)
 
 
-class _SkipReporter:
-    """Reports skipped records, up to a limit for each cause."""
-
-    def __init__(self, file_name: str) -> None:
-        self._file_name = file_name
-        self._counts: Counter[str] = Counter()
-        self._last: dict[str, str] = {}
-
-    def report(self, skipped: Skipped) -> None:
-        cause = skipped.cause.partition(" (column ")[0]
-        self._counts[cause] += 1
-        self._last[cause] = skipped.place
-        if self._counts[cause] <= _NAMED_PER_CAUSE:
-            warn(f"{self._file_name}, {skipped.place}: {skipped.cause}")
-
-    def summarise(self) -> None:
-        for cause, count in self._counts.items():
-            if (more := count - _NAMED_PER_CAUSE) > 0:
-                warn(f"{self._file_name}, {more:,} more up to {self._last[cause]}: {cause}")
+def _preview(found: Report, language: Language) -> list[str]:
+    chats = (_CHAT.say(language, name=name, count=n) for name, n in found.chats.most_common())
+    return [found.lines[0], *chats, *found.lines[1:]]
 
 
-def _preview(format_name: str, found: Survey) -> Iterator[str]:
-    yield f"{format_name}, {found.records:,} records. Nothing was saved."
-    yield from (f"Chat: {one_line(name)} ({count:,})" for name, count in found.chats.most_common())
-    if found.others:
-        yield one_line(f"Beside you: {listed(found.others)}.")
-
-
-def _summary(tally: Tally, found: Survey, zone: ZoneInfo) -> Iterator[str]:
-    yield f"Added {tally.added:,}, already there {tally.duplicates:,}, skipped {tally.skipped:,}."
-    if tally.left_out:
-        yield one_line(f"Left out by design: {listed(tally.left_out)}.")
-    if tally.zoneless:
-        yield f"Times with no zone, read as {zone}: {tally.zoneless:,}."
-    if len(found.others) > 1:
-        yield one_line(f"Kept under their own names, never as your words: {listed(found.others)}.")
-
-
-def _cost(estimate: Json | None) -> Iterator[str]:
+def _cost(estimate: Json | None, language: Language) -> Iterator[str]:
     if estimate and estimate["model"] and estimate["messages"]:
         price = "" if estimate["usd"] is None else f" (US${estimate['usd']:,.2f})"
-        yield (
-            f"Learning facts from {estimate['messages']:,} messages would send about "
-            f"{estimate['tokens']:,} tokens to {estimate['model']}{price}. "
-            "Nothing is sent until you start it with `kin consolidate`."
-        )
+        yield _COST.say(language, price=price, **estimate)
     elif estimate:
-        yield "Consolidating these costs nothing now; see `kin consolidate`."
+        yield _FREE.say(language)

@@ -58,18 +58,18 @@ def test_an_export_is_whole_in_an_empty_home_and_messages_in_another(daemon, cli
     export.write_bytes(b"\xef\xbb\xbf" + export.read_bytes().replace(b"\n", b"\r\n"))
 
     with closing(Process(home.with_name("new"), at=kin.now().isoformat())) as new:
-        assert "whole" in cli("import", export, "--home", new.home.path).out
+        assert "已完整导入" in cli("import", export, "--home", new.home.path).out
         new.settle()
         assert new.call("why", subject="last") == kin.call("why", subject="last")
         assert new.call("state")["dimensions"] == kin.call("state")["dimensions"]
         assert INTERVIEW in [hit["text"] for hit in new.call("recall", query="面试")["hits"]]
         assert new.call("message.add", id="gone", role="owner", text="不该说的话")["duplicate"]
         assert new.call("chat.inbox")["bubbles"] == []
-        assert "Added 0" in cli("import", export, "--home", new.home.path).out
+        assert "新增 0 条" in cli("import", export, "--home", new.home.path).out
 
     with closing(Process(home.with_name("lived"))) as lived:
         lived.hear("你好", id="hello")
-        assert "only the messages" in cli("import", export, "--home", lived.home.path).out
+        assert "只导入了消息" in cli("import", export, "--home", lived.home.path).out
         lived.settle()
         assert lived.call("status")["sources"] == kin.call("status")["sources"] + 1
         assert lived.call("state")["concerns"] == []
@@ -98,6 +98,7 @@ def test_a_restore_in_a_new_home_sends_nothing_and_appraises_nothing(rig, cli, h
     draft_only(kin)
     kin.call("message.add", id="late", role="owner", text="后天考试，好担心")
     kin.home.memory.write_text("likes cats")
+    kin.home.portrait.write_bytes(b"\xff\xd8\0")
     backup, new_home = kin.call("archive.backup")["path"], home.with_name("new")
 
     assert cli("restore", backup, "--home", new_home).status == 0
@@ -107,6 +108,7 @@ def test_a_restore_in_a_new_home_sends_nothing_and_appraises_nothing(rig, cli, h
         status = new.call("status")
         assert (status["language"], status["pause"]["paused"]) == ("en", True)
         assert new.home.memory.read_text() == "likes cats"
+        assert new.home.portrait.read_bytes() == b"\xff\xd8\0"
         assert len(new.call("state")["concerns"]) == 1
         new.call("contact.resume")
         new.live(hours=2)

@@ -17,7 +17,7 @@ def file(tmp_path):
 
 
 def test_an_import_is_history_and_safe_to_repeat(cli, daemon, file):
-    kin = daemon()
+    kin = daemon(ENGLISH)
     lines = [
         line("1", "明天面试，好紧张", at="2026-03-01 21:00", historical=False),
         "",
@@ -70,7 +70,7 @@ def test_each_bad_line_is_named_while_the_rest_import(cli, daemon, file):
 
 
 def test_a_large_file_goes_in_batches_that_the_socket_takes(cli, daemon, file):
-    kin = daemon()
+    kin = daemon(ENGLISH)
     short = [line(f"short-{n}") for n in range(1_100)]
     long = [line(f"long-{n}", "bread" + "\n" * 200_000) for n in range(25)]
     file.write_text("\n".join(short + long))
@@ -81,7 +81,7 @@ def test_a_large_file_goes_in_batches_that_the_socket_takes(cli, daemon, file):
 
 
 def test_the_owner_is_asked_for_before_anything_is_saved(cli, daemon, file):
-    kin = daemon()
+    kin = daemon(ENGLISH)
     file.write_text(NEWER, encoding="gbk")
     assert "--encoding gbk" in cli("import", file).err
     status, _, err = cli("import", file, "--encoding", "gbk")
@@ -99,7 +99,7 @@ def test_the_owner_is_asked_for_before_anything_is_saved(cli, daemon, file):
 
 
 def test_a_message_edited_since_the_last_import_is_named(cli, daemon, file):
-    daemon()
+    daemon(ENGLISH)
     file.write_bytes(as_bytes(chat("Mira", post(1, "Lin", "hi"), post(2, "Lin", "at six"))))
     cli("import", file, "--owner", "Lin")
     file.write_bytes(as_bytes(chat("Mira", post(1, "Lin", "hi"), post(2, "Lin", "at ten"))))
@@ -109,15 +109,25 @@ def test_a_message_edited_since_the_last_import_is_named(cli, daemon, file):
 
 
 def test_a_flood_of_one_fault_is_summed_up(cli, daemon, file):
-    daemon()
+    daemon(ENGLISH)
     file.write_text("\n".join(line(str(n), " ") for n in range(500)))
     reports = cli("import", file).err.splitlines()
     assert reports[10:] == ["past.jsonl, 490 more up to line 500: text: is blank"]
 
 
 def test_a_large_import_names_its_cost_and_sends_nothing(cli, daemon, model, file):
-    kin = daemon(model.settings)
+    kin = daemon(ENGLISH + model.settings)
     file.write_text("\n".join(line(str(n), at="2024-01-31T12:00Z") for n in range(100)))
     assert "Nothing is sent until you start it with `kin consolidate`" in cli("import", file).out
     kin.settle()
     assert model.requests == []
+
+
+def test_a_chinese_home_is_told_in_chinese(cli, daemon, file):
+    daemon()
+    file.write_text(NEWER)
+    assert "哪个是你：阿林 (2)、小满 (2)" in cli("import", file).err
+    told = cli("import", file, "--owner", "阿林").out
+    assert told.startswith(
+        "新增 4 条，已有 0 条，跳过 0 条。\n按规则不导入：类型为 图片 的消息 (1)。"
+    )

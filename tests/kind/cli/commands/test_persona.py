@@ -1,9 +1,11 @@
 import base64
+import io
 import json
 import struct
 import zlib
 
 import pytest
+from PIL import Image, PngImagePlugin
 
 from config import files
 
@@ -18,6 +20,14 @@ def png(**cards):
         struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
         for body in (*bodies, b"IEND")
     )
+
+
+def portrayed(text):
+    """A card in a real picture."""
+    notes, picture = PngImagePlugin.PngInfo(), io.BytesIO()
+    notes.add_text("chara", base64.b64encode(text.encode()).decode())
+    Image.new("RGB", (40, 60), "teal").save(picture, "PNG", pnginfo=notes)
+    return picture.getvalue()
 
 
 @pytest.fixture
@@ -56,6 +66,19 @@ def test_a_card_becomes_the_persona_and_says_what_it_left_out(bring, persona):
     assert persona().character == "Mira bakes for Lin.\n\nAbout rye: Mira loves it."
     assert persona().voice.endswith("happened:\nMira: warm!")
     assert all(each in out for each in ("alternate_greetings", "switched off (1)", "entry 3"))
+
+
+def test_the_portrait_is_reencoded_and_goes_with_its_persona(bring, persona, home):
+    bring(portrayed(card(first_mes="Hi, {{user}}.")) + b"<script>", "--owner", "Lin")
+    jpeg = (home / "portrait.jpg").read_bytes()
+    assert Image.open(io.BytesIO(jpeg), formats=["JPEG"]).size == (40, 60)
+    assert b"script" not in jpeg and b"chara" not in jpeg
+    assert persona().greeting == "Hi, Lin."
+
+    assert "Left out: the portrait" in bring(png(chara=card("Bo"))).out
+    assert (persona().greeting, (home / "portrait.jpg").exists()) == ("", False)
+    assert (home / "portrait.1.jpg.bak").read_bytes() == jpeg
+    assert "# what you would like to be called" in (home / "persona.toml").read_text()
 
 
 @pytest.mark.parametrize("order", [("chara", "ccv3"), ("ccv3", "chara")])

@@ -6,6 +6,7 @@ import { html, useState } from "../shell/ui.js";
 import { home, t } from "../shell/words.js";
 import { Composer } from "./chat/composer.js";
 import { Lines } from "./chat/lines.js";
+import { useGreeting } from "./chat/portrait.js";
 import { useScroll } from "./chat/scroll.js";
 import { Steering } from "./chat/steering.js";
 import { Owed, Writing } from "./chat/waiting.js";
@@ -16,7 +17,8 @@ const LATEST = {};
 export default function Chat() {
   const [around, setAround] = useState(LATEST);
   const history = useCall("chat.history", around);
-  const { lines = [], earlier, later, writing, owed } = history.data ?? {};
+  const { lines = [], earlier, later, writing, owed, portrait } = history.data ?? {};
+  const greeting = useGreeting(history.data);
   const scroll = useScroll(history);
 
   function toLatest() {
@@ -69,8 +71,8 @@ export default function Chat() {
         ${earlier && lines.length > 0 && more(lines[0], t("更早的消息", "Earlier messages"))}
         <${Loaded} from=${history}>
           ${() =>
-            lines.length
-              ? html`<${Lines} lines=${lines} opened=${around.day} />`
+            lines.length || greeting
+              ? html`<${Lines} ...${{ lines, greeting, portrait }} opened=${around.day} />`
               : html`<${Empty}>
                   ${t(
                     `还没有聊过。在下面对 ${home.name} 说第一句话吧。`,

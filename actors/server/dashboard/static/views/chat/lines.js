@@ -6,6 +6,7 @@ import { html } from "../../shell/ui.js";
 import { channelName, clock, day, home, t, who, word } from "../../shell/words.js";
 import { Attachment, nameOf, Quoted, Work } from "./carried.js";
 import { revise } from "./draft.js";
+import { Greeting, Portrait } from "./portrait.js";
 import { useShown } from "./shown.js";
 
 const RECEIPTS = {
@@ -21,7 +22,7 @@ const TONES = { unconfirmed: "warn", rejected: "bad", cancelled: "" };
 const UNASKED = { proactive: ["主动找你", "Wrote first"], reminder: ["提醒", "Reminder"] };
 
 /** `opened` is a date. The first day from then on is marked, to be scrolled to. */
-export function Lines({ lines, opened }) {
+export function Lines({ lines, opened, greeting, portrait }) {
   const calendar = new Intl.DateTimeFormat("sv", { timeZone: home.timezone }); // 2026-03-02
   const dates = lines.map((line) => calendar.format(new Date(line.at)));
   const first = dates.findIndex((date) => date >= opened);
@@ -29,15 +30,25 @@ export function Lines({ lines, opened }) {
     html`<li key=${dates[index]} class="day ${index === first ? "opened" : ""}">
       ${day(line.at)}
     </li>`;
-  return html`<ol>
+  return html`<ol class=${portrait ? "portrayed" : ""}>
+    ${greeting && html`<${Greeting} text=${greeting} portrait=${portrait} />`}
     ${lines.flatMap((line, index) => [
       ...(dates[index] === dates[index - 1] ? [] : [divider(line, index)]),
-      html`<${Line} key=${line.id} line=${line} next=${lines[index + 1]} />`,
+      html`<${Line}
+        key=${line.id}
+        line=${line}
+        next=${lines[index + 1]}
+        portrait=${isKins(line) && !isKins(lines[index - 1]) && portrait}
+      />`,
     ])}
   </ol>`;
 }
 
-function Line({ line, next }) {
+// Other people in an imported chat are on Kin's side too, under their own names.
+const isKins = (line) =>
+  line?.role === "kin" && line.kind !== "notice" && (line.speaker ?? home.name) === home.name;
+
+function Line({ line, next, portrait }) {
   const bubble = useShown(line);
   const isNotice = line.kind === "notice";
   const time = clock(line.at);
@@ -46,6 +57,7 @@ function Line({ line, next }) {
     revise({ quote: { source_id: line.source_id, role: line.role, text } });
   }
   return html`<li class="line ${isNotice ? "aside" : line.role}" data-state=${line.state}>
+    ${portrait && html`<${Portrait} version=${portrait} />`}
     <small class=${line.speaker || isNotice ? "said" : "unseen"}
       >${isNotice ? t("系统通知", "Notice") : who(line)}</small
     >

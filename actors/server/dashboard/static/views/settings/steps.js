@@ -6,8 +6,10 @@
 
 import { Backups } from "./backups.js";
 import { Budget } from "./budget.js";
+import { History } from "./history.js";
 import { Locale } from "./locale.js";
 import { Model } from "./model.js";
+import { Persona } from "./persona.js";
 import { Phone } from "./phone.js";
 
 export const STEPS = [
@@ -30,6 +32,15 @@ export const STEPS = [
     Step: Model,
   },
   {
+    key: "persona",
+    names: ["陪你的是谁", "Who Kin is"],
+    lead: [
+      "起个名字，写几句性格，或者直接用一张角色卡。",
+      "Give it a name and a character in your own words, or bring a character card.",
+    ],
+    Step: Persona,
+  },
+  {
     key: "phone",
     names: ["连上手机", "Your phone"],
     lead: [
@@ -37,6 +48,15 @@ export const STEPS = [
       "Pick a chat app that you use, to talk from anywhere and get check-ins and reminders.",
     ],
     Step: Phone,
+  },
+  {
+    key: "history",
+    names: ["带上从前的聊天", "Your past chats"],
+    lead: [
+      "导入以前的聊天记录，聊起往事时就能想起来。",
+      "Import chats from elsewhere, and they can be recalled when the past comes up.",
+    ],
+    Step: History,
   },
   {
     key: "budget",
