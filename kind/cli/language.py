@@ -7,7 +7,8 @@ from config.language import Language, Phrase
 from kind.home import Home
 
 _TABLE = re.compile(r"^\s*\[", re.MULTILINE)
-_SETTING = re.compile(r"""^[ \t]*["']?language["']?[ \t]*=\W*([\w-]*)""", re.MULTILINE)
+# A misspelt key counts, or the owner might be told of the slip in a language they cannot read.
+_SETTING = re.compile(r"""^[ \t]*["']?lang\w*["']?[ \t]*=\W*([\w-]*)""", re.MULTILINE)
 _READ_CHARS = 1 << 20
 
 

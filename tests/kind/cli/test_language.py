@@ -29,6 +29,7 @@ def chinese(cli, home):
         (b'timezone = "\xff\nlanguage = "zh"', "C", "zh"),
         ("language = “en”".encode(), "zh_CN.UTF-8", "en"),
         (b'language = "english"', "C", "en"),
+        (b'langauge = "en"', "C", "en"),
         (b'# language = "en"\n[speech]\nlanguage = "en"', "C", "zh"),
     ],
 )
