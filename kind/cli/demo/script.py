@@ -36,14 +36,15 @@ class Script:
         answer = _NOTHING_NEW[task] | self._about_new(task, briefing)
         if task == "appraise":
             answer["decision"] = self._decision(briefing)
-            *_, answer["understanding"] = answer.get("understanding", [None])  # it takes only one
+            if "understanding" in answer:  # an appraisal has only one
+                answer["understanding"] = answer["understanding"][-1]
         return _with_known_nodes(answer, briefing) if task == "consolidate" else answer
 
     def _scene(self, message: Json) -> Json:
         return next((each for each in self.played if each.get("say") == message["text"]), {})
 
     def _reply(self, briefing: Json) -> Json:
-        reply: Json = self._scene(briefing["answer"][-1]).get("reply", self._story["off_script"])
+        reply: Json = self._scene(briefing["answer"][-1]).get("reply") or self._story["off_script"]
         return {"impression": {}} | reply
 
     def _about_new(self, task: str, briefing: Json) -> Json:

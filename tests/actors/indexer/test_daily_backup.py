@@ -117,6 +117,14 @@ def test_a_failure_deletes_nothing_shows_in_status_and_is_tried_again(kin, fault
     assert kin.call("status")["backup_error"] is None
 
 
+def test_a_folder_that_cannot_be_written_to_is_told_in_the_homes_language(rig):
+    kin = rig("backup.daily = true\n")
+    kin.hear("最近在学做面包")
+    kin.home.backups.write_text("a file is in the way")
+    kin.skip(days=1)
+    assert kin.call("status")["backup_error"].startswith("今天的备份没有做成")
+
+
 def test_a_copy_that_is_spoiled_while_its_files_are_added_is_refused(kin, monkeypatch):
     kin.home.media.mkdir()
     monkeypatch.setattr(archive, "_add_files", lambda copy, _: copy.write_bytes(b"torn"))

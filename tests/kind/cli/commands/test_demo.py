@@ -45,6 +45,7 @@ def _check_views(call):
         return sorted(each[field] for each in call(method)[key])
 
     assert {each["name"] for each in call("status")["models"].values()} == {"demo-script"}
+    assert not call("state")["pending"]
     assert len(call("profile.read")["sections"]) == 5
     assert len(call("understandings.list")["understandings"]) == 2
     assert len(call("events.list")["events"]) == 3
