@@ -10,7 +10,7 @@ from kind.client import Client
 _BAD_SETTINGS = Phrase(
     "{cause}（仍在用上一份没有问题的设置）", "{cause} (the last good settings stand)"
 )
-_NO_WEB = Phrase("面板打不开，可以在 kin.toml 里换一个 web.listen 地址（{cause}）", "web: {cause}")
+_NO_WEB = Phrase("面板打不开：{cause}", "web: {cause}")
 _DAMAGED = Phrase("有些记录已损坏，被跳过了：{rows}", "damaged rows were left out: {rows}")
 _DOWN = Phrase("“{part}”停止了工作", "the {part} is down")
 _QUARANTINED = Phrase(
@@ -39,7 +39,7 @@ def faults(status: Json, loc: Localizer) -> Iterator[str]:
     yield from loc.worded(status, "store_faults")
     if cause := loc.worded(status, "settings_error"):
         yield loc(_BAD_SETTINGS, cause=cause)
-    if cause := status["web_error"]:
+    if cause := loc.worded(status, "web_error"):
         yield loc(_NO_WEB, cause=cause)
     if status["damaged"]:
         yield loc(_DAMAGED, rows=", ".join(status["damaged"]))
