@@ -54,12 +54,19 @@ def test_a_new_owner_is_led_to_a_first_reply_and_a_paired_phone(
     press(page, "fake")
     press(page, "Next")
 
+    at("persona")
+    page.get_by_label("Name", exact=True).fill("Mira")
+    press(page, "Next")
+
     at("phone")
     press(page, "Telegram")
     page.get_by_label("Token").fill(telegram.credentials[0][1])
     press(page, "Connect")
     telegram.say(page.get_by_label("Pairing code").inner_text())
     expect(page.get_by_role("status")).to_contain_text("Paired")
+    press(page, "Next")
+
+    at("history")
     press(page, "Start chatting")
 
     ready(page, "chat")
@@ -67,6 +74,7 @@ def test_a_new_owner_is_led_to_a_first_reply_and_a_paired_phone(
     page.get_by_role("textbox").fill("Hello")
     press(page, "Send")
     expect(page.get_by_text("Good to meet you")).to_be_visible()
+    assert kin.call("status")["name"] == "Mira"
     settings = files.load_settings(kin.home.settings)
     assert (settings.language, settings.timezone.key) == ("en", "Europe/Paris")
     assert settings.contact.channel == ("telegram",)

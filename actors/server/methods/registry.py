@@ -13,6 +13,7 @@ from store import Store
 WRITE_TIMEOUT_S = 20
 
 Handler = Callable[[Q, World], A]
+Controller = Callable[[Q, Control], A]
 Decorator = Callable[[Handler[Q, A]], Handler[Q, A]]
 Transaction = Callable[[Store], AbstractContextManager[None]]
 HANDLERS: dict[str, Callable[[Any, Control], Record]] = {}
@@ -33,9 +34,14 @@ def writes(method: Method[Q, A], *, atomic: bool = True) -> Decorator[Q, A]:
     )
 
 
-def controls(method: Method[Q, A]) -> Callable[[Callable[[Q, Control], A]], object]:
+def controls(method: Method[Q, A]) -> Callable[[Controller[Q, A]], Controller[Q, A]]:
     """Registers a handler that needs the daemon's threads or servers."""
-    return lambda handler: HANDLERS.setdefault(method.name, handler)
+
+    def register(handler: Controller[Q, A]) -> Controller[Q, A]:
+        HANDLERS[method.name] = handler
+        return handler
+
+    return register
 
 
 def _register(method: Method[Q, A], transaction: Transaction) -> Decorator[Q, A]:

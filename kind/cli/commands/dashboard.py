@@ -1,8 +1,11 @@
 """`kin dashboard`: opens the dashboard, starting the daemon if needed."""
 
+import socket
 from argparse import Namespace
 
 from config.language import Phrase
+from config.settings import Web
+from kind import settings_file
 from kind.cli.browser import open_dashboard
 from kind.cli.first_run import write_default_config
 from kind.cli.launch import ensure_running
@@ -10,6 +13,8 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import say_json
 from kind.client import Client
 from kind.home import Home
+
+_PORTS_TRIED = 20
 
 
 def configure(parser: Parser) -> None:
@@ -27,9 +32,23 @@ def run(options: Namespace) -> None:
     home = Home(options.home)
     if not home.settings.exists():
         list(write_default_config(home))  # its lines would ask for edits that the page makes
+        _find_port(home)
     ensure_running(home)
     with Client(home.path) as kin:
         if options.json:
             say_json(kin.call("dashboard.open"))
         else:
             open_dashboard(kin, in_browser=not options.no_browser)
+
+
+def _find_port(home: Home) -> None:
+    """Gives a new home the next free port, if the usual one is taken."""
+    host, usual = Web().listen
+    for port in range(usual, usual + _PORTS_TRIED):
+        try:
+            socket.create_server((host, port)).close()
+        except OSError:
+            continue
+        if port != usual:
+            settings_file.update("web", {"listen": f"{host}:{port}"}, home)
+        return

@@ -136,7 +136,7 @@ function Name({ name, names, list, edit }) {
   const fits = (each) => names.includes(name) || each.toLowerCase().includes(name.toLowerCase());
   const offered = names?.length
     ? html`<${Choices}
-        class="names"
+        class="listed"
         label=${t("可选的模型", "Its models")}
         choices=${(names.some(fits) ? names.filter(fits) : names).map((each) => [each, each])}
         chosen=${name}
