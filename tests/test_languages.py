@@ -27,13 +27,6 @@ FOR_PROGRAMS = (
     "kind/mind/growth/",
     "kind/mind/knowledge/facts.py",
 )
-# Some errors here are still in English alone. Remove a line once that is no longer so.
-UNFINISHED = (
-    "kind/cli/commands/import_.py",
-    "kind/importers/cards.py",
-    "kind/importers/survey.py",
-    "kind/importers/upload.py",
-)
 
 
 def error_classes():
@@ -82,7 +75,7 @@ def test_every_error_for_the_owner_has_chinese():
     lacking = [
         f"{path}:{line}"
         for path, tree in TREES.items()
-        if not path.startswith(FOR_PROGRAMS + UNFINISHED)
+        if not path.startswith(FOR_PROGRAMS)
         for line in lacking_chinese(tree)
     ]
     assert lacking == []

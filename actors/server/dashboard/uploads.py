@@ -47,7 +47,10 @@ class Uploads:
 
     def _checked_size(self, request: Request, purpose: str) -> int:
         if purpose not in LIMITS or "Content-Length" not in request.headers:
-            raise Invalid(f"an upload needs a Content-Length, and one of {', '.join(LIMITS)}")
+            raise Invalid(
+                f"an upload needs a Content-Length, and one of {', '.join(LIMITS)}",
+                zh="这次上传没有说明大小或用途，请刷新页面再试",
+            )
         size, limit = int(request.headers["Content-Length"]), LIMITS[purpose]
         if size > limit:
             raise Invalid(
