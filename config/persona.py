@@ -4,10 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from config.language import Language, Phrase
 from config.values import Section
 
 MAX_NAME = 100
 MAX_PROSE = 20_000
+OWNER_MACRO = "{{user}}"  # in the greeting, as in a character card
+_FRIEND = Phrase("朋友", "friend")
 
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 Prose = Annotated[str, Field(max_length=MAX_PROSE)]
@@ -19,6 +22,9 @@ class Persona(Section):
     character: Prose = ""
     voice: Prose = ""
     greeting: Prose = ""  # shown in an empty chat; never stored as a message, or told to a model
+
+    def greet(self, language: Language) -> str:
+        return self.greeting.replace(OWNER_MACRO, self.owner_name or _FRIEND.say(language))
 
     def describe(self) -> str:
         """Returns the persona as a model is told it."""

@@ -31,8 +31,8 @@ class Imported(NamedTuple):
 def import_card(file: IO[bytes], owner_name: str, home: Home, language: Language) -> Imported:
     """Replaces the persona and the portrait, and keeps the old ones beside them."""
     try:
-        text, present = _text(home, language), files.load_persona(home.persona, language)
-    except (files.ConfigError, ValueError):  # a broken persona is a good reason to import another
+        present, text = files.load_persona(home.persona, language), _text(home, language)
+    except files.ConfigError:  # a broken persona is a good reason to import another
         text, present = "", Persona()
     content = cards.read_limited(file)
     card, owner_name = cards.read_card(content), owner_name or present.owner_name

@@ -10,7 +10,7 @@ from typing import IO, Annotated, Any, NamedTuple
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from config.language import Phrase
-from config.persona import MAX_NAME, MAX_PROSE, Persona
+from config.persona import MAX_NAME, MAX_PROSE, OWNER_MACRO, Persona
 from kind.errors import Invalid
 from kind.limits import TOO_MANY_VALUES, has_too_many_values
 from kind.records import describe
@@ -142,12 +142,13 @@ def persona_of(card: Card, owner_name: str, nameless: str) -> tuple[Persona, lis
             f"the card's name is past {MAX_NAME} characters",
             zh=f"角色卡的名字超过了 {MAX_NAME} 个字",
         )
-    names = {"char": character, "bot": character, "user": owner_name or nameless}
 
-    def name_for(found: re.Match[str]) -> str:
-        return names.get((found[1] or found[2]).lower(), "")
+    def joined(pieces: list[Piece], unnamed: str = nameless) -> str:
+        names = {"char": character, "bot": character, "user": owner_name or unnamed}
 
-    def joined(pieces: list[Piece]) -> str:
+        def name_for(found: re.Match[str]) -> str:
+            return names.get((found[1] or found[2]).lower(), "")
+
         prose = ""
         for field, heading, written in pieces:
             text = _MACRO.sub(name_for, written, count=MAX_PROSE)  # no more could fit
@@ -186,7 +187,7 @@ def persona_of(card: Card, owner_name: str, nameless: str) -> tuple[Persona, lis
             owner_name=owner_name,
             character=joined(who),
             voice=joined(voice),
-            greeting=joined([Piece("first_mes", "", card.first_mes)]),
+            greeting=joined([Piece("first_mes", "", card.first_mes)], OWNER_MACRO),
         )
     except ValidationError as error:
         raise Invalid(

@@ -40,7 +40,7 @@ def history(request: p.HistoryRequest, world: World) -> p.History:
     )
     return p.History(
         lines=lines,
-        greeting=world.config.persona.greeting if is_empty else "",
+        greeting=world.config.persona.greet(world.settings.language) if is_empty else "",
         portrait=persona_file.portrait_version(world.home),
         earlier=len(earlier) > limit or len(before) == reach,
         later=len(later) > limit or len(after) == reach,

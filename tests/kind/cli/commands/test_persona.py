@@ -81,6 +81,12 @@ def test_the_portrait_is_reencoded_and_goes_with_its_persona(bring, persona, hom
     assert "# what you would like to be called" in (home / "persona.toml").read_text()
 
 
+def test_a_greeting_takes_the_name_that_the_owner_gives_later(bring, persona):
+    bring(card(first_mes="Hi, <USER>."))
+    assert persona().greet("en") == "Hi, friend."
+    assert persona().model_copy(update={"owner_name": "Lin"}).greet("en") == "Hi, Lin."
+
+
 @pytest.mark.parametrize("order", [("chara", "ccv3"), ("ccv3", "chara")])
 def test_ccv3_wins_in_a_png(bring, persona, order):
     bring(png(**{key: card(f"小满 {key}") for key in order}))

@@ -47,7 +47,11 @@ function Platform({ offer, refresh }) {
 
   if (offer.missing) return html`<p class="notice">${withCommands(offer.missing)}</p>`;
   if (replacing || !offer.has_credentials) {
-    return html`<${offer.by_qr ? Scan : Credentials} offer=${offer} added=${added} />`;
+    const back = html`<div class="row">
+      <button class="button" onClick=${() => setReplacing(false)}>${t("取消", "Cancel")}</button>
+    </div>`;
+    return html`<${offer.by_qr ? Scan : Credentials} offer=${offer} added=${added} />
+      ${replacing && back}`;
   }
   return html`<div class="stack">
     ${code ? html`<${Code} offer=${offer} link=${link} />` : html`<${Outcome} offer=${offer} />`}
