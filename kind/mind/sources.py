@@ -38,6 +38,7 @@ class Source(Record):
     recorded_at: Time
     speaker: str | None = None
     channel: str | None = None
+    thread: str | None = None  # its chat, if that is not the live talk, which all channels share
     historical: bool = False
     replaced_by: str | None = None  # the source that corrects this one
     attachments: tuple[Attachment, ...] = ()

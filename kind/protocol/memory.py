@@ -23,6 +23,11 @@ class NewMessage(Request):
     at: Time | None = None
     speaker: Name | None = None
     channel: Name | None = None
+    thread: Name | None = Field(
+        None,
+        description="The chat that it belongs to, if not the live talk with Kin. A message in a "
+        "thread is always `historical`.",
+    )
     historical: bool = Field(False, description="Searchable and citable, but never appraised.")
 
 
@@ -96,6 +101,7 @@ class Said(Record):
     text: str
     at: Time
     recorded_at: Time
+    thread: str | None = None
     attachments: tuple[Attachment, ...] = ()
     quote: Quote | None = None
 

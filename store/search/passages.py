@@ -25,7 +25,7 @@ _VERBATIM = """
     SELECT seq FROM json_each(?) j CROSS JOIN search_text ON seq = j.value
     WHERE instr(' ' || words || ' ', ?) LIMIT ?"""
 _PASSAGES = """
-    SELECT s.seq, round((julianday(at) - 2440587.5) * 86400, 2), role, speaker, text,
+    SELECT s.seq, round((julianday(at) - 2440587.5) * 86400, 2), role, speaker, thread, text,
         ' ' || words || ' ', ' ' || keys || ' '
     FROM json_each(?1) j
     CROSS JOIN source s ON s.seq = j.value CROSS JOIN search_text t ON t.seq = s.seq
@@ -41,7 +41,7 @@ _SIDE = """(
             SELECT seq FROM source WHERE at {sign} s.at AND {spoken}
             ORDER BY at {order}, seq {order} LIMIT ?2)
         LIMIT ?2))"""
-_SPOKEN = "+role IN ('owner', 'kin') AND replaced_by IS NULL"
+_SPOKEN = "thread IS s.thread AND +role IN ('owner', 'kin') AND replaced_by IS NULL"
 _WINDOWS = f"""
     SELECT s.seq, {_SIDE.format(sign="<", order="DESC", spoken=_SPOKEN)},
         {_SIDE.format(sign=">", order="ASC", spoken=_SPOKEN)}

@@ -68,6 +68,12 @@ class Sources(Rows[Source]):
     def replace(self, old: Source, new: Source) -> None:
         self._update({"id": old.id, "replaced_by": new.id})
 
+    def settle_threads(self, again: Iterable[Source]) -> None:
+        """Gives messages that are imported again their real thread, in place of a guessed one."""
+        update = "UPDATE source SET thread = ? WHERE id = ? AND +thread GLOB 'guessed:*'"
+        for source in (each for each in again if each.thread):
+            self.db.execute(update, source.thread, source.id)
+
     def save_reading(self, source: Source) -> None:
         """Stores what was made of a message's attachments, and its text with any transcript."""
         row = self._row(source)
@@ -207,11 +213,12 @@ class Sources(Rows[Source]):
         return max(found, key=lambda each: each.seq, default=None)
 
     def conversation(self, now: datetime, limit: int) -> list[Source]:
-        """Returns the latest messages, oldest first."""
+        """Returns the latest messages of the default thread, oldest first."""
 
         def build(now: object, limit: object) -> object:
             spoken = unindexed(self.c.role).in_(SPOKEN)
-            return self._newest(limit, spoken, self.c.at <= now, self._is_no_note())
+            live = (self.c.thread.is_null(), self.c.at <= now, self._is_no_note())
+            return self._newest(limit, spoken, *live)
 
         return shown_once(self._select(build, now, limit)[::-1])
 

@@ -55,7 +55,7 @@ WORDLESS = {
 }
 # Words outside the ledgers, which the code for forgetting names one by one.
 ERASED = {
-    "source": "role text speaker channel replaced_by attachments quote",
+    "source": "role text speaker channel thread replaced_by attachments quote",
     "bubble": "text note",
     "change": "changed reason",
     "command": "result",

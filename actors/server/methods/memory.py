@@ -23,7 +23,8 @@ def as_source(message: p.NewMessage, now: datetime) -> Source:
         message.text,
         now,
         at=message.at or now,
-        **message.non_null("speaker", "channel", "historical"),
+        historical=message.historical or message.thread is not None,
+        **message.non_null("speaker", "channel", "thread"),
     )
 
 
@@ -80,7 +81,11 @@ def add_many(request: p.NewMessages, world: World) -> p.AddedMany:
     sources = [as_source(message, world.now()) for message in request.messages]
     left = iter(sources)
     while batch := list(islice(left, _PER_TRANSACTION)):
-        added += receive.receive(world, batch, timeout_s=WRITE_TIMEOUT_S)
+        new = receive.receive(world, batch, timeout_s=WRITE_TIMEOUT_S)
+        added += new
+        if len(new) < len(batch) and any(source.thread for source in batch):
+            with world.store.write(WRITE_TIMEOUT_S):
+                world.store.sources.settle_threads(batch)
     duplicates = len(sources) - len(added)
     conflicts = _conflicts(world, sources) if duplicates else []
     return p.AddedMany(added=len(added), duplicates=duplicates, conflicts=conflicts)

@@ -43,7 +43,7 @@ def correct(
 ) -> set[tuple[str, str]]:
     """Saves the owner's new words in place of `old`, and returns the entries put under review."""
     # It takes the old message's time, so that "tomorrow" keeps its meaning.
-    kept = old.non_null("at", "historical", "speaker", "attachments", "quote")
+    kept = old.non_null("at", "historical", "speaker", "thread", "attachments", "quote")
     receive.receive(world, [new.replace(**kept)], reply=reply)
     world.store.sources.replace(old, new)
     world.store.sources.make_way_after(old)

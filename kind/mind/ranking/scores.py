@@ -51,6 +51,7 @@ class Passage(NamedTuple):
     at_s: float
     role: str
     speaker: str | None
+    thread: str | None
     text: str
     form: str  # with a space at each end
     keys: str  # likewise
@@ -173,8 +174,8 @@ class Ranking:
         """Returns, for each passage, how much of the query its sitting matches."""
         sittings: list[list[Passage]] = []
         spoken = (each for each in self.passages.values() if each.role != Role.DOCUMENT)
-        for passage in sorted(spoken, key=lambda each: each.at_s):
-            if not sittings or passage.at_s - sittings[-1][-1].at_s > _SITTING_GAP_S:
+        for passage in sorted(spoken, key=lambda each: (each.thread or "", each.at_s)):
+            if not sittings or not _goes_on(sittings[-1][-1], passage):
                 sittings.append([])
             sittings[-1].append(passage)
         held = {seq: sum(weights[each] / 2 for each in found) for seq, found in self._found.items()}
@@ -208,6 +209,10 @@ class Ranking:
             if passage.at_s >= span.start.timestamp() and late_s < TOLD_WITHIN.total_seconds():
                 best = max(best, 1 if late_s < 0 else 0.5)
         return 1 + _DATE * best
+
+
+def _goes_on(last: Passage, passage: Passage) -> bool:
+    return passage.thread == last.thread and passage.at_s - last.at_s <= _SITTING_GAP_S
 
 
 def _is_dialogue(passages: Iterable[Passage]) -> bool:

@@ -1,0 +1,41 @@
+"""Chats that overlap in time stay apart."""
+
+from datetime import timedelta
+
+from kind.mind.sources import source_id
+
+_CHATS = [
+    ("mum", "Mum", "Shall I make the crumble?"),
+    ("work", None, "No, absolutely not"),
+    ("work", "Priya", "Then we ship on Friday"),
+    ("mum", None, "Yes please, with custard"),
+]
+
+
+def overlapping(kin):
+    start = kin.world.now() - timedelta(hours=1)
+    messages = [
+        {"id": text, "role": "kin" if speaker else "owner", "text": text, "speaker": speaker}
+        | {"thread": thread, "at": (start + timedelta(minutes=n)).isoformat()}
+        for n, (thread, speaker, text) in enumerate(_CHATS)
+    ]
+    kin.call("message.add_many", messages=messages)
+    kin.live(minutes=2)
+    return kin
+
+
+def test_a_message_is_read_and_ranked_with_its_own_chat(rig):
+    kin = overlapping(rig())
+    read = kin.call("source.read", source_id=source_id(_CHATS[0][2]))
+    assert [each["text"] for each in read["after"]] == ["Yes please, with custard"]
+    hits = kin.call("recall", query="crumble")["hits"]
+    assert [(each["thread"], each["text"]) for each in hits] == [
+        ("mum", "Shall I make the crumble?"),
+        ("mum", "Yes please, with custard"),
+    ]
+
+
+def test_a_thread_is_no_part_of_the_live_talk(rig):
+    kin = overlapping(rig())
+    assert kin.store.sources.conversation(kin.world.now(), 10) == []
+    assert kin.store.sources.last_heard() is None
