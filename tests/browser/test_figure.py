@@ -132,23 +132,28 @@ def test_a_drag_stays_in_the_window_and_is_kept(daemon, dashboard):
     page = dashboard(kin, "bond")
     page.locator(".figure-body").hover()
     page.mouse.down()
-    page.mouse.move(0, 0, steps=3)
+    page.mouse.move(640, 0, steps=3)
     shows(page, "drag")
     page.mouse.up()
     shows(page, "idle")
     expect(page.get_by_label("Low to high")).to_have_value("100")
-    assert "across = 0\nup = 100" in kin.home.settings.read_text()
+    across = int(page.get_by_label("Left to right").input_value())
+    assert 45 < across < 55
+    assert f"across = {across}\nup = 100" in kin.home.settings.read_text()
     page.reload()
     page.locator(".figure-body").hover()
     expect(page.locator(".figure-card")).to_be_in_viewport(ratio=1)
-    assert (box(page)["left"], box(page)["top"]) == (12, 6)
+    assert (box(page)["top"], box(page)["width"]) == (6, 88)
 
 
 def test_a_finger_taps_and_drags_it_but_not_onto_the_bar(daemon, dashboard):
     page = dashboard(daemon(EN), "bond", PHONE, has_touch=True)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")  # where nothing is in its way
+    expect(page.locator(".figure")).to_have_css("width", "66px")
+    expect(page.get_by_label("Left to right")).to_have_value("100")
     page.locator(".figure-body").tap()
     expect(page.locator(".figure-card")).to_be_in_viewport(ratio=1)
-    page.locator("h1").tap()
+    page.touchscreen.tap(5, 300)
     expect(page.locator(".figure-card")).to_have_count(0)
     screen, start = page.context.new_cdp_session(page), box(page)
     for kind, x, y in (("Start", start["x"] + 30, start["y"] + 30), ("Move", 5, 795)):

@@ -7,6 +7,7 @@ import { html, narrow, useEffect, useLayoutEffect, useRef, useState } from "../s
 import { home, t, word } from "../shell/words.js";
 import { Drawing } from "./drawing.js";
 import { useDrag, useWander } from "./moving.js";
+import { fromSettings, isRailed, toSettings, UNDER_THE_RAIL, useInTheWay } from "./standing.js";
 import { useCurrent, useStir, useStretch } from "./timing.js";
 
 const STATES = {
@@ -26,12 +27,6 @@ const STATES = {
   think: ["在想", "thinking"],
   wait: ["在等你", "waiting for you"],
 };
-// Where it sits during a chat, clear of the composer and the newest messages.
-const BY_THE_HEADING = { across: 22, up: 100 };
-const UNDER_THE_RAIL = { across: 0, up: 0 };
-// A phone has no rail, and there the ends of lines are emptier than their starts.
-const BY_THE_THUMB = { across: 100, up: 0 };
-const isRailed = ({ across, up }) => across === 0 && up === 0;
 
 export default function Figure() {
   const { data: told } = useCall("bond.figure");
@@ -41,27 +36,30 @@ export default function Figure() {
 }
 
 function Creature({ told, settings, skin, look }) {
-  const figure = useRef();
+  const [figure, spot] = [useRef(), useRef()];
   const { run, fault } = useAction();
   const { mood, words, hearts, touch } = useMood(told);
   const { open, toggle, close, watchers } = useAttention(figure);
-  const seat = useSeat();
+  const onPhone = narrow.use();
+  const inChat = place.use().view === "chat"; // where it keeps off the newest messages too
+  const inTheWay = useInTheWay(spot);
 
   const saved = `${settings.across} ${settings.up}`;
   const [dropped, setDropped] = useState(null); // until the settings say the same
   useLayoutEffect(() => setDropped(null), [saved]);
   function drop(where) {
     close();
-    if (seat) return;
-    const kept = narrow.get() && isRailed(where) ? { across: 1, up: 0 } : where;
+    if (inChat) return;
+    const kept = toSettings(where);
     setDropped(kept);
     run(() => call("figure.change", kept));
   }
   const [held, handlers] = useDrag(figure, { drop, tap: toggle });
 
-  const rest = seat ?? dropped ?? (narrow.get() && isRailed(settings) ? BY_THE_THUMB : settings);
+  const rest = inChat ? UNDER_THE_RAIL : (dropped ?? fromSettings(settings));
+  const perched = !held && (inTheWay || (inChat && onPhone));
   const stretching = useStretch(mood);
-  const roams = settings.wander && !seat && !held && rest.up === 0;
+  const roams = settings.wander && !inChat && !perched && !held && rest.up === 0;
   const free = roams && mood === "idle" && !open && !stretching;
   const { walk, across = rest.across } = useWander(figure, free, roams && saved, rest.across);
   const at = held ?? { across, up: rest.up };
@@ -77,13 +75,12 @@ function Creature({ told, settings, skin, look }) {
   };
   const offer = (action, label) =>
     html`<button class="button small" onClick=${() => run(() => touch(action))}>${label}</button>`;
-  return html`<aside class="figure-stage" aria-label=${t("小伙伴", "The figure")}>
-    <div
-      ref=${figure}
-      class="figure ${seat ? "seated" : ""} ${isRailed(rest) ? "railed" : ""} ${at.up > 50 ? "high" : ""}"
-      style=${style}
-      ...${watchers}
-    >
+  const stance = perched ? "perched high" : at.up > 50 ? "high" : isRailed(rest) ? "railed" : "";
+  return html`<div class="figure-stage" style=${style}>
+    <div ref=${spot} class="figure-spot"></div>
+  </div>
+  <aside class="figure-stage" style=${style} aria-label=${t("小伙伴", "The figure")}>
+    <div ref=${figure} class="figure ${stance}" ...${watchers}>
       <button
         class="figure-body"
         aria-label=${`${home.name} · ${word(STATES, state)}`}
@@ -116,11 +113,6 @@ const Hearts = () =>
   html`<span class="figure-hearts" aria-hidden="true">
     ${[-2, -1, 0, 1, 2].map((n) => html`<i style=${{ "--n": String(n) }}>♥</i>`)}
   </span>`;
-
-function useSeat() {
-  const seat = narrow.use() ? BY_THE_HEADING : UNDER_THE_RAIL;
-  return place.use().view === "chat" ? seat : null;
-}
 
 /** The daemon's state and words. A touch's own answer shows until the next reading arrives. */
 function useMood(told) {

@@ -1,6 +1,7 @@
 // Dragging and wandering. A place is `across` and `up`, in hundredths of the stage's free room.
 
 import { media, useLayoutEffect, useRef, useState } from "../shell/ui.js";
+import { coversControl } from "./standing.js";
 
 const SLACK_PX = 6; // a press that moves less is a tap
 const FOOT = 4; // dropped lower than this, it lands
@@ -82,6 +83,9 @@ export function useWander(figure, free, home, rest) {
       const from = here();
       if (isOut) return setStroll({ walk: { way: from > rest ? -1 : 1, ms: STROLL_MS } });
       const way = Math.random() * 100 < from ? -1 : 1; // so never into the edge
+      const { x, y, width, height } = figure.current.getBoundingClientRect();
+      const path = new DOMRect(Math.min(x, x + way * STROLL_PX), y, width + STROLL_PX, height);
+      if (coversControl(path)) return setStroll({});
       const { across } = measure(figure.current)(way * STROLL_PX, 0);
       setStroll({ across, walk: { way, ms: STROLL_MS } });
     }

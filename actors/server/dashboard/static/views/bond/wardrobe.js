@@ -1,9 +1,10 @@
 // The figure's skin, look and settings. Each change is written to kin.toml at once.
 
 import { Drawing, skinName } from "../../figure/drawing.js";
+import { fromSettings, toSettings } from "../../figure/standing.js";
 import { call, useCall } from "../../shell/api.js";
 import { Card, Loaded, useAction } from "../../shell/parts.js";
-import { html, useLayoutEffect, useRef } from "../../shell/ui.js";
+import { html, narrow, useLayoutEffect, useRef } from "../../shell/ui.js";
 import { t, word } from "../../shell/words.js";
 
 const LOOKS = {
@@ -78,13 +79,17 @@ function Looks({ titles, skin, chosen, change }) {
 }
 
 function Controls({ settings, fault, change }) {
-  const control = (name, label, attributes) =>
+  narrow.use(); // the same settings may mean another place on a phone
+  const { across, up } = fromSettings(settings);
+  const shown = { ...settings, across, up };
+  const move = (to) => change(toSettings({ across, up, ...to }));
+  const control = (name, label, attributes, save = change) =>
     html`<label>
       <span>${label}</span>
       <${Input}
-        saved=${settings[name]}
+        saved=${shown[name]}
         fault=${fault}
-        save=${(value) => change({ [name]: value })}
+        save=${(value) => save({ [name]: value })}
         ...${attributes}
       />
     </label>`;
@@ -93,11 +98,11 @@ function Controls({ settings, fault, change }) {
       ${control("shown", t("显示", "Shown"), { type: "checkbox" })}
       ${control("wander", t("偶尔散步", "Wanders"), { type: "checkbox" })}
       ${control("size", t("大小", "Size"), range(48, 160))}
-      ${control("across", t("从左到右", "Left to right"), range(0, 100))}
-      ${control("up", t("从低到高", "Low to high"), range(0, 100))}
+      ${control("across", t("从左到右", "Left to right"), range(0, 100), move)}
+      ${control("up", t("从低到高", "Low to high"), range(0, 100), move)}
     </div>
     <small
-      >${t("也可以直接把它拖到喜欢的地方。站在页面底部时它才会散步。", "You can also drag it where you like. It wanders only along the foot of the page.")}</small
+      >${t("也可以直接把它拖到喜欢的地方。会挡住按钮或链接时，它先到标题旁边等着。站在页面底部时它才会散步。", "You can also drag it where you like. While it would cover a button or link, it waits by the heading. It wanders only along the foot of the page.")}</small
     >`;
 }
 
