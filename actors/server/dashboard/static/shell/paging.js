@@ -1,14 +1,15 @@
 // Two ways through a long list: it grows, or it turns.
 
+import { useKept } from "./place.js";
 import { html, useState } from "./ui.js";
 import { t } from "./words.js";
 
 /**
  * Gives how many to show, and `more(isCut)`, which draws what stands under the list:
- * a button, or `beyond` once it has grown to `most`.
+ * a button, or `beyond` once it has grown to `most`. With a `name`, Back finds it as long as it was.
  */
-export function useMore(first, most, beyond) {
-  const [limit, setLimit] = useState(first);
+export function useMore(first, most, beyond, name) {
+  const [limit, setLimit] = name ? useKept(name, first) : useState(first);
   function more(isCut) {
     if (!isCut) return null;
     if (limit >= most) return beyond && html`<p class="soft">${beyond}</p>`;
@@ -23,13 +24,14 @@ export function useMore(first, most, beyond) {
 
 /** For a list that can be searched. */
 export function useFound() {
-  const { limit, more } = useMore(20, 640, t("更多的请用搜索来找。", "Search to find the rest."));
+  const beyond = t("更多的请用搜索来找。", "Search to find the rest.");
+  const { limit, more } = useMore(20, 640, beyond, "found");
   return { limit, more: (items) => more(items.length >= limit) };
 }
 
 /** For a list that comes oldest first. It asks for one to spare, to learn whether there are more. */
-export function useLatest() {
-  const { limit, more } = useMore(5, 499);
+export function useLatest(name) {
+  const { limit, more } = useMore(5, 499, null, name);
   return {
     limit: limit + 1,
     latest: (all) => all.slice(-limit).reverse(),

@@ -1,7 +1,7 @@
 // What every view is made of.
 
 import { causeOf } from "./faults.js";
-import { address, why } from "./place.js";
+import { address, useBack, why } from "./place.js";
 import { html, useLayoutEffect, useRef, useState } from "./ui.js";
 import { t, when, who, word, wording } from "./words.js";
 
@@ -98,28 +98,26 @@ export function Action({ does, children, class: name = "" }) {
     ${fault}`;
 }
 
-/** It is open for as long as it is drawn. */
+/** It is open for as long as it is drawn. A click outside shuts it, until something is typed. */
 export function Dialog({ title, close, children, class: name = "" }) {
   const dialog = useRef();
   useLayoutEffect(() => dialog.current.showModal(), []);
-  const outside = (event) => event.target === dialog.current && dialog.current.close();
+  const shut = () => dialog.current.close();
+  useBack(shut);
+  const typed = useRef(false);
+  const outside = (event) => event.target === dialog.current && !typed.current && shut();
   return html`<dialog
     ref=${dialog}
     class=${name}
     aria-label=${title}
     onClose=${close}
     onMouseDown=${outside}
+    onInput=${() => (typed.current = true)}
   >
     <div class="sheet">
       <header>
         <h2>${title}</h2>
-        <button
-          class="icon"
-          aria-label=${t("关闭", "Close")}
-          onClick=${() => dialog.current.close()}
-        >
-          ×
-        </button>
+        <button class="icon" aria-label=${t("关闭", "Close")} onClick=${shut}>×</button>
       </header>
       ${children}
     </div>

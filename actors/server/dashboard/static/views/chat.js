@@ -2,7 +2,8 @@
 
 import { useCall } from "../shell/api.js";
 import { Empty, Loaded } from "../shell/parts.js";
-import { html, useState } from "../shell/ui.js";
+import { address, useKept, visit } from "../shell/place.js";
+import { html } from "../shell/ui.js";
 import { home, t } from "../shell/words.js";
 import { Composer } from "./chat/composer.js";
 import { Lines } from "./chat/lines.js";
@@ -13,13 +14,18 @@ import { Owed, Writing } from "./chat/waiting.js";
 
 const LATEST = {};
 
+/** With `at` and `source` in its address, it opens on that message. */
+export default function Chat({ params }) {
+  return html`<${Conversation} key=${visit.use().id} at=${params.at} source=${params.source} />`;
+}
+
 // It holds one stretch around a place, so years of talk cost no more than a day's.
-export default function Chat() {
-  const [around, setAround] = useState(LATEST);
+function Conversation({ at, source }) {
+  const [around, setAround] = useKept("around", at ? { at } : LATEST);
   const history = useCall("chat.history", around);
   const { lines = [], earlier, later, writing, owed, portrait } = history.data ?? {};
   const greeting = useGreeting(history.data);
-  const scroll = useScroll(history);
+  const scroll = useScroll(history, at && { at, source });
 
   function toLatest() {
     scroll.toFoot();
@@ -49,7 +55,13 @@ export default function Chat() {
         html`<header>
           <label class="row soft">
             ${t("跳到某天", "Go to a day")}
-            <input type="date" min="1900-01-01" max="2999-12-31" onChange=${toDay} />
+            <input
+              type="date"
+              min="1900-01-01"
+              max="2999-12-31"
+              defaultValue=${around.day}
+              onChange=${toDay}
+            />
           </label>
           ${
             (later || scroll.away) &&
@@ -91,8 +103,9 @@ export default function Chat() {
 function NoModel() {
   return html`<p class="notice">
     ${t(
-      `还没有设置模型，所以 ${home.name} 不会回话，但照样会记住、有感受、事后来问你。想聊天，请在终端运行 kin model。`,
-      `No model is set, so ${home.name} will not reply. It still remembers, feels and follows up. To talk, run kin model in a terminal.`,
+      `还没有设置模型，所以 ${home.name} 不会回话，但照样会记住、有感受、事后来问你。`,
+      `No model is set, so ${home.name} will not reply. It still remembers, feels and follows up. `,
     )}
+    <a href=${address("settings")}>${t("去设置模型", "Set a model")}</a>
   </p>`;
 }

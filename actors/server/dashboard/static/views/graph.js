@@ -1,41 +1,68 @@
 // The people, events and findings around one of them.
 
-import { useCall } from "../shell/api.js";
+import { call, useCall } from "../shell/api.js";
 import { useMore } from "../shell/paging.js";
-import { Card, Empty, Loaded, Tag } from "../shell/parts.js";
-import { address } from "../shell/place.js";
-import { html, narrow, useLayoutEffect, useRef, useState } from "../shell/ui.js";
+import { Card, Empty, Loaded, Tag, useAction } from "../shell/parts.js";
+import { address, go, useKept } from "../shell/place.js";
+import { html, media, narrow, useRef } from "../shell/ui.js";
 import { home, t, word } from "../shell/words.js";
 import { footing, KINDS, Mark, Stroke, telling, title, Told } from "./graph/names.js";
 import { EdgePanel, NodePanel, Sentence } from "./graph/panel.js";
 import { Picture } from "./graph/picture.js";
 
 const MOST = 200;
+const stacked = media("(max-width: 1040px)"); // the panel is under the picture, as in graph.css
 /** How many nodes the picture can label without crowding. */
 const room = () => (narrow.get() ? 9 : 16);
 
 export default function Graph({ params }) {
-  return html`<${Search} centre=${params.node} />
+  return html`${!home.models.consolidate && html`<${NoModel} />`}
+    <${Search} />
     <${Around} key=${params.node} id=${params.node || null} />`;
 }
 
-function Search({ centre }) {
-  const [typed, setTyped] = useState("");
+function NoModel() {
+  return html`<p class="notice">
+    ${t(
+      "认出人物需要模型。还没有设置模型，所以你提到的人不会出现在这里。",
+      "It takes a model to recognise people. None is set, so those you mention will not appear here. ",
+    )}
+    <a href=${address("settings")}>${t("去设置模型", "Set a model")}</a>
+  </p>`;
+}
+
+function Search() {
+  const [typed, setTyped] = useKept("sought", "");
   const query = typed.trim();
-  useLayoutEffect(() => setTyped(""), [centre]);
   const found = useCall("graph.find", { query: query || null });
+  const { run, fault } = useAction();
+  // It asks again, since the names on show may be those for an earlier keystroke.
+  async function openBest() {
+    const { nodes } = await call("graph.find", { query });
+    const best = nodes.find(({ name }) => name.toLowerCase() === query.toLowerCase()) ?? nodes[0];
+    if (best) go("graph", { node: best.id });
+  }
+  function submit(event) {
+    event.preventDefault();
+    if (query) run(openBest);
+  }
   const start = (node) =>
     html`<a key=${node.id} class="button small" href=${address("graph", { node: node.id })}>
       <${Mark} ...${node} /><span class="said">${title(node)}</span>
     </a>`;
-  return html`<input
-      type="search"
-      maxlength="200"
-      aria-label=${t("找人、事或发现", "Find a person, event or finding")}
-      placeholder=${t("找人、事或发现", "Find a person, event or finding")}
-      value=${typed}
-      onInput=${(event) => setTyped(event.target.value)}
-    />
+  return html`<form class="row" role="search" onSubmit=${submit}>
+      <input
+        class="grow"
+        type="search"
+        maxlength="200"
+        autocomplete="off"
+        aria-label=${t("找人、事或发现", "Find a person, event or finding")}
+        placeholder=${t("找人、事或发现", "Find a person, event or finding")}
+        value=${typed}
+        onInput=${(event) => setTyped(event.target.value)}
+      />
+      ${fault}
+    </form>
     <${Loaded} from=${found}>
       ${({ nodes }) =>
         nodes.length
@@ -51,7 +78,7 @@ function Search({ centre }) {
 }
 
 function Around({ id }) {
-  const { limit, more } = useMore(room(), MOST);
+  const { limit, more } = useMore(room(), MOST, null, "nearby");
   return html`<${Loaded} from=${useCall("graph.near", { id, limit })}>
     ${(near) =>
       near.nodes.length
@@ -77,8 +104,9 @@ function Nothing({ gone }) {
 }
 
 function Neighbourhood({ nodes, edges, more }) {
-  const [wanted, choose] = useState();
+  const [wanted, choose] = useKept("chosen");
   const side = useRef();
+  const reveal = () => side.current.scrollIntoView({ block: stacked.get() ? "start" : "nearest" });
   const edge = edges.find(({ id }) => id === wanted);
   const node = nodes.find(({ id }) => id === wanted) ?? nodes[0];
   const chosen = (edge ?? node).id;
@@ -93,7 +121,7 @@ function Neighbourhood({ nodes, edges, more }) {
         aria-pressed=${id === chosen}
         onClick=${() => {
           choose(id);
-          side.current.scrollIntoView({ block: "nearest" });
+          reveal();
         }}
       >
         ${content}
@@ -120,6 +148,7 @@ function Neighbourhood({ nodes, edges, more }) {
         edges=${edges.filter((each) => isDrawn(each.from_id) && isDrawn(each.to_id))}
         chosen=${chosen}
         choose=${choose}
+        reveal=${reveal}
       />
       <${Legend} nodes=${drawn} />
     <//>

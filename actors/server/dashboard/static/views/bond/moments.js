@@ -3,13 +3,14 @@
 import { useCall } from "../../shell/api.js";
 import { Turner } from "../../shell/paging.js";
 import { Card, Empty, Loaded, Why } from "../../shell/parts.js";
-import { html, useState } from "../../shell/ui.js";
+import { useKept } from "../../shell/place.js";
+import { html } from "../../shell/ui.js";
 import { day, number, t } from "../../shell/words.js";
 
 const PAGE = 8;
 
 export function Moments() {
-  const [trail, setTrail] = useState([]); // where each page after the first began
+  const [trail, setTrail] = useKept("moments", []); // where each page after the first began
   const page = useCall("bond.moments", { limit: PAGE, before: trail.at(-1) ?? null });
   const { total, next } = page.data ?? {};
   const turn = (to) => () => page.loading || setTrail(to);

@@ -1,9 +1,10 @@
 // Where the owner writes, and adds pictures, files and recordings.
 
-import { html, useEffect, useRef, useState } from "../../shell/ui.js";
+import { useCall } from "../../shell/api.js";
+import { html, useEffect, useLayoutEffect, useRef, useState } from "../../shell/ui.js";
 import { home, t } from "../../shell/words.js";
 import { Quoted } from "./carried.js";
-import { attach, detach, draft, isEmpty, revise, send } from "./draft.js";
+import { attach, detach, draft, isEmpty, resume, revise, send } from "./draft.js";
 import { Recorder } from "./recorder.js";
 
 // Safari ends a composition before the key that confirmed it arrives, with this code.
@@ -14,6 +15,7 @@ export function Composer({ sent }) {
   const { text, files, quote, busy, fault } = draft.use();
   const [box, picker] = [useRef(), useRef()];
   const dropping = useDrop();
+  useLayoutEffect(() => void resume(), []);
   useEffect(() => void (quote && box.current.focus()), [quote]);
 
   async function submit(event) {
@@ -41,13 +43,7 @@ export function Composer({ sent }) {
   const add = t("添加图片或文件", "Add a picture or file");
   return html`<form class="composer ${dropping ? "dropping" : ""}" onSubmit=${submit}>
     ${fault && html`<p class="fault" role="alert">${fault}</p>`}
-    ${
-      quote &&
-      html`<div class="staged quoting">
-        <${Quoted} quote=${quote} />
-        <${Remove} label=${t("不引用了", "Remove the quote")} does=${() => revise({ quote: null })} />
-      </div>`
-    }
+    ${quote && html`<${Quoting} key=${quote.source_id} id=${quote.source_id} />`}
     ${
       files.length > 0 &&
       html`<ul class="staged">
@@ -75,6 +71,17 @@ export function Composer({ sent }) {
       ${t("发送", "Send")}
     </button>
   </form>`;
+}
+
+/** The quoted message is read live, so that it goes when it is forgotten. */
+function Quoting({ id }) {
+  const { data, error } = useCall("source.read", { source_id: id, around: 0 });
+  const remove = () => revise({ quote: null });
+  useLayoutEffect(() => void (error && remove()), [error]);
+  return html`<div class="staged quoting">
+    ${data && html`<${Quoted} quote=${data.source} />`}
+    <${Remove} label=${t("不引用了", "Remove the quote")} does=${remove} />
+  </div>`;
 }
 
 function Staged({ staged }) {

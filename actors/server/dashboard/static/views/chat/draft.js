@@ -4,13 +4,34 @@ import { call, link, newId } from "../../shell/api.js";
 import { causeOf } from "../../shell/faults.js";
 import { shared } from "../../shell/ui.js";
 import { t } from "../../shell/words.js";
+import { arrived, store, stored } from "./stored.js";
 
 const MAX_FILES = 10;
 const MAX_BYTES = 6_000_000; // in base64 they must fit one request, which is 8 MiB
 
-// It outlives the view, but never reaches the browser's storage.
 export const draft = shared({ text: "", files: [], quote: null, id: newId(), tried: [] });
-export const revise = (changes) => draft.set({ ...draft.get(), ...changes });
+
+export function revise(changes) {
+  draft.set({ ...draft.get(), ...changes });
+  store(draft.get());
+}
+
+/** Takes up what was being written before a reload. */
+export async function resume() {
+  const before = stored();
+  if (!before || !isEmpty(draft.get())) return;
+  const { text, quoted, hadFiles, triedAs } = before;
+  const fault =
+    hadFiles && t("刷新后文件没有保留，请重新添加。", "A reload keeps no files. Add them again.");
+  revise({ text, quote: quoted ? { source_id: quoted } : null, fault });
+  if (!triedAs) return;
+  revise({ id: triedAs, tried: ["before the reload"] });
+  // If Kin cannot say, the draft stays, and its id still stops it from being doubled.
+  const sent = await arrived(before).catch(() => false);
+  if (sent && draft.get().text === text) {
+    revise({ text: "", quote: null, fault: null, id: newId(), tried: [] });
+  }
+}
 
 export const isEmpty = ({ text, files }) => !text.trim() && !files.length;
 

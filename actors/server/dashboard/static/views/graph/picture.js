@@ -15,7 +15,7 @@ const STYLED = "__________cytoscape_stylesheet";
 const library = import("../../vendor/cytoscape.js");
 library.catch(() => {});
 
-export function Picture({ nodes, edges, chosen, choose }) {
+export function Picture({ nodes, edges, chosen, choose, reveal }) {
   const box = useRef();
   const [cy, setCy] = useState();
   const [fault, setFault] = useState();
@@ -26,7 +26,7 @@ export function Picture({ nodes, edges, chosen, choose }) {
 
   useLayoutEffect(() => {
     const opening = library
-      .then(({ default: cytoscape }) => box.current && open(cytoscape, box.current, choose))
+      .then(({ default: cytoscape }) => box.current && open(cytoscape, box.current, choose, reveal))
       .then((opened) => (setCy(opened), opened), setFault);
     return () => opening.then((opened) => opened?.destroy());
   }, []);
@@ -50,7 +50,7 @@ export function Picture({ nodes, edges, chosen, choose }) {
   </div>`;
 }
 
-function open(cytoscape, container, choose) {
+function open(cytoscape, container, choose, reveal) {
   const cy = cytoscape({
     container,
     // The wheel and the finger go on scrolling the page.
@@ -60,6 +60,7 @@ function open(cytoscape, container, choose) {
     autounselectify: true,
   });
   cy.on("tap", "node, edge", ({ target }) => choose(target.id()));
+  cy.on("onetap", "node, edge", reveal); // once it is known that no second tap follows
   cy.on("dbltap", "node", ({ target }) => go("graph", { node: target.id() }));
   return cy;
 }

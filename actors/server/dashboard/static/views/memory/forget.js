@@ -2,7 +2,7 @@
 
 import { call } from "../../shell/api.js";
 import { Dialog, Loaded, Quote, Tag, useAction } from "../../shell/parts.js";
-import { address, go } from "../../shell/place.js";
+import { address, dropKept, go } from "../../shell/place.js";
 import { kindName } from "../../shell/terms.js";
 import { html, useLayoutEffect, useState } from "../../shell/ui.js";
 import { channelName, home, t } from "../../shell/words.js";
@@ -59,6 +59,7 @@ function Question({ ids, behind, forgotten = backToMemory, close }) {
     const count = (await call("source.forget", { source_id, also })).sources.length;
     // The search may hold the very words.
     look({ query: "", forgets: looking.get().forgets + 1 });
+    dropKept();
     forgotten(t(`已经忘掉 ${count} 条消息。`, `Messages forgotten: ${count}.`));
   }
 

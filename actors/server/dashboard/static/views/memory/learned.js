@@ -3,7 +3,8 @@
 import { useCall } from "../../shell/api.js";
 import { useFound } from "../../shell/paging.js";
 import { Empty, Loaded, ReviewTag, Tag, Why } from "../../shell/parts.js";
-import { html, useState } from "../../shell/ui.js";
+import { useKept } from "../../shell/place.js";
+import { html } from "../../shell/ui.js";
 import { day, days, home, locale, t, word } from "../../shell/words.js";
 import { Correct } from "./correct.js";
 import { Forget } from "./forget.js";
@@ -37,7 +38,7 @@ function Shelf({ read, field, Item, query, empty }) {
 }
 
 export function Facts({ query }) {
-  const [history, setHistory] = useState(false);
+  const [history, setHistory] = useKept("history", false);
   return html`<header>
       <h2>${t("从你的话里知道的", "Learned from your words")}</h2>
       <label class="row soft">
@@ -112,7 +113,7 @@ export function Events({ query }) {
 }
 
 function Event({ item: event }) {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useKept(event.id, false);
   const told = useCall("events.read", open ? { id: event.id } : null);
   const count = event.source_ids.length;
   return html`<li>

@@ -20,7 +20,15 @@ export function Original({ id }) {
   const among = ({ before, source, after, ...versions }) =>
     html`<${SaidList} said=${before} />
       <${Chosen} said=${source} ...${versions} />
-      <${SaidList} said=${after} />`;
+      <${SaidList} said=${after} />
+      ${
+        ["owner", "kin"].includes(source.role) &&
+        html`<p class="row">
+          <a class="button" href=${address("chat", { at: source.at, source: id })}>
+            ${t("在聊天里看前后文", "See it in the chat")}
+          </a>
+        </p>`
+      }`;
   return html`<p><a href=${address("memory")}>${t("← 全部记忆", "← All memories")}</a></p>
     <${Card}>
       ${read.code === NOT_FOUND ? gone : html`<${Loaded} from=${read}>${among}<//>`}
