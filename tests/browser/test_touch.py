@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.homes import chat, doings, graph, profile
-from tests.support.browser import show
+from tests.support.browser import VIEWS, show
 
 SCREENS = [(390, 844), (844, 390), (1280, 800)]
 TOUCH_PX = 44
@@ -34,13 +34,13 @@ def test_every_control_is_large_enough_and_clear_of_the_figure(daemon, dashboard
         home.furnish(kin, model, "en")
     profile.furnish(kin, "en")
     page = dashboard(kin, has_touch=True)
-    links = page.locator("body > nav a").all()
     expect(page.locator(".figure")).to_be_visible()
-    for link in links:
-        view = link.get_attribute("href").removeprefix("#/")
+    for view in (*VIEWS, "settings"):
         show(page, view)
+        link = page.locator(f':is(body > nav, main > header) > a[href="#/{view}"]')
         for width, height in SCREENS:
             page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("scrollTo(0, 0)")
             expect(link).to_be_in_viewport(ratio=1)
             assert link.evaluate("link => link.scrollWidth <= link.clientWidth"), (view, width)
             assert page.evaluate(COVERED) == [], (view, width)
