@@ -53,7 +53,7 @@ def test_a_daemon_that_cannot_start_gives_its_cause(cli, home):
     (home / "kin.toml").write_text('langauge = "en"')
     ran = cli("chat")
     assert ran.status == 1
-    assert "langauge：没有这一项（是不是 language？）" in ran.err
+    assert "langauge: unknown key (did you mean language?)" in ran.err
 
 
 def test_a_follow_up_that_came_while_chat_was_closed_is_shown_once(program, daemon):
