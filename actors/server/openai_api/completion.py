@@ -10,16 +10,13 @@ from actors.runtime.world import World
 from actors.server.openai_api import turns
 from actors.server.openai_api.schemas import ChatRequest, Done, Failure
 from actors.services.intake import supersede
-from actors.services.mind.situation import build_situation
+from actors.services.mind import host_prompt
 from config.language import Phrase
 from config.models import ModelRole
-from kind.judge import briefing, faults, fitting, relay
+from kind.judge import faults, fitting, relay
 from kind.judge.completions import Tokens
 from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable, PromptWasCut
 from kind.judge.faults import Fault
-from kind.judge.prompts import system_prompt
-from kind.judge.rules import read_signals, safety_bubbles
-from kind.mind.affect.signals import SignalKind
 from kind.mind.sources import Source
 from kind.mind.text import transcript
 
@@ -49,7 +46,7 @@ def answer(
     utility = request.wants_no_mind or transcript.is_utility_request(lines)
     asked = turns.Asked(utility=True) if utility else turns.save_request(lines, world)
     source = supersede.latest_version(asked.turn_id, world)
-    safety = _safety_text(source, world) if source and not asked.begun else ""
+    safety = host_prompt.safety_text(source, world) if source and not asked.begun else ""
     opening = "\n\n".join(filter(None, (safety, *asked.about_reminders)))
     if opening:
         emit(opening)
@@ -70,13 +67,6 @@ def answer(
     if asked.turn_id and not disconnected():
         turns.save_reply(asked.turn_id, "".join([asked.begun, opening, *said]), world)
     return ending
-
-
-def _safety_text(source: Source, world: World) -> str:
-    """Returns the safety text if the message signals danger. It needs no model."""
-    signals = read_signals(source, world.settings)
-    danger = any(move.kind is SignalKind.DANGER for move in signals)
-    return "\n\n".join(safety_bubbles(source.text, world.settings)) if danger else ""
 
 
 def _ask(
@@ -119,29 +109,20 @@ def _conversation(request: ChatRequest) -> list[dict[str, object]]:
 
 
 def _turns(
-    prompt: tuple[str, str] | None, conversation: list[dict[str, object]], room: int | None
+    prompt: host_prompt.Prompt | None, conversation: list[dict[str, object]], room: int | None
 ) -> list[dict[str, object]]:
     if prompt is None:
         return conversation
-    system, brief = prompt
     if room is not None:
-        brief = fitting.fit(brief, room - fitting.size([system, conversation]))
+        left = room - fitting.size([prompt.rules, conversation])
+        prompt = replace(prompt, briefing=fitting.fit(prompt.briefing, left))
     # As one message, since some models' templates take a system message only at the start.
     apps = list(takewhile(lambda turn: turn["role"] == "system", conversation))
-    parts = [system, f"# The briefing\n\n{brief}"]
-    parts += [f"# From the app\n\n{turn['content']}" for turn in apps]
+    parts = [prompt.text, *(f"# From the app\n\n{turn['content']}" for turn in apps)]
     return [{"role": "system", "content": "\n\n".join(parts)}, *conversation[len(apps) :]]
 
 
-def _prompt(asked: turns.Asked, source: Source | None, world: World) -> tuple[str, str]:
-    """Returns the system prompt and the briefing."""
-    situation = build_situation(world, [source] if source else [])
+def _prompt(asked: turns.Asked, source: Source | None, world: World) -> host_prompt.Prompt:
     turn = world.store.hosts.turns.find(asked.turn_id or "")
-    discarded = turn.reply_id if turn else None  # the model must not take it as said
-    situation = replace(
-        situation,
-        recent=[each for each in situation.recent if each.id != discarded],
-        memories=[each for each in situation.memories if each.id != discarded],
-    )
-    brief = briefing.render(situation, "answer", speaking=True, just_told=asked.about_reminders)
-    return system_prompt(situation, "endpoint"), brief
+    situation = host_prompt.situation_for(source, turn.reply_id if turn else None, world)
+    return host_prompt.build(situation, "endpoint", just_told=asked.about_reminders)
