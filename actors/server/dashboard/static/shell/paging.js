@@ -30,8 +30,8 @@ export function useFound() {
 }
 
 /** For a list that comes oldest first. It asks for one to spare, to learn whether there are more. */
-export function useLatest(name) {
-  const { limit, more } = useMore(5, 499, null, name);
+export function useLatest() {
+  const { limit, more } = useMore(5, 499);
   return {
     limit: limit + 1,
     latest: (all) => all.slice(-limit).reverse(),
