@@ -76,7 +76,9 @@ def gather(payload: Gather, job: Job, world: World) -> None:
         left = payload.batches and payload.batches - 1
         then = None if left == 0 else payload.replace(batches=left)
         payload_type = ConsolidateHistory if payload.historical else Consolidate
-        world.enqueue(payload_type(source_ids=tuple(each.id for each in batch), then=then))
+        threads = batches.ids_by_thread(batch)
+        for ids in threads:
+            world.enqueue(payload_type(source_ids=ids, then=then if ids is threads[-1] else None))
 
 
 def cursor(world: World, historical: bool) -> str:

@@ -118,7 +118,8 @@ def _batch(sources: Sequence[Source], world: World) -> Batch:
         return Batch(new)
     first = min(new, key=lambda source: source.seq)
     before = knowledge.backlog.before(first.seq, first.historical, _EARLIER)
-    earlier = without_echoes(world.store.sources.current([each.id for each in before]), persona)
+    same_chat = [each.id for each in before if each.thread == first.thread]
+    earlier = without_echoes(world.store.sources.current(same_chat), persona)
     earlier = earlier if batching.may_be_sent(earlier, world) else []
     wanted = {term for source in new for term in words.terms(source.text)} - words.COMMON
     return Batch(new, earlier, _facts(wanted, world), _nodes(wanted, world))

@@ -28,7 +28,12 @@ def consolidate(sources: Sequence[Source], world: World) -> list[Source]:
 
 
 def _sitting(run: Sequence[Source], gap: timedelta, editor: Editor, world: World) -> Node:
-    known = world.store.knowledge.nodes.sitting_during(run[0].at - gap, run[-1].at + gap)
+    def is_same_chat(node: Node) -> bool:
+        first = world.store.sources.named(node.evidence_ids[:1])
+        return all(each.thread == run[0].thread for each in first)
+
+    nearby = world.store.knowledge.nodes.sittings_during(run[0].at - gap, run[-1].at + gap)
+    known = max(filter(is_same_chat, nearby), key=lambda node: node.last_at, default=None)
     if known and len(known.evidence_ids) < events.LONGEST_SITTING:
         return known
     sitting = editor.blank(NodeKind.SITTING, "", run)

@@ -88,3 +88,28 @@ def test_a_database_locked_at_the_start_says_so(path, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Busy, match="locked by another process"):
             open_and_close(path)
+
+
+def test_earlier_imports_get_a_thread_for_each_chat(path, monkeypatch):
+    before = next(n for n, script in enumerate(CORE) if "ADD COLUMN thread" in script)
+    with monkeypatch.context() as patch:
+        patch.setattr(migrations, "scripts", lambda: CORE[:before])
+        migrations.migrate(path, 1)
+    rows = [  # message id, channel, hour, replaced by, and the thread that it should get
+        (f"telegram:{1:032x}", "telegram", 10, "'6'", "guessed:telegram:1"),
+        (f"telegram:{2:032x}", "telegram", 12, "NULL", "guessed:telegram:1"),
+        (f"telegram:{3:032x}", "telegram", 11, "NULL", "guessed:telegram:3"),
+        (f"wechat:{4:032x}:1", "wechat", 13, "NULL", "guessed:wechat:4"),
+        ("telegram:7:42", "telegram", 14, "NULL", None),  # live talk, since restored
+        ("a correction", "local", 10, "NULL", "guessed:telegram:1"),
+    ]
+    for seq, (name, channel, hour, replaced_by, _) in enumerate(rows, 1):
+        at = f"2025-01-01T{hour}:00:00.000000Z"
+        sql(
+            path,
+            "INSERT INTO source (id, message_id, role, text, at, recorded_at, channel, historical, "
+            f"replaced_by) VALUES ('{seq}', '{name}', 'owner', 'hi', '{at}', '{at}', '{channel}', "
+            f"1, {replaced_by})",
+        )
+    open_and_close(path)
+    assert sql(path, "SELECT thread FROM source ORDER BY seq") == [row[-1:] for row in rows]

@@ -41,6 +41,7 @@ class Waiting(NamedTuple):
     seq: int
     id: str
     chars: int
+    thread: str | None = None
 
 
 class Cost(NamedTuple):
@@ -58,8 +59,14 @@ def for_model(waiting: Sequence[Waiting]) -> Sequence[Waiting]:
     return waiting[: sum(size <= BATCH_CHARS for size in sizes)]
 
 
-def cost(messages: int, chars: int, utf8_bytes: int, endpoint: Endpoint) -> Cost:
-    batches = ceil(max(messages / MODEL_BATCH, chars / BATCH_CHARS))
+def ids_by_thread(waiting: Sequence[Waiting]) -> list[tuple[str, ...]]:
+    """Splits a batch, so that no line is read as the answer to one in another chat."""
+    threads = dict.fromkeys(each.thread for each in waiting)
+    return [tuple(each.id for each in waiting if each.thread == thread) for thread in threads]
+
+
+def cost(messages: int, chars: int, utf8_bytes: int, threads: int, endpoint: Endpoint) -> Cost:
+    batches = ceil(max(messages / MODEL_BATCH, chars / BATCH_CHARS)) + max(threads - 1, 0)
     # Three bytes are a Chinese character or most of an English word. Summaries read them again.
     read = 2 * (ceil(utf8_bytes / 3) + messages * _ENVELOPE) + batches * _READ_PER_BATCH
     written = batches * _WRITTEN_PER_BATCH

@@ -33,18 +33,18 @@ class Backlog:
 
         return self._both_roles(build, historical, seq, limit)[-limit:]
 
-    def history_size(self, seq: int) -> tuple[int, int, int]:
-        """Counts the messages, characters and bytes that a model would be shown."""
+    def history_size(self, seq: int) -> tuple[int, int, int, int]:
+        """Counts the messages, characters, bytes and threads that a model would be shown."""
 
         def build(seq: object) -> object:
             c = self._c
             text = fn.SUBSTR(c.text, 1, MESSAGE_CHARS)
             sizes = fn.TOTAL(fn.LENGTH(text)), fn.TOTAL(fn.LENGTH(text.cast("BLOB")))
-            query = self._table.select(COUNT, *sizes)
+            query = self._table.select(COUNT, *sizes, fn.COUNT(c.thread.distinct()))
             return query.where(c.role.in_(SPOKEN), c.historical == 1, c.seq > seq)
 
-        messages, chars, utf8_bytes = map(int, self._db.run(build, seq).fetchall()[0])
-        return messages, chars, utf8_bytes
+        messages, chars, utf8_bytes, threads = map(int, self._db.run(build, seq).fetchall()[0])
+        return messages, chars, utf8_bytes, threads
 
     def carry_into_history(self) -> None:
         """Advances history's progress past live messages already read, before they join it."""
@@ -57,8 +57,9 @@ class Backlog:
         self.progress.set(progress.replace(**moved))
 
     def _of(self, role: object, historical: object) -> Any:
-        query = self._table.select(self._c.seq, self._c.id, fn.LENGTH(self._c.text))
-        return query.where(self._c.role == role, self._c.historical == historical)
+        c = self._c
+        query = self._table.select(c.seq, c.id, fn.LENGTH(c.text), c.thread)
+        return query.where(c.role == role, c.historical == historical)
 
     def _both_roles(self, build: Any, *args: object) -> list[Waiting]:
         """Runs a query once per role, which reads the index in order and avoids a full sort."""

@@ -63,16 +63,15 @@ class Nodes(Parts[Node]):
 
         return self._select(build, kind, limit)
 
-    def sitting_during(self, start: datetime, end: datetime) -> Node | None:
-        """Returns the latest sitting that overlaps a span."""
+    def sittings_during(self, start: datetime, end: datetime) -> list[Node]:
+        """Returns the sittings that overlap a span."""
 
         def build(start: object) -> object:
             query = self._where(self.c.kind == NodeKind.SITTING, self.c.last_at >= start)
             query = query.where(self.c.ended_by.is_null())
             return query.order_by(self.c.last_at, ROWID.desc()).limit(_NEARBY)
 
-        overlapping = [node for node in self._select(build, start) if node.first_at <= end]
-        return max(overlapping, key=lambda node: node.last_at, default=None)
+        return [node for node in self._select(build, start) if node.first_at <= end]
 
 
 class Edges(Parts[Edge]):

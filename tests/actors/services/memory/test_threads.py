@@ -39,3 +39,34 @@ def test_a_thread_is_no_part_of_the_live_talk(rig):
     kin = overlapping(rig())
     assert kin.store.sources.conversation(kin.world.now(), 10) == []
     assert kin.store.sources.last_heard() is None
+
+
+def test_rules_make_a_sitting_of_each_chat(rig):
+    sittings = [n for n in overlapping(rig()).store.knowledge.nodes.all() if n.kind == "sitting"]
+    assert [set(each.evidence_ids) for each in sittings] == [
+        {source_id(text) for thread, _, text in _CHATS if thread == name}
+        for name in ("mum", "work")
+    ]
+
+
+def test_a_model_reads_each_chat_alone_with_friends_by_name(rig, model):
+    kin = overlapping(rig(model.settings))
+    kin.call("consolidation.begin")
+    kin.settle()
+    read = model.briefings["consolidate"]
+    assert [[each.get("name", each["from"]) for each in batch["new"]] for batch in read] == [
+        ["Mum", "owner"],
+        ["owner", "Priya"],
+    ]
+    assert not any(batch.get("earlier") for batch in read)
+
+
+def test_importing_again_replaces_only_a_guessed_thread(rig):
+    kin = rig()
+    for threads in (("guessed:wechat:1", "work"), ("mum", "other")):
+        messages = [
+            {"id": str(n), "role": "owner", "text": "hi", "thread": thread}
+            for n, thread in enumerate(threads)
+        ]
+        kin.call("message.add_many", messages=messages)
+    assert [each.thread for each in kin.store.sources.page(0, 9)] == ["mum", "work"]
