@@ -35,6 +35,7 @@ _TOO_MANY = Phrase(
 )
 _WOULD_GO = Phrase("如果忘掉，这些会被抹去：", "Forgetting it would erase:")
 _QUOTED = Phrase("「{text}」", "“{text}”")
+_IN_STORY = Phrase("「{text}」（虚构故事）", "“{text}” (fiction)")
 _OTHERS = Phrase(
     "另外 {count} 条回应或提到它的消息", "Other messages that answer or repeat it: {count}"
 )
@@ -64,7 +65,7 @@ def preview(payload: PreviewForget, job: Job, world: World) -> None:
             in_chat.tell(_TOO_MANY, request, world)
         elif affected is None:
             in_chat.tell(_NOT_FOUND, request, world)
-        elif sum(each.role is Role.OWNER for each in affected.sources.values()) > _MOST_MESSAGES:
+        elif len(_owners(affected)) > _MOST_MESSAGES:
             in_chat.tell(_TOO_MANY, request, world)
         else:
             language = in_chat.language_for(request, world)
@@ -105,10 +106,16 @@ def _meant(payload: PreviewForget, request: Source, world: World) -> list[Source
     return list({each.id: each for each in (*found, *([request] if gives_away else []))}.values())
 
 
+def _owners(affected: Affected) -> list[Source]:
+    return [s for s in affected.sources.values() if s.role in (Role.OWNER, Role.OWNER_IN_STORY)]
+
+
 def _lines(affected: Affected, language: Language, world: World) -> list[str]:
-    owners = [each.shown for each in affected.sources.values() if each.role is Role.OWNER]
+    owners = [each.shown for each in _owners(affected)]
     lines = [_WOULD_GO.say(language)]
-    lines += [_QUOTED.say(language, text=clip(text, _EXCERPT)) for text in owners]
+    for each in _owners(affected):
+        quoted = _IN_STORY if each.is_fiction else _QUOTED
+        lines.append(quoted.say(language, text=clip(each.shown, _EXCERPT)))
     if others := len(affected.sources) - len(owners):
         lines.append(_OTHERS.say(language, count=others))
     for name, key in sorted(affected.deleted):

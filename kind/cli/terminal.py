@@ -23,7 +23,12 @@ _YES = ("y", "yes", "是", "好", "确定")
 # Control characters but tab and newline, and the marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-_SPEAKERS = {"owner": Phrase("你", "you"), "internal": Phrase("内部事件", "internal event")}
+_SPEAKERS = {
+    "owner": Phrase("你", "you"),
+    "internal": Phrase("内部事件", "internal event"),
+    "owner_in_story": Phrase("你（虚构故事）", "you (fiction)"),
+    "kin_in_story": Phrase("{name}（虚构故事）", "{name} (fiction)"),
+}
 _QUOTE = Phrase("{at} {who}：「{text}」", "{at} {who}: “{text}”")
 
 
@@ -109,7 +114,7 @@ class Localizer:
 
     def quote(self, said: Json, limit: int | None = None) -> str:
         role = _SPEAKERS.get(said["role"])
-        who = said["speaker"] or (self(role) if role else self.name)
+        who = said["speaker"] or (self(role, name=self.name) if role else self.name)
         text = one_line(said["text"], limit)
         return self(_QUOTE, at=self.time(said["at"]), who=one_line(who), text=text)
 

@@ -48,7 +48,10 @@ def render(
     speaking: bool = False,
     **extra: object,
 ) -> str:
-    """A judge that is `speaking` changes no concern or desire, so it is shown less of them."""
+    """A judge that is `speaking` changes no concern or desire, so it is shown less of them.
+
+    Only such a judge is shown stories, which must not colour an appraisal.
+    """
     s, settings = situation, situation.settings
     subject_ids = {source.id for source in s.subject}
     signals, manifest = s.mind.contact.signals, s.manifest or {}
@@ -72,7 +75,7 @@ def render(
         # From here on it changes with each turn, and is paid for in full.
         "new_in_profile": s.new_in_profile,
         "open_matters": {key: each for key, each in manifest.items() if key not in _LASTING},
-        "memories": [quoted(each, settings) for each in s.memories],
+        "memories": [quoted(m, settings) for m in s.memories if speaking or not m.is_fiction],
         "facts": [
             each.non_null("text", "state", "since", "until")
             | {"evidence_ids": each.evidence_ids[-3:]}

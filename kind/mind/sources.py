@@ -15,17 +15,28 @@ from kind.records import MAX_TEXT_BYTES, Basis, Record, Time
 NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no one
 REACTION = "reaction:"  # begins the `message_id` of an emoji that the owner put on a message
 FORGOTTEN = "forgotten"  # the `replaced_by` of a source that is about to be erased
+STORY = "kin-story"  # the thread of role-play
 _ONE_REPLY = timedelta(minutes=5)
 
 
 class Role(StrEnum):
-    """Where a source came from, which fixes its class as evidence."""
+    """Where a source came from, which fixes its class as evidence.
+
+    A story's turns have roles of their own. Every rule that learns or acts asks for `OWNER` or
+    `KIN`, so it passes over fiction without knowing of it.
+    """
 
     OWNER = "owner"
     KIN = "kin"
     RECEIPT = "receipt"  # a result or delivery that a host verified
     DOCUMENT = "document"
     INTERNAL = "internal"
+    OWNER_IN_STORY = "owner_in_story"
+    KIN_IN_STORY = "kin_in_story"
+
+
+IN_STORY = {Role.OWNER: Role.OWNER_IN_STORY, Role.KIN: Role.KIN_IN_STORY}
+TURNS = (*IN_STORY, *IN_STORY.values())  # the roles that take turns in a conversation
 
 
 class Source(Record):
@@ -66,6 +77,10 @@ class Source(Record):
         return any(each.state is MediaState.PENDING for each in self.attachments)
 
     @property
+    def is_fiction(self) -> bool:
+        return self.role in IN_STORY.values()
+
+    @property
     def other_name(self) -> str | None:
         """The name of a third party. An imported chat stores them with Kin's role."""
         return self.speaker if self.role is Role.KIN else None
@@ -73,6 +88,8 @@ class Source(Record):
     @property
     def author(self) -> dict[str, str]:
         """The speaker, in the form that is shown to a model."""
+        if self.is_fiction:
+            return {"from": self.role, "fiction": "role-play, which says nothing of real life"}
         name = self.other_name
         return {"from": "named", "name": name} if name else {"from": self.role}
 
@@ -88,6 +105,11 @@ def new_source(message_id: str, role: Role, text: str, now: datetime, **fields: 
     return Source(role=role, text=text, recorded_at=now, **known)
 
 
+def as_fiction(source: Source) -> Source:
+    """Makes a message of the owner's or Kin's a turn in a story."""
+    return source.replace(role=IN_STORY[source.role], thread=STORY)
+
+
 def with_words(source: Source, transcripts: Iterable[str]) -> Source:
     """Adds what was spoken in a message to what was typed."""
     text = "\n".join(each for each in (source.text, *transcripts) if each.strip())
@@ -97,6 +119,20 @@ def with_words(source: Source, transcripts: Iterable[str]) -> Source:
 
 
 def verify(cited: Iterable[str], known: Mapping[str, Source], now: datetime) -> list[Source]:
+    """Like `verify_current`, and refuses fiction. Whatever a model or a host cites comes here."""
+    evidence = verify_current(cited, known, now)
+    for source in evidence:
+        if source.is_fiction:
+            raise Invalid(
+                f"evidence {source.id} is from a story, and fiction proves nothing",
+                zh=f"{source.id} 是故事里的话，虚构的内容不能作为依据",
+            )
+    return evidence
+
+
+def verify_current(
+    cited: Iterable[str], known: Mapping[str, Source], now: datetime
+) -> list[Source]:
     """Returns the cited sources. Raises if one is unknown, replaced or from the future."""
     evidence = []
     for cited_id in dict.fromkeys(cited):
@@ -135,7 +171,7 @@ def shown_once(conversation: Sequence[Source]) -> list[Source]:
     words = {s.id: fold(s.shown).replace(" ", "") for s in conversation if s.role is Role.KIN}
 
     def beside(whole: Source, others: Iterable[Source]) -> list[str]:
-        own = takewhile(lambda s: s.id in words and s.speaker == whole.speaker, others)
+        own = takewhile(lambda s: s.id in words and _same_voice(s, whole), others)
         near = takewhile(lambda s: abs(s.at - whole.at) <= _ONE_REPLY, own)
         return [words[source.id] for source in near]
 
@@ -146,6 +182,10 @@ def shown_once(conversation: Sequence[Source]) -> list[Source]:
         if words.get(source.id) not in (*before, *after):
             kept.append(source)
     return kept
+
+
+def _same_voice(one: Source, other: Source) -> bool:
+    return (one.speaker, one.thread) == (other.speaker, other.thread)
 
 
 def containing_neighbour(sources: Iterable[Source]) -> list[Source]:

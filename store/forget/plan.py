@@ -106,7 +106,7 @@ class ForgetPlan:
 
     def _echoing_answers(self) -> Iterator[str]:
         for source in self.asked:
-            if source.role is Role.OWNER:
+            if source.role in (Role.OWNER, Role.OWNER_IN_STORY):
                 answers = self._store.sources.answers_to(source)
                 yield from (answer.id for answer in answers if self.echoes(answer.text))
 

@@ -31,6 +31,8 @@ _CONTAINING = """
     CROSS JOIN search_text ON search_text.seq = search.rowid
     CROSS JOIN source ON source.seq = search.rowid
     WHERE search MATCH ?3 AND instr(replace(words, ' ', ''), ?4) AND ({among})"""
+_BY_OWNER = "+role IN ('owner', 'owner_in_story')"
+_BY_KIN = "+role IN ('kin', 'kin_in_story')"
 # The clock may have been set back, so whatever came later in sequence is later too.
 _SAID_LATER = "(+at >= ?1 OR source.seq > ?2 AND NOT historical)"
 _CHANGED_LATER = "(recorded_at >= ?1 OR revision >= ?2)"
@@ -79,7 +81,7 @@ class Quotations:
         own = [source for source in asked if source.message_id not in templated]
         wording = QuoteMatcher(text for source in own or asked for text in _texts(source))
 
-        others, earlier = "+role = 'owner'", f"+role = 'kin' AND NOT {_SAID_LATER}"
+        others, earlier = _BY_OWNER, f"{_BY_KIN} AND NOT {_SAID_LATER}"
         if kins := all(source.role is Role.KIN for source in asked):
             # Neither Kin's turns of phrase nor what it had read are quotations of it.
             others += f" OR {earlier} OR +role = 'document' AND source.seq < ?2"
@@ -120,7 +122,7 @@ class Quotations:
         """Returns the ids of Kin's later messages and memory file paragraphs that quote them."""
         select = (
             "SELECT id, text FROM source "
-            f"WHERE seq > ?3 AND (+role = 'document' OR +role = 'kin' AND {_SAID_LATER})"
+            f"WHERE seq > ?3 AND (+role = 'document' OR {_BY_KIN} AND {_SAID_LATER})"
         )
         self._sources.update(self._quoting(select, self._said_at, self._seq, self._sources_read))
         self._sources_read = self._last("seq", "source")

@@ -27,3 +27,12 @@ WHERE historical AND id IN (SELECT id FROM corrections);
 DROP TABLE guessed;
 
 CREATE INDEX source_by_thread ON source (thread, at);
+
+-- A story's turns count as messages too.
+CREATE TRIGGER tally_story_up AFTER INSERT ON source
+WHEN new.role IN ('owner_in_story', 'kin_in_story')
+BEGIN UPDATE tally SET messages = messages + 1; END;
+
+CREATE TRIGGER tally_story_down AFTER DELETE ON source
+WHEN old.role IN ('owner_in_story', 'kin_in_story')
+BEGIN UPDATE tally SET messages = messages - 1; END;

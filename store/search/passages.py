@@ -8,6 +8,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from kind.mind.ranking.scores import Passage, Window
+from kind.mind.sources import TURNS
 from store.db.database import Database
 
 # How many of a term's first matches are read to estimate its frequency.
@@ -41,7 +42,7 @@ _SIDE = """(
             SELECT seq FROM source WHERE at {sign} s.at AND {spoken}
             ORDER BY at {order}, seq {order} LIMIT ?2)
         LIMIT ?2))"""
-_SPOKEN = "thread IS s.thread AND +role IN ('owner', 'kin') AND replaced_by IS NULL"
+_SPOKEN = f"thread IS s.thread AND +role IN {tuple(map(str, TURNS))} AND replaced_by IS NULL"
 _WINDOWS = f"""
     SELECT s.seq, {_SIDE.format(sign="<", order="DESC", spoken=_SPOKEN)},
         {_SIDE.format(sign=">", order="ASC", spoken=_SPOKEN)}

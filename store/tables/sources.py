@@ -9,7 +9,7 @@ from itertools import takewhile
 import peewee
 from pydantic_core import to_json
 
-from kind.mind.sources import NOTES, Role, Source, shown_once
+from kind.mind.sources import NOTES, TURNS, Role, Source, shown_once
 from store.db.database import Database
 from store.db.prepared import among, contains_all
 from store.db.rows import Rows, unindexed
@@ -110,7 +110,7 @@ class Sources(Rows[Source]):
     def earlier_version(self, source_id: str) -> str | None:
         """Returns the id of the message that this one corrects."""
         earlier = self._filter(replaced_by=source_id)
-        return next((each.id for each in earlier if each.role in SPOKEN), None)
+        return next((each.id for each in earlier if each.role in TURNS), None)
 
     def owners_after(self, seq: int, limit: int) -> list[Source]:
         """Returns the owner's next messages in order of arrival, imported ones too."""
@@ -142,13 +142,15 @@ class Sources(Rows[Source]):
         return self._select(build, words, limit)
 
     def answers_to(self, source: Source) -> list[Source]:
-        """Returns what Kin said next, before the owner spoke again."""
+        """Returns what was said next in the owner's thread, before they spoke again."""
 
-        def build(seq: object) -> object:
-            later = self._where(self.c.seq > seq, unindexed(self.c.role).in_(SPOKEN))
+        def build(seq: object, thread: object) -> object:
+            same = peewee.Expression(unindexed(self.c.thread), "IS", thread)
+            later = self._where(self.c.seq > seq, same, unindexed(self.c.role).in_(TURNS))
             return later.order_by(self.c.seq).limit(_LONGEST_ANSWER)
 
-        return list(takewhile(lambda each: each.role is Role.KIN, self._select(build, source.seq)))
+        later = self._select(build, source.seq, source.thread)
+        return list(takewhile(lambda each: each.role is not source.role, later))
 
     def page(self, after_seq: int, limit: int) -> list[Source]:
         return self._select(

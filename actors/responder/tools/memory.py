@@ -12,7 +12,7 @@ from actors.services.mind import findings, habits
 from kind.errors import NotFound
 from kind.judge.briefing import finding, local, quoted
 from kind.mind.outbox import MessageKind
-from kind.mind.sources import Role, Source
+from kind.mind.sources import TURNS, Source
 from kind.protocol.habits import HabitChange
 from kind.records import Line, Name
 
@@ -53,7 +53,7 @@ def _read(arguments: Read, asked: Source, world: World) -> JsonValue:
             source = store.sources.get(source.replaced_by)
         if store.appraisals.skipped([source.id]):
             raise NotFound("the provider's filter refuses that message")
-        reach = _AROUND if source.role in (Role.OWNER, Role.KIN) else 0
+        reach = _AROUND if source.role in TURNS else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after]).values()
         rest = source.text[arguments.offset :]

@@ -20,7 +20,7 @@ from kind.errors import Damaged, Invalid, NotFound
 from kind.home import Home
 from kind.mind.history import Cause
 from kind.mind.media import MediaState
-from kind.mind.sources import Source
+from kind.mind.sources import TURNS, Source
 from kind.protocol import archive as p
 from kind.protocol.method import Nothing
 from store import Store
@@ -28,7 +28,6 @@ from store.backup import backups, export
 from store.db import faults
 from store.forget import tombstones
 from store.forget.plan import hidden
-from store.tables.sources import SPOKEN
 
 _PAGE = 100
 _CORRECTED = Phrase("导入的文件更正了它的依据", "An import corrected what it rests on")
@@ -118,13 +117,13 @@ def _import_messages(other: Store, world: World) -> int:
     added, corrected = 0, list[Source]()
     kept_files.put_back(other, world.home, works=False)
     for page in _pages(other):
-        spoken = [source.replace(historical=True) for source in page if source.role in SPOKEN]
+        spoken = [source.replace(historical=True) for source in page if source.role in TURNS]
         added += len(receive.receive(world, spoken, timeout_s=WRITE_TIMEOUT_S))
         corrected += [source for source in spoken if source.replaced_by]
     with world.store.write(WRITE_TIMEOUT_S):
         # What /undo or /retry took back is replaced by the command's own event.
         replacements = other.sources.named(each.replaced_by or "" for each in corrected)
-        world.store.sources.add_all([each for each in replacements if each.role not in SPOKEN])
+        world.store.sources.add_all([each for each in replacements if each.role not in TURNS])
         _import_corrections(corrected, world)
         kept_files.sweep_media(world.store, world.home)
     return added

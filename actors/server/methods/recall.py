@@ -8,7 +8,7 @@ from actors.services.memory import tiers
 from actors.services.memory.recall import recall
 from kind.errors import NotFound
 from kind.mind.ranking import query as queries
-from kind.mind.sources import FORGOTTEN, Role
+from kind.mind.sources import FORGOTTEN, TURNS
 from kind.protocol import recall as p
 from kind.protocol.memory import Hit, Said
 
@@ -45,7 +45,7 @@ def read(request: p.ReadRequest, world: World) -> p.Original:
                 f"no source has the id {source.id}",
                 zh=f"找不到消息 {source.id}，它可能已经被忘掉了",
             )
-        reach = request.around if source.role in (Role.OWNER, Role.KIN) else 0
+        reach = request.around if source.role in TURNS else 0
         before, after = store.search.passages.windows([source.seq], reach)[source.seq]
         near = store.sources.by_seqs([*before, *after])
         correction = store.knowledge.corrections_of([source.id]).get(source.id)

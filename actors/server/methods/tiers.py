@@ -21,7 +21,7 @@ def report_use(request: p.UseReport, world: World) -> p.UseCounted:
             zh="一条记忆不能用来证明它自己被用到过",
         )
     cited = [request.evidence_id, *request.source_ids]
-    evidence, *used = sources.verify(cited, store.sources.by_ids(cited), now)
+    evidence, *used = sources.verify_current(cited, store.sources.by_ids(cited), now)
     uses = (
         Use(source_id=source.id, kind="reported", at=evidence.at, evidence_id=evidence.id)
         for source in used

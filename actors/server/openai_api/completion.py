@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from actors.runtime.world import World
 from actors.server.openai_api import turns
-from actors.server.openai_api.schemas import ChatRequest, Done, Failure
+from actors.server.openai_api.schemas import STORY, ChatRequest, Done, Failure
 from actors.services.intake import supersede
 from actors.services.mind import host_prompt
 from config.language import Phrase
@@ -42,9 +42,9 @@ def answer(
     disconnected: Callable[[], bool],
     world: World,
 ) -> Done | Failure:
-    lines = request.lines
+    lines, story = request.lines, request.model == STORY
     utility = request.wants_no_mind or transcript.is_utility_request(lines)
-    asked = turns.Asked(utility=True) if utility else turns.save_request(lines, world)
+    asked = turns.Asked(utility=True) if utility else turns.save_request(lines, story, world)
     source = supersede.latest_version(asked.turn_id, world)
     safety = host_prompt.safety_text(source, world) if source and not asked.begun else ""
     opening = "\n\n".join(filter(None, (safety, *asked.about_reminders)))
@@ -82,7 +82,7 @@ def _ask(
     if client is None:
         return Failure(503, "no_model", _NO_MODEL.say(language))
     conversation = _conversation(request)
-    prompt = None if asked.utility else _prompt(asked, source, world)
+    prompt = None if asked.utility else _prompt(request, asked, source, world)
     try:
         relayed = relay.converse(
             client, partial(_turns, prompt, conversation), request.options, say
@@ -122,7 +122,11 @@ def _turns(
     return [{"role": "system", "content": "\n\n".join(parts)}, *conversation[len(apps) :]]
 
 
-def _prompt(asked: turns.Asked, source: Source | None, world: World) -> host_prompt.Prompt:
+def _prompt(
+    request: ChatRequest, asked: turns.Asked, source: Source | None, world: World
+) -> host_prompt.Prompt:
     turn = world.store.hosts.turns.find(asked.turn_id or "")
     situation = host_prompt.situation_for(source, turn.reply_id if turn else None, world)
-    return host_prompt.build(situation, "endpoint", just_told=asked.about_reminders)
+    story = source.is_fiction if source else request.model == STORY
+    task = "story" if story else "endpoint"
+    return host_prompt.build(situation, task, just_told=asked.about_reminders)

@@ -17,7 +17,7 @@ from starlette.routing import Route
 from actors.runtime.world import World
 from actors.server.http.body import json_body
 from actors.server.openai_api.completion import answer
-from actors.server.openai_api.schemas import MIND, PLAIN, ChatRequest, Done, Failure
+from actors.server.openai_api.schemas import MIND, PLAIN, STORY, ChatRequest, Done, Failure
 from config.language import Phrase
 from kind.errors import Interrupted, Invalid, KinError
 from kind.records import describe
@@ -44,7 +44,8 @@ async def refused(_: Request, error: Exception) -> Response:
 
 async def _models(_: Request) -> Response:
     about = {"object": "model", "created": 0, "owned_by": "kin"}
-    return JSONResponse({"object": "list", "data": [{"id": n} | about for n in (MIND, PLAIN)]})
+    models = [{"id": name} | about for name in (MIND, PLAIN, STORY)]
+    return JSONResponse({"object": "list", "data": models})
 
 
 async def _complete(world: World, request: Request) -> Response:

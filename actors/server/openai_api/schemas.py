@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse
 from kind.judge.completions import Tokens
 from kind.mind.text.transcript import Line
 
-MIND, PLAIN = "kin", "kin-plain"
+MIND, PLAIN, STORY = "kin", "kin-plain", "kin-story"
 MAX_MESSAGES = 10_000
 
 _FORWARDED = {

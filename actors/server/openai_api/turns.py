@@ -15,7 +15,7 @@ from actors.services.intake import receive, supersede
 from actors.services.tasks import reminder_commands
 from kind.errors import Invalid
 from kind.judge.reasoning import without_reasoning
-from kind.mind.sources import Role, Source, new_source, source_id
+from kind.mind.sources import Role, Source, as_fiction, new_source, source_id
 from kind.mind.text import transcript
 from kind.mind.text.transcript import Line, UserTurn
 from kind.records import MAX_TEXT_BYTES
@@ -38,7 +38,7 @@ class Asked:
     about_reminders: tuple[str, ...] = ()  # the rules' answer to a new message
 
 
-def save_request(lines: Sequence[Line], world: World) -> Asked:
+def save_request(lines: Sequence[Line], story: bool, world: World) -> Asked:
     """Saves what the owner has newly typed."""
     user_turns = transcript.last_user_turns(lines)
     # A client with prompts of its own may put more of them after the owner's, in the same role.
@@ -55,7 +55,7 @@ def save_request(lines: Sequence[Line], world: World) -> Asked:
                 if user_turn.appended <= turn.appended and prompts:
                     break
             elif user_turn.text and not user_turn.asks_to_continue:
-                turn_id = _save(user_turn, world)
+                turn_id = _save(user_turn, story, world)
                 answer = run_hook(world, _serve_reminders, turn_id) if turn_id else None
                 asked = Asked(turn_id, about_reminders=(*asked.about_reminders, *(answer or ())))
                 if prompts:
@@ -135,7 +135,7 @@ def _classify_repeat(user_turn: UserTurn, turn: Turn) -> Asked:
     return Asked(utility=True)  # an instruction about an exchange that is over
 
 
-def _save(user_turn: UserTurn, world: World) -> str | None:
+def _save(user_turn: UserTurn, story: bool, world: World) -> str | None:
     if len(user_turn.text.encode()) > MAX_TEXT_BYTES:
         raise Invalid(
             "the message is longer than the limit of 256 KiB; nothing was saved",
@@ -147,9 +147,11 @@ def _save(user_turn: UserTurn, world: World) -> str | None:
         message_id += f":{world.store.db.new_id('chat')}"
     _sync_last_reply(user_turn, world)
     edited = _edited(user_turn, world)
+    if edited and world.store.sources.get(edited.id).is_fiction != story:
+        edited = None  # fiction never corrects real life, nor the reverse
     while edited and world.store.sources.find(source_id(message_id)):
         message_id += ":again"  # the owner has gone back to an earlier wording
-    source = _source(message_id, Role.OWNER, user_turn.text, world)
+    source = _source(message_id, Role.OWNER, user_turn.text, story, world)
     if not receive.receive(world, [source], relayed=True):
         return None
     if edited:
@@ -198,9 +200,10 @@ def _set_reply(turn: Turn, text: str, world: World) -> None:
     old = supersede.latest_version(turn.reply_id, world)
     if not _has_reply(turn, text, world) and (message_id := _reply_id(turn, text, world)):
         kept = text.strip().encode()[:MAX_TEXT_BYTES].decode(errors="ignore")
-        reply = _source(message_id, Role.KIN, kept, world)
+        asked = world.store.sources.get(turn.id)
+        reply = _source(message_id, Role.KIN, kept, asked.is_fiction, world)
         # It takes the first version's time, unless the question was edited since.
-        at = max(old.at, world.store.sources.get(turn.id).at) if old else reply.at
+        at = max(old.at, asked.at) if old else reply.at
         receive.receive(world, [reply.replace(at=at)])
         if old:
             supersede.supersede(old, reply, world)
@@ -216,5 +219,6 @@ def _reply_id(turn: Turn, text: str, world: World) -> str | None:
     return None if world.store.tombstones.among([source_id(free)]) else free
 
 
-def _source(message_id: str, role: Role, text: str, world: World) -> Source:
-    return new_source(message_id, role, text, world.now(), channel=CHANNEL)
+def _source(message_id: str, role: Role, text: str, story: bool, world: World) -> Source:
+    source = new_source(message_id, role, text, world.now(), channel=CHANNEL)
+    return as_fiction(source) if story else source

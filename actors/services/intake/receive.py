@@ -60,6 +60,8 @@ def receive(
                 added = store.sources.add_all(sources)
                 for source in filter(is_live, added):
                     _on_owner_message(source, signals[source.id], reply, relayed, world)
+                if relayed and any(source.is_fiction for source in added):
+                    run_hook(world, _try_paused_models)
                 for each in (source for source in added if source.is_pending):
                     world.enqueue(Perceive(source_id=each.id, reply=reply, backlog=each.historical))
                 if added:

@@ -10,7 +10,7 @@ from kind.judge.interface import Situation
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind
-from kind.mind.sources import Source
+from kind.mind.sources import Role, Source
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,11 @@ def build(situation: Situation, *tasks: str, just_told: Sequence[str] = ()) -> P
 
 
 def safety_text(source: Source, world: World) -> str:
-    """Returns the safety text if the message signals danger. It needs no model."""
-    signals = read_signals(source, world.settings)
+    """Returns the safety text if the message signals danger. It needs no model.
+
+    A story gets it too, since no rule can tell a character's despair from the owner's own.
+    """
+    said = source.replace(role=Role.OWNER) if source.role is Role.OWNER_IN_STORY else source
+    signals = read_signals(said, world.settings)
     danger = any(move.kind is SignalKind.DANGER for move in signals)
     return "\n\n".join(safety_bubbles(source.text, world.settings)) if danger else ""

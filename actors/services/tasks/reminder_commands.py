@@ -91,6 +91,8 @@ def answer(source: Source, world: World) -> None:
 
 def carry_out(source: Source, world: World) -> tuple[list[str], list[Source]]:
     """Does what a message asks about reminders. Returns the answer, and what that rests on."""
+    if source.is_fiction:
+        return [], []
     chat = _Chat(source, world)
     try:
         return chat.answer(), chat.evidence

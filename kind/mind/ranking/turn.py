@@ -17,6 +17,7 @@ _POINTS_BACK = re.compile(
     r"|\b(?:it|that|those|them|they|he|she|him|her|there|the same|what about)\b"
 )
 _KINS_MEMORIES = 2
+_STORY_MEMORIES = 3
 _RARE_ENOUGH = 0.5  # of the weight of a term that only one message has
 _MOST_OF_A_TURN = 0.8
 
@@ -58,8 +59,10 @@ def least_weight(query: Query, weights: Mapping[str, float], total: int) -> floa
 
 
 def owner_first(found: Sequence[Source], query: Query) -> list[Source]:
-    """Kin's own words come last and few, unless they are what the message asks about."""
+    """Kin's own words come late and few, unless the message asks about them. Stories come last."""
+    real = [each for each in found if not each.is_fiction]
+    stories = [each for each in found if each.is_fiction][:_STORY_MEMORIES]
     if query.voice is Role.KIN:
-        return list(found)
-    kins = [each for each in found if each.role is Role.KIN and not query.names(each.speaker)]
-    return [*(each for each in found if each not in kins), *kins[:_KINS_MEMORIES]]
+        return [*real, *stories]
+    kins = [each for each in real if each.role is Role.KIN and not query.names(each.speaker)]
+    return [*(each for each in real if each not in kins), *kins[:_KINS_MEMORIES], *stories]

@@ -13,7 +13,7 @@ def test_the_official_client_chats_with_the_real_daemon_across_a_crash(daemon, u
     kin.hear("我的猫叫年糕", historical=True)
     app = app_of(kin)
     assert kin.home.token.stat().st_mode & 0o777 == 0o600
-    assert [model.id for model in app.api.models.list()] == ["kin", "kin-plain"]
+    assert [model.id for model in app.api.models.list()] == ["kin", "kin-plain", "kin-story"]
     upstream.script += ["叫年糕", [{"reasoning_content": "想想"}, "三", "岁"], "不知道"]
     done = app.create({"role": "system", "content": "Be brief."}, "我的猫叫什么", temperature=0.3)
     assert (done.choices[0].message.content, done.usage.total_tokens) == ("叫年糕", 127)

@@ -65,8 +65,15 @@ const ROLES = {
   internal: ["内部事件", "Internal event"],
 };
 
-/** The role comes first, so that no speaker's name can pass for the owner's. */
+const IN_STORY = { owner_in_story: "owner", kin_in_story: "kin" };
+
+/** Someone in an imported chat goes by their own name, quoted if it could pass for the owner's. */
 export function who({ role, speaker }) {
+  if (role in IN_STORY) return who({ role: IN_STORY[role] }) + t("（虚构故事）", " (fiction)");
+  if (role === "kin" && speaker) {
+    const isLabel = (label) => label.toLowerCase() === speaker.trim().toLowerCase();
+    return Object.values(ROLES).flat().some(isLabel) ? `“${speaker}”` : speaker;
+  }
   const name = role === "kin" ? home.name : word(ROLES, role);
   return speaker && speaker !== name ? `${name} (${speaker})` : name;
 }
