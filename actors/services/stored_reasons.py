@@ -80,9 +80,12 @@ _TRANSLATED = (
     Phrase("{provider} 返回了错误（HTTP {status}）", "{provider} answered HTTP {status}"),
     # The dashboard
     Phrase(
-        "web.listen：{address} 已被别的程序占用", "web.listen: {address}: Address already in use"
+        "{address} 已被别的程序占用；请在 kin.toml 的 web.listen 里换一个端口",
+        "web.listen: {address}: Address already in use {detail}",
     ),
-    Phrase("web.listen：没有权限使用 {address}", "web.listen: {address}: Permission denied"),
+    Phrase(
+        "web.listen：没有权限使用 {address}", "web.listen: {address}: Permission denied {detail}"
+    ),
     Phrase("web.listen：{address} 用不了（{detail}）", "web.listen: {address}: {detail}"),
     # The network
     Phrase("迟迟没有回应", "no answer in time"),

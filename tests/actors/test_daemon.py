@@ -174,7 +174,9 @@ def test_healthz_answers_its_own_host_only(daemon):
 def test_a_taken_port_costs_only_the_web_server(daemon):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         kin = daemon(f'[web]\nlisten = "127.0.0.1:{taken.getsockname()[1]}"')
-        assert "web.listen" in kin.call("status")["web_error"]
+        status = kin.call("status")
+        assert "web.listen" in status["web_error"]
+        assert "已被别的程序占用" in status["web_error_text"]
     kin.write_settings("")
     status = reloaded(kin)
     assert status["web_error"] is None
