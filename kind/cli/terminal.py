@@ -115,6 +115,8 @@ class Localizer:
     def quote(self, said: Json, limit: int | None = None) -> str:
         role = _SPEAKERS.get(said["role"])
         who = said["speaker"] or (self(role, name=self.name) if role else self.name)
+        if said["role"] == "kin" and who.strip().lower() in ("你", "you"):
+            who = f"“{who}”"  # a friend's name must not pass for the owner
         text = one_line(said["text"], limit)
         return self(_QUOTE, at=self.time(said["at"]), who=one_line(who), text=text)
 

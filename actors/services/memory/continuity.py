@@ -14,7 +14,7 @@ from kind.mind.outbox import ACCEPTED
 from kind.mind.sources import NOTES, Role, Source, shown_once
 
 _SUMMARIES = 3
-_IMPORTED = 20  # so that a first chat goes on from where an imported one stopped
+_IMPORTED = 20  # so that a first chat goes on from where a restored one stopped
 _WINDOWS_READ = 2  # the most that a delayed compaction reads
 
 _BEGUN = Phrase("对话开始了", "The conversation has begun")
