@@ -1,16 +1,22 @@
 """A client of Kin's socket, for Python hosts.
 
 with Client() as kin:
-    kin.call("message.add", id="42", role="owner", text="My exam is on Friday")
-    print(kin.call("context", query="exam")["text"])
+    turn = kin.begin_turn("42", "My exam is on Friday")
+    kin.end_turn(turn, your_model(turn.system, turn.messages))
+
+`call` reaches every other method of the socket.
 """
 
 import json
 import os
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Self
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Self
 
+from kind.client_types import Bubble, ChatMessage, Claim, Memory, Persona, Prompt, Turn, Verdict
 from kind.errors import (
     Busy,
     Conflict,
@@ -25,15 +31,23 @@ from kind.errors import (
 from kind.home import Home
 
 __all__ = [
+    "Bubble",
     "Busy",
+    "ChatMessage",
+    "Claim",
     "Client",
     "Conflict",
     "Damaged",
     "Invalid",
     "KinError",
+    "Memory",
     "NoRoom",
     "NotFound",
     "NotRunning",
+    "Persona",
+    "Prompt",
+    "Turn",
+    "Verdict",
 ]
 
 _ERRORS = {error.code: error for error in (Busy, Conflict, Damaged, Invalid, NoRoom, NotFound)}
@@ -88,6 +102,64 @@ class Client:
             raise raised
         return response["result"]
 
+    def begin_turn(
+        self,
+        message_id: str,
+        text: str,
+        *,
+        channel: str | None = None,
+        workspace: str | os.PathLike[str] | None = None,
+        reminders: bool = True,
+    ) -> Turn:
+        """Saves the owner's message, once for each id, and returns the prompt for answering it.
+
+        Turn `reminders` off if your model has tools for them, or each would be set twice.
+        """
+        folder = None if workspace is None else str(Path(workspace).absolute())
+        options = {"channel": channel, "workspace": folder, "reminders": reminders}
+        begun = self.call("turn.begin", id=message_id, text=text, **options)
+        return Turn(id=message_id, **_only(begun, Turn._fields))
+
+    def end_turn(self, turn: Turn, reply: str) -> None:
+        """Saves the turn's opening and your model's reply. Another reply replaces this one."""
+        self.call("turn.end", id=turn.id, text="\n\n".join(filter(None, (turn.opening, reply))))
+
+    def recall(self, query: str, limit: int = 10) -> list[Memory]:
+        """Returns the original messages that match, best first."""
+        return [
+            Memory(**_only(hit | {"at": datetime.fromisoformat(hit["at"])}, Memory._fields))
+            for hit in self.call("recall", query=query, limit=limit)["hits"]
+        ]
+
+    def persona(self) -> Persona:
+        """Returns who Kin is, for showing. A prompt's `system` holds it already."""
+        return Persona(**_only(self.call("persona.read")["persona"], Persona._fields))
+
+    def claim(self, wait_s: float = 0) -> Claim | None:
+        """Waits for something that Kin wants to say first, and holds it for this host."""
+        claim = self.call("contact.claim", wait_s=wait_s)["claim"]
+        return Claim(**_only(claim, Claim._fields)) if claim else None
+
+    def draft_prompt(self, claim: Claim, too_close_to: str | None = None) -> Prompt:
+        """Returns the prompt for a claim that has no bubbles. It asks for one on each line."""
+        prompt = self.call("contact.prompt", claim_id=claim.claim_id, too_close_to=too_close_to)
+        return Prompt(**_only(prompt, Prompt._fields))
+
+    def recheck(self, claim: Claim, bubbles: Sequence[str] = ()) -> Verdict:
+        """Submits a draft, and says what may go. Ask again, with none, before each later bubble."""
+        answer = self.call("contact.recheck", claim_id=claim.claim_id, bubbles=list(bubbles))
+        cleared = [Bubble(each["id"], each["text"]) for each in answer["bubbles"]]
+        return Verdict(**_only(answer | {"bubbles": cleared}, Verdict._fields))
+
+    def settle_bubble(
+        self,
+        bubble: Bubble,
+        state: Literal["accepted", "rejected", "unconfirmed", "read"],
+        platform_id: str | None = None,
+    ) -> None:
+        """Reports what became of a bubble. `accepted` needs the platform's id for it."""
+        self.call("contact.settle", bubble_id=bubble.id, state=state, platform_id=platform_id)
+
     def close(self) -> None:
         self._lines.close()
         self._socket.close()
@@ -97,3 +169,8 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _only(result: dict[str, Any], fields: Sequence[str]) -> dict[str, Any]:
+    """A newer daemon may answer with more than this client knows."""
+    return {name: value for name, value in result.items() if name in fields}

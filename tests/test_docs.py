@@ -43,5 +43,6 @@ def test_the_example_host_runs(daemon):
     example = ROOT / "docs/examples/mind_behind_an_agent.py"
     environ = clean_environ(KIN_HOME=str(kin.home.path))
     printed = subprocess.check_output([sys.executable, example], env=environ, text=True)
-    assert "<kin_context" in printed
+    assert "Your name is Kin." in printed
+    assert printed.endswith("I'm nervous\"}\nKin: Good luck on Friday!\n")
     assert kin.call("status")["sources"] == 2

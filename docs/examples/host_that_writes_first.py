@@ -3,13 +3,12 @@
 import time
 from uuid import uuid4
 
-from kind.client import Client, NotRunning
+from kind.client import ChatMessage, Claim, Client, NotRunning
 
 
-def your_model(intent: dict, too_close_to: str | None = None) -> list[str]:
-    """Draft in your own conversation, from the `desire`, its `evidence` and the `context`."""
-    opening = "One more thought about" if too_close_to else "I was thinking about"
-    return [f"{opening} {intent['desire']['topic']}", "How is it going?"]
+def your_model(system: str, messages: list[ChatMessage]) -> str:
+    """Call any chat model here. The prompt asks it for a few short lines."""
+    return "I was thinking about you\nHow is it going?"
 
 
 def your_platform(bubble_id: str, text: str) -> str:
@@ -18,31 +17,32 @@ def your_platform(bubble_id: str, text: str) -> str:
     return str(uuid4())
 
 
-def deliver(kin: Client, intent: dict) -> None:
-    def recheck(bubbles: list[str]) -> dict:
-        return kin.call("contact.recheck", claim_id=intent["claim_id"], bubbles=bubbles)
+def draft(kin: Client, claim: Claim, too_close_to: str | None = None) -> list[str]:
+    prompt = kin.draft_prompt(claim, too_close_to)
+    lines = your_model(prompt.system, prompt.messages).splitlines()
+    return [line for line in lines if line.strip()]
 
-    answer = recheck(intent["bubbles"] or your_model(intent))  # a reminder comes written
-    if answer["verdict"] == "redraft":
-        answer = recheck(your_model(intent, answer["too_close_to"]))
-    while answer["verdict"] == "go":
-        bubble = answer["bubbles"][0]
+
+def deliver(kin: Client, claim: Claim) -> None:
+    checked = kin.recheck(claim, claim.bubbles or draft(kin, claim))  # a reminder comes written
+    if checked.verdict == "redraft":
+        checked = kin.recheck(claim, draft(kin, claim, checked.too_close_to))
+    while checked.verdict == "go":
+        bubble = checked.bubbles[0]
         try:
-            receipt = {
-                "state": "accepted",
-                "platform_id": your_platform(bubble["id"], bubble["text"]),
-            }
+            platform_id = your_platform(bubble.id, bubble.text)
         except OSError:  # it may have arrived all the same
-            receipt = {"state": "unconfirmed"}
-        kin.call("contact.settle", bubble_id=bubble["id"], **receipt)
-        answer = recheck([])  # the owner may have written meanwhile
+            kin.settle_bubble(bubble, "unconfirmed")
+        else:
+            kin.settle_bubble(bubble, "accepted", platform_id)
+        checked = kin.recheck(claim)  # the owner may have written meanwhile
 
 
 while True:
     try:
         with Client() as kin:
             while True:
-                if intent := kin.call("contact.claim", wait_s=60)["claim"]:
-                    deliver(kin, intent)
+                if claim := kin.claim(wait_s=60):
+                    deliver(kin, claim)
     except NotRunning:  # Kin is restarting. What was left unsettled is never offered again.
         time.sleep(2)

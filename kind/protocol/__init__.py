@@ -14,6 +14,7 @@ _MODULES = (
     "memory",
     "recall",
     "context",
+    "turns",
     "memory_files",
     "profile",
     "knowledge",

@@ -19,10 +19,13 @@ def _absolute(path: str) -> str:
     return path
 
 
+Workspace = Annotated[str, Field(max_length=4096), AfterValidator(_absolute)]
+
+
 class ContextRequest(Request):
     query: Query
     purpose: Literal["chat", "new_window", "proactive", "work"] = "chat"
-    workspace: Annotated[str, Field(max_length=4096), AfterValidator(_absolute)] | None = Field(
+    workspace: Workspace | None = Field(
         None, description="A folder whose memory file is given too."
     )
 

@@ -10,6 +10,7 @@ from kind.judge.interface import Situation
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind
+from kind.mind.desires import Desire
 from kind.mind.sources import Role, Source
 
 
@@ -36,6 +37,14 @@ def situation_for(source: Source | None, discarded_id: str | None, world: World)
 def build(situation: Situation, *tasks: str, just_told: Sequence[str] = ()) -> Prompt:
     brief = briefing.render(situation, "answer", speaking=True, just_told=just_told)
     return Prompt(system_prompt(situation, *tasks), brief)
+
+
+def to_write_first(situation: Situation, desire: Desire, too_close_to: str | None) -> Prompt:
+    intent = briefing.desire(situation, desire)
+    brief = briefing.render(
+        situation, "evidence", speaking=True, intent=intent, too_close_to=too_close_to
+    )
+    return Prompt(system_prompt(situation, "host_first"), brief)
 
 
 def safety_text(source: Source, world: World) -> str:

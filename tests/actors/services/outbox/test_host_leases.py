@@ -238,5 +238,5 @@ def test_the_example_host_sends_an_intent_and_outlasts_a_restart(daemon):
             assert b"pills" in running.stdout.readline()
         finally:
             running.terminate()
-    assert sent == [b"I was thinking about bread\n", b"How is it going?\n"]
+    assert sent == [b"I was thinking about you\n", b"How is it going?\n"]
     assert states(kin)[0] == "accepted"
