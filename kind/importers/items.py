@@ -1,7 +1,10 @@
 """The items that a format yields for each record: a message, or why there is none."""
 
+import re
+from collections.abc import Iterable
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+from unicodedata import normalize
 
 from config.language import Language
 from kind.protocol.memory import NewMessage
@@ -23,11 +26,13 @@ class Spoken(NamedTuple):
     key: tuple[object, ...]
     text: str
     when: object
+    thread: tuple[object, ...]  # what tells its chat from others, in a later export too
     role: Literal["owner", "kin"] | None = None
     speaker: str | None = None
     account: str | None = None  # the speaker's id, where names can change or coincide
     chat: str | None = None
     identity: Identity = Identity.KEY
+    cleaned: bool = False  # markup was taken out of its text, which Kin 0.1.0 stored raw
 
 
 class Given(NamedTuple):
@@ -62,10 +67,33 @@ class Found(NamedTuple):
     place: str
     message: NewMessage
     zoneless: bool
+    cleaned: bool = False
 
 
 Raw = Spoken | Given | Skipped | LeftOut
 Item = Found | Skipped | LeftOut
+
+
+def opening(records: Iterable[Raw]) -> tuple[tuple[str, ...], str]:
+    """Returns the first two speakers and the first words, for a chat that has no id."""
+    speakers: set[str] = set()
+    first = ""
+    for each in records:
+        if isinstance(each, Spoken):
+            speakers.add(str(each.speaker))
+            first = first or words_of(each.text)
+        if len(speakers) == 2:
+            break
+    return tuple(sorted(speakers)), first
+
+
+def words_of(text: str) -> str:
+    """Returns the part of a text that survives a spreadsheet, which in GBK loses emoji."""
+    return re.sub(r"\W", "", normalize("NFC", text))
+
+
+def as_dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def name_of(value: object) -> str | None:

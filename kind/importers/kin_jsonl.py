@@ -8,10 +8,16 @@ from kind.importers.streams import TextFile
 
 NAME = "Kin JSON Lines"
 
+# A line with a role or a text before any nested value, or with an id and no nested value.
+_MESSAGE = re.compile(
+    r"""^[ \t\ufeff]*\{(?:[^{\[\n]*["'](?:role|text)["']|(?=[^{\[\n]*$).*["']id["'])\s*:""",
+    re.MULTILINE,
+)
+
 
 def recognises(head: str) -> bool:
-    """Whether any early line begins an object, so a bad first line does not lose the rest."""
-    return not head.startswith("[") and bool(re.search(r"^[ \t]*\{.*\S", head, re.MULTILINE))
+    """Whether any early line looks like a message, so a bad first line does not lose the rest."""
+    return not head.startswith("[") and bool(_MESSAGE.search(head))
 
 
 def read(file: TextFile) -> Iterator[Raw]:

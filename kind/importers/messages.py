@@ -1,6 +1,5 @@
 """Turns records into messages, with ids that are stable across later exports of the chat."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -12,12 +11,22 @@ from pydantic import ValidationError
 
 from config.mistakes import Mistake
 from kind.importers.dates import parse_time
-from kind.importers.items import Found, Given, Identity, Item, LeftOut, Raw, Skipped, Spoken
+from kind.importers.items import (
+    Found,
+    Given,
+    Identity,
+    Item,
+    LeftOut,
+    Raw,
+    Skipped,
+    Spoken,
+    words_of,
+)
 from kind.importers.survey import Choices, Survey, person
 from kind.protocol.memory import NewMessage
 from kind.records import describe
 
-_AMONG_PEOPLE = ("telegram", "wechat")
+_AMONG_PEOPLE = ("telegram", "wechat", "whatsapp")
 _UNNAMED = "(unnamed)"
 
 
@@ -49,20 +58,22 @@ def _build(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counte
         return Found(each.place, _validated(each.fields), zoneless=False)
     written = parse_time(each.when, survey.date_order)
     at = written if written.tzinfo else written.replace(tzinfo=zone)
+    zoneless = not written.tzinfo
     if isinstance(each, Given):
-        fields = each.fields
-    else:
-        role = each.role or ("owner" if person(each) in survey.owner else "kin")
-        # With no name, a person's words would pass for Kin's own.
-        unnamed = _UNNAMED if role == "kin" and each.channel in _AMONG_PEOPLE else None
-        fields = {
-            "id": _id(each, written, at, repeats),
-            "role": role,
-            "text": each.text,
-            "speaker": each.speaker or unnamed,
-            "channel": each.channel,
-        }
-    return Found(each.place, _validated(fields | {"at": at}), zoneless=not written.tzinfo)
+        return Found(each.place, _validated(each.fields | {"at": at}), zoneless)
+    role = each.role or ("owner" if person(each) in survey.owner else "kin")
+    # With no name, a person's words would pass for Kin's own.
+    unnamed = _UNNAMED if role == "kin" and each.channel in _AMONG_PEOPLE else None
+    fields: dict[str, object] = {
+        "id": _id(each, written, at, repeats),
+        "role": role,
+        "text": each.text,
+        "at": at,
+        "speaker": each.speaker or unnamed,
+        "channel": each.channel,
+        "thread": f"{each.channel}:{_digest(*each.thread).hex()}",
+    }
+    return Found(each.place, _validated(fields), zoneless, each.cleaned)
 
 
 def _validated(fields: dict[str, object]) -> NewMessage:
@@ -74,9 +85,9 @@ def _id(spoken: Spoken, written: datetime, at: datetime, repeats: Counter[bytes]
     if spoken.identity is Identity.KEY:
         return f"{spoken.channel}:{_digest(*spoken.key).hex()}"
     as_written = spoken.identity is Identity.CLOCK and not written.tzinfo
-    # Only the minute and the words, since a spreadsheet drops seconds, and in GBK loses emoji.
+    # Only the minute, since a spreadsheet drops seconds.
     minute = f"{written if as_written else at.astimezone(UTC):%Y%m%d%H%M}"
-    digest = _digest(*spoken.key, minute, re.sub(r"\W", "", normalize("NFC", spoken.text)))
+    digest = _digest(*spoken.key, minute, words_of(spoken.text))
     repeats[digest] += 1  # "ok" twice in a minute is two messages
     return f"{spoken.channel}:{digest.hex()}:{repeats[digest]}"
 

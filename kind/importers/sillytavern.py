@@ -17,25 +17,30 @@ def recognises(head: str) -> bool:
 
 def read(file: TextFile) -> Iterator[Raw]:
     character = _character(file)
+    # The character may have many chats, but each began at its own time.
+    began = next((each.get("send_date") for each in _records(file) if "mes" in each), None)
     for each in file.objects():
         if isinstance(each, Skipped):
             yield each
         elif "mes" in each[1] or not each[1].keys() & {"chat_metadata", "user_name"}:
-            yield _message(*each, character)
+            yield _message(*each, character, began)
+
+
+def _records(file: TextFile) -> Iterator[dict[str, Any]]:
+    return (each[1] for each in file.objects() if not isinstance(each, Skipped))
 
 
 def _character(file: TextFile) -> str | None:
     """Returns the first non-owner speaker's name, as the header's may be "unused"."""
-    records = (each[1] for each in file.objects() if not isinstance(each, Skipped))
     replies = (
         fields
-        for fields in records
+        for fields in _records(file)
         if flag(fields.get("is_user")) is False and not flag(fields.get("is_system"))
     )
     return name_of(next(replies, {}).get("name"))
 
 
-def _message(place: str, fields: dict[str, Any], character: str | None) -> Raw:
+def _message(place: str, fields: dict[str, Any], character: str | None, began: object) -> Raw:
     if flag(fields.get("is_system")):
         return LeftOut("system or hidden messages")
     text, by_owner = fields.get("mes"), flag(fields.get("is_user"))
@@ -51,6 +56,7 @@ def _message(place: str, fields: dict[str, Any], character: str | None) -> Raw:
         (character, by_owner),
         text,
         fields.get("send_date"),
+        (character, began),
         role="owner" if by_owner else "kin",
         speaker=name_of(fields.get("name")),
         identity=Identity.CLOCK,

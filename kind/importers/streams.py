@@ -53,7 +53,7 @@ class TextFile:
     """A file that can be read from its start any number of times, by one reader at a time."""
 
     def __init__(self, binary: IO[bytes], encoding: str | None = None) -> None:
-        self.binary = binary
+        self.binary, self.named_encoding = binary, encoding
         binary.seek(0)
         # Only Unicode encodings can be detected for certain. Guessing others would sometimes
         # put garbled words into memory for good.

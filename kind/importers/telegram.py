@@ -55,6 +55,7 @@ def _message(place: str, fields: Any, chat_key: object) -> Raw:
         (chat_key, account, number),
         text,
         fields.get("date_unixtime") or fields.get("date"),
+        (chat_key,),
         speaker=name_of(fields.get("from")),
         account=account,
         identity=Identity.INSTANT if number is None else Identity.KEY,

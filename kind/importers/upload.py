@@ -57,7 +57,7 @@ def upload(items: Iterable[Item], kin: Client, report: Callable[[Skipped], None]
                 zh=f"停在了{place}：{error.say('zh')}；再导入一次是安全的",
             ) from None
         conflicts = set(result["conflicts"])
-        clashing = [each for each in batch if each.message.id in conflicts]
+        clashing = [each for each in batch if each.message.id in conflicts and not each.cleaned]
         for each in clashing:
             skip(Skipped(each.place, _CLASH.en, _CLASH.zh))
         tally.added += result["added"]

@@ -1,24 +1,19 @@
 """WeChatMsg's CSV in both of its layouts, as exported or as a spreadsheet saved it again."""
 
-import csv
-import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
-from unicodedata import normalize
+from itertools import takewhile
 
-from kind.errors import Invalid
+from kind.importers import tables
 from kind.importers.dates import parse_time
-from kind.importers.items import Identity, LeftOut, Raw, Skipped, Spoken, flag, name_of
+from kind.importers.items import Identity, LeftOut, Raw, Skipped, Spoken, flag, name_of, opening
 from kind.importers.streams import TextFile
-from kind.protocol.method import MAX_LINE_BYTES
+from kind.importers.tables import Row, plain_number
 
 NAME = "WeChat CSV"
 
-Row = dict[str, str]
-
 _OLDER, _NEWER = ("type", "issender", "strcontent"), ("类型", "发送人", "时间", "内容")
-_HEADER_NAMES = {"strcontent", "issender", "发送人", "消息id"}
+_MARKS = {"strcontent", "issender", "发送人", "消息id"}
 _TEXT, _REPLY, _QUOTED = "文本", "引用消息", "\n引用："
 _KINDS = {
     "3": "pictures",
@@ -31,105 +26,31 @@ _KINDS = {
 
 
 def recognises(head: str) -> bool:
-    return not head.startswith(("{", "[")) and _separator(head) is not None
+    return tables.has_header(head, _MARKS)
 
 
 def read(file: TextFile) -> Iterator[Raw]:
-    pair = _first_speakers(file)
-    for each in _rows(file):
+    rows = (each for each in tables.rows(file, _MARKS, _needed) if not isinstance(each, Skipped))
+    newer = takewhile(lambda each: "strcontent" not in each[1], rows)
+    pair, first_words = opening(_newer(*each, (), "") for each in newer)
+    for each in tables.rows(file, _MARKS, _needed):
         if isinstance(each, Skipped):
             yield each
         else:
-            yield _older(*each) if "strcontent" in each[1] else _newer(*each, pair)
+            yield _older(*each) if "strcontent" in each[1] else _newer(*each, pair, first_words)
 
 
-def _separator(head: str) -> str | None:
-    """Detects the separator from the header row, which may have titles above it."""
-    for line in islice(head.splitlines(), 50):
-        for separator in ",;\t|":
-            if separator in line and _HEADER_NAMES & set(_names(line.split(separator))):
-                return separator
-    return None
+def left_out(kind: str) -> str:
+    """Names a type of message that is not text, by WeChat's number for it."""
+    return _KINDS.get(kind, f"messages of type {kind[:20]}")
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [re.sub(r'[\s_"]', "", cell).lower() for cell in cells]
+def _needed(names: list[str]) -> tuple[str, ...]:
+    return _OLDER if {"strcontent", "issender"} & set(names) else _NEWER
 
 
-def _rows(file: TextFile) -> Iterator[tuple[str, Row] | Skipped]:
-    csv.field_size_limit(MAX_LINE_BYTES)
-    separator = _separator(file.head()) or ","
-    reader = csv.reader(
-        _bounded(file.lines()), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    header: list[str] = []
-    names: list[str] = []
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if not names and _HEADER_NAMES & set(_names(cells)):
-                header, names = cells, _columns(cells)
-            elif not names or cells == header or not "".join(cells).strip():
-                continue
-            elif "".join(cells[len(names) :]).strip():
-                yield Skipped(
-                    f"row {number}",
-                    "more cells than columns; put the text in quotes",
-                    zh="格子比表头的列多；请给文字加上英文引号",
-                )
-            elif {*_OLDER, *_NEWER} & set(names[len(cells) :]):
-                yield Skipped(
-                    f"row {number}", "the row ends before its message does", zh="这一行不完整"
-                )
-            else:
-                yield f"row {number}", dict(zip(names, cells, strict=False))
-    except csv.Error as error:
-        cause = f"a quotation mark is unmatched, or a cell is past 8 MiB ({error})"
-        raise Invalid(
-            f"row {number + 1}: {cause}",
-            zh=f"第 {number + 1} 行：有引号没配对，或者有一格超过了 8 MiB",
-        ) from None
-
-
-def _bounded(lines: Iterator[str]) -> Iterator[str]:
-    """Refuses overlong lines: one of only separators takes many times its size as cells."""
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE_BYTES:
-            raise Invalid(
-                f"line {number} is longer than the limit of 8 MiB",
-                zh=f"第 {number} 行超过了 8 MiB 的上限",
-            )
-        yield line
-
-
-def _columns(header: list[str]) -> list[str]:
-    names = _names(header)
-    needed = _OLDER if {"strcontent", "issender"} & set(names) else _NEWER
-    if missing := [each for each in needed if each not in names]:
-        raise Invalid(
-            f"the WeChat table has no column {', '.join(missing)}; export it again",
-            zh=f"这张微信表格缺少这些列：{'、'.join(missing)}；请重新导出",
-        )
-    return names
-
-
-def _first_speakers(file: TextFile) -> tuple[str, ...]:
-    """Returns the first two speakers, which identify the chat in the newer layout."""
-    speakers: set[str] = set()
-    for each in _rows(file):
-        if isinstance(each, Skipped):
-            continue
-        if "strcontent" in each[1]:
-            break
-        if isinstance(found := _newer(*each, ()), Spoken):
-            speakers.add(str(found.speaker))
-        if len(speakers) == 2:
-            break
-    return tuple(sorted(speakers))
-
-
-def _newer(place: str, row: Row, pair: tuple[str, ...]) -> Raw:
-    kind, speaker = _plain_number(row.get("类型", "")), name_of(row.get("发送人"))
+def _newer(place: str, row: Row, pair: tuple[str, ...], first_words: str) -> Raw:
+    kind, speaker = plain_number(row.get("类型", "")), name_of(row.get("发送人"))
     if not kind:
         return Skipped(place, "类型 is missing", zh="缺少「类型」")
     if kind not in (_TEXT, _REPLY, "1"):
@@ -138,25 +59,29 @@ def _newer(place: str, row: Row, pair: tuple[str, ...]) -> Raw:
         return Skipped(place, "发送人 is missing", zh="缺少「发送人」")
     text = row["内容"].partition(_QUOTED)[0] if kind == _REPLY else row["内容"]
     # 消息ID is of no use: it has 19 digits, of which a spreadsheet keeps as few as three.
-    key, when = (*pair, speaker), row.get("时间")
-    return Spoken(place, "wechat", key, text.strip(), when, None, speaker, identity=Identity.CLOCK)
+    key, when, thread = (*pair, speaker), row.get("时间"), (*pair, first_words)
+    return Spoken(
+        place, "wechat", key, text.strip(), when, thread, speaker=speaker, identity=Identity.CLOCK
+    )
 
 
 def _older(place: str, row: Row) -> Raw:
-    kind = _plain_number(row.get("type", ""))
-    by_owner = flag(_plain_number(row.get("issender", "")))
+    kind = plain_number(row.get("type", ""))
+    by_owner = flag(plain_number(row.get("issender", "")))
     if not kind.isdigit():
         return Skipped(place, "Type: is not a number", zh="Type 不是数字")
     if kind != "1":
-        return LeftOut(_KINDS.get(kind, f"messages of type {kind[:20]}"))
+        return LeftOut(left_out(kind))
     if by_owner is None:
         return Skipped(place, "IsSender: is neither 0 nor 1", zh="IsSender 只能是 0 或 1")
+    chat = plain_number(row.get("talkerid", ""))
     return Spoken(
         place,
         "wechat",
-        (_plain_number(row.get("talkerid", "")), _plain_number(row.get("localid", "")), by_owner),
+        (chat, plain_number(row.get("localid", "")), by_owner),
         row["strcontent"].strip(),
         _time(row),
+        (chat,),
         role="owner" if by_owner else "kin",
         speaker=name_of(row.get("remark")) or name_of(row.get("nickname")),
         identity=Identity.INSTANT,
@@ -169,12 +94,3 @@ def _time(row: Row) -> str | None:
         parse_time(row.get("createtime"), None)
         return row["createtime"]
     return row.get("strtime") or row.get("createtime")
-
-
-def _plain_number(cell: str) -> str:
-    """Normalises a whole number to plain digits. Other text stays as it is."""
-    text = normalize("NFKC", cell).strip()
-    with suppress(ValueError):
-        if (number := float(re.sub(r",(?=\d{3}\b)", "", text).replace(",", "."))).is_integer():
-            return str(int(number))
-    return text

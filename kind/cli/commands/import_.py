@@ -59,10 +59,12 @@ def configure(parser: Parser) -> None:
     add("--encoding", metavar="NAME", type=encoding, help=_HELP["encoding"])
     add("--dry-run", action="store_true", help=_HELP["dry"])
     parser.epilog = Phrase(
-        "可以读 ChatGPT、SillyTavern、Telegram、微信 CSV、Kin JSON Lines 和羁绊的 state.json，"
+        "可以读微信（WeChatMsg 或 PyWxDump 的 CSV、WeFlow 的 JSON）、WhatsApp、Telegram、"
+        "ChatGPT、Claude、SillyTavern、Kin JSON Lines 和羁绊的 state.json，"
         "按内容自动识别。没写时区的时间按 Kin 的时区算。导入的消息可以被回忆，但不会改变任何分数。"
         "重复导入是安全的。有问题的记录会被指出并跳过，这时退出码是 1。",
-        "Reads ChatGPT, SillyTavern, Telegram, WeChat CSV, Kin JSON Lines and a bond's state.json, "
+        "Reads WeChat (WeChatMsg's or PyWxDump's CSV, WeFlow's JSON), WhatsApp, Telegram, "
+        "ChatGPT, Claude, SillyTavern, Kin JSON Lines and a bond's state.json, "
         "told apart by their content. "
         "A time with no zone is read in the home's. Imported messages can be recalled, "
         "and move no score. An import is safe to repeat. A faulty record is named and skipped, and "

@@ -32,6 +32,40 @@ NEWER = """\
 7312345678901234565,文本,阿林,2024-02-01 15:30:00,晚点送去,阿林,阿林,more
 """
 
+PYWXDUMP = """\
+id,MsgSvrID,type_name,is_sender,talker,room_name,msg,src,CreateTime
+1,7312345678901234561,文本,1,我,wxid_man,"面包发起来了, 真香",,2024-01-31 12:00:07
+2,7312345678901234562,图片,0,wxid_man,wxid_man,图片,a.dat,2024-01-31 12:00:30
+3,7312345678901234563,引用回复,0,wxid_man,wxid_man,"给我留一块
+
+[引用](2024-01-31 12:00:07)阿林:面包发起来了",,2024-01-31 12:01:00
+"""
+
+WHATSAPP = """\
+31/01/2024, 12:00 - Lin: The bread rose
+31/01/2024, 12:01 - Mira: Save me a slice
+with sesame
+"""
+
+
+def weflow(wxid="wxid_man"):
+    mine = {"isSend": 1, "senderUsername": "wxid_lin", "senderDisplayName": "阿林"}
+    theirs = {"isSend": 0, "senderUsername": wxid, "senderDisplayName": "小满"}
+    reply = {"localType": 244813135921, "content": "给我留一块[引用 阿林：面包发起来了]"}
+    messages = [
+        mine | {"createTime": NOON + 7, "localType": 1, "content": "面包发起来了"},
+        theirs | {"createTime": NOON + 30, "localType": 3, "content": "[图片]"},
+        theirs | {"createTime": NOON + 60} | reply,
+    ]
+    session = {"wxid": wxid, "displayName": "小满"}
+    return {"weflow": {"version": "1.0.3"}, "session": session, "messages": messages}
+
+
+def claude_chat(name, *said):
+    plain = {"sender": "human", "created_at": "2024-01-31T04:00:00.000000Z"}
+    messages = [plain | {"uuid": f"m{n}"} | each for n, each in enumerate(said)]
+    return {"uuid": name, "name": name, "chat_messages": messages}
+
 
 def tavern(*said, character="Mira"):
     header = {"user_name": "unused", "character_name": "unused", "chat_metadata": {}}
@@ -101,3 +135,16 @@ def causes(content, *owners, **options):
 
 def ids(content, *owners, **options):
     return [each.id for each in read(content, *owners, **options)]
+
+
+def threads(content, *owners, **options):
+    return [each.thread for each in read(content, *owners, **options)]
+
+
+def shown(content, *owners, **options):
+    """Returns each message's role, speaker, text and time in Singapore."""
+    zone = ZoneInfo("Asia/Singapore")
+    return [
+        (each.role, each.speaker, each.text, f"{each.at.astimezone(zone):%Y-%m-%d %H:%M}")
+        for each in read(content, *owners, **options)
+    ]
