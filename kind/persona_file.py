@@ -1,12 +1,13 @@
 """Writes persona.toml and the portrait beside it, for `kin persona` and the dashboard alike."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import tomlkit
+from tomlkit.items import AoT, String
 
 from config import files
 from config.language import Language, Phrase
@@ -15,10 +16,10 @@ from kind import disk
 from kind.errors import Invalid
 from kind.home import Home
 from kind.importers import cards
+from kind.importers.card_persona import persona_of
 from kind.media import parsers
 from kind.mind.media import MediaState
 
-_NAMELESS = Phrase("对方", "the owner")
 _NO_PICTURE = Phrase("头像（图片损坏或太大）", "the portrait (the picture is damaged or too large)")
 
 
@@ -36,17 +37,23 @@ def import_card(file: IO[bytes], owner_name: str, home: Home, language: Language
         text, present = "", Persona()
     content = cards.read_limited(file)
     card, owner_name = cards.read_card(content), owner_name or present.owner_name
-    persona, left_out = cards.persona_of(card, owner_name, _NAMELESS.say(language))
-    portrait = None
-    if picture := cards.picture_of(content):
-        try:
-            portrait = _reencoded(picture)
-        except Invalid:
-            left_out.append(_NO_PICTURE)
+    persona, left_out = persona_of(card, owner_name, language)
+    written = with_persona(text, persona).encode()
+    if len(written) > files.MAX_BYTES:
+        raise Invalid(
+            "the card would make persona.toml larger than 1 MiB; shorten its book",
+            zh="这张角色卡会让 persona.toml 超过 1 MiB 的上限，请删减世界书",
+        )
+    try:
+        picture = cards.picture_of(card, content)
+        portrait = _reencoded(picture) if picture else None
+    except Invalid:
+        portrait = None
+        left_out.append(_NO_PICTURE)
     home.create()
-    new = {home.persona: edited(text, persona.model_dump()).encode(), home.portrait: portrait}
+    new = {home.persona: written, home.portrait: portrait}
     kept = _keep_old(new, home)
-    disk.write_atomic(home.persona, new[home.persona] or b"")
+    disk.write_atomic(home.persona, written)
     _write_portrait(portrait, home)
     return Imported(persona, kept, left_out)
 
@@ -69,11 +76,40 @@ def edited(content: str, values: Mapping[str, str]) -> str:
     """Sets the keys that differ, and leaves the comments and all else as they are."""
     document = tomlkit.parse(content)
     for key, value in values.items():
-        # tomlkit spells the escape character in a way that only TOML 1.1 reads.
-        text = value.replace("\x1b", "").strip()
-        if text != document.get(key, "").strip():
-            document[key] = tomlkit.string(text, multiline="\n" in text)
+        if (text := _string(value)) != document.get(key, "").strip():
+            document[key] = text
     return tomlkit.dumps(document)
+
+
+def with_persona(content: str, persona: Persona) -> str:
+    """Replaces every value. A persona with no lore gets none of the keys for it."""
+    prose = {key: value for key, value in persona if isinstance(value, str)}
+    document = tomlkit.parse(content)
+    for key in Persona.model_fields.keys() - prose.keys():
+        document.pop(key, None)
+    content = edited(tomlkit.dumps(document), prose)
+    if not persona.lore:
+        return content
+    lore = {
+        "lore_tokens": persona.lore_tokens,
+        "lore_turns": persona.lore_turns,
+        "lore": _tables([each.model_dump(exclude_defaults=True) for each in persona.lore]),
+    }
+    return f"{content.rstrip()}\n\n{tomlkit.dumps(lore)}"
+
+
+def _tables(entries: Sequence[Mapping[str, Any]]) -> AoT:
+    tables = tomlkit.aot()
+    for entry in entries:
+        keys = {k: list(map(_string, v)) for k, v in entry.items() if isinstance(v, tuple)}
+        tables.append({**entry, **keys, "text": _string(entry["text"])})
+    return tables
+
+
+def _string(value: str) -> String:
+    # tomlkit spells the escape character in a way that only TOML 1.1 reads.
+    text = value.replace("\x1b", "").strip()
+    return tomlkit.string(text, multiline="\n" in text)
 
 
 def _text(home: Home, language: Language) -> str:

@@ -1,16 +1,15 @@
-"""Character cards, V2 and V3, as JSON or inside a PNG, and the persona that one describes."""
+"""Reads a character card, V2 or V3, from JSON, a PNG or a CHARX, and finds its picture."""
 
 import base64
 import json
-import re
 import struct
-from collections.abc import Iterator
-from typing import IO, Annotated, Any, NamedTuple
+import zlib
+from io import BytesIO
+from typing import IO, Annotated, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FiniteFloat, ValidationError
 
-from config.language import Phrase
-from config.persona import MAX_NAME, MAX_PROSE, OWNER_MACRO, Persona
 from kind.errors import Invalid
 from kind.limits import TOO_MANY_VALUES, has_too_many_values
 from kind.records import describe
@@ -18,17 +17,18 @@ from kind.records import describe
 MAX_BYTES = 64 * 1024 * 1024
 
 _PNG = b"\x89PNG\r\n\x1a\n"
+_JPEG = b"\xff\xd8\xff"  # some sites save a CHARX as its portrait, with the ZIP appended
+_ZIP, _ZIP_LISTING = b"PK\x03\x04", b"PK\x01\x02"
 _CHUNKS = (b"ccv3", b"chara")  # the first that is there wins
-_MACRO = re.compile(
-    r"\{\{\s*(char|user|original|//[^{}]*+)\s*\}\}|<(bot|char|user)>", re.IGNORECASE
-)
-_UNUSED = {
-    "post_history_instructions": "历史后指令",
-    "alternate_greetings": "备选开场白",
-    "group_only_greetings": "群聊开场白",
-    "assets": "附带的素材",
-}
+_MAX_MEMBERS = 20_000
+_MAX_MEMBER_BYTES = 32 * 1024 * 1024
 
+
+def _listed(keys: object) -> object:
+    return keys.split(",") if isinstance(keys, str) else keys or []
+
+
+Keys = Annotated[list[str], BeforeValidator(_listed)]
 Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 
 
@@ -36,15 +36,33 @@ class _Lenient(BaseModel):
     model_config = ConfigDict(extra="allow", str_strip_whitespace=True, coerce_numbers_to_str=True)
 
 
-class _Lore(_Lenient):
-    keys: list[str] | None = None
+class Entry(_Lenient):
+    keys: Keys = []
+    secondary_keys: Keys = []
     content: Text = ""
     enabled: bool | None = True
     constant: bool | None = False
+    selective: bool | None = False
+    case_sensitive: bool | None = False
+    use_regex: bool | None = False
+    insertion_order: FiniteFloat | None = None
+    priority: FiniteFloat | None = None
+    extensions: Any = None
+
+    def extension(self, name: str) -> object:
+        return self.extensions.get(name) if isinstance(self.extensions, dict) else None
 
 
-class _Book(_Lenient):
-    entries: list[_Lore] = []
+class Book(_Lenient):
+    entries: list[Entry] = []
+    scan_depth: FiniteFloat | None = None
+    token_budget: FiniteFloat | None = None
+
+
+class _Asset(_Lenient):
+    type: Text = ""
+    name: Text = ""
+    uri: Text = ""
 
 
 class Card(_Lenient):
@@ -56,13 +74,13 @@ class Card(_Lenient):
     system_prompt: Text = ""
     first_mes: Text = ""
     mes_example: Text = ""
-    character_book: _Book | None = None
+    character_book: Book | None = None
+    assets: list[_Asset] | None = None
 
-
-class Piece(NamedTuple):
-    field: str
-    heading: str
-    text: str
+    @property
+    def icon(self) -> _Asset | None:
+        icons = [each for each in self.assets or () if each.type == "icon"]
+        return min(icons, key=lambda each: each.name != "main", default=None)
 
 
 def read_limited(file: IO[bytes]) -> bytes:
@@ -74,14 +92,17 @@ def read_limited(file: IO[bytes]) -> bytes:
     return content
 
 
-def picture_of(content: bytes) -> bytes | None:
+def picture_of(card: Card, content: bytes) -> bytes | None:
     """Returns the card's picture, undecoded. One that a card only links to is never fetched."""
-    return content if content.startswith(_PNG) else None
+    scheme, _, path = (card.icon.uri if card.icon else "").partition("://")
+    if content.startswith((_ZIP, _JPEG)) and scheme in ("embeded", "embedded"):  # the first is V3's
+        return _unzipped(content, path)
+    return content if content.startswith((_PNG, _JPEG)) else None
 
 
 def read_card(content: bytes) -> Card:
     try:
-        content = _embedded(content) if content.startswith(_PNG) else content
+        content = _json_in(content)
         if has_too_many_values(content):
             raise Invalid(
                 f"the card is {TOO_MANY_VALUES}", zh="角色卡里的值超过了约 100,000 个的上限"
@@ -89,8 +110,8 @@ def read_card(content: bytes) -> Card:
         root: Any = json.loads(content)
     except UnicodeError:
         raise Invalid(
-            "the card is neither a PNG nor UTF-8 text; save it as UTF-8",
-            zh="角色卡既不是 PNG，也不是 UTF-8 文本；请另存为 UTF-8",
+            "the card is not a PNG, a CHARX or UTF-8 text; save it as UTF-8",
+            zh="角色卡不是 PNG 或 CHARX，也不是 UTF-8 文本；请另存为 UTF-8",
         ) from None
     except (RecursionError, ValueError) as error:
         raise Invalid(
@@ -106,6 +127,47 @@ def read_card(content: bytes) -> Card:
         raise Invalid(
             f"the card is faulty: {describe(error)}", zh=f"角色卡有错：{describe(error, 'zh')}"
         ) from None
+
+
+def _json_in(content: bytes) -> bytes:
+    if content.startswith(_JPEG) and _ZIP not in content:
+        raise Invalid(
+            "the JPEG holds no card; chat apps strip it, so use the original file",
+            zh="这张 JPEG 里没有角色卡；聊天软件会把它去掉，请用原始文件",
+        )
+    if content.startswith((_ZIP, _JPEG)):
+        return _unzipped(content, "card.json")
+    return _embedded(content) if content.startswith(_PNG) else content
+
+
+def _unzipped(charx: bytes, name: str) -> bytes:
+    if charx.count(_ZIP_LISTING) > _MAX_MEMBERS:  # zipfile would list them all before it reads one
+        raise Invalid(
+            f"the CHARX holds more than {_MAX_MEMBERS:,} files",
+            zh=f"CHARX 里的文件超过了 {_MAX_MEMBERS:,} 个",
+        )
+    try:
+        with ZipFile(BytesIO(charx)) as archive:
+            member = archive.getinfo(name)
+            # zipfile bounds what one read unpacks for these two alone.
+            bounded = member.compress_type in (ZIP_STORED, ZIP_DEFLATED)
+            if bounded and member.file_size <= _MAX_MEMBER_BYTES:
+                with archive.open(member) as file:
+                    return file.read(member.file_size)
+    except KeyError:
+        raise Invalid(
+            f"the ZIP has no {name} at its top, so it is no CHARX card",
+            zh=f"这个 ZIP 的最外层没有 {name}，不是 CHARX 角色卡",
+        ) from None
+    except (BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError):
+        raise Invalid(
+            "the CHARX is damaged or encrypted; download it again",
+            zh="CHARX 文件损坏或加了密，请重新下载",
+        ) from None
+    raise Invalid(
+        f"{name} unpacks past the limit of 32 MiB, or is packed in an unusual way",
+        zh=f"{name} 解压后超过了 32 MiB 的上限，或者压缩方式不常见",
+    )
 
 
 def _embedded(png: bytes) -> bytes:
@@ -125,81 +187,3 @@ def _embedded(png: bytes) -> bytes:
         "the PNG holds no card; chat apps strip it, so use the original file",
         zh="这张 PNG 里没有角色卡；聊天软件会把它去掉，请用原始文件",
     )
-
-
-def persona_of(card: Card, owner_name: str, nameless: str) -> tuple[Persona, list[Phrase]]:
-    """Returns the persona, and what was left out. `nameless` stands for an unnamed owner."""
-    if not card.name:
-        raise Invalid("the card has no name", zh="角色卡上没有名字")
-    left_out = [
-        Phrase(f"{zh}（Kin 用不上）", f"{key} (Kin has no use for it)")
-        for key, zh in _UNUSED.items()
-        if getattr(card, key, None)
-    ]
-    character = card.nickname or card.name
-    if len(character) > MAX_NAME:  # each macro would repeat it
-        raise Invalid(
-            f"the card's name is past {MAX_NAME} characters",
-            zh=f"角色卡的名字超过了 {MAX_NAME} 个字",
-        )
-
-    def joined(pieces: list[Piece], unnamed: str = nameless) -> str:
-        names = {"char": character, "bot": character, "user": owner_name or unnamed}
-
-        def name_for(found: re.Match[str]) -> str:
-            return names.get((found[1] or found[2]).lower(), "")
-
-        prose = ""
-        for field, heading, written in pieces:
-            text = _MACRO.sub(name_for, written, count=MAX_PROSE)  # no more could fit
-            text = re.sub(r"(?im)^(<START>|@@.*)$\n?", "", text.replace("\r\n", "\n")).strip()
-            longer = f"{prose}\n\n{heading}{text}".strip() if text else prose
-            if len(longer) <= MAX_PROSE:
-                prose = longer
-            elif field == "description":
-                raise Invalid(
-                    f"the description is past {MAX_PROSE:,} characters; shorten it",
-                    zh=f"角色描述超过了 {MAX_PROSE:,} 个字，请缩短",
-                )
-            else:
-                zh = f"{field}（超出了 {MAX_PROSE:,} 个字的上限）"
-                left_out.append(Phrase(zh, f"{field} (past the limit of {MAX_PROSE:,} characters)"))
-        return prose
-
-    entries = card.character_book.entries if card.character_book else []
-    if disabled := sum(entry.enabled is False for entry in entries):
-        zh = f"世界书里已关闭的条目（{disabled} 条）"
-        left_out.append(Phrase(zh, f"character_book entries that are switched off ({disabled})"))
-    who = [
-        Piece("description", "", card.description),
-        Piece("personality", "Personality: ", card.personality),
-        Piece("scenario", "Setting: ", card.scenario),
-        Piece("system_prompt", "", card.system_prompt),
-        *_lore(entries),
-    ]
-    voice = [
-        Piece("mes_example", "Examples of your voice, which never happened:\n", card.mes_example),
-        Piece("first_mes", "How you might greet someone:\n", card.first_mes),
-    ]
-    try:
-        persona = Persona(
-            name=card.name,
-            owner_name=owner_name,
-            character=joined(who),
-            voice=joined(voice),
-            greeting=joined([Piece("first_mes", "", card.first_mes)], OWNER_MACRO),
-        )
-    except ValidationError as error:
-        raise Invalid(
-            f"the card makes no valid persona: {describe(error)}",
-            zh=f"这张角色卡成不了人设：{describe(error, 'zh')}",
-        ) from None
-    return persona, list(dict.fromkeys(left_out))
-
-
-def _lore(entries: list[_Lore]) -> Iterator[Piece]:
-    """Yields lorebook entries, constant ones first, so they are the last to be dropped."""
-    for number, entry in sorted(enumerate(entries, 1), key=lambda each: not each[1].constant):
-        if entry.enabled is not False:
-            heading = f"About {', '.join(entry.keys)}: " if entry.keys else ""
-            yield Piece(f"character_book entry {number}", heading, entry.content)

@@ -14,7 +14,7 @@ from config.settings import Settings
 from kind.judge import carried
 from kind.judge.interface import Situation
 from kind.judge.short_ids import ShortIds
-from kind.mind import context
+from kind.mind import context, lore
 from kind.mind.affect import expression
 from kind.mind.affect.stances import StanceKind
 from kind.mind.concerns import Concern
@@ -73,6 +73,7 @@ def render(
         "earlier_conversation": {key: each for key, each in manifest.items() if key in _LASTING},
         "conversation": _conversation(s.recent, subject_ids, settings),
         # From here on it changes with each turn, and is paid for in full.
+        "lore_of_your_persona": _lore(s) if speaking else None,
         "new_in_profile": s.new_in_profile,
         "open_matters": {key: each for key, each in manifest.items() if key not in _LASTING},
         "memories": [quoted(m, settings) for m in s.memories if speaking or not m.is_fiction],
@@ -103,6 +104,12 @@ def render(
     }
     shown = (ids or ShortIds()).shorten({key: value for key, value in briefing.items() if value})
     return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
+
+
+def _lore(s: Situation) -> list[str]:
+    subject_ids = {each.id for each in s.subject}
+    before = [each for each in s.recent if each.id not in subject_ids]
+    return lore.for_turn(s.persona, before, [each.text for each in s.subject])
 
 
 def _mind(s: Situation) -> dict[str, object]:

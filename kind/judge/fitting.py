@@ -25,6 +25,7 @@ _BACKGROUND = (
     ("events", 0),
     ("people", 0),
     ("memory_files", 0),
+    ("lore_of_your_persona", 0),
     ("concerns", 2),
     ("desires", 2),
     ("conversation", 4),

@@ -174,6 +174,7 @@ class ModelJudge:
             unsaid = replace(
                 unremembered, recent=[], said=[], findings=[], refused=[], reminders=[]
             )
+            unsaid = replace(unsaid, persona=situation.persona.model_copy(update={"lore": ()}))
             bare = brief(
                 replace(unsaid, mind=mind, new_in_profile=[], understandings=[], hints=hints),
                 ids=ids,

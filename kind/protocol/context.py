@@ -37,6 +37,7 @@ class Context(Record):
     omitted: list[str] = Field(description="The ids of items that did not fit the budget.")
     profile: str = Field(description="Instructions and lasting facts, within `context.profile`.")
     persona: str = Field(description="Who the companion is, outside the budget.")
+    lore: list[str] = Field([], description="The persona's lore that this turn calls for.")
     recent: list[Said] = Field(description="The last four exchanges, outside the budget.")
     memory_files: str = Field(description="The memory files, outside the budget.")
 

@@ -14,9 +14,10 @@ import pytest
 
 from kind.client import Invalid, KinError
 from kind.importers import bond
-from kind.importers.cards import persona_of, read_card
+from kind.importers.card_persona import persona_of
+from kind.importers.cards import read_card
 from kind.importers.streams import TextFile
-from kind.persona_file import edited
+from kind.persona_file import with_persona
 from tests.chaos.aftermath import assert_sound, assert_unharmed
 from tests.chaos.bounds import cap_daemon
 from tests.chaos.mutation import spoil_bytes, spoil_value
@@ -71,7 +72,7 @@ def read_chat(data):
 
 
 def read_persona(data):
-    return edited("", persona_of(read_card(data), "", "you")[0].model_dump()).encode()
+    return with_persona("", persona_of(read_card(data), "", "en")[0]).encode()
 
 
 def read_bond(data):

@@ -9,7 +9,7 @@ from actors.services.knowledge import profile
 from actors.services.memory import relevant, tiers
 from actors.services.mind import findings, situation, snapshot
 from kind import memory_files
-from kind.mind import context
+from kind.mind import context, lore
 from kind.mind.knowledge.profile import render
 from kind.mind.sources import Role, Source, last_exchanges
 from kind.mind.tiers import CANDIDATES
@@ -50,6 +50,7 @@ def build_context(request: p.ContextRequest, world: World) -> p.Context:
         **block._asdict(),
         profile=render(lines, world.now()),
         persona=world.config.persona.describe(),
+        lore=lore.for_turn(world.config.persona, recent, [request.query]),
         recent=[Said.of(source) for source in recent],
         memory_files=memory_files.for_prompt(world.home.memory, workspace, settings.memory.folder),
     )

@@ -18,7 +18,7 @@ _LEFT_OUT = Phrase("没有导入：{what}", "Left out: {what}")
 def configure(parser: Parser) -> None:
     add = parser.add_argument
     add("action", choices=["import"], help=Phrase("读入一张角色卡", "read a card"))
-    card = Phrase("V2 或 V3 角色卡，JSON 或 PNG", "a V2 or V3 card, as JSON or PNG")
+    card = Phrase("V2 或 V3 角色卡，JSON、PNG 或 CHARX", "a V2 or V3 card, as JSON, PNG or CHARX")
     add("file", metavar="FILE", type=Path, help=card)
     called = Phrase(
         "怎么称呼你（默认是现在的 `owner_name`）",

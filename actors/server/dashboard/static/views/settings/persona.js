@@ -53,7 +53,7 @@ function Editor({ guiding, stored }) {
           : html`<span class="portrait" aria-hidden="true">${[...draft.name][0]}</span>`
       }
       <div class="row">
-        <${FilePicker} accept=".png,.json" disabled=${busy} chosen=${(file) => run(() => importCard(file))}>
+        <${FilePicker} accept=".png,.json,.charx,.jpg,.jpeg" disabled=${busy} chosen=${(file) => run(() => importCard(file))}>
           ${t("导入角色卡", "Import a character card")}
         <//>
         <${FilePicker} accept="image/*" disabled=${busy} chosen=${(file) => run(() => setPortrait(file))}>
@@ -70,8 +70,8 @@ function Editor({ guiding, stored }) {
             busy
               ? t("正在读取…", "Reading…")
               : t(
-                  "SillyTavern（酒馆）的 PNG 或 JSON 角色卡会替换下面的内容，记忆不受影响。",
-                  "A PNG or JSON card, as SillyTavern uses, replaces what is below. Memories stay.",
+                  "SillyTavern（酒馆）的 PNG、JSON 或 CHARX 角色卡会替换下面的内容，记忆不受影响。",
+                  "A PNG, JSON or CHARX card, as SillyTavern uses, replaces what is below. Memories stay.",
                 )
           }
         </small>
@@ -98,7 +98,17 @@ function Editor({ guiding, stored }) {
       >
         <textarea rows="2" ...${bound("greeting")} />
       <//>
+      ${persona.lore.length > 0 && html`<${LoreNote} count=${persona.lore.length} />`}
     <//>`;
+}
+
+function LoreNote({ count }) {
+  return html`<p class="soft">
+    ${t(
+      `另有 ${count} 条世界书设定，聊到关键词时才会用上。可以在 persona.toml 里修改。`,
+      `Lore entries: ${count}. Each is used when one of its keys comes up. Edit them in persona.toml.`,
+    )}
+  </p>`;
 }
 
 function CardTaken({ name, leftOut }) {
