@@ -25,6 +25,7 @@ from kind.mind.knowledge.profile import INSTRUCTIONS
 from kind.mind.proposal import Understanding
 from kind.mind.shares import Standing
 from kind.mind.sources import Source
+from kind.mind.text.transcript import Line
 from kind.mind.text.words import clip
 from kind.records import Basis
 
@@ -46,9 +47,12 @@ def render(
     ids: ShortIds | None = None,
     *,
     speaking: bool = False,
+    chat: Sequence[Line] = (),
     **extra: object,
 ) -> str:
     """A judge that is `speaking` changes no concern or desire, so it is shown less of them.
+
+    `chat` is the conversation as a chat app has sent it, if one has.
 
     Only such a judge is shown stories, which must not colour an appraisal.
     """
@@ -73,7 +77,7 @@ def render(
         "earlier_conversation": {key: each for key, each in manifest.items() if key in _LASTING},
         "conversation": _conversation(s.recent, subject_ids, settings),
         # From here on it changes with each turn, and is paid for in full.
-        "lore_of_your_persona": _lore(s) if speaking else None,
+        "lore_of_your_persona": _lore(s, chat) if speaking else None,
         "new_in_profile": s.new_in_profile,
         "open_matters": {key: each for key, each in manifest.items() if key not in _LASTING},
         "memories": [quoted(m, settings) for m in s.memories if speaking or not m.is_fiction],
@@ -106,7 +110,9 @@ def render(
     return json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
 
 
-def _lore(s: Situation) -> list[str]:
+def _lore(s: Situation, chat: Sequence[Line]) -> list[str]:
+    if chat:
+        return lore.for_chat(s.persona, chat)
     subject_ids = {each.id for each in s.subject}
     before = [each for each in s.recent if each.id not in subject_ids]
     return lore.for_turn(s.persona, before, [each.text for each in s.subject])

@@ -6,7 +6,8 @@ from itertools import groupby
 from unicodedata import normalize
 
 from config.persona import Lore, Persona
-from kind.mind.sources import Role, Source
+from kind.mind.sources import Source
+from kind.mind.text.transcript import Line
 from kind.mind.text.words import count_tokens
 
 # Of Latin, Greek and Cyrillic, which put spaces between words. Chinese does not.
@@ -14,13 +15,23 @@ _LETTER = "[0-9A-Za-z\u00c0-\u052f]"
 
 
 def for_turn(persona: Persona, recent: Sequence[Source], subject: Sequence[str]) -> list[str]:
-    """Returns the texts that apply and fit `lore_tokens`. The subject is the latest turn."""
+    """Chooses by Kin's own record of the conversation. The subject is the latest turn."""
+    turns = [[each.text for each in turn] for _, turn in groupby(recent, lambda each: each.role)]
+    return _chosen(persona, [*turns, subject] if subject else turns)
+
+
+def for_chat(persona: Persona, chat: Sequence[Line]) -> list[str]:
+    """Chooses by a chat that an app holds, which may be a story or older than Kin's record."""
+    spoken = (line for line in chat if line.role != "system")
+    turns = groupby(spoken, lambda line: line.role)
+    return _chosen(persona, [[line.text for line in turn] for _, turn in turns])
+
+
+def _chosen(persona: Persona, turns: Sequence[Sequence[str]]) -> list[str]:
+    """Returns the texts that apply and fit `lore_tokens`."""
     if not persona.lore:
         return []
-    spoken = (each for each in recent if each.role in (Role.OWNER, Role.KIN))
-    turns = [[each.text for each in turn] for _, turn in groupby(spoken, lambda each: each.role)]
-    latest = [*turns, subject] if subject else turns
-    said = _plain(" | ".join(text for turn in latest[-persona.lore_turns :] for text in turn))
+    said = _plain(" | ".join(text for turn in turns[-persona.lore_turns :] for text in turn))
     lowered = said.casefold()
     texts = (persona.expanded(each.text) for each in persona.lore if _applies(each, said, lowered))
     chosen, room = [], persona.lore_tokens

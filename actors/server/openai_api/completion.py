@@ -11,6 +11,7 @@ from actors.server.openai_api import turns
 from actors.server.openai_api.schemas import STORY, ChatRequest, Done, Failure
 from actors.services.intake import supersede
 from actors.services.mind import host_prompt
+from config import macros
 from config.language import Phrase
 from config.models import ModelRole
 from kind.judge import faults, fitting, relay
@@ -102,7 +103,7 @@ def _conversation(request: ChatRequest) -> list[dict[str, object]]:
     return [
         message.model_dump(exclude_none=True)
         if line.role == "user" and message.content
-        else {"role": line.role, "content": line.text}
+        else {"role": line.role, "content": macros.without_comments(line.text)}
         for message in request.messages
         if (line := message.line)
     ]
@@ -129,4 +130,4 @@ def _prompt(
     situation = host_prompt.situation_for(source, turn.reply_id if turn else None, world)
     story = source.is_fiction if source else request.model == STORY
     task = "story" if story else "endpoint"
-    return host_prompt.build(situation, task, just_told=asked.about_reminders)
+    return host_prompt.build(situation, task, just_told=asked.about_reminders, chat=request.lines)

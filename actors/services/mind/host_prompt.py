@@ -10,8 +10,10 @@ from kind.judge.interface import Situation
 from kind.judge.prompts import system_prompt
 from kind.judge.rules import read_signals, safety_bubbles
 from kind.mind.affect.signals import SignalKind
+from kind.mind.app_persona import without_sent
 from kind.mind.desires import Desire
 from kind.mind.sources import Role, Source
+from kind.mind.text.transcript import Line
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,13 @@ def situation_for(source: Source | None, discarded_id: str | None, world: World)
     )
 
 
-def build(situation: Situation, *tasks: str, just_told: Sequence[str] = ()) -> Prompt:
-    brief = briefing.render(situation, "answer", speaking=True, just_told=just_told)
+def build(
+    situation: Situation, *tasks: str, just_told: Sequence[str] = (), chat: Sequence[Line] = ()
+) -> Prompt:
+    """`chat` is what a chat app sends the model too, which the persona need not repeat."""
+    if chat:
+        situation = replace(situation, persona=without_sent(situation.persona, chat))
+    brief = briefing.render(situation, "answer", speaking=True, chat=chat, just_told=just_told)
     return Prompt(system_prompt(situation, *tasks), brief)
 
 
