@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from config.persona import Persona
 from config.settings import Settings
 from config.values import Section
 from tests.support.harness import clean_environ
@@ -35,7 +36,8 @@ def test_links_lead_somewhere_and_settings_samples_load(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     for sample in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
-        Settings.model_validate(tomllib.loads(sample))
+        model = Persona if sample.startswith("# persona.toml") else Settings
+        model.model_validate(tomllib.loads(sample))
 
 
 def test_the_example_host_runs(daemon):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.kind.cli.commands.test_persona import card, portrayed
+from tests.kind.cli.commands.test_persona import card, picture, zipped
 from tests.kind.importers.samples import NEWER
 from tests.support.browser import MARKUP, PHONE, press, show
 
@@ -17,12 +17,16 @@ def test_a_card_gives_chat_a_portrait_and_a_greeting_that_is_no_message(daemon, 
     choose(step, "导入角色卡", b"[]")
     expect(step.get_by_role("alert")).to_contain_text("这不是角色卡")
     step.get_by_label("怎么称呼你").fill("阿林")
-    choose(step, "导入角色卡", portrayed(card("小满", first_mes="{{user}}，" + MARKUP)))
+    book = {"entries": [{"keys": ["灯塔"], "content": "在海边长大"}]}
+    content = card("小满", first_mes="{{user}}，" + MARKUP, character_book=book)
+    choose(step, "导入角色卡", picture((40, 60), "JPEG") + zipped({"card.json": content}))
     expect(step.get_by_label("名字")).to_have_value("小满")
     step.get_by_label("性格").fill("爱烤面包。\n起得很早。")
     press(step, "保存")
     expect(step.get_by_text("已保存")).to_be_visible()
     assert kin.call("persona.read")["persona"]["character"] == "爱烤面包。\n起得很早。"
+    assert kin.call("persona.read")["persona"]["lore"][0]["text"] == "在海边长大"
+    expect(step).to_contain_text("另有 1 条世界书设定")
 
     show(page, "chat")
     expect(page.locator(".greeting .bubble")).to_have_text(f"阿林，{MARKUP}")

@@ -30,6 +30,14 @@ def test_lore_comes_with_its_key_and_leaves_the_cached_prefix_alone(rig, model):
     assert not any(LORE in each for each in model.briefings["appraise"])
 
 
+def test_a_hosts_prompt_has_the_lore_after_the_rules(rig):
+    kin = with_lore(rig())
+    first, second = (kin.call("turn.begin", id=t, text=t)["system"] for t in ("早", "灯塔呢"))
+    rules, _, briefing = second.partition("# The briefing")
+    assert first.startswith(rules) and "海边" not in first
+    assert "海边" in briefing
+
+
 def test_lore_that_a_filter_refuses_does_not_cost_the_reply(rig, model):
     kin = with_lore(rig(model.settings))
     refusal = Response(400, {"error": "Content Exists Risk"})
