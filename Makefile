@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 READY := .venv/.ready
+# Set-up reads nothing from stdin, which belongs to a piped `make run`.
+INSTALL := </dev/null $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 BENCH := .venv/bench
 # Twice CI's two cores, since many tests wait for another process.
 WORKERS ?= 4
@@ -8,7 +11,7 @@ PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
 .PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval
 
-run: $(READY)
+run: $(RUNNABLE)
 	@$(BIN)/kin chat
 
 # Side by side, since mypy uses only one core.
@@ -60,10 +63,19 @@ $(BENCH)/.ready: tests/bench/requirements.txt
 	$(BENCH)/bin/pip install --quiet --requirement $<
 	@touch $@
 
-# Set-up reads nothing from stdin, which belongs to a piped `make run`.
-$(READY): pyproject.toml constraints.txt
-	@echo "Setting up .venv ..." >&2
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kin needs Python 3.11 or later: try make PYTHON=python3.11")'
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]' </dev/null
+
+# Python compiles what a chat imports, which is a small part of what is installed.
+$(RUNNABLE): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Setting up .venv ..." >&2
+	@$(INSTALL) .
 	@touch $@
+
+# Compiled beforehand, or the first test to import a library would pay for it against a deadline.
+$(READY): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Setting up .venv with the test tools ..." >&2
+	@$(INSTALL) '.[dev]'
+	@$(BIN)/python -m compileall -qq -j 0 .venv/lib
+	@touch $@ $(RUNNABLE)

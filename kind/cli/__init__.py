@@ -11,11 +11,13 @@ from kind.cli.language import home_language
 from kind.cli.terminal import warn
 from kind.errors import KinError
 from kind.home import Home
+from kind.platforms import refuse_windows
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    refuse_windows()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     argv = sys.argv[1:] if argv is None else argv
