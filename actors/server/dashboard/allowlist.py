@@ -24,6 +24,12 @@ OWNER_METHODS = frozenset(
         "phone.pair",
         "phone.remove",
         "phone.scan",
+        # Profile
+        "fact.correct",
+        "fact.lift",
+        "fact.reweigh",
+        "profile.add",
+        "profile.read",
         # Doings
         "exploration.postpone",
         "task.close",
@@ -42,7 +48,7 @@ OWNER_METHODS = frozenset(
     }
 )
 
-# For any holder of `web.token`, which is also typed into chat apps.
+# For any holder of `web.token`, which is also typed into chat apps. It never grows.
 ALLOWED_METHODS = frozenset(
     {
         # Every view
@@ -64,12 +70,6 @@ ALLOWED_METHODS = frozenset(
         "source.correct",
         "source.forget",
         "understandings.list",
-        # Profile
-        "fact.correct",
-        "fact.lift",
-        "fact.reweigh",
-        "profile.add",
-        "profile.read",
         # Graph and doings
         "exploration.list",
         "exploration.stop",

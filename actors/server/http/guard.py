@@ -32,8 +32,8 @@ _NO_KEY = Failure(
 _FOREIGN = Failure(403, "foreign_origin", "a page from elsewhere may not call Kin")
 _NO_TICKET = "请在终端运行 kin dashboard 来打开这个页面。\nRun `kin dashboard` to open this page.\n"
 NOT_OWNER = KinError(
-    "To change settings, sign this browser in again: run `kin dashboard` where Kin is installed.",
-    zh="要改设置，请让这个浏览器重新登录：在装着 Kin 的电脑上运行 `kin dashboard`。",
+    "For this, sign this browser in again: run `kin dashboard` where Kin is installed.",
+    zh="这里需要让浏览器重新登录：在装着 Kin 的电脑上运行 `kin dashboard`。",
 )
 
 

@@ -10,6 +10,16 @@ from actors.server.http import guard
 from kind.protocol import METHODS
 from tests.support.owner import sign_in
 
+OPEN_IN_0_1_0 = """
+    affect.history bond bond.figure bond.moments bond.titles bond.touch changes.wait
+    channel.list chat.history chat.send chat.shown contact.pause contact.resume events.list
+    events.read exploration.list exploration.stop facts.list figure.change figure.settings
+    figure.skins graph.find graph.grounds graph.near growth.read growth.revert habits.list
+    habits.set habits.undo jobs.list jobs.retry model.resume plan.abandon plan.list recall
+    reminder.cancel reminder.list source.correct source.forget source.read state status
+    task.list trait.revoke understandings.list usage.days why work.list work.read
+"""
+
 
 def ask(kin, web, method, **headers):
     request = {"jsonrpc": "2.0", "id": 1, "method": method}
@@ -25,6 +35,10 @@ def web():
 def test_no_owner_s_method_is_a_tool_or_open_to_the_token():
     assert not OWNER_METHODS & ALLOWED_METHODS
     assert [name for name in OWNER_METHODS if METHODS[name].tool] == []
+
+
+def test_the_token_opens_the_methods_that_it_did_in_0_1_0_and_no_more():
+    assert set(OPEN_IN_0_1_0.split()) == ALLOWED_METHODS
 
 
 def test_the_token_gains_no_power_in_any_form(daemon, web):
