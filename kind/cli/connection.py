@@ -68,6 +68,11 @@ class Inbox:
                 except Busy:
                     return  # they stay in the inbox, and are acknowledged next time
 
+    def greet(self, loc: Localizer) -> None:
+        """Prints the persona's greeting, if nothing has been said yet."""
+        if text := self._connection.call("chat.history").get("greeting"):
+            say(_format_bubble({"sent_at": None, "kind": "reply", "text": text}, loc))
+
     def watch(self) -> None:
         threading.Thread(target=self._watch, name="inbox", daemon=True).start()
 

@@ -67,6 +67,7 @@ class Conversation:
         from prompt_toolkit.patch_stdout import patch_stdout
 
         say(self.loc(_HOW_TO_LEAVE))
+        self.inbox.greet(self.loc)
         keyboard, unsaved = PromptSession[str](), ""
         with patch_stdout(), suppress(EOFError, KeyboardInterrupt):
             self.inbox.watch()

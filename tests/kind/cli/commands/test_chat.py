@@ -1,6 +1,7 @@
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
+from unittest import mock
 
 import pytest
 
@@ -173,3 +174,15 @@ def test_chat_takes_commands_and_sends_a_file(program, daemon, tmp_path):
     lines = [each for each in kin.call("chat.history")["lines"] if each["role"] == "owner"]
     assert [each["text"] for each in lines] == ["it's the list", "/filed"]
     assert kin.call("attachment.read", source_id=lines[0]["source_id"])["data"] == "ZWdncw=="
+
+
+def test_the_greeting_opens_a_chat_at_a_keyboard_until_something_is_said(daemon, cli, monkeypatch):
+    kin = daemon()
+    kin.call("persona.change", name="小满", greeting="你来啦")
+    monkeypatch.setattr("sys.stdin", mock.Mock(isatty=lambda: True))
+    monkeypatch.setattr("prompt_toolkit.patch_stdout.patch_stdout", nullcontext)
+    with mock.patch("prompt_toolkit.PromptSession") as session:
+        session[str]().prompt.side_effect = EOFError
+        assert "小满: 你来啦" in cli("chat").out
+        kin.hear("你好")
+        assert "你来啦" not in cli("chat").out
