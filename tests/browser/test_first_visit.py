@@ -44,8 +44,10 @@ def test_a_new_owner_is_led_to_a_first_reply_and_a_paired_phone(
     at("model")
     press(page, "Another")
     page.get_by_label("Key").fill("sk-for-elsewhere")
+    page.get_by_role("textbox", name="Model").fill("fak")
     page.get_by_label("Address").fill(candidate.url)
     expect(page.get_by_label("Key")).to_be_empty()
+    expect(page.get_by_role("textbox", name="Model")).to_have_value("fak")
     page.get_by_label("Key").fill("sk-wrong")
     press(page, "Next")
     expect(page.get_by_role("alert")).to_contain_text("refuses the key")
@@ -56,6 +58,16 @@ def test_a_new_owner_is_led_to_a_first_reply_and_a_paired_phone(
 
     at("persona")
     page.get_by_label("Name", exact=True).fill("Mira")
+    press(page, "Back")
+    at("model")
+    press(page, "Next")
+    at("persona")
+    press(page, "Skip unsaved")
+    at("phone")
+    page.go_back()
+    at("persona")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Mira")
+    assert kin.call("status")["name"] != "Mira"
     press(page, "Next")
 
     at("phone")
@@ -87,7 +99,7 @@ def test_a_guide_that_was_skipped_saves_nothing_and_does_not_return(daemon, dash
     page = dashboard(kin, None, locale="zh-CN", timezone_id="Europe/Paris")
     for mark in page.get_by_role("navigation").get_by_role("link").all():
         expect(mark).to_have_attribute("aria-current", "step")
-        press(page, "跳过")
+        page.get_by_role("button", name="跳过").click()
     ready(page, "chat")
     page.goto(kin.call("dashboard.open")["url"])
     ready(page, "now")

@@ -27,6 +27,7 @@ def test_each_view_has_the_cause_and_next_try_until_a_retry_works(
         expect(page.locator(part)).to_contain_text(cause)
         expect(page.locator(part)).to_contain_text(next_try)
         expect(page.locator(f"{part} code")).to_have_text("kin model")
+        expect(page.locator(f'{part} a[href="#/settings?step=model"]')).to_be_visible()
     model.outage = None
     press(page, retry)
     expect(page.locator(".line.kin")).to_contain_text("嗯，我在")

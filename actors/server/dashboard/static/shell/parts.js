@@ -28,12 +28,18 @@ export function Loaded({ from: { data, error, loading }, children }) {
 /** Says what to do next. */
 export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
 
+/** Leads to the section of Settings whose key is `step`. */
+export const ToSettings = ({ step, children }) =>
+  html`<a href=${address("settings", { step })}>${children}</a>`;
+
 /** Kin's own text, in which commands are between backticks. */
 export const withCommands = (text) =>
   text.split("`").map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
-/** A fault's cause, which is a clause, and then its remedy. */
-export const Advice = ({ cause, remedy }) => [cause, t("。", ". "), ...withCommands(remedy)];
+/** The cause of a model's fault, which is a clause, and then its remedy. */
+export const Advice = ({ cause, remedy }) =>
+  html`${cause}${t("。", ". ")}${withCommands(remedy)}${" "}
+    <${ToSettings} step="model">${t("去设置模型", "Set a model")}<//>`;
 
 /** `tone` is good, warn, bad or accent. */
 export const Tag = ({ tone = "", children }) => html`<span class="tag ${tone}">${children}</span>`;

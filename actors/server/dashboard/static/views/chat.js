@@ -1,8 +1,8 @@
 // The one conversation that every channel shares.
 
 import { useCall } from "../shell/api.js";
-import { Empty, Loaded } from "../shell/parts.js";
-import { address, useKept, visit } from "../shell/place.js";
+import { Empty, Loaded, ToSettings } from "../shell/parts.js";
+import { useKept, visit } from "../shell/place.js";
 import { html } from "../shell/ui.js";
 import { home, t } from "../shell/words.js";
 import { Composer } from "./chat/composer.js";
@@ -106,6 +106,6 @@ function NoModel() {
       `还没有设置模型，所以 ${home.name} 不会回话，但照样会记住、有感受、事后来问你。`,
       `No model is set, so ${home.name} will not reply. It still remembers, feels and follows up. `,
     )}
-    <a href=${address("settings")}>${t("去设置模型", "Set a model")}</a>
+    <${ToSettings} step="model">${t("去设置模型", "Set a model")}<//>
   </p>`;
 }

@@ -2,7 +2,7 @@
 
 import { call, useCall } from "../shell/api.js";
 import { useMore } from "../shell/paging.js";
-import { Card, Empty, Loaded, Tag, useAction } from "../shell/parts.js";
+import { Card, Empty, Loaded, Tag, ToSettings, useAction } from "../shell/parts.js";
 import { address, go, useKept } from "../shell/place.js";
 import { html, media, narrow, useRef } from "../shell/ui.js";
 import { home, t, word } from "../shell/words.js";
@@ -27,7 +27,7 @@ function NoModel() {
       "认出人物需要模型。还没有设置模型，所以你提到的人不会出现在这里。",
       "It takes a model to recognise people. None is set, so those you mention will not appear here. ",
     )}
-    <a href=${address("settings")}>${t("去设置模型", "Set a model")}</a>
+    <${ToSettings} step="model">${t("去设置模型", "Set a model")}<//>
   </p>`;
 }
 

@@ -6,7 +6,10 @@ import { html } from "../shell/ui.js";
 import { t } from "../shell/words.js";
 import { STEPS } from "./settings/steps.js";
 
-export default function Settings() {
+/** With `step` in the address, that section comes first. */
+export default function Settings({ params }) {
+  const asked = ({ key }) => key === params.step;
+  const steps = [...STEPS.filter(asked), ...STEPS.filter((step) => !asked(step))];
   const section = (settings, { key, names, lead, Step }) =>
     html`<${Card} key=${key} title=${t(...names)} class="step ${key}">
       <p class="soft">${t(...lead)}</p>
@@ -14,6 +17,6 @@ export default function Settings() {
     <//>`;
   return html`<${Loaded} from=${useCall("settings.read")}>
     ${(settings) =>
-      html`<div class="stack settings">${STEPS.map((step) => section(settings, step))}</div>`}
+      html`<div class="stack settings">${steps.map((step) => section(settings, step))}</div>`}
   <//>`;
 }

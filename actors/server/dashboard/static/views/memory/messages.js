@@ -2,7 +2,7 @@
 
 import { useCall } from "../../shell/api.js";
 import { useFound } from "../../shell/paging.js";
-import { Empty, Loaded, Tag } from "../../shell/parts.js";
+import { Empty, Loaded, Tag, ToSettings } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
 import { t, when, who, wording } from "../../shell/words.js";
@@ -32,10 +32,8 @@ function Found({ query, deep }) {
 }
 
 function Lately() {
-  const nothing = t(
-    "还没有记忆。去聊几句，或者用 kin import 导入以前的聊天记录。",
-    "Nothing is remembered yet. Have a chat, or bring in past ones with `kin import`.",
-  );
+  const nothing = html`${t("还没有记忆。去聊几句，或者", "Nothing is remembered yet. Have a chat, or ")}
+    <${ToSettings} step="history">${t("导入以前的聊天记录", "import past ones")}<//>${t("。", ".")}`;
   const remembered = (lines) => lines.filter((line) => line.source_id).reverse();
   return html`<h2>${t("最近说过的", "Lately said")}</h2>
     <${Loaded} from=${useCall("chat.history", { limit: 30 })}>

@@ -1,6 +1,6 @@
 // Whether Kin is writing, how it means to be, and where it is in its day.
 
-import { Card, Empty, Loaded, Tag, Why, withCommands } from "../../shell/parts.js";
+import { Card, Empty, Loaded, Tag, ToSettings, Why, withCommands } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { clock, home, nextTry, t, when, word } from "../../shell/words.js";
 
@@ -29,7 +29,8 @@ function ending(code, until) {
 
 const plain = (code, text) =>
   STUCK.includes(code)
-    ? html`<span class="said fault">${withCommands(text)}</span>`
+    ? html`<span class="said fault">${withCommands(text)}</span>${" "}
+        <${ToSettings} step="model">${t("去设置模型", "Set a model")}<//>`
     : html`<span class="said">${text}</span>`;
 
 export function Outlook({ from, pending }) {

@@ -7,7 +7,7 @@ import { locale, t, when } from "../../shell/words.js";
 import { Field, StepForm, useDraft } from "./form.js";
 
 export function Backups({ settings }) {
-  const { values, changed, edit, saved } = useDraft({
+  const { values, changed, edit, saved } = useDraft("backups", {
     daily_backup: settings.daily_backup,
     backups_kept: String(settings.backups_kept),
   });

@@ -6,7 +6,9 @@ import { home, number, t } from "../../shell/words.js";
 import { Field, StepForm, useDraft } from "./form.js";
 
 export function Budget({ settings }) {
-  const { values, changed, edit, saved } = useDraft({ daily_tokens: String(settings.daily_tokens) });
+  const { values, changed, edit, saved } = useDraft("budget", {
+    daily_tokens: String(settings.daily_tokens),
+  });
   const used = number(home.budget.used_tokens);
   const save = () => call("settings.change", values).then(() => saved());
   return html`<${StepForm} changed=${changed} save=${save}>

@@ -18,19 +18,29 @@ export function useSaveOnNext(changed, save) {
   }, [Boolean(changed)]);
 }
 
+// Each form's unsaved edits, so that they are still there when the owner comes back to it.
+const drafts = new Map();
+
 /**
- * What a form shows: `stored`, under the owner's edits. After `saved`, the edits stay in sight
- * until `stored` catches up, so that the old values do not flash by.
+ * What the form `name` shows: `stored`, under the owner's edits, or under `suggested` until there
+ * are any. After `saved`, the edits stay in sight until `stored` catches up, so that the old
+ * values do not flash by.
  */
-export function useDraft(stored, first = {}) {
-  const [{ edits, done }, set] = useState({ edits: first });
+export function useDraft(name, stored, suggested = {}) {
+  const [{ edits, done }, set] = useState({ edits: drafts.get(name) ?? suggested });
   const forget = (draft) => (draft.done ? { edits: {} } : draft);
   useLayoutEffect(() => set(forget), [JSON.stringify(stored)]);
+  function update(draft) {
+    drafts.set(name, draft.done ? {} : draft.edits);
+    set(draft);
+  }
   return {
     values: { ...stored, ...edits },
+    edits,
     changed: !done && Object.entries(edits).some(([key, value]) => value !== stored[key]),
-    edit: (fields) => set({ edits: { ...edits, ...fields } }),
-    saved: (fields) => set({ edits: { ...edits, ...fields }, done: true }),
+    edit: (fields) => update({ edits: { ...edits, ...fields } }),
+    saved: (fields) => update({ edits: { ...edits, ...fields }, done: true }),
+    discard: () => update({ edits: {} }),
   };
 }
 
@@ -45,6 +55,7 @@ export function StepForm({ guiding, changed, save, label = t("保存", "Save"), 
   }
   const ending = html`<div class="row">
     <button class="button primary" disabled=${busy || !changed}>${label}</button>
+    ${changed && !busy && html`<small>${t("还没保存", "Not saved yet")}</small>`}
     ${saved && !changed && html`<small role="status">${t("已保存", "Saved")}</small>`} ${fault}
   </div>`;
   return html`<form class="stack" onSubmit=${submit}>

@@ -46,6 +46,7 @@ function Greeting({ index }) {
 function Page({ index, settings }) {
   const { key, names, lead, Step } = PAGES[index];
   const { run, busy, fault } = useAction();
+  const skip = unsaved.use() ? t("不保存，跳过", "Skip unsaved") : t("跳过", "Skip");
   const heading = useRef();
   useLayoutEffect(() => heading.current.focus({ preventScroll: true }), []);
   useLayoutEffect(() => scrollTo(0, 0), []);
@@ -72,7 +73,7 @@ function Page({ index, settings }) {
     <footer class="row">
       ${fault}
       ${index > 0 && html`<button class="button" onClick=${() => turn(index - 1)}>${t("上一步", "Back")}</button>`}
-      <button class="button skip" onClick=${() => run(() => turn(index + 1))}>${t("跳过", "Skip")}</button>
+      <button class="button skip" onClick=${() => run(() => turn(index + 1))}>${skip}</button>
       <button class="button primary" disabled=${busy} onClick=${() => run(next)}>
         ${PAGES[index + 1] ? t("下一步", "Next") : t("开始聊天", "Start chatting")}
       </button>

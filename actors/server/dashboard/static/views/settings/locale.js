@@ -9,13 +9,11 @@ import { Choices, Field, StepForm, useDraft } from "./form.js";
 const LANGUAGES = Object.entries({ zh: "简体中文", en: "English" });
 const BROWSER_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-// Kept outside the step, so that going back to it does not suggest the browser's zone again.
-let suggested = { timezone: BROWSER_ZONE };
-
 export function Locale({ guiding, settings }) {
   const { values, changed, edit, saved } = useDraft(
+    "locale",
     { timezone: settings.timezone },
-    guiding ? suggested : {},
+    guiding ? { timezone: BROWSER_ZONE } : {},
   );
   const { run, fault } = useAction();
   const { timezone } = values;
@@ -24,11 +22,7 @@ export function Locale({ guiding, settings }) {
     html`<option key=${zone} value=${zone}>
       ${zone.replaceAll("_", " ")}${zone === BROWSER_ZONE && t("（这台设备的时区）", " (this device's)")}
     </option>`;
-  async function save() {
-    await call("settings.change", { timezone });
-    suggested = {};
-    saved();
-  }
+  const save = () => call("settings.change", { timezone }).then(() => saved());
   return html`<${StepForm} guiding=${guiding} changed=${changed} save=${save}>
     <${Choices}
       label=${t("语言", "Language")}

@@ -24,7 +24,7 @@ function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
   const all = [...providers, OTHER];
   const serves = (each) => [each.base_url, each.international_url].includes(inUse.base_url);
   const label = inUse && (providers.find(serves) ?? OTHER).label;
-  const { values, changed, edit, saved } = useDraft({ ...inUse, label, key: "" });
+  const { values, changed, edit, saved } = useDraft("model", { ...inUse, label, key: "" });
   const [listed, setListed] = useState({});
   const [trial, setTrial] = useState({});
   const { base_url: url, key, name } = values;
@@ -33,8 +33,12 @@ function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
 
   // A key that was typed for one address is never sent to another.
   function move(to, at = provider) {
-    edit({ label: at.label, base_url: to, key: "", name: stored(to)?.name ?? at.usual_model ?? "" });
+    const model = stored(to)?.name ?? (at === provider ? name : at.usual_model) ?? "";
+    edit({ label: at.label, base_url: to, key: "", name: model });
   }
+
+  // Nor does it follow an address that is changed in another tab.
+  const setKey = (typed) => edit({ label: provider.label, base_url: url, name, key: typed });
 
   function choose(picked) {
     const next = all.find((each) => each.label === picked);
@@ -78,7 +82,7 @@ function Form({ guiding, in_use: inUse, own_roles: ownRoles, providers }) {
       ${
         provider &&
         html`<${Address} provider=${provider} url=${url} move=${move} />
-          <${Key} provider=${provider} kept=${stored(url)?.has_key} value=${key} edit=${edit} />
+          <${Key} provider=${provider} kept=${stored(url)?.has_key} value=${key} set=${setKey} />
           <${Name} name=${name} names=${listed.url === url && listed.names} list=${list} edit=${edit} />
           <small>${disclosure(provider)}</small>`
       }
@@ -112,7 +116,7 @@ function Address({ provider, url, move }) {
   <//>`;
 }
 
-function Key({ provider, kept, value, edit }) {
+function Key({ provider, kept, value, set }) {
   const where = provider.is_local
     ? t("在自己电脑上运行的模型，一般不用填。", "A model on your own computer seldom needs one.")
     : t(
@@ -125,7 +129,7 @@ function Key({ provider, kept, value, edit }) {
       autocomplete="new-password"
       placeholder=${kept ? t("已保存，不换就留空", "Saved. Leave empty to keep it") : ""}
       value=${value}
-      onInput=${(event) => edit({ key: event.target.value })}
+      onInput=${(event) => set(event.target.value)}
     />
   <//>`;
 }

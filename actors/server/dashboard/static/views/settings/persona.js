@@ -5,7 +5,7 @@ import { Loaded, useAction } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
 import { t } from "../../shell/words.js";
 import { Portrait } from "../chat/portrait.js";
-import { Field, StepForm } from "./form.js";
+import { Field, StepForm, useDraft } from "./form.js";
 import { FilePicker, upload } from "./upload.js";
 
 export function Persona({ guiding }) {
@@ -18,10 +18,9 @@ function Editor({ guiding, stored }) {
   // A write's answer is shown until the next reading, which a new portrait does not bring about.
   const [written, setWritten] = useState();
   const { persona, portrait } = written?.after === stored ? written : stored;
-  const [edits, setEdits] = useState({});
+  const { values: draft, edits, changed, edit, discard } = useDraft("persona", persona);
   const [leftOut, setLeftOut] = useState();
   const { run, busy, fault } = useAction();
-  const draft = { ...persona, ...edits };
 
   async function write(method, params) {
     const answer = await call(method, params);
@@ -30,20 +29,20 @@ function Editor({ guiding, stored }) {
   }
   async function save() {
     await write("persona.change", edits);
-    setEdits({});
+    discard();
   }
   async function importCard(file) {
     setLeftOut();
     const params = { upload: await upload("card", file), owner_name: draft.owner_name };
     setLeftOut((await write("persona.card", params)).left_out);
-    setEdits({});
+    discard();
   }
   async function setPortrait(file) {
     await write("persona.portrait", { upload: file && (await upload("portrait", file)) });
   }
   const bound = (key) => ({
     value: draft[key],
-    onInput: ({ target }) => setEdits({ ...edits, [key]: target.value }),
+    onInput: ({ target }) => edit({ [key]: target.value }),
   });
 
   return html`<div class="likeness">
@@ -78,7 +77,7 @@ function Editor({ guiding, stored }) {
       </div>
     </div>
     ${fault} ${leftOut && html`<${CardTaken} name=${persona.name} leftOut=${leftOut} />`}
-    <${StepForm} guiding=${guiding} changed=${Object.keys(edits).length > 0} save=${save}>
+    <${StepForm} guiding=${guiding} changed=${changed} save=${save}>
       <div class="names">
         <${Field} label=${t("名字", "Name")}><input maxlength="100" ...${bound("name")} /><//>
         <${Field} label=${t("怎么称呼你", "What to call you")}>

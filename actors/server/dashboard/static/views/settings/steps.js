@@ -11,6 +11,7 @@ import { Locale } from "./locale.js";
 import { Model } from "./model.js";
 import { Persona } from "./persona.js";
 import { Phone } from "./phone.js";
+import { Search } from "./search.js";
 
 export const STEPS = [
   {
@@ -57,6 +58,16 @@ export const STEPS = [
       "Import chats from elsewhere, and they can be recalled when the past comes up.",
     ],
     Step: History,
+  },
+  {
+    key: "search",
+    names: ["上网搜索", "Searching the web"],
+    lead: [
+      "搜索词由模型来写，会发给 DuckDuckGo 等搜索引擎。你允许之前，Kin 不会搜。",
+      "The model writes the queries, and they go to search engines such as DuckDuckGo. Kin does not search until you allow it.",
+    ],
+    Step: Search,
+    later: true,
   },
   {
     key: "budget",

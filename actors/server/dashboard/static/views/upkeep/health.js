@@ -1,7 +1,7 @@
 // Channels, queues and whatever needs a person.
 
 import { call, useCall } from "../../shell/api.js";
-import { Action, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { Action, Card, Empty, Loaded, Tag, ToSettings } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { channelName, duration, number, t, when } from "../../shell/words.js";
 import { duty } from "./duties.js";
@@ -16,11 +16,10 @@ export function Channels() {
           ? html`<ul class="list">
               ${channels.map(channel)}
             </ul>`
-          : html`<${Empty}
-              >${t("想在微信、飞书或 Telegram 上聊，运行 ", "To talk on WeChat, Feishu or Telegram, run ")}<code
-                >kin channel add</code
-              ><//
-            >`}
+          : html`<${Empty}>
+              ${t("也可以在微信、飞书或 Telegram 上聊。", "You can also talk on WeChat, Feishu or Telegram. ")}
+              <${ToSettings} step="phone">${t("去连上手机", "Connect your phone")}<//>
+            <//>`}
     <//>
   <//>`;
 }
@@ -44,8 +43,8 @@ function channel({
         >${connected ? t("已连接", "Connected") : t("没连上", "Not connected")}<//
       >
     </p>
-    ${fault && html`<p class="said trouble">${fault}</p>`}
-    ${connected && !paired && html`<small>${t("还不认识你。运行 ", "It does not know you yet. Run ")}<code>kin channel pair ${name}</code></small>`}
+    ${fault && html`<p class="said trouble">${fault} <${ToSettings} step="phone">${t("去设置", "Open Settings")}<//></p>`}
+    ${connected && !paired && html`<small>${t("还不认识你。", "It does not know you yet. ")}<${ToSettings} step="phone">${t("去配对", "Pair it")}<//></small>`}
     ${heard && html`<small>${t("上次收到消息：", "Last heard from you: ")}${when(heard)}</small>`}
     ${paired && left !== null && html`<small>${window}</small>`}
   </li>`;

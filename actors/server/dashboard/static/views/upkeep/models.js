@@ -1,7 +1,7 @@
 // Which model does what, and what that has cost.
 
 import { call, useCall } from "../../shell/api.js";
-import { Action, Advice, Card, Empty, Loaded, Tag } from "../../shell/parts.js";
+import { Action, Advice, Card, Empty, Loaded, Tag, ToSettings } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { day, nextTry, number, t } from "../../shell/words.js";
 import { duty } from "./duties.js";
@@ -27,11 +27,10 @@ export function Models({ models }) {
         ? html`<ul class="lines">
             ${roles.map(row)}
           </ul>`
-        : html`<${Empty}
-            >${t("现在只靠内置规则。想用模型，就在终端运行 ", "Only the built-in rules are at work. To use a model, run ")}<code
-              >kin model</code
-            ><//
-          >`
+        : html`<${Empty}>
+            ${t("现在只靠内置规则。", "Only the built-in rules are at work. ")}
+            <${ToSettings} step="model">${t("去设置模型", "Set a model")}<//>
+          <//>`
     }
   <//>`;
 }
