@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from config.channels import Channels, PlatformName
+from config.language import Language
 from kind.channels import credentials, failures
 from kind.channels.bot import Bot, ChannelError
 from kind.channels.feishu import Feishu
@@ -11,6 +12,10 @@ from kind.channels.wechat import WeChat
 from kind.home import Home
 
 BOTS: dict[PlatformName, type[Bot]] = {"feishu": Feishu, "wechat": WeChat, "telegram": Telegram}
+
+
+def platform_labels(language: Language) -> dict[str, str]:
+    return {name: bot.LABEL.say(language) for name, bot in BOTS.items()}
 
 
 def open_bot(name: PlatformName, channels: Channels, home: Home, environ: Mapping[str, str]) -> Bot:

@@ -175,8 +175,8 @@ COMMANDS = {
     "channel": Command(
         _SETUP,
         Phrase(
-            "连接飞书、微信或 Telegram，或者查看连接状况。",
-            "Set up Feishu, WeChat or Telegram, or show how each is doing.",
+            "连接手机上的聊天软件，或者查看连接状况。",
+            "Set up a chat app on your phone, or show how each is doing.",
         ),
     ),
     "habits": Command(

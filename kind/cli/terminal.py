@@ -23,6 +23,7 @@ _YES = ("y", "yes", "是", "好", "确定")
 # Control characters but tab and newline, and the marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+_OWN_CHANNELS = {"local": "本机", "host": "宿主"}
 _SPEAKERS = {
     "owner": Phrase("你", "you"),
     "internal": Phrase("内部事件", "internal event"),
@@ -95,12 +96,16 @@ class Localizer:
         self.zone = ZoneInfo(status["timezone"])
         self.name: str = status["name"]
         self.now = self.local(status["now"])
+        self._channels: Terms = _OWN_CHANNELS | status.get("platforms", {})
 
     def __call__(self, phrase: Phrase, /, **fields: object) -> str:
         return phrase.say(self.language, **fields)
 
     def term(self, terms: Terms, code: str) -> str:
         return term(terms, code, self.language)
+
+    def channel(self, name: str) -> str:
+        return self.term(self._channels, name)
 
     def worded(self, result: Json, key: str) -> Any:
         """An English fault, or its `_text` twin, which a daemon from before an upgrade lacks."""

@@ -21,13 +21,6 @@ DELIVERY: Terms = {
     "cancelled": "已取消",
     "reported": "宿主说已送达",
 }
-CHANNELS: Terms = {
-    "local": "本机",
-    "feishu": "飞书",
-    "wechat": "微信",
-    "telegram": "Telegram",
-    "host": "宿主",
-}
 _JUDGES: Terms = {"owner": "你", "rules": "规则", "daemon": "规则", "host": "宿主"}
 CONCERNS_AND_DESIRES: Terms = {
     "active": "惦记着",
@@ -184,7 +177,7 @@ TIERS: Terms = {"hot": "热", "warm": "温", "cold": "冷"}
 MEMORY_USES: Terms = {"cited": "引用过", "read": "读过", "reported": "宿主用过"}
 VERDICTS: Terms = {"ok": "正常", "note": "留意", "fail": "故障"}
 TRIAL_STEPS: Terms = {"plain": "对话", "schema": "格式", "tool": "工具", "picture": "看图"}
-CHECKS: Terms = CHANNELS | {
+CHECKS: Terms = {
     "home": "主目录",
     "credentials": "密钥",
     "database": "数据库",

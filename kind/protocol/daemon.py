@@ -65,6 +65,7 @@ class Status(Record):
         description="Why today's backup failed. It is also in `store_faults`."
     )
     labels: dict[str, str] = Field(description="What the owner calls each actor and model role.")
+    platforms: dict[str, str] = Field(description="What the owner calls each chat platform.")
     models: dict[str, ModelStatus | None] = Field(description="By role; null where rules serve.")
     budget: BudgetStatus
     pause: Pause

@@ -16,6 +16,7 @@ from actors.server.methods.registry import WRITE_TIMEOUT_S, controls, reads, wri
 from actors.services import model_health, stored_reasons
 from config.models import ModelRole
 from kind import __version__, job_names, jobs
+from kind.channels import platform_labels
 from kind.clock import SimulatedClock
 from kind.errors import Busy, Invalid
 from kind.jobs import JobState
@@ -61,6 +62,7 @@ def status(_: Nothing, daemon: Control) -> p.Status:
         store_faults_text=[*repair.store_faults(world, settings.language), *backup_faults],
         backup_error=backup_error,
         labels=job_names.labels(settings.language),
+        platforms=platform_labels(settings.language),
         models={
             role: p.ModelStatus(
                 name=each.name,

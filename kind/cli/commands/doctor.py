@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from config.language import Phrase
+from kind.channels import platform_labels
 from kind.cli import terms
 from kind.cli.checks.run import run_checks
 from kind.cli.language import home_language, pick
@@ -10,6 +11,8 @@ from kind.cli.parser import Parser
 from kind.cli.terminal import report, table, term
 from kind.client import KinError
 from kind.home import Home
+
+_NAMES = {**terms.CHECKS, **platform_labels("zh")}
 
 
 def configure(parser: Parser) -> None:
@@ -34,12 +37,12 @@ def run(options: Namespace) -> None:
     rows = [
         (
             term(terms.VERDICTS, verdict, language),
-            term(terms.CHECKS, name, language),
+            term(_NAMES, name, language),
             pick(detail, language),
         )
         for name, verdict, detail in checks
     ]
     report(options, result, *table(rows))
     if failed:
-        names = "、".join(term(terms.CHECKS, name, "zh") for name in failed)
+        names = "、".join(term(_NAMES, name, "zh") for name in failed)
         raise KinError(f"failed checks: {', '.join(failed)}", zh=f"这些检查没有通过：{names}")

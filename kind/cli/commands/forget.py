@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from config.language import Phrase
-from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, confirm, one_line, report, say, say_json, warn
 from kind.client import Busy, Client, KinError, NotFound
@@ -144,4 +143,4 @@ def _preview(result: Json, loc: Localizer) -> Iterator[str]:
 def _beyond_reach(result: Json, loc: Localizer) -> Iterator[str]:
     yield loc(_BEYOND)
     for copy in result["beyond_reach"]:
-        yield "  " + loc(_COPIES[copy["kind"]], name=loc.term(terms.CHANNELS, copy["name"]))
+        yield "  " + loc(_COPIES[copy["kind"]], name=loc.channel(copy["name"]))

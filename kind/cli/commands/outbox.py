@@ -8,7 +8,6 @@ from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show
 
-_COLUMNS = {"kind": terms.MESSAGE_KINDS, "channel": terms.CHANNELS, "state": terms.DELIVERY}
 _NOTHING = Phrase("Kin 还没有发过消息。", "Kin has sent nothing yet.")
 
 
@@ -25,7 +24,11 @@ def _render(outbox: Json, loc: Localizer) -> Iterator[str]:
         yield loc(_NOTHING)
     for message in outbox["messages"]:
         at = loc.time(message["sent_at"] or message["created_at"])
-        codes = (loc.term(words, message[key]) for key, words in _COLUMNS.items())
+        codes = (
+            loc.term(terms.MESSAGE_KINDS, message["kind"]),
+            loc.channel(message["channel"]),
+            loc.term(terms.DELIVERY, message["state"]),
+        )
         yield "  ".join([at, message["id"], *codes])
         for bubble in message["bubbles"]:
             state = ": ".join(

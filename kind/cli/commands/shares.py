@@ -49,7 +49,7 @@ def _render(listed: Json, loc: Localizer) -> Iterator[str]:
             for share in each["shares"]:
                 how = (
                     loc.term(terms.SHARE_MODES, share["mode"]),
-                    one_line(loc.term(terms.CHANNELS, share["channel"] or "-")),
+                    one_line(loc.channel(share["channel"] or "-")),
                     loc.term(terms.DELIVERY, share["receipt"]),
                 )
                 yield f"    {loc.time(share['at'])}  {'  '.join(how)}"

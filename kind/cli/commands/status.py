@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
-from kind.cli import health, terms
+from kind.cli import health
 from kind.cli.terminal import COMMA, Json, Localizer, one_line, report, table
 from kind.cli.terms import part_name
 from kind.client import Client
@@ -51,7 +51,7 @@ def run(options: Namespace) -> None:
         *health.faults(status, loc),
         *health.limitations(status, loc),
         *(
-            loc(_CHANNEL_FAULT, name=loc.term(terms.CHANNELS, each["name"]), cause=cause)
+            loc(_CHANNEL_FAULT, name=loc.channel(each["name"]), cause=cause)
             for each in channels
             if (cause := loc.worded(each, "fault"))
         ),

@@ -7,7 +7,6 @@ from uuid import uuid4
 
 from config.language import Phrase
 from kind import work_files
-from kind.cli import terms
 from kind.cli.parser import Parser
 from kind.cli.terminal import Json, Localizer, one_line, show, table
 from kind.client import Invalid
@@ -91,7 +90,7 @@ def _render(work: Json, loc: Localizer) -> Iterator[str]:
         (
             "",
             loc(_STATES[each["state"]]),
-            f"{loc.term(terms.CHANNELS, each['channel'])}  {loc.time(each['at'])}",
+            f"{loc.channel(each['channel'])}  {loc.time(each['at'])}",
         )
         for each in work["deliveries"]
     ]

@@ -1,25 +1,51 @@
-"""What every channel promises, each against a fake that holds to its documented limits."""
+"""What every channel promises, each against a fake that holds to its documented limits.
 
+A channel joins by its line in `FAKES`. What is expected of it follows from its row in `CHANNELS`.
+"""
+
+from base64 import b64decode
 from datetime import timedelta
 from hashlib import sha256
 
 import pytest
 
-from config.channels import PLATFORMS
+from config.channels import CHANNELS, PLATFORMS
 from kind.errors import Busy
 from kind.mind.outbox import BubbleState
+from tests.kind.channels.works import DATA, NAME, register, send
 from tests.scenarios.steps import THREE, states, urge
-from tests.support.fakes.phones import eventually, hear, heard, put, sent
+from tests.support.fakes.phones import FAKES, eventually, hear, heard, put, sent
 from tests.support.fakes.server import DROP, Response
 from tests.support.fakes.webhook import Arrives
 
-every = pytest.mark.parametrize("name", ["local", "webhook", *PLATFORMS])
-remote = pytest.mark.parametrize("name", ["webhook", *PLATFORMS])
-platforms = pytest.mark.parametrize("name", PLATFORMS)
+
+def channels(names):
+    return pytest.mark.parametrize("name", list(names))
+
+
+BOTS = [name for name in FAKES if name in PLATFORMS]
+every, remote, platforms = channels(["local", *FAKES]), channels(FAKES), channels(BOTS)
+uploading = channels(name for name in FAKES if CHANNELS[name].files == "upload")
+
+
+def after_a_lost_answer(name, waited):
+    """A webhook can be asked, and a platform that still drops repeats can be sent to again."""
+    can_repeat = (CHANNELS[name].dedupes_for or timedelta()) > waited
+    return "accepted" if name == "webhook" or can_repeat else "unconfirmed"
+
+
+def files_arrived(name, fake):
+    if name != "webhook":
+        return fake.texts
+    return [(each["file"]["name"], b64decode(each["file"]["base64"])) for each in fake.delivered]
 
 
 def arrived(kin, fake):
     return fake.texts if fake else [each["text"] for each in kin.call("chat.inbox")["bubbles"]]
+
+
+def test_every_channel_that_is_set_up_is_held_to_the_contract():
+    assert set(FAKES) == {name for name, traits in CHANNELS.items() if traits.needs_setup}
 
 
 @every
@@ -50,7 +76,7 @@ def test_a_bubble_whose_answer_was_lost_does_not_arrive_twice(phones, name):
     message_id = put(kin, *THREE)
     kin.live(timedelta(minutes=5), minutes=20)
     assert fake.texts == THREE
-    first = "accepted" if name in ("webhook", "feishu") else "unconfirmed"
+    first = after_a_lost_answer(name, timedelta(minutes=20))
     assert states(sent(kin, message_id)) == [first, "accepted", "accepted"]
 
 
@@ -64,7 +90,7 @@ def test_a_bubble_in_flight_at_a_crash_does_not_arrive_twice_hours_later(phones,
         kin.store.bubbles.update(bubble.replace(state=BubbleState.SENDING, platform_id=None))
     kin.skip(hours=2)
     assert fake.texts == ["你好"]
-    assert states(sent(kin, message_id)) == ["accepted" if name == "webhook" else "unconfirmed"]
+    assert states(sent(kin, message_id)) == [after_a_lost_answer(name, timedelta(hours=2))]
 
 
 @remote
@@ -85,7 +111,7 @@ def test_a_channel_that_is_down_gives_way_to_the_next(phones, name):
     assert arrived(kin, None) == THREE
 
 
-@platforms
+@channels(name for name in BOTS if FAKES[name].too_many)
 def test_a_rate_limit_holds_every_message_for_as_long_as_was_asked(phones, name):
     kin, fake = phones(name)
     fake.posts.append(fake.too_many)
@@ -109,7 +135,26 @@ def test_a_bubble_past_the_limit_is_split_before_it_is_stored(phones, name, unit
     assert "".join(stored) == text
 
 
-@pytest.mark.parametrize("name", ["feishu", "telegram"])
+@uploading
+def test_a_file_arrives_whole_and_once(phones, tmp_path, name):
+    kin, fake = phones(name)
+    send(kin, register(kin, tmp_path))
+    [delivery] = send(kin, register(kin, tmp_path))["deliveries"]
+    assert files_arrived(name, fake) == [(NAME, DATA)]
+    assert (delivery["state"], delivery["channel"]) == ("accepted", name)
+    assert delivery["platform_id"]
+
+
+@uploading
+def test_a_file_whose_answer_was_lost_does_not_arrive_twice(phones, tmp_path, name):
+    kin, fake = phones(name)
+    fake.posts.append(Arrives(DROP))
+    work = send(kin, register(kin, tmp_path))
+    assert files_arrived(name, fake) == [(NAME, DATA)]
+    assert work["delivery"] == after_a_lost_answer(name, timedelta(minutes=20))
+
+
+@channels(name for name in BOTS if FAKES[name].blocked)
 def test_a_blocked_bot_is_rejected_and_not_retried(phones, name):
     kin, fake = phones(name)
     fake.posts.append(fake.blocked)
@@ -130,7 +175,8 @@ def test_refused_credentials_show_as_a_fault_lose_nothing_and_are_never_shown(ph
     stored = b"".join(path.read_bytes() for path in kin.home.path.iterdir() if path.is_file())
     assert fault in caplog.text and fault.isascii()
     assert "请" in kin.call("channel.list")["channels"][0]["fault_text"]
-    assert fake.credentials[-1][1] not in caplog.text + stored.decode(errors="ignore")
+    shown = str([kin.call(method) for method in ("channel.list", "phone.list", "outbox.list")])
+    assert fake.credentials[-1][1] not in caplog.text + shown + stored.decode(errors="ignore")
     fake.revoked = False
     kin.skip(hours=1)
     assert fake.texts == ["你好"]
@@ -166,6 +212,13 @@ def test_only_the_owner_is_heard_and_each_message_once(phones, name, model):
     assert "配对成功" in fake.texts[0] and len(fake.texts) > 1
     stored = b"".join(path.read_bytes() for path in kin.home.path.glob("kin.db*"))
     assert not any(words.encode() in stored for words in ("陌生人", "群里", "还没配对", code))
+
+    with fake.changed:  # so that the file is gone before the message can be fetched
+        fake.say("看", file=b"gone")
+        fake.files.clear()
+    hear(kin, fake)
+    assert [each.text for each in heard(kin)[3:]] == ["看"]
+    assert "没能下载" in str(kin.messages("notice"))
 
 
 @platforms

@@ -87,15 +87,6 @@ def test_neither_a_duplicate_nor_a_late_message_stretches_the_window(phones):
     assert kin.call("channel.list")["channels"][0]["sends_left"] == 10 - len(fake.texts) < 10
 
 
-def test_a_file_that_cannot_be_had_is_recorded_as_such(phones):
-    kin, fake = phones("wechat")
-    fake.say("看", file=b"gone")
-    fake.files.clear()
-    hear(kin, fake)
-    assert [each.text for each in heard(kin)] == ["看"]
-    assert "没能下载" in str(kin.messages("notice"))
-
-
 def test_the_tail_of_a_refused_reply_does_not_silence_the_next_channel(phones):
     kin, wechat, telegram = phones("wechat", "telegram")
     message_id = put(kin, *THREE, kind=MessageKind.REPLY, channel="wechat")

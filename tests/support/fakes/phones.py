@@ -15,6 +15,7 @@ from tests.support.fakes.webhook import FakeWebhook
 from tests.support.fakes.wechat import FakeWeChat
 from tests.support.harness import TIMEOUT_S
 
+# A line here holds a channel to tests/kind/channels/test_contract.py.
 FAKES = {
     "feishu": FakeFeishu,
     "wechat": FakeWeChat,

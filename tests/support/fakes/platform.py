@@ -25,9 +25,13 @@ class Said:
 
 
 class FakePlatform(Server):
-    """`posts` scripts the answers to sends, as it does for the webhook."""
+    """`posts` scripts the answers to sends, as it does for the webhook.
+
+    A subclass gives its `name`, `credentials` and `longest` text, and an `update` for each `Said`.
+    """
 
     OWNER, STRANGER = "1001", "2002"
+    too_many = blocked = None  # its answers for "wait 600 s" and for a lasting refusal, if any
 
     def __init__(self):
         self.now = lambda: datetime.now(UTC)

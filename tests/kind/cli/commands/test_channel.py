@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 import pytest
 
 from config import files
+from config.channels import PLATFORMS
 from kind.channels import setup
 from kind.client import Client, NotRunning
 from kind.home import Home
@@ -22,7 +23,7 @@ def fake(request, home):
         eventually(lambda: not Home(home).socket.exists())
 
 
-@pytest.mark.parametrize("fake", ["feishu", "wechat", "telegram"], indirect=True)
+@pytest.mark.parametrize("fake", PLATFORMS, indirect=True)
 def test_from_no_daemon_to_a_chat_and_back(fake, program, cli, home, model):
     home = Home(home)
     home.create()
@@ -35,7 +36,7 @@ def test_from_no_daemon_to_a_chat_and_back(fake, program, cli, home, model):
     while not (code := re.search(r"chat: (\d{8})", told)):
         told += (line := adding.stdout.readline())
         assert line, adding.stderr.read()
-    assert ("█" in told) == (fake.name == "wechat")
+    assert ("█" in told) == (fake.name in setup.QR_LOGINS)
     fake.say(code[1])
     assert adding.wait(60) == 0, adding.stderr.read()
     fake.say("在吗")

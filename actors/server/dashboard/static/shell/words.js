@@ -48,15 +48,13 @@ export function duration(ms) {
 }
 
 const CHANNELS = {
-  feishu: ["飞书", "Feishu"],
   host: ["接入的应用", "Connected app"],
   local: ["本机", "This computer"],
-  telegram: ["Telegram", "Telegram"],
   webhook: ["Webhook", "Webhook"],
-  wechat: ["微信", "WeChat"],
 };
 
-export const channelName = (channel) => word(CHANNELS, channel);
+export const channelName = (channel) =>
+  Object.hasOwn(home.platforms, channel) ? home.platforms[channel] : word(CHANNELS, channel);
 
 const ROLES = {
   owner: ["你", "You"],

@@ -17,7 +17,7 @@ export function Channels() {
               ${channels.map(channel)}
             </ul>`
           : html`<${Empty}>
-              ${t("也可以在微信、飞书或 Telegram 上聊。", "You can also talk on WeChat, Feishu or Telegram. ")}
+              ${t("也可以在手机的聊天软件里聊。", "You can also talk in a chat app. ")}
               <${ToSettings} step="phone">${t("去连上手机", "Connect your phone")}<//>
             <//>`}
     <//>
