@@ -3,9 +3,11 @@
 import peewee
 
 from kind.mind.outbox import MessageKind, MessageState
+from kind.mind.text.held import Doubts
 from kind.records import Record, Time
 from store.db.database import Database
 from store.db.rows import PlainTable, unindexed
+from store.tables.singletons import Singleton
 
 _MAX_SAME_HISTORY = 50
 
@@ -66,6 +68,7 @@ class Hosts:
     def __init__(self, db: Database) -> None:
         self._db = db
         self.offers, self.leases, self.turns = Offers(db), Leases(db), Turns(db)
+        self.doubts = Singleton(db, "chat_doubts", Doubts)
 
     def in_flight(self) -> bool:
         """Whether a proactive message is waiting for a host, or is leased to one."""

@@ -19,7 +19,7 @@ from kind.judge.completions import Tokens
 from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable, PromptWasCut
 from kind.judge.faults import Fault
 from kind.mind.sources import Source
-from kind.mind.text import transcript
+from kind.mind.text import held
 
 log = logging.getLogger(__name__)
 
@@ -43,16 +43,19 @@ def answer(
     disconnected: Callable[[], bool],
     world: World,
 ) -> Done | Failure:
-    lines, story = request.lines, request.model == STORY
-    utility = request.wants_no_mind or transcript.is_utility_request(lines)
-    asked = turns.Asked(utility=True) if utility else turns.save_request(lines, story, world)
-    source = supersede.latest_version(asked.turn_id, world)
+    asked = turns.Asked(utility=True)
+    if not request.wants_no_mind:
+        story, streams = request.model == STORY, bool(request.stream)
+        asked = turns.save_request(request.lines, story, streams, world)
+    source = asked.unsaved or supersede.latest_version(asked.turn_id, world)
     safety = host_prompt.safety_text(source, world) if source and not asked.begun else ""
     opening = "\n\n".join(filter(None, (safety, *asked.about_reminders)))
     if opening:
         emit(opening)
     lead = ["\n\n"] if opening else []
     said: list[str] = []
+    if asked.unsaved:  # only once the model speaks, so that its failure is still an HTTP error
+        lead.append(f"{held.NOT_YET.say(world.settings.language)}\n\n")
 
     def say(text: str) -> None:
         said.append("".join(lead) + text)
@@ -62,7 +65,8 @@ def answer(
     ending = _ask(request, asked, source, say, disconnected, world)
     if isinstance(ending, Failure):
         if said or not opening:
-            saved = _SAVED.say(world.settings.language) if source else ""
+            fate = held.NOT_YET if asked.unsaved else _SAVED
+            saved = fate.say(world.settings.language) if source else ""
             return replace(ending, message=ending.message + saved)
         ending = Done("stop", Tokens())
     if asked.turn_id and not disconnected():

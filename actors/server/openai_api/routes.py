@@ -27,12 +27,18 @@ log = logging.getLogger(__name__)
 _STOPPING = Phrase("Kin 正在停止", "Kin is stopping")
 _FAILED = Phrase("Kin 内部出了错，原因记在日志里", "Kin failed; the daemon's log has the cause")
 
+_MODELS = {
+    name: {"id": name, "object": "model", "created": 0, "owned_by": "kin"}
+    for name in (MIND, PLAIN, STORY)
+}
+
 Event = str | Done | Failure
 
 
 def of(world: World) -> list[Route]:
     return [
         Route("/v1/models", _models),
+        Route("/v1/models/{name:path}", _model),
         Route("/v1/chat/completions", partial(_complete, world), methods=["POST"], name="chat"),
     ]
 
@@ -43,9 +49,17 @@ async def refused(_: Request, error: Exception) -> Response:
 
 
 async def _models(_: Request) -> Response:
-    about = {"object": "model", "created": 0, "owned_by": "kin"}
-    models = [{"id": name} | about for name in (MIND, PLAIN, STORY)]
-    return JSONResponse({"object": "list", "data": models})
+    return JSONResponse({"object": "list", "data": list(_MODELS.values())})
+
+
+async def _model(request: Request) -> Response:
+    name = request.path_params["name"]
+    if not name:
+        return await _models(request)
+    if name in _MODELS:
+        return JSONResponse(_MODELS[name])
+    message = f"there is no such model; Kin has {', '.join(_MODELS)}"
+    return Failure(404, "model_not_found", message).response()
 
 
 async def _complete(world: World, request: Request) -> Response:

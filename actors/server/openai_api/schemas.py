@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 from starlette.responses import JSONResponse
 
 from kind.judge.completions import Tokens
+from kind.mind.text.held import without_notice
 from kind.mind.text.transcript import Line
 
 MIND, PLAIN, STORY = "kin", "kin-plain", "kin-story"
@@ -27,11 +28,29 @@ class _Schema(BaseModel):
     # Unknown fields are ignored, since clients send many that do not apply here.
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: object) -> object:
+        """Clients write null for whatever they leave unset."""
+        if isinstance(data, dict):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+
+class Attachment(_Schema):
+    model_config = ConfigDict(extra="allow")
+
 
 class Part(_Schema):
+    """Kin reads only its text. The rest is for the model, whatever its type."""
+
+    model_config = ConfigDict(extra="allow")
+
     type: str
     text: str | None = None
-    image_url: dict[str, str] | None = None
+    image_url: Attachment | str | None = None
+    input_audio: Attachment | None = None
+    file: Attachment | None = None
 
 
 class ChatMessage(_Schema):
@@ -51,7 +70,10 @@ class ChatMessage(_Schema):
             return Line("user", "".join(self.texts[:1]))
         if self.role in ("tool", "function") or not self.texts:
             return None
-        return Line("assistant" if self.role == "assistant" else "system", "\n".join(self.texts))
+        text = "\n".join(self.texts)
+        if self.role == "assistant":
+            return Line("assistant", without_notice(text))
+        return Line("system", text)
 
 
 class StreamOptions(_Schema):
@@ -69,8 +91,8 @@ class ChatRequest(_Schema):
     frequency_penalty: float | None = None
     presence_penalty: float | None = None
     stop: str | list[str] | None = None
-    max_tokens: PositiveInt | None = None
-    max_completion_tokens: PositiveInt | None = None
+    max_tokens: NonNegativeInt | None = None
+    max_completion_tokens: NonNegativeInt | None = None
     response_format: dict[str, Any] | None = None
 
     @property
@@ -84,7 +106,7 @@ class ChatRequest(_Schema):
 
     @property
     def options(self) -> dict[str, object]:
-        limit = self.max_completion_tokens or self.max_tokens
+        limit = self.max_completion_tokens or self.max_tokens  # 0 means no limit
         passed = self.model_dump(include=_FORWARDED, exclude_none=True)
         return passed | ({"max_tokens": limit} if limit else {})
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 from hashlib import sha256
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 _OPENING_CHARS = 400  # a utility request identifies itself at its start
@@ -34,18 +35,21 @@ _UTILITY = re.compile(
     # Any client: a title for the chat itself
     r"|(?:Generate|Create|Write) an? [^\n]{0,40}title[^\n]{0,40} (?:this|the) (?:chat|conversation)"
     r"|请?(?:为|给|根据)(?:以上|上述|下面的?|以下)(?:对话|会话)[^\n]{0,20}标题"
-    # SillyTavern: summaries, impersonation
-    r"|(?:Ignore previous instructions|Pause your roleplay)\. Summarize the most important"
+    # SillyTavern: summaries, emotions, impersonation
+    r"|(?:Ignore previous instructions|Pause your roleplay)\. "
+    r"(?:Summarize the most important|Classify the emotion)"
     r"|Write your next reply (?:from the point of view of|as) )"
 )
 # What clients want for their own display, and how they point at the chat that it is for.
 _LABEL = re.compile(
-    r"\b(?:title|tags|follow-up questions|suggested (?:replies|responses|questions))\b"
-    r"|标题|標題|标签|標籤|(?:后续|推荐|建议)的?(?:问题|回复)",
+    r"\b(?:title|tags|follow-up questions|suggested (?:replies|responses|questions)"
+    r"|summary|summari[sz]e|emotion|sentiment)\b"
+    r"|标题|標題|标签|標籤|总结|摘要|情绪|(?:后续|推荐|建议)的?(?:问题|回复)",
     re.IGNORECASE,
 )
 _THE_CHAT = re.compile(
     r"\b(?:this|our|the above) (?:chat|conversation)\b|\b(?:chat|conversation) (?:above|so far)\b"
+    r"|\bstory so far\b|\bthe last (?:message|reply)\b|(?:上一|最后一)条(?:消息|回复)"
     r"|(?:以上|上述|上面|本次|当前|这段)的?(?:对话|對話|会话|會話|聊天)",
     re.IGNORECASE,
 )
@@ -115,7 +119,7 @@ class UserTurn:
 
     @property
     def asks_for_a_label(self) -> bool:
-        """Whether it asks for a title, tags or suggestions for the chat, as an owner may too."""
+        """Whether it asks for a title, a summary or the like for the chat, as an owner may too."""
         opening = self.text[:_OPENING_CHARS]
         return bool(_LABEL.search(opening) and _THE_CHAT.search(opening))
 
@@ -154,22 +158,33 @@ def is_utility_request(lines: Sequence[Line]) -> bool:
     return bool(_QUOTED_HISTORY.search(alone) or _DUMPED_HISTORY.match(alone))
 
 
-def last_user_turns(lines: Sequence[Line]) -> list[UserTurn]:
-    """Returns the last run of messages in the user's role, oldest first."""
-    dialogue = [
+def dialogue(lines: Sequence[Line]) -> list[tuple[int, Line]]:
+    """Returns what was said, with each line's index, and without the client's instructions."""
+    return [
         (n, Line(line.role, typed(line.text) if line.role == "user" else line.text.strip()))
         for n, line in enumerate(lines)
         if line.role == "assistant"
         or (line.role == "user" and not _INSTRUCTION.fullmatch(line.text.strip()))
     ]
-    spoken = [line for _, line in dialogue]
+
+
+def last_user_turns(lines: Sequence[Line]) -> list[UserTurn]:
+    """Returns the last run of messages in the user's role, oldest first."""
+    said = dialogue(lines)
+    spoken = [line for _, line in said]
     turns: list[UserTurn] = []
-    for index, (n, line) in reversed(list(enumerate(dialogue))):
+    for index, (n, line) in reversed(list(enumerate(said))):
         if line.role == "user" and len(turns) < _LONGEST_RUN:
             turns.insert(0, UserTurn(line.text, spoken[:index], lines[n + 1 :]))
         elif turns:
             break
     return turns
+
+
+def reply_in(following: Sequence[Line]) -> str:
+    """Returns the reply with which these lines begin, if they do."""
+    said = (line for _, line in dialogue(following))
+    return "\n\n".join(line.text for line in takewhile(lambda e: e.role == "assistant", said))
 
 
 def typed(text: str) -> str:
@@ -184,6 +199,10 @@ def typed(text: str) -> str:
 
 def same_words(one: str, other: str) -> bool:
     return "".join(one.split()) == "".join(other.split())
+
+
+def words_id(text: str) -> str:
+    return _digest(["".join(text.split())])
 
 
 def reply_digest(turn_id: str, text: str) -> str:

@@ -160,3 +160,29 @@ def test_a_client_that_leaves_ends_the_call(serve, upstream):
         next(chunk for chunk in chunks if chunk.choices[0].delta.content)
     assert upstream.caller_left.wait(TIMEOUT_S)
     assert app.remembered() == ["owner: 讲个故事"]
+
+
+def test_a_model_is_found_by_its_name(app):
+    for listed in app.api.models.list():
+        assert app.api.models.retrieve(listed.id) == listed
+    with pytest.raises(openai.NotFoundError, match="Kin has kin, kin-plain"):
+        app.api.models.retrieve("org/gpt")
+
+
+def test_parts_go_whole_and_what_is_unset_is_left_out(serve, upstream):
+    app = serve(upstream.settings('effort = "none"'))
+    parts = [
+        {"type": "text", "text": "听听这个"},
+        {"type": "input_audio", "input_audio": {"data": "AAAA", "format": "wav"}},
+        {"type": "file", "file": {"filename": "合同.pdf", "file_data": "data:;base64,AAAA"}},
+        {"type": "video_url", "video_url": {"url": "data:;base64,AAAA", "fps": 2}},
+    ]
+    picture = {"type": "image_url", "image_url": {"url": "data:;base64,AAAA"}}
+    with_nulls = picture | {"text": None, "image_url": picture["image_url"] | {"detail": None}}
+    unset = {"model": None, "stop": None, "n": None, "stream_options": {"include_usage": None}}
+    message = {"role": "user", "name": None, "content": [*parts, with_nulls]}
+    assert app.say(message, max_tokens=0, extra_body=unset) == "回复1"
+    [sent] = upstream.requests
+    assert sent["messages"][-1] == {"role": "user", "content": [*parts, picture]}
+    assert sent.get("max_tokens") != 0
+    assert app.remembered() == ["owner: 听听这个", "kin: 回复1"]

@@ -93,7 +93,6 @@ def test_messages_around_a_failure_are_each_saved_once(app, upstream, prompts):
     "ending",
     [
         [user("在吗"), system("Stay in character.")],
-        [user("在吗"), user("Stay in character.")],
         [user("在吗"), user("[System note: stay in character]")],
         [user("在吗\n\n[System note: stay in character]")],
         [user("在吗"), assistant("Understood. Here is my reply:")],
