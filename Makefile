@@ -5,11 +5,12 @@ READY := .venv/.ready
 # Set-up reads nothing from stdin, which belongs to a piped `make run`.
 INSTALL := </dev/null $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 BENCH := .venv/bench
+TAVERN := .sillytavern
 # Twice CI's two cores, since many tests wait for another process.
 WORKERS ?= 4
 PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
-.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval
+.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval sillytavern
 
 run: $(RUNNABLE)
 	@$(BIN)/kin chat
@@ -56,6 +57,14 @@ bench: $(READY) $(BENCH)/.ready
 # Made-up lives, against the model that the environment names.
 eval: $(READY)
 	@$(BIN)/python -m tests.eval $(LIVES) $(ARGS)
+
+# Real SillyTavern, in Chromium. Its cases are not named test_*.py, so `make test` leaves them out.
+sillytavern: $(READY) $(TAVERN)/.ready
+	KIN_TEST_NO_SKIPS=1 $(BIN)/pytest -q --timeout 600 tests/sillytavern/cases.py $(ARGS)
+
+$(TAVERN)/.ready:
+	npm install --prefix $(TAVERN) --no-package-lock --ignore-scripts --no-audit --no-fund sillytavern@1.19.0
+	@touch $@
 
 # mem0 and the model server get a venv of their own.
 $(BENCH)/.ready: tests/bench/requirements.txt
