@@ -13,9 +13,10 @@ from zoneinfo import ZoneInfo
 from config.language import Language
 from kind import importers
 from kind.client import Busy, Client
-from kind.importers import bond, summary
+from kind.importers import bond, sillytavern, summary
 from kind.importers.items import Raw
 from kind.importers.messages import messages
+from kind.importers.relayed import mark_relayed
 from kind.importers.streams import TextFile
 from kind.importers.survey import Choices, Survey, survey
 from kind.importers.upload import upload
@@ -76,7 +77,11 @@ class FileImport:
         reader, found = self._survey()
         faults = summary.SkipReporter(warn, self._language)
         records = self._watch(reader.read(self._file), found.records)
-        tally = upload(messages(records, self._choices, found, zone), kin, faults.report)
+        items = messages(records, self._choices, found, zone)
+        if reader is sillytavern:
+            log = messages(reader.read(self._file), self._choices, found, zone)
+            items = mark_relayed(log, items, kin)
+        tally = upload(items, kin, faults.report)
         faults.summarise()
         _await_index(kin)
         estimate = kin.call("consolidation.estimate") if tally.added >= _LARGE else None

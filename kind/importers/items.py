@@ -33,6 +33,7 @@ class Spoken(NamedTuple):
     chat: str | None = None
     identity: Identity = Identity.KEY
     cleaned: bool = False  # markup was taken out of its text, which Kin 0.1.0 stored raw
+    model: str | None = None  # the one that wrote it, where an app's log says
 
 
 class Given(NamedTuple):
@@ -68,10 +69,15 @@ class Found(NamedTuple):
     message: NewMessage
     zoneless: bool
     cleaned: bool = False
+    model: str | None = None
+
+
+class Relayed(NamedTuple):
+    """A message that went through the chat endpoint, so that Kin has it or has forgotten it."""
 
 
 Raw = Spoken | Given | Skipped | LeftOut
-Item = Found | Skipped | LeftOut
+Item = Found | Relayed | Skipped | LeftOut
 
 
 def opening(records: Iterable[Raw]) -> tuple[tuple[str, ...], str]:

@@ -73,7 +73,7 @@ def _build(each: Spoken | Given, survey: Survey, zone: ZoneInfo, repeats: Counte
         "channel": each.channel,
         "thread": f"{each.channel}:{_digest(*each.thread).hex()}",
     }
-    return Found(each.place, _validated(fields), zoneless, each.cleaned)
+    return Found(each.place, _validated(fields), zoneless, each.cleaned, each.model)
 
 
 def _validated(fields: dict[str, object]) -> NewMessage:

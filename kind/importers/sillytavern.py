@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kind.importers.items import Identity, LeftOut, Raw, Skipped, Spoken, flag, name_of
+from kind.importers.items import Identity, LeftOut, Raw, Skipped, Spoken, as_dict, flag, name_of
 from kind.importers.streams import TextFile
 
 NAME = "SillyTavern"
@@ -60,4 +60,5 @@ def _message(place: str, fields: dict[str, Any], character: str | None, began: o
         role="owner" if by_owner else "kin",
         speaker=name_of(fields.get("name")),
         identity=Identity.CLOCK,
+        model=name_of(as_dict(fields.get("extra")).get("model")),
     )

@@ -32,6 +32,11 @@ _ADDED = Phrase(
     "新增 {added:,} 条，已有 {duplicates:,} 条，跳过 {skipped:,} 条。",
     "Added {added:,}, already there {duplicates:,}, skipped {skipped:,}.",
 )
+_RELAYED = Phrase(
+    "已有的消息里，{relayed:,} 条是当初通过 Kin 聊的；其中你让它忘掉的不会回来。",
+    "Of those already there, {relayed:,} went through Kin at the time. "
+    "Any that it forgot stay forgotten.",
+)
 _LEFT_OUT = Phrase("按规则不导入：{what}。", "Left out by design: {what}.")
 _ZONELESS = Phrase(
     "有 {count:,} 条的时间没写时区，按 {zone} 处理。",
@@ -81,6 +86,8 @@ def of_survey(format_name: str, found: Survey, language: Language) -> Iterator[s
 
 def of_tally(tally: Tally, found: Survey, zone: ZoneInfo, language: Language) -> Iterator[str]:
     yield _ADDED.say(language, **vars(tally))
+    if tally.relayed:
+        yield _RELAYED.say(language, relayed=tally.relayed)
     if tally.left_out:
         causes = Counter({left_out_name(each, language): n for each, n in tally.left_out.items()})
         yield _LEFT_OUT.say(language, what=listed(causes, language))

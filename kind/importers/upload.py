@@ -8,7 +8,7 @@ from typing import Any
 
 from config.language import Phrase
 from kind.client import Client, KinError
-from kind.importers.items import Found, Item, LeftOut, Skipped
+from kind.importers.items import Found, Item, LeftOut, Relayed, Skipped
 from kind.importers.wording import place_name
 from kind.protocol.memory import MAX_BATCH
 from kind.protocol.method import MAX_LINE_BYTES
@@ -25,6 +25,7 @@ _CLASH = Phrase(
 class Tally:
     added: int = 0
     duplicates: int = 0
+    relayed: int = 0  # those of the duplicates that went through the chat endpoint
     skipped: int = 0
     zoneless: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
@@ -43,6 +44,9 @@ def upload(items: Iterable[Item], kin: Client, report: Callable[[Skipped], None]
                 skip(each)
             elif isinstance(each, LeftOut):
                 tally.left_out[each.cause] += 1
+            elif isinstance(each, Relayed):
+                tally.duplicates += 1
+                tally.relayed += 1
             else:
                 tally.zoneless += each.zoneless
                 yield each

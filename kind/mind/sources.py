@@ -15,6 +15,7 @@ from kind.records import MAX_TEXT_BYTES, Basis, Record, Time
 NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no one
 REACTION = "reaction:"  # begins the `message_id` of an emoji that the owner put on a message
 FORGOTTEN = "forgotten"  # the `replaced_by` of a source that is about to be erased
+ENDPOINT = "endpoint"  # the channel of the chat endpoint, which also begins its `message_id`s
 STORY = "kin-story"  # the thread of role-play
 _ONE_REPLY = timedelta(minutes=5)
 

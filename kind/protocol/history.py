@@ -1,13 +1,15 @@
 """Methods that import an uploaded file as `kin import` would, one file at a time."""
 
+from hashlib import sha256
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from kind.protocol.knowledge import Estimate
+from kind.protocol.memory import MAX_BATCH
 from kind.protocol.method import Method, Nothing, Request
 from kind.protocol.persona import UPLOAD
-from kind.records import Name, Record
+from kind.records import Name, Record, Time
 
 MAX_OPTIONS = 1000
 
@@ -66,4 +68,45 @@ OPEN = Method("history.open", OpenRequest, Progress, "Begins to read the file, a
 CONTINUE = Method("history.continue", ContinueRequest, Progress, "Goes on, with these answers.")
 CLOSE = Method(
     "history.close", Nothing, Progress, "Stops, and deletes the upload. What was saved stays."
+)
+
+
+def words_digest(text: str) -> str:
+    return sha256("".join(text.split()).encode()).hexdigest()[:24]
+
+
+class RelayedRequest(Request):
+    after_seq: Annotated[int, Field(ge=0, lt=2**63)] = 0
+
+
+class RelayedMessage(Record):
+    seq: int
+    source_id: str
+    by_owner: bool
+    story: bool
+    at: Time
+    words: str = Field(description="24 hex digits of the SHA-256 of its text, less white space.")
+
+
+class RelayedPage(Record):
+    messages: list[RelayedMessage] = Field(description="Up to 1,000, and none after the last.")
+
+
+class ForgottenRequest(Request):
+    source_ids: Annotated[list[Name], Field(max_length=MAX_BATCH)]
+
+
+class ForgottenIds(Record):
+    source_ids: list[str]
+    any: bool = Field(description="Whether this home has ever forgotten a message.")
+
+
+RELAYED = Method(
+    "history.relayed",
+    RelayedRequest,
+    RelayedPage,
+    "Lists what the chat endpoint stored, in order of arrival, so that an import can skip it.",
+)
+FORGOTTEN = Method(
+    "history.forgotten", ForgottenRequest, ForgottenIds, "Says which of these ids were forgotten."
 )

@@ -29,6 +29,9 @@ class NewMessage(Request):
         "thread is always `historical`.",
     )
     historical: bool = Field(False, description="Searchable and citable, but never appraised.")
+    story: bool = Field(
+        False, description="A past turn of role-play. It is kept as fiction, and is `historical`."
+    )
 
 
 class OneMessage(Carrying, NewMessage):

@@ -159,6 +159,13 @@ class Sources(Rows[Source]):
             limit,
         )
 
+    def page_of_channel(self, channel: str, after_seq: int, limit: int) -> list[Source]:
+        def build(channel: object, seq: object, limit: object) -> object:
+            query = self._where(self.c.seq > seq, self.c.channel == channel)
+            return query.order_by(self.c.seq).limit(limit)
+
+        return self._select(build, channel, after_seq, limit)
+
     def make_historical(self) -> None:
         self.keep_last_heard()
         self.db.run(lambda: self.table.update(historical=True).where(self.c.role.in_(SPOKEN)))

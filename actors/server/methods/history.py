@@ -1,8 +1,11 @@
 """Serves the methods that import an uploaded file."""
 
+from actors.runtime.world import World
 from actors.server.control import Control
-from actors.server.methods.registry import controls
+from actors.server.methods.registry import controls, reads
+from kind.mind.sources import ENDPOINT, Role
 from kind.protocol import history as p
+from kind.protocol.memory import MAX_BATCH
 from kind.protocol.method import Nothing
 
 
@@ -24,3 +27,26 @@ def go_on(request: p.ContinueRequest, daemon: Control) -> p.Progress:
 @controls(p.CLOSE)
 def close(_: Nothing, daemon: Control) -> p.Progress:
     return daemon.history.close()
+
+
+@reads(p.RELAYED)
+def relayed(request: p.RelayedRequest, world: World) -> p.RelayedPage:
+    messages = [
+        p.RelayedMessage(
+            seq=each.seq,
+            source_id=each.id,
+            by_owner=each.role in (Role.OWNER, Role.OWNER_IN_STORY),
+            story=each.is_fiction,
+            at=each.at,
+            words=p.words_digest(each.text),
+        )
+        for each in world.store.sources.page_of_channel(ENDPOINT, request.after_seq, MAX_BATCH)
+    ]
+    return p.RelayedPage(messages=messages)
+
+
+@reads(p.FORGOTTEN)
+def forgotten(request: p.ForgottenRequest, world: World) -> p.ForgottenIds:
+    tombstones = world.store.tombstones
+    found = sorted(tombstones.among(request.source_ids))
+    return p.ForgottenIds(source_ids=found, any=bool(tombstones.all()))

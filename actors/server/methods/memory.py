@@ -8,7 +8,7 @@ from actors.runtime.world import World
 from actors.server.methods.registry import WRITE_TIMEOUT_S, writes
 from actors.services.intake import media, receive, supersede
 from kind.errors import Conflict, Invalid, NotFound
-from kind.mind.sources import NOTES, Role, Source, new_source, source_id
+from kind.mind.sources import NOTES, Role, Source, as_fiction, new_source, source_id
 from kind.protocol import memory as p
 from kind.protocol.media import Carrying
 
@@ -17,15 +17,16 @@ _PER_TRANSACTION = 100
 
 
 def as_source(message: p.NewMessage, now: datetime) -> Source:
-    return new_source(
+    source = new_source(
         message.id,
         Role(message.role),
         message.text,
         now,
         at=message.at or now,
-        historical=message.historical or message.thread is not None,
+        historical=message.historical or message.story or message.thread is not None,
         **message.non_null("speaker", "channel", "thread"),
     )
+    return as_fiction(source) if message.story else source
 
 
 def receive_carrying(

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.kind.importers.samples import NEWER, as_bytes, chat, post
+from tests.kind.importers.samples import NEWER, as_bytes, chat, conversation, ids, post, turn
 
 ENGLISH = 'language = "en"\n'
 
@@ -35,6 +35,7 @@ def test_an_import_is_history_and_safe_to_repeat(cli, daemon, file):
     assert kin.score("worry") == 10
     again = json.loads(cli("import", file, "--json").out)
     assert again == {"added": 0, "duplicates": 2, "skipped": 0, "zoneless": 1} | {
+        "relayed": 0,
         "left_out": {},
         "estimate": None,
     }
@@ -106,6 +107,14 @@ def test_a_message_edited_since_the_last_import_is_named(cli, daemon, file):
     status, out, err = cli("import", file, "--owner", "Lin")
     assert (status, out) == (1, "Added 0, already there 1, skipped 1.\n")
     assert err.startswith("past.jsonl, message 2: a message with other text has this id")
+
+
+def test_a_reply_that_was_stored_with_its_markup_is_no_clash(cli, daemon, file):
+    kin, raw = daemon(ENGLISH), "In May. \ue200cite\ue202turn0search2\ue201"
+    export = [conversation("Trip", turn("assistant", raw))]
+    kin.call("message.add", id=ids(export)[0], role="kin", text=raw, historical=True)
+    file.write_bytes(as_bytes(export))
+    assert cli("import", file) == (0, "Added 0, already there 1, skipped 0.\n", "")
 
 
 def test_a_flood_of_one_fault_is_summed_up(cli, daemon, file):
