@@ -37,6 +37,8 @@ def _messages(place: str, conversation: dict[str, Any]) -> Iterator[Raw]:
         when = message.get("created_at") or when
         if uuid in discarded:
             yield LeftOut("discarded branches")
+        elif not message.keys() & {"text", "content"}:
+            yield Skipped(where, "it has no `text` or `content`", zh="缺少 `text` 或 `content`")
         elif role := _ROLES.get(str(message.get("sender")).strip().lower()):
             key = (chat, uuid or number)
             yield Spoken(where, "claude", key, _text(message), when, (chat,), role, chat=title)

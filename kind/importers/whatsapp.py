@@ -25,8 +25,8 @@ _STAMP = re.compile(
 )
 # With a bracket every line has a name, so its colon needs no space after it.
 _NAMED = {
-    True: re.compile(r"([^:\n]{1,100}): ?"),
-    False: re.compile(r"([^\n]{1,100}?):(?: |$)", re.MULTILINE),
+    True: re.compile(r"([^:\n]{1,100}):"),
+    False: re.compile(r"([^\n]{1,100}?):(?:\s|$)"),
 }
 _FIRST_YEAR = 9  # WhatsApp began in 2009
 

@@ -107,6 +107,7 @@ def test_claude_gives_the_last_branch_without_its_thinking():
     assert causes(export) == ["discarded branches"]
     assert read(zipped({"users.json": [], "conversations.json": export})) == read(export)
     assert read(export[0]) == read(export)
+    assert causes([claude_chat("Bread", {})]) == ["it has no `text` or `content`"]
 
 
 @pytest.mark.parametrize(

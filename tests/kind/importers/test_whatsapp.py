@@ -33,6 +33,11 @@ def test_each_locale_gives_the_same_message(stamp, meant):
     ]
 
 
+def test_spaces_that_do_not_break_part_the_name_from_the_text():
+    said = shown("31/01/2024,\xa021:05\xa0-\xa0Lin\xa0:\xa0pain\n", "Lin")
+    assert said == [("owner", "Lin", "pain", EVENING)]
+
+
 def test_an_unknown_part_of_the_day_is_named_and_not_guessed():
     assert "24-hour" in causes("31/01/2024, 9:05 μ.μ. - Lin: bread\n", "Lin")[0]
 
