@@ -7,6 +7,7 @@ A file is read twice: `survey` settles who the owner is and how dates are writte
 import re
 from collections.abc import Iterator
 from typing import Protocol
+from zipfile import is_zipfile
 
 from kind.errors import Invalid
 from kind.importers import (
@@ -65,15 +66,18 @@ class _Zipped:
             for name, member in archive.files():
                 if archives.is_conversations(name) or self._inner.recognises(member.head()):
                     for each in self._inner.read(member):
-                        placed = not isinstance(each, LeftOut)
-                        yield each._replace(place=f"{name}, {each.place}") if placed else each
+                        if isinstance(each, LeftOut):
+                            yield each
+                        else:
+                            yield each._replace(place=f"{name}, {each.place}")
 
 
 def format_of(file: TextFile) -> Format:
     head = file.head()
     if not head:
         raise Invalid("the file is empty", zh="文件是空的，请重新导出")
-    if archives.recognises(head):
+    # A CHARX may have a picture in front of its ZIP.
+    if archives.recognises(head) or (_BINARY.search(head) and is_zipfile(file.binary)):
         return _Zipped(_format_within(file))
     is_card = head.startswith("{") and _CARD.search(head) and not sillytavern.recognises(head)
     if is_card or head.startswith("\ufffdPNG"):

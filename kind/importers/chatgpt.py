@@ -106,7 +106,8 @@ def _without_markup(text: str) -> str:
 
 def _shown(widget: re.Match[str]) -> str:
     """Returns the name of an entity or a link. Citations and other widgets show no words."""
-    kind, name, *_ = *widget[2].split("\ue202"), ""
+    kind, _, arguments = widget[2].partition("\ue202")
+    name = arguments.partition("\ue202")[0]
     if kind.endswith("entity"):
         with suppress(ValueError, RecursionError):
             match json.loads(name):

@@ -159,6 +159,7 @@ CARDS = {
     "JSON": json.dumps(CARD),
     "V1": {"name": "Mira", "first_mes": "Hello"},
     "CHARX": zipped({"card.json": CARD}),
+    "CHARX behind a JPEG": b"\xff\xd8\xff\xe0\x00" + zipped({"card.json": CARD}),
     "PNG": b"\x89PNG\r\n",
 }
 
