@@ -16,7 +16,7 @@ from kind.client import Client
 from kind.importers.items import Found, Item, Relayed
 from kind.mind.sources import ENDPOINT, STORY, source_id
 from kind.mind.text import transcript
-from kind.protocol.history import RelayedMessage, RelayedPage, words_digest
+from kind.protocol.history import RelayedMessage, RelayedPage
 from kind.protocol.memory import MAX_BATCH
 
 _MODELS = ("kin", STORY)
@@ -117,8 +117,8 @@ def _exchanges(log: Iterable[Found]) -> list[_Exchange]:
         assert message.at  # every line of a log has a time
         line = _Line(
             found.place,
-            words_digest(text),
-            words_digest(f"{message.speaker}: {text}"),
+            transcript.words_id(text),
+            transcript.words_id(f"{message.speaker}: {text}"),
             message.at,
             message.speaker,
             found.model,

@@ -1,6 +1,5 @@
 """Methods that import an uploaded file as `kin import` would, one file at a time."""
 
-from hashlib import sha256
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -71,10 +70,6 @@ CLOSE = Method(
 )
 
 
-def words_digest(text: str) -> str:
-    return sha256("".join(text.split()).encode()).hexdigest()[:24]
-
-
 class RelayedRequest(Request):
     after_seq: Annotated[int, Field(ge=0, lt=2**63)] = 0
 
@@ -85,7 +80,7 @@ class RelayedMessage(Record):
     by_owner: bool
     story: bool
     at: Time
-    words: str = Field(description="24 hex digits of the SHA-256 of its text, less white space.")
+    words: str = Field(description="A digest of its text, less white space.")
 
 
 class RelayedPage(Record):

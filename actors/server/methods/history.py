@@ -4,6 +4,7 @@ from actors.runtime.world import World
 from actors.server.control import Control
 from actors.server.methods.registry import controls, reads
 from kind.mind.sources import ENDPOINT, Role
+from kind.mind.text.transcript import words_id
 from kind.protocol import history as p
 from kind.protocol.memory import MAX_BATCH
 from kind.protocol.method import Nothing
@@ -38,7 +39,7 @@ def relayed(request: p.RelayedRequest, world: World) -> p.RelayedPage:
             by_owner=each.role in (Role.OWNER, Role.OWNER_IN_STORY),
             story=each.is_fiction,
             at=each.at,
-            words=p.words_digest(each.text),
+            words=words_id(each.text),
         )
         for each in world.store.sources.page_of_channel(ENDPOINT, request.after_seq, MAX_BATCH)
     ]
