@@ -6,11 +6,13 @@ READY := .venv/.ready
 INSTALL := </dev/null $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 BENCH := .venv/bench
 TAVERN := .sillytavern
+SYNAPSE := .venv/synapse
+SYNAPSE_VERSION := 1.163.2
 # Twice CI's two cores, since many tests wait for another process.
 WORKERS ?= 4
 PYTEST := $(BIN)/pytest -q -n $(WORKERS) --dist worksteal
 
-.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval sillytavern
+.PHONY: run test pytest test-fast soak chaos lint format docs fixture bench eval sillytavern synapse
 
 run: $(RUNNABLE)
 	@$(BIN)/kin chat
@@ -64,6 +66,14 @@ sillytavern: $(READY) $(TAVERN)/.ready
 
 $(TAVERN)/.ready:
 	npm install --prefix $(TAVERN) --no-package-lock --ignore-scripts --no-audit --no-fund sillytavern@1.19.0
+	@touch $@
+
+# The Matrix server that tests/scenarios/test_matrix.py runs. Without it those tests skip.
+synapse: $(SYNAPSE)/.ready-$(SYNAPSE_VERSION)
+
+$(SYNAPSE)/.ready-$(SYNAPSE_VERSION):
+	$(PYTHON) -m venv $(SYNAPSE)
+	$(SYNAPSE)/bin/pip install --quiet matrix-synapse==$(SYNAPSE_VERSION)
 	@touch $@
 
 # mem0 and the model server get a venv of their own.

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from config.mistakes import Mistake
 from config.values import Section, Span, Url
 
-PlatformName = Literal["feishu", "wechat", "telegram"]
+PlatformName = Literal["feishu", "wechat", "telegram", "matrix"]
 ChannelName = Literal["local", "host", "webhook", PlatformName]
 PLATFORMS: tuple[PlatformName, ...] = get_args(PlatformName)
 
@@ -37,6 +37,10 @@ CHANNELS: dict[ChannelName, ChannelTraits] = {
     ),
     "wechat": ChannelTraits(max_chars=4000, files="upload"),
     "telegram": ChannelTraits(max_chars=4096, files="upload", voice=True),
+    # An event holds 64 KiB. Matrix sets no time for dropping repeats, and Synapse's is a day.
+    "matrix": ChannelTraits(
+        max_chars=10_000, files="upload", voice=True, dedupes_for=timedelta(minutes=25)
+    ),
 }
 
 
@@ -55,6 +59,10 @@ class Platform(Section):
 
 class Feishu(Platform):
     base_url: Url = "https://open.feishu.cn"
+
+
+class Matrix(Platform):
+    base_url: Url = "https://matrix-client.matrix.org"
 
 
 class Telegram(Platform):
@@ -83,6 +91,7 @@ class Channels(Section):
     feishu: Feishu | None = None
     wechat: WeChat | None = None
     telegram: Telegram | None = None
+    matrix: Matrix | None = None
 
     def is_set_up(self, name: ChannelName) -> bool:
         return not CHANNELS[name].needs_setup or getattr(self, name) is not None

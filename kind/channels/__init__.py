@@ -7,11 +7,17 @@ from config.language import Language
 from kind.channels import credentials, failures
 from kind.channels.bot import Bot, ChannelError
 from kind.channels.feishu import Feishu
+from kind.channels.matrix import Matrix
 from kind.channels.telegram import Telegram
 from kind.channels.wechat import WeChat
 from kind.home import Home
 
-BOTS: dict[PlatformName, type[Bot]] = {"feishu": Feishu, "wechat": WeChat, "telegram": Telegram}
+BOTS: dict[PlatformName, type[Bot]] = {
+    "feishu": Feishu,
+    "wechat": WeChat,
+    "telegram": Telegram,
+    "matrix": Matrix,
+}
 
 
 def platform_labels(language: Language) -> dict[str, str]:

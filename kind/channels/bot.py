@@ -117,17 +117,37 @@ class Credential:
     secret: bool = True
 
 
+class Question(NamedTuple):
+    label: Phrase
+    secret: bool = True
+
+
+class Audience(NamedTuple):
+    """Whom Kin wants to hear now, for a platform on which a bot must let people in."""
+
+    owner: str | None = None
+    is_pairing: bool = False  # a code stands, so anyone may be the owner
+
+
 class Bot(ABC):
     # `kin channel add` and the dashboard's form are both made from these four.
     LABEL: ClassVar[Phrase]
     CREDENTIALS: ClassVar[Mapping[str, Credential]]  # by the name of its variable or file
     SETUP_GUIDE: ClassVar[Phrase]  # how the owner gets them; `{url}` is the platform's address
     ONCE_CONNECTED: ClassVar[Phrase | None] = None  # a step that needs the bot to be listening
+    LOGIN: ClassVar[Mapping[str, Question]] = {}  # asked in place of the credentials, for `log_in`
+    ADDRESS: ClassVar[str | None] = None  # the credential that is the server's address, if any
     REFUSALS: ClassVar[tuple[Refusal, ...]] = ()  # by which a stored note is put into Chinese
     account: str  # identifies the bot; not secret
 
     def __init__(self, settings: Platform, *credentials: str) -> None:
         self._url, self._deadline_s = settings.base_url, settings.deadline_seconds
+        self.audience: Callable[[], Audience] = Audience  # its listener replaces this
+
+    @staticmethod
+    def log_in(settings: Platform, answers: Mapping[str, str]) -> dict[str, str]:
+        """Trades the answers to `LOGIN`, which are never saved, for the credentials."""
+        return dict(answers)
 
     @staticmethod  # noqa: B027
     def check_installed() -> None:

@@ -7,10 +7,12 @@ import tomlkit
 
 from config import files
 from config.channels import Channels, Platform, PlatformName
+from config.language import Phrase
 from config.models import secret
 from config.settings import Settings
 from kind import settings_file
 from kind.channels import BOTS, credentials
+from kind.channels.bot import Question
 from kind.channels.wechat_login import QrLogin
 from kind.errors import Invalid
 from kind.home import Home
@@ -24,6 +26,7 @@ _COPIED_WITH_IT = "\ufeff\u200b\"'“”"
 class Accepted(NamedTuple):
     credentials: Mapping[str, str]  # those that are to be saved
     link: str | None  # opens the bot's chat
+    base_url: str  # of the server that accepted them
 
 
 def settings_for(name: PlatformName, channels: Channels, base_url: str | None = None) -> Platform:
@@ -38,24 +41,48 @@ def from_environment(name: PlatformName, environ: Mapping[str, str]) -> dict[str
     return {key: value.get_secret_value() for key, value in found.items() if value}
 
 
+def questions(name: PlatformName, environ: Mapping[str, str]) -> dict[str, Question]:
+    """Returns what the owner must type."""
+    bot, given = BOTS[name], from_environment(name, environ)
+    if bot.LOGIN:  # all or nothing, or a typed address would be sent a token from the environment
+        return {} if given else dict(bot.LOGIN)
+    return {
+        key: Question(Phrase(each.label, each.label), each.secret)
+        for key, each in bot.CREDENTIALS.items()
+        if key not in given
+    }
+
+
 def verified(
     name: PlatformName, settings: Platform, typed: Mapping[str, str], environ: Mapping[str, str]
 ) -> Accepted:
     """Checks the credentials' form, and then has the platform accept them."""
-    kept_elsewhere = from_environment(name, environ)
+    bot, kept_elsewhere = BOTS[name], from_environment(name, environ)
+    if bot.LOGIN:
+        typed = {} if kept_elsewhere else _log_in(name, settings, typed)
     given = {key: value.strip().strip(_COPIED_WITH_IT) for key, value in typed.items()}
     values = {
         key: credentials.checked(key, kept_elsewhere.get(key) or given.get(key), wanted.pattern)
-        for key, wanted in BOTS[name].CREDENTIALS.items()
+        for key, wanted in bot.CREDENTIALS.items()
     }
-    link = BOTS[name](settings, *values.values()).verify()
-    return Accepted({key: values[key] for key in values.keys() - kept_elsewhere.keys()}, link)
+    if bot.ADDRESS:
+        settings = settings.model_copy(update={"base_url": values[bot.ADDRESS].rstrip("/")})
+    link = bot(settings, *values.values()).verify()
+    to_save = {key: value for key, value in values.items() if key not in kept_elsewhere}
+    return Accepted(to_save, link, settings.base_url)
 
 
-def save(name: PlatformName, settings: Platform, accepted: Accepted, home: Home) -> None:
+def _log_in(name: PlatformName, settings: Platform, typed: Mapping[str, str]) -> dict[str, str]:
+    for key, (label, _) in BOTS[name].LOGIN.items():
+        if not typed.get(key):
+            raise Invalid(f"{label.en}: nothing was given", zh=f"{label.zh}：没有输入")
+    return BOTS[name].log_in(settings, typed)
+
+
+def save(name: PlatformName, accepted: Accepted, home: Home) -> None:
     for key, value in accepted.credentials.items():
         credentials.save(key, value, home)
-    settings_file.update(f"channels.{name}", {"base_url": settings.base_url}, home)
+    settings_file.update(f"channels.{name}", {"base_url": accepted.base_url}, home)
 
 
 def prefer(name: PlatformName, home: Home) -> list[str]:

@@ -23,11 +23,13 @@ _NUMBER = Phrase("手机上显示的数字", "The number that your phone shows")
 _BOT = Phrase("你的机器人：{link}", "Your bot: {link}")
 
 
-def add(name: PlatformName, settings: Platform, home: Home, language: Language) -> None:
+def add(
+    name: PlatformName, settings: Platform, home: Home, language: Language, *, has_address: bool
+) -> None:
     BOTS[name].check_installed()
     given = setup.from_environment(name, os.environ)
     say(*(_FROM_ENVIRONMENT.say(language, name=key) for key in given))
-    if missing := [key for key in BOTS[name].CREDENTIALS if key not in given]:
+    if missing := setup.questions(name, os.environ):
         say(BOTS[name].SETUP_GUIDE.say(language, url=settings.base_url))
     if missing and name in setup.QR_LOGINS:
         login = setup.QR_LOGINS[name](settings.base_url)
@@ -36,10 +38,17 @@ def add(name: PlatformName, settings: Platform, home: Home, language: Language) 
             login.credentials,
             settings.model_copy(update={"base_url": login.base_url}),
         )
+    elif BOTS[name].LOGIN:
+        typed = {
+            key: settings.base_url
+            if has_address and key == BOTS[name].ADDRESS
+            else _ask(each.label.say(language), secret=each.secret)
+            for key, each in missing.items()
+        }
     else:
         typed = {key: _ask(key) for key in missing}
     accepted = setup.verified(name, settings, typed, os.environ)
-    setup.save(name, settings, accepted, home)
+    setup.save(name, accepted, home)
     if accepted.link:
         say(_BOT.say(language, link=accepted.link))
 
@@ -52,9 +61,9 @@ def _await_scan(login: QrLogin, language: Language) -> None:
         login.advance(_ask(_NUMBER.say(language)) if login.state == "needs_number" else None)
 
 
-def _ask(label: str) -> str:
+def _ask(label: str, *, secret: bool = True) -> str:
     try:
-        return (getpass(f"{label}: ") if sys.stdin.isatty() else input(f"{label}: ")).strip()
+        return (getpass if secret and sys.stdin.isatty() else input)(f"{label}: ").strip()
     except EOFError:
         raise Invalid(f"{label}: nothing was given", zh=f"{label}：没有输入") from None
 

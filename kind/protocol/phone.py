@@ -1,4 +1,4 @@
-"""Methods that set a chat platform up. None reads a credential back, or takes an address."""
+"""Methods that set a chat platform up. None reads a credential back, or redirects a saved one."""
 
 from typing import Annotated
 

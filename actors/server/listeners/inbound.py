@@ -13,6 +13,7 @@ from config.language import Phrase
 from kind.channels.bot import (
     PARSE_ERRORS,
     Attachment,
+    Audience,
     Batch,
     ChannelError,
     Incoming,
@@ -50,6 +51,10 @@ class InboundHandler:
         paired = self._world.store.pairings.of(self._platform)
         same = paired.account == account
         return paired if same else ChannelPairing(id=self._platform, account=account)
+
+    def audience(self, account: str) -> Audience:
+        code = self.invitation
+        return Audience(self.link(account).owner, bool(code and code.stands(self._world.now())))
 
     def save_batch(self, batch: Batch, account: str) -> None:
         """Saves a batch's messages, read receipts and cursor in one commit."""

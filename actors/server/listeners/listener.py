@@ -43,6 +43,7 @@ class Listener(threading.Thread):
     def _listen(self) -> None:
         world = self._world
         bot = open_bot(self.platform, world.settings.channels, world.home, world.environ)
+        bot.audience = lambda: self.inbound.audience(bot.account)
         cursor = self.inbound.link(bot.account).cursor
         batches = bot.listen(cursor, self.stopped.is_set, lambda: world.settings.language)
         with closing(batches):

@@ -74,7 +74,7 @@ def _add(
     settings = setup.settings_for(name, world.settings.channels, base_url)
     accepted = setup.verified(name, settings, typed, world.environ)
     with editing(daemon):
-        setup.save(name, settings, accepted, world.home)
+        setup.save(name, accepted, world.home)
     _invite(name, daemon)
     return accepted.link
 
@@ -102,11 +102,9 @@ def _offer(name: PlatformName, daemon: Control) -> p.Offer:
     language, tables = world.settings.language, world.settings.channels
     listener = daemon.listeners.get(name)
     invitation = listener and listener.inbound.invitation
-    given = setup.from_environment(name, world.environ)
     fields = [
-        p.CredentialField(key=key, label=each.label, secret=each.secret)
-        for key, each in bot.CREDENTIALS.items()
-        if key not in given
+        p.CredentialField(key=key, label=each.label.say(language), secret=each.secret)
+        for key, each in setup.questions(name, world.environ).items()
     ]
     missing = _failure(bot.check_installed)
     return p.Offer(

@@ -98,7 +98,7 @@ def _add(options: Namespace) -> None:
             "--base-url takes an address that starts with https://",
             zh="--base-url 需要一个以 https:// 开头的地址",
         ) from None
-    channel_setup.add(name, platform, home, settings.language)
+    channel_setup.add(name, platform, home, settings.language, has_address=bool(options.base_url))
     _pair(options)
 
 

@@ -10,6 +10,7 @@ from kind.channels import BOTS, open_bot
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.outbox import MessageKind
 from tests.support.fakes.feishu import FakeFeishu
+from tests.support.fakes.matrix import FakeMatrix
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.webhook import FakeWebhook
 from tests.support.fakes.wechat import FakeWeChat
@@ -20,6 +21,7 @@ FAKES = {
     "feishu": FakeFeishu,
     "wechat": FakeWeChat,
     "telegram": FakeTelegram,
+    "matrix": FakeMatrix,
     "webhook": FakeWebhook,
 }
 

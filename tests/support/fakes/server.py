@@ -52,7 +52,7 @@ class Held:
 def _body(raw, headers):
     """JSON, bytes, or a multipart form in which each file is its name and bytes."""
     kind = headers.get("content-type", "")
-    if kind == "application/octet-stream":
+    if kind and not kind.startswith(("application/json", "multipart/")):
         return raw
     if not kind.startswith("multipart/"):
         return json.loads(raw or "null")
@@ -101,7 +101,7 @@ class Server:
                     while not fake._closed.wait(0.02):
                         self.wfile.write(b"\n")
 
-            do_GET = do_POST = do_DELETE = serve
+            do_GET = do_POST = do_PUT = do_DELETE = serve
 
             def log_message(self, *_):
                 pass

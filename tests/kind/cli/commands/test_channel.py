@@ -96,7 +96,7 @@ def test_settings_in_any_style_gain_and_lose_a_channel_and_nothing_else(home, te
     home.settings.write_bytes(text.encode())
     before = files.load_settings(home.settings)
     settings = setup.settings_for("telegram", before.channels, "http://127.0.0.1")
-    setup.save("telegram", settings, setup.Accepted({}, None), home)
+    setup.save("telegram", setup.Accepted({}, None, settings.base_url), home)
     setup.prefer("telegram", home)
     added = files.load_settings(home.settings)
     assert added.contact.channel == ("telegram",)
