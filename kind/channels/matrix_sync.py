@@ -16,7 +16,7 @@ from kind.mind.contact.receipts import SendOutcome
 log = getLogger(__name__)
 
 _POLL_MS = 30_000
-_PAGE = 50  # events of up to 64 KiB each, which fit in one answer
+_PAGE = 20  # events of up to 64 KiB each, so that several rooms fit in one answer
 _UNREADABLE = (ENCRYPTION, "m.room.encrypted")
 _NOTHING = {"not_types": ["*"]}
 
@@ -89,13 +89,14 @@ class Sync:
         if not events:
             return []
         peer, cause = Peer(events[-1]["sender"], room), events[-1]["event_id"]
-        is_private = False
+        others: set[str] = set()
         with _unless_refused():
-            is_private = self._rooms.is_private(peer)
+            others = self._rooms.others(room)
+        is_private = others == {peer.user}
         is_unreadable = any(event["type"] in _UNREADABLE for event in events)
         is_astray = peer.user == owner.user and peer != owner and not audience.is_pairing
         with _optional("a notice was not sent"):
-            if peer == owner and not is_private:
+            if peer == owner and others - {owner.user}:
                 self._rooms.explain_others(room, cause, language)
             elif is_private and (is_unreadable or is_astray):
                 paired = None if audience.is_pairing else owner

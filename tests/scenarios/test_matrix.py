@@ -2,7 +2,7 @@
 
 import json
 import signal
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
@@ -29,6 +29,7 @@ class Scene:
     bot: Person
     owner: Person
     stranger: Person
+    store: Store
     room: str = ""
 
     def log_in(self, password=PASSWORD, url=None):
@@ -39,11 +40,7 @@ class Scene:
         return next(p for p in self.kin.call("phone.list")["platforms"] if p["name"] == "matrix")
 
     def heard(self):
-        store = Store(self.kin.home.database)
-        try:
-            return [each for each in store.sources.page(0, 1000) if each.channel == "matrix"]
-        finally:
-            store.db.disconnect()
+        return [each for each in self.store.sources.page(0, 1000) if each.channel == "matrix"]
 
     def stored(self, text):
         return eventually(lambda: [each for each in self.heard() if each.text == text])[-1]
@@ -71,9 +68,12 @@ class Scene:
 
 @pytest.mark.timeout(300)
 def test_a_life_on_matrix(daemon, model, tmp_path):
-    with closing(Synapse(tmp_path)) as synapse:
+    with closing(Synapse(tmp_path)) as synapse, ExitStack() as opened:
+        kin = daemon(model.settings)
+        store = Store(kin.home.database)
+        opened.callback(store.db.disconnect)
         people = map(synapse.register, ("kin", "owner", "stranger"))
-        scene = Scene(synapse, daemon(model.settings), model, *people)
+        scene = Scene(synapse, kin, model, *people, store)
         pairing_begins_in_an_encrypted_room(scene)
         talk_with_typing_a_quote_an_edit_and_a_reaction(scene)
         media_both_ways(scene, tmp_path)
@@ -84,7 +84,7 @@ def test_a_life_on_matrix(daemon, model, tmp_path):
         the_login_expires(scene)
         a_kill_between_a_send_and_its_receipt(scene)
         the_paired_room_becomes_encrypted(scene)
-        assert "Traceback" not in scene.kin.home.log.read_text()
+        assert "Traceback" not in kin.home.log.read_text()
 
 
 def pairing_begins_in_an_encrypted_room(scene):
@@ -185,7 +185,7 @@ def nothing_is_said_before_a_guest(scene):
 
 
 def a_long_absence_loses_nothing(scene):
-    now, said = scene.kin.now(), [f"第 {number} 条" for number in range(110)]
+    now, said = scene.kin.now(), [f"第 {number} 条" for number in range(45)]
     scene.kin.stop(signal.SIGKILL)
     for text in said:  # a timeline, and more than a page of gap before it
         scene.owner.say(scene.room, text)

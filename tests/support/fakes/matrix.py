@@ -6,11 +6,6 @@ from tests.support.fakes.platform import POLL_S, FakePlatform
 from tests.support.fakes.server import Response
 
 BOT, TOKEN = "@kin:fake", "matrix-secret"
-MEMBERS = {
-    "!owner": ["@owner:fake"],
-    "!stranger": ["@stranger:fake"],
-    "!group": ["@owner:fake", "@stranger:fake"],
-}
 
 
 def refusal(status, code, **more):
@@ -24,7 +19,12 @@ class FakeMatrix(FakePlatform):
     blocked = refusal(403, "M_FORBIDDEN")
 
     def __init__(self):
-        self.transactions, self.uploads = {}, []
+        self.transactions, self.uploads, self.well_known = {}, [], None
+        self.members = {
+            "!owner": ["@owner:fake"],
+            "!stranger": ["@stranger:fake"],
+            "!group": ["@owner:fake", "@stranger:fake"],
+        }
         super().__init__()
         self.credentials = (
             ("MATRIX_HOMESERVER", self.url),
@@ -53,7 +53,7 @@ class FakeMatrix(FakePlatform):
             assert "authorization" not in request.headers
             return self.file(path[2])
         if path[1] == ".well-known":
-            return Response(404)
+            return Response(200 if self.well_known else 404, self.well_known)
         if path[-1] == "login":
             return Response(body={"user_id": BOT, "access_token": TOKEN})
         if self.revoked or request.headers["authorization"] != f"Bearer {TOKEN}":
@@ -65,7 +65,7 @@ class FakeMatrix(FakePlatform):
                 return self.sync(int(query.get("since", 0)), int(query["timeout"]) / 1000)
             case ["rooms", room, "members"]:
                 joined = {"content": {"membership": "join"}}
-                chunk = [joined | {"state_key": user} for user in (BOT, *MEMBERS[room])]
+                chunk = [joined | {"state_key": user} for user in (BOT, *self.members[room])]
                 return Response(body={"chunk": chunk})
             case ["rooms", "!owner", "typing", _]:
                 return self.sign(request.body["typing"], Response(body={}))

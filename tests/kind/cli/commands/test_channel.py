@@ -56,6 +56,20 @@ def test_from_no_daemon_to_a_chat_and_back(fake, program, cli, home, model):
     assert list(home.credentials.iterdir()) == []
 
 
+@pytest.mark.parametrize("fake", ["matrix"], indirect=True)
+@pytest.mark.parametrize("by_flag", [True, False])
+def test_a_login_keeps_the_token_and_not_the_password(fake, cli, home, monkeypatch, by_flag):
+    monkeypatch.setattr("kind.cli.commands.channel._pair", lambda _: None)
+    flag, address = (["--base-url", fake.url], "") if by_flag else ([], f"{fake.url}\n")
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{address}kin\nhunter2\n"))
+    assert cli("channel", "add", "matrix", *flag).status == 0
+    home = Home(home)
+    kept = {path.name: path.read_text().strip() for path in home.credentials.iterdir()}
+    assert kept == dict(fake.credentials)
+    assert files.load_settings(home.settings).channels.matrix.base_url == fake.url
+    assert [each.body["password"] for each in fake.requests if each.body] == ["hunter2"]
+
+
 @pytest.mark.parametrize("fake", ["telegram"], indirect=True)
 @pytest.mark.parametrize(
     ("typed", "cause"),
