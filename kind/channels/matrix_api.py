@@ -76,7 +76,7 @@ class Api:
 
     def post(self, room: str, transaction_id: str, content: Json) -> str:
         """Sends a message, and returns its event's id. A repeat gets the first one's."""
-        body = content | {"m.mentions": {}}  # or "@room" in the text would be a call to everyone
+        body: Json = content | {"m.mentions": {}}  # or "@room" in the text would call everyone
         sent = self.call("PUT", "rooms", room, "send", "m.room.message", transaction_id, body=body)
         return bot.platform_id({"message_id": sent.get("event_id")})
 

@@ -52,7 +52,7 @@ class Sync:
         quiet = {"ephemeral": _NOTHING, "account_data": _NOTHING}
         room = quiet | {"timeline": timeline, "state": {"types": [ENCRYPTION]}}
         wanted = json.dumps({"presence": _NOTHING, "account_data": _NOTHING, "room": room})
-        position = {"since": since} if since else {}
+        position: Json = {"since": since} if since else {}
         return self._api.call("GET", "sync", filter=wanted, timeout=wait_ms, **position)
 
     def _note_invites(self, answer: Json) -> None:
