@@ -5,6 +5,7 @@ import ctypes
 import gc
 import logging
 import os
+import resource
 import signal
 import sys
 from contextlib import AbstractContextManager, ExitStack
@@ -34,6 +35,7 @@ from store.db import faults, requirements
 log = logging.getLogger("kin")
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+_OPEN_FILES = 1024
 _HELP = {
     "description": Phrase("在前台运行 Kin。", "Runs Kin in the foreground."),
     "home": Phrase("默认：KIN_HOME，或你的数据文件夹", "default: KIN_HOME, or your data folder"),
@@ -58,6 +60,7 @@ def main() -> None:
     # Each SQL statement releases the GIL, and by default would wait 5 ms behind a busy thread.
     sys.setswitchinterval(0.0005)
     _return_large_blocks()
+    _allow_open_files()
     try:
         with faults.translated():
             requirements.check()
@@ -90,6 +93,13 @@ def _return_large_blocks() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
             mallopt(threshold, 1024 * 1024)
+
+
+def _allow_open_files() -> None:
+    """macOS starts a program with 256, too few for a socket and a database to each client."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft < _OPEN_FILES <= hard:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, hard))
 
 
 def serve(home: Home, clock: Clock) -> bool:

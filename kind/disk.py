@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -10,6 +12,11 @@ def sync(*paths: Path) -> None:
         descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+            if sys.platform == "darwin":  # whose fsync leaves the bytes in the drive's cache
+                import fcntl
+
+                with suppress(OSError):  # a network folder has nothing more to offer
+                    fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
         finally:
             os.close(descriptor)
 

@@ -69,6 +69,7 @@ class Database:
         self._after_commit: list[Callable[[], None]] = []
         pragmas = {
             "synchronous": "full",
+            "fullfsync": "on",  # or on macOS a commit may not outlast a power cut
             "foreign_keys": "on",
             "secure_delete": "on",
             "wal_autocheckpoint": 4000,  # in pages; an import rewrites the same ones many times

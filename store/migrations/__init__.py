@@ -43,6 +43,7 @@ def migrate(path: Path, timeout_s: float) -> None:
     steps = scripts()
     with closing(sqlite3.connect(path, timeout=timeout_s, isolation_level=None)) as connection:
         version = version_of(connection, str(path))
+        connection.execute("PRAGMA fullfsync = ON")
         connection.execute("PRAGMA journal_mode = WAL")
         connection.executescript("BEGIN IMMEDIATE; COMMIT")  # learn of a lock now, not mid-chat
         if 0 < version < len(steps):

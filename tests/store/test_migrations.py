@@ -33,8 +33,8 @@ def test_the_files_are_private_and_writes_are_durable(path):
     assert mode(path) == 0o600
     path.chmod(0o644)
     db = Store(path).db
-    pragmas = ("journal_mode", "synchronous", "foreign_keys")
-    assert [db.execute(f"PRAGMA {each}").fetchone()[0] for each in pragmas] == ["wal", 2, 1]
+    pragmas = ("journal_mode", "synchronous", "fullfsync", "foreign_keys")
+    assert [db.execute(f"PRAGMA {each}").fetchone()[0] for each in pragmas] == ["wal", 2, 1, 1]
     assert {mode(each) for each in path.parent.iterdir()} == {0o600}
     db.disconnect()
 

@@ -104,7 +104,7 @@ def _home(home: Home) -> Iterator[Check]:
         yield Check("home", "fail" if mode & 0o022 else "note", advice)
     else:
         yield Check("home", "ok", verbatim(str(home.path)))
-    private = [("credentials", path) for path in sorted(home.credentials.glob("*"))]
+    private = [("credentials", path) for path in sorted(home.credentials.glob("[!.]*"))]
     for name, path in (("database", home.database), ("socket", home.socket), *private):
         if path.exists() and path.stat().st_mode & 0o077:
             yield Check(

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -12,7 +13,8 @@ from kind.executors.builtin.secrets import is_secret_name
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 _MAX_SCANNED = 5_000
-_SYSTEM = (Path("/proc"), Path("/sys"), Path("/dev"))
+# Under the last, macOS gives every file a second path.
+_SYSTEM = (Path("/proc"), Path("/sys"), Path("/dev"), Path("/System/Volumes"))
 
 
 class Roots:
@@ -29,11 +31,11 @@ class Roots:
         if "\0" in named or not Path(named).is_absolute():
             raise Invalid("give a whole path, starting from one of the roots")
         path = _real(Path(named))
-        below = [path.relative_to(root) for root in self.paths if path.is_relative_to(root)]
-        if not below:
+        roots = [root for root in self.paths if path.is_relative_to(root)]
+        if not roots:
             raise Invalid("it is outside the owner's roots")
         if (
-            all(any(part.startswith(".") for part in each.parts) for each in below)
+            all(_is_hidden(path, root) for root in roots)
             or any(map(_folded(path).is_relative_to, self._closed))
             or any(is_secret_name(each, self._exclude) for each in (Path(named), path))
             or str(path) != str(path).encode(errors="replace").decode()  # it could not be stored
@@ -61,6 +63,15 @@ class Roots:
                 if name.isprintable():
                     found.append((name, self.place(str(place / name)).stat()))
         return sorted(found, key=lambda entry: -entry[1].st_mtime)
+
+
+def _is_hidden(path: Path, root: Path) -> bool:
+    """What Linux keeps in dot folders, such as mail and browsers' data, macOS keeps in Library."""
+    if sys.platform == "darwin":
+        library = _folded(_real(Path.home() / "Library"))
+        if _folded(path).is_relative_to(library) and not _folded(root).is_relative_to(library):
+            return True
+    return any(part.startswith(".") for part in path.relative_to(root).parts)
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -109,3 +110,13 @@ def test_a_secret_is_known_by_its_content(text):
 )
 def test_talk_of_secrets_is_none(text):
     assert not holds_secret(text)
+
+
+def test_a_macs_library_is_hidden_unless_a_root_lies_in_it(root, monkeypatch):
+    (cloud := root / "Library/Mobile Documents").mkdir(parents=True)
+    (cloud / "notes.txt").write_text("shared")
+    assert names(root) == ["Library", "notes.txt"]
+    monkeypatch.setenv("HOME", str(root))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert names(root) == ["notes.txt"]
+    assert read(cloud, "notes.txt") == b"shared"
