@@ -3,9 +3,11 @@
 import logging
 import socket
 import threading
+from collections.abc import Mapping
 
 import uvicorn
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -21,14 +23,20 @@ from actors.server.dashboard.uploads import Uploads
 from actors.server.http.gauges import Gauges
 from actors.server.http.guard import Tickets, TokenGuard, owner_key, read_or_create
 from actors.server.openai_api import routes
+from config.settings import Web
+from config.values import Address
+from kind.errors import Invalid
 
 log = logging.getLogger(__name__)
+
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # browsers do not open a wildcard
 
 
 class WebServer:
     def __init__(self, world: World, supervisor: Supervisor, respond: dashboard.Respond) -> None:
         self.url: str | None = None
         self.error: str | None = None
+        self._listen = _listen_override(world.environ)
         self.tickets = Tickets()
         self.uploads = Uploads(world.home)
         self._world, self._supervisor, self._respond = world, supervisor, respond
@@ -40,7 +48,7 @@ class WebServer:
         token = read_or_create(self._world.home.token)
         key = owner_key(read_or_create(self._world.home.owner_token), token)
         web = self._world.settings.web
-        host, port = web.listen
+        host, port = self._listen or web.listen
         family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
         try:
             listener = socket.create_server((host, port), family=family)
@@ -50,8 +58,9 @@ class WebServer:
             return
         # asyncio sets this only on sockets that it creates. Without it, responses wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        self.url, self.error = f"http://{name}:{listener.getsockname()[1]}", None
-        hosts = [name, "localhost", "127.0.0.1", *web.hosts]
+        shown = _LOOPBACK_FOR.get(name, name)
+        self.url, self.error = f"http://{shown}:{listener.getsockname()[1]}", None
+        hosts = [name, shown, "localhost", "127.0.0.1", *web.hosts]
         public = [Route("/healthz", self._health), Route("/metrics", self._metrics)]
         guarded = [*routes.of(self._world), *dashboard.of(self._respond, self.uploads, self._world)]
         open_paths = {each.path for each in public}
@@ -85,3 +94,15 @@ class WebServer:
     def _metrics(self, _: Request) -> Response:
         page = generate_latest(self._world.metrics.registry)
         return Response(page, media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _listen_override(environ: Mapping[str, str]) -> Address | None:
+    """A container decides where Kin listens, whatever the kin.toml that it was brought says."""
+    given = environ.get("KIN_WEB_LISTEN")
+    try:
+        return Web.model_validate({"listen": given}).listen if given else None
+    except ValidationError:
+        raise Invalid(
+            f'KIN_WEB_LISTEN is {given!r}; write an address such as "0.0.0.0:9730"',
+            zh=f'KIN_WEB_LISTEN 现在是 {given!r}，请写成 "0.0.0.0:9730" 这样的地址',
+        ) from None

@@ -7,6 +7,7 @@ from config.language import Phrase
 from config.settings import Web
 from kind import settings_file
 from kind.cli.browser import open_dashboard
+from kind.cli.daemon_process import is_running
 from kind.cli.first_run import write_default_config
 from kind.cli.launch import ensure_running
 from kind.cli.parser import Parser
@@ -32,7 +33,8 @@ def run(options: Namespace) -> None:
     home = Home(options.home)
     if not home.settings.exists():
         list(write_default_config(home))  # its lines would ask for edits that the page makes
-        _find_port(home)
+        if not is_running(home):  # or it is Kin that has the port
+            _find_port(home)
     ensure_running(home)
     with Client(home.path) as kin:
         if options.json:
