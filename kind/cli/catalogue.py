@@ -270,8 +270,8 @@ COMMANDS = {
     "service": Command(
         _SETUP,
         Phrase(
-            "让 systemd 保持 Kin 一直运行（用户级服务）。",
-            "Have systemd keep Kin running, as a user unit.",
+            "让 systemd 或 launchd 保持 Kin 一直运行（用户级服务）。",
+            "Have systemd or launchd keep Kin running, as your own service.",
         ),
     ),
     "stop": Command(_DAILY, Phrase("停止 Kin。", "Stop the daemon.")),

@@ -3,13 +3,14 @@
 import os
 
 from config.models import Endpoint, ModelRole, Models
-from kind.cli import unit
+from kind.cli import service_manager
 from kind.home import Home
 
 
 def endpoint_of(models: Models, role: ModelRole, home: Home) -> Endpoint | None:
-    # These are the files that the unit hands to the service.
-    handed = {"CREDENTIALS_DIRECTORY": str(home.credentials)} if unit.serves(home) else {}
+    # These are the files that a service is handed.
+    served = service_manager.current().serves(home)
+    handed = {"CREDENTIALS_DIRECTORY": str(home.credentials)} if served else {}
     return models.endpoint(role, handed | dict(os.environ), home.credentials)
 
 

@@ -3,7 +3,6 @@
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -12,15 +11,14 @@ from pathlib import Path
 
 import filelock
 
-from kind.cli import unit
+from kind.cli import daemon_process, service_manager, unit
+from kind.cli.daemon_process import POLL_S, START_TIMEOUT_S, is_running, last_words, log_since
 from kind.cli.terminal import say
 from kind.client import Client, NotRunning
 from kind.errors import KinError
 from kind.home import Home
 
-_TIMEOUT_S = 120  # a migration begins with a backup
 _STOP_TIMEOUT_S = 20
-_POLL_S = 0.05
 
 
 def ensure_running(home: Home, output: Callable[[str], None] = say) -> None:
@@ -38,21 +36,13 @@ def ensure_running(home: Home, output: Callable[[str], None] = say) -> None:
             zh=f"这个主目录要由 systemd 启动：`systemctl start kin@{real.name}`",
         )
     try:
-        if unit.serves(home):
-            unit.start()
+        if (manager := service_manager.current()).serves(home):
+            manager.start(home)
         else:
             launch(home, os.environ)
     except KinError:
         if not is_running(home):  # another command may have started one first
             raise
-
-
-def is_running(home: Home) -> bool:
-    try:
-        Client(home.path).close()
-    except NotRunning:
-        return False
-    return True
 
 
 def stop(home: Home) -> None:
@@ -80,10 +70,9 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
     ):
         address, logged_before = str(Path(folder, "notify")), log.tell()
         notify.bind(address)
-        notify.settimeout(_POLL_S)
+        notify.settimeout(POLL_S)
         daemon = subprocess.Popen(
-            # -P: a `config` or `store` in the current folder is not ours.
-            [sys.executable, "-P", "-m", "actors.main", "--home", home.path, *arguments],
+            [*daemon_process.command(home), *arguments],
             env={**environ, "NOTIFY_SOCKET": address},
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -92,7 +81,7 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
         )
         try:
             if not _ready(daemon, notify):
-                cause = _last_log_line(home.log, logged_before)
+                cause = last_words(log_since(home, logged_before))
                 raise KinError(
                     f"the daemon did not start: {cause} (log: {home.log})",
                     zh=f"Kin 没能启动：{cause}（日志：{home.log}）",
@@ -105,16 +94,9 @@ def launch(home: Home, environ: Mapping[str, str], *arguments: str) -> subproces
 
 
 def _ready(daemon: subprocess.Popen[bytes], notify: socket.socket) -> bool:
-    deadline = time.monotonic() + _TIMEOUT_S
+    deadline = time.monotonic() + START_TIMEOUT_S
     while daemon.poll() is None and time.monotonic() < deadline:
         with suppress(TimeoutError):
             if notify.recv(100) == b"READY=1":
                 return True
     return False
-
-
-def _last_log_line(path: Path, start: int) -> str:
-    with path.open("rb") as log:
-        log.seek(start)
-        lines = log.read().decode(errors="replace").splitlines()
-    return lines[-1].removeprefix("kin-daemon: ") if lines else "it gave no cause"

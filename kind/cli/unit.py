@@ -5,16 +5,34 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from config.language import Language, Phrase
+from kind.cli import daemon_process
 from kind.errors import Invalid, KinError
 from kind.home import Home
 
+MANAGER = "systemd"
 NAME = "kin.service"
 JOURNAL = "journalctl --user -u kin"
 INSTANCES = Path("/var/lib/private/kin")  # where systemd really keeps the homes of kin@.service
+
+_RUNNING = Phrase(
+    "Kin 现在由 systemd 运行，你登录时会自动启动。查看日志：`{journal}`。",
+    "Kin now runs under systemd, and starts when you log in. Its log: `{journal}`.",
+)
+_LINGER = Phrase(
+    "想让它开机就启动、注销后也不停，请运行一次 `loginctl enable-linger`。",
+    "To have it start at boot and outlast your logout, run `loginctl enable-linger` once.",
+)
+_NO_PROXY = Phrase(
+    "服务看不到这个终端里的 {names}。如果 Kin 需要代理，"
+    "请运行 `systemctl --user edit kin`，在 [Service] 下面用 Environment= 加上。",
+    "The service does not see this shell's {names}. If Kin needs a proxy, "
+    "add it as Environment= under [Service] with `systemctl --user edit kin`.",
+)
 
 
 def path() -> Path:
@@ -23,7 +41,6 @@ def path() -> Path:
 
 
 def serves(home: Home) -> bool:
-    """Whether the installed unit, if there is one, runs this home's daemon."""
     return (
         os.access(path(), os.R_OK)
         and os.fsencode(f" {_home_option(home)}\n") in path().read_bytes()
@@ -36,15 +53,12 @@ def text(home: Home, key_names: Sequence[str]) -> str:
             f"systemd runs no program with a quote or a backslash in its path: {sys.executable}",
             zh=f"systemd 不能运行路径里带引号或反斜杠的程序：{sys.executable}",
         )
-    # The shell's PATH goes along, since that is where Codex, Kimi and their Node were found.
-    folders = dict.fromkeys(each for each in os.get_exec_path() if Path(each).is_absolute())
-    search = os.pathsep.join(folders)
-    for each in (sys.executable, str(home.path.resolve()), search):
-        if re.search("[\x00-\x1f\x7f\ud800-\udfff]", each):
-            raise Invalid(
-                f"a unit cannot hold a control character, or bytes not in UTF-8: {each!a}",
-                zh=f"服务文件里不能有控制字符或不是 UTF-8 的字节：{each!a}",
-            )
+    search = daemon_process.search_path()
+    if odd := daemon_process.unwritable(sys.executable, str(home.path.resolve()), search):
+        raise Invalid(
+            f"a unit cannot hold a control character, or bytes not in UTF-8: {odd!a}",
+            zh=f"服务文件里不能有控制字符或不是 UTF-8 的字节：{odd!a}",
+        )
     keys = _escape_percent(str(home.credentials.resolve()))
     filled = {
         "Environment": [_quoted(f"PATH={search}")],
@@ -61,7 +75,6 @@ def text(home: Home, key_names: Sequence[str]) -> str:
 
 
 def why_no_manager() -> KinError | None:
-    """Returns why the user's systemd cannot be reached, or None if it can."""
     if not shutil.which("systemctl"):
         return KinError("systemctl is not installed", zh="没有安装 systemctl")
     try:
@@ -71,8 +84,13 @@ def why_no_manager() -> KinError | None:
     return None
 
 
-def start() -> None:
-    """Starts the unit, and waits until the daemon is ready."""
+def register() -> None:
+    systemctl("daemon-reload")
+    systemctl("enable", NAME)
+    systemctl("stop", NAME)
+
+
+def start(home: Home) -> None:
     try:
         systemctl("reset-failed", NAME, check=False)  # or ten bad starts would bar a good one
         systemctl("start", NAME)
@@ -83,6 +101,19 @@ def start() -> None:
             zh=f"这个主目录由 systemd 管理，但它没能启动 Kin（{error}）。"
             f"请看 `kin doctor` 和 `{JOURNAL}`，或者不用 systemd：`kin service uninstall`",
         ) from None
+
+
+def remove() -> None:
+    systemctl("disable", "--now", NAME)
+    path().unlink()
+    systemctl("daemon-reload")
+
+
+def advice(home: Home, proxies: Sequence[str], language: Language) -> Iterator[str]:
+    yield _RUNNING.say(language, journal=JOURNAL)
+    yield _LINGER.say(language)
+    if proxies:
+        yield _NO_PROXY.say(language, names=", ".join(proxies))
 
 
 def systemctl(*arguments: str, check: bool = True) -> None:

@@ -7,7 +7,8 @@ from contextlib import closing
 
 from config.language import Phrase
 from kind.cli.conversation import Conversation
-from kind.cli.launch import ensure_running, is_running
+from kind.cli.daemon_process import is_running
+from kind.cli.launch import ensure_running
 from kind.cli.parser import Parser
 from kind.cli.terminal import say
 from kind.home import Home

@@ -1,15 +1,14 @@
 """`kin restore`: restores a backup, through the daemon or, if it is stopped, `actors.main`."""
 
 import subprocess
-import sys
 import time
 from argparse import Namespace
 from pathlib import Path
 
 from config.language import Phrase
 from kind.cli.archive import staged
+from kind.cli.daemon_process import FATAL, command, is_running
 from kind.cli.language import home_language
-from kind.cli.launch import is_running
 from kind.cli.parser import Parser
 from kind.cli.terminal import report
 from kind.client import Client, KinError, NotRunning
@@ -69,10 +68,10 @@ def _replaced(home: Home) -> set[Path]:
 
 
 def _restore_stopped(file: Path, home: Home) -> None:
-    program = [sys.executable, "-P", "-m", "actors.main", "--home", str(home.path)]
+    program = command(home)
     ran = subprocess.run([*program, "--restore", file], capture_output=True, text=True)
     if ran.returncode:
-        cause = ran.stderr.strip().rpartition("\n")[2].removeprefix("kin-daemon: ")
+        cause = ran.stderr.strip().rpartition("\n")[2].removeprefix(FATAL)
         raise KinError(cause or "the restore was interrupted", zh=cause or "恢复被打断了")
 
 

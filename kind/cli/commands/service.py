@@ -1,17 +1,17 @@
-"""`kin service`: has systemd keep the daemon running."""
+"""`kin service`: has systemd or launchd keep the daemon running."""
 
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
 
 from config.language import Language, Phrase
 from config.models import DEEPSEEK_KEY, DEEPSEEK_URL, saved_key, secret
 from kind.channels import credentials
-from kind.cli import launch, unit
+from kind.cli import daemon_process, launch, service_manager
 from kind.cli.first_run import settings_of, write_default_config
 from kind.cli.language import home_language
 from kind.cli.parser import Parser
+from kind.cli.service_manager import ServiceManager
 from kind.cli.terminal import confirm, say
 from kind.errors import KinError
 from kind.home import Home
@@ -20,12 +20,13 @@ _PROXIES = ("ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY")
 
 _WROTE = Phrase("已写入 {unit}。", "Wrote {unit}.")
 _TOOK_OVER = Phrase(
-    "已停下原先在 systemd 之外运行的 Kin。", "Stopped the daemon that was running outside systemd."
+    "已停下原先在 {manager} 之外运行的 Kin。",
+    "Stopped the daemon that was running outside {manager}.",
 )
-_NO_UNIT = Phrase("还没有安装服务。", "No unit is installed.")
+_NO_UNIT = Phrase("还没有安装服务。", "No service is installed.")
 _STOPPED = Phrase("Kin 已停止", "Kin has stopped")
 _NOT_STOPPED = Phrase(
-    "systemd 没有回应，所以没有停下任何东西", "systemd did not answer, so it stopped nothing"
+    "{manager} 没有回应，所以没有停下任何东西", "{manager} did not answer, so it stopped nothing"
 )
 _REMOVED = Phrase(
     "已移除 {unit}。{stopped}。{home} 里的一切都还在，包括保存的密钥。",
@@ -46,20 +47,6 @@ _NO_KEY = Phrase(
     "The service has no {name}, so it cannot use what that key is for. To give it one, set "
     "the variable and run `kin service install --keep-keys`.",
 )
-_RUNNING = Phrase(
-    "Kin 现在由 systemd 运行，你登录时会自动启动。查看日志：`{journal}`。",
-    "Kin now runs under systemd, and starts when you log in. Its log: `{journal}`.",
-)
-_LINGER = Phrase(
-    "想让它开机就启动、注销后也不停，请运行一次 `loginctl enable-linger`。",
-    "To have it start at boot and outlast your logout, run `loginctl enable-linger` once.",
-)
-_NO_PROXY = Phrase(
-    "服务看不到这个终端里的 {names}。如果 Kin 需要代理，"
-    "请运行 `systemctl --user edit kin`，在 [Service] 下面用 Environment= 加上。",
-    "The service does not see this shell's {names}. If Kin needs a proxy, "
-    "add it as Environment= under [Service] with `systemctl --user edit kin`.",
-)
 
 
 def configure(parser: Parser) -> None:
@@ -68,7 +55,7 @@ def configure(parser: Parser) -> None:
         choices=("install", "uninstall", "print"),
         help=Phrase(
             "安装并启动用户级服务、停止并移除它，或者只显示它的内容",
-            "set up and start the user unit, stop and remove it, or only show its text",
+            "set up and start the user's service, stop and remove it, or only show its text",
         ),
     )
     parser.add_argument(
@@ -89,68 +76,67 @@ def configure(parser: Parser) -> None:
 
 def run(options: Namespace) -> None:
     home, language = Home(options.home), home_language(options.home)
+    manager = service_manager.current()
     if options.action == "print":
-        say(unit.text(home, _key_names(home)).rstrip())
+        say(manager.text(home, _key_names(home)).rstrip())
     elif options.action == "install":
-        _install(home, options.keep_keys, language)
+        _install(manager, home, options.keep_keys, language)
     else:
-        _uninstall(home, language)
+        _uninstall(manager, home, language)
 
 
-def _install(home: Home, keep_keys: bool, language: Language) -> None:
-    if cause := unit.why_no_manager():
+def _install(manager: ServiceManager, home: Home, keep_keys: bool, language: Language) -> None:
+    if cause := manager.why_no_manager():
         raise KinError(
-            f"no systemd answers for this user, so nothing was changed ({cause}). Where there is "
-            "one, log in as this user directly, without su or sudo. Elsewhere `kin chat` leaves "
-            "Kin running until the next restart, and any supervisor, such as launchd or Docker, "
-            "can run `kin-daemon --home DIR`",
-            zh=f"这个用户没有可用的 systemd，所以什么都没改（{cause.say('zh')}）。"
-            "如果机器上有 systemd，"
-            "请直接以这个用户登录，不要用 su 或 sudo。如果没有，"
-            "`kin chat` 会让 Kin 一直运行到下次重启；也可以让 launchd、"
-            "Docker 之类的工具运行 `kin-daemon --home 目录`",
+            f"no {manager.MANAGER} answers for this user, so nothing was changed ({cause}). Where "
+            "there is one, log in as this user directly, without su or sudo, and on a Mac at its "
+            "screen. Elsewhere `kin chat` leaves Kin running until the next restart, and any "
+            "supervisor can run `kin-daemon --home DIR`. In a container, Docker already does",
+            zh=f"这个用户没有可用的 {manager.MANAGER}，所以什么都没改（{cause.say('zh')}）。"
+            "如果机器上有它，请直接以这个用户登录，不要用 su 或 sudo；Mac 要先登录桌面。"
+            "如果没有，`kin chat` 会让 Kin 一直运行到下次重启；"
+            "也可以让别的守护工具运行 `kin-daemon --home 目录`。在容器里，Docker 已经在做这件事",
         )
-    _refuse_another_unit(home)
+    _refuse_another_home(manager, home)
     names = _key_names(home)
-    text = unit.text(home, names)
+    file, text = manager.path(), manager.text(home, names)
     if not home.settings.exists():
         say(*write_default_config(home))
     for name in names:
         say(_offer_to_save_key(name, home, keep_keys, language))
-    unit.path().parent.mkdir(parents=True, exist_ok=True)
-    unit.path().write_text(text, encoding="utf-8")
-    say(_WROTE.say(language, unit=unit.path()))
-    unit.systemctl("daemon-reload")
-    unit.systemctl("enable", unit.NAME)
-    unit.systemctl("stop", unit.NAME)  # an earlier install may be running
-    if launch.is_running(home):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
+    file.chmod(0o644)  # whatever the umask, since launchd refuses a file that others may write
+    say(_WROTE.say(language, unit=file))
+    manager.register()
+    if daemon_process.is_running(home):
         launch.stop(home)
-        say(_TOOK_OVER.say(language))
-    unit.start()
-    say(*_advice(language))
+        say(_TOOK_OVER.say(language, manager=manager.MANAGER))
+    manager.start(home)
+    proxies = sorted(name for name in os.environ if name.upper() in _PROXIES)
+    say(*manager.advice(home, proxies, language))
 
 
-def _uninstall(home: Home, language: Language) -> None:
-    _refuse_another_unit(home)
-    if not unit.path().exists():
+def _uninstall(manager: ServiceManager, home: Home, language: Language) -> None:
+    _refuse_another_home(manager, home)
+    if not (file := manager.path()).exists():
         say(_NO_UNIT.say(language))
         return
-    managed = not unit.why_no_manager()
-    if managed:
-        unit.systemctl("disable", "--now", unit.NAME)
-    unit.path().unlink()
-    if managed:
-        unit.systemctl("daemon-reload")
-    stopped = (_STOPPED if managed else _NOT_STOPPED).say(language)
-    say(_REMOVED.say(language, unit=unit.path(), stopped=stopped, home=home.path))
+    if manager.why_no_manager():
+        file.unlink()
+        stopped = _NOT_STOPPED.say(language, manager=manager.MANAGER)
+    else:
+        manager.remove()
+        stopped = _STOPPED.say(language)
+    say(_REMOVED.say(language, unit=file, stopped=stopped, home=home.path))
 
 
-def _refuse_another_unit(home: Home) -> None:
-    if unit.path().exists() and not unit.serves(home):
+def _refuse_another_home(manager: ServiceManager, home: Home) -> None:
+    if (file := manager.path()).exists() and not manager.serves(home):
         raise KinError(
-            f"{unit.path()} was not installed for {home.path}, and is left as it is. Run "
+            f"{file} was not installed for {home.path}, and is left as it is. Run "
             "`kin service uninstall` with the --home that it names, or remove it yourself",
-            zh=f"{unit.path()} 不是为 {home.path} 安装的，所以没有动它。"
+            zh=f"{file} 不是为 {home.path} 安装的，所以没有动它。"
             "请用它里面写的 --home 运行 `kin service uninstall`，或者自己删掉它",
         )
 
@@ -184,10 +170,3 @@ def _offer_to_save_key(name: str, home: Home, agreed: bool, language: Language) 
     if saved:
         return _KEY_READ.say(language, name=name, file=file)
     return (_NO_MODEL_KEY if name == DEEPSEEK_KEY else _NO_KEY).say(language, name=name)
-
-
-def _advice(language: Language) -> Iterator[str]:
-    yield _RUNNING.say(language, journal=unit.JOURNAL)
-    yield _LINGER.say(language)
-    if proxies := sorted(name for name in os.environ if name.upper() in _PROXIES):
-        yield _NO_PROXY.say(language, names=", ".join(proxies))

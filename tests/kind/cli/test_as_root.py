@@ -6,7 +6,7 @@ import pytest
 
 from kind.channels import credentials
 from kind.cli import unit
-from kind.cli.launch import is_running
+from kind.cli.daemon_process import is_running
 from kind.home import Home
 
 SERVICE = 64_000

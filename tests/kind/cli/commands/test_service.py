@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kind.cli.launch import is_running
+from kind.cli.daemon_process import is_running
 from kind.home import Home
 from tests.support.programs import need
 
@@ -53,7 +53,7 @@ def test_install_takes_over_from_a_running_daemon_and_uninstall_leaves_the_home(
     assert user("service", "uninstall").status == 0
     assert user.calls()[-2:] == ["disable --now", "daemon-reload"]
     assert not user.unit.exists() and kin.home.database.exists()
-    assert user("service", "uninstall").out == "No unit is installed.\n"
+    assert user("service", "uninstall").out == "No service is installed.\n"
 
 
 def test_systemd_reads_back_the_paths_that_were_meant(user, tmp_path, monkeypatch):
