@@ -76,8 +76,6 @@ def document_text(attachment: Attachment, data: bytes, stopped: Stopped) -> str:
     ended = run([extract.__file__, form, ""], data, _PARSE_S, stopped, {})
     if ended.status is None:
         raise Unreadable(MediaState.TOO_LARGE)
-    if ended.status == extract.NOT_INSTALLED:
-        raise Unreadable(MediaState.NO_READER)
     if ended.status != 0:
         raise Unreadable(MediaState.UNSUPPORTED if form == "text" else MediaState.DAMAGED)
     text = ended.stdout.decode(errors="replace")

@@ -69,11 +69,8 @@ _SET_UP = {
         "Voice notes are kept, but Kin cannot hear them. Write [transcription] in kin.toml, or "
         "install Kin with the voice extra.",
     ),
-    Medium.FILE: Phrase(
-        "文件会存下。要读 Word、Excel 和 PowerPoint，请带上 explore 扩展重装 Kin。",
-        "The file is kept. To read Word, Excel and PowerPoint, install Kin with the explore extra.",
-    ),
 }
+_SET_UP[Medium.FILE] = _SET_UP[Medium.PICTURE]  # only a picture sent as a file lacks a reader
 
 
 def can_see(world: World) -> bool:

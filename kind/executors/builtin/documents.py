@@ -11,7 +11,6 @@ from kind.errors import Interrupted, Invalid
 from kind.executors.builtin import extract
 from kind.executors.contract import Halt, Run
 from kind.executors.process import Ended, run_process
-from kind.extras import how_to_add
 
 _PART_CHARS = 8_000
 _PROGRAM_S = 60
@@ -21,8 +20,6 @@ def text_of(data: bytes, form: str, run: Run, address: str = "") -> str:
     argv = [sys.executable, "-P", extract.__file__, form, address]
     env = {"OPENBLAS_NUM_THREADS": "1"}  # each thread takes memory
     ended = run_with_timeout(argv, run, data, env)
-    if ended.status == extract.NOT_INSTALLED:
-        raise Invalid(f"to read {form} files, {how_to_add('explore')}")
     if ended.status != 0:
         raise Invalid(f"it cannot be read as {form}: it is damaged, locked or of another format")
     text = ended.stdout.decode(errors="replace")

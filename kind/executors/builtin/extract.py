@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 MAX_CHARS = 200_000
-NOT_INSTALLED = 3
 _MAX_MEMORY_BYTES = 2 * 1024**3
 
 
@@ -80,14 +79,11 @@ def main() -> None:
     with suppress(ValueError):  # macOS takes no such limit
         resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
     left = MAX_CHARS
-    try:
-        for part in FORMATS[sys.argv[1]](sys.stdin.buffer.read()):
-            line = f"{part}\n"[:left]
-            sys.stdout.buffer.write(line.encode(errors="replace"))
-            if not (left := left - len(line)):
-                break
-    except ModuleNotFoundError:
-        sys.exit(NOT_INSTALLED)
+    for part in FORMATS[sys.argv[1]](sys.stdin.buffer.read()):
+        line = f"{part}\n"[:left]
+        sys.stdout.buffer.write(line.encode(errors="replace"))
+        if not (left := left - len(line)):
+            break
 
 
 if __name__ == "__main__":
