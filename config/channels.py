@@ -1,19 +1,27 @@
 """The channels that reach the owner: each one's traits in `CHANNELS`, and its settings."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
+from config.language import Phrase
 from config.mistakes import Mistake
 from config.values import Section, Span, Url
 
-PlatformName = Literal["feishu", "wechat", "telegram", "matrix"]
+PlatformName = Literal["feishu", "wechat", "qq", "telegram", "matrix"]
 ChannelName = Literal["local", "host", "webhook", PlatformName]
 PLATFORMS: tuple[PlatformName, ...] = get_args(PlatformName)
 
 Deadline = Annotated[Span, Field(le=60)]
+# With no query and no user, where a token could be put.
+SOCKET_URL = r"wss?://[\w.:\[\]-]+(/[\w./-]*)?"
+NOT_A_SOCKET_URL = Phrase(
+    "地址请写成 ws://127.0.0.1:3001 这样，以 ws:// 或 wss:// 开头，不要带 token",
+    "write an address such as ws://127.0.0.1:3001, with ws:// or wss:// and without the token",
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,7 @@ CHANNELS: dict[ChannelName, ChannelTraits] = {
     "feishu": ChannelTraits(
         max_chars=20_000, files="upload", voice=True, dedupes_for=timedelta(minutes=55)
     ),
+    "qq": ChannelTraits(max_chars=3000, files="upload"),  # QQ publishes no limit
     "wechat": ChannelTraits(max_chars=4000, files="upload"),
     "telegram": ChannelTraits(max_chars=4096, files="upload", voice=True),
     # An event holds 64 KiB. Matrix sets no time for dropping repeats, and Synapse's is a day.
@@ -65,6 +74,17 @@ class Matrix(Platform):
     base_url: Url = "https://matrix-client.matrix.org"
 
 
+class QQ(Platform):
+    base_url: str = "ws://127.0.0.1:3001"
+
+    @field_validator("base_url")
+    @classmethod
+    def _check_address(cls, value: str) -> str:
+        if not re.fullmatch(SOCKET_URL, value):
+            raise Mistake(NOT_A_SOCKET_URL.en, zh=NOT_A_SOCKET_URL.zh)
+        return value.rstrip("/")
+
+
 class Telegram(Platform):
     base_url: Url = "https://api.telegram.org"
 
@@ -89,6 +109,7 @@ class WeChat(Platform):
 class Channels(Section):
     webhook: Webhook | None = None
     feishu: Feishu | None = None
+    qq: QQ | None = None
     wechat: WeChat | None = None
     telegram: Telegram | None = None
     matrix: Matrix | None = None

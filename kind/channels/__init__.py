@@ -8,6 +8,7 @@ from kind.channels import credentials, failures
 from kind.channels.bot import Bot, ChannelError
 from kind.channels.feishu import Feishu
 from kind.channels.matrix import Matrix
+from kind.channels.qq import QQ
 from kind.channels.telegram import Telegram
 from kind.channels.wechat import WeChat
 from kind.home import Home
@@ -17,6 +18,7 @@ BOTS: dict[PlatformName, type[Bot]] = {
     "wechat": WeChat,
     "telegram": Telegram,
     "matrix": Matrix,
+    "qq": QQ,
 }
 
 

@@ -179,6 +179,12 @@ class Bot(ABC):
     ) -> Generator[Batch, None, None]:
         """Yields batches of updates. Asking for the next acknowledges the last, so commit first."""
 
+    def missed(
+        self, pairing: ChannelPairing, stopped: Stopped, language: Language
+    ) -> list[Incoming]:
+        """Returns the owner's recent messages, where `listen` gives none from before it began."""
+        return []
+
 
 class BotChannel:
     """A `Channel` that sends through a bot to its paired owner."""

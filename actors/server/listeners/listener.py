@@ -9,7 +9,7 @@ from actors.server.listeners import reactions
 from actors.server.listeners.inbound import InboundHandler
 from config.channels import Platform, PlatformName
 from kind.channels import open_bot
-from kind.channels.bot import ChannelError
+from kind.channels.bot import Batch, Bot, ChannelError
 from kind.errors import Interrupted, KinError
 
 log = logging.getLogger(__name__)
@@ -51,11 +51,18 @@ class Listener(threading.Thread):
                 if batch.reactions:  # before the cursor is saved, or a crash would lose them
                     reactions.save(batch.reactions, self.inbound.link(bot.account), world)
                 self.inbound.save_batch(batch, bot.account)
+                if not count:  # new messages are already arriving, so none can fall in between
+                    self._catch_up(bot)
                 self.connected, self.fault = True, None
                 if count:  # connecting alone does not prove recovery
                     self._backoff_s = _FIRST_BACKOFF_S
                 if not (batch.messages or batch.read) and self.stopped.wait(_IDLE_S):
                     return
+
+    def _catch_up(self, bot: Bot) -> None:
+        paired = self.inbound.link(bot.account)
+        if missed := bot.missed(paired, self.stopped.is_set, self._world.settings.language):
+            self.inbound.save_batch(Batch(missed, paired.cursor), bot.account)
 
     def _back_off(self, error: Exception) -> None:
         # Only Kin's own errors are known to hold no credential and no message.

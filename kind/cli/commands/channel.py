@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 
-from config.channels import PLATFORMS, PlatformName
+from config.channels import PLATFORMS, Channels, PlatformName
 from config.language import Phrase
 from kind.channels import BOTS, setup
 from kind.cli import channel_setup
@@ -94,9 +94,10 @@ def _add(options: Namespace) -> None:
     try:
         platform = setup.settings_for(name, settings.channels, options.base_url)
     except ValueError:
+        usual = setup.settings_for(name, Channels()).base_url
         raise Invalid(
-            "--base-url takes an address that starts with https://",
-            zh="--base-url 需要一个以 https:// 开头的地址",
+            f"--base-url takes an address such as {usual}",
+            zh=f"--base-url 需要一个 {usual} 这样的地址",
         ) from None
     channel_setup.add(name, platform, home, settings.language, has_address=bool(options.base_url))
     _pair(options)

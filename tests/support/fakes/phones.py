@@ -11,6 +11,7 @@ from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.outbox import MessageKind
 from tests.support.fakes.feishu import FakeFeishu
 from tests.support.fakes.matrix import FakeMatrix
+from tests.support.fakes.qq import FakeQQ
 from tests.support.fakes.telegram import FakeTelegram
 from tests.support.fakes.webhook import FakeWebhook
 from tests.support.fakes.wechat import FakeWeChat
@@ -19,6 +20,7 @@ from tests.support.harness import TIMEOUT_S
 # A line here holds a channel to tests/kind/channels/test_contract.py.
 FAKES = {
     "feishu": FakeFeishu,
+    "qq": FakeQQ,
     "wechat": FakeWeChat,
     "telegram": FakeTelegram,
     "matrix": FakeMatrix,
