@@ -8,7 +8,7 @@ import pytest
 
 from config import files
 from config.channels import PLATFORMS
-from kind.channels import setup
+from kind.channels import BOTS, setup
 from kind.client import Client, NotRunning
 from kind.home import Home
 from tests.support.fakes.phones import FAKES, eventually
@@ -29,7 +29,8 @@ def test_from_no_daemon_to_a_chat_and_back(fake, program, cli, home, model):
     home.create()
     mine = f'# my own note\nlanguage = "en"\n[web]\nlisten = "127.0.0.1:0"\n{model.settings}'
     home.settings.write_text(mine)
-    adding = program("channel", "add", fake.name, "--base-url", fake.url)
+    flag = [] if BOTS[fake.name].ADDRESS else ["--base-url", fake.url]  # else it is typed
+    adding = program("channel", "add", fake.name, *flag)
     adding.stdin.write("".join(f" {value} \r\n" for _, value in fake.credentials))
     adding.stdin.flush()
     told = ""
