@@ -88,9 +88,9 @@ def test_a_bad_token_is_named_and_not_kept(fake, cli, home, monkeypatch, typed, 
 def test_doctor_names_a_missing_credential_with_or_without_the_daemon(fake, cli, daemon):
     kin = daemon(fake.settings)
     eventually(lambda: kin.call("channel.list")["channels"][0]["fault"])
-    running = cli("doctor")
+    running = cli("doctor", "--json")
     kin.stop()
-    for ran in (running, cli("doctor")):
+    for ran in (running, cli("doctor", "--json")):
         assert (ran.status, "TELEGRAM_BOT_TOKEN is not set" in ran.out) == (1, True)
 
 
