@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from config import toml_syntax
 from config.language import Language, Phrase
-from config.mistakes import Mistake, in_chinese
+from config.mistakes import Mistake, in_chinese, in_english
 from config.persona import Persona
 from config.settings import Settings
 from config.values import Section
@@ -87,11 +87,9 @@ def _refusal(path: Path, *causes: Phrase) -> ConfigError:
 
 def _describe(error: ErrorDetails) -> Phrase:
     key = ".".join(part for part in error["loc"] if isinstance(part, str) and part != "[key]")
-    zh, en = in_chinese(error), error["msg"].removeprefix("Value error, ")
+    zh, en = in_chinese(error), in_english(error)
     if error["type"] == "extra_forbidden":
         zh, en = _unknown(str(error["loc"][-1]))
-    elif error["type"] == "string_pattern_mismatch" and key.endswith("_env"):
-        zh = "这里写环境变量的名字，比如 MY_API_KEY，不是密钥本身"
     return Phrase(f"{key}：{zh}", f"{key}: {en}") if key else Phrase(zh, en)
 
 

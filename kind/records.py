@@ -18,7 +18,7 @@ from pydantic import (
 from pydantic_core import to_json
 
 from config.language import Language
-from config.mistakes import Mistake, in_chinese
+from config.mistakes import Mistake, in_chinese, in_english
 from kind.errors import Invalid
 
 MAX_TEXT_BYTES = 256 * 1024
@@ -134,7 +134,7 @@ def describe(error: ValidationError, language: Language = "en") -> str:
     colon, semicolon = ("：", "；") if language == "zh" else (": ", "; ")
     for detail in error.errors(include_input=False)[:5]:
         location = ".".join(str(part)[:80] for part in detail["loc"] if part != "[key]")
-        cause = _CAUSES.get(detail["type"], detail["msg"].removeprefix("Value error, "))
+        cause = _CAUSES.get(detail["type"], in_english(detail))
         if language == "zh":
             cause = in_chinese(detail)
         messages.append(f"{location}{colon}{cause}" if location else cause)

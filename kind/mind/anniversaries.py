@@ -46,7 +46,10 @@ def _numbers(yearly: str) -> tuple[int, int]:
 def _exists(yearly: str) -> str:
     month, day = _numbers(yearly)
     if not yearly.startswith(_LUNAR):
-        date(_LEAP_YEAR, month, day)
+        try:
+            date(_LEAP_YEAR, month, day)
+        except ValueError:
+            raise Mistake("no such date", zh="没有这个日期") from None
     elif not (1 <= month <= 12 and 1 <= day <= calendars.LONGEST_LUNAR_MONTH):
         raise Mistake("no such lunar date", zh="农历没有这一天")
     return yearly

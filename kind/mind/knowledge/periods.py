@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
 
+from config.mistakes import Mistake
 from kind.mind.ranking.forms import plain
 from kind.mind.times.scan import scan
 from kind.mind.times.terms import Day
@@ -18,7 +19,10 @@ def first_day(period: str) -> date:
 
 
 def _validate(period: str) -> str:
-    first_day(period)
+    try:
+        first_day(period)
+    except ValueError:
+        raise Mistake("no such date", zh="没有这个日期") from None
     return period
 
 
