@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.actors.explorer.steps import runs, wonder
 from tests.browser.homes import doings
 from tests.scenarios.test_plans import plan, states, step
-from tests.support.browser import MARKUP, press
+from tests.support.browser import MARKUP, press, show
 from tests.support.fakes.explorer import FakeExplorer
 from tests.support.fakes.model import call
 
@@ -71,6 +71,14 @@ def test_a_work_is_read_as_text_downloaded_and_sent(daemon, dashboard, tmp_path)
     press(work, "发给我")
     expect(work.locator(".tag")).not_to_have_text("还没发")
     assert len(kin.messages("reply")) == 1
+
+    for n in range(4):
+        kin.call("work.register", id=str(n), path=str(path), title=f"第 {n} 件")
+    press(page, "显示更多")
+    show(page, "memory")
+    expect(page.locator(".sayings .said").first).to_have_text("📎 周报.html")
+    page.go_back()
+    expect(card(page, "作品").locator("h3")).to_have_count(6)
 
 
 def test_a_running_exploration_can_be_stopped(daemon, dashboard, tmp_path):

@@ -5,7 +5,7 @@ from datetime import timedelta
 from playwright.sync_api import expect
 
 from tests.browser.homes import now
-from tests.support.browser import MARKUP
+from tests.support.browser import MARKUP, PHONE, show
 
 
 def test_a_baseline_is_no_feeling_until_an_event_moves_it(daemon, dashboard):
@@ -17,7 +17,10 @@ def test_a_baseline_is_no_feeling_until_an_event_moves_it(daemon, dashboard):
     expect(page.locator(".gauge .dot")).to_have_count(0)
     kin.feel(kin.hear("体检结果还没出", historical=True), worry=70)
     expect(worry.locator("b")).to_have_text("70")
-    page.get_by_label("担忧 10 → 70").click()
+    page.set_viewport_size(PHONE)
+    mark = page.get_by_label("担忧 10 → 70")
+    expect(mark).to_have_css("width", "44px")  # as wide as a finger makes it high, and so round
+    mark.click()
     expect(page.get_by_role("dialog")).to_contain_text("体检结果还没出")
 
 
@@ -37,6 +40,10 @@ def test_the_owner_picks_what_is_drawn_and_over_how_long(daemon, dashboard, mode
     kin.skip(days=1)
     page.get_by_role("button", name="Day", exact=True).click()
     expect(page.get_by_label("solitude 30 → 18")).to_have_count(0)
+    show(page, "bond")
+    page.go_back()
+    expect(page.get_by_label("Hide solitude")).to_be_visible()
+    expect(page.get_by_role("button", name="Day", exact=True, pressed=True)).to_be_visible()
 
 
 def test_markup_stays_text(daemon, dashboard, model, monkeypatch):

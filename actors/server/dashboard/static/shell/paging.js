@@ -1,15 +1,15 @@
 // Two ways through a long list: it grows, or it turns.
 
 import { useKept } from "./place.js";
-import { html, useState } from "./ui.js";
+import { html } from "./ui.js";
 import { t } from "./words.js";
 
 /**
  * Gives how many to show, and `more(isCut)`, which draws what stands under the list:
- * a button, or `beyond` once it has grown to `most`. With a `name`, Back finds it as long as it was.
+ * a button, or `beyond` once it has grown to `most`. Back finds it, by its `name`, as long as it was.
  */
-export function useMore(first, most, beyond, name) {
-  const [limit, setLimit] = name ? useKept(name, first) : useState(first);
+export function useMore(name, first, most, beyond) {
+  const [limit, setLimit] = useKept(name, first);
   function more(isCut) {
     if (!isCut) return null;
     if (limit >= most) return beyond && html`<p class="soft">${beyond}</p>`;
@@ -25,13 +25,13 @@ export function useMore(first, most, beyond, name) {
 /** For a list that can be searched. */
 export function useFound() {
   const beyond = t("更多的请用搜索来找。", "Search to find the rest.");
-  const { limit, more } = useMore(20, 640, beyond, "found");
+  const { limit, more } = useMore("found", 20, 640, beyond);
   return { limit, more: (items) => more(items.length >= limit) };
 }
 
 /** For a list that comes oldest first. It asks for one to spare, to learn whether there are more. */
-export function useLatest() {
-  const { limit, more } = useMore(5, 499);
+export function useLatest(name) {
+  const { limit, more } = useMore(name, 5, 499);
   return {
     limit: limit + 1,
     latest: (all) => all.slice(-limit).reverse(),

@@ -130,4 +130,4 @@ const JUDGES = {
 export const kindName = (kind) => word(KINDS, kind, t("记录", "Record"));
 export const actionName = (action) => word(ACTIONS, action, t("有了变化", "Changed"));
 /** Any other judge is a model, which goes by its name. */
-export const judgeName = (judge) => word(JUDGES, judge);
+export const judgeName = (judge) => word(JUDGES, judge, judge.replace(/^model:/, ""));

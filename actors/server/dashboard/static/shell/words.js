@@ -90,5 +90,11 @@ const OCCASIONS = {
   quiet_look: ["安静时自己想了想", "It thought things over in a quiet spell"],
 };
 
+// A work is delivered to a terminal as its path, which is of no use in a browser.
+const WORK_FOLDER = /^📎 .*\/works\/\w+\//;
+
 /** A source's text. An internal event's is often a code. */
-export const wording = ({ role, text }) => (role === "internal" ? word(OCCASIONS, text) : text);
+export function wording({ role, text }) {
+  if (role === "internal") return word(OCCASIONS, text);
+  return role === "kin" ? text.replace(WORK_FOLDER, "📎 ") : text;
+}

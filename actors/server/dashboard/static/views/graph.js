@@ -78,7 +78,7 @@ function Search() {
 }
 
 function Around({ id }) {
-  const { limit, more } = useMore(room(), MOST, null, "nearby");
+  const { limit, more } = useMore("nearby", room(), MOST);
   return html`<${Loaded} from=${useCall("graph.near", { id, limit })}>
     ${(near) =>
       near.nodes.length

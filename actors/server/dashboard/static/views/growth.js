@@ -3,7 +3,8 @@
 import { useCall } from "../shell/api.js";
 import { Turner } from "../shell/paging.js";
 import { Card, Empty, Loaded, Why } from "../shell/parts.js";
-import { html, useState } from "../shell/ui.js";
+import { useKept } from "../shell/place.js";
+import { html } from "../shell/ui.js";
 import { home, t, when } from "../shell/words.js";
 import { Change } from "./growth/change.js";
 import { Trait } from "./growth/trait.js";
@@ -11,7 +12,7 @@ import { Trait } from "./growth/trait.js";
 const PAGE = 20;
 
 export default function Growth() {
-  const [offset, setOffset] = useState(0);
+  const [offset, setOffset] = useKept("offset", 0);
   const growth = useCall("growth.read", { limit: PAGE, offset, standing_first: true });
   const state = useCall("state");
   const turn = (by) => () => {

@@ -1,6 +1,6 @@
 // The lines of the conversation, under their days.
 
-import { Tag, Why } from "../../shell/parts.js";
+import { Tag, Why, withCommands } from "../../shell/parts.js";
 import { address } from "../../shell/place.js";
 import { html } from "../../shell/ui.js";
 import { channelName, clock, day, home, t, who, word } from "../../shell/words.js";
@@ -64,7 +64,7 @@ function Line({ line, next, portrait }) {
     ${line.quote && html`<${Quoted} quote=${line.quote} />`}
     ${line.attachments.map((_, index) => html`<${Attachment} line=${line} index=${index} />`)}
     <p class="said bubble" ref=${bubble} hidden=${!line.text}>
-      ${line.work ? html`<${Work} work=${line.work} />` : line.text}
+      ${line.work ? html`<${Work} work=${line.work} />` : isNotice ? withCommands(line.text) : line.text}
     </p>
     <small class="row">
       ${

@@ -16,7 +16,7 @@ const STATES = {
 const stateOf = ({ state, locked }) => (state === "proposed" ? state : locked ? "locked" : "idle");
 
 export function Tasks() {
-  const { limit, latest, earlier } = useLatest();
+  const { limit, latest, earlier } = useLatest("tasks");
   const task = (each) =>
     html`<li key=${each.id}>
       <${Heading} of=${each} text=${each.title}>
@@ -78,7 +78,7 @@ function Closing({ task: { id, title, version } }) {
 }
 
 export function Reminders() {
-  const { limit, more } = useMore(SOONEST, Infinity);
+  const { limit, more } = useMore("reminders", SOONEST, Infinity);
   return html`<${Card} title=${t("提醒", "Reminders")}>
     <${Loaded} from=${useCall("reminder.list")}>
       ${({ reminders }) =>

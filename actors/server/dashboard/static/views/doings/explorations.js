@@ -28,7 +28,7 @@ const DECISIONS = {
 };
 
 export function Explorations() {
-  const { limit, latest, earlier } = useLatest();
+  const { limit, latest, earlier } = useLatest("explorations");
   return html`<${Card} title=${t("探索", "Explorations")}>
     <${Loaded} from=${useCall("exploration.list", { limit })}>
       ${({ explorations: runs }) =>

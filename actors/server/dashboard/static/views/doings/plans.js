@@ -21,7 +21,7 @@ const KINDS = {
 const MOST_ACTIVE = 100;
 
 export function Plans() {
-  const { limit, latest, earlier } = useLatest();
+  const { limit, latest, earlier } = useLatest("plans");
   const active = useCall("plan.list", { limit: MOST_ACTIVE });
   const recent = useCall("plan.list", { history: true, limit });
   const draw = (live, all) => {
@@ -55,22 +55,6 @@ function Plan({ plan }) {
   return html`<li>
     <${Heading} of=${plan} text=${plan.title}>
       <${State} table=${STATES} state=${plan.state} />
-      ${
-        active &&
-        html`<${Confirm}
-          class="small"
-          label=${t("放弃计划", "Abandon plan")}
-          does=${() => call("plan.abandon", { id: plan.id })}
-        >
-          <p class="said">${plan.title}</p>
-          <p class="soft">
-            ${t(
-              "没做完的步骤都会停下，之后不能恢复。做完的会留着。",
-              "Its unfinished steps stop for good. What is done stays.",
-            )}
-          </p>
-        <//>`
-      }
     <//>
     <details class="fold" open=${active}>
       <summary>${t(`共 ${count} 步，做完 ${done} 步`, `Steps done: ${done} of ${count}`)}</summary>
@@ -78,6 +62,7 @@ function Plan({ plan }) {
         ${plan.steps.map((step) => html`<${Step} key=${step.id} step=${step} />`)}
       </ol>
     </details>
+    ${active && html`<div class="doing-abandon"><${Abandon} plan=${plan} /></div>`}
   </li>`;
 }
 
@@ -100,4 +85,20 @@ function timing({ state, after, opens_at, closes_at, review_at }) {
     closes_at && t(`${when(closes_at)} 之前`, `by ${when(closes_at)}`),
     review_at && t(`${when(review_at)} 再看看`, `next look ${when(review_at)}`),
   ].filter(Boolean);
+}
+
+function Abandon({ plan }) {
+  return html`<${Confirm}
+    class="small"
+    label=${t("放弃计划", "Abandon plan")}
+    does=${() => call("plan.abandon", { id: plan.id })}
+  >
+    <p class="said">${plan.title}</p>
+    <p class="soft">
+      ${t(
+        "没做完的步骤都会停下，之后不能恢复。做完的会留着。",
+        "Its unfinished steps stop for good. What is done stays.",
+      )}
+    </p>
+  <//>`;
 }

@@ -15,7 +15,7 @@ const DELIVERIES = {
 };
 
 export function Works() {
-  const { limit, latest, earlier } = useLatest();
+  const { limit, latest, earlier } = useLatest("works");
   return html`<${Card} title=${t("作品", "Works")}>
     <${Loaded} from=${useCall("work.list", { limit, newest_only: true })}>
       ${({ works }) =>
@@ -72,7 +72,7 @@ function Older({ id }) {
 function File({ work }) {
   const facts = [
     work.version > 1 && isNewest(work) && version(work),
-    `${number(Math.ceil(work.size / 1000))} kB`,
+    `${number(Math.ceil(work.size / 1000))} KB`,
     when(work.made_at),
     !work.complete && t("还没做完", "unfinished"),
   ];

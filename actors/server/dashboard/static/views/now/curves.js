@@ -2,7 +2,8 @@
 
 import { useCall } from "../../shell/api.js";
 import { Card, Empty, Loaded, Tabs, Why } from "../../shell/parts.js";
-import { html, useState } from "../../shell/ui.js";
+import { useKept } from "../../shell/place.js";
+import { html } from "../../shell/ui.js";
 import { number, t, when, who } from "../../shell/words.js";
 import { Plot, spoken } from "./plot.js";
 
@@ -10,8 +11,8 @@ const MOST = 6;
 const LISTED = 3;
 
 export function Curves({ dimensions }) {
-  const [days, setDays] = useState(7);
-  const [picked, pick] = useState(null);
+  const [days, setDays] = useKept("days", 7);
+  const [picked, pick] = useKept("curves", null);
   const history = useCall("affect.history", { days, dimensions: picked });
   const shown = picked ?? history.data?.series.map((each) => each.dimension) ?? [];
   const label = (key) => dimensions[key].label;

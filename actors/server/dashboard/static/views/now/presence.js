@@ -34,9 +34,8 @@ const plain = (code, text) =>
     : html`<span class="said">${text}</span>`;
 
 export function Outlook({ from, pending }) {
-  // A reason's detail is in English alone.
   const reason = ({ code, text, detail, about, until }) =>
-    html`<li title=${t(null, detail)}>
+    html`<li title=${detail}>
       ${about ? html`<${Why} class="said" subject=${about}>${text}<//>` : plain(code, text)}
       ${until && html`<small>${ending(code, until)}</small>`}
     </li>`;

@@ -1,7 +1,7 @@
 // Channels, queues and whatever needs a person.
 
 import { call, useCall } from "../../shell/api.js";
-import { Action, Card, Empty, Loaded, Tag, ToSettings } from "../../shell/parts.js";
+import { Action, Card, Empty, Loaded, Tag, ToSettings, withCommands } from "../../shell/parts.js";
 import { html } from "../../shell/ui.js";
 import { channelName, duration, number, t, when } from "../../shell/words.js";
 import { duty } from "./duties.js";
@@ -43,7 +43,7 @@ function channel({
         >${connected ? t("已连接", "Connected") : t("没连上", "Not connected")}<//
       >
     </p>
-    ${fault && html`<p class="said trouble">${fault} <${ToSettings} step="phone">${t("去设置", "Open Settings")}<//></p>`}
+    ${fault && html`<p class="said trouble">${withCommands(fault)} <${ToSettings} step="phone">${t("去设置", "Open Settings")}<//></p>`}
     ${connected && !paired && html`<small>${t("还不认识你。", "It does not know you yet. ")}<${ToSettings} step="phone">${t("去配对", "Pair it")}<//></small>`}
     ${heard && html`<small>${t("上次收到消息：", "Last heard from you: ")}${when(heard)}</small>`}
     ${paired && left !== null && html`<small>${window}</small>`}
@@ -59,7 +59,7 @@ export function Quarantine() {
         <small>${when(created)} · ${t(`试了 ${attempts} 次`, `attempts: ${attempts}`)}</small>
         <${Action} class="small" does=${() => call("jobs.retry", { id })}>${t("重试", "Retry")}<//>
       </div>
-      <p class="said trouble">${error}</p>
+      <p class="said trouble">${withCommands(error ?? "")}</p>
     </li>`;
   const all =
     listed.data?.jobs.length > 1 &&
