@@ -68,6 +68,7 @@ JOBS = {
     "tick": Phrase("看看有什么到了时候", "Seeing what is due"),
     "word_routine": Phrase("写定时消息", "Writing a scheduled message"),
 }
+_EXECUTORS = {"builtin": "内置工具", "codex": "Codex", "kimi": "Kimi", "command": "自定义程序"}
 
 
 def actor(name: str, language: Language) -> str:
@@ -82,3 +83,8 @@ def labels(language: Language) -> dict[str, str]:
 def job(kind: str, language: Language) -> str:
     """Names a kind of job. A damaged row's kind may be anything, and is left as it is."""
     return JOBS[kind].say(language) if kind in JOBS else kind
+
+
+def executor(name: str, language: Language) -> str:
+    """Names an executor. English keeps the code, which kin.toml uses."""
+    return _EXECUTORS.get(name, name) if language == "zh" else name

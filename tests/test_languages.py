@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from config.figure import SKIN_NAME
+from config.mistakes import PATTERNS
+from kind.cli.occasions import OCCASIONS
+from kind.mind.proposal import Trigger
+
 ROOT = Path(__file__).parents[1]
 TREES = {
     path.relative_to(ROOT).as_posix(): ast.parse(path.read_text(encoding="utf-8"))
@@ -96,3 +101,22 @@ def test_every_error_for_the_owner_has_chinese():
 )
 def test_an_error_in_english_alone_is_told_from_one_that_is_not(source, lacks):
     assert bool(list(lacking_chinese(ast.parse(source)))) == lacks
+
+
+def test_every_pattern_that_a_field_must_match_has_words():
+    given = (
+        node.value
+        for path, tree in TREES.items()
+        if not path.startswith((*FOR_PROGRAMS, "kind/judge/"))
+        for node in ast.walk(tree)
+        if isinstance(node, ast.keyword) and node.arg == "pattern"
+    )
+    patterns = {each.value for each in given if isinstance(each, ast.Constant)}
+    assert patterns | {f"^{SKIN_NAME}$"} == PATTERNS.keys()
+
+
+def test_the_terminal_and_the_page_have_words_for_the_same_occasions():
+    script = (ROOT / "actors/server/dashboard/static/shell/words.js").read_text(encoding="utf-8")
+    assert set(Trigger) <= OCCASIONS.keys()
+    for code, phrase in OCCASIONS.items():
+        assert f'{code}: ["{phrase.zh}", "{phrase.en}"]' in script

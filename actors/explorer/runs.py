@@ -12,6 +12,7 @@ from actors.services.runs.eligibility import Choice
 from actors.services.tasks import tasks
 from actors.services.works import run_folders
 from config.language import Phrase
+from kind import job_names
 from kind.errors import KinError
 from kind.executors.contract import Result, Run, RunFailed
 from kind.jobs import Job
@@ -25,7 +26,7 @@ from kind.mind.tasks import Status, StepKind, Task, TaskState
 log = logging.getLogger(__name__)
 
 _MAX_ITEMS = 100
-_BEGUN = Phrase("交给 {executor} 去做", "Handed to the {executor} executor")
+_BEGUN = Phrase("交给「{executor}」去做", "Handed to the {executor} executor")
 
 
 def start_run(payload: StartRun, job: Job, world: World) -> None:
@@ -142,7 +143,8 @@ def _begin(
         executor=choice.name,
         started_at=world.now(),
     )
-    reason = _BEGUN.say(world.settings.language, executor=choice.name)
+    language = world.settings.language
+    reason = _BEGUN.say(language, executor=job_names.executor(choice.name, language))
     # It cites all that it is shown, so that forgetting any of it reaches what the run makes.
     evidence = world.store.sources.current([*request.evidence_ids, *shown.source_ids])
     run = store.explorations.runs.save(run, Cause("start", reason, world.now(), evidence))

@@ -10,6 +10,7 @@ from functools import cache
 from actors.services import outside_reasons
 from config.language import Language, Phrase
 from kind.channels import BOTS, bot
+from kind.executors import briefs
 from kind.mind.contact import gate
 from store.db import database, faults
 
@@ -91,6 +92,9 @@ _TRANSLATED = (
     Phrase("迟迟没有回应", "no answer in time"),
     Phrase("对方没有确认送达", "HTTP {status} with no message_id"),
     Phrase("对方返回了错误（HTTP {status}）", "HTTP {status}"),
+    # What a consolidation turned down
+    Phrase("引用了没给它看的消息", "it cites a message that was not shown"),
+    Phrase("没有新的依据", "it cites nothing new"),
     # What a review of growth turned down
     Phrase(
         "引用的是一句抱怨，不能当作支持",
@@ -121,6 +125,12 @@ _TRANSLATED = (
         "reading the computer is off until reach.roots lists a folder",
     ),
     Phrase("你关掉了上网搜索", "the owner has turned searching the web off (the habit web_search)"),
+    Phrase(
+        "用 {service} 搜索，要把密钥放在 {name} 里",
+        "searching with {service} needs its API key in {name}",
+    ),
+    Phrase("只有内置工具能保证只读你允许的文件夹", briefs.NO_COMPUTER),
+    Phrase("还没有设置 explore.command", "explore.command is not set"),
     Phrase("explore.executors 里没有设置工具", "no executor is set in explore.executors"),
     Phrase(
         "找不到 {program}，或者它不能运行",
@@ -150,7 +160,7 @@ _REWORDED = {
 _PHRASES = {phrase.en: phrase for phrase in _TRANSLATED} | _REWORDED
 # A reason may also be someone's words, so a field matches no more than it must.
 _WORD = r"\S+"
-_TEXTS = ("advice", "cause", "causes", "detail", "how", "output", "paths", "what")
+_TEXTS = ("advice", "cause", "causes", "detail", "how", "output", "paths", "service", "what")
 _FIELDS = {"status": r"-?\d+"} | dict.fromkeys(_TEXTS, ".+?")
 _NAMED = re.compile(r"([\w.-]+): (.{1,300})")  # a channel or a provider, and its failure
 _EXCEPTION = re.compile(r"\w+(Error|Exception)\(")
@@ -158,6 +168,22 @@ _UNEXPECTED = Phrase(
     "Kin 内部出了错，原因记在日志里", "something went wrong inside Kin; its log has the cause"
 )
 _FROM = Phrase("{who}：{cause}", "{who}: {cause}")
+# By the section of a review of growth, or of a consolidation.
+_REFUSED = {
+    "model": Phrase("模型的回答：{cause}", "The model's answer: {cause}"),
+    "corrections": Phrase("一条更正：{cause}", "A correction: {cause}"),
+    "outcomes": Phrase("一个预测的结果：{cause}", "A prediction's outcome: {cause}"),
+    "hypotheses": Phrase("一个猜想：{cause}", "A guess: {cause}"),
+    "predictions": Phrase("一个预测：{cause}", "A prediction: {cause}"),
+    "changes": Phrase("一项改变：{cause}", "A change: {cause}"),
+    **dict.fromkeys(("fact", "facts"), Phrase("一条事实：{cause}", "A fact: {cause}")),
+    **dict.fromkeys(("person", "people"), Phrase("一个人物：{cause}", "A person: {cause}")),
+    **dict.fromkeys(("event", "events"), Phrase("一个事件：{cause}", "An event: {cause}")),
+    **dict.fromkeys(("edge", "edges"), Phrase("一条关联：{cause}", "A link: {cause}")),
+    **dict.fromkeys(("volume", "volumes"), Phrase("一个篇章：{cause}", "A volume: {cause}")),
+    "summary": Phrase("一段摘要：{cause}", "A summary: {cause}"),
+}
+_UNLISTED = Phrase("内容或依据不合要求", "{cause}")
 _OTHER = Phrase("出错了（{text}）", "{text}")
 
 
@@ -170,6 +196,20 @@ def plain(text: str, language: Language) -> str | None:
     if cause and (said := _refusal(who, cause, language) or plain(cause, language)):
         return _FROM.say(language, who=who, cause=said)
     return None
+
+
+def reason(text: str, language: Language) -> str:
+    """Words a ledger's reason. One that is not listed is someone's own words, and is kept."""
+    return plain(text, language) or text
+
+
+def refused(text: str, language: Language) -> str:
+    """Words an item of a model's answer that was turned down, stored as "section: cause"."""
+    section, _, cause = text.partition(": ")
+    said = plain(cause, language) or _UNLISTED.say(language, cause=cause)
+    if item := _REFUSED.get(re.split(r"[ .]", section)[0]):  # as in "fact 2" or "facts.text"
+        return item.say(language, cause=said)
+    return _FROM.say(language, who=section, cause=said) if cause else text
 
 
 def failure(text: str, language: Language) -> str:

@@ -58,7 +58,7 @@ def digest(call: Call, source_id: str, loc: Localizer) -> Iterator[str]:
     else:
         yield loc(_PENDING if not source["steps"] and call("state")["pending"] else _UNMOVED)
     for concern in concerns:
-        yield _intention(concern, loc)
+        yield _intention(call, concern, loc)
     for desire in changed_entries("desire"):
         if desire["state"] == "wanted":
             yield loc(_WANTS, topic=one_line(desire["topic"]))
@@ -86,10 +86,14 @@ def _related(call: Call, source: Json, concerns: list[Json]) -> Json | None:
     return min(earlier, key=lambda hit: hit["source_id"] not in cited, default=None)
 
 
-def _intention(concern: Json, loc: Localizer) -> str:
+def _intention(call: Call, concern: Json, loc: Localizer) -> str:
     topic = one_line(concern["topic"])
     if concern["state"] in ("resolved", "archived"):
         return loc(_LET_GO, topic=topic)
-    if concern["due_at"] and not concern["fell_due"]:
-        return loc(_FOLLOW_UP, topic=topic, at=loc.time(concern["due_at"]))
+    # The daemon says whether and when, since a due time alone knows nothing of pauses.
+    for reason in call("why")["reasons"]:
+        if reason["about"] == concern["id"] and reason["code"] == "follow_up_ahead":
+            return loc(_FOLLOW_UP, topic=topic, at=loc.time(reason["until"]))
+        if reason["about"] == concern["id"] and reason["code"] == "follow_up_held":
+            return one_line(reason["text"])
     return loc(_IN_MIND, topic=topic)

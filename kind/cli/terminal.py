@@ -11,6 +11,7 @@ from unicodedata import east_asian_width, normalize
 from zoneinfo import ZoneInfo
 
 from config.language import Language, Phrase
+from kind.cli.occasions import OCCASIONS
 from kind.client import Client
 
 Json = dict[str, Any]
@@ -122,7 +123,8 @@ class Localizer:
         who = said["speaker"] or (self(role, name=self.name) if role else self.name)
         if said["role"] == "kin" and who.strip().lower() in ("你", "you"):
             who = f"“{who}”"  # a friend's name must not pass for the owner
-        text = one_line(said["text"], limit)
+        occasion = OCCASIONS.get(said["text"]) if said["role"] == "internal" else None
+        text = self(occasion) if occasion else one_line(said["text"], limit)
         return self(_QUOTE, at=self.time(said["at"]), who=one_line(who), text=text)
 
 

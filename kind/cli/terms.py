@@ -172,7 +172,12 @@ TASK_STEPS: Terms = {
     "succeeded": "成功",
     "failed": "失败",
 }
-EXECUTORS: Terms = {"builtin": "内置", "codex": "Codex", "kimi": "Kimi"}
+SIGNALS: Terms = {
+    "danger": "你可能有危险",
+    "serious": "在谈严肃的事",
+    "busy": "你在忙",
+    "asleep": "你睡了",
+}
 TIERS: Terms = {"hot": "热", "warm": "温", "cold": "冷"}
 MEMORY_USES: Terms = {"cited": "引用过", "read": "读过", "reported": "宿主用过"}
 VERDICTS: Terms = {"ok": "正常", "note": "留意", "fail": "故障"}

@@ -212,8 +212,12 @@ class EditsRequest(Request):
     limit: Limit = 20
 
 
+class WordedEdit(Edit):
+    refused_text: list[str] = Field(description="`refused`, in words of the home's language.")
+
+
 class EditList(Record):
-    edits: list[Edit]
+    edits: list[WordedEdit]
 
 
 GRAPH_EDITS = Method(

@@ -68,6 +68,10 @@ class Expression(Record):
     choice: Stance | None = Field(description="Kin's own statement of what it has chosen.")
 
 
+class WordedChange(Change):
+    reason_text: str = Field(description="`reason`, in plain words where it is stored as a code.")
+
+
 class State(Record):
     revision: int
     as_of: Time
@@ -83,7 +87,7 @@ class State(Record):
     signals: list[Signal]
     understandings: list[Understanding]
     last_appraisal: Appraisal | None
-    history: list[Change]
+    history: list[WordedChange]
     memories: list[Hit]
 
 
@@ -183,8 +187,7 @@ class WhyRequest(Request):
     )
 
 
-class Step(Change):
-    reason_text: str = Field(description="`reason`, in plain words where it is stored as a code.")
+class Step(WordedChange):
     evidence: list[Said]
 
 

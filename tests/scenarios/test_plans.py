@@ -14,7 +14,7 @@ from tests.support.fakes.model import call
 REVIEW = "review a step"
 WAIT = {"action": "wait", "reason": "not yet"}
 EXECUTE = {"action": "execute", "reason": "now"}
-SEARCH = '[reach]\nsearxng = "http://127.0.0.1:9"\n'  # never asked: no step here explores
+SEARCH = '[reach]\nsearxng = "http://127.0.0.1:9"\n'  # never asked: no run here begins
 
 
 def step(kind="create", **fields):
@@ -286,3 +286,15 @@ def test_greetings_are_worth_no_planning_look(rig, model):
         kin.hear(text)
     kin.live(hours=2)
     assert model.briefings["plan"] == []
+
+
+@pytest.mark.parametrize(("web", "target"), [("true", "knowledge"), ("false", "computer")])
+def test_a_step_explores_the_computer_when_it_may_not_search(rig, model, tmp_path, web, target):
+    model.defaults[REVIEW] = EXECUTE
+    (folder := tmp_path / "notes").mkdir()
+    kin = rig(f'{model.settings}{SEARCH}web_search = {web}\nroots = ["{folder}"]\n')
+    kin.feel(curiosity=0)  # so that no run begins
+    [begun] = read(kin, plan(kin, step("explore")))["steps"]
+    assert kin.desire(begun["desire_id"])["exploration_target"] == target
+    reasons = kin.call("why", subject=begun["desire_id"])["reasons"]
+    assert [each["code"] for each in reasons] == ["awaits_turn"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
+from actors.services import stored_reasons
 from actors.services.growth import evidence, explaining, proposals, revoke
 from actors.services.mind.writer import MindWriter
 from actors.services.tasks.evidence import record
@@ -155,7 +156,7 @@ def _change(change: Change, world: World) -> p.ChangeView:
 
 
 def _review(review: Review, world: World) -> p.ReviewView:
-    refused = [explaining.refusal(each, world) for each in review.refused]
+    refused = [stored_reasons.refused(each, world.settings.language) for each in review.refused]
     return p.ReviewView(**dict(review), refused_text=refused)
 
 

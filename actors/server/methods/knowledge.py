@@ -10,6 +10,7 @@ from actors.consolidator import batching
 from actors.runtime.world import World
 from actors.server.methods.graph import valid_nodes
 from actors.server.methods.registry import WRITE_TIMEOUT_S, reads, writes
+from actors.services import stored_reasons
 from actors.services.knowledge import edits
 from kind.errors import NotFound
 from kind.mind.history import HOST
@@ -95,7 +96,12 @@ def edit_graph(request: p.EditRequest, world: World) -> Edit:
 
 @reads(p.GRAPH_EDITS)
 def list_edits(request: p.EditsRequest, world: World) -> p.EditList:
-    return p.EditList(edits=world.store.knowledge.edits.latest(request.limit)[::-1])
+    def worded(edit: Edit) -> p.WordedEdit:
+        refused = [stored_reasons.refused(each, world.settings.language) for each in edit.refused]
+        return p.WordedEdit(**dict(edit), refused_text=refused)
+
+    latest = world.store.knowledge.edits.latest(request.limit)
+    return p.EditList(edits=[worded(each) for each in reversed(latest)])
 
 
 @reads(p.ESTIMATE)

@@ -8,6 +8,7 @@ from actors.runtime.payloads import Appraise, CommitAppraisal
 from actors.runtime.world import World
 from actors.server.methods.recall import hits
 from actors.server.methods.registry import reads, writes
+from actors.services import stored_reasons
 from actors.services.mind import snapshot
 from actors.services.mind.writer import MindWriter
 from config.dimensions import DEFAULTS, Dimension
@@ -55,7 +56,12 @@ def state(request: p.StateRequest, world: World) -> p.State:
             signals=list(signals),
             understandings=store.understandings.latest(5),
             last_appraisal=next(iter(store.appraisals.latest(1)), None),
-            history=store.history.of_ledgers(store.mind_ledgers, request.history),
+            history=[
+                p.WordedChange(
+                    **dict(each), reason_text=stored_reasons.reason(each.reason, settings.language)
+                )
+                for each in store.history.of_ledgers(store.mind_ledgers, request.history)
+            ],
             memories=memories,
         )
 

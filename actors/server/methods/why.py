@@ -182,11 +182,7 @@ def _summary(ledger: Ledger[Any], entry: Entry, world: World) -> str:
     if isinstance(entry, Message):
         return " / ".join(bubble.text for bubble in world.store.bubbles.of(entry.id))
     words = (getattr(entry, name) for name in ledger.prose if name not in ledger.nested)
-    return str(next(filter(None, words), None) or _plain(entry.reason, world))
-
-
-def _plain(reason: str, world: World) -> str:
-    return stored_reasons.plain(reason, world.settings.language) or reason
+    return str(next(filter(None, words), None) or stored_reasons.reason(entry.reason, language))
 
 
 def _steps(changes: Sequence[Change], world: World) -> list[p.Step]:
@@ -194,7 +190,7 @@ def _steps(changes: Sequence[Change], world: World) -> list[p.Step]:
     return [
         p.Step(
             **dict(change),
-            reason_text=_plain(change.reason, world),
+            reason_text=stored_reasons.reason(change.reason, world.settings.language),
             evidence=[Said.of(sources[cited]) for cited in change.evidence_ids if cited in sources],
         )
         for change in changes

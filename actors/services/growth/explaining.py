@@ -1,7 +1,6 @@
-"""Tells the owner what a change amounts to now, and what a review decided and turned down."""
+"""Tells the owner what a change amounts to now, and what a review decided."""
 
 from actors.runtime.world import World
-from actors.services import stored_reasons
 from config.dimensions import DEFAULTS
 from config.language import Phrase
 from kind.mind.contact.contact_reasons import Reason
@@ -22,25 +21,7 @@ _DECISIONS = {
     "refuse": Phrase("没有通过：{text}", "Refused a change: {text}"),
     "revert": Phrase("撤回了改变：{text}", "Reverted a change: {text}"),
 }
-_REFUSED = {
-    "model": Phrase("模型的回答：{cause}", "The model's answer: {cause}"),
-    "corrections": Phrase("一条更正：{cause}", "A correction: {cause}"),
-    "outcomes": Phrase("一个预测的结果：{cause}", "A prediction's outcome: {cause}"),
-    "hypotheses": Phrase("一个猜想：{cause}", "A guess: {cause}"),
-    "predictions": Phrase("一个预测：{cause}", "A prediction: {cause}"),
-    "changes": Phrase("一项改变：{cause}", "A change: {cause}"),
-}
-_UNLISTED = Phrase("内容或依据不合要求", "{cause}")
 _NOTHING = Phrase("没有确立特质，也没有做出改变", "It established no trait and made no change")
-
-
-def refusal(stored: str, world: World) -> str:
-    """Words one of a review's `refused`, which is stored in English, after its section's name."""
-    language, (section, _, cause) = world.settings.language, stored.partition(": ")
-    if section not in _REFUSED:
-        return stored
-    plain = stored_reasons.plain(cause, language) or _UNLISTED.say(language, cause=cause)
-    return _REFUSED[section].say(language, cause=plain)
 
 
 def as_it_stands(change: Change, world: World) -> Change:

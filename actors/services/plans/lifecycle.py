@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from actors.runtime.world import World
 from actors.services.mind.writer import MindWriter
+from actors.services.runs import eligibility
 from config.language import Phrase
 from kind.errors import Conflict, Invalid
 from kind.mind import concerns, desires, plans
@@ -117,6 +118,7 @@ def execute(step: PlanStep, plan: Plan, reason: str, writer: MindWriter, world: 
             topic=plan.title,
             strength=_STRENGTH,
             completion=step.completion,
+            exploration_target=eligibility.open_target(world) if step.kind == "explore" else None,
             expires_at=closes_at + _TIME_TO_RUN if runs else closes_at,
             evidence_ids=grounds,
             reason=reason,

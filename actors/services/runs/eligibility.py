@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from actors.runtime.token_meter import budget_is_spent
 from actors.runtime.world import World
+from actors.services import stored_reasons
 from actors.services.executors import agents, builtin
 from actors.services.mind import snapshot
 from config.dimensions import Dimension
 from config.explore import ExecutorName
 from config.language import Phrase
 from config.models import ModelRole
+from kind import job_names
 from kind.executors.command import Command
 from kind.executors.contract import Executor
 from kind.mind import explorations, tasks
@@ -38,6 +40,7 @@ _MODEL_BLOCKS = {
     "budget_spent": "today's token budget is spent",
 }
 _SAME_REQUEST = timedelta(hours=1)  # between a task and a desire that arose from one message
+_LACKS = Phrase("{name}：{cause}", "{name} ({cause})")
 _TEXTS = {
     "no_executor": Phrase(
         "「{topic}」还做不了：没有设置好能做它的工具", "{topic} waits: nothing is set up to do it"
@@ -105,7 +108,13 @@ def obstacle(task_kind: str | None, world: World) -> str | None:
 
 
 def can_explore(world: World) -> bool:
-    return not (_lack("explore", "knowledge", world) and _lack("explore", "computer", world))
+    return open_target(world) is not None
+
+
+def open_target(world: World) -> ExplorationTarget | None:
+    """Returns where an exploration can look just now, the web before the computer."""
+    targets: tuple[ExplorationTarget, ...] = ("knowledge", "computer")
+    return next((each for each in targets if not _lack("explore", each, world)), None)
 
 
 def task_doing(desire: Desire, world: World) -> Task | None:
@@ -181,14 +190,15 @@ def reasons(world: World) -> Iterator[Reason]:
 
 def _first_available(kind: RunKind, target: ExplorationTarget, world: World) -> Choice | str:
     """Returns the first available executor, or a description of what each one lacks."""
-    lacks = []
+    lacks, language = [], world.settings.language
     for name in world.settings.explore.executors:
         executor = _EXECUTORS[name](world)
         missing = executor.missing(kind, target)
         if missing is None:
             return Choice(name, executor, kind, target)
-        lacks.append(f"{name} ({missing})")
-    return "; ".join(lacks) or "explore.executors = []"
+        cause = stored_reasons.reason(missing, language)
+        lacks.append(_LACKS.say(language, name=job_names.executor(name, language), cause=cause))
+    return Phrase("；", "; ").say(language).join(lacks) or "explore.executors = []"
 
 
 def _lack(kind: RunKind, target: ExplorationTarget, world: World) -> str | None:

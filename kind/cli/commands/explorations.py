@@ -1,13 +1,14 @@
 """`kin explorations`: what Kin has looked into or made, and what it found."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
 from config.language import Phrase
-from kind.cli import terms
+from kind import job_names
 from kind.cli.parser import Parser
-from kind.cli.terminal import Json, Localizer, one_line, show, table
-from kind.client import Invalid
+from kind.cli.terminal import COMMA, Json, Localizer, confirm, one_line, say, show, table
+from kind.client import Client, Invalid
 
 _NONE = Phrase(
     "还没有探索过。`kin why` 会说明在等什么。", "Nothing explored yet. `kin why` says what waits."
@@ -31,16 +32,31 @@ _UNRESOLVED = {
     "open_questions": Phrase("还想知道：", "Still open: "),
     "unknown": Phrase("没能查到：", "Could not be reached: "),
 }
+_PLAN_LOST = Phrase(
+    "停下就等于放弃整个计划「{title}」。", "Stopping gives up the whole plan “{title}”."
+)
+_STEPS_LOST = Phrase(
+    "停下会放弃计划「{title}」的第 {steps} 步，其余的照常。",
+    "Stopping gives up these steps of the plan “{title}”: {steps}. The rest go on.",
+)
+_INSTEAD = Phrase(
+    "想推迟一天，什么都不放弃：kin explorations postpone {id}",
+    "To put it off for a day, and give up nothing: kin explorations postpone {id}",
+)
+_SURE = Phrase("还是要停下吗？", "Stop it anyway?")
 _MAX_CHARS = 2_000
 
 
 def configure(parser: Parser) -> None:
-    parser.add_action("list", "show", "stop")
+    parser.add_action("list", "show", "stop", "postpone")
     parser.add_argument(
         "id",
         metavar="ID",
         nargs="?",
-        help=Phrase("配合 show（查看）或 stop（停下）：探索的编号", "with show or stop: the run"),
+        help=Phrase(
+            "配合 show（查看）、stop（停下）或 postpone（推迟一天）：探索的编号",
+            "with show, stop or postpone (for a day): the run",
+        ),
     )
     parser.add_limit(20, Phrase("次最近的探索", "of the latest runs"))
 
@@ -48,14 +64,40 @@ def configure(parser: Parser) -> None:
 def run(options: Namespace) -> None:
     if bool(options.id) == (options.action == "list"):
         raise Invalid(
-            "use `kin explorations`, or `kin explorations show|stop ID`",
-            zh="请用 `kin explorations`，或 `kin explorations show|stop 编号`",
+            "use `kin explorations`, or `kin explorations show|stop|postpone ID`",
+            zh="请用 `kin explorations`，或 `kin explorations show|stop|postpone 编号`",
         )
     if options.action == "list":
         show(options, "exploration.list", _render_list, limit=options.limit)
-    else:
-        method = "exploration.read" if options.action == "show" else "exploration.stop"
-        show(options, method, _render, id=options.id)
+    elif options.action == "show":
+        show(options, "exploration.read", _render, id=options.id)
+    elif options.action == "postpone":
+        show(options, "exploration.postpone", _render, id=options.id)
+    elif options.json or not sys.stdin.isatty() or _agrees_to_stop(options):
+        show(options, "exploration.stop", _render_stopped, id=options.id)
+
+
+def _agrees_to_stop(options: Namespace) -> bool:
+    """Asks first, if part of a plan would go with the run."""
+    with Client(options.home) as kin:
+        stake = kin.call("exploration.read", id=options.id).get("stake")
+        loc = Localizer(kin.call("status"))
+    if not stake:
+        return True
+    say(_loss(stake, loc), loc(_INSTEAD, id=options.id))
+    return confirm(loc(_SURE))
+
+
+def _render_stopped(exploration: Json, loc: Localizer) -> Iterator[str]:
+    yield from _render(exploration, loc)
+    if stake := exploration.get("stake"):
+        yield _loss(stake, loc)
+
+
+def _loss(stake: Json, loc: Localizer) -> str:
+    steps = loc(COMMA).join(map(str, [stake["step"], *stake["later_steps"]]))
+    phrase = _PLAN_LOST if stake["ends_plan"] else _STEPS_LOST
+    return loc(phrase, title=one_line(stake["title"]), steps=steps)
 
 
 def _render_list(result: Json, loc: Localizer) -> list[str]:
@@ -65,7 +107,8 @@ def _render_list(result: Json, loc: Localizer) -> list[str]:
 def _render(exploration: Json, loc: Localizer) -> Iterator[str]:
     yield from table([_row(exploration, loc)])
     yield f"  {one_line(exploration['reason'], _MAX_CHARS)}"
-    yield f"  {loc.term(terms.EXECUTORS, exploration['executor'])} · {exploration['workdir']}"
+    executor = job_names.executor(exploration["executor"], loc.language)
+    yield f"  {executor} · {exploration['workdir']}"
     for finding in exploration["findings"]:
         yield f"- {one_line(finding['text'], _MAX_CHARS)}{loc(_SAID) if finding['shared'] else ''}"
         for source in finding["sources"]:

@@ -116,7 +116,7 @@ def _edits(result: Json, loc: Localizer) -> Iterator[str]:
         action = loc.term(terms.ACTIONS, edit["action"])
         judge = terms.judge_name(edit["judge"], loc.language)
         yield f"{edit['id']}  {loc.time(edit['at'])}  {action}  {judge}{undone}"
-        yield from (f"    ✗ {refusal}" for refusal in edit["refused"])
+        yield from (f"    ✗ {refusal}" for refusal in loc.worded(edit, "refused"))
     if not result["edits"]:
         yield loc(_NONE)
 

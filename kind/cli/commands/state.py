@@ -90,9 +90,9 @@ def _render(state: Json, loc: Localizer) -> Iterator[str]:
         _HISTORY: [
             (
                 loc.time(each["recorded_at"]),
-                loc.term(labels, each["entry_id"]),
+                loc.term(labels | terms.SIGNALS, each["entry_id"]),
                 loc.term(terms.ACTIONS, each["action"]),
-                each["reason"],
+                loc.worded(each, "reason"),
             )
             for each in state["history"]
         ],

@@ -45,7 +45,7 @@ class Reason(Record):
     text: str
     about: str | None = None
     until: Time | None = None
-    detail: str | None = None  # in the terms of kin.toml, and so not translated
+    detail: str | None = None  # what kin.toml lacks
 
 
 def failing(

@@ -63,6 +63,12 @@ def test_with_rules_a_finding_is_told_without_any_other_urge(rig, explorer):
     assert any(each["shared"] for each in run["findings"])
 
 
+def test_what_an_executor_lacks_is_said_in_chinese(rig):
+    kin = rig()
+    [reason] = kin.call("why", subject=wonder(kin))["reasons"]
+    assert reason["detail"] == "自定义程序：还没有设置 explore.command；内置工具：还没有设置模型"
+
+
 def test_without_an_executor_the_desire_waits_and_why_says_what_is_missing(rig, explorer):
     kin = rig(EN + '[explore]\nexecutors = ["builtin", "command"]\ncommand = ["no-such-one"]\n')
     desire = wonder(kin)

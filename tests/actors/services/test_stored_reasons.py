@@ -2,7 +2,7 @@
 
 import pytest
 
-from actors.services.stored_reasons import failure, plain
+from actors.services.stored_reasons import failure, plain, refused
 from kind.channels import BOTS
 from kind.errors import KinError
 from tests.support.fakes.server import Response
@@ -52,9 +52,34 @@ def test_a_job_keeps_its_english_error_beside_the_plain_words(rig, model):
 
 def test_a_refusal_reaches_the_client_in_both_languages(rig):
     kin = rig()
-    with pytest.raises(KinError, match="limit: Input should be") as refused:
+    with pytest.raises(KinError, match="limit: Input should be") as invalid:
         kin.call("jobs.list", limit=-1)
-    assert refused.value.say("zh") == "limit：不能小于 1"
+    assert invalid.value.say("zh") == "limit：不能小于 1"
     with pytest.raises(KinError, match="no job has the id 7") as missing:
         kin.call("jobs.retry", id=7)
     assert missing.value.say("zh").startswith("找不到 7")
+
+
+def test_a_refusal_shows_no_pattern_and_no_class(rig):
+    kin = rig()
+    for method, params, en, zh in [
+        ("facts.list", {"as_of": "May"}, "write it as 2023, 2023-05", "要写成 2023、2023-05"),
+        ("facts.list", {"as_of": "2023-13"}, "no such date", "没有这个日期"),
+        ("habits.set", {"name": "foo", "value": "x"}, "be 'quiet_hours', ", "是 'quiet_hours'、"),
+    ]:
+        with pytest.raises(KinError, match=en) as invalid:
+            kin.call(method, **params)
+        assert zh in invalid.value.say("zh")
+
+
+@pytest.mark.parametrize(
+    ("stored", "zh"),
+    [
+        ("fact 2: it cites nothing new", "一条事实：没有新的依据"),
+        ("people.name: is required", "一个人物：内容或依据不合要求"),
+        ("summary of nod_1: deepseek filtered the content", "一段摘要：deepseek 不处理这段内容"),
+        ("src_1: deepseek filtered the content", "src_1：deepseek 不处理这段内容"),
+    ],
+)
+def test_what_was_turned_down_is_put_into_chinese(stored, zh):
+    assert refused(stored, "zh") == zh

@@ -8,7 +8,7 @@ import pytest
 from kind.cli import parser
 from kind.cli.catalogue import COMMANDS
 from kind.cli.language import home_language
-from kind.cli.terminal import width
+from kind.cli.terminal import Localizer, width
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 
@@ -122,3 +122,11 @@ def test_a_daemon_that_cannot_start_says_why_in_chinese(chinese, home):
     ran = chinese("dashboard", "--no-browser")
     assert ran.status == 1
     assert re.match("kin: Kin 没能启动：kin.toml.*时区", ran.err)
+
+
+def test_stored_codes_are_shown_as_words(daemon, cli):
+    kin = daemon()
+    event = {"role": "internal", "speaker": None, "text": "quiet_look", "at": kin.now().isoformat()}
+    assert Localizer(kin.call("status")).quote(event).endswith("内部事件：「安静时自己想了想」")
+    kin.want("打个招呼", reason="decision: the gate is shut: paused")
+    assert "本来想说，但现在不方便" in cli("state", "--history", 5).out

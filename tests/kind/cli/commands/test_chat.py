@@ -186,3 +186,10 @@ def test_the_greeting_opens_a_chat_at_a_keyboard_until_something_is_said(daemon,
         assert "小满: 你来啦" in cli("chat").out
         kin.hear("你好")
         assert "你来啦" not in cli("chat").out
+
+
+def test_no_follow_up_is_promised_during_a_pause(program, daemon):
+    daemon(ENGLISH).call("contact.pause")
+    out, _ = program("chat").communicate("I have an interview tomorrow at 3pm\n")
+    assert "cannot as things stand: contact is paused" in out
+    assert "Will follow up" not in out
