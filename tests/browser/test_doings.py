@@ -73,6 +73,7 @@ def test_a_work_is_read_as_text_downloaded_and_sent(daemon, dashboard, tmp_path)
     assert len(kin.messages("reply")) == 1
 
     for n in range(4):
+        (path := tmp_path / f"{n}.txt").write_text(str(n))
         kin.call("work.register", id=str(n), path=str(path), title=f"第 {n} 件")
     press(page, "显示更多")
     show(page, "memory")
