@@ -39,6 +39,13 @@ class Scene:
     def offer(self):
         return next(p for p in self.kin.call("phone.list")["platforms"] if p["name"] == "matrix")
 
+    def pair(self, code):
+        """Kin's clock stands until the code is used, or it could lapse on a slow machine."""
+        self.owner.call("POST", f"rooms/{self.room}/join", {})
+        self.owner.say(self.room, code)
+        eventually(lambda: self.offer()["code"] is None)
+        self.arrives("配对成功")
+
     def heard(self):
         return [each for each in self.store.sources.page(0, 1000) if each.channel == "matrix"]
 
@@ -97,10 +104,7 @@ def pairing_begins_in_an_encrypted_room(scene):
     told = scene.notice(secret, "端到端加密")
     [scene.room] = owner.rooms("invite")
     assert scene.room in told
-    owner.call("POST", f"rooms/{scene.room}/join", {})
-    owner.say(scene.room, scene.offer()["code"])
-    scene.arrives("配对成功")
-    eventually(lambda: scene.offer()["code"] is None)
+    scene.pair(scene.offer()["code"])
     files = [path for path in kin.home.path.rglob("*") if path.is_file()]
     assert not any(PASSWORD.encode() in path.read_bytes() for path in files)
 
@@ -245,7 +249,5 @@ def the_paired_room_becomes_encrypted(scene):
     owner.encrypt(old)
     assert "kin channel pair matrix" in scene.notice(old, "端到端加密")
     [scene.room] = owner.rooms("invite")
-    owner.call("POST", f"rooms/{scene.room}/join", {})
-    owner.say(scene.room, scene.kin.call("channel.pair", name="matrix")["code"])
-    scene.arrives("配对成功")
+    scene.pair(scene.kin.call("channel.pair", name="matrix")["code"])
     scene.exchange("搬好了", "新家不错")
