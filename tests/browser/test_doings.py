@@ -77,7 +77,7 @@ def test_a_work_is_read_as_text_downloaded_and_sent(daemon, dashboard, tmp_path)
         kin.call("work.register", id=str(n), path=str(path), title=f"第 {n} 件")
     press(page, "显示更多")
     show(page, "memory")
-    expect(page.locator(".sayings .said").first).to_have_text("📎 周报.html")
+    expect(page.locator(".sayings span.said").first).to_have_text("📎 周报.html")
     page.go_back()
     expect(card(page, "作品").locator("h3")).to_have_count(6)
 
