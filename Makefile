@@ -80,6 +80,7 @@ $(SYNAPSE)/.ready-$(SYNAPSE_VERSION):
 $(BENCH)/.ready: tests/bench/requirements.txt
 	$(PYTHON) -m venv $(BENCH)
 	$(BENCH)/bin/pip install --quiet --requirement $<
+	-$(BENCH)/bin/python -m spacy download en_core_web_sm
 	@touch $@
 
 $(BIN)/pip:

@@ -14,7 +14,7 @@ from config.values import Section
 from tests.support.harness import clean_environ
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def keys(section, prefix=""):

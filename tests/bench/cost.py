@@ -15,6 +15,7 @@ from itertools import count
 from os.path import commonprefix
 from pathlib import Path
 
+from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from config.models import DEEPSEEK_MODEL, ModelRole
@@ -37,8 +38,14 @@ MOST_CALLS, MOST_USD, MOST_IDLE_TOKENS, MOST_REVIEWS = 135, 0.10, 25_000, 6
 
 
 def cost_rows(options):
-    file = options.tokenizer
-    tokenizer = Tokenizer.from_file(str(file)) if file else Tokenizer.from_pretrained(TOKENIZER)
+    try:
+        file = options.tokenizer or hf_hub_download(TOKENIZER, "tokenizer.json")
+    except OSError:
+        yield report(
+            "What a model costs", f"not run: {TOKENIZER} is out of reach; give --tokenizer"
+        )
+        return
+    tokenizer = Tokenizer.from_file(str(file))
     for language, turns in data.chat_turns(options.data).items():
         with (
             tempfile.TemporaryDirectory(prefix="kin-") as folder,

@@ -31,8 +31,6 @@ def _memory(folder):
 
 
 def main():
-    if not spacy.util.is_package("en_core_web_sm"):
-        sys.exit("mem0's BM25 needs spaCy's en_core_web_sm: see docs/dev/measurements.md")
     TextEmbedding.add_custom_model(MINILM, PoolingType.MEAN, True, ModelSource(hf=MINILM), dim=384)
     given, searches = json.load(sys.stdin), []
     with tempfile.TemporaryDirectory() as folder:

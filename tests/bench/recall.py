@@ -82,6 +82,10 @@ def vectors_rows(options):
 
 
 def mem0_rows(options):
+    # Without spaCy's model, mem0 would go on with no BM25, and lose unfairly.
+    if subprocess.run([options.python, "-c", "import en_core_web_sm"], check=False).returncode:
+        yield report("Search against mem0", "not run: spaCy's en_core_web_sm is not installed")
+        return
     conversations = data.locomo(options.data)
     # By turns, so that both meet the same load on the machine.
     pairs = [(kin_searches(each), mem0_searches(each, options.python)) for each in conversations]
