@@ -1,5 +1,6 @@
 """Real SillyTavern against the real daemon and a fake model. `make sillytavern` runs these."""
 
+import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -9,10 +10,10 @@ from playwright.sync_api import expect
 
 from kind.mind.text.held import NOT_YET
 from store import Store
-from tests.sillytavern.tavern import connected, server
+from tests.sillytavern.tavern import USER, connected, server
 from tests.support.browser import chromium
 from tests.support.fakes.chat_model import FakeChatModel
-from tests.support.harness import Process
+from tests.support.harness import BIN, Process
 from tests.support.programs import need
 
 
@@ -65,6 +66,11 @@ def stored(kin, tavern):
 
     yield since
     store.db.disconnect()
+
+
+def run_kin(kin, *arguments):
+    environ = kin.environ | {"KIN_HOME": str(kin.home.path)}
+    subprocess.run([BIN / "kin", *arguments], env=environ, stdin=subprocess.DEVNULL, check=True)
 
 
 def has_mind(request):
@@ -160,3 +166,38 @@ def test_a_summary(tavern, upstream, stored, builder):
     expect(tavern.page.locator("#memory_contents")).to_have_value("他在学习")
     assert [has_mind(each) for each in upstream.requests] == [True, False]
     assert stored() == [f"owner: {asked}", "kin: 厉害"]
+
+
+def test_a_story_is_stored_as_fiction(tavern, upstream, stored):
+    upstream.script.append("跟我来")
+    with tavern.model("kin-story"):
+        tavern.say("我是孤儿")
+    assert has_mind(upstream.requests[0])
+    assert stored() == ["owner_in_story: 我是孤儿", "kin_in_story: 跟我来"]
+
+
+def test_a_card_that_both_have_reaches_the_model_once(tavern, upstream, kin):
+    run_kin(kin, "persona", "import", USER / "characters" / "default_Seraphina.png")
+    tavern.say("你是谁")
+    lines = [line.strip() for line in tavern.description.splitlines()]
+    plain = [line[:80] for line in lines if len(line) > 80 and "{{" not in line[:80]]
+    sent = "\n".join(each["content"] for each in upstream.requests[0]["messages"])
+    assert "Seraphina" in sent.partition("# The briefing")[0]
+    assert {sent.count(line) for line in plain} == {1}
+
+
+@pytest.mark.parametrize("noted", [False, True])
+def test_importing_a_log_that_went_through_kin_doubles_nothing(
+    tavern, upstream, stored, kin, noted
+):
+    if noted:
+        tavern.set_note("Speak softly.", 1)
+    asked = f"我跑了{5 + noted}公里"
+    upstream.script += ["累吗", "真棒", "歇歇吧"]
+    tavern.say(asked)
+    tavern.swipe()
+    tavern.say(f"{asked}，腿酸")
+    before = stored()
+    assert before == [f"owner: {asked}", "kin: 真棒", f"owner: {asked}，腿酸", "kin: 歇歇吧"]
+    run_kin(kin, "import", tavern.saved_log())
+    assert [each for each in stored() if "You wake with a start" not in each] == before

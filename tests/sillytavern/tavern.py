@@ -120,6 +120,10 @@ class Tavern:
     def last_message(self):
         return self.page.locator(".last_mes .mes_text")
 
+    @property
+    def description(self):
+        return self.page.input_value("#description_textarea")
+
     def set_streaming(self, on):
         with self.drawer("ai-config-button"):
             self.page.set_checked("#stream_toggle", on)
@@ -135,6 +139,19 @@ class Tavern:
             yield
         finally:
             self.page.select_option("#custom_prompt_post_processing", "", force=True)
+
+    @contextmanager
+    def model(self, name):
+        self.command(f"/model {name}")
+        try:
+            yield
+        finally:
+            self.command("/model kin")
+
+    def saved_log(self):
+        """Returns the file of the open chat."""
+        self.command("/forcesave")
+        return USER / "chats" / "default_Seraphina" / f"{self.command('/getchatname')}.jsonl"
 
     def classify(self, text, prompt):
         """Has the main API name a text's emotion, by the stock prompt or by another."""
