@@ -54,7 +54,8 @@ def answer(
         emit(opening)
     lead = ["\n\n"] if opening else []
     said: list[str] = []
-    if asked.unsaved:  # only once the model speaks, so that its failure is still an HTTP error
+    # It waits until the model speaks, so that the model's failure is still an HTTP error.
+    if asked.unsaved and not asked.utility:
         lead.append(f"{held.NOT_YET.say(world.settings.language)}\n\n")
 
     def say(text: str) -> None:

@@ -34,9 +34,12 @@ def save_request(lines: Sequence[Line], story: bool, streams: bool, world: World
         if transcript.is_utility_request(lines):
             doubts.hold_task(lines, story, world, sure=True)
             return Asked(utility=True)
-        if doubts.seems_a_task(lines, transcript.last_user_turns(lines), world):
+        user_turns = transcript.last_user_turns(lines)
+        if doubts.seems_a_task(lines, user_turns, world):
             doubts.hold_task(lines, story, world, sure=False)
-            return Asked(utility=True)
+            # A prompt may only sound like a task's, so signs of danger must still be answered.
+            fresh = user_turns if app_tasks.orders_work(lines) else []
+            return Asked(utility=True, unsaved=_unsaved(fresh, story, world))
         told = hindsight.pick_up(lines, world) + hindsight.take_out_note(lines, world)
         asked = _save_last_run(lines, story, streams, world)
         if turn := world.store.hosts.turns.find(asked.turn_id or ""):
@@ -78,17 +81,19 @@ def _save_last_run(sent: Sequence[Line], story: bool, streams: bool, world: Worl
         _check_length(user_turn)
     answered = turn is not None and turn.reply_id is not None
     if (prompts and (len(new) > 1 or answered)) or (app_tasks.is_probe(lines) and not streams):
-        words = "\n\n".join(each.text for each in new).encode()[:MAX_TEXT_BYTES]
-        unsaved = saving.make_source(
-            saving.CHANNEL, Role.OWNER, words.decode(errors="ignore"), story, world
-        )
-        return Asked(unsaved=unsaved if doubts.hold(sent, story, world) else None)
+        return Asked(unsaved=_unsaved(new if doubts.hold(sent, story, world) else [], story, world))
     doubts.release(sent, world)
     told: tuple[str, ...] = ()
     for user_turn in new:
         turn_id = saving.save(user_turn, story, world.now(), world)
         told += reminders.serve(turn_id, world)
     return Asked(turn_id, about_reminders=told)
+
+
+def _unsaved(user_turns: Sequence[UserTurn], story: bool, world: World) -> Source | None:
+    words = "\n\n".join(each.text for each in user_turns).encode()[:MAX_TEXT_BYTES]
+    text = words.decode(errors="ignore").strip()
+    return saving.make_source(saving.CHANNEL, Role.OWNER, text, story, world) if text else None
 
 
 def _known_turn(user_turn: UserTurn, world: World) -> Turn | None:

@@ -117,6 +117,7 @@ def test_the_owner_may_type_a_notes_very_words(app):
 
 def test_a_held_message_gets_safety_words_at_once_and_its_reminder_later(app, upstream):
     assert "12356" in app.say(*noted([user("我不想活了")], 1))
+    assert "12356" in app.say(system("Answer with one word."), "我不想活了")
     upstream.script.append(500)
     chat = [user("半小时后提醒我关火")]
     with pytest.raises(openai.InternalServerError, match="还没记下"):
