@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from kind.mind.text.held import NOT_YET
+from kind.mind.text.transcript import NOT_YET
 from store import Store
 from tests.sillytavern.tavern import USER, connected, server
 from tests.support.browser import chromium
@@ -178,6 +178,7 @@ def test_a_story_is_stored_as_fiction(tavern, upstream, stored):
 
 def test_a_card_that_both_have_reaches_the_model_once(tavern, upstream, kin):
     run_kin(kin, "persona", "import", USER / "characters" / "default_Seraphina.png")
+    kin.call("persona.change", voice="Speaks softly.")  # which also has the daemon reload at once
     tavern.say("你是谁")
     lines = [line.strip() for line in tavern.description.splitlines()]
     plain = [line[:80] for line in lines if len(line) > 80 and "{{" not in line[:80]]

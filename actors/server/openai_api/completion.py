@@ -19,7 +19,7 @@ from kind.judge.completions import Tokens
 from kind.judge.errors import Filtered, ModelError, ModelPaused, ModelUnavailable, PromptWasCut
 from kind.judge.faults import Fault
 from kind.mind.sources import Source
-from kind.mind.text import held
+from kind.mind.text import transcript
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def answer(
     said: list[str] = []
     # It waits until the model speaks, so that the model's failure is still an HTTP error.
     if asked.unsaved and not asked.utility:
-        lead.append(f"{held.NOT_YET.say(world.settings.language)}\n\n")
+        lead.append(f"{transcript.NOT_YET.say(world.settings.language)}\n\n")
 
     def say(text: str) -> None:
         said.append("".join(lead) + text)
@@ -66,7 +66,7 @@ def answer(
     ending = _ask(request, asked, source, say, disconnected, world)
     if isinstance(ending, Failure):
         if said or not opening:
-            fate = held.NOT_YET if asked.unsaved else _SAVED
+            fate = transcript.NOT_YET if asked.unsaved else _SAVED
             saved = fate.say(world.settings.language) if source else ""
             return replace(ending, message=ending.message + saved)
         ending = Done("stop", Tokens())

@@ -72,7 +72,7 @@ def seems_a_task(lines: Sequence[Line], user_turns: Sequence[UserTurn], world: W
     )
     return (
         app_tasks.orders_work(lines)
-        or any(app_tasks.quotes(lines, notice) for notice in held.NOT_YET)
+        or any(app_tasks.quotes(lines, notice) for notice in transcript.NOT_YET)
         or any(app_tasks.hands_back(lines, reply.text) for reply in replies if reply)
     )
 

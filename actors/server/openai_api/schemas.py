@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validat
 from starlette.responses import JSONResponse
 
 from kind.judge.completions import Tokens
-from kind.mind.text.held import without_notice
-from kind.mind.text.transcript import Line
+from kind.mind.text.transcript import Line, without_notice
 
 MIND, PLAIN, STORY = "kin", "kin-plain", "kin-story"
 MAX_MESSAGES = 10_000

@@ -11,17 +11,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import dropwhile, groupby, islice
 
-from config.language import Phrase
 from kind.mind.text import transcript
 from kind.mind.text.transcript import Line
 from kind.records import Record, Time
-
-NOT_YET = Phrase(
-    "（Kin 分不清这次哪些话是你说的、哪些是应用加的，所以还没记下，也没有据此设提醒。"
-    "你在这里再发一条消息，Kin 就能分清并补记。）",
-    "(Kin cannot tell your words from the app's this time, so it has remembered nothing and set no "
-    "reminder yet. Your next message here settles that.)",
-)
 
 _KEPT = 100
 _SEAMS = 20  # of one message, that are tried
@@ -147,13 +139,6 @@ def without_notes(doubts: Doubts, lines: Sequence[Line]) -> list[Line]:
 def ends_with_notes_only(doubts: Doubts, lines: Sequence[Line]) -> bool:
     run = last_run(lines)
     return run is not None and {*run.line_ids.values()} <= {*doubts.note_ids}
-
-
-def without_notice(reply: str) -> str:
-    """Returns a reply without `NOT_YET`, which is the daemon's and not Kin's own words."""
-    for notice in NOT_YET:
-        reply = reply.replace(f"{notice}\n\n", "").replace(notice, "")
-    return reply
 
 
 def _stayed(held: Held, run: Run, notes: Sequence[str]) -> list[int]:

@@ -14,6 +14,16 @@ from hashlib import sha256
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from config.language import Phrase
+
+# Opens the reply to a message that is held, and so comes back in the app's history and its logs.
+NOT_YET = Phrase(
+    "（Kin 分不清这次哪些话是你说的、哪些是应用加的，所以还没记下，也没有据此设提醒。"
+    "你在这里再发一条消息，Kin 就能分清并补记。）",
+    "(Kin cannot tell your words from the app's this time, so it has remembered nothing and set no "
+    "reminder yet. Your next message here settles that.)",
+)
+
 _OPENING_CHARS = 400  # a utility request identifies itself at its start
 _COMPARED_CHARS = 1000
 _QUOTED_CHARS = 30
@@ -197,17 +207,24 @@ def typed(text: str) -> str:
     return _MERGED_INSTRUCTION.split(text.partition(_TOOLS_NOTE)[0])[0].strip()
 
 
+def without_notice(reply: str) -> str:
+    """Returns a reply without `NOT_YET`, which is the daemon's and not Kin's own words."""
+    for notice in NOT_YET:
+        reply = reply.replace(f"{notice}\n\n", "").replace(notice, "")
+    return reply
+
+
 def same_words(one: str, other: str) -> bool:
     return "".join(one.split()) == "".join(other.split())
 
 
 def words_id(text: str) -> str:
-    return _digest(["".join(text.split())])
+    return _digest(["".join(without_notice(text).split())])
 
 
 def reply_digest(turn_id: str, text: str) -> str:
     """Returns a digest that is equal for replies to one turn with the same words."""
-    return _digest([turn_id, "".join(text.split())])
+    return _digest([turn_id, "".join(without_notice(text).split())])
 
 
 def is_edit(old: str, new: str) -> bool:

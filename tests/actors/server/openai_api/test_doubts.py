@@ -3,7 +3,7 @@
 import openai
 import pytest
 
-from kind.mind.text.held import NOT_YET
+from kind.mind.text.transcript import NOT_YET
 from tests.actors.server.openai_api.test_turns import CARD, NUDGE, assistant, system, user
 
 NOTE = user("Keep it short.")

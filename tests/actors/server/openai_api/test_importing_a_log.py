@@ -105,3 +105,13 @@ def test_the_rest_of_a_story_is_fiction_too(tavern):
         ("owner_in_story", None, "我是王子"),
         ("kin_in_story", None, "殿下"),
     ]
+
+
+def test_a_message_that_was_held_is_not_doubled(tavern):
+    tavern.history.insert(0, {"role": "system", "content": "Be Mira."})
+    tavern.write("user", "在吗")
+    noted = [*tavern.history, {"role": "user", "content": "Keep it short."}]
+    tavern.kin.skip(hours=1)  # so that its time cannot match it
+    tavern.write("assistant", tavern.app.say(*noted), model="kin")
+    tavern.say("好")
+    assert tavern.imported()[1] == [HELLO]
