@@ -149,10 +149,6 @@ class Bot(ABC):
         """Trades the answers to `LOGIN`, which are never saved, for the credentials."""
         return dict(answers)
 
-    @staticmethod  # noqa: B027
-    def check_installed() -> None:
-        """Raises if the platform needs a package that is missing."""
-
     def verify(self) -> str | None:
         """Raises if the platform refuses the credentials. May return a link to the bot's chat."""
         return None

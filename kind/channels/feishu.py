@@ -131,10 +131,6 @@ class Feishu(Bot):
         super().__init__(settings)
         self.account, self._app = app_id, (self._url, app_id, secret)
 
-    @staticmethod
-    def check_installed() -> None:
-        feishu_socket.check_installed()
-
     def verify(self) -> None:
         self.authorise()
 

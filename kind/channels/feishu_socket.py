@@ -15,30 +15,19 @@ import time
 from collections.abc import Generator
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 from kind.channels.bot import ChannelError, Json, Stopped
 from kind.errors import Interrupted
-from kind.extras import how_to_add
 
 _EVENTS = ("im.message.receive_v1", "im.message.message_read_v1")
 _CONNECT_S = 120  # the SDK's own first request has no deadline
 _POLL_S = 0.1
 
 
-def check_installed() -> None:
-    if find_spec("lark_oapi") is None:
-        raise ChannelError(
-            f"Feishu needs its SDK: {how_to_add('feishu')}",
-            zh=f"飞书需要它的 SDK：{how_to_add('feishu', 'zh')}",
-        )
-
-
 def events(app: tuple[str, str, str], stopped: Stopped) -> Generator[Json, None, None]:
     """Yields events. `app` is (URL, id, secret). An empty event means the connection is up."""
-    check_installed()
     child = subprocess.Popen(
         [sys.executable, "-P", "-c", f"import {__name__} as module; module.run_child()"],
         stdin=subprocess.PIPE,

@@ -26,7 +26,6 @@ _BOT = Phrase("你的机器人：{link}", "Your bot: {link}")
 def add(
     name: PlatformName, settings: Platform, home: Home, language: Language, *, has_address: bool
 ) -> None:
-    BOTS[name].check_installed()
     given = setup.from_environment(name, os.environ)
     say(*(_FROM_ENVIRONMENT.say(language, name=key) for key in given))
     if missing := setup.questions(name, os.environ):

@@ -28,7 +28,6 @@ class Offer(Record):
     fields: list[CredentialField] = Field(description="Those that the environment does not hold.")
     has_credentials: bool
     once_connected: str | None = Field(description="A step to take while the bot is listening.")
-    missing: str | None = Field(description="What must be installed first.")
     state: ChannelView | None = Field(description="Null unless it is set up.")
     code: str | None = Field(description="The pairing code, while it stands.")
 

@@ -1,7 +1,7 @@
 """Serves the methods that set a chat platform up."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 import segno
@@ -70,7 +70,6 @@ def _add(
     name: PlatformName, typed: Mapping[str, str], daemon: Control, base_url: str | None = None
 ) -> str | None:
     world = daemon.world
-    BOTS[name].check_installed()
     settings = setup.settings_for(name, world.settings.channels, base_url)
     accepted = setup.verified(name, settings, typed, world.environ)
     with editing(daemon):
@@ -106,24 +105,23 @@ def _offer(name: PlatformName, daemon: Control) -> p.Offer:
         p.CredentialField(key=key, label=each.label.say(language), secret=each.secret)
         for key, each in setup.questions(name, world.environ).items()
     ]
-    missing = _failure(bot.check_installed)
     return p.Offer(
         name=name,
         label=bot.LABEL.say(language),
         guide=bot.SETUP_GUIDE.say(language, url=setup.settings_for(name, tables).base_url),
         by_qr=bool(fields) and name in setup.QR_LOGINS,
         fields=fields,
-        has_credentials=not _failure(lambda: open_bot(name, tables, world.home, world.environ)),
+        has_credentials=_has_credentials(name, daemon),
         once_connected=bot.ONCE_CONNECTED.say(language) if bot.ONCE_CONNECTED else None,
-        missing=missing.say(language) if missing else None,
         state=channels.view(name, daemon) if tables.is_set_up(name) else None,
         code=invitation.code if invitation and invitation.stands(world.now()) else None,
     )
 
 
-def _failure(attempt: Callable[[], object]) -> ChannelError | None:
+def _has_credentials(name: PlatformName, daemon: Control) -> bool:
+    world = daemon.world
     try:
-        attempt()
-    except ChannelError as error:
-        return error
-    return None
+        open_bot(name, world.settings.channels, world.home, world.environ)
+    except ChannelError:
+        return False
+    return True

@@ -45,7 +45,6 @@ function Platform({ offer, refresh }) {
   }
   const act = (method) => () => call(method, { name }).then(refresh);
 
-  if (offer.missing) return html`<p class="notice">${withCommands(offer.missing)}</p>`;
   if (replacing || !offer.has_credentials) {
     const back = html`<div class="row">
       <button class="button" onClick=${() => setReplacing(false)}>${t("取消", "Cancel")}</button>
