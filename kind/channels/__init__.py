@@ -30,8 +30,12 @@ def open_bot(name: PlatformName, channels: Channels, home: Home, environ: Mappin
     settings = channels.platforms().get(name)
     if settings is None:
         raise ChannelError.of(failures.NOT_SET_UP)
-    values = [
-        credentials.checked(key, credentials.find(key, home, environ), wanted.pattern)
-        for key, wanted in BOTS[name].CREDENTIALS.items()
-    ]
-    return BOTS[name](settings, *values)
+    adapter = BOTS[name]
+    values = {
+        key: credentials.checked(key, credentials.find(key, home, environ), wanted.pattern)
+        for key, wanted in adapter.CREDENTIALS.items()
+    }
+    # A token goes only to the server that it came with.
+    if adapter.ADDRESS and values[adapter.ADDRESS].rstrip("/") != settings.base_url:
+        raise ChannelError.of(failures.MOVED)
+    return adapter(settings, *values.values())

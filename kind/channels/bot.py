@@ -130,10 +130,11 @@ class Audience(NamedTuple):
 
 
 class Bot(ABC):
-    # `kin channel add` and the dashboard's form are both made from these four.
+    # `kin channel add` and the dashboard's form are both made from these.
     LABEL: ClassVar[Phrase]
     CREDENTIALS: ClassVar[Mapping[str, Credential]]  # by the name of its variable or file
     SETUP_GUIDE: ClassVar[Phrase]  # how the owner gets them; `{url}` is the platform's address
+    WARNING: ClassVar[Phrase | None] = None  # shown however the credentials come
     ONCE_CONNECTED: ClassVar[Phrase | None] = None  # a step that needs the bot to be listening
     LOGIN: ClassVar[Mapping[str, Question]] = {}  # asked in place of the credentials, for `log_in`
     ADDRESS: ClassVar[str | None] = None  # the credential that is the server's address, if any

@@ -17,6 +17,10 @@ ODD_CREDENTIAL = Phrase(
     "{name} 的格式不对；请重新完整地复制一遍，不要带别的字",
     "{name} does not look like one; copy it again, whole and with nothing else",
 )
+MOVED = Phrase(
+    "base_url 改过了，Kin 不会把原来的 token 发过去；请运行 `kin channel add` 重新填",
+    "base_url is not the address that the token came with; run `kin channel add`",
+)
 NO_TOKEN = Phrase(
     "平台不认这对 App ID 和 App Secret（{detail}）；请核对后重新填",
     "no token was given for this App ID and App Secret ({detail})",

@@ -8,12 +8,11 @@ from types import MappingProxyType
 from config.channels import Platform
 from config.language import Phrase
 from kind.channels import bot, matrix_api
-from kind.channels.bot import Batch, Bot, Credential, Ended, HomeLanguage, Json, Refusal, Stopped
+from kind.channels.bot import Batch, Bot, Credential, Ended, HomeLanguage, Json, Stopped
 from kind.channels.matrix_events import VOICE, Peer
 from kind.channels.matrix_rooms import NOT_PRIVATE, Rooms
 from kind.channels.matrix_sync import Sync
 from kind.mind.contact.pairing import ChannelPairing
-from kind.mind.contact.receipts import SendOutcome
 from kind.mind.outbox import Bubble
 from kind.speech import VoiceNote
 from kind.work_files import File
@@ -21,18 +20,11 @@ from kind.work_files import File
 _TYPING_S, _TYPING_LASTS_MS = 20, 30_000
 _PICTURES = ("image/gif", "image/jpeg", "image/png", "image/webp")
 _SERVER, _ACCOUNT, _TOKEN = "MATRIX_HOMESERVER", "MATRIX_USER_ID", "MATRIX_ACCESS_TOKEN"
-_MOVED = Refusal(
-    Phrase(
-        "base_url 不是机器人登录的那个服务器；请运行 `kin channel add matrix` 重新登录",
-        "base_url is not the homeserver of the bot's login; run `kin channel add matrix`",
-    ),
-    SendOutcome.UNREACHABLE,
-)
 
 
 class Matrix(Bot):
     LABEL = Phrase("Matrix", "Matrix")
-    REFUSALS = (*matrix_api.REFUSALS.values(), NOT_PRIVATE, _MOVED)
+    REFUSALS = (*matrix_api.REFUSALS.values(), NOT_PRIVATE)
     ADDRESS = _SERVER
     CREDENTIALS = MappingProxyType(
         {
@@ -50,17 +42,17 @@ class Matrix(Bot):
     )
     SETUP_GUIDE = Phrase(
         "在 Matrix 服务器（例如 matrix.org）上给 Kin 另外注册一个账号，把它填在下面。"
-        "Kin 只保存登录得到的 token，不保存密码。\n"
-        "和 Kin 聊天的房间没有端到端加密，服务器的管理员能看到内容。",
+        "Kin 只保存登录得到的 token，不保存密码。",
         "Register an account for Kin, apart from your own, on a homeserver such as matrix.org, and "
-        "enter it below. Kin keeps a token from the login, and not the password.\n"
+        "enter it below. Kin keeps a token from the login, and not the password.",
+    )
+    WARNING = Phrase(
+        "和 Kin 聊天的房间没有端到端加密，服务器的管理员能看到内容。",
         "Your room with Kin is not end-to-end encrypted, so whoever runs the server can read it.",
     )
 
     def __init__(self, settings: Platform, homeserver: str, account: str, token: str) -> None:
         super().__init__(settings)
-        if homeserver.rstrip("/") != self._url:  # a token goes only to the server that gave it
-            raise _MOVED.error()
         self.account, self._api = account, matrix_api.Api(self._url, self._deadline_s, token)
 
     @staticmethod

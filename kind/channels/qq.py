@@ -52,14 +52,16 @@ class QQ(Bot):
             _TOKEN: bot.Question(Phrase("Token", "Token")),
         }
     )
-    SETUP_GUIDE = Phrase(
+    WARNING = Phrase(
         "注意：这不是 QQ 的官方接口，账号可能被限制或封禁，请用小号。"
-        "这个渠道只用模拟的服务测试过，还没有连过真的 QQ。\n"
+        "这个渠道只用模拟的服务测试过，还没有连过真的 QQ。",
+        "This is unofficial, and QQ may restrict or ban the account, so use a spare one. "
+        "It has been tested only against a fake server, never against QQ.",
+    )
+    SETUP_GUIDE = Phrase(
         "1. 运行一个 OneBot v11 服务，比如 NapCat，登录小号，再和你自己的 QQ 互加好友。\n"
         "2. 在它的网络配置里新建「WebSocket 服务器」（正向 WebSocket），并设一个 token。\n"
         "3. 把它的地址（比如 {url}）和 token 填在下面。",
-        "This is unofficial, and QQ may restrict or ban the account, so use a spare one. "
-        "It has been tested only against a fake server, never against QQ.\n"
         "1. Run a OneBot v11 server, such as NapCat. Log the spare account in, and make it and "
         "your own account friends.\n"
         "2. In its network settings, add a WebSocket server (forward WebSocket) with a token.\n"
@@ -69,8 +71,6 @@ class QQ(Bot):
 
     def __init__(self, settings: Platform, server: str, token: str) -> None:
         super().__init__(settings)
-        if server.rstrip("/") != self._url:  # a token goes only to the server that it came with
-            raise qq_refusals.MOVED.error()
         self._token = token
 
     @staticmethod

@@ -47,14 +47,7 @@ FAILED = Refusal(
     ),
     SendOutcome.UNCERTAIN,
 )
-MOVED = Refusal(
-    Phrase(
-        "地址改过了，Kin 不会把原来的 token 发过去；请运行 `kin channel add qq` 重新填",
-        "the address is not the one that the token came with; run `kin channel add qq`",
-    ),
-    SendOutcome.UNREACHABLE,
-)
-ALL = (MOVED, NO_SERVER, BAD_TOKEN, LOGGED_OUT, BROKE_OFF, REFUSED, FAILED)
+ALL = (NO_SERVER, BAD_TOKEN, LOGGED_OUT, BROKE_OFF, REFUSED, FAILED)
 
 
 class Declined(ChannelError):

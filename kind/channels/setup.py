@@ -59,7 +59,7 @@ def verified(
     """Checks the credentials' form, and then has the platform accept them."""
     bot, kept_elsewhere = BOTS[name], from_environment(name, environ)
     if bot.LOGIN:
-        typed = {} if kept_elsewhere else _log_in(name, settings, typed)
+        typed = {} if _has_login(name, kept_elsewhere) else _log_in(name, settings, typed)
     given = {key: value.strip().strip(_COPIED_WITH_IT) for key, value in typed.items()}
     values = {
         key: credentials.checked(key, kept_elsewhere.get(key) or given.get(key), wanted.pattern)
@@ -70,6 +70,18 @@ def verified(
     link = bot(settings, *values.values()).verify()
     to_save = {key: value for key, value in values.items() if key not in kept_elsewhere}
     return Accepted(to_save, link, settings.base_url)
+
+
+def _has_login(name: PlatformName, kept_elsewhere: Mapping[str, str]) -> bool:
+    """Whether the environment holds a whole login. Part of one is refused."""
+    lacking = ", ".join(key for key in BOTS[name].CREDENTIALS if key not in kept_elsewhere)
+    if kept_elsewhere and lacking:
+        held = ", ".join(kept_elsewhere)
+        raise Invalid(
+            f"the environment has {held} but not {lacking}; set them all, or none",
+            zh=f"环境变量里有 {held}，却没有 {lacking}；请全部设好，或者都不设",
+        )
+    return not lacking
 
 
 def _log_in(name: PlatformName, settings: Platform, typed: Mapping[str, str]) -> dict[str, str]:

@@ -26,6 +26,8 @@ _BOT = Phrase("你的机器人：{link}", "Your bot: {link}")
 def add(
     name: PlatformName, settings: Platform, home: Home, language: Language, *, has_address: bool
 ) -> None:
+    if warning := BOTS[name].WARNING:
+        say(warning.say(language))
     given = setup.from_environment(name, os.environ)
     say(*(_FROM_ENVIRONMENT.say(language, name=key) for key in given))
     if missing := setup.questions(name, os.environ):

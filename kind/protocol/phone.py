@@ -24,6 +24,7 @@ class Offer(Record):
     name: PlatformName
     label: str
     guide: str = Field(description="How the owner gets the credentials.")
+    warning: str | None = Field(description="What the owner should know before connecting.")
     by_qr: bool = Field(description="The credentials come from `phone.login`.")
     fields: list[CredentialField] = Field(description="Those that the environment does not hold.")
     has_credentials: bool

@@ -109,6 +109,7 @@ def _offer(name: PlatformName, daemon: Control) -> p.Offer:
         name=name,
         label=bot.LABEL.say(language),
         guide=bot.SETUP_GUIDE.say(language, url=setup.settings_for(name, tables).base_url),
+        warning=bot.WARNING.say(language) if bot.WARNING else None,
         by_qr=bool(fields) and name in setup.QR_LOGINS,
         fields=fields,
         has_credentials=_has_credentials(name, daemon),

@@ -10,6 +10,7 @@ from hashlib import sha256
 import pytest
 
 from config.channels import CHANNELS, PLATFORMS
+from kind import channels as adapters
 from kind.errors import Busy
 from kind.mind.outbox import BubbleState
 from tests.kind.channels.works import DATA, NAME, register, send
@@ -180,6 +181,23 @@ def test_refused_credentials_show_as_a_fault_lose_nothing_and_are_never_shown(ph
     fake.revoked = False
     kin.skip(hours=1)
     assert fake.texts == ["你好"]
+
+
+@channels(name for name in BOTS if adapters.BOTS[name].ADDRESS)
+def test_a_token_is_not_sent_to_a_changed_address(phones, name):
+    kin, fake = phones(name)
+    kin.world.environ[adapters.BOTS[name].ADDRESS] = f"{fake.url}/where-it-came-from"
+    message_id = put(kin, "你好")
+    kin.settle()
+    assert fake.texts == []
+    assert "改过了" in sent(kin, message_id)["bubbles"][0]["note_text"]
+
+
+@channels(name for name in BOTS if adapters.BOTS[name].WARNING)
+def test_the_dashboard_is_given_the_warning_when_nothing_is_asked(phones, name):
+    kin, _ = phones(name)
+    [offer] = (each for each in kin.call("phone.list")["platforms"] if each["name"] == name)
+    assert (offer["fields"], offer["warning"]) == ([], adapters.BOTS[name].WARNING.zh)
 
 
 @platforms

@@ -86,7 +86,7 @@ def test_a_saved_token_goes_to_no_other_address(rig):
             kin.call("phone.add", name="matrix", credentials={"MATRIX_HOMESERVER": other.url})
         kin.write_settings(other.settings)
         channels = files.load_settings(kin.home.settings).channels
-        with pytest.raises(ChannelError, match="not the homeserver of the bot's login"):
+        with pytest.raises(ChannelError, match="not the address that the token came with"):
             open_bot("matrix", channels, kin.home, {})
         assert other.requests == []
 

@@ -203,8 +203,8 @@ def test_an_address_is_taken_only_with_a_token_and_is_the_only_place_that_gets_i
         add(server.url, token="wrong")
     other = server.files_url.replace("http", "ws")
     assert add(other, environ=server.credentials).base_url == server.url
-    with pytest.raises(ChannelError, match="not the one that the token came with"):
-        qq.QQ(channels.QQ(base_url=other), server.url, TOKEN)
+    with pytest.raises(Invalid, match="has QQ_ACCESS_TOKEN but not QQ_SERVER_URL"):
+        add(other, environ={"QQ_ACCESS_TOKEN": TOKEN})
     assert server.requests == []
 
 

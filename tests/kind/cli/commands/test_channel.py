@@ -57,6 +57,13 @@ def test_from_no_daemon_to_a_chat_and_back(fake, program, cli, home, model):
     assert list(home.credentials.iterdir()) == []
 
 
+@pytest.mark.parametrize("fake", ["qq", "matrix"], indirect=True)
+def test_the_warning_is_shown_when_the_environment_has_the_credentials(fake, cli, monkeypatch):
+    monkeypatch.setattr("kind.cli.commands.channel._pair", lambda _: None)
+    ran = cli("channel", "add", fake.name, **dict(fake.credentials))
+    assert ran.status == 0 and any(words in ran.out for words in BOTS[fake.name].WARNING)
+
+
 @pytest.mark.parametrize("fake", ["matrix"], indirect=True)
 @pytest.mark.parametrize("by_flag", [True, False])
 def test_a_login_keeps_the_token_and_not_the_password(fake, cli, home, monkeypatch, by_flag):

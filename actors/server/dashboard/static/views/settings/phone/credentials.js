@@ -14,7 +14,7 @@ export function Guide({ text }) {
   return html`<div class="instructions">${text.split("\n").map(step)}</div>`;
 }
 
-export function Credentials({ offer: { name, guide, fields }, added }) {
+export function Credentials({ offer: { name, warning, guide, fields }, added }) {
   const { run, busy, fault } = useAction();
   const [typed, setTyped] = useState(false);
   useSaveOnNext(typed, () => {
@@ -36,8 +36,9 @@ export function Credentials({ offer: { name, guide, fields }, added }) {
         spellcheck=${false}
       />
     <//>`;
+  const told = [warning, fields.length > 0 && guide].filter(Boolean).join("\n");
   return html`<form class="stack" onSubmit=${submit} onInput=${() => setTyped(true)}>
-    ${fields.length > 0 && html`<${Guide} text=${guide} />`} ${fields.map(field)}
+    ${told && html`<${Guide} text=${told} />`} ${fields.map(field)}
     <div class="row">
       <button class="button primary" disabled=${busy}>
         ${busy ? t("正在验证…", "Checking…") : t("连接", "Connect")}
