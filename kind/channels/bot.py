@@ -176,11 +176,9 @@ class Bot(ABC):
     ) -> Generator[Batch, None, None]:
         """Yields batches of updates. Asking for the next acknowledges the last, so commit first."""
 
-    def missed(
-        self, pairing: ChannelPairing, stopped: Stopped, language: Language
-    ) -> list[Incoming]:
+    def missed(self, pairing: ChannelPairing, stopped: Stopped, language: Language) -> Batch | None:
         """Returns the owner's recent messages, where `listen` gives none from before it began."""
-        return []
+        return None
 
 
 class BotChannel:

@@ -68,8 +68,8 @@ class Sync:
         for room, invite in list(self._invites.items()):
             is_direct = invite.get("content", {}).get("is_direct") or room == owner.room
             if audience.is_pairing or (is_direct and invite.get("sender") == owner.user):
-                with _optional("a room was not joined"):
-                    with _unless_refused():
+                with _optional("a room is yet to be joined"):
+                    with _unless_refused("a room was not joined"):
                         self._api.call("POST", "rooms", room, "join", body={})
                     del self._invites[room]
 
@@ -79,7 +79,7 @@ class Sync:
         owner = Peer.of(audience.owner)
         missed: list[Json] = []
         if room == owner.room:
-            with _unless_refused():  # as it is once the bot has been banned
+            with _unless_refused("older messages were not fetched"):  # as after a ban
                 missed.extend(self._gap(room, timeline, since))
         events = [
             event
@@ -90,7 +90,7 @@ class Sync:
             return []
         peer, cause = Peer(events[-1]["sender"], room), events[-1]["event_id"]
         others: set[str] = set()
-        with _unless_refused():
+        with _unless_refused("a room's members were not given"):
             others = self._rooms.others(room)
         is_private = others == {peer.user}
         is_unreadable = any(event["type"] in _UNREADABLE for event in events)
@@ -105,7 +105,8 @@ class Sync:
 
     def _gap(self, room: str, timeline: Json, since: str) -> Iterator[Json]:
         """Yields, oldest first, what a `limited` timeline left out."""
-        while since and timeline.get("limited"):
+        # A server may leave `prev_batch` out when it has nothing earlier to give.
+        while since and timeline.get("limited") and "prev_batch" in timeline:
             span = {"from": since, "to": timeline["prev_batch"], "dir": "f", "limit": _PAGE}
             wanted = json.dumps(self._wanted)
             page = self._api.call("GET", "rooms", room, "messages", filter=wanted, **span)
@@ -128,9 +129,11 @@ def _optional(what: str) -> Iterator[None]:
 
 
 @contextmanager
-def _unless_refused() -> Iterator[None]:
+def _unless_refused(what: str) -> Iterator[None]:
+    """For a step that is given up if the server refuses it, and else must be tried again."""
     try:
         yield
     except ChannelError as fault:
         if fault.outcome is not SendOutcome.REJECTED:
             raise
+        log.warning("matrix: %s: %s", what, fault)

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from config.channels import NOT_A_SOCKET_URL, SOCKET_URL, Platform
 from config.language import Language, Phrase
 from kind.channels import bot, qq_content, qq_refusals
-from kind.channels.bot import Batch, Bot, ChannelError, Ended, HomeLanguage, Incoming, Json, Stopped
+from kind.channels.bot import Batch, Bot, ChannelError, Ended, HomeLanguage, Json, Stopped
 from kind.channels.qq_content import Segment
 from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.outbox import Bubble
@@ -72,6 +72,7 @@ class QQ(Bot):
     def __init__(self, settings: Platform, server: str, token: str) -> None:
         super().__init__(settings)
         self._token = token
+        self._cursor = ""  # the `Incoming.id` of the owner's latest message
 
     @staticmethod
     def log_in(settings: Platform, answers: Mapping[str, str]) -> dict[str, str]:
@@ -102,39 +103,29 @@ class QQ(Bot):
     def listen(
         self, cursor: str, stopped: Stopped, language: HomeLanguage
     ) -> Generator[Batch, None, None]:
+        self._cursor = cursor
         with self._connect(stopped) as server:
             server.check_online()
-            yield Batch()
+            yield Batch(cursor=cursor)
             while True:
                 server.check_online()
-                yield Batch(self._read(server.private_messages(_CHECK_S), server, language()))
+                yield self._read(server.private_messages(_CHECK_S), server, language())
 
-    def missed(
-        self, pairing: ChannelPairing, stopped: Stopped, language: Language
-    ) -> list[Incoming]:
+    def missed(self, pairing: ChannelPairing, stopped: Stopped, language: Language) -> Batch | None:
         if not (pairing.owner and pairing.heard_at):
-            return []
+            return None
         since = pairing.heard_at - _OVERLAP
         start = max(since, pairing.paired_at or since).timestamp()
-        events: list[Json] = []
         with self._connect(stopped) as server:
-            try:
-                for count in _HISTORY_COUNTS:
-                    asked = {"user_id": pairing.owner, "count": count}
-                    history = server.call("get_friend_msg_history", asked, bot.DOWNLOAD_S)
-                    latest = sorted(history["messages"], key=lambda each: int(each["time"]))
-                    events = [each for each in latest if int(each["time"]) >= start]
-                    if len(events) < count:
-                        break
-                else:
-                    log.warning("qq: only the latest %d messages were caught up on", len(events))
-            except (qq_refusals.Declined, *bot.PARSE_ERRORS):
-                log.warning("qq: the server gave no history, so a message may have been missed")
-            return self._read(events, server, language)
+            events = _history(server, pairing.owner, start)
+            return self._read(qq_content.without_renumbered(events, self._cursor), server, language)
 
-    def _read(self, events: list[Json], server: "Connection", language: Language) -> list[Incoming]:
+    def _read(self, events: list[Json], server: "Connection", language: Language) -> Batch:
         reader = qq_content.Reader(language, self._fetch, partial(_look_up, server))
-        return bot.parse_all(events, reader.message)
+        messages, owner = bot.parse_all(events, reader.message), self.audience().owner
+        if owners := [each.id for each in messages if each.sender == owner]:
+            self._cursor = owners[-1]
+        return Batch(messages, self._cursor)
 
     def _post(self, pairing: ChannelPairing, segment: Segment, deadline_s: float) -> str:
         message = [{"type": segment.kind, "data": segment.data}]
@@ -162,6 +153,25 @@ class QQ(Bot):
         from kind.channels import onebot  # only a home that uses QQ imports websockets
 
         return onebot.connected(self._url, self._token, self._deadline_s, stopped)
+
+
+def _history(server: "Connection", owner: str, start: float) -> list[Json]:
+    """Returns the chat's events from that time on, oldest first."""
+    events: list[Json] = []
+    try:
+        for count in _HISTORY_COUNTS:
+            asked = {"user_id": owner, "count": count}
+            history = server.call("get_friend_msg_history", asked, bot.DOWNLOAD_S)
+            latest = sorted(history["messages"], key=lambda each: int(each["time"]))
+            events = [each for each in latest if int(each["time"]) >= start]
+            # A short answer proves nothing, since NapCat leaves out what it cannot convert.
+            if len(events) < len(latest):
+                break
+    except (qq_refusals.Declined, *bot.PARSE_ERRORS):
+        log.warning("qq: the server gave no history, so a message may have been missed")
+    if len(events) >= _HISTORY_COUNTS[-1]:
+        log.warning("qq: only the latest %d messages were caught up on", len(events))
+    return events
 
 
 def _look_up(server: "Connection", message_id: str) -> Json | None:

@@ -98,7 +98,19 @@ def sender_of(event: Json) -> str:
 
 def _incoming_id(event: Json) -> str:
     # A message id has only 32 bits, so over the years one may come again.
-    return f"{event['time']}:{event['message_id']}"
+    return f"{int(event['time'])}:{event['message_id']}"
+
+
+def without_renumbered(history: list[Json], last_heard: str) -> list[Json]:
+    """Leaves out what Kin has heard under other ids, as another server or a new install gives.
+
+    Kin knows a repeat, and what was forgotten, only by its id. So unless the history has the id of
+    the message that was `last_heard`, only what was written after that one counts.
+    """
+    if not last_heard or last_heard in (_incoming_id(e) for e in history if "message_id" in e):
+        return history
+    heard_at = int(last_heard.partition(":")[0])
+    return [each for each in history if int(each["time"]) > heard_at]
 
 
 def segments(message: str | list[Json]) -> list[Segment]:

@@ -128,7 +128,10 @@ class InboundHandler:
         if not (code and invitation and invitation.stands(world.now())):
             return False
         if code != invitation.code:
-            self.invitation = invitation.replace(wrong_tries=invitation.wrong_tries + 1)
+            paired = self.link(account)
+            # A catch-up may bring the last pairing's code again, which is no guess.
+            if message.sender != paired.owner or self._is_new(message, paired):
+                self.invitation = invitation.replace(wrong_tries=invitation.wrong_tries + 1)
             return False
         with world.store.write():
             paired = self.link(account).replace(

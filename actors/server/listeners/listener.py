@@ -9,7 +9,7 @@ from actors.server.listeners import reactions
 from actors.server.listeners.inbound import InboundHandler
 from config.channels import Platform, PlatformName
 from kind.channels import open_bot
-from kind.channels.bot import Batch, Bot, ChannelError
+from kind.channels.bot import Bot, ChannelError
 from kind.errors import Interrupted, KinError
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Listener(threading.Thread):
     def _catch_up(self, bot: Bot) -> None:
         paired = self.inbound.link(bot.account)
         if missed := bot.missed(paired, self.stopped.is_set, self._world.settings.language):
-            self.inbound.save_batch(Batch(missed, paired.cursor), bot.account)
+            self.inbound.save_batch(missed, bot.account)
 
     def _back_off(self, error: Exception) -> None:
         # Only Kin's own errors are known to hold no credential and no message.

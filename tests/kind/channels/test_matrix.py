@@ -13,7 +13,7 @@ from kind.mind.outbox import Bubble
 from kind.speech import VoiceNote
 from kind.work_files import File
 from tests.support.fakes.matrix import TOKEN, FakeMatrix
-from tests.support.fakes.phones import put, sent
+from tests.support.fakes.phones import hear, heard, put, sent
 
 CITES = {"m.in_reply_to": {"event_id": "$0"}}
 AUDIO = {"msgtype": "m.audio", "body": "a.ogg", "url": "mxc://x/a"}
@@ -89,6 +89,16 @@ def test_a_saved_token_goes_to_no_other_address(rig):
         with pytest.raises(ChannelError, match="not the address that the token came with"):
             open_bot("matrix", channels, kin.home, {})
         assert other.requests == []
+
+
+@pytest.mark.parametrize("gap", [{}, {"prev_batch": "0"}], ids=["not named", "refused"])
+def test_a_gap_that_cannot_be_filled_holds_up_no_message(phones, caplog, gap):
+    kin, fake = phones("matrix")
+    hear(kin, fake, "一")
+    fake.timeline = {"limited": True} | gap
+    hear(kin, fake, "二")
+    assert [each.text for each in heard(kin)] == ["一", "二"]
+    assert ("older messages were not fetched" in caplog.text) == bool(gap)
 
 
 def test_a_message_waits_while_the_room_is_not_private(phones):

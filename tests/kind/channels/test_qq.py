@@ -142,6 +142,7 @@ def test_what_was_missed_is_caught_up_on_once_and_in_order(phones):
     answers, missed = list(fake.texts), [f"第 {n} 句" for n in range(25)]
     fake.miss(*missed)
     fake.miss("", fields={"message": []})
+    fake.miss("", fields={"unconvertible": True})  # so the first page comes short
     fake.miss("陌生人的话", sender=fake.STRANGER)
     kin.daemon.listeners.follow_settings(afresh="qq")
     eventually(lambda: len(heard(kin)) > len(missed))
@@ -149,6 +150,31 @@ def test_what_was_missed_is_caught_up_on_once_and_in_order(phones):
     assert [each.text for each in heard(kin)] == ["在吗", *missed, "回来了"]
     kin.settle()
     assert [fake.texts.count(each) for each in answers if "/help" in each or "/undo" in each] == [1]
+
+
+@pytest.mark.parametrize("shift", [0, 1000], ids=["the same ids", "another server's ids"])
+def test_catching_up_repeats_nothing_and_brings_back_nothing_forgotten(phones, shift):
+    kin, fake = phones("qq")
+    hear(kin, fake, "体检结果不好", "在吗")
+    kin.call("source.forget", source_id=heard(kin)[0].id)
+    for text in ("第一次掉线", "第二次掉线"):
+        for event in fake.history:
+            event["message_id"] += shift
+        kin.tick(seconds=1)
+        fake.miss(text)
+        kin.daemon.listeners.follow_settings(afresh="qq")
+        eventually(lambda text=text: heard(kin)[-1].text == text)
+    assert [each.text for each in heard(kin)] == ["在吗", "第一次掉线", "第二次掉线"]
+
+
+def test_the_last_pairings_code_is_no_wrong_guess(phones):
+    kin, fake = phones("qq", paired=False)
+    (code,) = hear(kin, fake, kin.call("channel.pair", name="qq")["code"])
+    kin.call("channel.pair", name="qq")
+    fake.push(code)
+    kin.tick(seconds=1)
+    hear(kin, fake, "在吗", "00000000")
+    assert kin.daemon.listeners.get("qq").inbound.invitation.wrong_tries == 1
 
 
 def test_a_server_without_history_still_works_and_the_log_says_so(phones, caplog):

@@ -20,6 +20,7 @@ class FakeMatrix(FakePlatform):
 
     def __init__(self):
         self.transactions, self.uploads, self.well_known = {}, [], None
+        self.timeline = {}  # further fields for each one
         self.members = {
             "!owner": ["@owner:fake"],
             "!stranger": ["@stranger:fake"],
@@ -67,6 +68,8 @@ class FakeMatrix(FakePlatform):
                 joined = {"content": {"membership": "join"}}
                 chunk = [joined | {"state_key": user} for user in (BOT, *self.members[room])]
                 return Response(body={"chunk": chunk})
+            case ["rooms", _, "messages"]:
+                return refusal(403, "M_FORBIDDEN")
             case ["rooms", "!owner", "typing", _]:
                 return self.sign(request.body["typing"], Response(body={}))
             case ["rooms", "!owner", "send", "m.room.message", transaction]:
@@ -81,7 +84,8 @@ class FakeMatrix(FakePlatform):
     def sync(self, since, wait_s):
         updates, rooms = self.poll(since, min(wait_s, POLL_S)), {}
         for _, (room, event) in updates:
-            rooms.setdefault(room, {"timeline": {"events": []}})["timeline"]["events"].append(event)
+            news = rooms.setdefault(room, {"timeline": self.timeline | {"events": []}})
+            news["timeline"]["events"].append(event)
         position = max((key for key, _ in updates), default=since)
         return Response(body={"next_batch": str(position), "rooms": {"join": rooms}})
 

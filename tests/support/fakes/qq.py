@@ -124,7 +124,8 @@ class FakeQQ(FakePlatform):
                 people = (int(params["user_id"]), BOT)
                 chat = [each for each in self.history if each["sender"]["user_id"] in people]
                 self._recalled = set(self._pushed)
-                return result({"messages": chat[-params["count"] :]}) if chat else refusal(1200)
+                page = [each for each in chat[-params["count"] :] if "unconvertible" not in each]
+                return result({"messages": page}) if chat else refusal(1200)
             case "get_msg":
                 found = [e for e in self.history if e["message_id"] == params["message_id"]]
                 return result(found[-1]) if found else refusal(1200)
