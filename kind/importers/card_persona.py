@@ -17,6 +17,8 @@ from kind.records import describe
 _MAX_TEXT = 2_000_000  # characters in all, checked before any macro is expanded
 _OLD_MACRO = re.compile("<(bot|char|user)>", re.IGNORECASE)
 _MARKER = re.compile(r"^[ \t]*(<START>[ \t]*|@@.*)$\n?", re.IGNORECASE | re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _UNUSED = {
     "post_history_instructions": "历史后指令",
     "alternate_greetings": "备选开场白",
@@ -92,9 +94,14 @@ def _names(card: Card) -> tuple[str, str]:
             f"the card's name is past {MAX_NAME} characters",
             zh=f"角色卡的名字超过了 {MAX_NAME} 个字",
         )
-    if not (name := macros.expand(card.name, "", "").strip()):
+    if not (name := _one_line(macros.expand(card.name, "", ""))):
         raise Invalid("the card has no name", zh="角色卡上没有名字")
-    return name, macros.expand(card.nickname, name, "").strip()
+    return name, _one_line(macros.expand(card.nickname, name, ""))
+
+
+def _one_line(name: str) -> str:
+    """A name is shown in terminals, titles and prompts, where a control character would act."""
+    return " ".join(_CONTROL.sub(" ", _COLOUR.sub("", name)).split())
 
 
 def _check_size(card: Card, book: Book) -> None:

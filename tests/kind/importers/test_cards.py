@@ -73,3 +73,9 @@ def test_headings_are_in_the_homes_language():
     persona, _ = persona_of(card, "", "zh")
     assert persona.character == "性格：温和\n\n背景：面包店"
     assert persona.voice == "你可能会这样打招呼：\n早，对方"
+
+
+@pytest.mark.parametrize("name", ["\x1b[1;31m小 满\x1b[0m", "小\r\n满", "\u202e小\u2028满\x07"])
+def test_a_name_is_one_plain_line(name):
+    persona, _ = persona_of(Card(name=name, nickname=name, description="{{char}}!"), "Lin", "en")
+    assert (persona.name, persona.character) == ("小 满", "小 满!")
