@@ -6,6 +6,7 @@ from actors.runtime.world import World
 from actors.server.methods.registry import reads, writes
 from actors.services.runs import stopping
 from actors.services.tasks import evidence, reminders, tasks
+from kind.errors import Conflict
 from kind.mind.history import HOST
 from kind.mind.reminders import Reminder, timing
 from kind.mind.sources import Role
@@ -106,6 +107,11 @@ def set_reminder(request: p.SetRequest, world: World) -> p.ShownReminder:
         name = f"reminder:{request.id}"
         asked = evidence.cited_or_own(request.evidence_ids, name, Role.KIN, request.text, world)
         reminder = reminders.add(reminder, asked, HOST, world)
+    elif reminder.text != request.text:  # a retry may work out "in an hour" afresh, but not this
+        raise Conflict(
+            f"reminder {request.id} is set already, with other words; use a new id",
+            zh=f"提醒 {request.id} 已经设过了，内容不一样；请换一个 id",
+        )
     return _shown(reminder, world)
 
 

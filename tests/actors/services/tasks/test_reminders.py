@@ -231,3 +231,11 @@ def test_the_owner_learns_once_of_one_that_may_not_have_arrived(rig, webhook):
     kin.chat("在吗")
     kin.chat("在吗")
     assert texts(kin, "notice") == ["今天 18:00 的提醒可能没送到：「到点啦：吃药」"]
+
+
+def test_an_id_cannot_be_used_for_other_words(rig):
+    kin = rig()
+    first = remind(kin, "15:00", " 吃药 ", id="r")
+    assert remind(kin, "15:00", " 吃药 ", id="r") == first
+    with pytest.raises(KinError, match="other words"):
+        remind(kin, "15:00", "喝水", id="r")
