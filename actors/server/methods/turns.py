@@ -14,7 +14,6 @@ from actors.services.outbox import drafts
 from actors.services.tasks import reminder_commands
 from kind import memory_files
 from kind.errors import Conflict, Invalid, NotFound
-from kind.judge.interface import Situation
 from kind.mind.chat_messages import chat_messages
 from kind.mind.sources import Role, Source, new_source, source_id
 from kind.protocol import turns as p
@@ -29,7 +28,7 @@ def begin(request: p.BeginRequest, world: World) -> p.Begun:
     source, about_reminders = _save_message(request, world)
     told = [*filter(None, [host_prompt.safety_text(source, world)]), *about_reminders]
     reply = _saved_reply(request.id, world)
-    situation = _as_host(host_prompt.situation_for(source, reply.id if reply else None, world))
+    situation = host_prompt.situation_for(source, reply.id if reply else None, world)
     if request.workspace:
         folder = world.settings.memory.folder
         files = memory_files.for_prompt(world.home.memory, Path(request.workspace), folder)
@@ -76,16 +75,11 @@ def prompt_to_write_first(request: p.FirstRequest, world: World) -> p.ChatPrompt
             f"claim {lease.id} has nothing to draft; send its bubbles",
             zh=f"{lease.id} 不需要起草，直接发送它的内容就好",
         )
-    situation = _as_host(build_situation(world, drafts.evidence(desire, world)))
+    situation = build_situation(world, drafts.evidence(desire, world))
     prompt = host_prompt.to_write_first(situation, desire, request.too_close_to)
     return p.ChatPrompt(
         system=prompt.text, messages=[p.ChatMessage(role="user", content=_WRITE_NOW)]
     )
-
-
-def _as_host(situation: Situation) -> Situation:
-    """Kin's own tools and senses are not those of a host's model, which must not promise them."""
-    return replace(situation, abilities={"all": "only what the tools that you were given can do"})
 
 
 def _save_message(request: p.BeginRequest, world: World) -> tuple[Source, list[str]]:

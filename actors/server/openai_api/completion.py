@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from actors.runtime.world import World
 from actors.server.openai_api import turns
-from actors.server.openai_api.schemas import STORY, ChatRequest, Done, Failure
+from actors.server.openai_api.schemas import ChatRequest, Done, Failure
 from actors.services.intake import supersede
 from actors.services.mind import host_prompt
 from config import macros
@@ -45,7 +45,7 @@ def answer(
 ) -> Done | Failure:
     asked = turns.Asked(utility=True)
     if not request.wants_no_mind:
-        story, streams = request.model == STORY, bool(request.stream)
+        story, streams = request.is_story, bool(request.stream)
         asked = turns.save_request(request.lines, story, streams, world)
     source = asked.unsaved or supersede.latest_version(asked.turn_id, world)
     safety = host_prompt.safety_text(source, world) if source and not asked.begun else ""
@@ -133,6 +133,6 @@ def _prompt(
 ) -> host_prompt.Prompt:
     turn = world.store.hosts.turns.find(asked.turn_id or "")
     situation = host_prompt.situation_for(source, turn.reply_id if turn else None, world)
-    story = source.is_fiction if source else request.model == STORY
+    story = source.is_fiction if source else request.is_story
     task = "story" if story else "endpoint"
     return host_prompt.build(situation, task, just_told=asked.about_reminders, chat=request.lines)

@@ -17,9 +17,10 @@ from starlette.routing import Route
 from actors.runtime.world import World
 from actors.server.http.body import json_body
 from actors.server.openai_api.completion import answer
-from actors.server.openai_api.schemas import MIND, PLAIN, STORY, ChatRequest, Done, Failure
+from actors.server.openai_api.schemas import MIND, PLAIN, ChatRequest, Done, Failure
 from config.language import Phrase
 from kind.errors import Interrupted, Invalid, KinError
+from kind.mind.sources import STORY
 from kind.records import describe
 
 log = logging.getLogger(__name__)

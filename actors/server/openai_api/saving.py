@@ -6,13 +6,11 @@ from itertools import count
 from actors.runtime.world import World
 from actors.services.intake import receive, supersede
 from kind.judge.reasoning import without_reasoning
-from kind.mind.sources import Role, Source, as_fiction, new_source, source_id
+from kind.mind.sources import ENDPOINT, Role, Source, as_fiction, new_source, source_id
 from kind.mind.text import transcript
 from kind.mind.text.transcript import UserTurn
 from kind.records import MAX_TEXT_BYTES
 from store.tables.hosts import Turn
-
-CHANNEL = "endpoint"
 
 # Two chats may open with the same words. Only within this time is the second a retry.
 SAME_OPENING = timedelta(minutes=10)
@@ -23,7 +21,7 @@ def save(
 ) -> str | None:
     """Saves the owner's message. Returns its id, or None if it has been forgotten."""
     # The same id each time, so that a forgotten message is not brought back by a regeneration.
-    message_id = f"{CHANNEL}:{user_turn.history_id}"
+    message_id = f"{ENDPOINT}:{user_turn.history_id}"
     if user_turn.opens_chat:
         message_id += f":{world.store.db.new_id('chat')}"
     _sync_last_reply(user_turn, world)
@@ -88,7 +86,7 @@ def set_reply(turn: Turn, text: str, at: datetime, world: World) -> None:
 
 
 def make_source(message_id: str, role: Role, text: str, story: bool, world: World) -> Source:
-    source = new_source(message_id, role, text, world.now(), channel=CHANNEL)
+    source = new_source(message_id, role, text, world.now(), channel=ENDPOINT)
     return as_fiction(source) if story else source
 
 
@@ -110,7 +108,7 @@ def _sync_last_reply(user_turn: UserTurn, world: World) -> None:
 
 def _reply_id(turn: Turn, text: str, world: World) -> str | None:
     """Derives a reply's id from its text, so a tombstone matches it. Returns None if one does."""
-    stem = f"{CHANNEL}:{transcript.reply_digest(turn.id, text)}"
+    stem = f"{ENDPOINT}:{transcript.reply_digest(turn.id, text)}"
     names = (f"{stem}:{n}" for n in count())  # the owner may go back to a version many times
     free = next(name for name in names if world.store.sources.find(source_id(name)) is None)
     return None if world.store.tombstones.among([source_id(free)]) else free

@@ -7,9 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validat
 from starlette.responses import JSONResponse
 
 from kind.judge.completions import Tokens
+from kind.mind.sources import STORY
 from kind.mind.text.transcript import Line, without_notice
 
-MIND, PLAIN, STORY = "kin", "kin-plain", "kin-story"
+MIND, PLAIN = "kin", "kin-plain"
 MAX_MESSAGES = 10_000
 
 _FORWARDED = {
@@ -98,10 +99,18 @@ class ChatRequest(_Schema):
     def lines(self) -> list[Line]:
         return [line for message in self.messages if (line := message.line)]
 
+    def asks_for(self, model: str) -> bool:
+        """The name may be typed by hand, and a slip would have fiction remembered as life."""
+        return self.model.strip().casefold() == model
+
+    @property
+    def is_story(self) -> bool:
+        return self.asks_for(STORY)
+
     @property
     def wants_no_mind(self) -> bool:
         """Whether to skip the mind: the plain model was chosen, or a program wants JSON."""
-        return self.model == PLAIN or (self.response_format or {}).get("type", "text") != "text"
+        return self.asks_for(PLAIN) or (self.response_format or {}).get("type", "text") != "text"
 
     @property
     def options(self) -> dict[str, object]:

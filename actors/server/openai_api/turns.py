@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from actors.runtime.world import World
 from actors.server.openai_api import doubts, hindsight, reminders, saving
 from kind.errors import Invalid
-from kind.mind.sources import Role, Source
+from kind.mind.sources import ENDPOINT, Role, Source
 from kind.mind.text import app_tasks, held, transcript
 from kind.mind.text.transcript import Line, UserTurn
 from kind.records import MAX_TEXT_BYTES
@@ -80,7 +80,9 @@ def _save_last_run(sent: Sequence[Line], story: bool, streams: bool, world: Worl
     for user_turn in new:
         _check_length(user_turn)
     answered = turn is not None and turn.reply_id is not None
-    if (prompts and (len(new) > 1 or answered)) or (app_tasks.is_probe(lines) and not streams):
+    crowded = prompts and (len(new) > 1 or answered)
+    nudged = any(app_tasks.may_be_a_nudge(each.text) for each in new)
+    if crowded or nudged or (app_tasks.is_probe(lines) and not streams):
         return Asked(unsaved=_unsaved(new if doubts.hold(sent, story, world) else [], story, world))
     doubts.release(sent, world)
     told: tuple[str, ...] = ()
@@ -93,7 +95,7 @@ def _save_last_run(sent: Sequence[Line], story: bool, streams: bool, world: Worl
 def _unsaved(user_turns: Sequence[UserTurn], story: bool, world: World) -> Source | None:
     words = "\n\n".join(each.text for each in user_turns).encode()[:MAX_TEXT_BYTES]
     text = words.decode(errors="ignore").strip()
-    return saving.make_source(saving.CHANNEL, Role.OWNER, text, story, world) if text else None
+    return saving.make_source(ENDPOINT, Role.OWNER, text, story, world) if text else None
 
 
 def _known_turn(user_turn: UserTurn, world: World) -> Turn | None:

@@ -15,6 +15,9 @@ from kind.mind.desires import Desire
 from kind.mind.sources import Role, Source
 from kind.mind.text.transcript import Line
 
+# Kin's own tools and senses are not those of this model, which must not promise them.
+_ABILITIES = {"all": "only what the tools that you were given, if any, can do"}
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -40,6 +43,7 @@ def build(
     situation: Situation, *tasks: str, just_told: Sequence[str] = (), chat: Sequence[Line] = ()
 ) -> Prompt:
     """`chat` is what a chat app sends the model too, which the persona need not repeat."""
+    situation = replace(situation, abilities=_ABILITIES)
     if chat:
         situation = replace(situation, persona=without_sent(situation.persona, chat))
     brief = briefing.render(situation, "answer", speaking=True, chat=chat, just_told=just_told)
@@ -47,6 +51,7 @@ def build(
 
 
 def to_write_first(situation: Situation, desire: Desire, too_close_to: str | None) -> Prompt:
+    situation = replace(situation, abilities=_ABILITIES)
     intent = briefing.desire(situation, desire)
     brief = briefing.render(
         situation, "evidence", speaking=True, intent=intent, too_close_to=too_close_to

@@ -22,6 +22,7 @@ _ORDER = re.compile(
     r"|(?:判断|识别|分析|分类|总结|概括|翻译|提取)(?:下面|以下|上面|以上|这[句段条]|最后)",
     re.IGNORECASE,
 )
+_NUDGE = re.compile(r"\[(?:Continue|Write) .*\]", re.DOTALL)
 _PROBE = re.compile(r"hi|test|ping", re.IGNORECASE)
 
 
@@ -54,6 +55,11 @@ def quotes(lines: Sequence[Line], said: str) -> bool:
 def is_probe(lines: Sequence[Line]) -> bool:
     """Whether it is the bare word with which apps try a connection."""
     return [line.role for line in lines] == ["user"] and bool(_PROBE.fullmatch(lines[0].text))
+
+
+def may_be_a_nudge(text: str) -> bool:
+    """Whether it is an order in brackets, as apps add them and as an owner may type one."""
+    return bool(_NUDGE.fullmatch(text))
 
 
 def _texts(lines: Sequence[Line]) -> list[str]:

@@ -69,7 +69,8 @@ _DUMPED_HISTORY = re.compile(r'\s*\[\s*\{\s*"role"\s*:')
 _CONTINUE = re.compile(r"\s*\[Continue (?:your last|the following|the story)")
 # Brackets alone prove nothing: owners type [微笑] and [leans closer].
 _INSTRUCTION = re.compile(
-    r"\[(?:Start a new|Example Chat|Continue |Write |System [Nn]ote|Author's [Nn]ote).*\]",
+    r"\[(?:Start a new|Example Chat|Continue (?:your last|the following|the story)"
+    r"|Write (?:your|the) next|System [Nn]ote|Author's [Nn]ote).*\]",
     re.DOTALL,
 )
 _MERGED_INSTRUCTION = re.compile(

@@ -23,3 +23,11 @@ def test_a_card_that_the_app_sends_too_reaches_the_model_once(app, upstream, nam
     once = ("She bakes for", "grows rye", "Rye is dear", "Speaks softly")
     assert [prompt.count(each) for each in once] == [1, 1, 1, 1]
     assert "Oats" not in prompt and "secret" not in prompt
+
+
+@pytest.mark.parametrize("name", ["kin", "kin-story"])
+def test_the_model_is_told_of_no_tool_that_it_lacks_here(app, upstream, name):
+    upstream.script += ["Yes"]
+    app.say("Could you make me a spreadsheet?", model=name)
+    prompt = upstream.requests[0]["messages"][0]["content"]
+    assert "if any" in prompt and "make_file" not in prompt and "search_web" not in prompt

@@ -177,3 +177,15 @@ def test_a_test_message_is_not_the_owners_later_greeting(app):
     assert list(app.stream("Hi")) == ["回复2"]
     app.say("Hi", "改过的回复", "好")
     assert app.remembered() == ["owner: Hi", "kin: 改过的回复", "owner: 好", "kin: 回复3"]
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_an_order_in_brackets_is_the_owners_if_it_stays_in_the_chat(app, upstream, stays):
+    upstream.script += ["Hello", "Noted", "Any time"]
+    order = "[Write it down: my passport is in the blue drawer]"
+    chat = ["Morning", app.say("Morning")]
+    answer = app.say(*chat, order)
+    assert answer.endswith("）\n\nNoted")
+    app.say(*chat, *([order, answer] if stays else []), "Thanks")
+    kept = [f"owner: {order}", "kin: Noted"] if stays else []
+    assert app.remembered()[1:-2] == ["kin: Hello", *kept]

@@ -104,3 +104,9 @@ def test_export_and_forgetting_reach_a_story(app, upstream, home):
     kin.settle()
     assert "青石镇" not in Path(kin.call("archive.export")["path"]).read_text()
     assert kin.call("status")["sources"] == 0
+
+
+def test_the_story_model_may_be_typed_in_any_case(app, upstream):
+    upstream.script += ["Ahoy"]
+    app.say("I am a pirate king", model=" Kin-Story")
+    assert [each.is_fiction for each in app.kin.store.sources.page(0, 9)] == [True, True]
