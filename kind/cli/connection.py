@@ -70,7 +70,7 @@ class Inbox:
 
     def greet(self, loc: Localizer) -> None:
         """Prints the persona's greeting, if nothing has been said yet."""
-        if text := self._connection.call("chat.history").get("greeting"):
+        if text := self._connection.call("chat.history", thread="").get("greeting"):
             say(_format_bubble({"sent_at": None, "kind": "reply", "text": text}, loc))
 
     def watch(self) -> None:

@@ -155,7 +155,7 @@ class Conversation:
 
     def _reading_files(self) -> bool:
         """Whether a file is being read. One that waits out a model's outage is not."""
-        lines = self._connection.call("chat.history", limit=3)["lines"]
+        lines = self._connection.call("chat.history", limit=3, thread="")["lines"]
         try:
             if any(each["state"] == "pending" for line in lines for each in line["attachments"]):
                 self._connection.call("settle", timeout_s=1)

@@ -6,6 +6,7 @@ from typing import Any
 
 from kind.importers.items import Identity, LeftOut, Raw, Skipped, Spoken, as_dict, flag, name_of
 from kind.importers.streams import TextFile
+from kind.mind.sources import SILLYTAVERN
 
 NAME = "SillyTavern"
 
@@ -52,7 +53,7 @@ def _message(place: str, fields: dict[str, Any], character: str | None, began: o
         )
     return Spoken(
         place,
-        "sillytavern",
+        SILLYTAVERN,
         (character, by_owner),
         text,
         fields.get("send_date"),

@@ -62,7 +62,7 @@ def _carry_out(order: Order, file: IO[bytes]) -> dict[str, Any]:
     with Client(order.home, timeout_s=None) as kin:
         report = job.save(kin, skipped.append)
     ending = {"lines": report.lines, "skipped": skipped[:MAX_OPTIONS]}
-    return {"stage": "done", "estimate": report.facts.get("estimate"), **ending}
+    return {"stage": "done", **ending}
 
 
 def _question(key: str, text: str, options: dict[str, str]) -> dict[str, Any]:

@@ -30,7 +30,8 @@ def carried(source: Source, chars: int) -> dict[str, Any]:
     """Returns the fields to add to a message's entry. Its attachments share `chars`."""
     fields: dict[str, Any] = {}
     if quote := source.quote:
-        fields["in_reply_to"] = {"from": quote.role or "document", "text": quote.text}
+        named = {"from": "named", "name": quote.speaker} if quote.speaker else {}
+        fields["in_reply_to"] = {"from": quote.role or "document", **named, "text": quote.text}
     if source.attachments:
         share = max(chars // len(source.attachments), _FEWEST_CHARS)
         fields["attachments"] = [_entry(each, share) for each in source.attachments]

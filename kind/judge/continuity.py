@@ -40,11 +40,11 @@ def summarise(
     def shown(source: Source) -> dict[str, str]:
         at = local(source.at, settings)
         if source.id in reused:
-            return {"from": source.role, "at": at, "story": reused[source.id]}
+            return {**source.author, "at": at, "story": reused[source.id]}
         digest = digests.get(source.id)
         if digest and digest.text and not digest.needs_review:
-            return {"from": source.role, "at": at, "digest": digest.text}
-        said = {"from": source.role, "at": at, "text": clip(source.text, MESSAGE_CHARS)}
+            return {**source.author, "at": at, "digest": digest.text}
+        said = {**source.author, "at": at, "text": clip(source.text, MESSAGE_CHARS)}
         return said | carried(source, MESSAGE_CHARS)
 
     left = [shown(each) for each in stretch if each.id in reused or each.id not in covered]

@@ -49,7 +49,7 @@ def steps_for_prompt(steps: Sequence[Step]) -> list[Step]:
 def review(client: ModelClient, case: Case, settings: Settings, now: datetime) -> Verdict:
     def said(source: Source, limit: int = _TEXT_CHARS) -> dict[str, object]:
         at, text = local(source.at, settings), _clip(source.text, limit)
-        return {"id": source.id, "from": source.role, "at": at, "text": text}
+        return {"id": source.id, **source.author, "at": at, "text": text}
 
     task = case.task
     steps = [

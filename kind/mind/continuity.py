@@ -64,6 +64,7 @@ class Advice(Cited):
 class Item(Record):
     id: str
     kind: str
+    name: str | None = Field(None, description="Who said it, where the kind is `named`.")
     text: str
     at: Time | None = None
     status: str | None = None
@@ -71,7 +72,7 @@ class Item(Record):
 
 
 class Manifest(Record):
-    """To add a section, give it a field here and a reader in `actors/manifest.py`."""
+    """To add a section, give it a field here and a reader in `services/memory/manifest.py`."""
 
     summaries: list[Item] = Field(description="Of the latest compacted stretches, oldest first.")
     exchanges: list[Item] = Field(description="The last four, word for word.")
@@ -114,7 +115,7 @@ def last_question(conversation: Sequence[Source]) -> Source | None:
     """Returns the question that Kin asked in its last turn, if any."""
     before = dropwhile(lambda each: each.role is Role.OWNER, reversed(conversation))
     turn = takewhile(lambda each: each.role is Role.KIN, before)
-    return next((each for each in turn if is_question(each.text)), None)
+    return next((each for each in turn if is_question(each.text) and not each.other_name), None)
 
 
 def verify_advice(evidence: Sequence[Source], last: Compaction | None) -> None:

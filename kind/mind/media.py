@@ -71,6 +71,7 @@ class Quote(Record):
 
     source_id: str | None = Field(None, description="Null if Kin does not have that message.")
     role: str | None = None
+    speaker: str | None = Field(None, description="A third party in an imported chat.")
     text: str
 
 

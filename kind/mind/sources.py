@@ -16,6 +16,7 @@ NOTES = "note"  # the channel of what Kin wrote down for itself, and said to no 
 REACTION = "reaction:"  # begins the `message_id` of an emoji that the owner put on a message
 FORGOTTEN = "forgotten"  # the `replaced_by` of a source that is about to be erased
 ENDPOINT = "endpoint"  # the channel of the chat endpoint, which also begins its `message_id`s
+SILLYTAVERN = "sillytavern"  # the channel of its imported logs, in which Kin may be the character
 STORY = "kin-story"  # the thread of role-play
 _ONE_REPLY = timedelta(minutes=5)
 

@@ -1,7 +1,7 @@
 """Methods for talking with Kin, and for what it sends."""
 
 from datetime import date
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -73,6 +73,9 @@ class HistoryRequest(Request):
         None, description="The start of this day, in place of `at`."
     )
     limit: Annotated[int, Field(ge=1, le=200)] = Field(50, description="Lines on each side.")
+    thread: Name | Literal[""] | None = Field(
+        None, description="One imported chat, or if empty the live talk. Default: all, by time."
+    )
 
 
 class WorkFile(Record):
@@ -92,6 +95,8 @@ class ChatLine(Record):
     quote: Quote | None = None
     work: WorkFile | None = Field(None, description="The work that this bubble hands over.")
     channel: str | None = None
+    thread: str | None = None
+    historical: bool = False
     source_id: str | None = Field(None, description="Null for a notice, and until it is accepted.")
     bubble_id: str | None = Field(None, description="Null unless Kin sent it itself.")
     message_id: str | None = Field(None, description="The bubbles of one message share it.")

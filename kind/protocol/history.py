@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kind.protocol.knowledge import Estimate
 from kind.protocol.memory import MAX_BATCH
 from kind.protocol.method import Method, Nothing, Request
 from kind.protocol.persona import UPLOAD
@@ -47,7 +46,6 @@ class Progress(Record):
     skipped: list[str] = Field([], description="Faulty records, ten at most for each cause.")
     question: Question | None = Field(None, description="When ready, it may go unanswered.")
     answers: Answers = Answers()
-    estimate: Estimate | None = None
     formats: list[str] = Field([], description="Those that Kin reads.")
     max_bytes: int = 0
 

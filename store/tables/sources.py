@@ -221,15 +221,25 @@ class Sources(Rows[Source]):
         found = filter(None, (self._first(build), self._last_owner_message.get().source))
         return max(found, key=lambda each: each.seq, default=None)
 
-    def conversation(self, now: datetime, limit: int) -> list[Source]:
-        """Returns the latest messages of the default thread, oldest first."""
+    def conversation(self, now: datetime, limit: int, thread: str | None = None) -> list[Source]:
+        """Returns the latest messages of the live talk, or of a thread, oldest first."""
 
-        def build(now: object, limit: object) -> object:
+        def build(now: object, limit: object, thread: object) -> object:
             spoken = unindexed(self.c.role).in_(SPOKEN)
-            live = (self.c.thread.is_null(), self.c.at <= now, self._is_no_note())
-            return self._newest(limit, spoken, *live)
+            same = peewee.Expression(self.c.thread, "IS", thread)
+            return self._newest(limit, spoken, same, self.c.at <= now, self._is_no_note())
 
-        return shown_once(self._select(build, now, limit)[::-1])
+        return shown_once(self._select(build, now, limit, thread)[::-1])
+
+    def last_imported(self, channel: str, speaker: str) -> Source | None:
+        """Returns what someone other than the owner last said in one app's imported chats."""
+
+        def build(first: object, last: object, speaker: object) -> object:
+            theirs = (unindexed(self.c.role) == Role.KIN, self.c.speaker == speaker)
+            return self._newest(1, self.c.thread.between(first, last), *theirs)
+
+        # Their threads begin with the channel and a colon, so the index finds just those.
+        return next(iter(self._select(build, f"{channel}:", f"{channel};", speaker)), None)
 
     def said_by_kin(self, words: str, limit: int) -> list[Source]:
         """Returns Kin's latest messages that contain the words, oldest first."""

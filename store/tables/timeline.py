@@ -19,7 +19,7 @@ _NOT_ACCEPTED = ", ".join(f"'{state}'" for state in BubbleState if state is not 
 _SPOKEN = """
     SELECT at, seq, id FROM source
     WHERE (at, seq) {sign} (?, ?) AND +role IN (?, ?) AND channel IS NOT ? AND replaced_by IS NULL
-    ORDER BY at {way}, seq {way} LIMIT ?"""
+    {within} ORDER BY at {way}, seq {way} LIMIT ?"""
 # Bubbles that are not sources. An unsent one sorts after the sent ones of its message.
 _LOOSE_BUBBLES = f"""
     SELECT at, turn, id FROM (
@@ -57,19 +57,28 @@ class Timeline(Bubbles):
         super().__init__(db)
         self._sources = sources
 
-    def before(self, place: Place, limit: int) -> list[Entry]:
-        """Returns the entries just before a place, oldest first."""
-        return self._nearest(place, limit, "<", "DESC")[-limit:]
+    def before(self, place: Place, limit: int, thread: str | None) -> list[Entry]:
+        """Returns the entries just before a place, oldest first.
 
-    def onwards(self, place: Place, limit: int) -> list[Entry]:
-        return self._nearest(place, limit, ">=", "ASC")[:limit]
+        They are those of one thread, of the live talk if that is "", or of all if it is None.
+        """
+        return self._nearest(place, limit, thread, "<", "DESC")[-limit:]
 
-    def _nearest(self, place: Place, limit: int, sign: str, way: str) -> list[Entry]:
+    def onwards(self, place: Place, limit: int, thread: str | None) -> list[Entry]:
+        return self._nearest(place, limit, thread, ">=", "ASC")[:limit]
+
+    def _nearest(
+        self, place: Place, limit: int, thread: str | None, sign: str, way: str
+    ) -> list[Entry]:
+        within, named = ("", ()) if thread is None else ("AND thread IS ?", (thread or None,))
+
         def places(select: str, *params: object) -> dict[str, Place]:
-            rows = self.db.execute(select.format(sign=sign, way=way), *place, *params, limit)
+            sql = select.format(sign=sign, way=way, within=within)
+            rows = self.db.execute(sql, *place, *params, limit)
             return {key: Place(at, turn) for stored, turn, key in rows if (at := unstamp(stored))}
 
-        spoken, loose = places(_SPOKEN, *SPOKEN, NOTES), places(_LOOSE_BUBBLES, BLANK)
+        spoken = places(_SPOKEN, *SPOKEN, NOTES, *named)
+        loose = {} if thread else places(_LOOSE_BUBBLES, BLANK)
         sources = self._sources.named(spoken)
         ids = [*loose, *(source.message_id for source in sources)]
         found = self._select(lambda ids: self._where(among(self.c.id, ids)), ids)

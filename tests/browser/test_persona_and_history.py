@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.actors.services.memory.test_threads import overlapping
 from tests.kind.cli.commands.test_persona import card, picture, zipped
 from tests.kind.importers.samples import NEWER
 from tests.support.browser import MARKUP, PHONE, press, show
@@ -51,3 +52,25 @@ def test_a_history_is_asked_about_before_it_is_imported(daemon, dashboard):
     press(step, "导入")
     expect(step.locator(".done")).to_have_text("新增 4 条，已有 0 条，跳过 0 条。")
     assert kin.call("recall", query="面包")["hits"][0]["role"] == "owner"
+
+
+def test_earlier_imports_are_read_chat_by_chat_and_can_still_be_learned(daemon, dashboard, model):
+    kin = daemon(model.settings)
+    overlapping(kin)
+    page = dashboard(kin, "settings")
+    step = page.locator(".step.history")
+    press(step, "开始整理")
+    expect(step.get_by_role("button", name="开始整理")).to_have_count(0)
+    kin.settle()
+    assert len(model.briefings["consolidate"]) == 2
+
+    show(page, "memory")
+    expect(page.locator(".sayings span.said")).to_contain_text(["custard", "crumble", "ship", "No"])
+    page.get_by_text("Shall I make the crumble?").first.click()
+    page.get_by_role("link", name="在聊天里看前后文").click()
+    expect(page.locator(".line .bubble")).to_have_text(
+        ["Shall I make the crumble?", "Yes please, with custard"]
+    )
+    expect(page.get_by_role("button", name="撤回")).to_have_count(0)
+    press(page, "回到最新")
+    expect(page.get_by_text("crumble")).to_have_count(0)

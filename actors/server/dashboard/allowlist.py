@@ -8,6 +8,7 @@ OWNER_METHODS = frozenset(
     {
         # A history to import
         "consolidation.begin",
+        "consolidation.estimate",
         "history.close",
         "history.continue",
         "history.open",

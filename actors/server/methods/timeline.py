@@ -30,7 +30,8 @@ def history(request: p.HistoryRequest, world: World) -> p.History:
         place = Place(datetime.combine(request.day, time(), world.settings.timezone), 0)
     else:
         place = Place(request.at, request.turn) if request.at else _END
-    before, after = timeline.before(place, reach), timeline.onwards(place, reach)
+    before = timeline.before(place, reach, request.thread)
+    after = timeline.onwards(place, reach, request.thread)
     duplicates = _duplicates([*before, *after])
     earlier = [entry for entry in before if entry.place not in duplicates]
     later = [entry for entry in after if entry.place not in duplicates]
@@ -82,6 +83,7 @@ def _line(entry: Entry, store: Store) -> p.ChatLine:
         fields = {"id": source.id, "channel": source.channel} | fields
         fields |= {"source_id": source.id, **source.non_null("role", "speaker", "text")}
         fields |= {"attachments": excerpts(source), "quote": source.quote}
+        fields |= {"thread": source.thread, "historical": source.historical}
     return p.ChatLine(**fields)
 
 

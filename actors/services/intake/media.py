@@ -71,7 +71,7 @@ def quote_of(quoted: Source | None, passage: str = "") -> Quote | None:
     if any(not each.is_speech for each in quoted.attachments):  # not its sender's words alone
         return Quote(source_id=quoted.id, role=Role.DOCUMENT, text=clip(quoted.shown, _QUOTE_CHARS))
     text = clip(passage.strip() or quoted.text, _QUOTE_CHARS)
-    return Quote(source_id=quoted.id, role=quoted.role, text=text)
+    return Quote(source_id=quoted.id, role=quoted.role, speaker=quoted.other_name, text=text)
 
 
 def find(source_id: str, index: int, world: World) -> tuple[Attachment, Path]:

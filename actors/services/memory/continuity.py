@@ -11,7 +11,7 @@ from kind.mind import continuity
 from kind.mind.continuity import Advice, Compaction, Handover, Item, Segment
 from kind.mind.history import Cause
 from kind.mind.outbox import ACCEPTED
-from kind.mind.sources import NOTES, Role, Source, shown_once
+from kind.mind.sources import NOTES, SILLYTAVERN, Role, Source, shown_once
 
 _SUMMARIES = 3
 _IMPORTED = 20  # so that a first chat goes on from where a restored one stopped
@@ -58,13 +58,22 @@ def window(world: World) -> Window:
         here = position(world)
         messages = uncompacted(here, world)
         if not here.through_seq:
-            latest = world.store.sources.conversation(world.now(), _IMPORTED)
-            imported = [each for each in latest if each.historical]
-            messages += world.store.appraisals.unfiltered(imported)
+            messages += world.store.appraisals.unfiltered(_brought_along(messages, world))
         messages.sort(key=lambda each: (each.at, each.seq))
         shown = continuity.newest(messages, world.settings.continuity.window_tokens)
         whole = not here.through_seq and len(shown) == len(messages)
         return Window(shown, None if whole else _manifest_for_prompt(here, shown, world), here)
+
+
+def _brought_along(live: Sequence[Source], world: World) -> list[Source]:
+    """Returns the end of a restored talk, or else of Kin's own last chat in SillyTavern."""
+    sources, name = world.store.sources, world.config.persona.name
+    restored = [each for each in sources.conversation(world.now(), _IMPORTED) if each.historical]
+    if restored or not (last := sources.last_imported(SILLYTAVERN, name)):
+        return restored
+    moved_at = min((each.at for each in live), default=world.now())
+    said = sources.conversation(moved_at, _IMPORTED, last.thread)
+    return [each.replace(speaker=None) if each.speaker == name else each for each in said]
 
 
 def _manifest_for_prompt(

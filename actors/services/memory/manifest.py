@@ -25,7 +25,7 @@ def read(compactions: Sequence[Compaction], world: World) -> Manifest:
         exchanges = continuity.kept(conversation, world.settings.continuity)
         return Manifest(
             summaries=list(_summaries(compactions, world)),
-            exchanges=[_said(each, each.role, MESSAGE_CHARS) for each in exchanges],
+            exchanges=[_said(each, each.author["from"], MESSAGE_CHARS) for each in exchanges],
             tasks=list(_tasks(world))[-_PER_SECTION:],
             awaiting=[*list(_concerns(world))[-_PER_SECTION:], *_question(conversation)],
             sent=[*list(_bubbles(world))[-_PER_SECTION:], *_receipts(world)],
@@ -129,4 +129,5 @@ def _works(world: World) -> list[Item]:
 
 def _said(source: Source, kind: str, chars: int) -> Item:
     text = clip(source.text, chars) or " ".join(f"[{each.medium}]" for each in source.attachments)
-    return Item(id=source.id, kind=kind, text=text, at=source.at, source_ids=(source.id,))
+    said = Item(id=source.id, kind=kind, text=text, at=source.at, source_ids=(source.id,))
+    return said.replace(name=source.other_name)

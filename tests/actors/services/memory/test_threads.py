@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from actors.services.memory import continuity, manifest
 from kind.mind.sources import source_id
 
 _CHATS = [
@@ -13,7 +14,7 @@ _CHATS = [
 
 
 def overlapping(kin):
-    start = kin.world.now() - timedelta(hours=1)
+    start = kin.now() - timedelta(hours=1)
     messages = [
         {"id": text, "role": "kin" if speaker else "owner", "text": text, "speaker": speaker}
         | {"thread": thread, "at": (start + timedelta(minutes=n)).isoformat()}
@@ -70,3 +71,49 @@ def test_importing_again_replaces_only_a_guessed_thread(rig):
         ]
         kin.call("message.add_many", messages=messages)
     assert [each.thread for each in kin.store.sources.page(0, 9)] == ["mum", "work"]
+
+
+def test_the_history_gives_one_chat_or_the_live_talk_or_all(rig):
+    kin = overlapping(rig())
+    kin.hear("I'm home")
+
+    def read(**asked):
+        return [line["text"] for line in kin.call("chat.history", **asked)["lines"]]
+
+    assert read(thread="mum") == ["Shall I make the crumble?", "Yes please, with custard"]
+    assert read(thread="") == ["I'm home"]
+    assert read() == [*(text for *_, text in _CHATS), "I'm home"]
+
+
+def test_a_friend_is_not_taken_for_kin_in_the_manifest(rig):
+    kin = rig()
+    asks = {"id": "1", "role": "kin", "speaker": "Mum", "text": "Shall I make the crumble?"}
+    kin.call("message.add", **asks, historical=True)
+    read = manifest.read([], kin.world)
+    assert [(each.kind, each.name) for each in read.exchanges] == [("named", "Mum")]
+    assert read.awaiting == []
+
+
+def test_a_friend_who_is_quoted_is_not_taken_for_kin(rig, model):
+    kin = overlapping(rig(model.settings))
+    kin.call("chat.send", id="q", text="Who wrote this?", reply_to=source_id(_CHATS[0][2]))
+    kin.settle()
+    quoted = model.briefings["reply"][-1]["answer"][0]["in_reply_to"]
+    assert quoted == {"from": "named", "name": "Mum", "text": "Shall I make the crumble?"}
+
+
+def test_a_first_chat_goes_on_from_kins_own_log_and_no_other(rig):
+    kin = rig()
+    start = kin.now() - timedelta(days=1)
+    logs = [("sillytavern:a", "Kin"), ("sillytavern:b", "Dragon"), ("wechat:c", "Kin")]
+    messages = [
+        {"id": thread, "role": "kin", "speaker": speaker, "text": thread, "thread": thread}
+        | {"at": (start + timedelta(hours=n)).isoformat()}
+        for n, (thread, speaker) in enumerate(logs)
+    ]
+    kin.call("message.add_many", messages=messages)
+    kin.hear("Where were we?")
+    assert [(each.author, each.text) for each in continuity.window(kin.world).messages] == [
+        ({"from": "kin"}, "sillytavern:a"),
+        ({"from": "owner"}, "Where were we?"),
+    ]

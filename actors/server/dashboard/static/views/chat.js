@@ -1,4 +1,4 @@
-// The one conversation that every channel shares.
+// The one conversation that every channel shares, or one imported chat.
 
 import { useCall } from "../shell/api.js";
 import { Empty, Loaded, ToSettings } from "../shell/parts.js";
@@ -12,18 +12,19 @@ import { useScroll } from "./chat/scroll.js";
 import { Steering } from "./chat/steering.js";
 import { Owed, Writing } from "./chat/waiting.js";
 
-const LATEST = {};
+const LATEST = { thread: "" };
 
-/** With `at` and `source` in its address, it opens on that message. */
-export default function Chat({ params }) {
-  return html`<${Conversation} key=${visit.use().id} at=${params.at} source=${params.source} />`;
+/** With `at` and `source` in its address, it opens on that message, in its `thread`. */
+export default function Chat({ params: { at, source, thread } }) {
+  return html`<${Conversation} key=${visit.use().id} ...${{ at, source, thread }} />`;
 }
 
 // It holds one stretch around a place, so years of talk cost no more than a day's.
-function Conversation({ at, source }) {
-  const [around, setAround] = useKept("around", at ? { at } : LATEST);
+function Conversation({ at, source, thread = "" }) {
+  const [around, setAround] = useKept("around", at ? { at, thread } : LATEST);
   const history = useCall("chat.history", around);
   const { lines = [], earlier, later, writing, owed, portrait } = history.data ?? {};
+  const behind = Boolean(later || around.thread);
   const greeting = useGreeting(history.data);
   const scroll = useScroll(history, at && { at, source });
 
@@ -34,24 +35,24 @@ function Conversation({ at, source }) {
   function toDay({ target }) {
     if (!target.value || !target.validity.valid) return;
     scroll.toDay();
-    setAround({ day: target.value });
+    setAround({ day: target.value, thread: around.thread });
   }
   function more({ at, turn }, label) {
     function turnPage() {
       scroll.stay();
-      setAround({ at, turn });
+      setAround({ at, turn, thread: around.thread });
     }
     return html`<button class="button small more" onClick=${turnPage}>${label}</button>`;
   }
   function scrolled() {
     // Back at the end it follows new messages, however many come.
-    if (scroll.note() && !later && !history.loading) setAround(LATEST);
+    if (scroll.note() && !behind && !history.loading) setAround(LATEST);
   }
 
   return html`${!home.models.reply && html`<${NoModel} />`}
     <section class="card chat">
       ${
-        (earlier || later) &&
+        (earlier || behind) &&
         html`<header>
           <label class="row soft">
             ${t("跳到某天", "Go to a day")}
@@ -64,7 +65,7 @@ function Conversation({ at, source }) {
             />
           </label>
           ${
-            (later || scroll.away) &&
+            (behind || scroll.away) &&
             html`<button class="button small" onClick=${toLatest}>
               ${t("回到最新", "Latest")}
             </button>`
@@ -95,7 +96,7 @@ function Conversation({ at, source }) {
         ${!later && html`<${Steering} lines=${lines} answered=${!writing && !owed} />`}
         ${later && lines.length > 0 && more(lines.at(-1), t("之后的消息", "Later messages"))}
       </div>
-      ${!later && (owed ? html`<${Owed} key=${owed.job_id} reply=${owed} />` : writing && html`<${Writing} />`)}
+      ${!behind && (owed ? html`<${Owed} key=${owed.job_id} reply=${owed} />` : writing && html`<${Writing} />`)}
       <${Composer} sent=${toLatest} />
     </section>`;
 }

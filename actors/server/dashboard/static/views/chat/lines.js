@@ -54,7 +54,7 @@ function Line({ line, next, portrait }) {
   const time = clock(line.at);
   function quote() {
     const text = line.text || line.attachments.map(nameOf).join(", ");
-    revise({ quote: { source_id: line.source_id, role: line.role, text } });
+    revise({ quote: { source_id: line.source_id, role: line.role, speaker: line.speaker, text } });
   }
   return html`<li class="line ${isNotice ? "aside" : line.role}" data-state=${line.state}>
     ${portrait && html`<${Portrait} version=${portrait} />`}

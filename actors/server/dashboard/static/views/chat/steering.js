@@ -6,7 +6,7 @@ import { html } from "../../shell/ui.js";
 import { home, t } from "../../shell/words.js";
 
 export function Steering({ lines, answered }) {
-  if (!lines.some((line) => line.role === "owner")) return null;
+  if (!lines.some((line) => line.role === "owner" && !line.historical)) return null;
   // The id follows the last line, so that a double click takes back one exchange and not two.
   const send = (name) => () =>
     call("chat.send", { id: `page-${name}-${lines.at(-1).id}`, text: `/${name}` });

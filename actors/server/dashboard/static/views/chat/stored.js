@@ -21,7 +21,7 @@ export function store({ text, files, quote, id, tried }) {
 
 /** Whether these very words reached Kin, though the page never heard so. */
 export async function arrived({ text, triedAs }) {
-  const { lines } = await call("chat.history");
+  const { lines } = await call("chat.history", { thread: "" });
   const line = lines.findLast((each) => each.role === "owner" && each.text === text);
   if (!line) return false;
   const { source } = await call("source.read", { source_id: line.source_id, around: 0 });

@@ -34,7 +34,12 @@ function Found({ query, deep }) {
 function Lately() {
   const nothing = html`${t("还没有记忆。去聊几句，或者", "Nothing is remembered yet. Have a chat, or ")}
     <${ToSettings} step="history">${t("导入以前的聊天记录", "import past ones")}<//>${t("。", ".")}`;
-  const remembered = (lines) => lines.filter((line) => line.source_id).reverse();
+  // Chat by chat, so that no line seems to answer one that was written to someone else.
+  function remembered(lines) {
+    const newest = lines.filter((line) => line.source_id).reverse();
+    const threads = [...new Set(newest.map((line) => line.thread))];
+    return threads.flatMap((thread) => newest.filter((line) => line.thread === thread));
+  }
   return html`<h2>${t("最近说过的", "Lately said")}</h2>
     <${Loaded} from=${useCall("chat.history", { limit: 30 })}>
       ${({ lines }) => html`<${SaidList} said=${remembered(lines)} empty=${nothing} />`}

@@ -24,7 +24,7 @@ export function Original({ id }) {
       ${
         ["owner", "kin"].includes(source.role) &&
         html`<p class="row">
-          <a class="button" href=${address("chat", { at: source.at, source: id })}>
+          <a class="button" href=${address("chat", { at: source.at, source: id, thread: source.thread ?? "" })}>
             ${t("在聊天里看前后文", "See it in the chat")}
           </a>
         </p>`

@@ -1,6 +1,6 @@
 // Imports a file of past chats. The formats, the questions and the findings are the daemon's.
 
-import { call } from "../../shell/api.js";
+import { call, useCall } from "../../shell/api.js";
 import { Action, Loaded, useAction, withCommands } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
 import { number, t } from "../../shell/words.js";
@@ -24,7 +24,8 @@ export function History() {
   return html`<${Loaded} from=${status}>
     ${(job) =>
       html`${job.name && html`<h3 class="said">${job.name}</h3>`}
-        <${STAGES[job.stage]} key=${job.question?.key} job=${job} act=${act} />`}
+        <${STAGES[job.stage]} key=${job.question?.key} job=${job} act=${act} />
+        ${["idle", "done", "failed"].includes(job.stage) && html`<${Learning} />`}`}
   <//>`;
 }
 
@@ -115,7 +116,7 @@ function Question({ question: { key, text, options, many }, picked, pick }) {
 
 const Lines = ({ lines }) => lines.map((line) => html`<p class="said">${withCommands(line)}</p>`);
 
-function Ended({ job: { stage, lines, skipped, estimate }, act }) {
+function Ended({ job: { stage, lines, skipped }, act }) {
   const [first, ...rest] = lines;
   const [tone, role] = stage === "done" ? ["done", "status"] : ["fault", "alert"];
   return html`<p class="${tone} said" role=${role}>${withCommands(first)}</p>
@@ -127,26 +128,26 @@ function Ended({ job: { stage, lines, skipped, estimate }, act }) {
         <${Lines} lines=${skipped} />
       </details>`
     }
-    ${estimate?.model && estimate.messages > 0 && html`<${Learning} estimate=${estimate} />`}
     <div class="row">
       <${Action} does=${() => act("history.close")}>${t("再选一个文件", "Choose another file")}<//>
     </div>`;
 }
 
 /** An import sends nothing to a model until the owner has seen the cost. */
-function Learning({ estimate: { messages, tokens, usd, model } }) {
-  const [begun, setBegun] = useState(false);
+function Learning() {
+  const { messages, agreed, tokens, usd, model } = useCall("consolidation.estimate").data ?? {};
+  if (!model || !messages) return null;
   const price = usd === null ? "" : ` (US$${usd.toFixed(2)})`;
-  if (begun) return html`<p class="soft">${t("已经开始在后台整理了。", "It has begun, in the background.")}</p>`;
+  if (agreed === messages) return html`<p class="soft">${t("已经开始在后台整理了。", "It has begun, in the background.")}</p>`;
   return html`<div class="inset stack">
     <p>
       ${t(
-        `这些消息现在就能被想起。要从这 ${number(messages)} 条里整理出关于你的事实，大约要向 ${model} 发送 ${number(tokens)} 个 token${price}。你不点就不会发送。`,
-        `These can be recalled already. Learning facts from ${number(messages)} messages would send about ${number(tokens)} tokens to ${model}${price}. Nothing is sent unless you start it.`,
+        `导入的消息现在就能被想起。要从这 ${number(messages)} 条里整理出关于你的事实，大约要向 ${model} 发送 ${number(tokens)} 个 token${price}。你不点就不会发送。`,
+        `Imported messages can be recalled already. Learning facts from ${number(messages)} messages would send about ${number(tokens)} tokens to ${model}${price}. Nothing is sent unless you start it.`,
       )}
     </p>
     <div class="row">
-      <${Action} does=${() => call("consolidation.begin").then(() => setBegun(true))}>
+      <${Action} does=${() => call("consolidation.begin")}>
         ${t("开始整理", "Start learning")}
       <//>
     </div>
