@@ -15,7 +15,8 @@ from kind.protocol import METHODS
 
 def test_the_folder_listing_names_the_ten_actors():
     listed = {path.stem for path in Path(actors.__file__).parent.glob("[a-z]*")}
-    others = {"main", "daemon", "registry", "metrics_reference", "runtime", "services", "server"}
+    start_up = {"entry", "main", "daemon", "registry"}
+    others = start_up | {"metrics_reference", "runtime", "services", "server"}
     assert sorted(listed - others) == sorted(spec.name for spec in ACTORS)
     assert len(ACTORS) == 10
 
