@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.homes import doings, graph
-from tests.support.browser import MARKUP, PHONE, ready
+from tests.support.browser import MARKUP, PHONE, ready, show
 from tests.support.fakes.claims import citing_all, learn
 
 
@@ -76,3 +76,14 @@ def test_markup_stays_text_and_a_forgotten_node_leaves_the_page(daemon, dashboar
     kin.call("source.forget", source_id=said)
     expect(page.locator("main .empty")).to_contain_text("忘掉")
     expect(page.locator("main")).not_to_contain_text("粗")
+
+
+def test_a_tap_that_is_confirmed_after_the_view_was_left_does_nothing(daemon, dashboard, model):
+    kin = daemon(model.settings + doings.settings(model))
+    graph.furnish(kin, model, "zh")
+    page = dashboard(kin, "graph")
+    expect(page.locator(".graph-panel h2")).to_be_visible()
+    drawn(page, "void (window.tapped = cy.nodes()[0])")
+    show(page, "bond")
+    page.evaluate("void window.tapped.emit('onetap')")
+    assert page.faults == []

@@ -46,7 +46,7 @@ def visit(browser, kin, view="now", viewport=DESKTOP, **options):
         page.goto(kin.call("dashboard.open")["url"] + (f"#/{view}" if view else ""))
         ready(page, view or "welcome")  # a new home, opened as `kin dashboard` opens it
         yield page
-    assert faults == []
+    assert not faults, faults
 
 
 def show(page, view):

@@ -106,7 +106,8 @@ function Nothing({ gone }) {
 function Neighbourhood({ nodes, edges, more }) {
   const [wanted, choose] = useKept("chosen");
   const side = useRef();
-  const reveal = () => side.current.scrollIntoView({ block: stacked.get() ? "start" : "nearest" });
+  // A tap is confirmed a moment later, when the view may have been left.
+  const reveal = () => side.current?.scrollIntoView({ block: stacked.get() ? "start" : "nearest" });
   const edge = edges.find(({ id }) => id === wanted);
   const node = nodes.find(({ id }) => id === wanted) ?? nodes[0];
   const chosen = (edge ?? node).id;
