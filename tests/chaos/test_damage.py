@@ -80,7 +80,7 @@ def test_talk_goes_on_while_the_index_repairs_itself(rig, daemon, settings, mode
     # No query can tell that entries are missing, so this takes the owner.
     ruin(kin.home.database, "DELETE FROM search_text WHERE seq < 100", seed)
     status, said = run("doctor")
-    assert (status, "the search index is damaged (words); run `kin reindex`" in said) == (1, True)
+    assert (status, "搜索索引已损坏；请运行 `kin reindex`" in said) == (1, True)
     assert run("reindex")[0] == 0
     kin.settle()
     assert "一杯咖啡" in found(kin, "一杯")
@@ -100,7 +100,7 @@ def test_damaged_records_lead_the_owner_to_the_restore(rig, daemon, run, seed):
     with pytest.raises(Damaged, match="no backup was made"):
         kin.call("archive.backup")
     status, said = run("doctor")
-    assert (status, "kin.db is damaged; see `kin restore --help`" in said) == (1, True)
+    assert (status, "kin.db 已损坏；见 `kin restore --help`" in said) == (1, True)
 
     status, said = run("restore", backup, "--json")
     kept = Path(json.loads(said)["replaced"])

@@ -89,13 +89,13 @@ def endure(disk, daemon, model, webhook, run):
     }.items():
         with pytest.raises(NoRoom):
             kin.call(method, **params)
-    with pytest.raises(KinError, match=r"kin\.toml: (No space left|File too large)"):
+    with pytest.raises(KinError, match=r"nothing was saved: (No space left|File too large)"):
         kin.call("figure.change", shown=False)
     used_s = cpu_s(kin.process.pid)
     with pytest.raises(Busy):
         kin.call("settle", timeout_s=_WATCHED_S)
     assert cpu_s(kin.process.pid) - used_s < _WATCHED_S / 4  # it waits, and does not spin
-    assert "! the disk is full" in run("status")[1]
+    assert "! 磁盘满了" in run("status")[1]
     assert "<kin_context" in kin.call("context", query="在吗")["text"]
     assert kin.home.settings.read_bytes() == settings
     left = [*kin.home.path.rglob("*.partial"), *kin.home.backups.glob("*")]

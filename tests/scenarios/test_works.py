@@ -101,7 +101,7 @@ def test_a_creation_that_links_out_of_its_folder_makes_no_work(rig, webhook, tmp
     kin = rig(maker(f"os.symlink({str(secret)!r}, 'notes.txt')") + webhook.as_channel)
     plan(kin)
     desire = kin.desire(kin.call("exploration.list")["explorations"][0]["desire_id"])
-    assert (desire["state"], "link" in desire["reason"]) == ("abandoned", True)
+    assert (desire["state"], "链接" in desire["reason"]) == ("abandoned", True)
     assert (works(kin), files(webhook)) == ([], [])
 
 

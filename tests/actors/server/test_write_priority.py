@@ -32,7 +32,7 @@ def test_a_message_from_a_phone_is_urgent(phones):
 def test_a_message_and_its_reply_at_the_endpoint_are_urgent(rig):
     kin = rig()
     saves = watch_saves(kin)
-    asked = turns.save_request([Line("user", "在吗")], kin.world)
+    asked = turns.save_request([Line("user", "在吗")], story=False, streams=False, world=kin.world)
     turns.save_reply(asked.turn_id, "在", kin.world)
     assert saves == [True, True]
 

@@ -154,6 +154,6 @@ def test_a_model_is_told_of_traits_and_grown_baselines(rig, model):
 def test_why_names_a_change_and_its_trait(rig):
     kin = rig(ENGLISH)
     explained = kin.call("why", subject=grow(kin).id)
-    assert explained["summary"].lower() == "baseline of mood +2 (in force)"
+    assert explained["summary"].lower() == "baseline of mood 65 → 67 (in force)"
     assert explained["rests_on"][0]["summary"] == "asks about details (established)"
     assert kin.call("why", subject="about details")["kind"] == "trait"

@@ -37,7 +37,8 @@ def test_it_shows_while_the_model_writes_and_ends_with_it(phones, model, name, a
     model.script("reply", answer_once(fake, lambda: fake.signs == [True], answer))
     write(kin, fake)
     kin.step("responder")
-    assert final_signs(fake) == ([True] if name == "telegram" else [True, False])
+    fades = name in ("telegram", "qq")  # these have no call that takes the sign down
+    assert final_signs(fake) == ([True] if fades else [True, False])
 
 
 @pytest.mark.parametrize("name", ["telegram", "wechat"])
