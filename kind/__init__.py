@@ -1,3 +1,3 @@
 """Kin without a database: rules, judges, channels, the protocol and its clients."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
