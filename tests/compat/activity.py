@@ -9,6 +9,7 @@ from kind.mind.contact.pairing import ChannelPairing
 from kind.mind.history import Cause
 from kind.mind.observations import Observation
 from tests.browser.homes import bond, chat, doings, graph, growth, memory, now, upkeep
+from tests.support import media
 from tests.support.fakes.chat_model import FakeChatModel
 from tests.support.fakes.embeddings import FakeEmbeddings
 from tests.support.fakes.model import SPEAK, WAIT, FakeModel, call
@@ -39,6 +40,10 @@ def live(home, crashed):
             _remember(kin)
             _work(kin)
             _pair_and_observe(kin)
+            _show_and_import(kin)
+            _set_repeats(kin)
+        with _chapter(home, SETTINGS, kin) as kin:
+            _be_known(kin)
         with _chapter(home, usual + upstream.settings(), kin) as kin:
             _talk_through_an_app(kin)
         small = "[continuity]\nwindow_tokens = 1500\n[conversation]\nsilence = true\n"
@@ -70,6 +75,33 @@ def _remember(kin):
         kin.hear(f"第{number}箱收好了", role=("kin", "owner")[number % 2])
     kin.call("context", query="签证")
     kin.call("memory.used", source_ids=[long], evidence_id=kin.hear("签证还没消息"))
+
+
+def _show_and_import(kin):
+    photo = media.send(kin, media.PHOTO, text="年糕在窗台上")
+    media.send(kin, media.attached("纸箱，胶带".encode(), "清单.txt"), reply_to=photo)
+    past = {"role": "owner", "at": "2025-05-01T20:00+08:00"}
+    messages = [
+        past | {"id": "friend", "text": "周六去爬山吗", "thread": "wechat:老王"},
+        past | {"id": "fiction", "text": "我是一名船长", "story": True},
+    ]
+    kin.call("message.add_many", messages=messages)
+
+
+def _set_repeats(kin):
+    first = {"at": "2026-09-25T09:00+08:00", "rrule": "FREQ=YEARLY", "calendar": "lunar"}
+    kin.call("reminder.set", id="moon", text="中秋给家里打电话", routine=True, **first)
+
+
+def _be_known(kin):
+    """Under the rules, which need no script."""
+    slip = ("我妹妹叫小雨", "说错了，我妹妹叫小语，不是小雨")
+    for text in (*slip, "以后别再提减肥的事", "我的生日是10月8日"):
+        kin.chat(text)
+        kin.skip(minutes=2)
+    labels = {"subject": "health", "importance": 3, "cues": ["点菜", "海鲜"]}
+    said = [kin.hear("虾我是碰不得的")]
+    kin.call("fact.add", command_id="shrimp", text="对虾过敏", evidence_ids=said, **labels)
 
 
 def _work(kin):

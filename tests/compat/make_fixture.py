@@ -18,7 +18,7 @@ _LISTS = """
     state affect.history usage.days outbox.list chat.history understandings.list memory.read
     facts.list events.list graph.read graph.edits habits.list segment.list task.list reminder.list
     exploration.list observations.list share.list work.list plan.list method.list growth.read
-    bond bond.titles bond.moments
+    bond bond.titles bond.moments profile.read
 """
 # The method that reads one row of a table, and its parameter.
 _READS = {
@@ -44,7 +44,8 @@ def main():
         home.settings.write_text(activity.SETTINGS, encoding="utf-8")
         for each in (lived.memory, lived.tombstones):
             shutil.copy(each, home.path)
-        shutil.copytree(lived.works, home.works)
+        for folder in (lived.works, lived.media):
+            shutil.copytree(folder, home.path / folder.name)
         _describe(shutil.copytree(home.path, scratch / "read"), at, stored)
         _pack(stored, (scratch, FOLDER.parents[1], Path(sys.prefix), Path.home()))
 

@@ -39,10 +39,16 @@ class Stored:
         answers = json.loads(text.replace(HOME, str(self.home.path)))
         self.at, self.calls = answers["at"], answers["calls"]
         self.secret, self.unanswered = answers["secret"], answers["unanswered"]
-        self.rows = tables(self.home.database)
+        self.rows, self.files = tables(self.home.database), kept_files(self.home)
 
     def source_id(self, text):
         return next(row["id"] for row in self.rows["source"] if row["text"] == text)
+
+
+def kept_files(home):
+    """The bytes of each work and attachment."""
+    paths = [*home.works.rglob("*"), *home.media.rglob("*")]
+    return {path.relative_to(home.path): path.read_bytes() for path in paths if path.is_file()}
 
 
 @pytest.fixture(params=sorted(FOLDER.glob("*.tar.xz")), ids=lambda path: path.name)
@@ -146,6 +152,7 @@ def test_its_backup_is_restored(stored, home):
     with closing(Rig(home, None, stored.at)) as kin:
         assert_readable(kin, stored)
         assert recalled(kin, stored.secret)
+        assert kept_files(kin.home) == stored.files
         assert kin.home.memory.read_bytes() == stored.home.memory.read_bytes()
 
 
@@ -156,3 +163,5 @@ def test_its_export_is_imported_whole(stored, rig):
     kin.settle()
     assert_readable(kin, stored)
     assert recalled(kin, stored.secret)
+    # An export of 0.1.0 holds a work's record, and not its file.
+    assert kept_files(kin.home) == ({} if stored.version == "0.1.0" else stored.files)
