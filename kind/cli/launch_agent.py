@@ -17,6 +17,7 @@ from kind.home import Home
 MANAGER = "launchd"
 LABEL = "local.kin"
 _EXIT_TIMEOUT_S = 15
+_KICK_EVERY_S = 3
 
 _RUNNING = Phrase(
     "Kin 现在由 launchd 运行，你登录时会自动启动。Mac 睡眠时它也会停下。日志：{log}",
@@ -85,11 +86,16 @@ def start(home: Home) -> None:
         if not _is_loaded():
             _launchctl("bootstrap", _domain(), str(path()))
         _launchctl("kickstart", _service())
-        deadline = time.monotonic() + daemon_process.START_TIMEOUT_S
+        kicked_at = time.monotonic()
+        deadline = kicked_at + daemon_process.START_TIMEOUT_S
         while not daemon_process.is_running(home):
             logged = daemon_process.log_since(home, logged_before)
             if daemon_process.FATAL in logged or time.monotonic() > deadline:
                 raise KinError(daemon_process.last_words(logged))
+            # `kickstart` does nothing to a running process, even one that `kin stop` is ending.
+            if time.monotonic() > kicked_at + _KICK_EVERY_S:
+                _launchctl("kickstart", _service())
+                kicked_at = time.monotonic()
             time.sleep(daemon_process.POLL_S)
     except KinError as error:
         raise KinError(

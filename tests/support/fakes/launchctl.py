@@ -1,6 +1,7 @@
 """A stand-in for launchctl, for one agent. Its state is files in HOME; REFUSE names a verb to fail.
 
 As on a Mac, the agent is still loaded for a while after `bootout`, and cannot be loaded meanwhile.
+A file `exiting` stands for a stopped daemon whose process outlasts the next `kickstart`.
 """
 
 import fcntl
@@ -14,6 +15,7 @@ from pathlib import Path
 
 DOMAIN = f"gui/{os.getuid()}"
 CALLS, LOADED, LEAVING, PID = (Path.home() / each for each in ("calls", "loaded", "leaving", "pid"))
+EXITING = Path.home() / "exiting"
 
 
 def is_alive():
@@ -60,6 +62,8 @@ def main(verb, target, file=None):
         if is_alive():
             with suppress(ProcessLookupError):
                 os.kill(int(PID.read_text()), signal.SIGTERM)
+    elif verb == "kickstart" and EXITING.exists():
+        EXITING.unlink()
     elif verb == "kickstart" and not is_alive():
         spawn()
     elif verb == "print" and LEAVING.exists() and not is_alive():

@@ -4,11 +4,12 @@ import os
 import plistlib
 import stat
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from kind.cli import launch, launch_agent, service_manager
+from kind.cli import daemon_process, launch, launch_agent, service_manager
 from kind.cli.daemon_process import is_running
 from kind.client import Client
 from kind.home import Home
@@ -31,7 +32,8 @@ class Mac:
         return self._cli("--home", self.home.path, *arguments, **own | environ)
 
     def calls(self):
-        return (self.folder / "calls").read_text().split()
+        """Counts a run of one verb once, since a slow start is asked for again."""
+        return [verb for verb, _ in groupby((self.folder / "calls").read_text().split())]
 
 
 @pytest.fixture
@@ -55,11 +57,21 @@ def test_an_agent_is_installed_stopped_started_again_and_removed(mac):
 
     assert mac("stop").status == 0
     assert plistlib.loads(mac.agent.read_bytes())["KeepAlive"] == {"SuccessfulExit": False}
+    assert mac.calls() == ["bootout", "enable", "bootstrap", "kickstart"]
+    (mac.folder / "calls").unlink()
     assert mac("dashboard", "--no-browser").status == 0
-    assert mac.calls() == ["bootout", "enable", "bootstrap", "kickstart", "kickstart"]
+    assert mac.calls() == ["kickstart"]
 
     assert "Kin has stopped" in mac("service", "uninstall").out
     assert not is_running(mac.home) and not mac.agent.exists() and mac.home.database.exists()
+
+
+@pytest.mark.daemon
+def test_a_start_that_comes_while_the_last_daemon_exits_is_not_lost(mac, monkeypatch):
+    monkeypatch.setattr(daemon_process, "START_TIMEOUT_S", 30)
+    (mac.folder / "exiting").touch()
+    assert mac("service", "install").err == ""
+    assert is_running(mac.home)
 
 
 @pytest.mark.daemon
