@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from config import files
-from kind.errors import Invalid
+from kind.errors import Invalid, KinError
 from tests.support.harness import BIN, TIMEOUT_S, clean_environ
 
 DOCKERFILE = (Path(__file__).parents[1] / "Dockerfile").read_text().replace("\\\n", "")
@@ -47,6 +47,17 @@ def test_a_first_visit_and_a_clean_stop(environ, home):
 def test_a_bad_address_is_named(rig):
     with pytest.raises(Invalid, match="KIN_WEB_LISTEN is 'everywhere'"):
         rig(environ={"KIN_WEB_LISTEN": "everywhere"})
+
+
+@pytest.mark.daemon
+def test_a_taken_port_is_blamed_on_the_variable_and_not_on_the_settings(daemon):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        kin = daemon(environ={"KIN_WEB_LISTEN": f"127.0.0.1:{taken.getsockname()[1]}"})
+        status = kin.call("status")
+        with pytest.raises(KinError, match="a free port in KIN_WEB_LISTEN"):
+            kin.call("dashboard.open")
+    assert status["web_error"].startswith("KIN_WEB_LISTEN: ")
+    assert status["web_error_text"].endswith("请在 KIN_WEB_LISTEN 里换一个端口")
 
 
 @pytest.fixture

@@ -88,6 +88,11 @@ _TRANSLATED = (
         "web.listen：没有权限使用 {address}", "web.listen: {address}: Permission denied {detail}"
     ),
     Phrase("web.listen：{address} 用不了（{detail}）", "web.listen: {address}: {detail}"),
+    Phrase(
+        "{address} 已被别的程序占用；请在 KIN_WEB_LISTEN 里换一个端口",
+        "KIN_WEB_LISTEN: {address}: Address already in use {detail}",
+    ),
+    Phrase("KIN_WEB_LISTEN：{address} 用不了（{detail}）", "KIN_WEB_LISTEN: {address}: {detail}"),
     # The network
     Phrase("迟迟没有回应", "no answer in time"),
     Phrase("对方没有确认送达", "HTTP {status} with no message_id"),

@@ -29,6 +29,7 @@ from kind.errors import Invalid
 
 log = logging.getLogger(__name__)
 
+_LISTEN_VARIABLE = "KIN_WEB_LISTEN"
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}  # browsers do not open a wildcard
 
 
@@ -37,6 +38,7 @@ class WebServer:
         self.url: str | None = None
         self.error: str | None = None
         self._listen = _listen_override(world.environ)
+        self.address_from = _LISTEN_VARIABLE if self._listen else "kin.toml"
         self.tickets = Tickets()
         self.uploads = Uploads(world.home)
         self._world, self._supervisor, self._respond = world, supervisor, respond
@@ -53,7 +55,8 @@ class WebServer:
         try:
             listener = socket.create_server((host, port), family=family)
         except OSError as error:
-            self.url, self.error = None, f"web.listen: {name}:{port}: {error.strerror}"
+            setting = _LISTEN_VARIABLE if self._listen else "web.listen"
+            self.url, self.error = None, f"{setting}: {name}:{port}: {error.strerror}"
             log.error("%s", self.error)
             return
         # asyncio sets this only on sockets that it creates. Without it, responses wait 40 ms.
@@ -98,11 +101,11 @@ class WebServer:
 
 def _listen_override(environ: Mapping[str, str]) -> Address | None:
     """A container decides where Kin listens, whatever the kin.toml that it was brought says."""
-    given = environ.get("KIN_WEB_LISTEN")
+    given = environ.get(_LISTEN_VARIABLE)
     try:
         return Web.model_validate({"listen": given}).listen if given else None
     except ValidationError:
         raise Invalid(
-            f'KIN_WEB_LISTEN is {given!r}; write an address such as "0.0.0.0:9730"',
-            zh=f'KIN_WEB_LISTEN 现在是 {given!r}，请写成 "0.0.0.0:9730" 这样的地址',
+            f'{_LISTEN_VARIABLE} is {given!r}; write an address such as "0.0.0.0:9730"',
+            zh=f'{_LISTEN_VARIABLE} 现在是 {given!r}，请写成 "0.0.0.0:9730" 这样的地址',
         ) from None

@@ -15,8 +15,8 @@ def entrance(_: Nothing, daemon: Control) -> p.Entrance:
     if web.url is None:
         cause = stored_reasons.failure(web.error or "", "zh")
         raise KinError(
-            f"the dashboard is not served: {web.error}. Name a free port in kin.toml",
-            zh=f"面板没能开启：{cause}。请在 kin.toml 里换一个空闲的端口",
+            f"the dashboard is not served: {web.error}. Name a free port in {web.address_from}",
+            zh=f"面板没能开启：{cause}。请在 {web.address_from} 里换一个空闲的端口",
         )
     return p.Entrance(url=f"{web.url}/?ticket={web.tickets.issue()}")
 
