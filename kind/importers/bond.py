@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from config.mistakes import Mistake
 from kind.errors import Invalid
 from kind.importers import dates
-from kind.importers.streams import TextFile
+from kind.importers.streams import TOO_DEEP, TextFile
 from kind.mind.bond.tally import MAX_COUNT
 from kind.protocol.bond import SavedBond
 from kind.records import describe
@@ -80,10 +80,7 @@ def _parsed(file: TextFile) -> dict[str, Any]:
             zh=f"第 {error.lineno} 行第 {error.colno} 列不是有效的 JSON；请检查引号、逗号和括号",
         ) from None
     except (RecursionError, ValueError):
-        raise Invalid(
-            "the JSON is nested too deeply, or holds too long a number",
-            zh="JSON 嵌套得太深，或者里面有太长的数字",
-        ) from None
+        raise Invalid.of(TOO_DEEP) from None
 
 
 def _part(saved: dict[str, Any], key: str, shape: type) -> Any:

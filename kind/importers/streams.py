@@ -25,6 +25,10 @@ NOT_TEXT = Phrase(
     "not {} text; save it as UTF-8, or name its encoding, such as `--encoding gbk` "
     "for a file that Excel or WPS saved on Chinese Windows",
 )
+TOO_DEEP = Phrase(
+    "JSON 嵌套得太深，或者里面有太长的数字",
+    "the JSON is nested too deeply, or holds too long a number",
+)
 
 _HEAD = 64 * 1024
 _PIECE = 1024 * 1024
@@ -32,7 +36,6 @@ _MAX_VALUES = 2_000_000
 _TOO_LONG = Phrase(
     "有一条记录超过了 64 MiB 的上限", "one record is longer than the limit of 64 MiB"
 )
-_TOO_DEEP_ZH = "JSON 嵌套得太深，或者里面有太长的数字"
 _NO_OBJECT = Phrase(
     "不是 JSON 对象；每行要写一条消息", "not a JSON object; write one message a line"
 )
@@ -112,9 +115,7 @@ class TextFile:
             en = f"not JSON: {error.msg} (column {error.colno})"
             return Phrase(f"不是有效的 JSON（第 {error.colno} 列）", en)
         except (RecursionError, ValueError):
-            return Phrase(
-                _TOO_DEEP_ZH, "JSON that is nested too deeply, or holds too long a number"
-            )
+            return Phrase(TOO_DEEP.zh, "JSON that is nested too deeply, or holds too long a number")
         return value if isinstance(value, dict) else _NO_OBJECT
 
     def parts(self, paths: Collection[str]) -> Iterator[Part]:
@@ -129,9 +130,7 @@ class TextFile:
                     zh="JSON 损坏或不完整；请重新导出",
                 ) from None
             except (RecursionError, ArithmeticError, SystemError):  # ijson's, for a long integer
-                raise Invalid(
-                    "the JSON is nested too deeply, or holds too long a number", zh=_TOO_DEEP_ZH
-                ) from None
+                raise Invalid.of(TOO_DEEP) from None
 
 
 class _Walk:

@@ -44,7 +44,7 @@ _PASSED = {
     Step.PICTURE: Phrase("能看图", "sees a picture"),
 }
 _BLIND = Phrase("看不了图；聊天不受影响", "cannot see pictures, which chat does not need")
-_ADVICE = Phrase("{cause}。{remedy}", "{cause}. {remedy}")
+CAUSE_AND_REMEDY = Phrase("{cause}。{remedy}", "{cause}. {remedy}")
 
 
 class Finding(NamedTuple):
@@ -55,7 +55,7 @@ class Finding(NamedTuple):
     def describe(self, endpoint: Endpoint, language: Language) -> str:
         if self.fault:
             cause, remedy = explain(self.fault, endpoint, language)
-            return _ADVICE.say(language, cause=cause, remedy=remedy)
+            return CAUSE_AND_REMEDY.say(language, cause=cause, remedy=remedy)
         return (_PASSED[self.step] if self.verdict == "ok" else _BLIND).say(language)
 
 

@@ -20,7 +20,6 @@ from kind.records import Entry, Time
 LATE_AFTER = timedelta(minutes=5)
 _SAME_TIME = timedelta(minutes=1)
 _SMALL_HOURS_END = 4
-_SHORTEST_MONTH = 28
 _LONGEST_CLOCK_CHANGE = timedelta(hours=2)
 
 
@@ -318,7 +317,7 @@ def _in_every_month(rrule: str, calendar: Calendar, start: datetime) -> str:
     monthly = rule.frequency is rules.MONTHLY and not rule.months
     february = rule.frequency is rules.YEARLY and rule.months == (2,)
     simple = len(rule.month_days) == len(rule.clocks) == 1 and not (rule.weekdays or rule.positions)
-    late = simple and rule.month_days[0] > _SHORTEST_MONTH
+    late = simple and rule.month_days[0] > wording.SHORTEST_MONTH
     if not (late and (monthly or february) and calendar is Calendar.GREGORIAN):
         return rrule
     kept = [part for part in rrule.split(";") if not part.startswith("BYMONTH")]

@@ -14,12 +14,11 @@ from kind import settings_file
 from kind.errors import Invalid
 from kind.judge.errors import ModelError
 from kind.judge.faults import Fault, explain
-from kind.judge.trial import Finding, list_models, try_model
+from kind.judge.trial import CAUSE_AND_REMEDY, Finding, list_models, try_model
 from kind.model_change import ModelChange, checked_address, checked_key, shared_model
 from kind.protocol import model_setup as p
 from kind.protocol.method import Nothing
 
-_ADVICE = Phrase("{cause}。{remedy}", "{cause}. {remedy}")
 _ANOTHER = Phrase("请再试一次，或换一个模型。", "Try again, or pick another model.")
 # The usual remedies send the owner to `kin model`. These suit the form that is in front of them.
 _REMEDIES = {
@@ -101,7 +100,7 @@ def _advice(fault: Fault, endpoint: Endpoint, language: Language) -> str:
     cause, remedy = explain(fault, endpoint, language)
     if fault not in _USUAL_REMEDY:
         remedy = _REMEDIES.get(fault, _ANOTHER).say(language)
-    return _ADVICE.say(language, cause=cause, remedy=remedy)
+    return CAUSE_AND_REMEDY.say(language, cause=cause, remedy=remedy)
 
 
 def _refusal(fault: Fault | None, endpoint: Endpoint) -> Invalid:

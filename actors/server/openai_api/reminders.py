@@ -3,13 +3,12 @@
 from actors.runtime.hooks import run_hook
 from actors.runtime.world import World
 from actors.services.tasks import reminder_commands, reminders
-from config.language import Phrase
 from kind.mind.reminders import ReminderState, timing
 from kind.mind.text.words import language_of
 
 _STANDING = {
-    ReminderState.SET: Phrase("好，{when} 提醒你：{text}", "OK, I'll remind you {when}: {text}"),
-    ReminderState.CANCELLED: Phrase("好，不提醒了：{text}", "OK, cancelled: {text}"),
+    ReminderState.SET: reminder_commands.SET,
+    ReminderState.CANCELLED: reminder_commands.CANCELLED,
 }
 
 

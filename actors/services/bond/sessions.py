@@ -8,10 +8,8 @@ from config.channels import PLATFORMS
 from kind.mind.bond.figure import State, Turn
 from kind.mind.bond.moments import Moment, MomentKind
 from kind.mind.bond.tally import RETURN_XP, SESSION_XP
-from kind.mind.sources import Source
+from kind.mind.sources import ENDPOINT, Source
 from store.tables.bond import digest
-
-_ENDPOINT = "endpoint"
 
 
 def start(event_id: str, startup: bool, world: World) -> None:
@@ -60,7 +58,7 @@ def is_own(source: Source, world: World) -> bool:
         return False
     if source.channel in PLATFORMS:
         return bool(world.store.pairings.of(source.channel).owner)
-    return source.channel in ("local", _ENDPOINT)
+    return source.channel in ("local", ENDPOINT)
 
 
 def _first_of_day(at: datetime, world: World) -> bool:

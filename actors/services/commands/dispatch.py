@@ -13,6 +13,7 @@ from actors.services.commands import exchange, reports
 from actors.services.commands.request import Request
 from actors.services.forget import in_chat
 from actors.services.knowledge import about_me
+from actors.services.mind.habits import RESUMED
 from config.language import Phrase
 from kind.mind import reminders
 from kind.mind.chat_commands import Command
@@ -35,7 +36,6 @@ _PAUSED_UNTIL = Phrase(
     "好，{when} 之前我不主动找你。回复和提醒照常。",
     "All right, I won't write first until {when}. Replies and reminders go on.",
 )
-_RESUMED = Phrase("好，我又可以主动找你了。", "All right, I may write first again.")
 _FAILED = Phrase(
     "/{name} 没有做成，什么都没有改动。原因在 Kin 的日志里。",
     "/{name} failed, and nothing was changed. Kin's log has the cause.",
@@ -78,7 +78,7 @@ def _pause(request: Request) -> None:
 def _resume(request: Request) -> None:
     request.world.store.singletons.pause.set(Pause())
     request.world.enqueue(Tick())
-    request.answer(_RESUMED)
+    request.answer(RESUMED)
 
 
 HANDLERS: dict[str, Callable[[Request], None]] = {

@@ -22,7 +22,7 @@ _PAUSED = Phrase(
     'All right, I won\'t write first. To change that, say "you can message me again".',
 )
 _PAUSED_UNTIL = Phrase("好，{at} 之前我不主动找你。", "All right, I won't write first until {at}.")
-_RESUMED = Phrase("好，我又可以主动找你了。", "All right, I may write first again.")
+RESUMED = Phrase("好，我又可以主动找你了。", "All right, I may write first again.")
 _PREFERRED = {
     HabitName.QUIET_HOURS: Phrase(
         "好，以后 {value} 我不主动找你。", "All right, my quiet hours are now {value}."
@@ -95,7 +95,7 @@ def _apply_pause(source: Source, confirm: bool, world: World) -> None:
     value = habits.pausing(until) if cue.pause else habits.ON
     _save(HabitName.CONTACT, value, cue.words, source, RulesJudge.name, world)
     if confirm:
-        phrase = _PAUSED_UNTIL if until else _PAUSED if cue.pause else _RESUMED
+        phrase = _PAUSED_UNTIL if until else _PAUSED if cue.pause else RESUMED
         text = phrase.say(cue.language, at=f"{(until or now).astimezone(zone):%m-%d %H:%M}")
         run_hook(world, _confirm, text, source)
 

@@ -22,7 +22,7 @@ _LOOK_BACK = 8
 _LISTED = 10
 
 _UNNAMED = Phrase("你让我这时候叫你", "you asked me to call you now")
-_SET = Phrase("好，{when} 提醒你：{text}", "OK, I'll remind you {when}: {text}")
+SET = Phrase("好，{when} 提醒你：{text}", "OK, I'll remind you {when}: {text}")
 _SET_UNNAMED = Phrase("好，{when} 叫你", "OK, I'll remind you {when}")
 _SET_ROUTINE = Phrase("好，{when} 跟你说{text}", "OK, I'll say {text} {when}")
 _DOUBTS = {
@@ -62,7 +62,7 @@ _TOO_LONG = Phrase(
     "That message is too long for me to set a reminder from. Send the request by itself",
 )
 _MOVED = Phrase("好，改到{when}：{text}", "OK, it is now {when}: {text}")
-_CANCELLED = Phrase("好，不提醒了：{text}", "OK, cancelled: {text}")
+CANCELLED = Phrase("好，不提醒了：{text}", "OK, cancelled: {text}")
 _SKIPPED = Phrase("好，这次跳过，下次是{when}：{text}", "OK, skipped. The next is {when}: {text}")
 _NONE = Phrase("现在没有设好的提醒", "No reminder is set")
 _WHICH_TO_CANCEL = Phrase(
@@ -143,7 +143,7 @@ class _Chat:
         )
         known = duplicate(reminder, world.store.reminders.ahead())
         reminder = known or reminders.add(reminder, self.evidence, RulesJudge.name, world)
-        phrase = _SET_ROUTINE if request.routine else _SET if request.text else _SET_UNNAMED
+        phrase = _SET_ROUTINE if request.routine else SET if request.text else _SET_UNNAMED
         return self._confirm(phrase, reminder)
 
     def _answered(self) -> cues.Request | None:
@@ -190,7 +190,7 @@ class _Chat:
             after = reminders.cancel(
                 reminder, self._source, RulesJudge.name, self._world, once=choice.once
             )
-            phrase = _SKIPPED if after.state is ReminderState.SET else _CANCELLED
+            phrase = _SKIPPED if after.state is ReminderState.SET else CANCELLED
             when = moment(after.due_at, self._zone, self._language, self._now)
             said.append(phrase.say(self._language, text=after.text, when=when))
         return ["\n".join(said)]
@@ -230,7 +230,7 @@ class _Chat:
         if isinstance(until, Unclear):
             return [self._doubt(until)]
         again = reminders.snooze(reminder, until, self._source, RulesJudge.name, self._world)
-        return self._confirm(_SET, again)
+        return self._confirm(SET, again)
 
     def _earlier(self) -> list[Source]:
         """Returns the owner's last few messages before this one, newest first."""

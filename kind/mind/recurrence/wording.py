@@ -16,7 +16,7 @@ from kind.mind.recurrence.rules import (
     Rule,
 )
 
-_SHORTEST_MONTH = 28
+SHORTEST_MONTH = 28
 _UNITS = {
     MINUTELY: Phrase("分钟", "minute"),
     HOURLY: Phrase("小时", "hour"),
@@ -70,7 +70,7 @@ def describe(rule: Rule, language: Language) -> str:
 
 def _may_be_missing(rule: Rule) -> bool:
     in_short_month = not rule.months or 2 in rule.months
-    return in_short_month and max(rule.month_days, default=0) > _SHORTEST_MONTH
+    return in_short_month and max(rule.month_days, default=0) > SHORTEST_MONTH
 
 
 def _through_the_day(rule: Rule, days: str, language: Language) -> str:
