@@ -39,10 +39,13 @@ _UNCLOSED = Phrase(
     "a text has no closing quotes, or they are curly ones",
 )
 _TWICE = Phrase("这一项写了两次，请只留一个", "the key is set twice")
+_TABLE_TWICE = Phrase(
+    "这个 [标题] 写了两次，请把两处的内容并到一起",
+    "this [heading] is there already; put the lines of both under one",
+)
 
 # Where no hint fits, by words in the parser's own message.
 _CAUSES = {
-    "Cannot declare": "这个 [标题] 写了两次，请把两处的内容并到一起",
     "Cannot|Duplicate": "这一项前面已经写过，请只留一个",
     "Expected ']": "标题缺了结尾的 ]",
     "Unclosed array": "列表缺了逗号，或者结尾的 ]",
@@ -68,5 +71,7 @@ def _hint(text: str, message: str, line_number: int | None) -> Phrase | None:
         return _UNCLOSED
     if "overwrite" in message:
         return _TWICE
+    if "Cannot declare" in message:
+        return _TABLE_TWICE
     line = text.split("\n")[line_number - 1 if line_number else -1][:1000]
     return next((fix for pattern, fix in _HINTS.items() if re.search(pattern, line)), None)

@@ -47,6 +47,7 @@ def test_another_encoding_is_named_as_the_cause(load, encoding):
         ("affect.flirting = True", "lower case"),
         ('safety.help = "C:\\Users"', "single quotes"),
         ('language = "zh"\nlanguage = "en"', "set twice"),
+        ('[contact]\ndaily_limit = 3\n[contact]\nchannel = "host"', "both under one"),
         ('```toml\nlanguage = "zh"\n```', "remove the ```"),
         pytest.param("a = " + "[" * 5000, "recursion", id="deep"),
         ('langauge = "zh"', "langauge: unknown key (did you mean language?)"),

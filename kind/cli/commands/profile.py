@@ -11,8 +11,10 @@ from kind.cli.terminal import Json, Localizer, one_line, show
 from kind.client import Invalid
 
 _EMPTY = Phrase(
-    "Kin 还不了解你。跟它聊聊你自己，或者用 `kin profile add 一句话`。",
-    "Kin knows nothing of you yet. Tell it about yourself, or use `kin profile add TEXT`.",
+    "Kin 还不了解你。跟它聊聊你自己，或者用 `kin profile add 一句话`。"
+    "有模型时，它会等聊天停下一阵再记。",
+    "Kin knows nothing of you yet. Tell it about yourself, or use `kin profile add TEXT`. "
+    "With a model, it takes its notes once the chat has paused.",
 )
 _LEFT_OUT = Phrase(
     "括号里的不在每次的提示里（超出 context.profile，或是你不想提的事），但仍然找得到。",

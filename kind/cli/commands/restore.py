@@ -21,6 +21,7 @@ _RESTORED = Phrase(
     "已恢复 {file}。在你运行 `kin resume` 之前，Kin 不会主动发消息。",
     "Restored {file}. Kin will not write first until `kin resume`.",
 )
+_START = Phrase("请先启动 Kin，比如用 `kin chat`。", "Start Kin first, as with `kin chat`.")
 _KEPT = Phrase("被替换的内容保存在 {path}。", "What it replaced is kept as {path}.")
 
 
@@ -57,6 +58,8 @@ def run(options: Namespace) -> None:
     kept = max(map(str, _replaced(home) - before), default=None)
     language = home_language(home.path)
     lines = [_RESTORED.say(language, file=file)]
+    if not is_running(home):
+        lines.append(_START.say(language))
     if kept:
         lines.append(_KEPT.say(language, path=kept))
     report(options, {"restored": str(file), "replaced": kept}, *lines)

@@ -101,7 +101,8 @@ def test_a_restore_in_a_new_home_sends_nothing_and_appraises_nothing(rig, cli, h
     kin.home.portrait.write_bytes(b"\xff\xd8\0")
     backup, new_home = kin.call("archive.backup")["path"], home.with_name("new")
 
-    assert cli("restore", backup, "--home", new_home).status == 0
+    ran = cli("restore", backup, "--home", new_home)
+    assert (ran.status, "Start Kin first" in ran.out) == (0, True)
 
     with closing(Process(new_home, None, at=kin.now().isoformat())) as new:
         new.live(hours=2)

@@ -69,8 +69,8 @@ function Nothing() {
   return html`<${Card}>
     <${Empty}>
       ${t(
-        `${home.name} 还不了解你。聊天时说说自己，比如“我对花生过敏”，或者提个要求，比如“以后话少点”。也可以直接在这里添加一条。`,
-        `${home.name} knows nothing of you yet. Say something about yourself, such as “I'm allergic to peanuts”, or ask for something, such as “From now on, keep it short”. You can also add a line here.`,
+        `${home.name} 还不了解你。聊天时说说自己，比如“我对花生过敏”，或者提个要求，比如“以后话少点”。有模型时，它会等聊天停下一阵再记。也可以直接在这里添加一条。`,
+        `${home.name} knows nothing of you yet. Say something about yourself, such as “I'm allergic to peanuts”, or ask for something, such as “From now on, keep it short”. With a model, it takes its notes once the chat has paused. You can also add a line here.`,
       )}
     <//>
     <p><a href=${address("chat")}>${t("去聊几句", "Have a chat")}</a></p>
