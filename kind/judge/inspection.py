@@ -57,5 +57,6 @@ def by_model(client: ModelClient, case: Case, language: Language) -> Verdict:
 
 
 def _preview(name: str, head: bytes) -> dict[str, str | None]:
-    text = None if b"\0" in head else head.decode(errors="replace")
+    # The cut may halve a character, which would make a sound file look damaged.
+    text = None if b"\0" in head else head.decode(errors="replace").removesuffix("\ufffd")
     return {"name": name[:_NAME_CHARS], "begins": text}

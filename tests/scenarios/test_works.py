@@ -119,6 +119,13 @@ def test_the_result_of_a_task_is_an_answer_though_the_task_holds_the_lock(rig, m
     }
 
 
+def test_the_judge_sees_a_long_file_cut_between_characters(rig, model):
+    model.script("inspect", {"complete": True, "reason": "写全了"})
+    kin = rig(model.settings + maker("open('a.md', 'wb').write(('#' + '面' * 600).encode())"))
+    assign(kin, model)
+    assert model.briefings["inspect"][0]["files"][0]["begins"] == "#" + "面" * 499
+
+
 def test_what_the_judge_finds_unfinished_is_kept_and_not_sent(rig, model):
     model.script("inspect", {"complete": False, "reason": "只有提纲"})
     kin = rig(model.settings + maker(ZIP))

@@ -11,7 +11,14 @@ from actors.runtime.tool import Tool, author
 from actors.runtime.world import World
 from actors.services.tasks import reminders
 from kind.mind.recurrence.calendars import Calendar
-from kind.mind.reminders import Reminder, Repeat, duplicate, from_earlier_attempt, timing
+from kind.mind.reminders import (
+    Reminder,
+    ReminderState,
+    Repeat,
+    duplicate,
+    from_earlier_attempt,
+    timing,
+)
 from kind.mind.sources import Source
 from kind.records import Line, Name
 
@@ -115,8 +122,9 @@ def view(reminder: Reminder, world: World) -> dict[str, JsonValue]:
         "text": reminder.text,
         "state": reminder.state.value,
         "when": timing(reminder, zone, world.settings.language, world.now()),
-        "next": reminder.due_at.astimezone(zone).isoformat(timespec="minutes"),
     }
+    if reminder.state is ReminderState.SET:
+        shown["next"] = reminder.due_at.astimezone(zone).isoformat(timespec="minutes")
     warning = reminders.warning(reminder, world)
     return shown | {"tell_the_owner": warning} if warning else shown
 

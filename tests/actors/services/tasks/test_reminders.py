@@ -160,6 +160,8 @@ def test_a_model_rewords_one_by_cancelling_it_and_setting_the_same_time(rig, mod
     model.script("reply", calls(("cancel_reminder", {"id": old}), ("set_reminder", new)))
     kin.chat("不是吃药，是吃维生素")
     assert ahead(kin) == [("吃维生素", "明天 08:00")]
+    results = model.briefings["reply"][-1]["tool_results"]
+    assert ["'next'" in str(each) for each in results] == [False, True]
 
 
 def test_a_day_that_does_not_exist_goes_back_to_the_model(rig, model):
