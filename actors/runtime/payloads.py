@@ -73,6 +73,7 @@ class CommitAppraisal(JobPayload):
 class CommitImpression(JobPayload):
     actor = "evaluator"
     kind = "commit_impression"
+    priority: ClassVar = Priority.URGENT  # before an appraisal, which is told that it is in
     refers_to = ("source_ids",)
 
     source_ids: tuple[str, ...]

@@ -101,6 +101,16 @@ def test_one_that_needs_thought_or_is_unusable_is_appraised_in_two_minutes(rig, 
     assert (texts(kin, "reply"), appraised(model)) == (["我在"], [["我爸住院了"]])
 
 
+def test_it_is_committed_before_the_appraisal_that_it_asks_for(rig, model):
+    kin = rig(model.settings)
+    model.script("reply", feeling({}), feeling(LOW | {"needs_thought": True}))
+    kin.chat("刚到家")
+    kin.skip(minutes=4)
+    kin.chat("觉得自己干什么都不行")
+    [told] = model.briefings["appraise"]
+    assert told["scores"] == LOW["scores"]
+
+
 def test_a_hosts_message_does_not_wait_for_the_sitting(rig, model):
     kin = rig(model.settings)
     model.script("reply", feeling({}))
