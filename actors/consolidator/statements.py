@@ -24,8 +24,8 @@ from kind.mind.outbox import MessageKind
 from kind.mind.sources import Role, Source
 from kind.mind.text.words import language_of
 
-_PAGE = 200
-_PER_TRANSACTION = 5  # so that an owner's message never waits long for the write lock
+_PAGE = 50
+_PER_TRANSACTION = 3  # so that an owner's message never waits long for the write lock
 
 _CORRECTED = Phrase("改好了：「{text}」", "Corrected: “{text}”")
 
