@@ -27,12 +27,15 @@ _SWITCH = """async (view) => {
 
 
 def dashboard_rows(options):
+    if not (program := shutil.which("chromium")):
+        yield report("The dashboard's views", "not run: chromium is not on PATH")
+        return
     homes = {
         f"at {LARGE:,}": large_home(options, "zh", LARGE),
         "after ten simulated years": aged_home(options, partial(Process, forked=False)),
     }
     for name, home in homes.items():
-        with home as kin, chromium(shutil.which("chromium")) as browser:
+        with home as kin, chromium(program) as browser:
             opened = {view: median(_open(browser, kin, view) for _ in range(3)) for view in VIEWS}
             switched = _switch(browser, kin)
         for how, times in (("in a new browser", opened), ("from another view", switched)):
