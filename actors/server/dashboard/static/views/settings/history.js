@@ -3,7 +3,7 @@
 import { call, useCall } from "../../shell/api.js";
 import { Action, Loaded, useAction, withCommands } from "../../shell/parts.js";
 import { html, useState } from "../../shell/ui.js";
-import { number, t } from "../../shell/words.js";
+import { home, number, t } from "../../shell/words.js";
 import { useSaveOnNext } from "./form.js";
 import { usePolled } from "./polled.js";
 import { FilePicker, upload } from "./upload.js";
@@ -135,7 +135,9 @@ function Ended({ job: { stage, lines, skipped }, act }) {
 
 /** An import sends nothing to a model until the owner has seen the cost. */
 function Learning() {
-  const { messages, agreed, tokens, usd, model } = useCall("consolidation.estimate").data ?? {};
+  // The estimate goes through every imported message, and with no model there is nothing to offer.
+  const estimate = useCall("consolidation.estimate", home.models.consolidate ? {} : null);
+  const { messages, agreed, tokens, usd, model } = estimate.data ?? {};
   if (!model || !messages) return null;
   const price = usd === null ? "" : ` (US$${usd.toFixed(2)})`;
   if (agreed === messages) return html`<p class="soft">${t("已经开始在后台整理了。", "It has begun, in the background.")}</p>`;
