@@ -76,7 +76,7 @@ def _type(field: Schema, defs: dict[str, Schema], linked: dict[str, None]) -> st
         linked[name] = None
         return f"[{name}](#{name.lower()})"
     if "anyOf" in field:
-        return " or ".join(_type(each, defs, linked) for each in field["anyOf"])
+        return " or ".join(dict.fromkeys(_type(each, defs, linked) for each in field["anyOf"]))
     if "enum" in field:
         return ", ".join(f"`{each}`" for each in field["enum"])
     if field.get("type") == "array":

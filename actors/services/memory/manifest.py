@@ -129,5 +129,5 @@ def _works(world: World) -> list[Item]:
 
 def _said(source: Source, kind: str, chars: int) -> Item:
     text = clip(source.text, chars) or " ".join(f"[{each.medium}]" for each in source.attachments)
-    said = Item(id=source.id, kind=kind, text=text, at=source.at, source_ids=(source.id,))
-    return said.replace(name=source.other_name)
+    name, cited = source.other_name, (source.id,)
+    return Item(id=source.id, kind=kind, name=name, text=text, at=source.at, source_ids=cited)

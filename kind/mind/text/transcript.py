@@ -66,10 +66,11 @@ _THE_CHAT = re.compile(
 _QUOTED_HISTORY = re.compile(r"^<chat_history>$", re.MULTILINE)
 _SPEAKER = r"""\w["'*]{0,2}[:：>\]][\s"'*]{0,4}"""
 _DUMPED_HISTORY = re.compile(r'\s*\[\s*\{\s*"role"\s*:')
-_CONTINUE = re.compile(r"\s*\[Continue (?:your last|the following|the story)")
+_CONTINUE_WORDS = "Continue (?:your last|the following|the story)"
+_CONTINUE = re.compile(rf"\s*\[{_CONTINUE_WORDS}")
 # Brackets alone prove nothing: owners type [微笑] and [leans closer].
 _INSTRUCTION = re.compile(
-    r"\[(?:Start a new|Example Chat|Continue (?:your last|the following|the story)"
+    rf"\[(?:Start a new|Example Chat|{_CONTINUE_WORDS}"
     r"|Write (?:your|the) next|System [Nn]ote|Author's [Nn]ote).*\]",
     re.DOTALL,
 )
